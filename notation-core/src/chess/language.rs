@@ -1,0 +1,78 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::Role;
+use crate::ParseError;
+
+/// The language in which a file names its pieces. It parses from and prints as a code like `de`.
+///
+/// Figurines (`♘f3`) are read in every language. What is written is always English.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PieceLetters {
+    /// `en`: K Q R B N
+    #[default]
+    English,
+    /// `de`: K D T L S
+    German,
+    /// `fr`: R D T F C
+    French,
+    /// `es`: R D T A C
+    Spanish,
+    /// `it`: R D T A C
+    Italian,
+    /// `nl`: K D T L P
+    Dutch,
+    /// `ru`: Кр Ф Л С К
+    Russian,
+}
+
+const FIGURINES: [&str; 6] = ["♔ ♚", "♕ ♛", "♖ ♜", "♗ ♝", "♘ ♞", "♙ ♟"];
+
+impl PieceLetters {
+    pub(crate) const ALL: [PieceLetters; 7] =
+        [Self::English, Self::German, Self::French, Self::Spanish, Self::Italian, Self::Dutch, Self::Russian];
+
+    /// The code, the name, and the spellings of each piece from king to knight.
+    const fn facts(self) -> (&'static str, &'static str, [&'static str; 5]) {
+        match self {
+            Self::English => ("en", "English", ["K", "Q", "R", "B", "N"]),
+            Self::German => ("de", "German", ["K", "D", "T", "L", "S"]),
+            Self::French => ("fr", "French", ["R", "D", "T", "F", "C"]),
+            Self::Spanish => ("es", "Spanish", ["R", "D", "T", "A", "C"]),
+            Self::Italian => ("it", "Italian", ["R", "D", "T", "A", "C"]),
+            Self::Dutch => ("nl", "Dutch", ["K", "D", "T", "L", "P"]),
+            // Typists mix in the Latin letters that look the same.
+            Self::Russian => ("ru", "Russian", ["Кр Kp Кp Kр", "Ф", "Л", "С C", "К K"]),
+        }
+    }
+
+    pub(crate) const fn name(self) -> &'static str {
+        self.facts().1
+    }
+
+    /// The piece that `text` opens with, and the rest.
+    ///
+    /// English `P` is no piece: Dutch `Pf3` must never be read as a pawn move.
+    pub(super) fn strip_role(self, text: &str) -> Option<(Role, &str)> {
+        let names =
+            if text.starts_with(|c| ('♔'..='♟').contains(&c)) { &FIGURINES[..] } else { &self.facts().2[..] };
+        let mut roles = Role::ALL.into_iter().rev().zip(names);
+        roles.find_map(|(role, names)| Some((role, names.split(' ').find_map(|name| text.strip_prefix(name))?)))
+    }
+}
+
+impl FromStr for PieceLetters {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<PieceLetters, ParseError> {
+        let found = PieceLetters::ALL.into_iter().find(|letters| letters.facts().0.eq_ignore_ascii_case(text));
+        found.ok_or_else(|| ParseError::new(text, "a known language", "choose en, de, fr, es, it, nl or ru"))
+    }
+}
+
+impl fmt::Display for PieceLetters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.facts().0)
+    }
+}

@@ -1,0 +1,189 @@
+//! From a written move to a legal one, backwards from its target square, and the other way.
+
+use super::square::squares;
+use super::{CastlingSide, Move, MoveError, MoveErrorKind, PieceLetters, Position, Role, San, Square, Suffix, Uci};
+use super::{attacks, spelling};
+
+impl Position {
+    /// Plays a move written in SAN or UCI. An error leaves the position as it was.
+    pub fn play(&mut self, text: &str) -> Result<Move, MoveError> {
+        let san = spelling::whole_move(text.trim(), PieceLetters::English)
+            .ok_or_else(|| MoveError::new(MoveErrorKind::Unreadable, text, "write it like Nf3 or g1f3"))?;
+        self.play_san(san)
+    }
+
+    /// Plays a move in SAN. Wrong check and capture marks and a needless origin are forgiven.
+    pub fn play_san(&mut self, san: San) -> Result<Move, MoveError> {
+        let legal = self.resolve_san(san)?;
+        self.apply(legal);
+        Ok(legal)
+    }
+
+    /// Plays a move in UCI. Castling may be the king's move or "king takes rook".
+    pub fn play_uci(&mut self, uci: Uci) -> Result<Move, MoveError> {
+        self.play_san(uci.to_long_san())
+    }
+
+    /// Plays a move from [`Position::legal_moves`], or the null move.
+    pub fn play_move(&mut self, candidate: Move) -> Result<(), MoveError> {
+        self.confirm(candidate)?;
+        self.apply(candidate);
+        Ok(())
+    }
+
+    /// The legal move that `san` stands for, without playing it.
+    #[inline]
+    pub fn resolve_san(&self, san: San) -> Result<Move, MoveError> {
+        self.resolve_plain(san).map_or_else(|| self.resolve_any(san), Ok)
+    }
+
+    /// The legal move that `uci` stands for, without playing it.
+    pub fn resolve_uci(&self, uci: Uci) -> Result<Move, MoveError> {
+        self.resolve_san(uci.to_long_san())
+    }
+
+    /// A move's canonical SAN, if it is legal here.
+    pub fn san(&self, candidate: Move) -> Result<San, MoveError> {
+        self.confirm(candidate)?;
+        Ok(self.unmarked_san(candidate).with_suffix(self.after(candidate).suffix()))
+    }
+
+    /// A move in UCI, with castling written as this position's variant has it.
+    #[inline]
+    pub fn uci(&self, played: Move) -> Uci {
+        Uci::of(played, self.chess960)
+    }
+
+    fn confirm(&self, candidate: Move) -> Result<(), MoveError> {
+        let uci = Uci::of(candidate, true);
+        if self.resolve_uci(uci)? == candidate {
+            return Ok(());
+        }
+        Err(MoveError::new(MoveErrorKind::Illegal, uci, "it is a move of another position"))
+    }
+
+    /// Plays a move and gives its canonical SAN.
+    #[inline(always)]
+    pub(crate) fn play_canonical(&mut self, written: San) -> Result<(Move, San), MoveError> {
+        let (legal, san) = match self.resolve_plain(written) {
+            // With no origin to narrow the choice, one candidate means that none is needed.
+            Some(legal) if written.is_terse() => (legal, written),
+            _ => self.resolve_san(written).map(|legal| (legal, self.unmarked_san(legal)))?,
+        };
+        self.apply(legal);
+        Ok((legal, san.with_suffix(self.suffix())))
+    }
+
+    /// The mark of the move that led here.
+    #[inline]
+    fn suffix(&self) -> Suffix {
+        match self.is_check() {
+            false => Suffix::None,
+            true if self.has_legal_move() => Suffix::Check,
+            true => Suffix::Mate,
+        }
+    }
+
+    /// The usual case, with one branch: a single piece fits, and the capture mark is right.
+    #[inline(always)]
+    fn resolve_plain(&self, san: San) -> Option<Move> {
+        let (role, to, ours) = (san.role_code(), san.target(), self.side(self.turn));
+        let reaching = attacks::origins(self.turn, role, san.is_capture(), to, self.occupied());
+        let fitting = reaching & san.origins() & self.roles[role as usize] & ours;
+        let captured = u32::from(self.board[to.index()] & 7);
+        let candidate = Move::new(role, Square::first_of(fitting), to, captured);
+        let plain = san.is_simple()
+            & (fitting != 0)
+            & (fitting & fitting.wrapping_sub(1) == 0)
+            & (ours & to.bit() == 0)
+            & ((captured != 0) == san.is_capture());
+        (plain & self.spares_king(candidate)).then_some(candidate)
+    }
+
+    #[inline(never)]
+    fn resolve_any(&self, san: San) -> Result<Move, MoveError> {
+        let illegal = |reason: &str| MoveError::new(MoveErrorKind::Illegal, san, reason);
+        if let Some(side) = san.castling_side().or_else(|| self.castling_by_squares(san)) {
+            return self.castle(side).map_err(illegal);
+        }
+        if san.is_null() {
+            return if self.is_check() { Err(illegal("a side in check cannot pass")) } else { Ok(Move::NULL) };
+        }
+        if san.is_drop() {
+            return Err(illegal("pieces are dropped only in variants such as Crazyhouse"));
+        }
+        let (to, origin) = (san.target(), Square::first_of(san.origins()));
+        let standing = || self.piece_at(origin).filter(|piece| piece.color() == self.turn).map(|piece| piece.role());
+        let role =
+            san.role().or_else(standing).ok_or_else(|| illegal(&format!("no {} piece is on {origin}", self.turn)))?;
+        let pushed = role == Role::Pawn && san.origin_file().is_none();
+        let reaching = self.reaching(role, to, san.origins() & if pushed { to.file().bits() } else { u64::MAX });
+        let legal = self.sparing_king(role, to, reaching);
+        if !legal.is_power_of_two() {
+            return Err(self.refusal(san, role, reaching, legal));
+        }
+        let step = self.step(role, Square::first_of(legal), to);
+        match (role == Role::Pawn && to.rank() == self.turn.rank(7), san.promotion()) {
+            (false, None) => Ok(step),
+            (false, Some(_)) => Err(illegal("only a pawn that reaches the last rank is promoted")),
+            (true, None) => Err(illegal(&format!("say what the pawn becomes, as in {to}=Q"))),
+            (true, Some(Role::King | Role::Pawn)) => Err(illegal("a pawn becomes a queen, rook, bishop or knight")),
+            (true, Some(promotion)) => Ok(step.promoting(promotion)),
+        }
+    }
+
+    /// Castling written with both squares: `e1g1`, or `e1h1` for "king takes rook".
+    fn castling_by_squares(&self, san: San) -> Option<CastlingSide> {
+        let (king, to) = (self.king(self.turn), san.to()?);
+        if san.origins() != king.bit() || !san.is_simple() || !matches!(san.role(), None | Some(Role::King)) {
+            return None;
+        }
+        let side = CastlingSide::between(king, to);
+        let leaps = to == side.king_to(king.rank()) && king.index().abs_diff(to.index()) > 1;
+        (self.castling_rook(self.turn, side) == Some(to) || leaps && king.rank() == self.turn.rank(0)).then_some(side)
+    }
+
+    /// The pieces among `origins` that could go to `to` if checks did not count.
+    fn reaching(&self, role: Role, to: Square, origins: u64) -> u64 {
+        let pieces = squares(self.set_of(self.turn, role) & origins);
+        pieces.filter(|&from| self.targets(role, from) & to.bit() != 0).map(Square::bit).sum()
+    }
+
+    fn sparing_king(&self, role: Role, to: Square, pieces: u64) -> u64 {
+        squares(pieces).filter(|&from| self.spares_king(self.step(role, from, to))).map(Square::bit).sum()
+    }
+
+    #[cold]
+    fn refusal(&self, san: San, role: Role, reaching: u64, legal: u64) -> MoveError {
+        let to = san.target();
+        if legal != 0 {
+            let choices: Vec<_> =
+                squares(legal).map(|from| self.unmarked_san(self.step(role, from, to)).to_string()).collect();
+            let reason = format!("{} {role}s can go to {to}; write {}", choices.len(), choices.join(" or "));
+            return MoveError::new(MoveErrorKind::Ambiguous, san, reason);
+        }
+        let reason = match reaching {
+            0 if san.origins() == u64::MAX => format!("no {} {role} can go to {to}", self.turn),
+            0 => format!("no {} {role} can go to {to} from there", self.turn),
+            _ if self.is_check() => format!("it leaves the {} king in check", self.turn),
+            _ => format!("it puts the {} king in check", self.turn),
+        };
+        MoveError::new(MoveErrorKind::Illegal, san, reason)
+    }
+
+    /// A legal move's SAN without its check mark.
+    fn unmarked_san(&self, legal: Move) -> San {
+        let Some(role) = legal.role() else { return San::NULL };
+        if let Some(side) = legal.castling_side() {
+            return San::new_castling(side);
+        }
+        let (from, to, capture) = (legal.origin(), legal.target(), legal.captured().is_some());
+        if role == Role::Pawn {
+            return San::new(Some(role), capture.then(|| from.file()), None, capture, to).promoting(legal.promotion());
+        }
+        let rivals = self.sparing_king(role, to, self.reaching(role, to, !from.bit()));
+        let (same_file, same_rank) = (rivals & from.file().bits() != 0, rivals & from.rank().bits() != 0);
+        let file = (rivals != 0 && (!same_file || same_rank)).then(|| from.file());
+        San::new(Some(role), file, same_file.then(|| from.rank()), capture, to)
+    }
+}

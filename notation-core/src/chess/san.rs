@@ -1,0 +1,257 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::piece::FEN_LETTERS;
+use super::{CastlingSide, File, PieceLetters, Rank, Role, Square, spelling};
+use crate::ParseError;
+
+/// A move in Standard Algebraic Notation, such as `Nbd2`, `exd8=Q+` or `O-O`.
+///
+/// A `San` is what was written, with no board to check it against: it keeps its marks and any
+/// origin (`g1f3`). Parsing takes the same liberties as reading a game, so `0-0` and `e8Q` are
+/// accepted, and print as `O-O` and `e8=Q`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct San(u32);
+
+// The target is in the low six bits. An origin's file and rank count from 1, so that 0 is "absent".
+const ROLE: u32 = 6;
+const FROM_FILE: u32 = 9;
+const FROM_RANK: u32 = 13;
+const CAPTURE: u32 = 1 << 17;
+const PROMOTION: u32 = 18;
+const FORM: u32 = 21;
+const SUFFIX: u32 = 24;
+
+const KINGSIDE: u32 = 1;
+const QUEENSIDE: u32 = 2;
+const NULL: u32 = 3;
+const DROP: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Suffix {
+    None,
+    Check,
+    Mate,
+}
+
+/// By an origin's file or rank field: the squares that it allows.
+static ORIGIN_MASKS: [[u64; 16]; 2] = {
+    let mut masks = [[u64::MAX; 16]; 2];
+    let mut i = 0;
+    while i < 8 {
+        masks[0][i as usize + 1] = File(i).bits();
+        masks[1][i as usize + 1] = Rank(i).bits();
+        i += 1;
+    }
+    masks
+};
+
+impl San {
+    /// The null move, `--`.
+    pub const NULL: San = San(NULL << FORM);
+
+    /// The role is `None` only where a whole origin stands for the piece, as in `g1f3`.
+    #[inline]
+    pub(crate) const fn new(
+        role: Option<Role>,
+        file: Option<File>,
+        rank: Option<Rank>,
+        capture: bool,
+        to: Square,
+    ) -> San {
+        let file = if let Some(file) = file { file.0 as u32 + 1 } else { 0 };
+        let rank = if let Some(rank) = rank { rank.0 as u32 + 1 } else { 0 };
+        San(Role::code(role) << ROLE | file << FROM_FILE | rank << FROM_RANK | (capture as u32 * CAPTURE)).onto(to)
+    }
+
+    pub(crate) const fn new_castling(side: CastlingSide) -> San {
+        San((KINGSIDE + side as u32) << FORM)
+    }
+
+    pub(super) const fn new_drop(role: Role, to: Square) -> San {
+        San(DROP << FORM | (role as u32) << ROLE).onto(to)
+    }
+
+    /// Sets the target of a move that has a1, which is zero, in its place.
+    #[inline]
+    pub(crate) const fn onto(self, to: Square) -> San {
+        San(self.0 | to.index() as u32)
+    }
+
+    #[inline]
+    pub(super) const fn promoting(self, role: Option<Role>) -> San {
+        San(self.0 | Role::code(role) << PROMOTION)
+    }
+
+    #[inline]
+    pub(crate) const fn with_suffix(self, suffix: Suffix) -> San {
+        San(self.0 & !(3 << SUFFIX) | (suffix as u32) << SUFFIX)
+    }
+
+    #[inline]
+    pub(crate) const fn bits(self) -> u32 {
+        self.0
+    }
+
+    /// Every method is safe on any bits, so none are checked.
+    #[inline]
+    pub(crate) const fn from_bits(bits: u32) -> San {
+        San(bits)
+    }
+
+    /// The piece that moves; `None` for a null move and for a move such as `g1f3`, which names none.
+    pub fn role(self) -> Option<Role> {
+        if self.castling_side().is_some() { Some(Role::King) } else { Role::from_code(self.role_code()) }
+    }
+
+    /// The file of origin, if it is written.
+    #[inline]
+    pub fn origin_file(self) -> Option<File> {
+        File::from_index(((self.0 >> FROM_FILE & 15) as usize).wrapping_sub(1))
+    }
+
+    /// The rank of origin, if it is written.
+    #[inline]
+    pub fn origin_rank(self) -> Option<Rank> {
+        Rank::from_index(((self.0 >> FROM_RANK & 15) as usize).wrapping_sub(1))
+    }
+
+    /// The target square; `None` for castling and for a null move.
+    pub fn to(self) -> Option<Square> {
+        matches!(self.form(), 0 | DROP).then(|| self.target())
+    }
+
+    /// The piece that a pawn becomes, if any.
+    #[inline]
+    pub fn promotion(self) -> Option<Role> {
+        Role::from_code(self.0 >> PROMOTION)
+    }
+
+    /// The wing, if this is castling.
+    #[inline]
+    pub fn castling_side(self) -> Option<CastlingSide> {
+        match self.form() {
+            KINGSIDE => Some(CastlingSide::Kingside),
+            QUEENSIDE => Some(CastlingSide::Queenside),
+            _ => None,
+        }
+    }
+
+    /// Whether it is written with an `x`.
+    #[inline]
+    pub fn is_capture(self) -> bool {
+        self.0 & CAPTURE != 0
+    }
+
+    /// Whether it is written with `+` or `#`.
+    pub fn is_check(self) -> bool {
+        self.0 >> SUFFIX & 3 != 0
+    }
+
+    /// Whether it is written with `#`.
+    pub fn is_checkmate(self) -> bool {
+        self.0 >> SUFFIX & 3 == Suffix::Mate as u32
+    }
+
+    /// Whether this is the null move.
+    pub fn is_null(self) -> bool {
+        self.form() == NULL
+    }
+
+    /// Whether a piece is dropped on the board, as in Crazyhouse's `N@f3`.
+    pub fn is_drop(self) -> bool {
+        self.form() == DROP
+    }
+
+    #[inline]
+    fn form(self) -> u32 {
+        self.0 >> FORM & 7
+    }
+
+    /// Whether a piece just goes to a square: no castling, promotion, drop or pass.
+    #[inline]
+    pub(super) fn is_simple(self) -> bool {
+        self.0 & (7 << FORM | 7 << PROMOTION) == 0
+    }
+
+    /// Whether it names no more of its origin than a pawn's capture must.
+    #[inline]
+    pub(super) fn is_terse(self) -> bool {
+        let pawn_capture = (self.role_code() == Role::Pawn as u32) & self.is_capture();
+        (self.0 >> FROM_RANK & 15 == 0) & ((self.0 >> FROM_FILE & 15 != 0) == pawn_capture)
+    }
+
+    #[inline]
+    pub(super) fn role_code(self) -> u32 {
+        self.0 >> ROLE & 7
+    }
+
+    #[inline]
+    pub(super) fn target(self) -> Square {
+        Square::wrapping(self.0)
+    }
+
+    /// The squares that fit the written origin.
+    #[inline]
+    pub(super) fn origins(self) -> u64 {
+        ORIGIN_MASKS[0][(self.0 >> FROM_FILE & 15) as usize] & ORIGIN_MASKS[1][(self.0 >> FROM_RANK & 15) as usize]
+    }
+
+    /// The text and its length. Each part is stored and then kept or overwritten, to avoid branches.
+    #[inline]
+    pub(crate) fn spell(self) -> ([u8; 16], usize) {
+        let (mut text, mut len) = ([0; 16], 0);
+        let mut put = |byte: u8, keep: bool| {
+            text[len & 15] = byte;
+            len += usize::from(keep);
+        };
+        let (file, rank) = ((self.0 >> FROM_FILE & 15) as u8, (self.0 >> FROM_RANK & 15) as u8);
+        let promotion = (self.0 >> PROMOTION & 7) as usize;
+        let [to_file, to_rank] = self.target().ascii();
+        match self.form() {
+            0 => {
+                put(FEN_LETTERS[self.role_code() as usize], self.role_code() > Role::Pawn as u32);
+                put(b'a' - 1 + file, file != 0);
+                put(b'0' + rank, rank != 0);
+                put(b'x', self.is_capture());
+                put(to_file, true);
+                put(to_rank, true);
+                put(b'=', promotion != 0);
+                put(FEN_LETTERS[promotion], promotion != 0);
+            }
+            DROP => {
+                [FEN_LETTERS[self.role_code() as usize], b'@', to_file, to_rank].into_iter().for_each(|b| put(b, true))
+            }
+            KINGSIDE => b"O-O".iter().for_each(|&byte| put(byte, true)),
+            QUEENSIDE => b"O-O-O".iter().for_each(|&byte| put(byte, true)),
+            _ => b"--".iter().for_each(|&byte| put(byte, true)),
+        }
+        put(b" +#?"[(self.0 >> SUFFIX & 3) as usize], self.is_check());
+        (text, len)
+    }
+
+    /// Appends the move's ASCII text to a buffer. This is quicker than formatting it.
+    #[inline]
+    pub fn append_to(self, out: &mut Vec<u8>) {
+        let (text, len) = self.spell();
+        crate::text::append_prefix(out, &text, len);
+    }
+}
+
+impl FromStr for San {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<San, ParseError> {
+        spelling::whole_move(text.trim(), PieceLetters::English)
+            .ok_or_else(|| ParseError::new(text, "a move in SAN", "write it like e4, Nbd2, exd8=Q+ or O-O"))
+    }
+}
+
+impl fmt::Display for San {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (text, len) = self.spell();
+        crate::text::pad_ascii(f, &text[..len])
+    }
+}
+
+crate::text::debug_as_display!(San);

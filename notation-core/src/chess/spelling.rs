@@ -1,0 +1,117 @@
+//! Every way in which people spell a move. The lexer comes here when a word is not plain SAN.
+
+use super::{CastlingSide, File, PieceLetters, Rank, Role, San, Square, Suffix};
+
+pub(crate) const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
+pub(crate) const CHECK_MARKS: [(&str, Suffix); 5] =
+    [("#", Suffix::Mate), ("++", Suffix::Check), ("+", Suffix::Check), ("†", Suffix::Check), ("‡", Suffix::Mate)];
+
+const CAPTURE_MARKS: [char; 5] = ['x', 'X', ':', '×', 'х'];
+const CASTLING_RINGS: [char; 4] = ['O', '0', 'o', 'О'];
+
+/// A move with its marks and nothing after them.
+pub(crate) fn whole_move(text: &str, letters: PieceLetters) -> Option<San> {
+    let (san, rest) = strip_move(text, letters)?;
+    let marked = CHECK_MARKS.iter().find_map(|&(mark, suffix)| Some((suffix, rest.strip_prefix(mark)?)));
+    let (suffix, rest) = marked.unwrap_or((Suffix::None, rest));
+    let rest = strip_en_passant(rest.trim_start()).unwrap_or(rest);
+    rest.is_empty().then(|| san.with_suffix(suffix))
+}
+
+/// The move that `text` opens with, without its check mark, and the rest.
+pub(crate) fn strip_move(text: &str, letters: PieceLetters) -> Option<(San, &str)> {
+    strip_castling(text).or_else(|| strip_null(text)).or_else(|| strip_drop(text)).or_else(|| strip_step(text, letters))
+}
+
+pub(crate) fn strip_en_passant(text: &str) -> Option<&str> {
+    ["e.p.", "e. p.", "e.p", "ep.", "ep"].iter().find_map(|mark| text.strip_prefix(mark))
+}
+
+fn strip_castling(text: &str) -> Option<(San, &str)> {
+    fn strip_joined_ring(text: &str) -> Option<&str> {
+        text.strip_prefix(DASHES)?.strip_prefix(CASTLING_RINGS)
+    }
+    let rest = strip_joined_ring(text.strip_prefix(CASTLING_RINGS)?)?;
+    Some(match strip_joined_ring(rest) {
+        Some(rest) => (San::new_castling(CastlingSide::Queenside), rest),
+        None => (San::new_castling(CastlingSide::Kingside), rest),
+    })
+}
+
+fn strip_null(text: &str) -> Option<(San, &str)> {
+    ["--", "Z0", "0000", "@@@@"].iter().find_map(|null| Some((San::NULL, text.strip_prefix(null)?)))
+}
+
+fn strip_drop(text: &str) -> Option<(San, &str)> {
+    let (role, rest) = match text.strip_prefix('@') {
+        Some(rest) => (Role::Pawn, rest),
+        None => (Role::from_letter(text.chars().next()?)?, text[1..].strip_prefix('@')?),
+    };
+    let (to, rest) = strip_square(rest)?;
+    Some((San::new_drop(role, to), rest))
+}
+
+fn strip_step(text: &str, letters: PieceLetters) -> Option<(San, &str)> {
+    let (named, text) = letters.strip_role(text).map_or((None, text), |(role, rest)| (Some(role), rest));
+    let shapes = [(true, true), (true, false), (false, true), (false, false)];
+    shapes.into_iter().find_map(|(has_file, has_rank)| {
+        let (file, rest) =
+            if has_file { strip_file(text).map(|(file, rest)| (Some(file), rest))? } else { (None, text) };
+        let (rank, rest) =
+            if has_rank { strip_rank(rest).map(|(rank, rest)| (Some(rank), rest))? } else { (None, rest) };
+        let after_mark = rest.strip_prefix(CAPTURE_MARKS);
+        let (to, after) = strip_square(after_mark.or_else(|| rest.strip_prefix(DASHES)).unwrap_or(rest))?;
+        let role = named.or((!has_file || !has_rank).then_some(Role::Pawn));
+        if role == Some(Role::Pawn) && !has_file && (has_rank || strip_square(rest).is_none()) {
+            return None;
+        }
+        // Old books put the capture mark last: `Nf3:`.
+        let after_colon = after.strip_prefix(':').filter(|_| has_file || role != Some(Role::Pawn));
+        let san = San::new(role, file, rank, after_mark.or(after_colon).is_some(), to);
+        let after = after_colon.unwrap_or(after);
+        if !matches!(role, None | Some(Role::Pawn)) {
+            return Some((san, after));
+        }
+        Some(match strip_promotion(after, to, letters) {
+            Some((promotion, after)) => (san.promoting(Some(promotion)), after),
+            None => (san, strip_en_passant(after).unwrap_or(after)),
+        })
+    })
+}
+
+/// `=Q`, `Q`, `(Q)`, `/Q`, or UCI's `q`.
+fn strip_promotion(text: &str, to: Square, letters: PieceLetters) -> Option<(Role, &str)> {
+    if !matches!(to.rank().index(), 0 | 7) {
+        return None;
+    }
+    let (role, rest) = if let Some(inner) = text.strip_prefix('(') {
+        letters.strip_role(inner).and_then(|(role, rest)| Some((role, rest.strip_prefix(')')?)))?
+    } else {
+        let text = text.strip_prefix(['=', '/']).unwrap_or(text);
+        let small = || text.chars().next().filter(char::is_ascii_lowercase);
+        letters.strip_role(text).or_else(|| Some((Role::from_letter(small()?.to_ascii_uppercase())?, &text[1..])))?
+    };
+    (role != Role::Pawn).then_some((role, rest))
+}
+
+fn strip_square(text: &str) -> Option<(Square, &str)> {
+    let (file, rest) = strip_file(text)?;
+    let (rank, rest) = strip_rank(rest)?;
+    Some((Square::new(file, rank), rest))
+}
+
+fn strip_file(text: &str) -> Option<(File, &str)> {
+    let mut chars = text.chars();
+    let letter = match chars.next()? {
+        // Cyrillic letters that look like the Latin ones.
+        'а' => b'a',
+        'с' => b'c',
+        'е' => b'e',
+        letter => u8::try_from(letter).ok()?,
+    };
+    Some((File::from_ascii(letter)?, chars.as_str()))
+}
+
+fn strip_rank(text: &str) -> Option<(Rank, &str)> {
+    Some((Rank::from_ascii(text.bytes().next()?)?, &text[1..]))
+}

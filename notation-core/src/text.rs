@@ -1,0 +1,117 @@
+//! Small helpers for reading and writing text.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+/// How many characters of a user's text a message quotes.
+const QUOTED_CHARS: usize = 60;
+
+/// Gives types a `Debug` that reads like their `Display`, since that is what `unwrap` shows.
+macro_rules! debug_as_display {
+    ($($name:ident),+) => {$(
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, concat!(stringify!($name), "({})"), self)
+            }
+        }
+    )+};
+}
+pub(crate) use debug_as_display;
+
+/// Makes text from a file safe to show: control characters, which a terminal would obey, become
+/// visible ones.
+///
+/// ```
+/// assert_eq!(notation_core::printable("a\x1b[2J"), "a␛[2J");
+/// ```
+pub fn printable(text: &str) -> String {
+    text.chars().map(printable_char).collect()
+}
+
+fn printable_char(c: char) -> char {
+    match c {
+        '\t' => ' ',
+        '\0'..' ' => char::from_u32(0x2400 + u32::from(c)).unwrap_or('�'),
+        // C1 controls, and the marks that reverse the direction of text.
+        '\x7f'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '�',
+        _ => c,
+    }
+}
+
+/// The start of `text`, safe to show.
+pub(crate) fn clipped(text: &str) -> String {
+    let mut chars = text.chars();
+    let mut shown: String = chars.by_ref().take(QUOTED_CHARS).map(printable_char).collect();
+    if chars.next().is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+/// The start of `text` between backticks, for a message.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("`{}`", clipped(text))
+}
+
+/// Digits alone: no sign and no spaces.
+pub(crate) fn whole_number<T: FromStr>(text: &str) -> Option<T> {
+    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+}
+
+/// Appends the first `len` bytes. Copying all and cutting back avoids a call to `memcpy`.
+#[inline]
+pub(crate) fn append_prefix<const N: usize>(out: &mut Vec<u8>, text: &[u8; N], len: usize) {
+    let end = out.len() + len;
+    out.extend_from_slice(text);
+    out.truncate(end);
+}
+
+#[inline]
+pub(crate) fn append_number(out: &mut Vec<u8>, number: u64) {
+    if number >= 100 {
+        return out.extend_from_slice(number.to_string().as_bytes());
+    }
+    let digits = [b'0' + number as u8 / 10, b'0' + number as u8 % 10];
+    let wide = usize::from(number >= 10);
+    append_prefix(out, &[digits[1 - wide], digits[1]], 1 + wide);
+}
+
+pub(crate) fn pad_ascii(f: &mut fmt::Formatter<'_>, text: &[u8]) -> fmt::Result {
+    f.pad(str::from_utf8(text).map_err(|_| fmt::Error)?)
+}
+
+/// Writes items with a separator between them.
+pub(crate) fn join<T: fmt::Display>(
+    f: &mut impl Write,
+    items: impl IntoIterator<Item = T>,
+    between: &str,
+) -> fmt::Result {
+    for (index, item) in items.into_iter().enumerate() {
+        write!(f, "{}{item}", if index == 0 { "" } else { between })?;
+    }
+    Ok(())
+}
+
+/// Text that is not a valid value of the type that was asked for.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ParseError {
+    message: String,
+}
+
+impl ParseError {
+    /// Reads "`text` is not `wanted`: `advice`".
+    #[cold]
+    pub(crate) fn new(text: &str, wanted: &str, advice: &str) -> ParseError {
+        ParseError { message: format!("{} is not {wanted}: {advice}", quoted(text)) }
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+debug_as_display!(ParseError);
+
+impl std::error::Error for ParseError {}
