@@ -1,0 +1,83 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::ParseError;
+
+/// Who played one side: a person, a program, or several in consultation, joined by `:`.
+///
+/// Any text is a player and is kept as written.
+///
+/// ```
+/// let side: notation_core::Player = "van der Wiel, Johan:Woodpusher 2000".parse()?;
+/// let names: Vec<_> = side.names().map(|name| (name.family(), name.given())).collect();
+/// assert_eq!(names, [("van der Wiel", Some("Johan")), ("Woodpusher 2000", None)]);
+/// # Ok::<(), notation_core::ParseError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Player {
+    text: Box<str>,
+}
+
+/// One of the names in a [`Player`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Name<'a> {
+    text: &'a str,
+}
+
+impl Player {
+    /// The whole value as it was written.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Each name: one as a rule, several for a consultation game, none if the player is unknown.
+    pub fn names(&self) -> impl Iterator<Item = Name<'_>> {
+        self.text.split(':').filter(|name| !super::is_unknown(name)).map(|name| Name { text: name.trim() })
+    }
+}
+
+impl<'a> Name<'a> {
+    /// The name as it was written.
+    pub fn as_str(self) -> &'a str {
+        self.text
+    }
+
+    /// What comes before the comma; the whole name if there is no comma, as for a program.
+    pub fn family(self) -> &'a str {
+        self.text.split_once(',').map_or(self.text, |(family, _)| family.trim_end())
+    }
+
+    /// The given names or initials after the comma.
+    pub fn given(self) -> Option<&'a str> {
+        self.text.split_once(',').map(|(_, given)| given.trim_start()).filter(|given| !given.is_empty())
+    }
+}
+
+impl Default for Player {
+    /// `?`
+    fn default() -> Player {
+        Player { text: "?".into() }
+    }
+}
+
+impl FromStr for Player {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Player, ParseError> {
+        Ok(Player { text: text.trim().into() })
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+impl fmt::Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.text)
+    }
+}
+
+crate::text::debug_as_display!(Player);

@@ -1,0 +1,67 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::ParseError;
+
+/// How fast a game is, by Lichess's rule: the base time plus 40 increments. The quickest is least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Speed {
+    /// Under 30 seconds.
+    UltraBullet,
+    /// Under 3 minutes.
+    Bullet,
+    /// Under 8 minutes.
+    Blitz,
+    /// Under 25 minutes.
+    Rapid,
+    /// Under 6 hours.
+    Classical,
+    /// Anything longer, or no clock at all.
+    Correspondence,
+}
+
+impl Speed {
+    /// Every speed, the quickest first.
+    pub const ALL: &[Speed] =
+        &[Speed::UltraBullet, Speed::Bullet, Speed::Blitz, Speed::Rapid, Speed::Classical, Speed::Correspondence];
+
+    /// The name in lower case, such as `blitz`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Speed::UltraBullet => "ultrabullet",
+            Speed::Bullet => "bullet",
+            Speed::Blitz => "blitz",
+            Speed::Rapid => "rapid",
+            Speed::Classical => "classical",
+            Speed::Correspondence => "correspondence",
+        }
+    }
+
+    pub(super) const fn of_seconds(seconds: u64) -> Speed {
+        match seconds {
+            0..30 => Speed::UltraBullet,
+            30..180 => Speed::Bullet,
+            180..480 => Speed::Blitz,
+            480..1500 => Speed::Rapid,
+            1500..21600 => Speed::Classical,
+            _ => Speed::Correspondence,
+        }
+    }
+}
+
+impl FromStr for Speed {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Speed, ParseError> {
+        Speed::ALL.iter().copied().find(|speed| speed.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+            ParseError::new(text, "a speed", "write ultrabullet, bullet, blitz, rapid, classical or correspondence")
+        })
+    }
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
