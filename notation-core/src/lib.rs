@@ -1,9 +1,58 @@
 //! Reads, checks and writes chess games (PGN) and positions (FEN).
+//!
+//! A [`Reader`] splits its input into [`Record`]s, and each does only the work that is asked of it:
+//!
+//! | to get | use | work |
+//! |---|---|---|
+//! | tags | [`Record::tag`], [`TagSelector`] | none |
+//! | the main line, clocks, positions | [`MainLine`] | parse, and replay if asked |
+//! | the whole tree | [`Record::to_game`], giving a [`Game`] | parse and replay every variation |
+//! | what is wrong with it | [`Record::check`], giving [`Diagnostic`]s | the same |
+//!
+//! ```
+//! use notation_core::{MainLine, Reader};
+//!
+//! let pgn = "[White \"Ash\"]\n[Black \"Birch\"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n";
+//! let mut reader = Reader::new(pgn.as_bytes());
+//! let mut line = MainLine::new().replay(true);
+//! while let Some(record) = reader.next_record() {
+//!     let record = record?;
+//!     line.read(&record)?;
+//!     assert_eq!(record.tag("Black"), Some("Birch"));
+//!     assert!(line.end().is_checkmate());
+//! }
+//! # Ok::<(), notation_core::Diagnostic>(())
+//! ```
+//!
+//! To read games into your own structs, use the `notation-serde` crate.
+//!
+//! # Features
+//!
+//! `zstd`, `gzip`, `bzip2` and `zip` read compressed input, and are on by default. `arbitrary`
+//! generates positions, tag values and whole legal games for property tests.
 
+#[doc(hidden)]
+#[path = "bridge.rs"]
+pub mod __bridge;
+#[cfg(feature = "arbitrary")]
+mod arbitrary;
 mod chess;
+mod code;
+mod diagnostic;
+mod game;
+mod input;
+mod record;
+mod split;
+mod syntax;
 mod text;
 mod values;
 
 pub use chess::*;
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Severity};
+pub use game::{Arrow, Command, Comment, Editor, Game, Highlight, Line, MarkColor, Movetext, Nag, Node, Step, Strip};
+pub use game::{Tags, Walk, WriteOptions, known_tags, same_name, tag_name};
+pub use input::{Batches, Decompressor, Encoding, Progress, ReadOptions, Reader, Shard};
+pub use record::{Copier, Entry, MainLine, Passage, Record, TagSelector};
 pub use text::{ParseError, printable};
 pub use values::*;

@@ -4,12 +4,18 @@ use super::square::squares;
 use super::{CastlingSide, Move, MoveError, MoveErrorKind, PieceLetters, Position, Role, San, Square, Suffix, Uci};
 use super::{attacks, spelling};
 
+impl San {
+    /// Reads a move that is about to be played, in SAN or UCI.
+    pub(crate) fn from_text(text: &str) -> Result<San, MoveError> {
+        spelling::whole_move(text.trim(), PieceLetters::English)
+            .ok_or_else(|| MoveError::new(MoveErrorKind::Unreadable, text, "write it like Nf3 or g1f3"))
+    }
+}
+
 impl Position {
     /// Plays a move written in SAN or UCI. An error leaves the position as it was.
     pub fn play(&mut self, text: &str) -> Result<Move, MoveError> {
-        let san = spelling::whole_move(text.trim(), PieceLetters::English)
-            .ok_or_else(|| MoveError::new(MoveErrorKind::Unreadable, text, "write it like Nf3 or g1f3"))?;
-        self.play_san(san)
+        self.play_san(San::from_text(text)?)
     }
 
     /// Plays a move in SAN. Wrong check and capture marks and a needless origin are forgiven.
@@ -54,6 +60,19 @@ impl Position {
         Uci::of(played, self.chess960)
     }
 
+    /// Words an error of this position with the move's number.
+    #[cold]
+    pub(crate) fn blame(&self, error: &MoveError, written: &str) -> String {
+        let periods = if self.turn == super::Color::White { "." } else { "..." };
+        format!(
+            "move {}{periods} {} {}: {}",
+            self.fullmoves,
+            crate::text::quoted(written),
+            error.verdict(),
+            error.reason()
+        )
+    }
+
     fn confirm(&self, candidate: Move) -> Result<(), MoveError> {
         let uci = Uci::of(candidate, true);
         if self.resolve_uci(uci)? == candidate {
@@ -72,6 +91,15 @@ impl Position {
         };
         self.apply(legal);
         Ok((legal, san.with_suffix(self.suffix())))
+    }
+
+    /// Plays a move if it is legal and its capture mark is right.
+    #[inline(always)]
+    pub(crate) fn play_well_marked(&mut self, san: San) -> Option<Move> {
+        let unusual = || self.resolve_any(san).ok().filter(|legal| legal.captured().is_some() == san.is_capture());
+        let legal = self.resolve_plain(san).or_else(unusual)?;
+        self.apply(legal);
+        Some(legal)
     }
 
     /// The mark of the move that led here.

@@ -34,6 +34,11 @@ pub(crate) enum Suffix {
     Mate,
 }
 
+impl Suffix {
+    /// Times a suffix's number, this gives its bits in a `San`.
+    pub const UNIT: u32 = 1 << SUFFIX;
+}
+
 /// By an origin's file or rank field: the squares that it allows.
 static ORIGIN_MASKS: [[u64; 16]; 2] = {
     let mut masks = [[u64::MAX; 16]; 2];

@@ -1,0 +1,195 @@
+//! The one type for errors and warnings about games.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use crate::{Code, FenError, MoveError, MoveErrorKind, printable};
+
+/// Whether a finding cost a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The game was read, by taking a liberty or despite a doubt.
+    Warning,
+    /// What was asked for could not be read.
+    Error,
+}
+
+/// An error or a warning: what is wrong, where, and how to mend it.
+///
+/// Its texts are safe to print: control characters from the file have been made visible.
+#[derive(Clone)]
+pub struct Diagnostic(pub(crate) Box<Details>);
+
+#[derive(Clone)]
+pub(crate) struct Details {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    pub hint: Option<String>,
+    pub file: Option<Arc<str>>,
+    pub game: Option<u64>,
+    pub line_and_column: Option<(u64, u64)>,
+    pub players: Option<String>,
+    pub excerpt: Option<(String, Range<usize>)>,
+    pub io: Option<Arc<io::Error>>,
+}
+
+impl Diagnostic {
+    /// An error with no place. [`Record::error`](crate::Record::error) makes one about a game.
+    #[cold]
+    pub fn new(code: Code, message: impl fmt::Display) -> Diagnostic {
+        Diagnostic(Box::new(Details {
+            severity: Severity::Error,
+            code,
+            message: printable(&message.to_string()),
+            hint: None,
+            file: None,
+            game: None,
+            line_and_column: None,
+            players: None,
+            excerpt: None,
+            io: None,
+        }))
+    }
+
+    /// Adds advice on how to mend the fault.
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl fmt::Display) -> Diagnostic {
+        self.0.hint = Some(printable(&hint.to_string()));
+        self
+    }
+
+    /// Makes it a warning or an error.
+    #[must_use]
+    pub fn with_severity(mut self, severity: Severity) -> Diagnostic {
+        self.0.severity = severity;
+        self
+    }
+
+    pub(crate) fn in_file(mut self, file: &Option<Arc<str>>) -> Diagnostic {
+        self.0.file.clone_from(file);
+        self
+    }
+
+    /// Error or warning.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// The kind of finding. Codes are stable; the wording of messages is not.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// What is wrong, quoting the offending text.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// How to mend it, where there is more to say.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// The name of the input, if it has one.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// The game's number in its input, from 1.
+    pub fn game(&self) -> Option<u64> {
+        self.0.game
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line_and_column.map(|(line, _)| line)
+    }
+
+    /// The column, in characters from 1.
+    pub fn column(&self) -> Option<u64> {
+        self.0.line_and_column.map(|(_, column)| column)
+    }
+
+    /// The game's players, as `White - Black`.
+    pub fn players(&self) -> Option<&str> {
+        self.0.players.as_deref()
+    }
+
+    /// The part of the line around the fault, and the bytes of it to underline.
+    pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
+        self.0.excerpt.as_ref().map(|(text, range)| (text.as_str(), range.clone()))
+    }
+
+    /// The failed read or write, if that is the cause.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        self.0.io.as_deref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.file(), self.0.line_and_column) {
+            (Some(file), Some((line, column))) => write!(f, "{file}:{line}:{column}: ")?,
+            (None, Some((line, column))) => write!(f, "line {line}, column {column}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(self.message())?;
+        match (self.game(), self.players()) {
+            (Some(game), Some(players)) => write!(f, " (game {game}, {players})")?,
+            (Some(game), None) => write!(f, " (game {game})")?,
+            (None, _) => {}
+        }
+        self.hint().map_or(Ok(()), |hint| write!(f, "; {hint}"))
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]: {self}", self.severity(), self.code())
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Severity::Error { "error" } else { "warning" })
+    }
+}
+
+impl From<io::Error> for Diagnostic {
+    fn from(error: io::Error) -> Diagnostic {
+        // A decoder reports through `io::Read`, so its findings arrive wrapped.
+        error.downcast().unwrap_or_else(|error| {
+            let mut diagnostic = Diagnostic::new(Code::Io, &error);
+            diagnostic.0.io = Some(Arc::new(error));
+            diagnostic
+        })
+    }
+}
+
+impl MoveError {
+    pub(crate) fn code(&self) -> Code {
+        match self.kind() {
+            MoveErrorKind::Unreadable => Code::UnexpectedText,
+            MoveErrorKind::Illegal => Code::IllegalMove,
+            MoveErrorKind::Ambiguous => Code::AmbiguousMove,
+        }
+    }
+}
+
+impl From<MoveError> for Diagnostic {
+    fn from(error: MoveError) -> Diagnostic {
+        Diagnostic::new(error.code(), error)
+    }
+}
+
+impl From<FenError> for Diagnostic {
+    fn from(error: FenError) -> Diagnostic {
+        Diagnostic::new(Code::BadFen, error)
+    }
+}

@@ -1,0 +1,140 @@
+//! The sink that grows a tree.
+
+use super::line::ply_number;
+use super::{Comment, Line, Movetext, Nag, Node};
+use crate::syntax::{Notes, Parsed, Sink, Span};
+use crate::{Code, Outcome, San};
+
+pub(crate) struct Builder<'a> {
+    text: &'a str,
+    notes: &'a Notes,
+    line: Line,
+    outer_lines: Vec<Line>,
+    /// Whether a move number has come and its move has not.
+    numbered: bool,
+    /// The comments since that number.
+    pending: Vec<Comment>,
+    after_result: bool,
+    first_ply: Option<u64>,
+    escape_lines: Vec<&'a str>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(text: &'a str, notes: &'a Notes) -> Builder<'a> {
+        let line = Line { nodes: Vec::with_capacity((text.len() / 8).min(160)), ..Line::default() };
+        let (outer_lines, pending, escape_lines) = Default::default();
+        Builder {
+            text,
+            notes,
+            line,
+            outer_lines,
+            numbered: false,
+            pending,
+            after_result: false,
+            first_ply: None,
+            escape_lines,
+        }
+    }
+
+    /// Takes the `%` lines and `;` comments that stand between tags.
+    pub fn read_gaps(&mut self, gaps: impl Iterator<Item = Span>) {
+        for gap in gaps.filter(|gap| gap.len() > 2) {
+            let mut start = gap.start;
+            for line in self.text[gap].split(['\n', '\r']) {
+                match line.find(';') {
+                    _ if line.starts_with('%') => self.escape_lines.push(line),
+                    Some(mark) => self.comment(start + mark + 1..start + line.len(), 0),
+                    None => {}
+                }
+                start += line.len() + 1;
+            }
+        }
+    }
+
+    /// The tree, and the `%` lines, which are no part of it.
+    pub fn finish(mut self, outcome: Outcome) -> (Movetext, Vec<&'a str>) {
+        self.forget_number();
+        (Movetext { line: self.line, outcome, first_ply: self.first_ply.unwrap_or(0) }, self.escape_lines)
+    }
+
+    #[inline]
+    fn attach(&mut self, comment: Comment) {
+        match self.line.nodes.last_mut() {
+            Some(node) => node.add_last_comment(comment),
+            None => self.line.comments.push(comment),
+        }
+    }
+
+    /// No move follows the number after all.
+    fn forget_number(&mut self) {
+        self.numbered = false;
+        std::mem::take(&mut self.pending).into_iter().for_each(|comment| self.attach(comment));
+    }
+}
+
+impl Sink for Builder<'_> {
+    #[inline]
+    fn san(&mut self, san: San, _: Span, _: usize) -> Parsed {
+        let mut node = Node::new(san);
+        if !self.pending.is_empty() {
+            node.extras().comments_before = std::mem::take(&mut self.pending);
+        }
+        self.line.nodes.push(node);
+        self.numbered = false;
+        Ok(())
+    }
+
+    #[inline]
+    fn move_number(&mut self, span: Span) {
+        self.numbered = true;
+        if self.first_ply.is_none() {
+            let is_first = self.line.nodes.is_empty() && self.outer_lines.is_empty();
+            let (digits, periods) = self.text[span].split_once('.').unwrap_or_default();
+            self.first_ply = Some(
+                digits.parse().ok().filter(|_| is_first).map_or(0, |number| ply_number(number, !periods.is_empty())),
+            );
+        }
+    }
+
+    fn nag(&mut self, nag: Nag, _: usize) {
+        if let Some(node) = self.line.nodes.last_mut() {
+            node.add_nag(nag);
+        }
+    }
+
+    #[inline]
+    fn comment(&mut self, span: Span, _: usize) {
+        let text = &self.text[span.clone()];
+        if self.text.as_bytes().get(span.end) != Some(&b'}') && text.contains('}') {
+            self.notes.warn(Code::RepairedComment, span, || "the `}` in this comment is written as `)`".into());
+        }
+        let comment = Comment::new(text);
+        match (self.after_result, self.numbered) {
+            (true, _) => self.line.comments_after.push(comment),
+            (false, true) => self.pending.push(comment),
+            (false, false) => self.attach(comment),
+        }
+    }
+
+    fn escape_line(&mut self, span: Span) {
+        self.escape_lines.push(&self.text[span]);
+    }
+
+    fn enter_variation(&mut self) {
+        self.forget_number();
+        self.outer_lines.push(std::mem::take(&mut self.line));
+    }
+
+    fn leave_variation(&mut self) {
+        self.forget_number();
+        let variation = std::mem::replace(&mut self.line, self.outer_lines.pop().unwrap_or_default());
+        if let Some(node) = self.line.nodes.last_mut() {
+            node.add_variation(variation);
+        }
+    }
+
+    fn result(&mut self) {
+        self.forget_number();
+        self.after_result = true;
+    }
+}

@@ -1,0 +1,140 @@
+use std::fmt;
+
+use compact_str::CompactString;
+
+use super::commands::{Command, find_commands};
+
+/// The text of a comment, in the form in which it survives being wrapped and read again.
+///
+/// White space is trimmed and each run of it becomes one space, except that a blank line stays as
+/// `\n\n` (but not after a `]`). A `}`, which would end the comment, becomes `)`.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Comment(CompactString);
+
+/// A Numeric Annotation Glyph: `$1` is `!`, `$2` is `?`, `$14` is "White is slightly better".
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Nag(u8);
+
+fn is_space(c: char) -> bool {
+    matches!(c, ' ' | '\t'..='\r' | '\x1a' | '\u{feff}')
+}
+
+impl Comment {
+    /// A comment with this text, tidied as described above.
+    #[inline]
+    pub fn new(text: &str) -> Comment {
+        let text = text.trim_ascii();
+        let bytes = text.as_bytes();
+        let is_odd = |(index, &byte): (usize, &u8)| {
+            (byte < b' ') | (byte == b'}') | (byte == 0xef) | (byte == b' ') & (bytes.get(index + 1) == Some(&b' '))
+        };
+        if bytes.iter().enumerate().any(is_odd) { Comment::tidy(text) } else { Comment(text.into()) }
+    }
+
+    fn tidy(text: &str) -> Comment {
+        let (mut tidy, mut rest) = (String::with_capacity(text.len()), text.trim_matches(is_space));
+        while !rest.is_empty() {
+            let (word, after) = rest.split_at(rest.find(is_space).unwrap_or(rest.len()));
+            rest = after.trim_start_matches(is_space);
+            let gap = &after[..after.len() - rest.len()];
+            tidy.extend(word.chars().map(|c| if c == '}' { ')' } else { c }));
+            // A line that ends with `]` could be taken for the end of a tag section.
+            let is_paragraph =
+                gap.len() > 1 && gap.matches('\n').count().max(gap.matches('\r').count()) > 1 && !word.ends_with(']');
+            tidy.push_str(if is_paragraph { "\n\n" } else { &" "[..gap.len().min(1)] });
+        }
+        Comment(tidy.into())
+    }
+
+    /// The text, with its commands.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The commands in the text, such as `[%clk 0:05:00]`, known or not.
+    pub fn commands(&self) -> impl Iterator<Item = Command<'_>> {
+        find_commands(self.0.as_bytes(), 0..self.0.len())
+            .map(|found| Command { name: &self.0[found.name], value: &self.0[found.value] })
+    }
+
+    /// The same comment without the commands that `remove` picks.
+    #[must_use]
+    pub fn without_commands(&self, mut remove: impl FnMut(&str) -> bool) -> Comment {
+        let (mut kept, mut copied) = (String::new(), 0);
+        for found in
+            find_commands(self.0.as_bytes(), 0..self.0.len()).filter(|found| remove(&self.0[found.name.clone()]))
+        {
+            kept.extend([&self.0[copied..found.whole.start], if found.whole.len() < self.0.len() { " " } else { "" }]);
+            copied = found.whole.end;
+        }
+        match (copied, kept.is_empty()) {
+            (0, _) => self.clone(),
+            (_, true) => Comment::default(),
+            _ => Comment::new(&(kept + &self.0[copied..])),
+        }
+    }
+}
+
+impl From<&str> for Comment {
+    fn from(text: &str) -> Comment {
+        Comment::new(text)
+    }
+}
+
+impl From<String> for Comment {
+    fn from(text: String) -> Comment {
+        Comment::new(&text)
+    }
+}
+
+impl AsRef<str> for Comment {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Comment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+impl fmt::Debug for Comment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+impl Nag {
+    /// `!`
+    pub const GOOD: Nag = Nag(1);
+    /// `?`
+    pub const MISTAKE: Nag = Nag(2);
+    /// `!!`
+    pub const BRILLIANT: Nag = Nag(3);
+    /// `??`
+    pub const BLUNDER: Nag = Nag(4);
+    /// `!?`
+    pub const INTERESTING: Nag = Nag(5);
+    /// `?!`
+    pub const DUBIOUS: Nag = Nag(6);
+
+    /// The glyph with this number.
+    pub const fn new(number: u8) -> Nag {
+        Nag(number)
+    }
+
+    /// The number after the `$`.
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+}
+
+impl fmt::Display for Nag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "${}", self.0)
+    }
+}
+
+crate::text::debug_as_display!(Nag);

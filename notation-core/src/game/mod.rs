@@ -1,0 +1,269 @@
+//! The game tree: building it, walking it, editing it, writing it.
+
+mod builder;
+pub(crate) mod commands;
+mod comment;
+mod editor;
+mod line;
+mod names;
+pub(crate) mod stored;
+mod strip;
+mod tags;
+mod typesetter;
+mod walk;
+mod write;
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+pub(crate) use builder::Builder;
+pub use commands::{Arrow, Command, Highlight, MarkColor};
+pub use comment::{Comment, Nag};
+pub use editor::Editor;
+pub use line::{Line, Movetext, Node};
+pub(crate) use names::{ROSTER, standard_spelling};
+pub use names::{known_tags, same_name, tag_name};
+pub use strip::Strip;
+pub use tags::Tags;
+pub use walk::{Step, Walk};
+pub(crate) use write::EXPORT_WIDTH;
+pub use write::WriteOptions;
+
+use crate::input::DEPTH_CEILING;
+use crate::{Code, Diagnostic, EnPassant, Move, Outcome, Position, ReadOptions, Record, is_unknown};
+
+/// A whole game: its tags and its tree of moves, comments and variations.
+///
+/// Every move in it is legal and in canonical SAN, unless it is of a variant that is not played.
+/// It parses from and prints as PGN. With serde it is a versioned tree in any format.
+///
+/// Two games are equal when they write the same PGN: the order of tags does not count, and a
+/// missing tag of the Seven Tag Roster is the same as its placeholder.
+///
+/// ```
+/// use notation_core::Game;
+///
+/// let mut game = Game::new();
+/// game.set_tag("White", "Ash, Mira")?;
+/// game.play("e4")?;
+/// game.edit()?.play("c7c5")?.comment("the Sicilian").add_variation(["e5", "Nf3"])?;
+/// assert_eq!(game.movetext().to_string(), "1. e4 c5 {the Sicilian} (1... e5 2. Nf3) *");
+/// assert_eq!(game.to_string().parse::<Game>()?, game);
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    tags: Tags,
+    movetext: Movetext,
+    start: Option<Position>,
+    /// The end of the main line, once `play` has needed it.
+    end: Option<Box<Position>>,
+}
+
+impl Game {
+    /// A game with no tags and no moves.
+    pub fn new() -> Game {
+        Game::assemble(Tags::new(), Movetext::default(), Some(Position::new()))
+    }
+
+    /// A game that starts from this position, with the tags that say so.
+    pub fn from_position(start: &Position) -> Game {
+        let mut tags = Tags::new();
+        if start.is_chess960() {
+            tags.insert("Variant", "Chess960");
+        }
+        if *start != Position::new() {
+            tags.insert("FEN", &start.to_fen(EnPassant::Always));
+        }
+        Game::assemble(tags, Movetext::default(), Some(start.clone()))
+    }
+
+    /// Plays every move from the position that the tags give, and makes a game if all are legal.
+    pub fn from_parts(tags: Tags, mut movetext: Movetext) -> Result<Game, Diagnostic> {
+        let mut standard = Tags::with_capacity(tags.len());
+        for (name, value) in tags.iter() {
+            let (name, value) = standard_spelling(name, value);
+            standard.insert(name, &value);
+        }
+        let start = Position::from_tags(tags.get("Variant"), tags.get("FEN"))?.map(|(start, repairs)| {
+            if !repairs.is_empty() {
+                standard.insert("FEN", &start.to_fen(EnPassant::Always));
+            }
+            start
+        });
+        validate(&mut movetext.line, start.clone(), 0)?;
+        Ok(Game::assemble(standard, movetext, start))
+    }
+
+    /// Makes the tags and the movetext agree. The moves must be valid already.
+    pub(crate) fn assemble(tags: Tags, mut movetext: Movetext, start: Option<Position>) -> Game {
+        movetext.first_ply = match (&start, tags.get("FEN")) {
+            (Some(start), _) => line::ply_number(start.fullmove_number(), start.turn() == crate::Color::Black),
+            (None, fen) => {
+                let fields: Vec<_> = fen.unwrap_or_default().split_whitespace().take(8).collect();
+                line::ply_number(
+                    fields.last().and_then(|last| last.parse().ok()).unwrap_or(1),
+                    fields.get(1) == Some(&"b"),
+                )
+            }
+        };
+        let mut game = Game { tags, movetext, start, end: None };
+        if game.start.is_some() && game.tag("FEN").is_some_and(|fen| !is_unknown(fen)) {
+            game.tags.insert("SetUp", "1");
+        }
+        match game.tag("Result").map(str::parse) {
+            None if game.outcome() == Outcome::Unknown => {}
+            None | Some(Ok(Outcome::Unknown)) => game.set_outcome(game.outcome()),
+            Some(Ok(tagged)) => game.movetext.outcome = tagged,
+            Some(Err(_)) => {}
+        }
+        game
+    }
+
+    /// The tags and the movetext.
+    pub fn into_parts(self) -> (Tags, Movetext) {
+        (self.tags, self.movetext)
+    }
+
+    /// The tags, in the order in which they were read or set.
+    pub fn tags(&self) -> &Tags {
+        &self.tags
+    }
+
+    /// A tag's value. Letter case in the name is ignored.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.get(name)
+    }
+
+    /// Sets a tag, as [`Tags::set`] does. Result also sets the outcome. FEN and Variant are refused
+    /// if the moves would no longer be legal.
+    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        let (name, value): (_, Cow<'_, str>) = standard_spelling(name, value);
+        match (name, value.parse()) {
+            ("Result", Ok(outcome)) => self.set_outcome(outcome),
+            ("FEN" | "SetUp" | "Variant", _) => self.change_setup(|tags| tags.set(name, &value))?,
+            _ => self.tags.set(name, &value)?,
+        }
+        Ok(())
+    }
+
+    /// Removes a tag and gives its value. Result also clears the outcome. FEN and Variant are
+    /// refused if the moves would no longer be legal.
+    pub fn remove_tag(&mut self, name: &str) -> Result<Option<String>, Diagnostic> {
+        match standard_spelling(name, "").0 {
+            "FEN" | "SetUp" | "Variant" => return self.change_setup(|tags| Ok(tags.remove(name))),
+            "Result" => self.movetext.outcome = Outcome::Unknown,
+            _ => {}
+        }
+        Ok(self.tags.remove(name))
+    }
+
+    /// Keeps the tags that pass the test, and FEN, SetUp, Variant and Result, on which the moves depend.
+    pub fn retain_tags(&mut self, mut keep: impl FnMut(&str, &str) -> bool) {
+        self.tags.retain(|name, value| matches!(name, "FEN" | "SetUp" | "Variant" | "Result") || keep(name, value));
+    }
+
+    fn change_setup<T>(&mut self, change: impl FnOnce(&mut Tags) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+        let mut tags = self.tags.clone();
+        let changed = change(&mut tags)?;
+        *self = Game::from_parts(tags, self.movetext.clone())?;
+        Ok(changed)
+    }
+
+    /// The tree of moves.
+    pub fn movetext(&self) -> &Movetext {
+        &self.movetext
+    }
+
+    /// The result. Where a file's Result tag and movetext disagree, the tag counts unless it is `*`.
+    pub fn outcome(&self) -> Outcome {
+        self.movetext.outcome
+    }
+
+    /// Sets the result, in the Result tag and at the end of the movetext.
+    pub fn set_outcome(&mut self, outcome: Outcome) {
+        self.movetext.outcome = outcome;
+        self.tags.insert("Result", outcome.as_str());
+    }
+
+    /// The position before the first move; `None` for a variant that is not played.
+    pub fn start_position(&self) -> Option<&Position> {
+        self.start.as_ref()
+    }
+
+    /// The position at the end of the main line; `None` for a variant that is not played.
+    pub fn final_position(&self) -> Option<Position> {
+        let mut position = self.start.clone()?;
+        self.movetext.line.nodes.iter().try_for_each(|node| position.play_san(node.san()).map(drop)).ok()?;
+        Some(position)
+    }
+
+    /// Adds a move in SAN or UCI to the end of the main line, if it is legal.
+    pub fn play(&mut self, text: &str) -> Result<Move, Diagnostic> {
+        let end = self.end.take().or_else(|| self.final_position().map(Box::new)).ok_or_else(unplayed_variant)?;
+        let (played, san) = self.end.insert(end).play_canonical(crate::San::from_text(text)?)?;
+        self.movetext.line.nodes.push(Node::new(san));
+        Ok(played)
+    }
+}
+
+fn unplayed_variant() -> Diagnostic {
+    Diagnostic::new(Code::UnsupportedVariant, "the moves of this game's variant are not played")
+}
+
+fn too_deep() -> Diagnostic {
+    Diagnostic::new(Code::TooDeep, format!("variations are nested more than {DEPTH_CEILING} deep"))
+}
+
+/// Makes a line's moves canonical, and folds away variations without moves, which PGN cannot hold.
+fn validate(line: &mut Line, mut position: Option<Position>, depth: usize) -> Result<(), Diagnostic> {
+    if depth > DEPTH_CEILING {
+        return Err(too_deep());
+    }
+    for node in &mut line.nodes {
+        for mut variation in node.take_variations() {
+            validate(&mut variation, position.clone(), depth + 1)?;
+            node.add_variation(variation);
+        }
+        if let Some(position) = &mut position {
+            let played = position.play_canonical(node.san);
+            node.san =
+                played.map_err(|error| Diagnostic::new(error.code(), position.blame(&error, &node.san.to_string())))?.1;
+        }
+    }
+    Ok(())
+}
+
+/// Reads text that must hold exactly one game.
+fn read_one<T>(text: &str, read: impl FnOnce(&Record<'_>) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+    let mut reader =
+        ReadOptions::new().max_depth(DEPTH_CEILING).max_game_bytes(text.len()).from_reader(text.as_bytes());
+    let one = read(&reader.next_record().ok_or_else(|| Diagnostic::new(Code::GameCount, "the text holds no game"))??)?;
+    match reader.next_record().transpose()? {
+        Some(second) => Err(second.error(Code::GameCount, "the text holds more than one game")),
+        None => Ok(one),
+    }
+}
+
+impl FromStr for Game {
+    type Err = Diagnostic;
+
+    /// Reads PGN that holds exactly one game.
+    fn from_str(pgn: &str) -> Result<Game, Diagnostic> {
+        read_one(pgn, |record| record.to_game())
+    }
+}
+
+impl Default for Game {
+    fn default() -> Game {
+        Game::new()
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Game) -> bool {
+        self.movetext == other.movetext && self.tags.in_export_order() == other.tags.in_export_order()
+    }
+}
+
+impl Eq for Game {}

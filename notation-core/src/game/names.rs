@@ -1,0 +1,133 @@
+//! The names of tags.
+
+use std::borrow::Cow;
+
+use crate::{Date, Outcome};
+
+/// The Seven Tag Roster, with what each says when nothing is known.
+pub(crate) const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", "*"),
+];
+
+const KNOWN: [&str; 66] = [
+    "Event",
+    "Site",
+    "Date",
+    "Round",
+    "White",
+    "Black",
+    "Result",
+    "FEN",
+    "SetUp",
+    "Variant",
+    "Annotator",
+    "BlackClock",
+    "BlackElo",
+    "BlackFideId",
+    "BlackNA",
+    "BlackRatingDiff",
+    "BlackTeam",
+    "BlackTitle",
+    "BlackType",
+    "BlackUSCF",
+    "BlackUrl",
+    "Board",
+    "BroadcastURL",
+    "ChapterName",
+    "ChapterURL",
+    "CurrentPosition",
+    "ECO",
+    "ECOUrl",
+    "EndDate",
+    "EndTime",
+    "EventCountry",
+    "EventDate",
+    "EventRounds",
+    "EventSponsor",
+    "EventType",
+    "GameId",
+    "GameURL",
+    "LichessURL",
+    "Link",
+    "Mode",
+    "NIC",
+    "Opening",
+    "PlyCount",
+    "Section",
+    "Source",
+    "SourceDate",
+    "Stage",
+    "StartTime",
+    "StudyName",
+    "SubVariation",
+    "Termination",
+    "Time",
+    "TimeControl",
+    "UTCDate",
+    "UTCTime",
+    "Variation",
+    "WhiteClock",
+    "WhiteElo",
+    "WhiteFideId",
+    "WhiteNA",
+    "WhiteRatingDiff",
+    "WhiteTeam",
+    "WhiteTitle",
+    "WhiteType",
+    "WhiteUSCF",
+    "WhiteUrl",
+];
+
+/// The tags that other programs need in their exact spelling are the first of `KNOWN`.
+const ESSENTIAL: usize = 10;
+
+/// The usual spellings of the tags of the standard and of the big sites. The list may grow.
+pub fn known_tags() -> &'static [&'static str] {
+    &KNOWN
+}
+
+/// Whether two names are the same but for letter case and underscores, as `white_elo` and `WhiteElo` are.
+pub fn same_name(a: &str, b: &str) -> bool {
+    fn folded(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase())
+    }
+    folded(a).eq(folded(b))
+}
+
+/// The tag that a field is written as: a name with a capital as it is, a known tag in its usual
+/// spelling, and any other in PascalCase.
+///
+/// ```
+/// assert_eq!(notation_core::tag_name("utc_date"), "UTCDate");
+/// assert_eq!(notation_core::tag_name("board_colour"), "BoardColour");
+/// ```
+pub fn tag_name(field: &str) -> Cow<'_, str> {
+    if field.contains(char::is_uppercase) {
+        return field.into();
+    }
+    if let Some(known) = KNOWN.into_iter().find(|known| same_name(known, field)) {
+        return known.into();
+    }
+    let letters = field.split('_').flat_map(|word| word.chars().enumerate());
+    letters.map(|(index, c)| if index == 0 { c.to_ascii_uppercase() } else { c }).collect()
+}
+
+/// Puts right the spellings that other programs depend on: of the essential names, the date and the result.
+#[inline]
+pub(crate) fn standard_spelling<'a>(name: &'a str, value: &'a str) -> (&'a str, Cow<'a, str>) {
+    let name = KNOWN[..ESSENTIAL].iter().find(|usual| usual.eq_ignore_ascii_case(name)).map_or(name, |usual| usual);
+    let respelled = match name {
+        "Date" if value.len() != 10 || value.as_bytes()[4] != b'.' => {
+            value.parse().ok().map(|date: Date| date.to_string().into())
+        }
+        "Result" => value.parse().ok().map(|outcome: Outcome| outcome.as_str().into()),
+        _ => None,
+    };
+    (name, respelled.unwrap_or(value.into()))
+}

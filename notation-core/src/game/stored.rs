@@ -1,0 +1,256 @@
+//! The form of a game in serde formats such as JSON.
+//!
+//! Variations are listed side by side and referred to by number. The data is therefore only a few
+//! levels deep, however deep the game, and no parser's recursion limit is met.
+
+use std::fmt;
+
+use serde::de::{self, MapAccess, Visitor};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Comment, Game, Line, Movetext, Nag, Node, Tags};
+use crate::input::DEPTH_CEILING;
+use crate::{Outcome, San};
+
+const VERSION: u32 = 1;
+
+/// The version field, which refuses a later one before anything else can be misread.
+struct Version;
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Version, D::Error> {
+        match u32::deserialize(deserializer)? {
+            VERSION => Ok(Version),
+            other => Err(de::Error::custom(format!(
+                "the game tree is of version {other}, and this release reads version {VERSION}"
+            ))),
+        }
+    }
+}
+
+/// Writes a struct. Text formats leave out a field whose condition fails; binary ones cannot.
+macro_rules! write_struct {
+    ($serializer:ident, $name:literal, $($field:literal: $value:expr $(=> if $wanted:expr)?),+ $(,)?) => {{
+        let all = !$serializer.is_human_readable();
+        let keeps = |conditions: &[bool]| all || !conditions.contains(&false);
+        let mut fields = $serializer.serialize_struct($name, 0 $(+ usize::from(keeps(&[$($wanted)?])))+)?;
+        $(if keeps(&[$($wanted)?]) { fields.serialize_field($field, $value)? } else { fields.skip_field($field)? })+
+        fields.end()
+    }};
+}
+
+/// A line, and the number that its first variation has.
+#[derive(Clone, Copy)]
+struct Numbered<'a>(&'a Line, usize);
+
+/// The main line and every variation, breadth first, so that one line's variations are consecutive.
+fn numbered_lines(main_line: &Line) -> Vec<Numbered<'_>> {
+    let (mut lines, mut index) = (vec![Numbered(main_line, 0)], 0);
+    while let Some(&Numbered(line, _)) = lines.get(index) {
+        lines[index].1 = lines.len() - 1;
+        lines.extend(line.nodes.iter().flat_map(Node::variations).map(|variation| Numbered(variation, 0)));
+        index += 1;
+    }
+    lines
+}
+
+struct Moves<'a>(Numbered<'a>);
+
+struct NumberedNode<'a>(&'a Node, usize);
+
+impl Serialize for Moves<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Numbered(line, mut next) = self.0;
+        serializer.collect_seq(line.nodes.iter().map(|node| {
+            next += node.variations().len();
+            NumberedNode(node, next - node.variations().len())
+        }))
+    }
+}
+
+impl Serialize for NumberedNode<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let NumberedNode(node, first) = *self;
+        let variations: Vec<usize> = (first..first + node.variations().len()).collect();
+        write_struct!(serializer, "Move",
+            "comments_before": node.comments_before() => if !node.comments_before().is_empty(),
+            "san": &node.san,
+            "nags": node.nags() => if !node.nags().is_empty(),
+            "comments": node.comments() => if !node.comments().is_empty(),
+            "variations": &variations => if !variations.is_empty(),
+        )
+    }
+}
+
+impl Serialize for Numbered<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write_struct!(serializer, "Variation",
+            "comments": &self.0.comments => if !self.0.comments.is_empty(),
+            "moves": &Moves(*self),
+            "comments_after": &self.0.comments_after => if !self.0.comments_after.is_empty(),
+        )
+    }
+}
+
+impl Serialize for TreeRef<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (line, lines) = (&self.movetext.line, numbered_lines(&self.movetext.line));
+        write_struct!(serializer, "Game",
+            "version": &VERSION,
+            "tags": self.tags.unwrap_or(&Tags::new()) => if self.tags.is_some(),
+            "comments": &line.comments => if !line.comments.is_empty(),
+            "moves": &Moves(lines[0]),
+            "result": &self.movetext.outcome,
+            "comments_after": &line.comments_after => if !line.comments_after.is_empty(),
+            "variations": &lines[1..] => if lines.len() > 1,
+        )
+    }
+}
+
+/// A game, or a movetext alone, to be written.
+pub(crate) struct TreeRef<'a> {
+    pub tags: Option<&'a Tags>,
+    pub movetext: &'a Movetext,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Move", deny_unknown_fields, expecting = "a move such as {\"san\": \"e4\"}")]
+struct StoredNode {
+    #[serde(default)]
+    comments_before: Vec<Comment>,
+    san: San,
+    #[serde(default)]
+    nags: Vec<Nag>,
+    #[serde(default)]
+    comments: Vec<Comment>,
+    #[serde(default)]
+    variations: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Variation", deny_unknown_fields)]
+struct StoredLine {
+    #[serde(default)]
+    comments: Vec<Comment>,
+    moves: Vec<StoredNode>,
+    #[serde(default)]
+    comments_after: Vec<Comment>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Game", deny_unknown_fields, expecting = "a game tree")]
+pub(crate) struct StoredTree {
+    #[serde(rename = "version")]
+    _version: Version,
+    #[serde(default)]
+    tags: Tags,
+    #[serde(default)]
+    comments: Vec<Comment>,
+    moves: Vec<StoredNode>,
+    #[serde(default)]
+    result: Outcome,
+    #[serde(default)]
+    comments_after: Vec<Comment>,
+    #[serde(default)]
+    variations: Vec<StoredLine>,
+}
+
+impl StoredTree {
+    /// Joins the lines from the last to the first, since each refers only to later ones.
+    pub fn into_parts(self) -> Result<(Tags, Movetext), String> {
+        let mut waiting: Vec<Option<(Line, usize)>> = self.variations.iter().map(|_| None).collect();
+        for (number, stored) in self.variations.into_iter().enumerate().rev() {
+            waiting[number] = Some(stored.join(&mut waiting)?);
+        }
+        let main_line = StoredLine { comments: self.comments, moves: self.moves, comments_after: self.comments_after };
+        let (line, _) = main_line.join(&mut waiting)?;
+        match waiting.iter().position(Option::is_some) {
+            Some(number) => Err(format!("no move refers to variation {number}")),
+            None => Ok((self.tags, Movetext::from_line(line, self.result))),
+        }
+    }
+
+    pub fn into_game(self) -> Result<Game, String> {
+        let (tags, movetext) = self.into_parts()?;
+        Game::from_parts(tags, movetext).map_err(|error| error.to_string())
+    }
+}
+
+impl StoredLine {
+    /// The line with its variations, and how deep they are nested.
+    fn join(self, waiting: &mut [Option<(Line, usize)>]) -> Result<(Line, usize), String> {
+        let (mut nodes, mut depth) = (Vec::with_capacity(self.moves.len()), 0);
+        for stored in self.moves {
+            let mut node = Node { comments: stored.comments.into(), ..Node::new(stored.san) };
+            stored.nags.into_iter().for_each(|nag| node.add_nag(nag));
+            stored.comments_before.into_iter().for_each(|comment| node.add_comment_before(comment));
+            for number in stored.variations {
+                let missing =
+                    || format!("variation {number} is missing, is used twice, or comes before the line that uses it");
+                let (variation, nested) = waiting.get_mut(number).and_then(Option::take).ok_or_else(missing)?;
+                depth = depth.max(nested + 1);
+                node.add_variation(variation);
+            }
+            nodes.push(node);
+        }
+        if depth > DEPTH_CEILING {
+            return Err(super::too_deep().to_string());
+        }
+        Ok((Line { comments: self.comments, nodes, comments_after: self.comments_after }, depth))
+    }
+}
+
+impl Serialize for Tags {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Tags {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Tags, D::Error> {
+        struct InOrder;
+
+        impl<'de> Visitor<'de> for InOrder {
+            type Value = Tags;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a map of tag names to strings")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Tags, A::Error> {
+                let mut tags = Tags::new();
+                while let Some((name, value)) = map.next_entry::<String, String>()? {
+                    tags.set(&name, &value).map_err(de::Error::custom)?;
+                }
+                Ok(tags)
+            }
+        }
+
+        deserializer.deserialize_map(InOrder)
+    }
+}
+
+impl Serialize for Comment {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Comment {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Comment, D::Error> {
+        String::deserialize(deserializer).map(Comment::from)
+    }
+}
+
+impl Serialize for Nag {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u8(self.number())
+    }
+}
+
+impl<'de> Deserialize<'de> for Nag {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Nag, D::Error> {
+        u8::deserialize(deserializer).map(Nag::new)
+    }
+}

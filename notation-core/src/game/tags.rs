@@ -1,0 +1,139 @@
+use std::collections::HashMap;
+use std::fmt;
+
+use compact_str::CompactString;
+
+use super::ROSTER;
+use crate::split::is_name_byte;
+use crate::text::quoted;
+use crate::{Code, Diagnostic};
+
+/// Up to this many tags, a search is quicker than an index.
+const FEW: usize = 48;
+
+/// A game's tags, in order. Each name occurs once, and letter case in names is ignored.
+#[derive(Clone, Default)]
+pub struct Tags {
+    pairs: Vec<(CompactString, CompactString)>,
+    /// By name in lower case; empty while there are few tags.
+    index: HashMap<String, usize>,
+}
+
+impl Tags {
+    /// No tags.
+    pub fn new() -> Tags {
+        Tags::default()
+    }
+
+    pub(crate) fn with_capacity(capacity: usize) -> Tags {
+        Tags { pairs: Vec::with_capacity(capacity + 2), index: HashMap::new() }
+    }
+
+    /// The number of tags.
+    pub fn len(&self) -> usize {
+        self.pairs.len()
+    }
+
+    /// Whether there are no tags.
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
+    /// The names and values, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> + DoubleEndedIterator {
+        self.pairs.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// A tag's value.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.position(name).map(|index| self.pairs[index].1.as_str())
+    }
+
+    /// Sets a tag, in its old place if it has one.
+    ///
+    /// A line break in the value, which PGN cannot hold, becomes a space. A name is refused unless
+    /// it is made of ASCII letters, digits and underscores, with `+#=:-.` allowed after the first.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        if !name.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_') || !name.bytes().all(is_name_byte) {
+            let message = format!("{} cannot be the name of a tag", quoted(name));
+            return Err(Diagnostic::new(Code::BadTag, message).with_hint("use ASCII letters, digits and underscores"));
+        }
+        if value.contains(['\n', '\r']) {
+            self.insert(name, &value.replace("\r\n", " ").replace(['\n', '\r'], " "));
+        } else {
+            self.insert(name, value);
+        }
+        Ok(())
+    }
+
+    /// Removes a tag and gives its value.
+    pub fn remove(&mut self, name: &str) -> Option<String> {
+        let (_, value) = self.pairs.remove(self.position(name)?);
+        self.reindex();
+        Some(value.into())
+    }
+
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(&str, &str) -> bool) {
+        self.pairs.retain(|(name, value)| keep(name, value));
+        self.reindex();
+    }
+
+    /// Sets a tag that is known to be valid, and says whether it was there.
+    pub(crate) fn insert(&mut self, name: &str, value: &str) -> bool {
+        if let Some(index) = self.position(name) {
+            self.pairs[index].1 = value.into();
+            return true;
+        }
+        self.pairs.push((name.into(), value.into()));
+        if !self.index.is_empty() {
+            self.index.insert(name.to_ascii_lowercase(), self.pairs.len() - 1);
+        } else if self.pairs.len() > FEW {
+            self.reindex();
+        }
+        false
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        if self.index.is_empty() {
+            return self
+                .pairs
+                .iter()
+                .position(|(other, _)| other.len() == name.len() && other.eq_ignore_ascii_case(name));
+        }
+        self.index.get(&name.to_ascii_lowercase()).copied()
+    }
+
+    fn reindex(&mut self) {
+        let indexed = if self.pairs.len() > FEW { &self.pairs[..] } else { &[] };
+        self.index =
+            indexed.iter().enumerate().map(|(index, (name, _))| (name.as_str().to_ascii_lowercase(), index)).collect();
+    }
+
+    /// The Seven Tag Roster with its placeholders, then the rest in ASCII order.
+    pub(super) fn in_export_order(&self) -> Vec<(&str, &str)> {
+        let mut ordered = Vec::with_capacity(ROSTER.len() + self.len());
+        ordered.extend(ROSTER);
+        for pair in self.iter() {
+            match ROSTER.iter().position(|(name, _)| *name == pair.0) {
+                Some(index) => ordered[index] = pair,
+                None => ordered.push(pair),
+            }
+        }
+        ordered[ROSTER.len()..].sort_unstable_by(|(a, _), (b, _)| a.bytes().cmp(b.bytes()));
+        ordered
+    }
+}
+
+impl PartialEq for Tags {
+    fn eq(&self, other: &Tags) -> bool {
+        self.pairs == other.pairs
+    }
+}
+
+impl Eq for Tags {}
+
+impl fmt::Debug for Tags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
+    }
+}

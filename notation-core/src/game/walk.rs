@@ -1,0 +1,99 @@
+use super::{Game, Node};
+use crate::{Move, Position};
+
+/// The moves of a game with their positions; see [`Game::main_line`] and [`Game::walk`].
+#[derive(Clone, Debug)]
+pub struct Walk<'a> {
+    /// The lines that are under way or still to come, the next on top.
+    lines: Vec<Pending<'a>>,
+    variations: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Pending<'a> {
+    nodes: &'a [Node],
+    position: Position,
+    ply: usize,
+    depth: usize,
+}
+
+/// One move of a [`Walk`].
+#[derive(Clone, Debug)]
+pub struct Step<'a> {
+    node: &'a Node,
+    played: Move,
+    before: Position,
+    after: Position,
+    ply: usize,
+    depth: usize,
+}
+
+impl Game {
+    /// The main line with its positions. It is empty for a variant that is not played.
+    pub fn main_line(&self) -> Walk<'_> {
+        Walk { variations: false, ..self.walk() }
+    }
+
+    /// Every move in the order in which it is written: a move, its variations, the next move.
+    /// It is empty for a variant that is not played.
+    pub fn walk(&self) -> Walk<'_> {
+        let main_line =
+            self.start.clone().map(|position| Pending { nodes: &self.movetext.line.nodes, position, ply: 0, depth: 0 });
+        Walk { lines: main_line.into_iter().collect(), variations: true }
+    }
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = Step<'a>;
+
+    fn next(&mut self) -> Option<Step<'a>> {
+        while self.lines.pop_if(|line| line.nodes.is_empty()).is_some() {}
+        let line = self.lines.last_mut()?;
+        let node = line.nodes.split_off_first()?;
+        let before = line.position.clone();
+        let played = line.position.play_san(node.san()).ok()?;
+        line.ply += 1;
+        let step = Step { node, played, before, after: line.position.clone(), ply: line.ply, depth: line.depth };
+        for variation in node.variations().iter().rev().filter(|_| self.variations) {
+            self.lines.push(Pending {
+                nodes: &variation.nodes,
+                position: step.before.clone(),
+                ply: step.ply - 1,
+                depth: step.depth + 1,
+            });
+        }
+        Some(step)
+    }
+}
+
+impl<'a> Step<'a> {
+    /// The move as written, with its annotations.
+    pub fn node(&self) -> &'a Node {
+        self.node
+    }
+
+    /// The move as played.
+    pub fn played(&self) -> Move {
+        self.played
+    }
+
+    /// The position before the move.
+    pub fn before(&self) -> &Position {
+        &self.before
+    }
+
+    /// The position after the move.
+    pub fn after(&self) -> &Position {
+        &self.after
+    }
+
+    /// The plies from the start of the game to here; 1 for its first move.
+    pub fn ply(&self) -> usize {
+        self.ply
+    }
+
+    /// How deep its variation is nested; 0 in the main line.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+}

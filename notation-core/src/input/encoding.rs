@@ -1,0 +1,85 @@
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{ParseError, PieceLetters};
+
+/// A text encoding. It parses from any label that browsers know, such as `cp1250` or `koi8-r`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
+
+impl Encoding {
+    /// UTF-8.
+    pub const UTF_8: Encoding = Encoding(encoding_rs::UTF_8);
+    /// Western European text, a superset of the standard's ISO 8859-1.
+    pub const WINDOWS_1252: Encoding = Encoding(encoding_rs::WINDOWS_1252);
+    /// Cyrillic text.
+    pub const WINDOWS_1251: Encoding = Encoding(encoding_rs::WINDOWS_1251);
+
+    /// Whether every byte below 128 is ASCII, so that games can be split before they are decoded.
+    pub(crate) fn splits_as_ascii(self) -> bool {
+        self == Encoding::UTF_8 || self.0.is_single_byte()
+    }
+
+    pub(crate) fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
+        self.0.decode_without_bom_handling(bytes).0
+    }
+
+    /// UTF-16, told by its byte-order mark or by ASCII text with a zero beside every letter.
+    pub(super) fn detect_utf16(start: &[u8]) -> Option<Encoding> {
+        match start {
+            [0xff, 0xfe, ..] | [1..=0x7e, 0, 9..=0x7e, 0, ..] => Some(Encoding(encoding_rs::UTF_16LE)),
+            [0xfe, 0xff, ..] | [0, 1..=0x7e, 0, 9..=0x7e, ..] => Some(Encoding(encoding_rs::UTF_16BE)),
+            _ => None,
+        }
+    }
+
+    /// Tells Windows-1251 from Windows-1252.
+    ///
+    /// Cyrillic letters stand beside each other, and accented Latin ones beside ASCII letters. That
+    /// holds even for one short name, where statistical detectors have too little to go on.
+    pub(crate) fn guess(bytes: &[u8], pieces: PieceLetters) -> Encoding {
+        let is_letter = |byte: u8| byte >= 0xc0 && byte != 0xd7;
+        let (mut cyrillic, mut latin) = (0u64, 0u64);
+        for chunk in bytes.split(|byte| matches!(byte, b'\n' | b'"')).filter(|chunk| str::from_utf8(chunk).is_err()) {
+            for (index, pair) in chunk.windows(2).enumerate() {
+                // A Russian piece letter stands before a Latin square: К, Ф, Л, С, or the р of Кр.
+                let is_piece =
+                    b"\xca\xd4\xcb\xd1\xf0".contains(&pair[0]) && chunk.get(index + 2).is_some_and(u8::is_ascii_digit);
+                if is_letter(pair[0]) && (is_letter(pair[1]) || is_piece) {
+                    cyrillic += 1;
+                } else if is_letter(pair[0].max(pair[1])) && pair[0].min(pair[1]).is_ascii_alphabetic() {
+                    latin += 1;
+                }
+            }
+        }
+        if cyrillic > latin || pieces == PieceLetters::Russian {
+            Encoding::WINDOWS_1251
+        } else {
+            Encoding::WINDOWS_1252
+        }
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = ParseError;
+
+    fn from_str(label: &str) -> Result<Encoding, ParseError> {
+        // People write `latin-1` and `utf16` too.
+        let spellings =
+            [label.to_owned(), label.replace(['-', '_'], ""), label.to_lowercase().replace("utf16", "utf-16")];
+        let found =
+            spellings.iter().find_map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()));
+        found
+            .map(Encoding)
+            .ok_or_else(|| ParseError::new(label, "a known encoding", "try utf-8, windows-1252 or windows-1251"))
+    }
+}
+
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.0.name())
+    }
+}
+
+crate::text::debug_as_display!(Encoding);

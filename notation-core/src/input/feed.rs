@@ -1,0 +1,118 @@
+//! A buffer that bytes go into and whole games come out of.
+
+use std::io::{self, Read};
+
+use crate::split::{Cut, Kind, Scan, Splitter, Starved, TagSpan, Window};
+
+const FIRST_CAPACITY: usize = 4 << 10;
+
+/// Small enough that the bytes are still in the processor's cache when they are split.
+const USUAL_CAPACITY: usize = 128 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    /// More may come.
+    Open,
+    Whole,
+    /// Reading failed, so the last game may be incomplete.
+    Cut,
+}
+
+#[derive(Debug)]
+pub(super) struct Feed {
+    pub splitter: Splitter,
+    pub end: End,
+    buffer: Vec<u8>,
+    position: usize,
+    filled: usize,
+    /// How many bytes must wait before the next try. Doubling it keeps a huge game linear.
+    wanted: usize,
+}
+
+impl Feed {
+    pub fn new(splitter: Splitter) -> Feed {
+        Feed { splitter, end: End::Open, buffer: Vec::new(), position: 0, filled: 0, wanted: 0 }
+    }
+
+    /// The bytes that cuts refer to.
+    #[inline]
+    pub fn window(&self) -> Window<'_> {
+        Window { bytes: &self.buffer[..self.filled], complete: self.end != End::Open }
+    }
+
+    pub fn take_bytes(&mut self) -> Vec<u8> {
+        let bytes = self.buffer[self.position..self.filled].to_vec();
+        (self.position, self.filled, self.wanted, self.end) = (0, 0, 0, End::Open);
+        bytes
+    }
+
+    #[inline]
+    pub fn next(&mut self, tags: &mut Vec<TagSpan>) -> Scan<Option<Cut>> {
+        if self.end == End::Open && self.filled - self.position < self.wanted {
+            return Err(Starved);
+        }
+        let window = Window { bytes: &self.buffer[..self.filled], complete: self.end != End::Open };
+        let cut = self.splitter.next(window, &mut self.position, tags);
+        let waiting = self.filled - self.position;
+        self.wanted =
+            if cut.is_err() && waiting > FIRST_CAPACITY * 4 { self.splitter.appetite().min(2 * waiting) } else { 0 };
+        match cut {
+            Ok(Some(cut)) if self.end == End::Cut && self.may_be_incomplete(&cut) => {
+                self.position = self.filled;
+                Ok(None)
+            }
+            cut => cut,
+        }
+    }
+
+    #[cold]
+    fn may_be_incomplete(&self, cut: &Cut) -> bool {
+        let after = &self.buffer[cut.bytes.end..self.filled];
+        match cut.kind {
+            // `1/2` may be the start of `1/2-1/2`.
+            Kind::Game { terminated: true, .. } => {
+                after.is_empty() && self.buffer[cut.bytes.clone()].ends_with(b" 1/2")
+            }
+            Kind::Game { .. } => after.trim_ascii().is_empty(),
+            Kind::Text { separator, .. } => !separator.is_empty() && after.is_empty(),
+            Kind::Oversized { .. } => false,
+        }
+    }
+
+    /// Drops what has been split, and makes room for at least `more` bytes.
+    fn make_room(&mut self, more: usize) {
+        let was_full = self.filled == self.buffer.len();
+        if self.position > 0 {
+            self.buffer.copy_within(self.position..self.filled, 0);
+            (self.position, self.filled) = (0, self.filled - self.position);
+        }
+        // A short input never pays for a large buffer.
+        let usual = if was_full { (4 * self.buffer.len()).clamp(FIRST_CAPACITY, USUAL_CAPACITY) } else { 0 };
+        let capacity = usual.max(self.wanted).max(self.filled + more);
+        if capacity > self.buffer.len() {
+            self.buffer.reserve_exact(capacity - self.buffer.len());
+            self.buffer.resize(capacity, 0);
+        }
+    }
+
+    /// Reads once. The input's end, or an error, ends the feed.
+    pub fn read_from(&mut self, source: &mut impl Read) -> io::Result<()> {
+        self.make_room(FIRST_CAPACITY.max((self.filled - self.position).min(USUAL_CAPACITY)));
+        match source.read(&mut self.buffer[self.filled..]) {
+            Ok(0) => self.end = End::Whole,
+            Ok(len) => self.filled += len,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => {
+                self.end = End::Cut;
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.make_room(bytes.len());
+        self.buffer[self.filled..][..bytes.len()].copy_from_slice(bytes);
+        self.filled += bytes.len();
+    }
+}

@@ -1,0 +1,97 @@
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::source::Source;
+use super::{Encoding, Progress, Reader, Shard};
+use crate::syntax::Dialect;
+use crate::{Diagnostic, PieceLetters, printable};
+
+/// No tree is nested deeper, so that every recursion over one fits a thread's stack.
+pub(crate) const DEPTH_CEILING: usize = 1000;
+
+/// Places within a game are 32 bits wide.
+const SIZE_CEILING: usize = 1 << 30;
+
+/// How to read PGN, and the builder of a [`Reader`].
+///
+/// ```
+/// use notation_core::{PieceLetters, ReadOptions};
+///
+/// let mut reader = ReadOptions::new().pieces(PieceLetters::German).from_reader("1. Sf3 *".as_bytes());
+/// let game = reader.next_record().unwrap()?.to_game()?;
+/// assert_eq!(game.movetext().to_string(), "1. Nf3 *");
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ReadOptions {
+    pub(crate) encoding: Option<Encoding>,
+    pub(crate) dialect: Dialect,
+    pub(crate) max_game_bytes: usize,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) name: Option<Arc<str>>,
+}
+
+impl ReadOptions {
+    /// The defaults: detect the encoding, English piece letters, 64 MiB a game, 256 nested variations.
+    pub fn new() -> ReadOptions {
+        let dialect = Dialect { pieces: PieceLetters::English, max_depth: 256 };
+        ReadOptions { encoding: None, dialect, max_game_bytes: 64 << 20, shard: None, name: None }
+    }
+
+    /// Reads all text in this encoding, with no guessing.
+    pub fn encoding(self, encoding: Encoding) -> ReadOptions {
+        ReadOptions { encoding: Some(encoding), ..self }
+    }
+
+    /// Reads the piece letters of another language.
+    pub fn pieces(self, pieces: PieceLetters) -> ReadOptions {
+        ReadOptions { dialect: Dialect { pieces, ..self.dialect }, ..self }
+    }
+
+    /// Refuses a game that is longer than this. The limit cannot exceed 1 GiB.
+    pub fn max_game_bytes(self, bytes: usize) -> ReadOptions {
+        ReadOptions { max_game_bytes: bytes.min(SIZE_CEILING), ..self }
+    }
+
+    /// Refuses a game whose variations are nested deeper than this. The limit cannot exceed 1,000.
+    pub fn max_depth(self, depth: usize) -> ReadOptions {
+        ReadOptions { dialect: Dialect { max_depth: depth.min(DEPTH_CEILING), ..self.dialect }, ..self }
+    }
+
+    /// Reads only one share of a plain or pzstd file, which must be opened by its path.
+    ///
+    /// Game numbers, lines and offsets then count from the start of the share.
+    pub fn shard(self, shard: Shard) -> ReadOptions {
+        ReadOptions { shard: Some(shard), ..self }
+    }
+
+    /// Names the input in diagnostics. A file's name is its path unless this is set.
+    pub fn name(self, name: impl Into<String>) -> ReadOptions {
+        ReadOptions { name: Some(printable(&name.into()).into()), ..self }
+    }
+
+    /// Reads from any source of bytes, which needs no buffering of its own.
+    pub fn from_reader<R: Read>(&self, reader: R) -> Reader<R> {
+        let progress = Progress::new(None);
+        Reader::with_source(Source::from_reader(reader, &progress), progress, self.clone())
+    }
+
+    /// Opens a file.
+    pub fn from_path(&self, path: impl AsRef<Path>) -> Result<Reader<File>, Diagnostic> {
+        let path = path.as_ref();
+        let options = if self.name.is_some() { self.clone() } else { self.clone().name(path.display().to_string()) };
+        match Source::from_path(path, &options) {
+            Ok((source, progress)) => Ok(Reader::with_source(source, progress, options)),
+            Err(error) => Err(Diagnostic::from(error).in_file(&options.name)),
+        }
+    }
+}
+
+impl Default for ReadOptions {
+    fn default() -> ReadOptions {
+        ReadOptions::new()
+    }
+}

@@ -1,0 +1,125 @@
+//! Reading on many threads, with the results of one.
+//!
+//! Every thread does every job: it reads or decompresses a block, splits it between its first and
+//! last seam, and runs the user's step on its games. Only the bytes around the blocks' edges are
+//! split in turn, which also numbers the games.
+
+mod schedule;
+mod stitch;
+
+use std::io::Read;
+use std::sync::Arc;
+use std::{fmt, thread};
+
+use self::schedule::{Shared, Task};
+use self::stitch::Stitcher;
+use super::feed::End;
+use super::source::BLOCK;
+use crate::record::Desk;
+use crate::{Diagnostic, Entry, Reader};
+
+/// More threads than this only cost memory.
+const MOST_THREADS: usize = 1024;
+
+/// The batches of [`Reader::par_fold`], in input order. Dropping it stops the threads.
+///
+/// An error is about the input as a whole, and is the last item.
+pub struct Batches<B>(Box<dyn Iterator<Item = Result<B, Diagnostic>> + Send>);
+
+impl<R: Read + Send + 'static> Reader<R> {
+    /// Runs `step` on every entry on `threads` threads; 0 means one for each core.
+    ///
+    /// Entries are folded into batches, each from a few hundred kilobytes of input. Where batches
+    /// end depends on the number of threads, but the entries in them do not. Each thread has its own
+    /// clone of `step`, which is the place for scratch space. Threads wait for a slow consumer, so
+    /// memory is bounded. A panic in `step` resumes in the consumer.
+    ///
+    /// ```
+    /// use notation_core::{Entry, Reader};
+    ///
+    /// let reader = Reader::new("1. e4 *\n1. d4 *\n".as_bytes());
+    /// let counts = reader.par_fold(4, |games: &mut u64, entry| *games += u64::from(matches!(entry, Entry::Game(_))));
+    /// assert_eq!(counts.sum::<Result<u64, _>>()?, 2);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn par_fold<B, F>(mut self, threads: usize, step: F) -> Batches<B>
+    where
+        B: Default + Send + 'static,
+        F: FnMut(&mut B, Entry<'_>) + Clone + Send + 'static,
+    {
+        let threads = if threads == 0 { thread::available_parallelism().map_or(1, usize::from) } else { threads };
+        self.open();
+        if threads == 1 || self.feed.end != End::Open {
+            return self.fold_inline(step);
+        }
+        let options = self.desk.options.clone();
+        let stitcher = Stitcher::new(self.feed);
+        let mut source = self.source;
+        let parts = Box::new(std::iter::from_fn(move || source.next_part().transpose()));
+        let shared = Arc::new(Shared::new(parts, stitcher, threads.min(MOST_THREADS)));
+        for index in 0..threads.min(MOST_THREADS) {
+            let (shared, desk, step) = (shared.clone(), Desk::new(options.clone()), step.clone());
+            let spawned = thread::Builder::new().spawn(move || shared.guard(|| work(&shared, desk, step)));
+            match spawned {
+                Err(error) if index == 0 => return Batches(Box::new(std::iter::once(Err(error.into())))),
+                // Fewer threads give the same results.
+                Err(_) => break,
+                Ok(_) => {}
+            }
+        }
+        Batches(Box::new(shared.into_results()))
+    }
+
+    fn fold_inline<B, F>(mut self, mut step: F) -> Batches<B>
+    where
+        B: Default + Send + 'static,
+        F: FnMut(&mut B, Entry<'_>) + Send + 'static,
+    {
+        let mut failure = None;
+        Batches(Box::new(std::iter::from_fn(move || {
+            let (mut batch, full_at) = (None, self.feed.splitter.place.offset + BLOCK as u64);
+            while failure.is_none() && self.feed.splitter.place.offset < full_at {
+                match self.next_entry() {
+                    Some(Ok(entry)) => step(batch.get_or_insert_with(B::default), entry),
+                    Some(Err(error)) => failure = Some(error),
+                    None => break,
+                }
+            }
+            batch.map(Ok).or_else(|| failure.take().map(Err))
+        })))
+    }
+}
+
+fn work<B: Default>(shared: &Shared<B>, mut desk: Desk, mut step: impl FnMut(&mut B, Entry<'_>)) {
+    let mut pieces = stitch::Pieces::default();
+    while let Some(task) = shared.next_task() {
+        match task {
+            Task::Open(parts) => shared.open_part(parts),
+            Task::Fill(part, reader, buffer) => shared.fill_block(part, reader, buffer),
+            Task::Fold(turn, mut block) => {
+                pieces.split_middle(block.bytes(), desk.options.max_game_bytes);
+                if shared.in_turn(turn, |stitcher| stitcher.join(block.bytes(), block.end, &mut pieces)).is_none() {
+                    return;
+                }
+                let mut batch = B::default();
+                pieces.for_each(block.bytes(), |bytes, cut, tags| step(&mut batch, desk.entry(bytes, cut, tags)));
+                let failure = block.error.take().map(|error| Diagnostic::from(error).in_file(&desk.options.name));
+                shared.deliver(turn, batch, failure, block);
+            }
+        }
+    }
+}
+
+impl<B> Iterator for Batches<B> {
+    type Item = Result<B, Diagnostic>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
+    }
+}
+
+impl<B> fmt::Debug for Batches<B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batches").finish_non_exhaustive()
+    }
+}

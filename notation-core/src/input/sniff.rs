@@ -1,0 +1,77 @@
+//! Refuses input that is not PGN at all, and says what it looks like.
+
+use crate::split::{BOM, Kind, Splitter, Starved, Window};
+use crate::{Code, Diagnostic, Position};
+
+/// Input that has this much free text before any game is refused.
+const PATIENCE: usize = 1 << 20;
+
+const EXPORT: &str = "export the games as PGN from the program that made it";
+const UNPACK: &str = "unpack it first";
+const SAVE_AS_TEXT: &str = "save it as plain text";
+
+/// First bytes in lower case, what they mean, and advice.
+const SIGNATURES: [(&[u8], &str, &str); 16] = [
+    (b"<!doctype html", "an HTML page", "the download may have failed, or saved the page and not the file"),
+    (b"<html", "an HTML page", "the download may have failed, or saved the page and not the file"),
+    (b"<?xml", "an XML document", EXPORT),
+    (b"%pdf-", "a PDF document", SAVE_AS_TEXT),
+    (b"{\\rtf", "an RTF document", SAVE_AS_TEXT),
+    (b"\xd0\xcf\x11\xe0", "a Word or Excel document", SAVE_AS_TEXT),
+    (b"\0\0\x2c\0\x2e\x01", "a ChessBase database", EXPORT),
+    (b"\0\0\x24\0\x2e\x01", "a ChessBase database", EXPORT),
+    (b"scid.s", "a Scid database", EXPORT),
+    (b"sqlite format 3", "an SQLite database", EXPORT),
+    (b"par1", "a Parquet table", EXPORT),
+    (b"7z\xbc\xaf", "a 7z archive", UNPACK),
+    (b"rar!\x1a", "a RAR archive", UNPACK),
+    (b"\xfd7zxz\0", "an xz archive", UNPACK),
+    (b"\x89png", "a PNG image", EXPORT),
+    (b"\xff\xd8\xff", "a JPEG image", EXPORT),
+];
+
+const CHESSBASE_EXTENSIONS: [&str; 8] = [".cbh", ".cbv", ".cbg", ".cbz", ".cbf", ".cbone", ".2cbh", ".ctg"];
+
+/// Judges the start of the input. It starves until it has seen a game begin, or enough that is none.
+pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<(), Diagnostic>, Starved> {
+    start.at(64)?;
+    let text = start.bytes.strip_prefix(BOM).unwrap_or(start.bytes).trim_ascii_start();
+    let opens_with =
+        |signature: &[u8]| text.get(..signature.len()).is_some_and(|text| text.eq_ignore_ascii_case(signature));
+    if let Some((_, what, advice)) = SIGNATURES.iter().find(|(signature, ..)| opens_with(signature)) {
+        return Ok(Err(refusal(what, advice)));
+    }
+    let (mut splitter, mut position) = (Splitter::new(PATIENCE), 0);
+    while position < PATIENCE && !splitter.is_at_game() {
+        match splitter.next(start, &mut position, &mut Vec::new()) {
+            Ok(Some(cut)) if matches!(cut.kind, Kind::Text { .. }) => {}
+            Ok(None) => break,
+            Err(Starved) if !splitter.is_at_game() => return Err(Starved),
+            _ => return Ok(Ok(())),
+        }
+    }
+    Ok(if splitter.has_seen_prose() { Err(describe(text, name.unwrap_or_default())) } else { Ok(()) })
+}
+
+fn describe(text: &[u8], name: &str) -> Diagnostic {
+    let sample = &text[..text.len().min(64)];
+    let first_line = String::from_utf8_lossy(text.split(|&byte| byte == b'\n').next().unwrap_or_default());
+    let fen_fields: Vec<_> = first_line.split_whitespace().take(4).collect();
+    if CHESSBASE_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension)) {
+        refusal("a ChessBase database", EXPORT)
+    } else if sample.iter().any(|&byte| byte < b' ' && !byte.is_ascii_whitespace()) {
+        refusal("binary data", EXPORT)
+    } else if fen_fields.join(" ").parse::<Position>().is_ok() {
+        refusal("a list of positions (FEN or EPD)", "a game starts from a position by its FEN tag")
+    } else if sample.starts_with(b"{\"") || sample.starts_with(b"[{") {
+        refusal("JSON", "`notation convert --to pgn` reads it")
+    } else if sample.starts_with(b"<") {
+        refusal("HTML or XML", EXPORT)
+    } else {
+        refusal("text with no game in it", "a game starts with tags such as [Event \"?\"], or with `1. e4`")
+    }
+}
+
+fn refusal(what: &str, advice: &str) -> Diagnostic {
+    Diagnostic::new(Code::NotPgn, format!("this is not PGN: it looks like {what}")).with_hint(advice)
+}

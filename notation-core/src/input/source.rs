@@ -1,0 +1,194 @@
+//! The decompressed input as a sequence of parts, which threads can read side by side.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Chain, Cursor, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::decompress::{Decoder, Format, MAGIC_LEN, refusal};
+use super::file::{Counted, Progress, SharedFile, read_start};
+use super::{Encoding, ReadOptions};
+use crate::Code;
+
+/// The size of the parts of a plain file, and of the blocks that threads work on.
+pub(super) const BLOCK: usize = 256 << 10;
+
+/// A longer pzstd frame is streamed, not held in memory.
+#[cfg(feature = "zstd")]
+const LONGEST_HELD_FRAME: u64 = 16 << 20;
+
+pub(super) type Part = Box<dyn Read + Send>;
+pub(super) type Parts = Box<dyn Iterator<Item = io::Result<Part>> + Send>;
+
+/// A reader with some bytes put back.
+type Rewound<R> = Chain<Cursor<Vec<u8>>, R>;
+
+pub(super) struct Source<R> {
+    ready: VecDeque<Part>,
+    rest: Rest<R>,
+}
+
+enum Rest<R> {
+    Unopened(Counted<R>),
+    Stream(Decoder<Rewound<Counted<R>>>),
+    /// A pzstd stream, and the bytes of its next header that have been read.
+    #[cfg(feature = "zstd")]
+    Frames(Counted<R>, Vec<u8>, super::zstd::Contexts),
+    Transcoded(Box<DecodeReaderBytes<Source<R>, Vec<u8>>>),
+    Parts(Parts),
+    Done,
+}
+
+impl Source<File> {
+    pub fn from_path(path: &Path, options: &ReadOptions) -> io::Result<(Source<File>, Progress)> {
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if metadata.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        // Pipes and the files of /proc have no length.
+        if !metadata.is_file() || metadata.len() == 0 && options.shard.is_none() {
+            let progress = Progress::new(None);
+            let source = Source::from_reader(file, &progress);
+            return if options.shard.is_some() { Err(unshardable()) } else { Ok((source, progress)) };
+        }
+        let (file, len) = (SharedFile::new(file), metadata.len());
+        if let Some(shard) = options.shard {
+            return shard.open(&file, len, options.encoding);
+        }
+        let progress = Progress::new(Some(len));
+        let format = Format::of(&read_start(&mut file.range(0..len), MAGIC_LEN)?);
+        Ok((Source::from_parts(parts_of(&file, 0..len, format, &progress)), progress))
+    }
+}
+
+pub(super) fn unshardable() -> io::Error {
+    refusal(Code::Io, "only a plain or pzstd file in UTF-8 or a one-byte encoding can be read in shards")
+}
+
+/// Some bytes of a file, which start a frame if they are compressed.
+pub(super) fn parts_of(file: &SharedFile, range: Range<u64>, format: Format, progress: &Progress) -> Parts {
+    let (file, progress) = (file.clone(), progress.clone());
+    if format != Format::Plain {
+        let mut source = Source::from_reader(file.range(range), &progress);
+        return Box::new(std::iter::from_fn(move || source.next_part().transpose()));
+    }
+    let starts = range.clone().step_by(BLOCK);
+    Box::new(
+        starts.map(move |start| {
+            Ok(Box::new(progress.count(file.range(start..range.end.min(start + BLOCK as u64)))) as Part)
+        }),
+    )
+}
+
+impl<R: Read> Source<R> {
+    pub fn from_reader(reader: R, progress: &Progress) -> Source<R> {
+        Source { ready: VecDeque::new(), rest: Rest::Unopened(progress.count(reader)) }
+    }
+
+    pub fn from_parts(parts: Parts) -> Source<R> {
+        Source { ready: VecDeque::new(), rest: Rest::Parts(parts) }
+    }
+
+    /// Puts back the bytes that have been read, and turns everything into UTF-8.
+    pub fn transcode(&mut self, read: Vec<u8>, encoding: Encoding) {
+        self.ready.push_front(Box::new(Cursor::new(read)));
+        let raw = std::mem::replace(self, Source { ready: VecDeque::new(), rest: Rest::Done });
+        let decoder =
+            DecodeReaderBytesBuilder::new().encoding(Some(encoding.0)).bom_override(true).strip_bom(true).build(raw);
+        self.rest = Rest::Transcoded(Box::new(decoder));
+    }
+
+    /// Moves on until a part is ready, or what is left is one stream or nothing.
+    fn advance(&mut self) -> io::Result<()> {
+        while self.ready.is_empty() {
+            self.rest = match std::mem::replace(&mut self.rest, Rest::Done) {
+                Rest::Unopened(mut reader) => match read_start(&mut reader, MAGIC_LEN)? {
+                    #[cfg(feature = "zstd")]
+                    start if Format::of(&start) == Format::Zstd => Rest::Frames(reader, start, Default::default()),
+                    start => Rest::Stream(Decoder::new(Format::of(&start), Cursor::new(start).chain(reader))?),
+                },
+                #[cfg(feature = "zstd")]
+                Rest::Frames(mut reader, mut header, contexts) => {
+                    header.extend(read_start(&mut reader, super::zstd::HEADER_LEN - header.len())?);
+                    match super::zstd::announced_len(&header) {
+                        Some(len @ ..=LONGEST_HELD_FRAME) => {
+                            self.ready.push_back(Box::new(super::zstd::Stream::frame(&mut reader, len, &contexts)?));
+                            Rest::Frames(reader, Vec::new(), contexts)
+                        }
+                        _ => Rest::Stream(Decoder::new(Format::Zstd, Cursor::new(header).chain(reader))?),
+                    }
+                }
+                Rest::Parts(mut parts) => match parts.next() {
+                    Some(part) => {
+                        self.ready.push_back(part?);
+                        Rest::Parts(parts)
+                    }
+                    None => Rest::Done,
+                },
+                last => {
+                    self.rest = last;
+                    break;
+                }
+            };
+        }
+        Ok(())
+    }
+}
+
+impl<R: Read + Send + 'static> Source<R> {
+    pub fn next_part(&mut self) -> io::Result<Option<Part>> {
+        self.advance()?;
+        Ok(self.ready.pop_front().or_else(|| match std::mem::replace(&mut self.rest, Rest::Done) {
+            Rest::Stream(stream) => Some(Box::new(stream) as Part),
+            Rest::Transcoded(stream) => Some(stream as Part),
+            _ => None,
+        }))
+    }
+}
+
+impl<R: Read> Read for Source<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            self.advance()?;
+            let Some(part) = self.ready.front_mut() else { break };
+            match part.read(buffer)? {
+                0 if !buffer.is_empty() => self.ready.pop_front(),
+                len => return Ok(len),
+            };
+        }
+        match &mut self.rest {
+            Rest::Stream(stream) => stream.read(buffer),
+            Rest::Transcoded(stream) => stream.read(buffer),
+            _ => Ok(0),
+        }
+    }
+}
+
+/// The decompression of a [`Reader`](crate::Reader) alone, for input that is not PGN.
+///
+/// It tells zstd, gzip, bzip2 and zip by their first bytes, and passes anything else through.
+pub struct Decompressor<R>(Source<R>);
+
+impl<R: Read> Decompressor<R> {
+    /// Wraps a source of bytes.
+    pub fn new(reader: R) -> Decompressor<R> {
+        Decompressor(Source::from_reader(reader, &Progress::new(None)))
+    }
+}
+
+impl<R: Read> Read for Decompressor<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl<R> fmt::Debug for Decompressor<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decompressor").finish_non_exhaustive()
+    }
+}

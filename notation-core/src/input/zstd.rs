@@ -1,0 +1,99 @@
+//! Zstandard streams, and the independent frames of a pzstd file.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::sync::{Arc, Mutex};
+
+use zstd::zstd_safe::{DCtx, DParameter, InBuffer, OutBuffer, ResetDirective, get_error_name};
+
+use super::decompress::Format;
+
+/// The skippable frame with which pzstd announces the length of the next one.
+pub(super) const HEADER_LEN: usize = 12;
+
+/// What `zstd --long=31` may need, where addresses allow it.
+const LONGEST_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
+
+pub(super) fn announced_len(header: &[u8]) -> Option<u64> {
+    let len = header.strip_prefix(b"\x50\x2a\x4d\x18\x04\0\0\0")?.first_chunk()?;
+    Some(u32::from_le_bytes(*len).into())
+}
+
+/// Idle decoders. A new one for each frame would pay for fresh pages each time.
+#[derive(Clone, Default)]
+pub(super) struct Contexts(Arc<Mutex<Vec<DCtx<'static>>>>);
+
+/// Any number of frames.
+pub(super) struct Stream<R> {
+    input: R,
+    context: Option<DCtx<'static>>,
+    contexts: Contexts,
+    in_frame: bool,
+    /// Whether the input is known to be less than was announced.
+    short: bool,
+}
+
+impl<R: Read> Stream<BufReader<R>> {
+    pub fn buffering(input: R) -> Self {
+        Stream::new(BufReader::with_capacity(DCtx::in_size(), input), &Contexts::default(), false)
+    }
+}
+
+impl Stream<Cursor<Vec<u8>>> {
+    /// Reads one pzstd frame into memory, to be decoded by any thread.
+    pub fn frame(input: &mut impl Read, len: u64, contexts: &Contexts) -> io::Result<Self> {
+        let mut frame = Vec::with_capacity(len as usize);
+        let short = (input.take(len).read_to_end(&mut frame)? as u64) < len;
+        Ok(Stream::new(Cursor::new(frame), contexts, short))
+    }
+}
+
+impl<R: BufRead> Stream<R> {
+    fn new(input: R, contexts: &Contexts, short: bool) -> Self {
+        Stream { input, context: None, contexts: contexts.clone(), in_frame: false, short }
+    }
+
+    fn decode(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let damage = |code| io::Error::new(io::ErrorKind::InvalidData, get_error_name(code));
+        let context = match &mut self.context {
+            Some(context) => context,
+            none => {
+                let idle = self.contexts.0.lock().ok().and_then(|mut idle| idle.pop());
+                let context = none.insert(idle.or_else(DCtx::try_create).ok_or(io::ErrorKind::OutOfMemory)?);
+                context.reset(ResetDirective::SessionOnly).map_err(damage)?;
+                context.set_parameter(DParameter::WindowLogMax(LONGEST_WINDOW_LOG)).map_err(damage)?;
+                context
+            }
+        };
+        loop {
+            let available = self.input.fill_buf()?;
+            let at_end = available.is_empty();
+            if buffer.is_empty() || at_end && !self.in_frame && !self.short {
+                return Ok(0);
+            }
+            let (mut input, mut output) = (InBuffer::around(available), OutBuffer::around(&mut *buffer));
+            self.in_frame = context.decompress_stream(&mut output, &mut input).map_err(damage)? != 0;
+            let (consumed, written) = (input.pos(), output.pos());
+            self.input.consume(consumed);
+            if written > 0 {
+                return Ok(written);
+            }
+            if at_end && (self.in_frame || self.short) {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+        }
+    }
+}
+
+impl<R: BufRead> Read for Stream<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.decode(buffer).map_err(|error| Format::Zstd.blame(error))
+    }
+}
+
+impl<R> Drop for Stream<R> {
+    fn drop(&mut self) {
+        if let Ok(mut idle) = self.contexts.0.lock() {
+            idle.extend(self.context.take());
+        }
+    }
+}

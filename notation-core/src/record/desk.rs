@@ -1,0 +1,226 @@
+//! Turns a cut of the input into a record: decodes its text and undoes its escapes.
+
+use super::{Entry, Passage, Record, span};
+use crate::split::{Cut, Form, Kind, TagSpan};
+use crate::syntax::{Note, Notes};
+use crate::text::quoted;
+use crate::{Code, Diagnostic, Encoding, ReadOptions, Severity};
+
+/// The space in which one thread works on one game at a time.
+pub(crate) struct Desk {
+    pub options: ReadOptions,
+    notes: Notes,
+    unescaped: Vec<String>,
+    /// The game in UTF-8, if the input has it in another encoding.
+    decoded: Option<Decoded>,
+    /// Whether text that is valid UTF-8 may be taken as it is.
+    trusts_utf8: bool,
+}
+
+struct Decoded {
+    text: String,
+    tags: Vec<TagSpan>,
+    movetext: usize,
+}
+
+impl Desk {
+    pub fn new(options: ReadOptions) -> Desk {
+        let trusts_utf8 =
+            options.encoding.is_none_or(|encoding| encoding == Encoding::UTF_8 || !encoding.splits_as_ascii());
+        Desk { options, notes: Notes::default(), unescaped: Vec::new(), decoded: None, trusts_utf8 }
+    }
+
+    #[inline]
+    pub fn entry<'a>(&'a mut self, bytes: &'a [u8], cut: &'a Cut, tags: &'a [TagSpan]) -> Entry<'a> {
+        let encoding = self.options.encoding;
+        let passage = |diagnostic, game, separator| Passage {
+            bytes: &bytes[cut.bytes.clone()],
+            encoding,
+            diagnostic,
+            game,
+            separator,
+        };
+        match cut.kind {
+            Kind::Game { .. } => match self.open(bytes, cut, tags) {
+                Ok(record) => Entry::Game(record),
+                Err(error) => Entry::Unreadable(passage(Some(error), Some(cut.place.games + 1), "\n\n")),
+            },
+            Kind::Oversized { first, separator } => Entry::Unreadable(passage(
+                self.complaint(bytes, cut),
+                Some(cut.place.games + u64::from(first)),
+                separator,
+            )),
+            Kind::Text { separator, .. } => Entry::Text(passage(self.complaint(bytes, cut), None, separator)),
+        }
+    }
+
+    #[inline]
+    pub fn open<'a>(
+        &'a mut self,
+        bytes: &'a [u8],
+        cut: &'a Cut,
+        tags: &'a [TagSpan],
+    ) -> Result<Record<'a>, Diagnostic> {
+        self.notes.clear();
+        self.decoded = None;
+        let raw = &bytes[cut.bytes.clone()];
+        if let (Kind::Game { plain: true, .. }, true, Ok(text)) =
+            (cut.kind, self.trusts_utf8, simdutf8::basic::from_utf8(raw))
+        {
+            return Ok(self.record(raw, text, cut, tags));
+        }
+        self.open_untidy(raw, cut, tags)
+    }
+
+    #[inline]
+    fn record<'a>(&'a self, raw: &'a [u8], text: &'a str, cut: &'a Cut, tags: &'a [TagSpan]) -> Record<'a> {
+        let (text, tags, movetext) = match (&self.decoded, cut.kind) {
+            (Some(decoded), _) => (decoded.text.as_str(), &decoded.tags[..], decoded.movetext),
+            (None, Kind::Game { movetext, .. }) => (text, &tags[cut.tags.clone()], movetext),
+            (None, _) => (text, &[][..], 0),
+        };
+        Record {
+            raw,
+            text,
+            tags,
+            unescaped: &self.unescaped,
+            movetext,
+            place: &cut.place,
+            options: &self.options,
+            notes: &self.notes,
+        }
+    }
+
+    #[inline(never)]
+    fn open_untidy<'a>(
+        &'a mut self,
+        raw: &'a [u8],
+        cut: &'a Cut,
+        tags: &'a [TagSpan],
+    ) -> Result<Record<'a>, Diagnostic> {
+        let (Kind::Game { movetext, terminated, .. }, own_tags) = (cut.kind, &tags[cut.tags.clone()]) else {
+            return Err(Diagnostic::new(Code::NotPgn, "this is no game"));
+        };
+        let valid = simdutf8::basic::from_utf8(raw).ok().filter(|text| self.trusts_utf8 || text.is_ascii());
+        let mut guess = None;
+        if valid.is_none() {
+            let chosen = self.options.encoding.filter(|_| !self.trusts_utf8);
+            let encoding = chosen.unwrap_or_else(|| *guess.insert(Encoding::guess(raw, self.options.dialect.pieces)));
+            self.decoded = Some(decode(raw, own_tags, movetext, encoding, self.trusts_utf8));
+        }
+        let text = valid.unwrap_or_default();
+        let (text, own_tags) = self.decoded.as_ref().map_or((text, own_tags), |decoded| (&decoded.text, &decoded.tags));
+        self.unescaped.clear();
+        if own_tags.iter().any(|tag| tag.form != Form::Plain) {
+            self.unescaped.extend(own_tags.iter().map(|tag| unescape(text, tag, &self.notes)));
+        }
+
+        let record = self.record(raw, valid.unwrap_or_default(), cut, tags);
+        if let Some(torn) = record.tags.iter().find(|tag| tag.form == Form::Torn) {
+            let place = span((torn.start, torn.end));
+            let message =
+                format!("{} is not a whole tag pair", quoted(record.text.get(place.clone()).unwrap_or_default()));
+            return Err(record.locate(
+                &Note::new(Code::BadTag, place, message).hint("write it like [Name \"value\"]"),
+                Severity::Error,
+            ));
+        }
+        if let Some(encoding) = guess {
+            // Up to the first bad byte, the decoded text is the input, unless a valid tag was mixed in.
+            let first = record.text.bytes().zip(raw).position(|(decoded, &raw)| decoded != raw).unwrap_or(0);
+            let first = (0..=first).rfind(|&index| record.text.is_char_boundary(index)).unwrap_or(0);
+            if self.options.encoding.is_some() {
+                return Err(record.locate(
+                    &Note::new(Code::BadEncoding, first..first, "the text is not valid UTF-8"),
+                    Severity::Error,
+                ));
+            }
+            let message = format!("the text is not UTF-8, and is read as {encoding}");
+            self.notes.push(
+                Note::new(Code::GuessedEncoding, first..first, message).hint("if that is wrong, pass --encoding"),
+            );
+        }
+        if !terminated && super::copier::closing_result(record.text.as_bytes()).is_none() {
+            record.note_missing_result();
+        }
+        Ok(record)
+    }
+
+    /// The warnings so far of the game that was opened last.
+    pub fn warnings(&self, bytes: &[u8], cut: &Cut, tags: &[TagSpan]) -> Vec<Diagnostic> {
+        if self.notes.is_empty() || !matches!(cut.kind, Kind::Game { .. }) {
+            return Vec::new();
+        }
+        let raw = &bytes[cut.bytes.clone()];
+        self.record(raw, str::from_utf8(raw).unwrap_or_default(), cut, tags).warnings()
+    }
+
+    /// What there is to say about a piece that is not a game.
+    #[cold]
+    pub fn complaint(&self, bytes: &[u8], cut: &Cut) -> Option<Diagnostic> {
+        if !matches!(cut.kind, Kind::Oversized { first: true, .. } | Kind::Text { warn: true, .. }) {
+            return None;
+        }
+        let raw = &bytes[cut.bytes.clone()];
+        let line = raw[..raw.len().min(256)].split(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
+        let text = String::from_utf8_lossy(line);
+        let (notes, options) = (&self.notes, &self.options);
+        let record =
+            Record { raw, text: &text, tags: &[], unescaped: &[], movetext: 0, place: &cut.place, options, notes };
+        let words = text.len() - text.trim_start().len()..text.len();
+        if let Kind::Text { .. } = cut.kind {
+            let message = format!("{} stands between games, and is passed over", quoted(text.trim()));
+            let mut warning = record.locate(&Note::new(Code::FreeText, words, message), Severity::Warning);
+            warning.0.game = Some(cut.place.games.max(1));
+            return Some(warning);
+        }
+        let limit = match self.options.max_game_bytes {
+            bytes if bytes % (1 << 20) == 0 => format!("{} MiB", bytes >> 20),
+            bytes => format!("{bytes} bytes"),
+        };
+        let note = Note::new(Code::GameTooLarge, words, format!("the game is longer than the limit of {limit}"));
+        Some(record.locate(&note.hint("raise the limit with --max-game-size"), Severity::Error))
+    }
+}
+
+/// Decodes each tag value and the movetext by itself, so that one in valid UTF-8 can stay so.
+fn decode(raw: &[u8], tags: &[TagSpan], movetext: usize, encoding: Encoding, trusts_utf8: bool) -> Decoded {
+    let (mut text, mut copied) = (String::with_capacity(raw.len() + raw.len() / 4), 0);
+    let mut copy_to = |end: u32| {
+        let piece = &raw[copied..end as usize];
+        match str::from_utf8(piece) {
+            Ok(valid) if trusts_utf8 => text.push_str(valid),
+            _ => text.push_str(&encoding.decode(piece)),
+        }
+        copied = end as usize;
+        text.len() as u32
+    };
+    let moved = |tag: &TagSpan| TagSpan {
+        start: copy_to(tag.start),
+        name: (copy_to(tag.name.0), copy_to(tag.name.1)),
+        value: (copy_to(tag.value.0), copy_to(tag.value.1)),
+        end: copy_to(tag.end),
+        form: tag.form,
+    };
+    let tags = tags.iter().map(moved).collect();
+    let movetext = copy_to(movetext as u32) as usize;
+    copy_to(raw.len() as u32);
+    Decoded { text, tags, movetext }
+}
+
+/// Undoes `\"` and `\\`. Any other backslash stands for itself.
+fn unescape(text: &str, tag: &TagSpan, notes: &Notes) -> String {
+    let written = if tag.form == Form::Plain { "" } else { text.get(span(tag.value)).unwrap_or_default() };
+    let (mut value, mut chars, mut repaired) = (String::new(), written.chars().peekable(), tag.form == Form::Repaired);
+    while let Some(c) = chars.next() {
+        let escaped = if c == '\\' { chars.next_if(|next| matches!(next, '"' | '\\')) } else { Some(c) };
+        repaired |= escaped.is_none();
+        value.push(escaped.unwrap_or(c));
+    }
+    if repaired {
+        let name = quoted(text.get(span(tag.name)).unwrap_or_default());
+        let message = || format!("the quotes or backslashes of tag {name} are wrong; it is read as {}", quoted(&value));
+        notes.warn(Code::RepairedTag, span((tag.start, tag.end)), message);
+    }
+    value
+}

@@ -1,0 +1,56 @@
+use std::borrow::Cow;
+
+use crate::{Diagnostic, Encoding, Record};
+
+/// One piece of a PGN input. Together the pieces hold all of it but the white space between games.
+#[derive(Debug)]
+pub enum Entry<'a> {
+    /// A game whose tags could be read.
+    Game(Record<'a>),
+    /// A game that is too large, has a torn tag, or is not in the chosen encoding.
+    /// A large one comes in several pieces.
+    Unreadable(Passage<'a>),
+    /// A line between games: free text, a `%` line, or a blank line after either.
+    Text(Passage<'a>),
+}
+
+/// Bytes of the input that were not read as a game.
+#[derive(Debug)]
+pub struct Passage<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(super) encoding: Option<Encoding>,
+    pub(super) diagnostic: Option<Diagnostic>,
+    pub(super) game: Option<u64>,
+    pub(super) separator: &'static str,
+}
+
+impl<'a> Passage<'a> {
+    /// The bytes as the input has them.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The bytes decoded, by a guess if they are not UTF-8 and no encoding was chosen.
+    pub fn to_text(&self) -> Cow<'a, str> {
+        match (self.encoding.filter(|&encoding| encoding != Encoding::UTF_8), str::from_utf8(self.bytes)) {
+            (Some(encoding), _) => encoding.decode(self.bytes),
+            (None, Ok(text)) => text.into(),
+            (None, Err(_)) => Encoding::guess(self.bytes, Default::default()).decode(self.bytes),
+        }
+    }
+
+    /// The error for an unreadable game or the warning for free text, with the first piece only.
+    pub fn diagnostic(&self) -> Option<&Diagnostic> {
+        self.diagnostic.as_ref()
+    }
+
+    /// The number of the unreadable game that this is part of.
+    pub fn game(&self) -> Option<u64> {
+        self.game
+    }
+
+    /// What to write after a copy of this piece, so that the next game starts on a line of its own.
+    pub fn separator(&self) -> &'static str {
+        self.separator
+    }
+}

@@ -1,0 +1,132 @@
+use super::{Record, span};
+use crate::text::quoted;
+use crate::{Code, same_name};
+
+/// Names up to this long are remembered by their bytes.
+const KEY_BYTES: usize = 16;
+const MEMORY_SLOTS: usize = 256;
+
+/// Finds the same few tags in game after game, in one quick pass over each.
+///
+/// A name matches its tag exactly, else ignoring case and underscores: `white_elo` is `WhiteElo`.
+/// Of repeated tags the last counts, with a warning.
+///
+/// ```
+/// let mut reader = notation_core::Reader::new("[WhiteElo \"2400\"] *".as_bytes());
+/// let record = reader.next_record().unwrap()?;
+/// let mut selector = notation_core::TagSelector::new(["black_elo", "white_elo"]);
+/// selector.select(&record);
+/// assert_eq!(selector.value(&record, 0), None);
+/// assert_eq!(selector.value(&record, 1), Some("2400"));
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TagSelector {
+    names: Vec<String>,
+    /// By name, from 1: the place of its tag, from 1, or 0. Entry 0 takes the tags that nobody wants.
+    found: Vec<u32>,
+    /// Tag names met before, each with its entry of `found`.
+    memory: Box<[(u128, u32); MEMORY_SLOTS]>,
+    /// Whether two of the names could match one tag.
+    names_overlap: bool,
+}
+
+impl TagSelector {
+    /// A selector for these names, which are then known by their place in the list.
+    pub fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> TagSelector {
+        let names: Vec<String> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+        let names_overlap =
+            names.iter().enumerate().any(|(index, name)| names[..index].iter().any(|other| same_name(name, other)));
+        TagSelector { found: vec![0; names.len() + 1], names, memory: Box::new([(0, 0); MEMORY_SLOTS]), names_overlap }
+    }
+
+    /// Finds the tags of a game.
+    pub fn select(&mut self, record: &Record<'_>) {
+        self.found.fill(0);
+        let (text, mut repeats) = (record.text.as_bytes(), 0);
+        for (tag, place) in record.tags.iter().zip(1..) {
+            let name = span(tag.name);
+            let entry = match text.get(name.start..).and_then(<[u8]>::first_chunk) {
+                Some(bytes) if name.len() <= KEY_BYTES => self.recall(bytes, name.len()),
+                _ => self.entry_of(record.name_at(place as usize - 1)),
+            };
+            let earlier = std::mem::replace(&mut self.found[entry as usize], place);
+            repeats |= earlier.min(entry);
+        }
+        if repeats != 0 || self.names_overlap {
+            self.select_carefully(record);
+        }
+    }
+
+    /// The place in [`Record::tags`] of the tag for the name at `name_index`, in the game selected last.
+    #[inline]
+    pub fn index(&self, name_index: usize) -> Option<usize> {
+        (*self.found.get(name_index.checked_add(1)?)? as usize).checked_sub(1)
+    }
+
+    /// The value of that tag. `record` must be the game selected last.
+    #[inline]
+    pub fn value<'a>(&self, record: &Record<'a>, name_index: usize) -> Option<&'a str> {
+        self.index(name_index).filter(|&index| index < record.tags.len()).map(|index| record.value_at(index))
+    }
+
+    #[inline]
+    fn recall(&mut self, bytes: &[u8; KEY_BYTES], len: usize) -> u32 {
+        static KEPT: [u128; KEY_BYTES + 1] = {
+            let (mut masks, mut len) = ([0; KEY_BYTES + 1], 1);
+            while len <= KEY_BYTES {
+                masks[len] = masks[len - 1] << 8 | 0xff;
+                len += 1;
+            }
+            masks
+        };
+        let key = u128::from_le_bytes(*bytes) & KEPT[len];
+        let slot = ((key as u64).wrapping_add((key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
+        match self.memory[slot] {
+            (known, entry) if known == key => entry,
+            _ => self.learn(key, len, slot),
+        }
+    }
+
+    /// Each name may also live in the neighbouring slot, so that two that collide do not evict each other.
+    #[cold]
+    fn learn(&mut self, key: u128, len: usize, slot: usize) -> u32 {
+        if self.memory[slot ^ 1].0 == key {
+            return self.memory[slot ^ 1].1;
+        }
+        let entry = self.entry_of(str::from_utf8(&key.to_le_bytes()[..len]).unwrap_or_default());
+        self.memory[slot ^ usize::from(self.memory[slot].0 != 0)] = (key, entry);
+        entry
+    }
+
+    #[inline(never)]
+    fn entry_of(&self, tag: &str) -> u32 {
+        self.names.iter().position(|name| same_name(name, tag)).map_or(0, |index| index as u32 + 1)
+    }
+
+    #[cold]
+    fn select_carefully(&mut self, record: &Record<'_>) {
+        for (name, found) in self.names.iter().zip(&mut self.found[1..]) {
+            let matching = || (0..record.tags.len()).rev().filter(|&index| same_name(name, record.name_at(index)));
+            let Some(chosen) = matching().find(|&index| record.name_at(index) == name).or_else(|| matching().next())
+            else {
+                continue;
+            };
+            *found = chosen as u32 + 1;
+            if matching()
+                .any(|other| other != chosen && record.name_at(other).eq_ignore_ascii_case(record.name_at(chosen)))
+            {
+                record.note_repeated_tag(chosen);
+            }
+        }
+    }
+}
+
+impl Record<'_> {
+    pub(super) fn note_repeated_tag(&self, index: usize) {
+        let (name, value) = (quoted(self.name_at(index)), quoted(self.value_at(index)));
+        self.notes.warn(Code::RepeatedTag, span(self.tags[index].name), || {
+            format!("tag {name} is repeated; its value is taken to be {value}")
+        });
+    }
+}

@@ -1,0 +1,207 @@
+//! Splits a tidy game 64 bytes at a time: a tag pair a line, ASCII movetext, a result, then a run.
+//!
+//! It need not know what is inside a comment. Only a quote can start another game and only a result
+//! can end this one, so if the first of either is a result and a run follows, the game ends there
+//! in every case. Any other game is left to the general scanner, and tests hold the two equal.
+
+use super::Extent;
+use super::tag_pair::{Form, TagSpan};
+use super::vector::{self, Lanes, Portable};
+use super::window::{Scan, Starved};
+use crate::syntax::{LONGEST_RESULT, result_at};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct PlainGame {
+    pub extent: Extent,
+    /// Where the next game starts, and the line breaks before it.
+    pub next: usize,
+    pub lines: u64,
+}
+
+/// The instructions that do the work.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Path {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(vector::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(vector::Avx512),
+}
+
+impl Path {
+    /// The paths that this processor can take, slowest first.
+    fn available() -> impl Iterator<Item = Path> {
+        let paths = std::iter::once(Path::Portable);
+        #[cfg(target_arch = "x86_64")]
+        let paths =
+            paths.chain(vector::Avx2::detect().map(Path::Avx2)).chain(vector::Avx512::detect().map(Path::Avx512));
+        paths
+    }
+
+    pub fn best() -> Path {
+        Path::available().last().unwrap_or(Path::Portable)
+    }
+
+    #[inline]
+    pub fn game(self, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<PlainGame>> {
+        match self {
+            Path::Portable => game(Portable, bytes, tags),
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx2(lanes) => lanes.game(bytes, tags),
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx512(lanes) => lanes.game(bytes, tags),
+        }
+    }
+}
+
+#[inline(always)]
+fn chunk<const N: usize>(bytes: &[u8], start: usize) -> Scan<&[u8; N]> {
+    bytes.get(start..).and_then(<[u8]>::first_chunk).ok_or(Starved)
+}
+
+#[inline(always)]
+pub(super) fn game(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<PlainGame>> {
+    let (mut index, mut movetext, mut lines) = (0, 0, 0);
+    while bytes.get(index) == Some(&b'[') {
+        let Some((tag, next)) = tag_line(lanes, bytes, index)? else { return Ok(None) };
+        tags.push(tag);
+        (index, movetext, lines) = (next, tag.end as usize, lines + 1);
+    }
+    let opening = chunk::<4>(bytes, index)?.iter().find(|byte| !matches!(byte, b'\n' | b'\r' | b' '));
+    if index == 0 || !matches!(opening, Some(b'0'..=b'9' | b'{' | b'*')) {
+        return Ok(None);
+    }
+    let Some(end) = first_result(lanes, bytes, index, &mut lines)? else { return Ok(None) };
+
+    let mut next = end;
+    loop {
+        next += match chunk(bytes, next)? {
+            [b'\n', _] => 1,
+            [b'\r', b'\n'] => 2,
+            [b' ', _] => {
+                next += 1;
+                continue;
+            }
+            _ => break,
+        };
+        lines += 1;
+    }
+    let Some((_, second)) = tag_line(lanes, bytes, next)? else { return Ok(None) };
+    let is_run = bytes[next - 1] == b'\n'
+        && second - next < 1024
+        && tag_line(lanes, bytes, second)?.is_some_and(|(_, end)| end - second < 1024);
+    Ok(is_run.then_some(PlainGame { extent: Extent { movetext, end, terminated: true }, next, lines }))
+}
+
+/// `[Letters "no escapes"]` and a line break; also where the next line starts.
+#[inline(always)]
+fn tag_line(lanes: impl Lanes, bytes: &[u8], start: usize) -> Scan<Option<(TagSpan, usize)>> {
+    let line = chunk::<64>(bytes, start)?;
+    let (letters, mut stops) = (lanes.letters(line), lanes.string_stops(line));
+    let name_end = (!(letters | 1)).trailing_zeros() as usize;
+    let quote = stops.trailing_zeros() as usize;
+    if line[0] != b'[' || name_end < 2 || quote != name_end + 1 || line[name_end..][..2] != *b" \"" {
+        return Ok(None);
+    }
+    stops &= stops.wrapping_sub(1);
+    let mut block = start;
+    while stops == 0 {
+        block += 64;
+        stops = lanes.string_stops(chunk(bytes, block)?);
+    }
+    let close = block + stops.trailing_zeros() as usize;
+    let next = match chunk(bytes, close)? {
+        [b'"', b']', b'\n', _] => close + 3,
+        [b'"', b']', b'\r', b'\n'] => close + 4,
+        _ => return Ok(None),
+    };
+    let (start, name_end, close) = (start as u32, (start + name_end) as u32, close as u32);
+    let tag =
+        TagSpan { start, name: (start + 1, name_end), value: (name_end + 2, close), end: close + 2, form: Form::Plain };
+    Ok(Some((tag, next)))
+}
+
+/// The end of the first result, unless a quote, a lone CR or a byte outside ASCII comes first.
+#[inline(always)]
+fn first_result(lanes: impl Lanes, bytes: &[u8], mut block: usize, lines: &mut u64) -> Scan<Option<usize>> {
+    loop {
+        let (mut stops, line_feeds) = lanes.movetext_stops(chunk(bytes, block - 1)?);
+        while stops != 0 {
+            let stop = block + stops.trailing_zeros() as usize;
+            let start = match *chunk::<{ LONGEST_RESULT + 2 }>(bytes, stop - 1)? {
+                [b'0' | b'1', b'-' | b'/', ..] => stop - 1,
+                [before, b'*', ..] if before != b'\r' => stop,
+                _ => return Ok(None),
+            };
+            if let Some((_, end)) = result_at(bytes, start) {
+                *lines += u64::from((line_feeds & (stops ^ (stops - 1))).count_ones());
+                return Ok(bytes[start..end].is_ascii().then_some(end));
+            }
+            stops &= stops - 1;
+        }
+        *lines += u64::from(line_feeds.count_ones());
+        block += 64;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Place, Window};
+    use super::*;
+
+    const PIECES: [&str; 24] = [
+        "[Event \"x\"]\n",
+        "[Site \"a long value, which goes on well past the first sixty-four bytes\"]\r\n",
+        "\n",
+        "\r\n",
+        "\r",
+        " ",
+        "1. e4 ",
+        "O-O ",
+        "0-0 ",
+        "{",
+        "} ",
+        "(",
+        ") ",
+        "; ",
+        "%",
+        "\"",
+        "\\",
+        "1-0",
+        "1/2-1/2",
+        "*",
+        "½",
+        "1/2",
+        "{ [%eval -0.1] [%clk 0:01:00] } ",
+        "[",
+    ];
+
+    #[test]
+    fn every_path_agrees_with_the_general_scanner() {
+        let mut seed = 1u64;
+        let mut pick = |count: usize| {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            (seed >> 33) as usize % count
+        };
+        let mut accepted = 0;
+        for _ in 0..20_000 {
+            let mut parts = vec![0, 1, 2, 6, 22, 7, 22, 8, 3, 22, 17 + pick(3), 2, 2, 1, 0, 2, 22, 22, 22];
+            (0..pick(4)).for_each(|_| parts.insert(pick(16), pick(PIECES.len())));
+            let text: String = parts.iter().map(|&part| PIECES[part]).collect();
+            let scan = |path: Path| {
+                let mut tags = Vec::new();
+                path.game(text.as_bytes(), &mut tags).ok().flatten().map(|game| (game, tags))
+            };
+            Path::available().for_each(|path| assert_eq!(scan(path), scan(Path::Portable), "{path:?} on {text:?}"));
+            let Some((game, tags)) = scan(Path::Portable) else { continue };
+            accepted += 1;
+
+            let (mut general_tags, mut place) = (Vec::new(), Place::default());
+            let general = Window::whole(text.as_bytes()).game(&mut general_tags).unwrap();
+            place.advance(&text.as_bytes()[..game.next]);
+            let found = (game.extent.movetext, game.extent.end, tags, game.lines);
+            assert_eq!(found, (general.movetext, general.end, general_tags, place.line), "{text:?}");
+        }
+        assert!(accepted > 5_000, "only {accepted} games were plain");
+    }
+}

@@ -1,0 +1,216 @@
+//! The rest of the import format's tokens, and the liberties that real files take.
+
+use logos::Logos;
+
+use super::{Fault, Note, Notes, Span, result_at};
+use crate::chess::Suffix;
+use crate::chess::spelling::{CHECK_MARKS, DASHES, strip_en_passant, strip_move};
+use crate::text::quoted;
+use crate::{Code, Nag, Outcome, PieceLetters, San};
+
+pub(super) enum Loose {
+    Move(San),
+    MoveNumber,
+    Nag(Nag),
+    LineComment,
+    EscapeLine,
+    Result(Outcome),
+    /// Something with no meaning of its own, such as `e.p.` or a no-break space.
+    Filler,
+}
+
+/// Evaluation symbols, with the number of their NAG.
+#[derive(Logos, Clone, Copy)]
+enum Glyph {
+    #[token("!", |_| 1)]
+    #[token("?", |_| 2)]
+    #[token("!!", |_| 3)]
+    #[token("??", |_| 4)]
+    #[token("!?", |_| 5)]
+    #[token("?!", |_| 6)]
+    Standard(u8),
+    #[token("‼", |_| 3)]
+    #[token("⁇", |_| 4)]
+    #[token("⁉", |_| 5)]
+    #[token("⁈", |_| 6)]
+    #[token("□", |_| 7)]
+    #[token("=", |_| 10)]
+    #[regex("∞|~", |_| 13)]
+    #[regex(r"⩲|\+/?=", |_| 14)]
+    #[regex(r"⩱|=/?\+", |_| 15)]
+    #[regex(r"±|\+/[-–−]", |_| 16)]
+    #[regex(r"∓|[-–−]/\+", |_| 17)]
+    #[regex(r"\+[-–−]", |_| 18)]
+    #[regex(r"[-–−]\+", |_| 19)]
+    #[regex(r"\+--|\+\+--", |_| 20)]
+    #[regex(r"--\+|--\+\+", |_| 21)]
+    #[regex("⨀|⊙", |_| 22)]
+    #[token("○", |_| 26)]
+    #[token("⟳", |_| 32)]
+    #[token("↑", |_| 36)]
+    #[token("→", |_| 40)]
+    #[regex("=/?∞|~=", |_| 44)]
+    #[regex("⇆|⇄", |_| 132)]
+    #[regex("⨁|⊕", |_| 138)]
+    #[regex("∆|Δ", |_| 140)]
+    #[token("⌓", |_| 142)]
+    Symbol(u8),
+    /// Scid's "novelty" and "diagram", which could also be piece letters.
+    #[token("N", |_| 146)]
+    #[token("D", |_| 201)]
+    Letter(u8),
+}
+
+fn strip_glyph(text: &str) -> Option<(Glyph, &str)> {
+    // No glyph is long, and logos must not be handed a torn character.
+    let end = text.char_indices().nth(4).map_or(text.len(), |(index, _)| index);
+    let mut lexer = Glyph::lexer(&text[..end]);
+    let glyph = lexer.next()?.ok()?;
+    let rest = &text[lexer.span().end..];
+    let whole = match glyph {
+        Glyph::Standard(_) => true,
+        Glyph::Symbol(_) => !rest.starts_with(|c: char| c.is_alphabetic() || DASHES.contains(&c)),
+        Glyph::Letter(_) => ends_word(rest),
+    };
+    whole.then_some((glyph, rest))
+}
+
+fn ends_word(rest: &str) -> bool {
+    rest.chars().next().is_none_or(|c| c.is_whitespace() || "(){};$*,!?\u{feff}\x1a".contains(c))
+}
+
+pub(super) struct Reader<'a> {
+    pub text: &'a str,
+    pub pieces: PieceLetters,
+    pub notes: &'a Notes,
+}
+
+impl Reader<'_> {
+    /// The token at `start`, and its end. A letter is a glyph only `after_move`.
+    #[inline(never)]
+    pub fn token(&self, start: usize, after_move: bool) -> Result<(Loose, usize), Fault> {
+        let text = self.text.get(start..).unwrap_or_default();
+        if let Some((outcome, end)) = result_at(self.text.as_bytes(), start) {
+            if self.text.get(start..end) != Some(outcome.as_str()) {
+                self.liberty(Code::NonstandardSymbol, start..end, outcome);
+            }
+            return Ok((Loose::Result(outcome), end));
+        }
+        let line_end = || start + memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
+        let end_of = |rest: &str| self.text.len() - rest.len();
+        match text.chars().next().unwrap_or_default() {
+            ';' => return Ok((Loose::LineComment, line_end())),
+            '%' if self.text[..start].ends_with(['\n', '\r']) => return Ok((Loose::EscapeLine, line_end())),
+            '$' => return self.numeric_glyph(start),
+            '{' => {
+                return Err(Note::new(
+                    Code::UnclosedComment,
+                    start..start + 1,
+                    "the comment that opens at `{` is never closed",
+                )
+                .hint("add the `}`"));
+            }
+            '.' => return Ok((Loose::Filler, end_of(text.trim_start_matches('.')))),
+            '\x0b' | '\x0c' | '\x1a' | '\u{feff}' => return Ok((Loose::Filler, end_of(skip_char(text)))),
+            c if c.is_whitespace() || matches!(c, '…' | ',' | '\u{200b}') => {
+                let end = end_of(skip_char(text));
+                self.liberty(Code::NonstandardSymbol, start..end, if c == '…' { "..." } else { " " });
+                return Ok((Loose::Filler, end));
+            }
+            _ => {}
+        }
+        if let Some((glyph, rest)) =
+            strip_glyph(text).filter(|(glyph, _)| after_move || !matches!(glyph, Glyph::Letter(_)))
+        {
+            let (Glyph::Standard(number) | Glyph::Symbol(number) | Glyph::Letter(number)) = glyph;
+            if !matches!(glyph, Glyph::Standard(_)) {
+                self.liberty(Code::NonstandardSymbol, start..end_of(rest), Nag::new(number));
+            }
+            return Ok((Loose::Nag(Nag::new(number)), end_of(rest)));
+        }
+        if let Some((san, rest)) = self.marked_move(text) {
+            let span = start..end_of(rest);
+            let (spelled, len) = san.spell();
+            if self.text.as_bytes()[span.clone()] != spelled[..len] && self.pieces == PieceLetters::English {
+                self.liberty(Code::NonstandardMove, span.clone(), san);
+            }
+            return Ok((Loose::Move(san), span.end));
+        }
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        if rest.len() < text.len()
+            && (ends_word(rest) || rest.starts_with(['.', '…']) || self.marked_move(rest).is_some())
+        {
+            return Ok((Loose::MoveNumber, end_of(rest.trim_start_matches('.'))));
+        }
+        if let Some(rest) = strip_en_passant(text)
+            .map(|rest| rest.trim_start_matches(['+', '#']))
+            .filter(|rest| after_move && ends_word(rest))
+        {
+            let span = start..end_of(rest);
+            self.notes
+                .warn(Code::NonstandardMove, span.clone(), || format!("{} is needless in SAN", self.quote(&span)));
+            return Ok((Loose::Filler, span.end));
+        }
+        Err(self.unexpected(start))
+    }
+
+    /// A move with its check mark, if it ends at a boundary: `Sf3` must never be read as `f3`.
+    fn marked_move<'t>(&self, text: &'t str) -> Option<(San, &'t str)> {
+        let (san, rest) = strip_move(text, self.pieces)?;
+        let ends_move = |rest: &str| {
+            ends_word(rest) || strip_glyph(rest).is_some_and(|(_, rest)| ends_word(rest) || strip_glyph(rest).is_some())
+        };
+        let marks = std::iter::once(("", Suffix::None)).chain(CHECK_MARKS);
+        let mut readings = marks.filter_map(|(mark, suffix)| Some((san.with_suffix(suffix), rest.strip_prefix(mark)?)));
+        readings.find(|(san, rest)| ends_move(rest) || san.is_check() && rest.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    fn numeric_glyph(&self, start: usize) -> Result<(Loose, usize), Fault> {
+        let digits = self.text[start + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        let span = start..start + 1 + digits;
+        match self.text[start + 1..span.end].parse() {
+            Ok(number) => Ok((Loose::Nag(Nag::new(number)), span.end)),
+            Err(_) => {
+                let message = format!("{} is not a NAG", self.quote(&span));
+                Err(Note::new(Code::UnexpectedText, span, message).hint("a NAG is $0 to $255"))
+            }
+        }
+    }
+
+    #[cold]
+    fn unexpected(&self, start: usize) -> Fault {
+        let text = self.text.get(start..).unwrap_or_default();
+        let word = skip_char(text).char_indices().take(80).find(|&(_, c)| c.is_whitespace() || "(){}[".contains(c));
+        let len = word.map_or_else(
+            || text.chars().take(80).map(char::len_utf8).sum(),
+            |(len, _)| text.len() - skip_char(text).len() + len,
+        );
+        let (word, span) = (&text[..len], start..start + len);
+        let message = |what: &str| Note::new(Code::UnexpectedText, span.clone(), format!("{} {what}", quoted(word)));
+        let capital: String =
+            word.chars().take(1).flat_map(char::to_uppercase).chain(skip_char(word).chars()).collect();
+        if word.starts_with('}') {
+            message("closes no comment").hint("a comment cannot hold `}`")
+        } else if word.contains(char::is_control) {
+            message("is binary data, not a move")
+        } else if capital != word && self.marked_move(&capital).is_some() {
+            message("is not a move").hint(format!("piece letters are capitals: write {capital}"))
+        } else {
+            message("is not a move").hint("mend it, or put it in a {comment}")
+        }
+    }
+
+    fn liberty(&self, code: Code, span: Span, reading: impl std::fmt::Display) {
+        self.notes.warn(code, span.clone(), || format!("{} is read as `{reading}`", self.quote(&span)));
+    }
+
+    fn quote(&self, span: &Span) -> String {
+        quoted(self.text.get(span.clone()).unwrap_or_default())
+    }
+}
+
+fn skip_char(text: &str) -> &str {
+    let mut chars = text.chars();
+    chars.next();
+    chars.as_str()
+}

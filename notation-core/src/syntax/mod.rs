@@ -1,0 +1,16 @@
+//! Movetext: the tokenizer, the one parser, and the sinks that it feeds.
+
+mod lexer;
+mod loose;
+mod notes;
+mod parser;
+mod plain_san;
+mod replay;
+mod result;
+mod sink;
+
+pub(crate) use notes::{Fault, Note, Notes, Span};
+pub(crate) use parser::{Dialect, parse};
+pub(crate) use replay::Replay;
+pub(crate) use result::{LONGEST_RESULT, result_at};
+pub(crate) use sink::{Halt, Parsed, Sink};

@@ -1,0 +1,135 @@
+//! A sink that plays the moves, and hands them on in canonical SAN.
+
+use super::{Note, Notes, Parsed, Sink, Span};
+use crate::chess::Suffix;
+use crate::text::quoted;
+use crate::{Code, Move, Nag, Position, San};
+
+pub(crate) struct Replay<'a, S> {
+    text: &'a str,
+    notes: &'a Notes,
+    inner: &'a mut S,
+    /// Whether variations are played too; if not, they are passed on as written.
+    variations: bool,
+    position: Position,
+    /// The position before the last move, where a variation would begin.
+    previous: Position,
+    /// Whether `previous` is worth keeping, which it is not in a game with no `(`.
+    may_branch: bool,
+    suspended: Vec<(Position, Position)>,
+    move_number: Option<Span>,
+    /// After one wrong number, the rest are usually wrong too.
+    numbers_are_off: bool,
+}
+
+impl<'a, S: Sink> Replay<'a, S> {
+    pub fn new(text: &'a str, notes: &'a Notes, start: Position, variations: bool, inner: &'a mut S) -> Self {
+        Replay {
+            text,
+            notes,
+            inner,
+            variations,
+            previous: start.clone(),
+            position: start,
+            may_branch: variations && memchr::memchr(b'(', text.as_bytes()).is_some(),
+            suspended: Vec::new(),
+            move_number: None,
+            numbers_are_off: false,
+        }
+    }
+
+    pub fn into_position(self) -> Position {
+        self.position
+    }
+
+    #[inline]
+    fn check_number(&mut self, span: Span) {
+        let digits = self.text.as_bytes()[span.clone()].iter().take_while(|byte| byte.is_ascii_digit());
+        let written = digits.fold(0u32, |number, digit| number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')));
+        let due = self.position.fullmove_number();
+        if written != due && !std::mem::replace(&mut self.numbers_are_off, true) {
+            let written = &self.text[span.clone()];
+            self.notes.warn(Code::WrongMoveNumber, span, || format!("{} stands before move {due}", quoted(written)));
+        }
+    }
+
+    #[cold]
+    fn respelled(&self, written: San, canonical: San, played: Move, span: Span) {
+        let unmarked = |san: San| san.with_suffix(Suffix::None);
+        let is_long = written.role().is_none() && !written.is_null();
+        let wrong_capture = !is_long && written.is_capture() != played.captured().is_some();
+        let code = if wrong_capture || unmarked(written) == unmarked(canonical) {
+            Code::WrongMark
+        } else {
+            Code::NonstandardMove
+        };
+        self.notes.warn(code, span.clone(), || format!("{} is read as `{canonical}`", quoted(&self.text[span])));
+    }
+}
+
+impl<S: Sink> Sink for Replay<'_, S> {
+    #[inline(always)]
+    fn san(&mut self, written: San, span: Span, depth: usize) -> Parsed {
+        if depth > 0 && !self.variations {
+            return self.inner.san(written, span, depth);
+        }
+        if let Some(number) = self.move_number.take() {
+            self.check_number(number);
+        }
+        if self.may_branch {
+            self.previous.clone_from(&self.position);
+        }
+        let (played, canonical) = match self.position.play_canonical(written) {
+            Ok(played) => played,
+            Err(error) => {
+                let message = self.position.blame(&error, &self.text[span.clone()]);
+                return Err(Note::new(error.code(), span, message).into());
+            }
+        };
+        if canonical != written {
+            self.respelled(written, canonical, played, span.clone());
+        }
+        self.inner.san(canonical, span, depth)?;
+        self.inner.played(played, &self.position, depth)
+    }
+
+    #[inline]
+    fn move_number(&mut self, span: Span) {
+        self.move_number = Some(span.clone());
+        self.inner.move_number(span);
+    }
+
+    fn nag(&mut self, nag: Nag, depth: usize) {
+        self.inner.nag(nag, depth);
+    }
+
+    #[inline]
+    fn comment(&mut self, span: Span, depth: usize) {
+        self.inner.comment(span, depth);
+    }
+
+    fn escape_line(&mut self, span: Span) {
+        self.inner.escape_line(span);
+    }
+
+    fn enter_variation(&mut self) {
+        self.move_number = None;
+        if self.variations {
+            let position = std::mem::replace(&mut self.position, self.previous.clone());
+            self.suspended.push((position, self.previous.clone()));
+        }
+        self.inner.enter_variation();
+    }
+
+    fn leave_variation(&mut self) {
+        self.move_number = None;
+        if let Some(outer) = self.suspended.pop() {
+            (self.position, self.previous) = outer;
+        }
+        self.inner.leave_variation();
+    }
+
+    fn result(&mut self) {
+        self.inner.result();
+    }
+}

@@ -1,0 +1,54 @@
+//! Game termination markers. The splitter and the parser share this, so they agree on where a game ends.
+
+use crate::Outcome;
+
+/// More bytes than any result, with the byte after it.
+pub(crate) const LONGEST_RESULT: usize = 12;
+
+/// The result that starts at `index` as a word of its own, and its end.
+///
+/// The bytes may be UTF-8 or Windows-1252.
+#[inline]
+pub(crate) fn result_at(bytes: &[u8], index: usize) -> Option<(Outcome, usize)> {
+    let (outcome, rest) = match bytes.get(index..)? {
+        [b'*', ..] => return Some((Outcome::Unknown, index + 1)),
+        [b'1', b'-', b'0', rest @ ..] => (Outcome::WhiteWins, rest),
+        [b'0', b'-', b'1', rest @ ..] => (Outcome::BlackWins, rest),
+        [b'0' | b'1', b' '..=b'.' | b'0'..=b'~', ..] => return None,
+        text => strip_unusual(text)?,
+    };
+    let glued_before = bytes[..index].last().is_some_and(|&byte| is_wordlike(byte) && byte != 0xa0 || byte == b'$');
+    let glued_after = rest.first().is_some_and(|&byte| is_wordlike(byte) && byte.is_ascii());
+    (!glued_before && !glued_after).then_some((outcome, bytes.len() - rest.len()))
+}
+
+fn is_wordlike(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'/' | 0x80..)
+}
+
+fn strip_unusual(text: &[u8]) -> Option<(Outcome, &[u8])> {
+    if let Some(rest) = strip_half(text) {
+        return Some((Outcome::Draw, strip_dash(rest).map_or(Some(rest), strip_half)?));
+    }
+    match (text.first()?, strip_dash(&text[1..])?) {
+        (b'1', [b'0', rest @ ..]) => Some((Outcome::WhiteWins, rest)),
+        (b'0', [b'1', rest @ ..]) => Some((Outcome::BlackWins, rest)),
+        _ => None,
+    }
+}
+
+fn strip_half(text: &[u8]) -> Option<&[u8]> {
+    match text {
+        [b'1', b'/', b'2', rest @ ..] | [0xc2, 0xbd, rest @ ..] | [0xbd, rest @ ..] => Some(rest),
+        _ => None,
+    }
+}
+
+fn strip_dash(text: &[u8]) -> Option<&[u8]> {
+    match text {
+        [b'-' | 0x96 | 0x97, rest @ ..] | [0xe2, 0x80, 0x90..=0x94, rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => {
+            Some(rest)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,49 @@
+use super::{Fault, Span};
+use crate::{Move, Nag, Position, San};
+
+/// Why parsing stopped early.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Fault(Fault),
+    /// The sink has what it wants.
+    Satisfied,
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Halt {
+        Halt::Fault(fault)
+    }
+}
+
+pub(crate) type Parsed<T = ()> = Result<T, Halt>;
+
+/// Takes what the parser finds, in order. `depth` is 0 in the main line.
+#[allow(unused_variables)]
+pub(crate) trait Sink {
+    fn san(&mut self, san: San, span: Span, depth: usize) -> Parsed {
+        Ok(())
+    }
+
+    /// Follows `san` when the game is replayed, with the position after the move.
+    fn played(&mut self, played: Move, position: &Position, depth: usize) -> Parsed {
+        Ok(())
+    }
+
+    fn move_number(&mut self, span: Span) {}
+
+    fn nag(&mut self, nag: Nag, depth: usize) {}
+
+    /// The span is the text alone, without its braces or semicolon.
+    fn comment(&mut self, span: Span, depth: usize) {}
+
+    fn escape_line(&mut self, span: Span) {}
+
+    fn enter_variation(&mut self) {}
+
+    fn leave_variation(&mut self) {}
+
+    /// The comments that follow stand after the result.
+    fn result(&mut self) {}
+}
+
+impl Sink for () {}
