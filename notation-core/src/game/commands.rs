@@ -103,7 +103,7 @@ impl Arrow {
         Arrow { color, from, to }
     }
 
-    pub(super) fn parse(mark: &str) -> Option<Arrow> {
+    pub(crate) fn parse(mark: &str) -> Option<Arrow> {
         let (color, squares) = MarkColor::strip(mark)?;
         let (from, to) = squares.split_at_checked(2)?;
         Some(Arrow { color, from: Square::from_ascii(from)?, to: Square::from_ascii(to)? })
@@ -131,7 +131,7 @@ impl Highlight {
         Highlight { color, square }
     }
 
-    pub(super) fn parse(mark: &str) -> Option<Highlight> {
+    pub(crate) fn parse(mark: &str) -> Option<Highlight> {
         let (color, square) = MarkColor::strip(mark)?;
         Some(Highlight { color, square: Square::from_ascii(square)? })
     }

@@ -1,0 +1,134 @@
+//! Draws a position for a terminal or as SVG.
+
+mod pieces;
+mod svg;
+mod terminal;
+
+use crate::{Arrow, Color, Comment, Game, Highlight, Move, Position, Square, is_unknown};
+
+/// A position and the marks to draw on it. It prints as a board of plain letters.
+///
+/// ```
+/// use notation_core::{Color, Comment, Game, diagram::Diagram};
+///
+/// let game: Game = "1. e4 {[%cal Gg1f3]} *".parse()?;
+/// let diagram = Diagram::from_game(&game, 1).unwrap().seen_by(Color::Black);
+/// assert!(diagram.to_svg().starts_with("<svg"));
+/// assert!(diagram.to_string().contains("4 . . . P . . . ."));
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Diagram {
+    position: Position,
+    viewer: Color,
+    last_move: Option<Move>,
+    arrows: Vec<Arrow>,
+    highlights: Vec<Highlight>,
+    title: Option<String>,
+}
+
+impl Diagram {
+    /// A bare position, seen from White's side.
+    pub fn new(position: &Position) -> Diagram {
+        Diagram {
+            position: position.clone(),
+            viewer: Color::White,
+            last_move: None,
+            arrows: Vec::new(),
+            highlights: Vec::new(),
+            title: None,
+        }
+    }
+
+    /// A game after so many plies of its main line, with the last move, that move's `[%cal]` and
+    /// `[%csl]` marks, and a title that names the players.
+    ///
+    /// It is `None` if the game is shorter than that, or of a variant that cannot be played.
+    pub fn from_game(game: &Game, ply: usize) -> Option<Diagram> {
+        let start = game.start_position()?;
+        let (mut diagram, moment);
+        if let Some(index) = ply.checked_sub(1) {
+            let step = game.main_line().nth(index)?;
+            let dots = if step.before().turn() == Color::White { "." } else { "..." };
+            moment = format!("after {}{dots} {}", step.before().fullmove_number(), step.node().san());
+            diagram = Diagram::new(step.after()).last_move(step.played());
+            (diagram.arrows, diagram.highlights) = (step.node().arrows(), step.node().highlights());
+        } else {
+            moment = "before the first move".to_owned();
+            diagram = Diagram::new(start);
+            let marks = |name| {
+                let commands = game.movetext().line().comments().iter().flat_map(Comment::commands);
+                commands.filter(move |command| command.name() == name).flat_map(|command| command.value().split(','))
+            };
+            diagram.arrows = marks("cal").filter_map(Arrow::parse).collect();
+            diagram.highlights = marks("csl").filter_map(Highlight::parse).collect();
+        }
+        Some(diagram.title(match ["White", "Black"].map(|tag| game.tag(tag).filter(|name| !is_unknown(name))) {
+            [None, None] => format!("Position {moment}"),
+            [white, black] => format!("{} - {}, {moment}", white.unwrap_or("?"), black.unwrap_or("?")),
+        }))
+    }
+
+    /// Puts this side at the bottom.
+    #[must_use]
+    pub fn seen_by(mut self, viewer: Color) -> Diagram {
+        self.viewer = viewer;
+        self
+    }
+
+    /// Tints the squares of the move that led to the position.
+    #[must_use]
+    pub fn last_move(mut self, played: Move) -> Diagram {
+        self.last_move = Some(played);
+        self
+    }
+
+    /// Adds an arrow.
+    #[must_use]
+    pub fn arrow(mut self, arrow: Arrow) -> Diagram {
+        self.arrows.push(arrow);
+        self
+    }
+
+    /// Marks a square.
+    #[must_use]
+    pub fn highlight(mut self, highlight: Highlight) -> Diagram {
+        self.highlights.push(highlight);
+        self
+    }
+
+    /// Sets the line above a terminal's board, which is also the title of the SVG. Any text is safe.
+    #[must_use]
+    pub fn title(mut self, title: impl Into<String>) -> Diagram {
+        self.title = Some(crate::printable(&title.into()));
+        self
+    }
+
+    /// The square in a row and column, counted from the viewer's top left.
+    fn square_at(&self, row: u32, column: u32) -> Square {
+        Square::wrapping((row * 8 + column) ^ self.turn_of_board())
+    }
+
+    /// The row and column of a square, counted from the viewer's top left.
+    fn place_of(&self, square: Square) -> (u32, u32) {
+        let place = square.index() as u32 ^ self.turn_of_board();
+        (place / 8, place % 8)
+    }
+
+    /// White sees the ranks reversed, and Black the files.
+    fn turn_of_board(&self) -> u32 {
+        if self.viewer == Color::White { 0o70 } else { 0o07 }
+    }
+
+    fn was_moved_on(&self, square: Square) -> bool {
+        self.last_move.is_some_and(|played| played.from() == Some(square) || played.to() == Some(square))
+    }
+
+    fn checked_king(&self) -> Option<Square> {
+        self.position.is_check().then(|| self.position.king(self.position.turn()))
+    }
+}
+
+fn is_light(square: Square) -> bool {
+    (square.file().index() + square.rank().index()) % 2 == 1
+}

@@ -1,0 +1,131 @@
+use std::fmt::{self, Formatter};
+
+use super::{Diagram, is_light, pieces};
+use crate::{Arrow, Color, MarkColor, Piece, Square};
+
+const LIGHT: &str = "#ecdcb9";
+const DARK: &str = "#a9835c";
+const LIGHT_MOVED: &str = "#e3dd78";
+const DARK_MOVED: &str = "#b3a63f";
+const INK: &str = "#1d1a17";
+
+impl Diagram {
+    /// A whole SVG document. It needs no script, style sheet or other file.
+    pub fn to_svg(&self) -> String {
+        Svg(self).to_string()
+    }
+}
+
+/// A square is 100 units wide, and the frame around the board 36.
+struct Svg<'a>(&'a Diagram);
+
+impl fmt::Display for Svg<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let diagram = self.0;
+        writeln!(
+            f,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-36 -36 872 872" width="436" height="436" role="img">"#
+        )?;
+        if let Some(title) = &diagram.title {
+            writeln!(f, "<title>{}</title>", escaped(title))?;
+        }
+        writeln!(f, "<desc>{}</desc>", diagram.position)?;
+        writeln!(f, r##"<rect x="-36" y="-36" width="872" height="872" fill="#38302a"/>"##)?;
+        self.coordinates(f)?;
+        Square::all().try_for_each(|square| self.square(f, square))?;
+        if let Some((x, y)) = diagram.checked_king().map(|king| self.centre(king)) {
+            writeln!(f, r##"<circle cx="{x}" cy="{y}" r="48" fill="#e03424" opacity=".75"/>"##)?;
+        }
+        for highlight in &diagram.highlights {
+            self.ring(f, highlight.square(), highlight.color())?;
+        }
+        writeln!(f, r#"<g stroke="{INK}" stroke-width="3" stroke-linejoin="round" stroke-linecap="round">"#)?;
+        diagram.position.pieces().try_for_each(|(square, piece)| self.piece(f, square, piece))?;
+        writeln!(f, "</g>")?;
+        diagram.arrows.iter().try_for_each(|arrow| self.arrow(f, arrow))?;
+        writeln!(f, "</svg>")
+    }
+}
+
+impl Svg<'_> {
+    fn corner(&self, square: Square) -> (u32, u32) {
+        let (row, column) = self.0.place_of(square);
+        (column * 100, row * 100)
+    }
+
+    fn centre(&self, square: Square) -> (f64, f64) {
+        let (x, y) = self.corner(square);
+        (f64::from(x + 50), f64::from(y + 50))
+    }
+
+    /// The letters and numbers, and a dot beside the side that is to move.
+    fn coordinates(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, r#"<g fill="{LIGHT}" font-family="sans-serif" font-size="24" text-anchor="middle">"#)?;
+        for index in 0..8 {
+            let square = self.0.square_at(index, index);
+            writeln!(f, r#"<text x="{}" y="826">{}</text>"#, index * 100 + 50, square.file())?;
+            writeln!(f, r#"<text x="-18" y="{}">{}</text>"#, index * 100 + 58, square.rank())?;
+        }
+        let turn = self.0.position.turn();
+        let y = if turn == self.0.viewer { 782 } else { 18 };
+        writeln!(f, r#"<circle cx="818" cy="{y}" r="10" fill="{}" stroke="{LIGHT}" stroke-width="2"/>"#, fill(turn))?;
+        writeln!(f, "</g>")
+    }
+
+    fn square(&self, f: &mut Formatter<'_>, square: Square) -> fmt::Result {
+        let (x, y) = self.corner(square);
+        let shades = if self.0.was_moved_on(square) { [DARK_MOVED, LIGHT_MOVED] } else { [DARK, LIGHT] };
+        let shade = shades[usize::from(is_light(square))];
+        writeln!(f, r#"<rect x="{x}" y="{y}" width="100" height="100" fill="{shade}" shape-rendering="crispEdges"/>"#)
+    }
+
+    fn piece(&self, f: &mut Formatter<'_>, square: Square, piece: Piece) -> fmt::Result {
+        let (x, y) = self.corner(square);
+        let drawing = pieces::drawing(piece.role());
+        write!(f, r#"<g transform="translate({x} {y})" fill="{}">"#, fill(piece.color()))?;
+        drawing.shapes.iter().try_for_each(|shape| write!(f, r#"<path d="{shape}"/>"#))?;
+        if !drawing.details.is_empty() {
+            let stroke = if piece.color() == Color::White { INK } else { "#ddd6cb" };
+            write!(f, r#"<path d="{}" fill="none" stroke="{stroke}"/>"#, drawing.details)?;
+        }
+        writeln!(f, "</g>")
+    }
+
+    fn ring(&self, f: &mut Formatter<'_>, square: Square, color: MarkColor) -> fmt::Result {
+        let ((x, y), paint) = (self.centre(square), paint(color));
+        writeln!(f, r#"<circle cx="{x}" cy="{y}" r="45" fill="none" stroke="{paint}" stroke-width="8" opacity=".85"/>"#)
+    }
+
+    fn arrow(&self, f: &mut Formatter<'_>, arrow: &Arrow) -> fmt::Result {
+        if arrow.from() == arrow.to() {
+            return self.ring(f, arrow.to(), arrow.color());
+        }
+        let ((x, y), (to_x, to_y)) = (self.centre(arrow.from()), self.centre(arrow.to()));
+        let tip = (to_x - x).hypot(to_y - y) - 8.0;
+        let (neck, angle) = (tip - 40.0, (to_y - y).atan2(to_x - x).to_degrees());
+        write!(f, r#"<path d="M22-8H{neck:.0}V-24L{tip:.0} 0L{neck:.0} 24V8H22z" "#)?;
+        writeln!(
+            f,
+            r#"transform="translate({x} {y}) rotate({angle:.1})" fill="{}" opacity=".8"/>"#,
+            paint(arrow.color())
+        )
+    }
+}
+
+fn fill(color: Color) -> &'static str {
+    if color == Color::White { "#fffdf7" } else { "#37322e" }
+}
+
+fn paint(color: MarkColor) -> &'static str {
+    match color {
+        MarkColor::Red => "#c4281c",
+        MarkColor::Yellow => "#e89a00",
+        MarkColor::Blue => "#1c5cc4",
+        _ => "#1d8031",
+    }
+}
+
+/// A title has no control characters, which leaves markup and two code points that XML forbids.
+fn escaped(title: &str) -> String {
+    title.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(['\u{fffe}', '\u{ffff}'], "�")
+}

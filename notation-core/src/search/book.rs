@@ -1,0 +1,229 @@
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::{fmt, fs};
+
+use super::needs::{home_pawns, is_irreversible};
+use crate::text::printable;
+use crate::{Code, Color, Decompressor, Diagnostic, Eco, Game, Position, PositionKey, Reader, Record, is_unknown};
+
+/// A named opening.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Opening {
+    eco: Eco,
+    name: Box<str>,
+}
+
+/// Named positions. A game's opening is the last of them that its main line reaches, by any move
+/// order.
+///
+/// ```
+/// use notation_core::{Game, search::OpeningBook};
+///
+/// let book = OpeningBook::from_tsv("B20\tSicilian Defense\t1. e4 c5")?;
+/// let game: Game = "1. e4 c5 2. a3 *".parse()?;
+/// assert_eq!(book.classify_game(&game).unwrap().name(), "Sicilian Defense");
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone)]
+pub struct OpeningBook {
+    openings: HashMap<PositionKey, Opening>,
+    /// By set of unmoved pawns, the fewest men of a book position that could still follow.
+    fewest_men: Vec<u8>,
+}
+
+impl Opening {
+    /// The ECO code.
+    pub fn eco(&self) -> Eco {
+        self.eco
+    }
+
+    /// The name, such as `Sicilian Defense: Najdorf Variation`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl OpeningBook {
+    /// Loads a file, or every `.tsv` and `.pgn` file in a folder.
+    ///
+    /// A file is either in the form that [`from_tsv`](Self::from_tsv) reads, or PGN in which each
+    /// game's last position is named by its ECO, Opening, Variation and SubVariation tags. If a
+    /// position is named twice, the first name stands. A broken entry is an error.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<OpeningBook, Diagnostic> {
+        let path = path.as_ref();
+        let mut book = OpeningBook::empty();
+        if path.is_dir() {
+            let files = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+            let mut files: Vec<_> = files.map_err(|error| unreadable(path, error))?;
+            let is_book = |end: &std::ffi::OsStr| end.eq_ignore_ascii_case("tsv") || end.eq_ignore_ascii_case("pgn");
+            files.retain(|file: &std::path::PathBuf| file.extension().is_some_and(is_book));
+            files.sort();
+            files.iter().try_for_each(|file| book.add_file(file))?;
+        } else {
+            book.add_file(path)?;
+        }
+        if book.openings.is_empty() {
+            return Err(Diagnostic::new(Code::BadValue, format!("{} holds no openings", shown(path))));
+        }
+        Ok(book.indexed())
+    }
+
+    /// Reads Lichess's form: on each line an ECO code, a name and the moves, with tabs between
+    /// them. A heading line and further columns are ignored.
+    pub fn from_tsv(text: &str) -> Result<OpeningBook, Diagnostic> {
+        let mut book = OpeningBook::empty();
+        book.add_tsv(text, "the book")?;
+        Ok(book.indexed())
+    }
+
+    /// The opening of a game; `None` if it reaches no book position or is of another variant.
+    ///
+    /// It is an error if a move is broken while the book is still within reach.
+    pub fn classify(&self, record: &Record<'_>) -> Result<Option<&Opening>, Diagnostic> {
+        let mut opening = None;
+        let replayed = record.visit_positions(false, |position, played, _| {
+            if is_irreversible(played) && !self.is_within_reach(position) {
+                return ControlFlow::Break(());
+            }
+            opening = self.get(position).or(opening);
+            ControlFlow::Continue(())
+        });
+        match replayed {
+            Err(error) if error.code() != Code::UnsupportedVariant => Err(error),
+            _ => Ok(opening),
+        }
+    }
+
+    /// The opening of a game that has been read whole.
+    pub fn classify_game(&self, game: &Game) -> Option<&Opening> {
+        let at_start = self.get(game.start_position()?);
+        let in_reach = game.main_line().take_while(|step| self.is_within_reach(step.after()));
+        in_reach.filter_map(|step| self.get(step.after())).last().or(at_start)
+    }
+
+    /// Sets a game's ECO and Opening tags, and says whether the book knew it.
+    ///
+    /// Variation and SubVariation tags are removed then, since they continue the old name.
+    pub fn label(&self, game: &mut Game) -> bool {
+        self.classify_game(game).is_some_and(|opening| {
+            game.retain_tags(|name, _| !matches!(name, "Variation" | "SubVariation"));
+            game.set_tag("ECO", opening.eco.as_str()).and_then(|()| game.set_tag("Opening", opening.name())).is_ok()
+        })
+    }
+
+    /// The name of exactly this position.
+    pub fn get(&self, position: &Position) -> Option<&Opening> {
+        self.openings.get(&position.key())
+    }
+
+    fn is_within_reach(&self, position: &Position) -> bool {
+        men(position) >= self.fewest_men[unmoved_pawns(position)]
+    }
+
+    fn empty() -> OpeningBook {
+        OpeningBook { openings: HashMap::new(), fewest_men: vec![u8::MAX; 1 << 16] }
+    }
+
+    fn insert(&mut self, position: &Position, eco: Eco, name: &str) {
+        let fewest = &mut self.fewest_men[unmoved_pawns(position)];
+        *fewest = men(position).min(*fewest);
+        self.openings.entry(position.key()).or_insert_with(|| Opening { eco, name: name.into() });
+    }
+
+    /// Spreads each entry of `fewest_men` to the sets that have more pawns at home.
+    fn indexed(mut self) -> OpeningBook {
+        for pawn in (0..16).map(|index| 1 << index) {
+            for block in self.fewest_men.chunks_exact_mut(2 * pawn) {
+                let (moved, at_home) = block.split_at_mut(pawn);
+                at_home.iter_mut().zip(moved).for_each(|(at_home, moved)| *at_home = (*moved).min(*at_home));
+            }
+        }
+        self
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        // The path may be a pipe, which can be read only once.
+        let mut bytes = Vec::new();
+        let read = fs::File::open(path).and_then(|file| Decompressor::new(file).read_to_end(&mut bytes));
+        read.map_err(|error| unreadable(path, error))?;
+        let first_line = bytes.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
+        if first_line.contains(&b'\t') && !matches!(first_line, [b'[' | b'{' | b';' | b'%', ..]) {
+            let text = str::from_utf8(&bytes)
+                .map_err(|_| Diagnostic::new(Code::BadValue, format!("{} is not UTF-8 text", shown(path))))?;
+            return self.add_tsv(text, &shown(path));
+        }
+        self.add_pgn(crate::ReadOptions::new().name(path.display().to_string()).from_reader(bytes.as_slice()))
+    }
+
+    fn add_tsv(&mut self, text: &str, file: &str) -> Result<(), Diagnostic> {
+        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+            if !line.trim().is_empty() && !line.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("eco\t")) {
+                self.add_row(line)
+                    .map_err(|fault| Diagnostic::new(Code::BadValue, format!("line {number} of {file}: {fault}")))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_row(&mut self, line: &str) -> Result<(), Box<dyn std::error::Error>> {
+        let mut fields = line.split('\t');
+        let (Some(eco), Some(name), Some(moves)) = (fields.next(), fields.next(), fields.next()) else {
+            return Err("expected an ECO code, a name and moves, with tabs between them".into());
+        };
+        let mut position = Position::new();
+        let movetext = moves.parse::<crate::Movetext>().map_err(|error| error.message().to_owned())?;
+        for node in movetext.line().nodes() {
+            position.play_san(node.san())?;
+        }
+        self.insert(&position, eco.parse()?, name.trim());
+        Ok(())
+    }
+
+    fn add_pgn(&mut self, mut reader: Reader<&[u8]>) -> Result<(), Diagnostic> {
+        while let Some(record) = reader.next_record() {
+            let record = record?;
+            let mut line = crate::MainLine::new().replay(true);
+            line.read(&record)?;
+            if line.sans().is_empty() && record.tag("FEN").is_none() {
+                continue;
+            }
+            let eco = record.tag("ECO").ok_or_else(|| record.error(Code::BadValue, "this book line has no ECO tag"))?;
+            let eco = eco.parse::<Eco>().map_err(|error| record.error(Code::BadValue, error.to_string()))?;
+            let mut name = String::new();
+            for (tag, separator) in [("Opening", ""), ("Variation", ": "), ("SubVariation", ", ")] {
+                if let Some(part) = record.tag(tag).filter(|part| !is_unknown(part)) {
+                    name += if name.is_empty() { "" } else { separator };
+                    name += part.trim();
+                }
+            }
+            self.insert(line.end(), eco, &name);
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for OpeningBook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OpeningBook").field("positions", &self.openings.len()).finish_non_exhaustive()
+    }
+}
+
+fn men(position: &Position) -> u8 {
+    (position.side(Color::White) | position.side(Color::Black)).count_ones() as u8
+}
+
+/// A bit for each of the sixteen pawns that is still at home.
+fn unmoved_pawns(position: &Position) -> usize {
+    let ranks = home_pawns(position).to_le_bytes();
+    u16::from_le_bytes([ranks[1], ranks[6]]).into()
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.display().to_string())
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
+    io::Error::new(error.kind(), format!("cannot read {}: {error}", shown(path))).into()
+}

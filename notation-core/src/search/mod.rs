@@ -1,0 +1,12 @@
+//! Finds games by what happened on the board, and names their openings.
+
+mod book;
+mod material;
+mod needs;
+mod pattern;
+mod query;
+
+pub use book::{Opening, OpeningBook};
+pub use material::Material;
+pub use pattern::Pattern;
+pub use query::Search;

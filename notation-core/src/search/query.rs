@@ -1,0 +1,195 @@
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+
+use super::needs::{Needs, is_irreversible};
+use super::{Material, Pattern};
+use crate::{Code, Color, Diagnostic, Game, Move, Movetext, Position, PositionKey, Record, Tags};
+
+/// Conditions on what happens in a game. A game matches if it meets each of them at some point.
+///
+/// A game is replayed only until the answer is known: pawns do not go back and captured pieces do
+/// not return, so most games are given up after a few moves.
+///
+/// ```
+/// use notation_core::{Reader, search::Search};
+///
+/// let search = Search::new().line("1. e4 c5")?;
+/// let mut reader = Reader::new("1. e4 c5 2. Nf3 *".as_bytes());
+/// assert!(search.matches(&reader.next_record().unwrap()?)?);
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    goals: Vec<Goal>,
+    variations: bool,
+    either_color: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Goal {
+    /// The target as it was given, and then with the colours swapped.
+    Board(Vec<(Target, Needs)>),
+    /// The starting position, and then each move with the position that it leads to.
+    Line(Vec<(Option<Move>, Position)>),
+}
+
+#[derive(Clone, Debug)]
+enum Target {
+    /// White's squares are compared first, as that is cheaper than making a key.
+    Position {
+        white: u64,
+        key: PositionKey,
+    },
+    Pattern(Pattern),
+    Material(Material),
+}
+
+/// How far one game has come toward one goal.
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    is_met: bool,
+    is_out_of_reach: bool,
+    steps: usize,
+}
+
+impl Search {
+    /// A search that every game matches.
+    pub fn new() -> Search {
+        Search::default()
+    }
+
+    /// Asks for a position, reached by any move order. Its move counters are ignored.
+    #[must_use]
+    pub fn position(mut self, position: &Position) -> Search {
+        let target = |position: &Position| {
+            (Target::Position { white: position.side(Color::White), key: position.key() }, Needs::of(position))
+        };
+        self.goals.push(Goal::Board([position].into_iter().chain(&mirrored(position)).map(target).collect()));
+        self
+    }
+
+    /// Asks for a position that fits a pattern.
+    #[must_use]
+    pub fn pattern(mut self, pattern: Pattern) -> Search {
+        let mirror = pattern.mirrored();
+        let targets = [(pattern.needs(), pattern), (mirror.needs(), mirror)];
+        self.goals.push(Goal::Board(targets.map(|(needs, pattern)| (Target::Pattern(pattern), needs)).into()));
+        self
+    }
+
+    /// Asks for a position with this material, if only for one ply.
+    #[must_use]
+    pub fn material(mut self, material: Material) -> Search {
+        let mirror = material.mirrored();
+        let targets = [(material.needs(), material), (mirror.needs(), mirror)];
+        self.goals.push(Goal::Board(targets.map(|(needs, material)| (Target::Material(material), needs)).into()));
+        self
+    }
+
+    /// Asks that the game open with exactly these moves, in this order, from the usual start.
+    ///
+    /// It is an error if the moves are not legal, or if there are none.
+    pub fn line(mut self, moves: &str) -> Result<Search, Diagnostic> {
+        let game = Game::from_parts(Tags::new(), moves.parse::<Movetext>()?)?;
+        let mut steps = vec![(None, Position::new())];
+        steps.extend(game.main_line().map(|step| (Some(step.played()), step.after().clone())));
+        if steps.len() == 1 {
+            return Err(Diagnostic::new(Code::BadValue, "the line has no moves; write it like 1. e4 c5 2. Nf3"));
+        }
+        self.goals.push(Goal::Line(steps));
+        Ok(self)
+    }
+
+    /// Whether to look in variations too. By default only the main line counts.
+    #[must_use]
+    pub fn variations(mut self, variations: bool) -> Search {
+        self.variations = variations;
+        self
+    }
+
+    /// Whether positions, patterns and material also match with the colours swapped and the board
+    /// turned over.
+    #[must_use]
+    pub fn either_color(mut self, either_color: bool) -> Search {
+        self.either_color = either_color;
+        self
+    }
+
+    /// Whether no condition has been set.
+    pub fn is_empty(&self) -> bool {
+        self.goals.is_empty()
+    }
+
+    /// Whether the game meets every condition.
+    ///
+    /// It is an error if a move is broken before the answer is known, or if the game is of a
+    /// variant that cannot be played.
+    pub fn matches(&self, record: &Record<'_>) -> Result<bool, Diagnostic> {
+        if self.is_empty() {
+            return Ok(true);
+        }
+        let mut progress: SmallVec<[Progress; 4]> = smallvec::smallvec![Progress::default(); self.goals.len()];
+        let (mut unmet, mut is_hopeless) = (self.goals.len(), false);
+        record.visit_positions(self.variations, |position, played, depth| {
+            // The alternatives to the move that lost the target have now been seen too.
+            if is_hopeless && depth == 0 && progress.iter().any(|goal| goal.is_out_of_reach && !goal.is_met) {
+                return ControlFlow::Break(());
+            }
+            for (goal, progress) in self.goals.iter().zip(&mut progress).filter(|(_, progress)| !progress.is_met) {
+                self.advance(goal, progress, position, played, depth);
+                unmet -= usize::from(progress.is_met);
+                is_hopeless |= progress.is_out_of_reach;
+            }
+            if unmet == 0 || (is_hopeless && !self.variations) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        Ok(unmet == 0)
+    }
+
+    #[inline]
+    fn advance(&self, goal: &Goal, progress: &mut Progress, position: &Position, played: Option<Move>, depth: usize) {
+        match goal {
+            Goal::Board(targets) => {
+                let targets = if self.either_color { targets } else { &targets[..1] };
+                let has_changed = is_irreversible(played);
+                progress.is_met = targets.iter().any(|(target, _)| match target {
+                    Target::Position { white, key } => position.side(Color::White) == *white && position.key() == *key,
+                    Target::Pattern(pattern) => pattern.matches(position),
+                    Target::Material(material) => has_changed && material.matches(position),
+                });
+                if has_changed && depth == 0 {
+                    progress.is_out_of_reach = !targets.iter().any(|(_, needs)| needs.are_met_by(position));
+                }
+            }
+            Goal::Line(steps) => {
+                let (wanted, after) = &steps[progress.steps];
+                let is_on_time = position.fullmove_number() == after.fullmove_number();
+                if played == *wanted && (is_on_time || !self.variations) && position.key() == after.key() {
+                    progress.steps += 1;
+                    progress.is_met = progress.steps == steps.len();
+                    progress.is_out_of_reach = false;
+                } else if depth == 0 {
+                    progress.is_out_of_reach = true;
+                }
+            }
+        }
+    }
+}
+
+/// The same position with the colours swapped and the board turned over.
+fn mirrored(position: &Position) -> Option<Position> {
+    let swap = |c: char| if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
+    let fen = position.to_string();
+    let [board, turn, castling, en_passant] = *fen.split(' ').take(4).collect::<Vec<_>>() else { return None };
+    let board = board.rsplit('/').collect::<Vec<_>>().join("/").chars().map(swap).collect::<String>();
+    let turn = if turn == "w" { 'b' } else { 'w' };
+    let castling = castling.chars().map(swap).collect::<String>();
+    let en_passant =
+        if en_passant.ends_with('3') { en_passant.replace('3', "6") } else { en_passant.replace('6', "3") };
+    let fen = format!("{board} {turn} {castling} {en_passant} 0 1");
+    Position::from_fen(&fen, position.is_chess960()).ok().map(|(position, _)| position)
+}
