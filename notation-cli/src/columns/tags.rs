@@ -1,0 +1,88 @@
+//! Reads tags as the types of their columns.
+
+use std::fmt::Display;
+
+use notation_core::{Code, Date, Diagnostic, Record, TagSelector, TimeControl, is_unknown};
+
+/// The tags of the current game, by slot, and what was wrong with those that were read.
+#[derive(Clone)]
+pub struct TagReader {
+    selector: TagSelector,
+    is_selected: bool,
+    /// Values that became null, each with its slot.
+    pub misfits: Vec<(usize, Diagnostic)>,
+    pub took_liberty: bool,
+}
+
+impl TagReader {
+    pub fn new(names: &[String]) -> TagReader {
+        TagReader { selector: TagSelector::new(names), is_selected: false, misfits: Vec::new(), took_liberty: false }
+    }
+
+    pub fn next_game(&mut self) {
+        (self.is_selected, self.took_liberty) = (false, false);
+        self.misfits.clear();
+    }
+
+    #[inline]
+    pub fn index(&mut self, record: &Record<'_>, slot: usize) -> Option<usize> {
+        if !self.is_selected {
+            self.selector.select(record);
+            self.is_selected = true;
+        }
+        self.selector.index(slot)
+    }
+
+    #[inline]
+    fn written<'a>(&mut self, record: &'a Record<'_>, slot: usize) -> Option<&'a str> {
+        Some(record.tag_at(self.index(record, slot)?)?.1)
+    }
+
+    /// The value, unless it is missing or unknown.
+    #[inline]
+    pub fn text<'a>(&mut self, record: &'a Record<'_>, slot: usize) -> Option<&'a str> {
+        self.written(record, slot).filter(|text| !is_unknown(text))
+    }
+
+    pub fn integer(&mut self, record: &Record<'_>, slot: usize) -> Option<i64> {
+        let written = self.written(record, slot)?;
+        written.parse().ok().or_else(|| {
+            let text = self.text(record, slot)?.trim();
+            let number = text.parse().map_err(|_| format!("`{}` is not a whole number", clip(text)));
+            self.took_liberty |= number.is_ok();
+            self.fitting(record, slot, number)
+        })
+    }
+
+    pub fn date(&mut self, record: &Record<'_>, slot: usize) -> Option<Date> {
+        let text = self.text(record, slot)?;
+        let date = self.fitting(record, slot, text.parse::<Date>())?;
+        self.took_liberty |= !matches!(text.as_bytes(), [_, _, _, _, b'.', _, _, b'.', _, _]);
+        Some(date).filter(|date| *date != Date::UNKNOWN)
+    }
+
+    /// Here `-` is a value: the game had no clock.
+    pub fn time_control(&mut self, record: &Record<'_>, slot: usize) -> Option<TimeControl> {
+        let control = self.written(record, slot)?.parse();
+        self.fitting(record, slot, control)
+    }
+
+    #[inline]
+    fn fitting<T>(&mut self, record: &Record<'_>, slot: usize, value: Result<T, impl Display>) -> Option<T> {
+        value.map_err(|fault| self.note_misfit(record, slot, &fault)).ok()
+    }
+
+    #[cold]
+    fn note_misfit(&mut self, record: &Record<'_>, slot: usize, fault: &dyn Display) {
+        let Some(index) = self.selector.index(slot) else { return };
+        if self.misfits.iter().all(|(noted, _)| *noted != slot) {
+            let name = record.tag_at(index).map_or("", |(name, _)| name);
+            let message = format!("{name} counts as null, since {fault}");
+            self.misfits.push((slot, record.tag_error(index, Code::BadValue, message)));
+        }
+    }
+}
+
+fn clip(text: &str) -> String {
+    notation_core::printable(&text.chars().take(40).collect::<String>())
+}

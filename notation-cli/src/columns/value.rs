@@ -1,0 +1,159 @@
+//! The types of columns, and their values.
+
+use std::fmt;
+
+use notation_core::{Clock, Date, EnPassant, Eval, MainLine, Nag, Position, San, Uci};
+
+use crate::text::{append_display, append_integer};
+
+/// A column's type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Boolean,
+    Integer,
+    Seconds,
+    Date,
+    Text,
+    /// Text that is ordered by its numbers.
+    Round,
+    Eco,
+    /// One of a few words, ordered as they are listed.
+    Choice(&'static [&'static str]),
+    List(&'static Kind),
+    /// A JSON object.
+    Object,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Kind::Boolean => "boolean",
+            Kind::Integer => "integer",
+            Kind::Seconds => "seconds",
+            Kind::Date => "date",
+            Kind::Text => "text",
+            Kind::Round => "round",
+            Kind::Eco => "ECO code",
+            Kind::Choice(_) => "choice",
+            Kind::List(item) => return f.pad(&format!("list of {item}")),
+            Kind::Object => "object",
+        })
+    }
+}
+
+/// A cell, borrowed from its game. Nothing is formatted until it is written.
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Seconds(Clock),
+    Date(Date),
+    /// Text from a file, which may hold anything.
+    Text(&'a str),
+    /// ASCII of our own making, which no format needs to escape.
+    Plain(&'a [u8]),
+    San(San),
+    Uci(Uci),
+    Fen(&'a Position),
+    Eval(Eval),
+    Json(&'a str),
+    List(List<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub enum List<'a> {
+    Sans(&'a [San]),
+    Ucis(&'a MainLine),
+    Fens(&'a MainLine),
+    Clocks(&'a [Option<Clock>]),
+    Evals(&'a [Option<Eval>]),
+    Nags(&'a [Nag]),
+}
+
+impl List<'_> {
+    #[inline]
+    pub fn for_each(self, mut visit: impl FnMut(Value<'_>)) {
+        match self {
+            List::Sans(sans) => sans.iter().for_each(|&san| visit(Value::San(san))),
+            List::Ucis(line) => line.uci_moves().for_each(|uci| visit(Value::Uci(uci))),
+            List::Fens(line) => line.positions().for_each(|position| visit(Value::Fen(&position))),
+            List::Clocks(clocks) => clocks.iter().for_each(|clock| visit(clock.map_or(Value::Null, Value::Seconds))),
+            List::Evals(evals) => evals.iter().for_each(|eval| visit(eval.map_or(Value::Null, Value::Eval))),
+            List::Nags(nags) => nags.iter().for_each(|nag| visit(Value::Int(nag.number().into()))),
+        }
+    }
+
+    /// The items with a space between them, and `?` for a null.
+    fn append_to(self, out: &mut Vec<u8>) {
+        let start = out.len();
+        self.for_each(|item| {
+            if item.is_null() {
+                out.push(b'?')
+            } else {
+                item.append_to(out)
+            }
+            out.push(b' ');
+        });
+        out.truncate(start.max(out.len().saturating_sub(1)));
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn word(word: Option<&'static str>) -> Value<'a> {
+        word.map_or(Value::Null, Value::Text)
+    }
+
+    pub fn integer(number: Option<impl Into<i64>>) -> Value<'a> {
+        number.map_or(Value::Null, |number| Value::Int(number.into()))
+    }
+
+    pub fn is_null(self) -> bool {
+        matches!(self, Value::Null)
+    }
+
+    /// Appends the value as plain text, which for a null is none.
+    #[inline]
+    pub fn append_to(self, out: &mut Vec<u8>) {
+        match self {
+            Value::Null => {}
+            Value::Bool(true) => out.extend_from_slice(b"true"),
+            Value::Bool(false) => out.extend_from_slice(b"false"),
+            Value::Int(number) => append_integer(out, number),
+            Value::Seconds(clock) => append_seconds(out, clock),
+            Value::Date(date) => append_display(out, date),
+            Value::Text(text) | Value::Json(text) => out.extend_from_slice(text.as_bytes()),
+            Value::Plain(ascii) => out.extend_from_slice(ascii),
+            Value::San(san) => san.append_to(out),
+            Value::Uci(uci) => uci.append_to(out),
+            Value::Fen(position) => position.append_fen_to(EnPassant::Always, out),
+            Value::Eval(eval) => append_display(out, eval),
+            Value::List(list) => list.append_to(out),
+        }
+    }
+
+    /// The plain text, which is written into `scratch` unless the value already is text.
+    pub fn text(self, scratch: &'a mut Vec<u8>) -> &'a str {
+        if let Value::Text(text) = self {
+            return text;
+        }
+        scratch.clear();
+        self.append_to(scratch);
+        str::from_utf8(scratch).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.text(&mut Vec::new()))
+    }
+}
+
+/// Always with a decimal point, so that a reader which guesses types from the first rows guesses right.
+fn append_seconds(out: &mut Vec<u8>, clock: Clock) {
+    append_integer(out, clock.millis() / 1000);
+    let fraction = clock.millis() % 1000;
+    let digit = |place: u64| b'0' + (fraction / place % 10) as u8;
+    out.extend_from_slice(&[b'.', digit(100), digit(10), digit(1)]);
+    out.truncate(out.len() - usize::from(fraction.is_multiple_of(100)) - usize::from(fraction.is_multiple_of(10)));
+}

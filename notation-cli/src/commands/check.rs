@@ -1,0 +1,184 @@
+//! `notation check`
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use notation_core::{Code, Copier, Diagnostic, Severity};
+use serde::Serialize;
+
+use crate::input::Input;
+use crate::output::Output;
+use crate::report::{Finding, Report, render_snippet};
+use crate::scan::{Event, Keep, Rest, Scan};
+use crate::text::plural;
+
+const EXAMPLES: &str = "\
+Examples:
+  notation check games.pgn
+  notation check games.pgn --json --rejects broken.pgn";
+
+/// How many findings with one code are shown as text; the rest are counted.
+const SHOWN_ERRORS: u64 = 20;
+const SHOWN_WARNINGS: u64 = 5;
+
+#[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
+pub struct Args {
+    /// Also demand export format and the roster's conventions, and count warnings as errors
+    #[arg(long)]
+    strict: bool,
+
+    /// Print every finding, as one JSON object a line
+    #[arg(long)]
+    json: bool,
+
+    /// Show every finding, and not only the first few with each code
+    #[arg(long)]
+    all: bool,
+
+    /// Copy the games that have an error to FILE
+    #[arg(long, value_name = "FILE")]
+    rejects: Option<PathBuf>,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn run(args: Args, report: &Report) -> Result<()> {
+    let mut scan = Scan::new(&args.input, report)?;
+    let mut rejects = args.rejects.as_ref().map(|path| scan.create_beside_input(path)).transpose()?;
+    let (strict, keeps_rejects) = (args.strict, rejects.is_some());
+    let mut findings = Findings::new(&args, report);
+    let mut copier = Copier::new();
+    scan.run_all(
+        if keeps_rejects { Keep::Bytes } else { Keep::Nothing },
+        move |row, out| {
+            let found = row.record().check(strict);
+            if keeps_rejects && found.iter().any(is_error) {
+                out.extend_from_slice(row.record().bytes());
+            }
+            Ok(found)
+        },
+        |event| {
+            match (event, &mut rejects) {
+                (Event::Game(bytes, found), rejects) => {
+                    findings.add(&found, true)?;
+                    if let Some(rejects) = rejects.as_mut().filter(|_| !bytes.is_empty()) {
+                        copier.write(bytes, rejects)?;
+                    }
+                }
+                (Event::Rest(Rest::Broken, bytes), Some(rejects)) => copier.write(bytes, rejects)?,
+                (Event::Rest(Rest::Unreadable, bytes), Some(rejects)) => rejects.write_all(bytes)?,
+                (Event::Finding(Finding::Aside(aside)), _) if strict => {
+                    findings.add(&[aside.with_severity(Severity::Error)], false)?;
+                }
+                (Event::Finding(Finding::Aside(aside)), _) => findings.add(&[aside], false)?,
+                (Event::Finding(Finding::Error(error)), _) => {
+                    let is_game = error.game().is_some();
+                    findings.add(&[error], is_game)?;
+                }
+                // The linter has its own account of liberties and of values that do not fit.
+                (Event::Finding(_) | Event::Rest(..), _) => {}
+            }
+            Ok(())
+        },
+    )?;
+    rejects.map(Output::finish).transpose()?;
+    findings.finish()
+}
+
+fn is_error(finding: &Diagnostic) -> bool {
+    finding.severity() == Severity::Error
+}
+
+/// Prints findings on standard output, and counts them for the summary.
+struct Findings<'a> {
+    shows_all: bool,
+    report: &'a Report,
+    /// Text does not go through an [`Output`], which would take its colours for a file's escapes.
+    json: Option<Output>,
+    games: u64,
+    broken_games: u64,
+    counts: BTreeMap<(bool, Code), u64>,
+    hidden: u64,
+}
+
+#[derive(Serialize)]
+struct JsonFinding<'a> {
+    file: Option<&'a str>,
+    game: Option<u64>,
+    line: Option<u64>,
+    column: Option<u64>,
+    severity: &'a str,
+    code: &'a str,
+    message: &'a str,
+    hint: Option<&'a str>,
+    players: Option<&'a str>,
+}
+
+impl<'a> Findings<'a> {
+    fn new(args: &Args, report: &'a Report) -> Findings<'a> {
+        let json = args.json.then(Output::stdout);
+        Findings { shows_all: args.all, report, json, games: 0, broken_games: 0, counts: BTreeMap::new(), hidden: 0 }
+    }
+
+    fn add(&mut self, found: &[Diagnostic], is_game: bool) -> io::Result<()> {
+        let is_broken = found.iter().any(is_error);
+        self.games += u64::from(is_game);
+        self.broken_games += u64::from(is_game && is_broken);
+        if is_broken {
+            self.report.fail();
+        }
+        for finding in found.iter().filter(|finding| is_error(finding) || !self.report.is_quiet()) {
+            let count = self.counts.entry((!is_error(finding), finding.code())).or_default();
+            *count += 1;
+            if let Some(json) = &mut self.json {
+                write_json(finding, json)?;
+            } else if self.shows_all || *count <= if is_error(finding) { SHOWN_ERRORS } else { SHOWN_WARNINGS } {
+                self.print_text(finding)?;
+            } else {
+                self.hidden += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn print_text(&self, finding: &Diagnostic) -> io::Result<()> {
+        let text = render_snippet(finding) + "\n\n";
+        self.report.suspend(|| anstream::stdout().write_all(text.as_bytes()))
+    }
+
+    fn finish(self) -> Result<()> {
+        self.json.map(Output::finish).transpose()?;
+        let mut totals = [0; 2];
+        for (&(is_warning, code), &count) in &self.counts {
+            totals[usize::from(is_warning)] += count;
+            self.report.note(format_args!("{count:>7}  {}[{code}]", if is_warning { "warning" } else { "error" }));
+        }
+        let (games, broken) = (plural(self.games, "game"), self.broken_games);
+        let (errors, warnings) = (plural(totals[0], "error"), plural(totals[1], "warning"));
+        self.report.note(format_args!("{games} checked, {broken} rejected: {errors}, {warnings}"));
+        if self.hidden > 0 {
+            self.report.note(format_args!("{} not shown; --all or --json lists all", plural(self.hidden, "finding")));
+        }
+        Ok(())
+    }
+}
+
+fn write_json(finding: &Diagnostic, output: &mut Output) -> io::Result<()> {
+    let object = JsonFinding {
+        file: finding.file(),
+        game: finding.game(),
+        line: finding.line(),
+        column: finding.column(),
+        severity: if is_error(finding) { "error" } else { "warning" },
+        code: finding.code().as_str(),
+        message: finding.message(),
+        hint: finding.hint(),
+        players: finding.players(),
+    };
+    serde_json::to_writer(&mut *output, &object)?;
+    output.write_all(b"\n")
+}

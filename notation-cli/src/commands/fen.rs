@@ -1,0 +1,75 @@
+//! `notation fen`
+
+use std::io::Write;
+
+use anyhow::{Result, anyhow};
+use notation_core::{EnPassant, Position};
+
+use crate::output::Output;
+use crate::report::Report;
+
+const EXAMPLES: &str = "\
+Examples:
+  notation fen start e4 c5 Nf3
+  notation fen '4k3/P7/8/8/8/8/8/4K3 w - - 0 40' a7a8q";
+
+#[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
+pub struct Args {
+    /// A position in quotes, or `start` for the standard one
+    fen: String,
+
+    /// Moves to play, in SAN or UCI; move numbers are passed over
+    #[arg(value_name = "MOVE")]
+    moves: Vec<String>,
+
+    /// Castle by the rules of Chess960, even if the position looks standard
+    #[arg(long)]
+    chess960: bool,
+
+    /// When to write the en-passant square
+    #[arg(long, value_name = "WHEN", default_value = "always")]
+    en_passant: EnPassantRule,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EnPassantRule {
+    /// After every double pawn push, as the standard says
+    Always,
+    /// Only if the capture is legal, as Lichess and python-chess do
+    Legal,
+}
+
+pub fn run(args: Args, report: &Report) -> Result<()> {
+    let position = match play(&args, report) {
+        Ok(position) => position,
+        Err(fault) => {
+            report.error(fault);
+            return Ok(());
+        }
+    };
+    let en_passant = match args.en_passant {
+        EnPassantRule::Always => EnPassant::Always,
+        EnPassantRule::Legal => EnPassant::Legal,
+    };
+    let mut output = Output::stdout();
+    writeln!(output, "{}", position.to_fen(en_passant))?;
+    output.finish()
+}
+
+fn play(args: &Args, report: &Report) -> Result<Position> {
+    let fen = if matches!(&*args.fen, "start" | "startpos") { Position::new().to_string() } else { args.fen.clone() };
+    let (mut position, repairs) = Position::from_fen(&fen, args.chess960)?;
+    repairs.iter().for_each(|repair| report.warning(repair));
+    let words = args.moves.iter().flat_map(|moves| moves.split_whitespace());
+    for (number, text) in (1..).zip(words.map(without_number).filter(|text| !text.is_empty())) {
+        position.play(text).map_err(|fault| anyhow!("cannot play `{text}` (ply {number}): {fault}"))?;
+    }
+    Ok(position)
+}
+
+/// `e4` for `1.e4`, and nothing for `1...`.
+fn without_number(word: &str) -> &str {
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    if rest.starts_with('.') { rest.trim_start_matches('.') } else { word }
+}

@@ -1,0 +1,38 @@
+//! `notation filter`
+
+use anyhow::Result;
+use notation_core::Copier;
+
+use crate::input::Input;
+use crate::output::Destination;
+use crate::report::Report;
+use crate::scan::Scan;
+
+const EXAMPLES: &str = "\
+Examples:
+  notation filter games.pgn --where 'min_elo >= 2200 and speed == \"blitz\"' -o strong.pgn
+  notation filter games.pgn --player Morphy";
+
+#[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    output: Destination,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn run(args: Args, report: &Report) -> Result<()> {
+    let mut scan = Scan::new(&args.input, report)?;
+    let mut output = args.output.open(args.input.threads())?;
+    let mut copier = Copier::new();
+    scan.run(
+        |row, out| {
+            out.extend_from_slice(row.record().bytes());
+            Ok(())
+        },
+        |game, ()| Ok(copier.write(game, &mut output)?),
+    )?;
+    output.finish()
+}

@@ -1,0 +1,153 @@
+//! `notation fmt`
+
+mod edits;
+mod unchanged;
+
+use std::io::Write;
+use std::num::NonZero;
+
+use anyhow::{Result, bail};
+use notation_core::{Copier, Decompressor, WriteOptions, printable};
+
+use self::edits::Edits;
+use self::unchanged::Unchanged;
+use crate::columns::Row;
+use crate::input::Input;
+use crate::output::{Destination, Output};
+use crate::report::Report;
+use crate::scan::{Event, Keep, Rest, Scan, Step};
+use crate::text::plural;
+
+const EXAMPLES: &str = "\
+Examples:
+  notation fmt games.pgn
+  notation fmt games.pgn --strip comments,variations --set-tag Annotator=Me -o clean.pgn
+  notation fmt games.pgn --in-place";
+
+const LAYOUT: &str = "Layout";
+
+#[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    output: Destination,
+
+    /// Replace each file, whole or not at all
+    #[arg(short, long, conflicts_with_all = ["output", "check", "shard"])]
+    in_place: bool,
+
+    /// Write nothing; list the files that would change, and exit with 1 if there are any
+    #[arg(long, conflicts_with_all = ["output", "shard"])]
+    check: bool,
+
+    #[command(flatten)]
+    edits: Edits,
+
+    /// The longest line of movetext; 0 keeps it on one line
+    #[arg(long, value_name = "N", default_value_t = 79, help_heading = LAYOUT)]
+    width: usize,
+
+    /// Write 1.e4, and leave out Black's move number after a comment or variation
+    #[arg(long, help_heading = LAYOUT)]
+    compact: bool,
+
+    /// Leave the tags in their order [default: the Seven Tag Roster, then the rest by name]
+    #[arg(long, help_heading = LAYOUT)]
+    keep_tag_order: bool,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn run(args: Args, report: &Report) -> Result<()> {
+    let mut scan = Scan::new(&args.input, report)?;
+    let options = WriteOptions::new()
+        .width(NonZero::new(args.width).map(NonZero::get))
+        .compact(args.compact)
+        .keep_tag_order(args.keep_tag_order);
+    let edits = args.edits.clone();
+    let step = move |row: &mut Row<'_>, out: &mut Vec<u8>| {
+        let (record, mut edited) = (row.record(), Ok(()));
+        record.rewrite(&options, |game| edited = edits.apply(game), out)?;
+        edited.map_err(|fault| record.error(fault.code(), format_args!("cannot edit the tags: {}", fault.message())))
+    };
+    if args.in_place {
+        return replace_each(&mut scan, &args.input, &step, report);
+    }
+    if args.check {
+        return list_changed(&mut scan, &step, report);
+    }
+    let mut output = args.output.open(args.input.threads())?;
+    let mut copier = Copier::new();
+    scan.each_source(|scan, index| rewrite(scan, index, &step, &mut copier, &mut output, report))?;
+    output.finish()
+}
+
+/// Writes all of one source: what `step` does not rewrite is copied.
+fn rewrite(
+    scan: &mut Scan<'_>,
+    source: usize,
+    step: &impl Step<()>,
+    copier: &mut Copier,
+    out: &mut impl Write,
+    report: &Report,
+) -> Result<()> {
+    scan.run_source(source, Keep::Text, step.clone(), |event| {
+        match event {
+            Event::Game(game, ()) => copier.write(game.strip_suffix(b"\n\n").unwrap_or(game), out)?,
+            Event::Rest(Rest::Passed | Rest::Broken, game) => copier.write(game, out)?,
+            Event::Rest(Rest::Unreadable | Rest::Text, text) => {
+                *copier = Copier::new();
+                out.write_all(text)?;
+            }
+            Event::Finding(finding) => report.finding(finding),
+        }
+        Ok(())
+    })
+}
+
+fn replace_each(scan: &mut Scan<'_>, input: &Input, step: &impl Step<()>, report: &Report) -> Result<()> {
+    if scan.sources().iter().any(|source| source.size().is_none()) {
+        bail!("--in-place needs files, not a pipe");
+    }
+    let mut refused = 0;
+    scan.each_source(|scan, index| {
+        let source = scan.sources()[index].clone();
+        let Some(path) = source.path() else { return Ok(()) };
+        let mut output = Output::create(path, input.threads())?;
+        scan.forget_faults();
+        rewrite(scan, index, step, &mut Copier::new(), &mut output, report)?;
+        let reason = if scan.is_cut() {
+            "it could not be read to its end"
+        } else if scan.met_legacy_text() && input.encoding.is_none() {
+            "it is not UTF-8, and a wrong guess would garble it; pass --encoding, or write to another file with -o"
+        } else {
+            return output.finish();
+        };
+        refused += 1;
+        report.error(format_args!("{} is left as it was: {reason}", source.name()));
+        Ok(())
+    })?;
+    if refused > 0 {
+        bail!("{} not rewritten", plural(refused, "file"));
+    }
+    Ok(())
+}
+
+fn list_changed(scan: &mut Scan<'_>, step: &impl Step<()>, report: &Report) -> Result<()> {
+    let mut output = Output::stdout();
+    scan.each_source(|scan, index| {
+        let source = &scan.sources()[index];
+        let spooled = source.size().is_none().then(|| source.spool()).transpose()?;
+        let source = spooled.as_ref().map_or(source, |(copy, _)| copy).clone();
+        let mut unchanged = Unchanged::new(Decompressor::new(source.open()?));
+        scan.replace_source(index, source.clone());
+        rewrite(scan, index, step, &mut Copier::new(), &mut unchanged, report)?;
+        if !unchanged.holds() {
+            report.fail();
+            writeln!(output, "{}", printable(source.name()))?;
+        }
+        Ok(())
+    })?;
+    output.finish()
+}

@@ -1,0 +1,62 @@
+//! The `notation` command: arguments, columns, table formats and the terminal.
+//!
+//! A command that reads games hands a [`scan::Scan`] two closures: a step, which runs for each game
+//! on any thread, and a consumer, which gets the results in input order.
+
+mod columns;
+mod commands;
+mod input;
+mod output;
+mod pool;
+mod query;
+mod report;
+mod scan;
+mod table;
+mod text;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::report::Report;
+
+const EXAMPLES: &str = "\
+Examples:
+  notation check games.pgn
+  notation convert games.pgn -o games.csv
+  notation filter games.pgn --where 'min_elo >= 2200' -o strong.pgn";
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  all is well
+  1  some input was broken, and all the rest was processed
+  2  the command could not run";
+
+/// Convert, check, format, filter and search chess games (PGN) and positions (FEN).
+#[derive(Parser)]
+#[command(name = "notation", bin_name = "notation", version, max_term_width = 100)]
+#[command(before_help = EXAMPLES, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print errors only: no progress, warnings or notes
+    #[arg(short, long, global = true, display_order = 900)]
+    quiet: bool,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let report = Report::new(cli.quiet);
+    match cli.command.run(&report) {
+        Ok(()) => report.finish(),
+        Err(error) if is_closed_pipe(&error) => report.status(),
+        Err(error) => report.abort(&error),
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().filter_map(|cause| cause.downcast_ref()).any(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,69 @@
+//! Keeps a file's control characters from a terminal, which would obey them.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use notation_core::printable;
+
+use super::Sink;
+
+static IS_ON_SCREEN: AtomicBool = AtomicBool::new(false);
+
+/// Whether data is going to the terminal, where a progress bar would be drawn over it.
+pub fn is_on_screen() -> bool {
+    IS_ON_SCREEN.load(Ordering::Relaxed)
+}
+
+/// Writes whole lines, so that no character is judged by half of its bytes.
+pub struct Terminal<W> {
+    screen: W,
+    line: Vec<u8>,
+}
+
+impl<W: Write> Terminal<W> {
+    pub fn new(screen: W) -> Self {
+        IS_ON_SCREEN.store(true, Ordering::Relaxed);
+        Terminal { screen, line: Vec::new() }
+    }
+
+    fn show(&mut self, end: &str) -> io::Result<()> {
+        let line = String::from_utf8_lossy(&self.line);
+        let cells: Vec<_> = line.trim_end_matches('\r').split('\t').map(printable).collect();
+        self.line.clear();
+        write!(self.screen, "{}{end}", cells.join("\t"))
+    }
+}
+
+impl<W: Write> Write for Terminal<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for (index, piece) in bytes.split(|&byte| byte == b'\n').enumerate() {
+            if index > 0 {
+                self.show("\n")?;
+            }
+            self.line.extend_from_slice(piece);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.show("")?;
+        self.screen.flush()
+    }
+}
+
+impl<W: Write + Send> Sink for Terminal<W> {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_become_visible_across_writes() {
+        let mut terminal = Terminal::new(Vec::new());
+        for piece in [&b"a\x1b[2J\tb\xc2"[..], b"\x9b \xc3", b"\xa9\r\n\x9b"] {
+            terminal.write_all(piece).unwrap();
+        }
+        terminal.flush().unwrap();
+        assert_eq!(String::from_utf8(terminal.screen).unwrap(), "a␛[2J\tb� é\n�");
+    }
+}

@@ -1,0 +1,171 @@
+//! Messages on standard error, and the exit status that they add up to.
+
+mod progress;
+mod snippet;
+
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use anstream::stderr;
+use clap::builder::styling::{AnsiColor, Style};
+use notation_core::{Diagnostic, Severity, printable};
+
+pub use self::progress::Progress;
+pub use self::snippet::render_snippet;
+use crate::text::plural;
+
+/// How many findings about games are printed; the rest are counted.
+const SHOWN_ERRORS: u64 = 50;
+const SHOWN_WARNINGS: u64 = 10;
+
+const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Something that reading turned up.
+pub enum Finding {
+    /// Input that was lost to the command.
+    Error(Diagnostic),
+    /// Something that changed the output, such as a value that became null.
+    Warning(Diagnostic),
+    /// Text between games.
+    Aside(Diagnostic),
+    /// A game that was read by a liberty. These are only counted.
+    Liberty,
+}
+
+impl From<Diagnostic> for Finding {
+    fn from(diagnostic: Diagnostic) -> Finding {
+        if diagnostic.severity() == Severity::Error { Finding::Error(diagnostic) } else { Finding::Warning(diagnostic) }
+    }
+}
+
+/// Where a command says what went wrong.
+#[derive(Default)]
+pub struct Report {
+    quiet: bool,
+    failed: Cell<bool>,
+    errors: Cell<u64>,
+    warnings: Cell<u64>,
+    asides: Cell<u64>,
+    liberties: Cell<u64>,
+    progress: RefCell<Progress>,
+}
+
+impl Report {
+    pub fn new(quiet: bool) -> Report {
+        Report { quiet, ..Report::default() }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
+    /// Makes the exit status 1.
+    pub fn fail(&self) {
+        self.failed.set(true);
+    }
+
+    /// Prints an error, and makes the exit status 1.
+    pub fn error(&self, message: impl Display) {
+        self.fail();
+        self.print(format_args!("{ERROR}error{ERROR:#}: "), message);
+    }
+
+    pub fn warning(&self, message: impl Display) {
+        if !self.quiet {
+            self.print(format_args!("{WARNING}warning{WARNING:#}: "), message);
+        }
+    }
+
+    /// Prints a plain line.
+    pub fn note(&self, message: impl Display) {
+        if !self.quiet {
+            self.print("", message);
+        }
+    }
+
+    /// Counts a finding, and prints it if it is among the first of its kind.
+    pub fn finding(&self, finding: Finding) {
+        let count = |counter: &Cell<u64>| counter.replace(counter.get() + 1);
+        match finding {
+            Finding::Error(error) => {
+                if count(&self.errors) < SHOWN_ERRORS {
+                    self.error(error);
+                }
+            }
+            Finding::Warning(warning) => {
+                if count(&self.warnings) < SHOWN_WARNINGS {
+                    self.warning(warning);
+                }
+            }
+            Finding::Aside(_) => _ = count(&self.asides),
+            Finding::Liberty => _ = count(&self.liberties),
+        }
+    }
+
+    /// Shows a progress bar, on a terminal, for input of `total` bytes.
+    pub fn start_progress(&self, total: Option<u64>) {
+        if !self.quiet {
+            self.progress.borrow_mut().start(total);
+        }
+    }
+
+    /// Moves the progress bar on.
+    pub fn advance(&self, bytes: u64, games: u64) {
+        self.progress.borrow_mut().advance(bytes, games);
+    }
+
+    pub fn stop_progress(&self) {
+        self.progress.take();
+    }
+
+    /// Runs `write`, which may print to the terminal, with the progress bar out of the way.
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.progress.borrow().suspend(write)
+    }
+
+    pub fn status(&self) -> ExitCode {
+        ExitCode::from(u8::from(self.failed.get()))
+    }
+
+    /// Prints the closing counts.
+    pub fn finish(&self) -> ExitCode {
+        self.stop_progress();
+        if let hidden @ 1.. = self.errors.get().saturating_sub(SHOWN_ERRORS) {
+            self.error(format_args!("{} not shown; `notation check --json` lists all", plural(hidden, "more error")));
+        }
+        let counts = [
+            (self.warnings.get().saturating_sub(SHOWN_WARNINGS), "more warning", "not shown"),
+            (self.liberties.get(), "game", "read with a liberty"),
+            (self.asides.get(), "passage", "of text between games"),
+        ];
+        let parts: Vec<_> = counts
+            .iter()
+            .filter(|(count, ..)| *count > 0)
+            .map(|(count, noun, rest)| format!("{} {rest}", plural(*count, noun)))
+            .collect();
+        if !parts.is_empty() {
+            self.warning(format_args!("{}; `notation check` lists each", parts.join(", ")));
+        }
+        self.status()
+    }
+
+    /// Says why the command could not run.
+    pub fn abort(&self, error: &anyhow::Error) -> ExitCode {
+        self.stop_progress();
+        // A diagnostic's text already holds its cause.
+        let end = error.chain().position(|cause| cause.is::<Diagnostic>()).map_or(usize::MAX, |index| index + 1);
+        self.error(error.chain().take(end).map(ToString::to_string).collect::<Vec<_>>().join(": "));
+        ExitCode::from(2)
+    }
+
+    fn print(&self, label: impl Display, message: impl Display) {
+        let lines: Vec<_> = message.to_string().lines().map(printable).collect();
+        // One write, so that the lines of processes that share a log stay whole.
+        let text = format!("{label}{}\n", lines.join("\n"));
+        // If standard error is closed, there is nowhere left to say so.
+        let _ = self.suspend(|| stderr().write_all(text.as_bytes()));
+    }
+}

@@ -1,0 +1,59 @@
+//! The progress bar.
+
+use std::io::{IsTerminal, stderr};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+
+/// A short run shows no bar.
+const DELAY: Duration = Duration::from_millis(400);
+
+const WITH_TOTAL: &str = "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {msg}, {eta} left";
+const WITHOUT_TOTAL: &str = "{spinner} {decimal_bytes}, {msg}";
+
+/// Counts bytes and games, and draws them if standard error is a terminal. Dropping it clears the bar.
+#[derive(Default)]
+pub struct Progress {
+    started: Option<Instant>,
+    total: Option<u64>,
+    bytes: u64,
+    games: u64,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    pub fn start(&mut self, total: Option<u64>) {
+        *self = Progress { started: stderr().is_terminal().then(Instant::now), total, ..Progress::default() };
+    }
+
+    pub fn advance(&mut self, bytes: u64, games: u64) {
+        self.bytes += bytes;
+        self.games += games;
+        let running = self.started.map(|started| started.elapsed());
+        let Some(elapsed) = running.filter(|elapsed| *elapsed >= DELAY && !crate::output::is_on_screen()) else {
+            return;
+        };
+        let bar = self.bar.get_or_insert_with(|| new_bar(self.total, self.bytes));
+        let rate = HumanCount((self.games as f64 / elapsed.as_secs_f64()) as u64);
+        bar.set_message(format!("{} games at {rate}/s", HumanCount(self.games)));
+        bar.set_position(self.bytes);
+    }
+
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+}
+
+fn new_bar(total: Option<u64>, position: u64) -> ProgressBar {
+    let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+    if let Ok(style) = ProgressStyle::with_template(if total.is_some() { WITH_TOTAL } else { WITHOUT_TOTAL }) {
+        bar.set_style(style);
+    }
+    let bar = bar.with_position(position).with_finish(ProgressFinish::AndClear);
+    // What was read before the bar appeared would count as read in no time.
+    bar.reset_eta();
+    bar
+}

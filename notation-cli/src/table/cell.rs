@@ -1,0 +1,106 @@
+//! One value as CSV or JSON.
+
+use super::Style;
+use crate::columns::Value;
+use crate::text::append_json_string;
+
+/// Appends a cell, and says whether it had to be guarded. `is_alone` if its row has no other.
+#[inline(always)]
+pub fn append(style: Style, value: Value<'_>, is_alone: bool, out: &mut Vec<u8>) -> bool {
+    let Style::Delimited { delimiter, guards } = style else {
+        append_json(value, out);
+        return false;
+    };
+    let start = out.len();
+    let is_guarded = match value {
+        Value::Text(text) | Value::Json(text) => append_delimited(text, delimiter, guards, out),
+        _ => {
+            value.append_to(out);
+            false
+        }
+    };
+    // Readers pass over a blank line.
+    if is_alone && out.len() == start {
+        out.extend_from_slice(b"\"\"");
+    }
+    is_guarded
+}
+
+fn append_delimited(text: &str, delimiter: u8, guards: bool, out: &mut Vec<u8>) -> bool {
+    let is_guarded = guards && needs_guard(text);
+    // In much of Europe, spreadsheets also cut a line at a semicolon.
+    let is_special = |byte: u8| (byte == delimiter) | (byte == b'"') | (byte == b';') | (byte < b' ');
+    let is_quoted = text.bytes().fold(false, |found, byte| found | is_special(byte));
+    if is_quoted {
+        out.push(b'"');
+    }
+    if is_guarded {
+        out.push(b'\'');
+    }
+    if !is_quoted {
+        out.extend_from_slice(text.as_bytes());
+        return is_guarded;
+    }
+    for (index, piece) in text.split('"').enumerate() {
+        if index > 0 {
+            out.extend_from_slice(b"\"\"");
+        }
+        out.extend_from_slice(piece.as_bytes());
+    }
+    out.push(b'"');
+    is_guarded
+}
+
+/// Text that already looks guarded is guarded again, so that [`unguarded`] is exact.
+fn needs_guard(text: &str) -> bool {
+    match text.trim_start_matches('\'').trim_start_matches(' ').as_bytes() {
+        [b'+' | b'-', digits @ ..] => !digits.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.'),
+        [first, ..] => matches!(first, b'=' | b'@' | b'\t' | b'\r'),
+        [] => false,
+    }
+}
+
+/// The text that a cell was made from.
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
+fn append_json(value: Value<'_>, out: &mut Vec<u8>) {
+    match value {
+        Value::Null => out.extend_from_slice(b"null"),
+        Value::Bool(_) | Value::Int(_) | Value::Seconds(_) | Value::Json(_) => value.append_to(out),
+        Value::Text(text) => append_json_string(out, text),
+        Value::Date(_) | Value::Plain(_) | Value::San(_) | Value::Uci(_) | Value::Fen(_) | Value::Eval(_) => {
+            out.push(b'"');
+            value.append_to(out);
+            out.push(b'"');
+        }
+        Value::List(list) => {
+            out.push(b'[');
+            let start = out.len();
+            list.for_each(|item| {
+                if out.len() > start {
+                    out.push(b',');
+                }
+                append_json(item, out);
+            });
+            out.push(b']');
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_guard_comes_off_exactly() {
+        for text in ["=1+1", "'=1+1", "''@a", " =a", "-", "-5", "'-5", "+0.5", "-a", "'t Hart", "'", ""] {
+            let mut cell = Vec::new();
+            append_delimited(text, b',', true, &mut cell);
+            let cell = String::from_utf8(cell).unwrap();
+            assert!(!cell.trim_start().starts_with(['=', '@']), "{cell}");
+            assert_eq!(unguarded(&cell), text);
+        }
+    }
+}
