@@ -11,7 +11,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::game::stored::{StoredTree, TreeRef};
-use crate::{Game, Movetext, San, Tags};
+use crate::{Diagnostic, Game, Movetext, San, Tags};
 
 pub const SAN: &str = "__NotationSan";
 pub const GAME: &str = "__NotationGame";
@@ -32,6 +32,17 @@ thread_local! {
 #[inline]
 pub fn san_bits(san: San) -> u32 {
     san.bits()
+}
+
+/// The start of `text` between backticks, as every message quotes it.
+pub fn quoted(text: &str) -> String {
+    crate::text::quoted(text)
+}
+
+/// Numbers the game that an error of writing is about.
+pub fn in_game(mut error: Diagnostic, game: u64) -> Diagnostic {
+    error.0.game = Some(game);
+    error
 }
 
 /// Answers a request for a `GAME` or a `MOVETEXT`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::{Code, FenError, MoveError, MoveErrorKind, printable};
+use crate::{Code, FenError, MoveError, MoveErrorKind, ParseError, printable};
 
 /// Whether a finding cost a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -191,5 +191,11 @@ impl From<MoveError> for Diagnostic {
 impl From<FenError> for Diagnostic {
     fn from(error: FenError) -> Diagnostic {
         Diagnostic::new(Code::BadFen, error)
+    }
+}
+
+impl From<ParseError> for Diagnostic {
+    fn from(error: ParseError) -> Diagnostic {
+        Diagnostic::new(Code::BadValue, error)
     }
 }

@@ -1,0 +1,71 @@
+//! Hands a game to a struct, field by field.
+
+use notation_core::Record;
+use serde::de::value::{BorrowedStrDeserializer, StrDeserializer, UnitDeserializer};
+use serde::de::{DeserializeSeed, MapAccess};
+
+use super::computed::{Terminator, compute};
+use super::lender::Lender;
+use super::plan::{Plan, Source};
+use super::text::Text;
+use crate::failure::{Attempt, Failure};
+
+pub(super) struct Fields<'a, 'r, L> {
+    record: &'a Record<'r>,
+    lender: L,
+    plan: &'a mut Plan,
+    /// The place of the next field to consider.
+    next: usize,
+    /// The source of the value that is due; `Nowhere` after an unknown tag.
+    due: Source,
+}
+
+impl<'a, 'r, L> Fields<'a, 'r, L> {
+    #[inline]
+    pub fn new(record: &'a Record<'r>, lender: L, plan: &'a mut Plan) -> Self {
+        Fields { record, lender, plan, next: 0, due: Source::Nowhere }
+    }
+
+    /// `deny_unknown_fields` fires only if it is offered one. A struct that takes it is offered no more.
+    #[cold]
+    fn offer_unknown_tag<'de, K: DeserializeSeed<'de>>(&mut self, seed: K) -> Attempt<Option<K::Value>> {
+        let Some((index, name)) = self.plan.unknown_tag(self.record) else { return Ok(None) };
+        let key = seed.deserialize(StrDeserializer::<Failure>::new(name));
+        let key = key.map_err(|failure| failure.at_tag(self.record, index))?;
+        (self.plan.may_deny, self.due) = (false, Source::Nowhere);
+        Ok(Some(key))
+    }
+}
+
+impl<'de, 'r, L: Lender<'de, 'r>> MapAccess<'de> for Fields<'_, 'r, L> {
+    type Error = Failure;
+
+    #[inline]
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Attempt<Option<K::Value>> {
+        while let Some(field) = self.plan.fields.get(self.next) {
+            self.next += 1;
+            if field.source != Source::Nowhere {
+                self.due = field.source;
+                self.plan.last_offered = [self.next - 1, self.plan.last_offered[0]];
+                return seed.deserialize(BorrowedStrDeserializer::new(field.name)).map(Some);
+            }
+        }
+        if self.plan.may_deny { self.offer_unknown_tag(seed) } else { Ok(None) }
+    }
+
+    #[inline]
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Attempt<S::Value> {
+        let computed = match self.due {
+            Source::Tag(index) => {
+                let (_, value) = self.record.tag_at(index).unwrap_or_default();
+                return seed
+                    .deserialize(Text(value, self.lender))
+                    .map_err(|failure| failure.at_tag(self.record, index));
+            }
+            Source::Computed(computed) => compute(computed, self.record, self.lender, self.plan, seed),
+            Source::Terminator => seed.deserialize(Terminator(self.record.terminator())),
+            Source::Nowhere => return seed.deserialize(UnitDeserializer::new()),
+        };
+        computed.map_err(|failure| failure.in_field(self.plan.fields[self.next - 1].name))
+    }
+}

@@ -1,0 +1,68 @@
+//! Tags as a map, or as a list of pairs.
+
+use std::cell::Cell;
+
+use notation_core::Record;
+use serde::de::value::MapDeserializer;
+use serde::de::{Deserializer, Visitor};
+use serde::forward_to_deserialize_any;
+
+use super::lender::Lender;
+use super::text::Text;
+use crate::failure::{Attempt, Failure};
+
+/// The tags of a game whose names pass a test.
+pub(super) struct TagList<'a, 'r, L, F> {
+    pub record: &'a Record<'r>,
+    pub lender: L,
+    pub wanted: F,
+}
+
+impl<'r, L: Copy, F: Fn(&str) -> bool> TagList<'_, 'r, L, F> {
+    fn visit<'de, V: Visitor<'de>>(self, as_pairs: bool, visitor: V) -> Attempt<V::Value>
+    where
+        L: Lender<'de, 'r>,
+    {
+        let current = Cell::new(None);
+        let wanted = self.record.tags().enumerate().filter(|(_, (name, _))| (self.wanted)(name));
+        let tags = MapDeserializer::new(wanted.map(|(index, (name, value))| {
+            current.set(Some(index));
+            (Text(name, self.lender), Text(value, self.lender))
+        }));
+        let visited = if as_pairs { tags.deserialize_seq(visitor) } else { tags.deserialize_map(visitor) };
+        visited.map_err(|failure: Failure| match current.get() {
+            Some(index) => failure.at_tag(self.record, index),
+            None => failure,
+        })
+    }
+}
+
+impl<'de, 'r, L: Lender<'de, 'r>, F: Fn(&str) -> bool> Deserializer<'de> for TagList<'_, 'r, L, F> {
+    type Error = Failure;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        self.visit(false, visitor)
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        self.visit(true, visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        visitor.visit_some(self)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    /// A struct here would match names exactly and miss `white_elo` in silence.
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> Attempt<V::Value> {
+        Err(serde::de::Error::invalid_type(serde::de::Unexpected::Other("a map or a list of pairs"), &visitor))
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit unit_struct
+        tuple tuple_struct map enum identifier ignored_any
+    }
+}

@@ -1,0 +1,144 @@
+//! One piece of text, read as whatever type asks for it.
+
+use std::str::FromStr;
+
+use notation_core::{Code, is_unknown};
+use serde::de::{Deserializer, IntoDeserializer, Visitor};
+use serde::forward_to_deserialize_any;
+
+use super::lender::{Lender, Transient};
+use crate::failure::{Attempt, Failure};
+
+#[derive(Clone, Copy)]
+pub(super) struct Text<'r, L>(pub &'r str, pub L);
+
+impl<'r> Text<'r, Transient> {
+    pub fn transient(text: &'r str) -> Self {
+        Text(text, Transient)
+    }
+}
+
+#[cold]
+fn not_a_number(least: impl std::fmt::Display, most: impl std::fmt::Display) -> Failure {
+    Failure::new(Code::BadValue, format_args!("expected a whole number from {least} to {most}"))
+}
+
+#[cold]
+fn too_complex(visitor: &dyn serde::de::Expected) -> Failure {
+    Failure::new(Code::UnsupportedType, format_args!("one piece of text cannot fill {visitor}"))
+}
+
+#[inline]
+fn parse_padded<T: FromStr>(text: &str) -> Option<T> {
+    text.parse().or_else(|_| text.trim().parse()).ok()
+}
+
+macro_rules! integers {
+    ($($method:ident $visit:ident $integer:ty,)+) => {$(
+        #[inline]
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+            visitor.$visit(parse_padded(self.0).ok_or_else(|| not_a_number(<$integer>::MIN, <$integer>::MAX))?)
+        }
+    )+};
+}
+
+macro_rules! floats {
+    ($($method:ident $visit:ident $float:ty,)+) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+            match parse_padded(self.0).filter(|number: &$float| number.is_finite()) {
+                Some(number) => visitor.$visit(number),
+                // A clock asks for seconds, but also takes `1:30:00`.
+                None => visitor.visit_str(self.0),
+            }
+        }
+    )+};
+}
+
+impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for Text<'r, L> {
+    type Error = Failure;
+
+    /// The type is never guessed from the text: a player may be called `1e4`.
+    #[inline]
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        match self.1.lend(self.0) {
+            Some(lent) => visitor.visit_borrowed_str(lent),
+            None => visitor.visit_str(self.0),
+        }
+    }
+
+    #[inline]
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        visitor.visit_str(self.0)
+    }
+
+    integers! {
+        deserialize_i8 visit_i8 i8,
+        deserialize_i16 visit_i16 i16,
+        deserialize_i32 visit_i32 i32,
+        deserialize_i64 visit_i64 i64,
+        deserialize_i128 visit_i128 i128,
+        deserialize_u8 visit_u8 u8,
+        deserialize_u16 visit_u16 u16,
+        deserialize_u32 visit_u32 u32,
+        deserialize_u64 visit_u64 u64,
+        deserialize_u128 visit_u128 u128,
+    }
+
+    floats! {
+        deserialize_f32 visit_f32 f32,
+        deserialize_f64 visit_f64 f64,
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        let is_any_of = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(self.0.trim()));
+        match (is_any_of(["1", "true", "yes"]), is_any_of(["0", "false", "no"])) {
+            (false, false) => Err(Failure::new(Code::BadValue, "expected 1, 0, true, false, yes or no")),
+            (truth, _) => visitor.visit_bool(truth),
+        }
+    }
+
+    #[inline]
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        let is_known = self.0.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) || !is_unknown(self.0);
+        if is_known { visitor.visit_some(self) } else { visitor.visit_none() }
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> Attempt<V::Value> {
+        visitor.visit_enum(self.0.into_deserializer())
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        visitor.visit_unit()
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+        visitor.visit_unit()
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        Err(too_complex(&visitor))
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        Err(too_complex(&visitor))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> Attempt<V::Value> {
+        Err(too_complex(&visitor))
+    }
+
+    forward_to_deserialize_any! { char str bytes byte_buf tuple tuple_struct identifier ignored_any }
+}
+
+impl<'de, 'r, L: Lender<'de, 'r>> IntoDeserializer<'de, Failure> for Text<'r, L> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}

@@ -1,0 +1,8 @@
+//! From users' types to games.
+
+mod draft;
+mod games;
+mod value;
+
+pub(crate) use games::GameSerializer;
+pub(crate) use value::Value;

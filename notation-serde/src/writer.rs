@@ -1,0 +1,111 @@
+//! Streams users' types out as games.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use notation_core::__bridge::in_game;
+use notation_core::{Code, Diagnostic, Game, WriteOptions};
+use serde::Serialize;
+
+use crate::Result;
+use crate::ser::GameSerializer;
+
+/// Writes games one at a time, in the standard's export format.
+///
+/// Each game is checked, played and then written in one piece, so a game that fails writes nothing
+/// and the writer can go on.
+///
+/// ```
+/// #[derive(serde::Serialize)]
+/// struct Game<'a> {
+///     white: &'a str,
+///     uci_moves: &'a str,
+/// }
+///
+/// let mut writer = notation_serde::Writer::new(Vec::new());
+/// assert!(writer.serialize(&Game { white: "Ash", uci_moves: "e2e5" }).is_err());
+/// writer.serialize(&Game { white: "Ash", uci_moves: "e2e4 g8f6" })?;
+/// assert!(writer.into_inner().ends_with(b"\n1. e4 Nf6 *\n\n"));
+/// # Ok::<(), notation_serde::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Writer<W> {
+    out: W,
+    options: WriteOptions,
+    buffer: Vec<u8>,
+    /// The games that were written or refused.
+    games: u64,
+}
+
+impl Writer<File> {
+    /// Creates a file, or empties one that exists.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Writer<File>> {
+        let path = path.as_ref();
+        let named = |error: std::io::Error| std::io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        Ok(Writer::new(File::create(path).map_err(named)?))
+    }
+}
+
+impl<W: Write> Writer<W> {
+    /// Writes to `out`, with one call a game.
+    pub fn new(out: W) -> Writer<W> {
+        Writer::with_options(out, WriteOptions::new())
+    }
+
+    /// The same, with another width or layout.
+    pub fn with_options(out: W, options: WriteOptions) -> Writer<W> {
+        Writer { out, options, buffer: Vec::new(), games: 0 }
+    }
+
+    /// Writes a struct, a map or a [`Game`] as one game, and a sequence as one game an item.
+    ///
+    /// A sequence stops at its first error. The error has the game's number among all that this
+    /// writer was given.
+    pub fn serialize<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        let mut write = |game: &Game| {
+            self.buffer.clear();
+            game.append_to(&self.options, &mut self.buffer);
+            self.out.write_all(&self.buffer).map_err(Diagnostic::from)?;
+            self.games += 1;
+            Ok(())
+        };
+        value.serialize(GameSerializer(&mut write)).map_err(|failure| {
+            self.games += 1;
+            in_game(failure.finish(Diagnostic::new), self.games)
+        })
+    }
+
+    /// Flushes the underlying writer. This one holds nothing back.
+    pub fn flush(&mut self) -> Result<()> {
+        Ok(self.out.flush()?)
+    }
+
+    /// The underlying writer.
+    pub fn get_ref(&self) -> &W {
+        &self.out
+    }
+
+    /// Gives the underlying writer back.
+    pub fn into_inner(self) -> W {
+        self.out
+    }
+}
+
+/// Writes a struct, a map or a [`Game`], or a sequence of them, in export format.
+pub fn to_writer<W: Write, T: Serialize + ?Sized>(out: W, value: &T) -> Result<()> {
+    let mut writer = Writer::new(out);
+    writer.serialize(value)?;
+    writer.flush()
+}
+
+/// As [`to_writer`], into bytes.
+pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
+    let mut pgn = Vec::new();
+    to_writer(&mut pgn, value).map(|()| pgn)
+}
+
+/// As [`to_writer`], into a string.
+pub fn to_string<T: Serialize + ?Sized>(value: &T) -> Result<String> {
+    String::from_utf8(to_vec(value)?).map_err(|error| Diagnostic::new(Code::BadEncoding, error))
+}
