@@ -52,6 +52,8 @@ pub enum FenRepair {
     FullmoveZero,
     /// This castling letter was dropped, because its king or rook is not at home.
     DroppedCastlingRight(char),
+    /// No game reaches the position, for its surplus pieces or its checks, but it can be played.
+    Unreachable,
 }
 
 impl Position {
@@ -59,8 +61,10 @@ impl Position {
     ///
     /// The position is Chess960 if `chess960` is set, the FEN names castling files, or the back
     /// ranks are shuffled. Otherwise a right whose king or corner rook has left home is dropped.
-    /// [`str::parse`] differs in one way, so that it reads back all that `Display` writes: it also
-    /// takes a position as Chess960 when that is the only way to keep every right.
+    ///
+    /// [`str::parse`] differs in two ways. It also takes a position as Chess960 when that is the only
+    /// way to keep every right, so that it reads back what `Display` writes. And it refuses an
+    /// [unreachable](FenRepair::Unreachable) position, since it has no way to warn.
     pub fn from_fen(fen: &str, chess960: bool) -> Result<(Position, Vec<FenRepair>), FenError> {
         let mut fields = fen.split_whitespace();
         let mut required = |field| fields.next().ok_or_else(|| FenError::new(field, "it is missing"));
@@ -97,6 +101,9 @@ impl Position {
         }
         position.validate_en_passant()?;
         position.validate_checks()?;
+        if position.validate_reachable().is_err() {
+            repairs.push(FenRepair::Unreachable);
+        }
         Ok((position, repairs))
     }
 
@@ -215,6 +222,7 @@ impl FromStr for Position {
     fn from_str(fen: &str) -> Result<Position, FenError> {
         let drops = |repairs: &[FenRepair]| repairs.iter().any(|r| matches!(r, FenRepair::DroppedCastlingRight(_)));
         let (position, repairs) = Position::from_fen(fen, false)?;
+        position.validate_reachable()?;
         let as_chess960 = || Position::from_fen(fen, true).ok().filter(|(_, repairs)| !drops(repairs));
         Ok(drops(&repairs).then(as_chess960).flatten().map_or(position, |(position, _)| position))
     }
@@ -265,6 +273,9 @@ impl fmt::Display for FenRepair {
         match self {
             FenRepair::MissingCounters => f.write_str("the FEN lacks a move counter; counting from move 1"),
             FenRepair::FullmoveZero => f.write_str("the FEN's fullmove number is 0; counting from move 1"),
+            FenRepair::Unreachable => {
+                f.write_str("the FEN has more pieces or checks than a game can reach; it is played as it stands")
+            }
             FenRepair::DroppedCastlingRight(letter) => {
                 write!(f, "the FEN's castling right `{letter}` is dropped: its king or rook is not at home")
             }

@@ -1,4 +1,4 @@
-//! Refuses positions that no game can reach, as far as simple rules tell.
+//! Finds positions that cannot be played, and those that no game can reach, as far as simple rules tell.
 
 use super::square::squares;
 use super::{Color, FenError, FenField, Position, Role, Square};
@@ -8,14 +8,9 @@ impl Position {
     pub(super) fn validate_material(&self) -> Result<(), FenError> {
         let impossible = |reason: String| Err(FenError::new(FenField::Placement, reason));
         for color in Color::ALL {
-            let count = |role| self.set_of(color, role).count_ones();
-            if count(Role::King) != 1 {
-                return impossible(format!("{color} needs one king, and has {}", count(Role::King)));
-            }
-            let usual = [(Role::Queen, 1), (Role::Rook, 2), (Role::Bishop, 2), (Role::Knight, 2)];
-            let promoted: u32 = usual.into_iter().map(|(role, usual)| count(role).saturating_sub(usual)).sum();
-            if count(Role::Pawn) + promoted > 8 {
-                return impossible(format!("{color} has more than eight pawns and promoted pieces"));
+            let kings = self.set_of(color, Role::King).count_ones();
+            if kings != 1 {
+                return impossible(format!("{color} needs one king, and has {kings}"));
             }
         }
         let back_ranks = Color::White.rank(0).bits() | Color::Black.rank(0).bits();
@@ -40,6 +35,20 @@ impl Position {
         if self.checkers(!self.turn) != 0 {
             let reason = format!("it is {}'s move, but the {} king is in check", self.turn, !self.turn);
             return Err(FenError::new(FenField::SideToMove, reason));
+        }
+        Ok(())
+    }
+
+    /// Puzzles and lessons do use such positions, and the rules work in them.
+    pub(super) fn validate_reachable(&self) -> Result<(), FenError> {
+        for color in Color::ALL {
+            let count = |role| self.set_of(color, role).count_ones();
+            let usual = [(Role::Queen, 1), (Role::Rook, 2), (Role::Bishop, 2), (Role::Knight, 2)];
+            let promoted: u32 = usual.into_iter().map(|(role, usual)| count(role).saturating_sub(usual)).sum();
+            if count(Role::Pawn) + promoted > 8 {
+                let reason = format!("{color} has more than eight pawns and promoted pieces");
+                return Err(FenError::new(FenField::Placement, reason));
+            }
         }
         let checkers = self.checkers(self.turn);
         let steppers = checkers & (self.roles[Role::Pawn as usize] | self.roles[Role::Knight as usize]);

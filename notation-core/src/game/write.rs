@@ -117,7 +117,8 @@ fn write_line(line: &Line, first_ply: u64, compact: bool, page: &mut Typesetter<
             page.close_variation();
             page.comments(&variation.comments_after);
         }
-        needs_number = !compact && !(node.comments().is_empty() && node.variations().is_empty());
+        let is_interrupted = !node.comments().is_empty() || !node.variations().is_empty();
+        needs_number = is_interrupted && !compact;
     }
 }
 

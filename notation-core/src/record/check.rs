@@ -63,7 +63,7 @@ impl Record<'_> {
         let (terminator, end) = match start? {
             Some(start) => self.replay(start, true, &mut audit).map(|(terminator, end)| (terminator, Some(end)))?,
             None => {
-                self.notes.push(self.unplayed_variant());
+                self.notes.push(*self.unplayed_variant());
                 match self.parse(&mut audit) {
                     // A variant may have pieces and squares of its own.
                     Err(fault) if fault.code == Code::UnexpectedText => return Ok(()),

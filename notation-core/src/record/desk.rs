@@ -137,7 +137,7 @@ impl Desk {
             }
             let message = format!("the text is not UTF-8, and is read as {encoding}");
             self.notes.push(
-                Note::new(Code::GuessedEncoding, first..first, message).hint("if that is wrong, pass --encoding"),
+                *Note::new(Code::GuessedEncoding, first..first, message).hint("if that is wrong, pass --encoding"),
             );
         }
         if !terminated && super::copier::closing_result(record.text.as_bytes()).is_none() {

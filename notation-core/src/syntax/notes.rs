@@ -47,8 +47,8 @@ impl Notes {
         }
     }
 
-    pub fn push(&self, note: Fault) {
-        self.0.borrow_mut().push(*note);
+    pub fn push(&self, note: Note) {
+        self.0.borrow_mut().push(note);
     }
 
     #[inline]

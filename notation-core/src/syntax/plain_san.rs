@@ -74,7 +74,7 @@ pub(super) fn decode(bytes: [u8; 8]) -> Option<(San, usize)> {
     let after = (tail >> (16 + 8 * marked)) as u8;
     let found = PREFIXES[slot(prefix)];
     let to = Square::wrapping(u32::from(square | square >> 5));
-    let san = San::from_bits(found.san.onto(to).bits() | suffix * Suffix::UNIT);
+    let san = San::from_bits(found.san.onto(to).bits() | (suffix * Suffix::UNIT));
     let is_plain = (found.prefix == prefix) & (square & 0xf8f8 == 0) & ENDS_MOVE[usize::from(after)];
     is_plain.then_some((san, prefix_bits as usize / 8 + 2 + marked))
 }
