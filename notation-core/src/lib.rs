@@ -38,6 +38,7 @@ pub mod __bridge;
 mod arbitrary;
 mod chess;
 mod code;
+pub mod collection;
 mod diagnostic;
 pub mod diagram;
 mod game;

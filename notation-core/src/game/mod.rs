@@ -211,7 +211,7 @@ fn unplayed_variant() -> Diagnostic {
     Diagnostic::new(Code::UnsupportedVariant, "the moves of this game's variant are not played")
 }
 
-fn too_deep() -> Diagnostic {
+pub(crate) fn too_deep() -> Diagnostic {
     Diagnostic::new(Code::TooDeep, format!("variations are nested more than {DEPTH_CEILING} deep"))
 }
 

@@ -73,7 +73,7 @@ impl Tags {
         Some(value.into())
     }
 
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(&str, &str) -> bool) {
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&str, &str) -> bool) {
         self.pairs.retain(|(name, value)| keep(name, value));
         self.reindex();
     }

@@ -5,6 +5,8 @@ mod material;
 mod needs;
 mod pattern;
 mod query;
+#[cfg(test)]
+mod tests;
 
 pub use book::{Opening, OpeningBook};
 pub use material::Material;

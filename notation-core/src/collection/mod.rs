@@ -1,0 +1,20 @@
+//! Keeps a collection of games: finds duplicates, merges, sorts, names files and counts.
+
+mod dedupe;
+mod evidence;
+mod file_names;
+mod fingerprint;
+mod merge;
+mod player;
+mod sorter;
+mod spool;
+mod statistics;
+mod unmerge;
+
+pub use dedupe::{Deduped, Deduper};
+pub use file_names::FileNames;
+pub use fingerprint::Fingerprint;
+pub use merge::Merger;
+pub use sorter::{Sorted, Sorter};
+pub use statistics::{Histogram, Score, Statistics, Summary};
+pub use unmerge::{Unmerge, unmerge};
