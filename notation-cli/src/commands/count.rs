@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use super::search::Searching;
 use crate::input::Input;
 use crate::output::Output;
 use crate::report::Report;
@@ -19,11 +20,16 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     input: Input,
+
+    #[command(flatten)]
+    searching: Searching,
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut games = 0u64;
-    Scan::new(&args.input, report)?.run(
+    let mut scan = Scan::new(&args.input, report)?;
+    scan.require(args.searching.into_search()?);
+    scan.run(
         |_, _| Ok(()),
         |_, ()| {
             games += 1;

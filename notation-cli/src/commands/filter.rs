@@ -3,6 +3,7 @@
 use anyhow::Result;
 use notation_core::Copier;
 
+use super::search::Searching;
 use crate::input::Input;
 use crate::output::Destination;
 use crate::report::Report;
@@ -11,7 +12,9 @@ use crate::scan::Scan;
 const EXAMPLES: &str = "\
 Examples:
   notation filter games.pgn --where 'min_elo >= 2200 and speed == \"blitz\"' -o strong.pgn
-  notation filter games.pgn --player Morphy";
+  notation filter games.pgn --player Morphy
+  notation filter games.pgn --line '1. e4 c5 2. Nf3'
+  notation filter games.pgn --material 'KRP*-KRP*' -o rook-endings.pgn";
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
@@ -21,10 +24,14 @@ pub struct Args {
 
     #[command(flatten)]
     input: Input,
+
+    #[command(flatten)]
+    searching: Searching,
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
+    scan.require(args.searching.into_search()?);
     let mut output = args.output.open(args.input.threads())?;
     let mut copier = Copier::new();
     scan.run(

@@ -4,10 +4,18 @@ mod check;
 mod columns;
 mod convert;
 mod count;
+mod dedupe;
 mod fen;
 mod filter;
 mod fmt;
 mod manual;
+mod merge;
+mod search;
+mod shelf;
+mod show;
+mod sort;
+mod split;
+mod stats;
 
 use anyhow::Result;
 
@@ -25,6 +33,20 @@ pub enum Command {
     Filter(filter::Args),
     /// Count the games that match
     Count(count::Args),
+    /// Sum up results, players, openings, ratings and lengths
+    Stats(stats::Args),
+    /// Put games in order of any columns
+    Sort(sort::Args),
+    /// Deal games out into files, by column, count or size
+    Split(split::Args),
+    /// Remove the copies of games, keeping the fullest
+    Dedupe(dedupe::Args),
+    /// Merge games into one tree for each starting position
+    Merge(merge::MergeArgs),
+    /// Make a game of each line of a tree
+    Unmerge(merge::UnmergeArgs),
+    /// Draw a position in the terminal or as SVG
+    Show(show::Args),
     /// Check a position, and play moves on it
     Fen(fen::Args),
     /// List the columns of --columns, --where and --by
@@ -43,6 +65,13 @@ impl Command {
             Command::Fmt(args) => fmt::run(args, report),
             Command::Filter(args) => filter::run(args, report),
             Command::Count(args) => count::run(args, report),
+            Command::Stats(args) => stats::run(args, report),
+            Command::Sort(args) => sort::run(args, report),
+            Command::Split(args) => split::run(args, report),
+            Command::Dedupe(args) => dedupe::run(args, report),
+            Command::Merge(args) => merge::run_merge(args, report),
+            Command::Unmerge(args) => merge::run_unmerge(args, report),
+            Command::Show(args) => show::run(args, report),
             Command::Fen(args) => fen::run(args, report),
             Command::Columns(args) => columns::run(args),
             Command::Completions(args) => manual::completions(args),

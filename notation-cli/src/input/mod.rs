@@ -54,7 +54,7 @@ pub struct Input {
     #[arg(long, value_name = "LANGUAGE", help_heading = READING)]
     pub pieces: Option<PieceLetters>,
 
-    /// An opening book, for book_eco and book_name: a TSV or PGN file, or a folder of them
+    /// An opening book, for book_eco, book_name and fmt's ECO and Opening tags: a TSV or PGN file, or a folder of them
     #[arg(long, value_name = "PATH", help_heading = READING)]
     pub openings: Option<PathBuf>,
 

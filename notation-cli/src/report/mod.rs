@@ -67,6 +67,10 @@ impl Report {
         self.failed.set(true);
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.failed.get()
+    }
+
     /// Prints an error, and makes the exit status 1.
     pub fn error(&self, message: impl Display) {
         self.fail();

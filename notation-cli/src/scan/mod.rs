@@ -128,11 +128,16 @@ impl<'a> Scan<'a> {
         &self.sources
     }
 
-    /// Opens a file for a side product, such as rejected games, which must not replace an input.
-    pub fn create_beside_input(&self, path: &Path) -> Result<Output> {
+    /// Whether a path leads to one of the sources.
+    pub fn has_input(&self, path: &Path) -> bool {
         let target = fs::canonicalize(path).ok();
         let mut inputs = self.sources.iter().filter_map(Source::path);
-        if target.is_some() && inputs.any(|input| fs::canonicalize(input).ok() == target) {
+        target.is_some() && inputs.any(|input| fs::canonicalize(input).ok() == target)
+    }
+
+    /// Opens a file for a side product, such as rejected games, which must not replace an input.
+    pub fn create_beside_input(&self, path: &Path) -> Result<Output> {
+        if self.has_input(path) {
             bail!("cannot write {}: it is one of the inputs", shown(path));
         }
         Output::create(path, self.threads)

@@ -1,5 +1,6 @@
 //! The flags of `fmt` that change what a game says.
 
+use notation_core::search::OpeningBook;
 use notation_core::{Diagnostic, Game, Strip, same_name, tag_name};
 
 const EDITING: &str = "Editing";
@@ -34,7 +35,10 @@ enum Annotation {
 
 impl Edits {
     /// Fails if the game's moves depend on a tag that is changed.
-    pub fn apply(&self, game: &mut Game) -> Result<(), Diagnostic> {
+    pub fn apply(&self, game: &mut Game, book: Option<&OpeningBook>) -> Result<(), Diagnostic> {
+        if let Some(book) = book {
+            book.label(game);
+        }
         for annotation in &self.strip {
             game.strip(match annotation {
                 Annotation::Comments => Strip::Comments,

@@ -65,10 +65,10 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         .width(NonZero::new(args.width).map(NonZero::get))
         .compact(args.compact)
         .keep_tag_order(args.keep_tag_order);
-    let edits = args.edits.clone();
+    let (edits, book) = (args.edits.clone(), scan.plan().book());
     let step = move |row: &mut Row<'_>, out: &mut Vec<u8>| {
         let (record, mut edited) = (row.record(), Ok(()));
-        record.rewrite(&options, |game| edited = edits.apply(game), out)?;
+        record.rewrite(&options, |game| edited = edits.apply(game, book.as_deref()), out)?;
         edited.map_err(|fault| record.error(fault.code(), format_args!("cannot edit the tags: {}", fault.message())))
     };
     if args.in_place {

@@ -1,0 +1,102 @@
+//! For the commands that set games aside and write them later, byte for byte. Broken games are
+//! set aside too, so that the output can replace somebody's only copy.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use notation_core::Copier;
+use notation_core::collection::Sorter;
+
+use crate::columns::Row;
+use crate::input::parse_size;
+use crate::output::Destination;
+use crate::report::{Finding, Report};
+use crate::scan::{Event, Keep, Rest, Scan, Step};
+use crate::text::{plural, shown};
+
+pub const SPILLING: &str = "Memory and disk";
+
+/// The last byte of an item says what the rest is.
+const GAME: u8 = 0;
+const UNREADABLE_PIECE: u8 = 1;
+
+#[derive(clap::Args)]
+pub struct Spilling {
+    /// How much to hold in memory before using a temporary file
+    #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = parse_size, help_heading = SPILLING)]
+    memory: usize,
+
+    /// Where to put that file [default: the system's folder for them]
+    #[arg(long, value_name = "FOLDER", help_heading = SPILLING)]
+    temp_dir: Option<PathBuf>,
+}
+
+impl Spilling {
+    pub fn sorter(&self) -> Sorter {
+        self.temp_dir.iter().fold(Sorter::new().memory(self.memory), Sorter::temp_dir)
+    }
+}
+
+/// Hands `store` an item for each selected game, with the bytes and the value that `step` made of
+/// it unless it is broken. Says what is left out.
+pub fn shelve<T: Send + 'static>(
+    scan: &mut Scan<'_>,
+    report: &Report,
+    mut step: impl Step<T>,
+    mut store: impl FnMut(&[u8], Option<(&[u8], T)>) -> Result<()>,
+) -> Result<()> {
+    let step = move |row: &mut Row<'_>, out: &mut Vec<u8>| {
+        let start = out.len();
+        let value = step(row, out)?;
+        let made = out.len() - start;
+        out.extend_from_slice(row.record().bytes());
+        out.push(GAME);
+        Ok((made, value))
+    };
+    let (mut passed, mut has_text) = (0, false);
+    scan.run_all(Keep::Bytes, step, |event| {
+        match event {
+            Event::Game(bytes, (made, value)) => store(&bytes[made..], Some((&bytes[..made], value)))?,
+            Event::Rest(Rest::Broken, game) => store(&[game, &[GAME]].concat(), None)?,
+            Event::Rest(Rest::Unreadable, piece) => store(&[piece, &[UNREADABLE_PIECE]].concat(), None)?,
+            Event::Rest(Rest::Passed, _) => passed += 1,
+            Event::Rest(Rest::Text, _) => has_text = true,
+            Event::Finding(Finding::Aside(_)) => {}
+            Event::Finding(finding) => report.finding(finding),
+        }
+        Ok(())
+    })?;
+    if passed > 0 {
+        report.note(format_args!("{} not selected, and left out", plural(passed, "game")));
+    }
+    if has_text {
+        report.warning("the text between games is left out");
+    }
+    Ok(())
+}
+
+/// Refuses to replace an input of which only a part could be read.
+pub fn spare_cut_input(scan: &Scan<'_>, output: &Destination) -> Result<()> {
+    match output.file().filter(|path| scan.is_cut() && scan.has_input(path)) {
+        Some(path) => bail!("{} is left as it was: the input could not be read to its end", shown(path)),
+        None => Ok(()),
+    }
+}
+
+/// Writes the items that [`shelve`] made.
+#[derive(Default)]
+pub struct Unshelver(Copier);
+
+impl Unshelver {
+    pub fn write(&mut self, item: &[u8], out: &mut impl Write) -> io::Result<()> {
+        match item {
+            [game @ .., GAME] => self.0.write(game, out),
+            [piece @ .., _] => {
+                self.0 = Copier::new();
+                out.write_all(piece)
+            }
+            [] => Ok(()),
+        }
+    }
+}

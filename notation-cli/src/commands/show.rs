@@ -1,0 +1,137 @@
+//! `notation show`
+
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZero;
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Context, Result, bail};
+use notation_core::diagram::Diagram;
+use notation_core::{Color, Position};
+
+use crate::input::Input;
+use crate::output::{Destination, format_extension};
+use crate::report::Report;
+use crate::scan::Scan;
+
+const EXAMPLES: &str = "\
+Examples:
+  notation show games.pgn --game 2 --ply 12
+  notation show games.pgn --flip -o board.svg
+  notation show '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1'";
+
+#[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
+#[command(mut_arg("files", |files| files.value_name("FEN|FILE").help("A position in quotes, `start`, or PGN files")))]
+pub struct Args {
+    /// The game with this number in its file [default: the first that is selected]
+    #[arg(long, value_name = "N")]
+    game: Option<NonZero<u64>>,
+
+    /// The position after N plies, counting both sides' moves; 0 is the start [default: the last]
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+
+    /// Put Black at the bottom
+    #[arg(long)]
+    flip: bool,
+
+    /// How to draw [default: svg for a .svg file, color on a terminal, else text]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Format>,
+
+    #[command(flatten)]
+    output: Destination,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Plain letters
+    Text,
+    /// Chess glyphs on coloured squares
+    #[value(alias = "colour")]
+    Color,
+    /// A picture
+    Svg,
+}
+
+pub fn run(args: Args, report: &Report) -> Result<()> {
+    let format = args.to.map_or_else(|| usual_format(args.output.file()), Ok)?;
+    let diagram = match fen_argument(&args.input) {
+        Some(_) if args.game.is_some() || args.ply.is_some() => bail!("--game and --ply are for games, not for a FEN"),
+        Some(fen) => of_fen(fen, report),
+        None => of_game(&args, report)?,
+    };
+    let Some(diagram) = diagram else { return Ok(()) };
+    let diagram = diagram.seen_by(if args.flip { Color::Black } else { Color::White });
+    let drawing = match format {
+        Format::Text => diagram.to_string(),
+        Format::Color => diagram.to_ansi(),
+        Format::Svg => diagram.to_svg(),
+    };
+    if args.output.file().is_none() {
+        // An `Output` would take the colours for a file's escapes. The diagram has made its title safe.
+        return Ok(AutoStream::always(io::stdout()).write_all(drawing.as_bytes())?);
+    }
+    let mut output = args.output.open(1)?;
+    output.write_all(drawing.as_bytes())?;
+    output.finish()
+}
+
+fn usual_format(file: Option<&Path>) -> Result<Format> {
+    let has_colors = || io::stdout().is_terminal() && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    Ok(match file.map(format_extension) {
+        None if has_colors() => Format::Color,
+        None | Some(None) => Format::Text,
+        Some(Some(extension)) => match &*extension {
+            "svg" => Format::Svg,
+            "txt" => Format::Text,
+            _ => bail!("a board is written as .svg or .txt; for another name, pass --to"),
+        },
+    })
+}
+
+/// The one argument, if no file has that name and it looks like a position.
+fn fen_argument(input: &Input) -> Option<&str> {
+    let [only] = &input.files[..] else { return None };
+    let is_board = |board: &str| board.matches('/').count() > 3 && !board.starts_with('/') && !board.contains('.');
+    let is_fen = |text: &&str| *text == "start" || text.split_whitespace().next().is_some_and(is_board);
+    only.to_str().filter(is_fen).filter(|_| !only.exists())
+}
+
+fn of_fen(fen: &str, report: &Report) -> Option<Diagram> {
+    if fen == "start" {
+        return Some(Diagram::new(&Position::new()));
+    }
+    let (position, repairs) = Position::from_fen(fen, false).map_err(|fault| report.error(fault)).ok()?;
+    repairs.iter().for_each(|repair| report.warning(repair));
+    Some(Diagram::new(&position))
+}
+
+/// `None` if the game is broken, which has then been reported.
+fn of_game(args: &Args, report: &Report) -> Result<Option<Diagram>> {
+    let mut input = args.input.clone();
+    input.conditions.extend(args.game.map(|number| format!("game == {number}")));
+    let (mut scan, mut found) = (Scan::new(&input, report)?, None);
+    scan.stop_after(1);
+    scan.run(
+        |row, _| row.record().start_position().and_then(|_| row.record().to_game()),
+        |_, game| {
+            found = Some(game);
+            Ok(())
+        },
+    )?;
+    let game = match (found, args.game) {
+        (Some(game), _) => game,
+        (None, _) if report.has_failed() => return Ok(None),
+        (None, Some(number)) => bail!("there is no game {number} to show"),
+        (None, None) => bail!("there is no game to show"),
+    };
+    let last = game.movetext().line().nodes().len();
+    Diagram::from_game(&game, args.ply.unwrap_or(last))
+        .with_context(|| format!("the game ends at ply {last}"))
+        .map(Some)
+}

@@ -1,0 +1,164 @@
+//! `notation split`
+//!
+//! Games go through a sorter by the number of their file. So one file is open at a time however
+//! many there are, and every name is known to be free before the first is written.
+
+use std::collections::HashMap;
+use std::fs;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use notation_core::collection::{FileNames, Sorted};
+
+use super::shelf::{Spilling, Unshelver, shelve};
+use crate::columns::Row;
+use crate::input::{Input, parse_size};
+use crate::output::Output;
+use crate::report::Report;
+use crate::scan::Scan;
+use crate::text::{plural, shown};
+
+const EXAMPLES: &str = "\
+Examples:
+  notation split games.pgn --by event -o events
+  notation split games.pgn --games 1000 -o parts";
+
+#[derive(clap::Args)]
+#[command(before_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    rule: Rule,
+
+    /// The folder for the files, which is made if it is missing
+    #[arg(short, long, value_name = "FOLDER")]
+    output: PathBuf,
+
+    /// Replace files that are there already
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    spilling: Spilling,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Rule {
+    /// A file for each value of this column, named after it
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
+
+    /// Numbered files of N games
+    #[arg(long, value_name = "N")]
+    games: Option<NonZero<usize>>,
+
+    /// Numbered files of at most SIZE, such as 10M; a game is never cut
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    size: Option<usize>,
+}
+
+/// What a file holds.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Group {
+    Value(Vec<u8>),
+    Numbered(usize),
+    Broken,
+}
+
+/// The numbered file that is being filled.
+#[derive(Default)]
+struct Part {
+    number: usize,
+    games: usize,
+    bytes: usize,
+}
+
+impl Part {
+    fn place(&mut self, game: &[u8], rule: &Rule) -> Group {
+        // Room for the blank line after the game, and for a `*` if it has no result.
+        let bytes = game.len() + 6;
+        let is_full = rule.games.is_some_and(|games| self.games == games.get())
+            || rule.size.is_some_and(|size| self.bytes + bytes > size);
+        if is_full || self.number == 0 {
+            *self = Part { number: self.number + 1, games: 0, bytes: 0 };
+        }
+        self.games += 1;
+        self.bytes += bytes;
+        Group::Numbered(self.number)
+    }
+}
+
+pub fn run(args: Args, report: &Report) -> Result<()> {
+    let mut scan = Scan::new(&args.input, report)?;
+    let column = args.rule.by.as_ref().map(|name| scan.column(name)).transpose()?;
+    let step = move |row: &mut Row<'_>, value: &mut Vec<u8>| {
+        column.iter().try_for_each(|column| row.get(column).map(|found| found.append_to(value)))
+    };
+    let (mut sorter, mut files, mut part, mut games) = (args.spilling.sorter(), HashMap::new(), Part::default(), 0);
+    shelve(&mut scan, report, step, |game, made| {
+        games += u64::from(made.is_some());
+        let group = match made {
+            Some((value, ())) if args.rule.by.is_some() => Group::Value(value.to_owned()),
+            Some(_) => part.place(game, &args.rule),
+            None => Group::Broken,
+        };
+        let next = files.len();
+        sorter.push(&files.entry(group).or_insert(next).to_be_bytes(), game).context("cannot set the games aside")
+    })?;
+
+    let broken = files.get(&Group::Broken).copied();
+    let paths = paths(files, part.number, &args.output);
+    paths.iter().try_for_each(|path| refuse_existing(path, args.force))?;
+    if let Some(input) = paths.iter().find(|path| scan.has_input(path)) {
+        bail!("cannot write {}: it is one of the inputs", shown(input));
+    }
+    fs::create_dir_all(&args.output).with_context(|| format!("cannot make the folder {}", shown(&args.output)))?;
+    write_files(sorter.finish().context("cannot set the games aside")?, &paths, args.force)?;
+
+    let files = plural((paths.len() - usize::from(broken.is_some())) as u64, "file");
+    report.note(format_args!("{} written to {files} in {}", plural(games, "game"), shown(&args.output)));
+    if let Some(broken) = broken {
+        report.note(format_args!("the broken games are in {}", shown(&paths[broken])));
+    }
+    Ok(())
+}
+
+/// The path of each file, by its number.
+fn paths(files: HashMap<Group, usize>, parts: usize, folder: &Path) -> Vec<PathBuf> {
+    let mut groups: Vec<_> = files.into_iter().collect();
+    groups.sort_unstable_by_key(|&(_, file)| file);
+    let (mut names, digits) = (FileNames::new(), parts.to_string().len().max(3));
+    let stems = groups.into_iter().map(|(group, _)| match group {
+        Group::Value(value) => names.add(&String::from_utf8_lossy(&value)),
+        Group::Numbered(number) => format!("{number:0digits$}"),
+        Group::Broken => names.add("broken"),
+    });
+    stems.map(|stem| folder.join(stem + ".pgn")).collect()
+}
+
+fn refuse_existing(path: &Path, force: bool) -> Result<()> {
+    match path.symlink_metadata() {
+        Ok(existing) if !existing.is_file() => bail!("{} exists, and is not a plain file", shown(path)),
+        Ok(_) if !force => bail!("{} exists; pass --force to replace it, or name another folder", shown(path)),
+        _ => Ok(()),
+    }
+}
+
+fn write_files(mut sorted: Sorted, paths: &[PathBuf], force: bool) -> Result<()> {
+    let mut next = sorted.next_item()?;
+    for (number, path) in paths.iter().enumerate() {
+        // Again, for a file system that takes two of our names for one.
+        refuse_existing(path, force)?;
+        let (mut output, mut unshelver) = (Output::create(path, 1)?, Unshelver::default());
+        while let Some((_, game)) = next.filter(|(file, _)| *file == number.to_be_bytes()) {
+            unshelver.write(game, &mut output)?;
+            next = sorted.next_item()?;
+        }
+        output.finish()?;
+    }
+    Ok(())
+}
