@@ -5,6 +5,7 @@
 
 mod columns;
 mod commands;
+mod import;
 mod input;
 mod output;
 mod pool;

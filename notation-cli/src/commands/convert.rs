@@ -1,13 +1,15 @@
 //! `notation convert`
 
+use std::io::Write;
+
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use notation_core::WriteOptions;
-use std::io::Write;
 
 use crate::columns::Column;
+use crate::import;
 use crate::input::Input;
-use crate::output::{Destination, Output, format_extension};
+use crate::output::{Destination, Output, ScratchFile, format_extension};
 use crate::report::Report;
 use crate::scan::Scan;
 use crate::table::{self, Per, Style};
@@ -30,6 +32,10 @@ pub struct Args {
     /// The format to write [default: by the extension of --output, else csv]
     #[arg(short, long, value_name = "FORMAT")]
     to: Option<Format>,
+
+    /// The format to read [default: by the extension, else JSON or PGN by the first bytes]
+    #[arg(short, long, value_name = "FORMAT")]
+    from: Option<import::Format>,
 
     /// The columns of the table (see `notation columns`); without them, JSON holds whole games
     #[arg(short, long, value_name = "NAMES", value_delimiter = ',')]
@@ -57,6 +63,8 @@ enum Format {
     #[value(alias = "ndjson")]
     Jsonl,
     Json,
+    #[cfg(feature = "parquet")]
+    Parquet,
     Pgn,
 }
 
@@ -66,22 +74,60 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     if format == Format::Pgn && is_table {
         bail!("PGN holds whole games: --columns and --per are for tables");
     }
-    let mut scan = Scan::new(&args.input, report)?;
-    let mut output = args.output.open(args.input.threads())?;
-    let style = match format {
-        Format::Csv => Style::Delimited { delimiter: b',', guards: !args.raw_cells },
-        Format::Tsv => Style::Delimited { delimiter: b'\t', guards: !args.raw_cells },
-        Format::Jsonl => Style::JsonLines,
-        Format::Json => Style::JsonArray,
-        Format::Pgn => return write_pgn(&mut scan, &mut output).and_then(|()| output.finish()),
-    };
-    if is_table || matches!(style, Style::Delimited { .. }) {
-        let columns = args.columns(&mut scan)?;
-        table::write_rows(&mut scan, columns, args.per.unwrap_or_default(), style, &mut output, report)?;
-    } else {
-        table::write_trees(&mut scan, style, &mut output)?;
+    #[cfg(feature = "parquet")]
+    if format == Format::Parquet && args.output.file().is_none() && std::io::IsTerminal::is_terminal(&std::io::stdout())
+    {
+        bail!("Parquet is not text: pass -o FILE");
     }
+    let per = args.per.unwrap_or_default();
+    let mut scan = Scan::new(&args.input, report)?;
+    let is_tree = format == Format::Pgn || !is_table && matches!(format, Format::Json | Format::Jsonl);
+    let columns = if is_tree { Vec::new() } else { args.columns(&mut scan)? };
+    let mut output = args.output.open(args.input.threads())?;
+
+    let imports = args.imports(&scan)?;
+    if format == Format::Pgn && args.input.selects_all() && imports.len() == scan.sources().len() {
+        for (index, from) in imports {
+            import::write_pgn(&scan.sources()[index], from, &args.input, &mut output, report)?;
+        }
+        return output.finish();
+    }
+    let _copies = replace_by_pgn(&mut scan, imports, &args.input, report)?;
+
+    let mut write_text = |style| {
+        if is_tree {
+            table::write_trees(&mut scan, style, &mut output)
+        } else {
+            table::write_rows(&mut scan, columns.clone(), per, style, &mut output, report)
+        }
+    };
+    match format {
+        Format::Csv => write_text(Style::Delimited { delimiter: b',', guards: !args.raw_cells }),
+        Format::Tsv => write_text(Style::Delimited { delimiter: b'\t', guards: !args.raw_cells }),
+        Format::Jsonl => write_text(Style::JsonLines),
+        Format::Json => write_text(Style::JsonArray),
+        #[cfg(feature = "parquet")]
+        Format::Parquet => table::parquet::write(&mut scan, columns, per, args.input.threads(), &mut output),
+        Format::Pgn => write_pgn(&mut scan, &mut output),
+    }?;
     output.finish()
+}
+
+/// Columns and conditions work on PGN, so other input goes through a temporary file.
+fn replace_by_pgn(
+    scan: &mut Scan<'_>,
+    imports: Vec<(usize, import::Format)>,
+    input: &Input,
+    report: &Report,
+) -> Result<Vec<ScratchFile>> {
+    let mut copies = Vec::new();
+    for (index, from) in imports {
+        let (source, mut copy) = (&scan.sources()[index], ScratchFile::new()?);
+        import::write_pgn(source, from, input, copy.file(), report)?;
+        scan.replace_source(index, source.copied_to(copy.path())?);
+        copies.push(copy);
+    }
+    Ok(copies)
 }
 
 fn write_pgn(scan: &mut Scan<'_>, output: &mut Output) -> Result<()> {
@@ -93,6 +139,19 @@ impl Args {
         let (None, Some(path)) = (self.to, self.output.file()) else { return Ok(self.to.unwrap_or(Format::Csv)) };
         let format = format_extension(path).and_then(|extension| Format::from_str(&extension, true).ok());
         format.with_context(|| format!("the name {} does not tell the format: pass --to", shown(path)))
+    }
+
+    /// The sources that are not PGN.
+    fn imports(&self, scan: &Scan<'_>) -> Result<Vec<(usize, import::Format)>> {
+        let mut imports = Vec::new();
+        for (index, source) in scan.sources().iter().enumerate() {
+            match self.from.map_or_else(|| import::Format::of(source), Ok)? {
+                import::Format::Pgn => {}
+                _ if self.input.shard.is_some() => bail!("--shard needs PGN, which {} is not", source.name()),
+                format => imports.push((index, format)),
+            }
+        }
+        Ok(imports)
     }
 
     fn columns(&self, scan: &mut Scan<'_>) -> Result<Vec<Column>> {

@@ -80,6 +80,14 @@ impl Input {
         self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get).min(MOST_THREADS)
     }
 
+    /// Whether every game is wanted.
+    pub fn selects_all(&self) -> bool {
+        self.conditions.is_empty()
+            && self.players.is_empty()
+            && self.sample.is_none()
+            && self.skip.or(self.limit).is_none()
+    }
+
     pub fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::new().max_game_bytes(self.max_game_size).max_depth(self.max_depth);
         if let Some(encoding) = self.encoding.as_ref().and_then(|label| label.parse().ok()) {

@@ -1,6 +1,8 @@
 //! Table formats. Rows are made on every thread, and only joined here.
 
 pub mod cell;
+#[cfg(feature = "parquet")]
+pub mod parquet;
 mod rows;
 
 use std::io::{self, Write};

@@ -1,0 +1,109 @@
+//! Encodes and compresses one row group.
+
+use bytes::{Buf, Bytes};
+use parquet::column::writer::{ColumnCloseResult, ColumnWriter, ColumnWriterImpl, get_column_writer};
+use parquet::data_type::DataType;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::properties::WriterPropertiesPtr;
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
+
+use super::schema::Leaf;
+use super::shred::REPEATS;
+
+/// How many entries are gathered for the writer at a time.
+const BATCH: usize = 4096;
+
+/// One column of a row group, ready to be written.
+pub type Chunk = (Bytes, ColumnCloseResult);
+
+/// Shredded games.
+#[derive(Default)]
+pub struct Group {
+    bytes: Vec<u8>,
+    /// Where each game starts, and how many rows it has.
+    games: Vec<(usize, usize)>,
+}
+
+impl Group {
+    pub fn add(&mut self, game: &[u8], rows: usize) {
+        if rows > 0 {
+            self.games.push((self.bytes.len(), rows));
+            self.bytes.extend_from_slice(game);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.len()
+    }
+}
+
+pub struct Encoder {
+    /// Each leaf, and whether it has a value for each move.
+    leaves: Vec<(ColumnDescPtr, bool)>,
+    properties: WriterPropertiesPtr,
+}
+
+impl Encoder {
+    pub fn new(leaves: &[Leaf], schema: &SchemaDescriptor, properties: &WriterPropertiesPtr) -> Encoder {
+        let leaves = schema.columns().iter().cloned().zip(leaves.iter().map(|leaf| leaf.column.is_per_move()));
+        Encoder { leaves: leaves.collect(), properties: properties.clone() }
+    }
+
+    pub fn encode(&self, Group { bytes, mut games }: Group) -> Result<Vec<Chunk>> {
+        let bytes = Bytes::from(bytes);
+        let chunks = self.leaves.iter().map(|(leaf, is_per_move)| {
+            // Each leaf moves every game's start on to its next run.
+            let runs = games.iter_mut().map(|(start, rows)| {
+                let mut rest = &bytes[*start..];
+                let len = rest.get_u64_le() as usize;
+                *start += 8 + len;
+                (&rest[..len], if *is_per_move { 1 } else { *rows })
+            });
+            let mut sink = TrackedWrite::new(Vec::new());
+            let pages = Box::new(SerializedPageWriter::new(&mut sink));
+            let summary = match get_column_writer(leaf.clone(), self.properties.clone(), pages) {
+                ColumnWriter::BoolColumnWriter(writer) => fill(writer, runs, |rest| rest.get_u8() != 0),
+                ColumnWriter::Int32ColumnWriter(writer) => fill(writer, runs, |rest| rest.get_i32_le()),
+                ColumnWriter::Int64ColumnWriter(writer) => fill(writer, runs, |rest| rest.get_i64_le()),
+                ColumnWriter::DoubleColumnWriter(writer) => fill(writer, runs, |rest| rest.get_f64_le()),
+                ColumnWriter::ByteArrayColumnWriter(writer) => fill(writer, runs, |rest| {
+                    let len = rest.get_u32_le() as usize;
+                    let text = bytes.slice_ref(&rest[..len]);
+                    rest.advance(len);
+                    text.into()
+                }),
+                _ => Err(ParquetError::General(format!("no column is of the type {}", leaf.physical_type()))),
+            }?;
+            Ok((sink.into_inner()?.into(), summary))
+        });
+        chunks.collect()
+    }
+}
+
+/// Writes each run as many times as it says.
+fn fill<'a, T: DataType>(
+    mut writer: ColumnWriterImpl<'_, T>,
+    runs: impl Iterator<Item = (&'a [u8], usize)>,
+    read_value: impl Fn(&mut &[u8]) -> T::T,
+) -> Result<ColumnCloseResult> {
+    let (defined, is_list) = (writer.get_descriptor().max_def_level(), writer.get_descriptor().max_rep_level() > 0);
+    let (mut values, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
+    let mut runs = runs.flat_map(|(run, times)| std::iter::repeat_n(run, times)).peekable();
+    while let Some(mut rest) = runs.next() {
+        while let Ok(level) = rest.try_get_u8() {
+            definitions.push(i16::from(level % REPEATS));
+            repetitions.push(i16::from(level / REPEATS));
+            if i16::from(level % REPEATS) == defined {
+                values.push(read_value(&mut rest));
+            }
+        }
+        if definitions.len() >= BATCH || runs.peek().is_none() {
+            writer.write_batch(&values, Some(&definitions), is_list.then_some(&repetitions))?;
+            values.clear();
+            definitions.clear();
+            repetitions.clear();
+        }
+    }
+    writer.close()
+}
