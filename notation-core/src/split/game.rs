@@ -117,7 +117,7 @@ impl Window<'_> {
                 _ => {
                     self.at(index + LONGEST_RESULT)?;
                     if let Some((_, end)) = result_at(self.bytes, index) {
-                        if depth == 0 || !matches!(self.at(self.skip_space(end)?)?, Some(b')' | b'{' | b'$')) {
+                        if depth == 0 || !self.variation_goes_on(index, end)? {
                             return self.closing_comments(end);
                         }
                         next = end;
@@ -126,6 +126,16 @@ impl Window<'_> {
             }
             index = next;
         }
+    }
+
+    /// Whether the result between `start` and `end` leaves its variation open, and with it the game.
+    fn variation_goes_on(self, start: usize, end: usize) -> Scan<bool> {
+        Ok(match self.at(self.skip_space(end)?)? {
+            Some(b')' | b'{' | b'$') => true,
+            None | Some(b'[') => false,
+            // pgn4web opens a continuation with `(*`.
+            Some(_) => trim_end(&self.bytes[..start]).ends_with(b"("),
+        })
     }
 
     fn closing_comments(self, mut end: usize) -> Scan<(usize, bool)> {
