@@ -1,6 +1,6 @@
 //! Refuses input that is not PGN at all, and says what it looks like.
 
-use crate::split::{BOM, Kind, Splitter, Starved, Window};
+use crate::split::{BOM, Kind, Splitter, Starved, Window, is_binary};
 use crate::{Code, Diagnostic, Position};
 
 /// Input that has this much free text before any game is refused.
@@ -43,14 +43,37 @@ pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<(), 
     }
     let (mut splitter, mut position) = (Splitter::new(PATIENCE), 0);
     while position < PATIENCE && !splitter.is_at_game() {
+        let before = position;
         match splitter.next(start, &mut position, &mut Vec::new()) {
             Ok(Some(cut)) if matches!(cut.kind, Kind::Text { .. }) => {}
             Ok(None) => break,
             Err(Starved) if !splitter.is_at_game() => return Err(Starved),
-            _ => return Ok(Ok(())),
+            _ => return judge_game(start, before, name),
         }
     }
+    if splitter.is_at_game() {
+        return judge_game(start, position, name);
+    }
     Ok(if splitter.has_seen_prose() { Err(describe(text, name.unwrap_or_default())) } else { Ok(()) })
+}
+
+/// After binary data, what looks like the start of a game may be chance. Only a run of tags is proof.
+fn judge_game(start: Window<'_>, game: usize, name: Option<&str>) -> Result<Result<(), Diagnostic>, Starved> {
+    // Padding is no sign of anything.
+    if start.bytes[..game].iter().filter(|&&byte| byte != 0 && is_binary(byte)).count() <= 8 + game / 32 {
+        return Ok(Ok(()));
+    }
+    let mut no_run_before = 0;
+    for index in memchr::memchr_iter(b'[', start.ending_at(PATIENCE).bytes) {
+        if index >= no_run_before {
+            match start.run(index)? {
+                Ok(()) => return Ok(Ok(())),
+                Err(scanned) => no_run_before = scanned,
+            }
+        }
+    }
+    start.at(PATIENCE)?;
+    Ok(Err(describe(start.bytes, name.unwrap_or_default())))
 }
 
 fn describe(text: &[u8], name: &str) -> Diagnostic {
@@ -59,7 +82,7 @@ fn describe(text: &[u8], name: &str) -> Diagnostic {
     let fen_fields: Vec<_> = first_line.split_whitespace().take(4).collect();
     if CHESSBASE_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension)) {
         refusal("a ChessBase database", EXPORT)
-    } else if sample.iter().any(|&byte| byte < b' ' && !byte.is_ascii_whitespace()) {
+    } else if sample.iter().copied().any(is_binary) {
         refusal("binary data", EXPORT)
     } else if fen_fields.join(" ").parse::<Position>().is_ok() {
         refusal("a list of positions (FEN or EPD)", "a game starts from a position by its FEN tag")

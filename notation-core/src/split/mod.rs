@@ -10,7 +10,7 @@ mod window;
 use std::ops::Range;
 
 pub(crate) use game::Extent;
-pub(crate) use tag_pair::{Form, LOOK_AHEAD, TagSpan, is_name_byte};
+pub(crate) use tag_pair::{Form, LOOK_AHEAD, TagSpan, is_binary, is_name_byte};
 use window::trim_end;
 pub(crate) use window::{BOM, Scan, Starved, Window};
 

@@ -43,6 +43,11 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'+' | b'#' | b'=' | b':' | b'-' | b'.')
 }
 
+/// Whether no text has this byte.
+pub(crate) fn is_binary(byte: u8) -> bool {
+    byte < b' ' && !byte.is_ascii_whitespace()
+}
+
 /// `[Name "`
 #[derive(Clone, Copy)]
 struct Opening {
@@ -89,7 +94,11 @@ impl Window<'_> {
             Some(close) => close,
             // Only a well-written pair may span lines.
             None if self.bytes[start..opening.quote].iter().copied().any(is_line_break) => return Ok(None),
-            None => self.likeliest_close(opening)?,
+            None => match self.likeliest_close(opening)? {
+                // Binary data holds a `[`, a letter, a quote and a `]` by chance.
+                (_, end, _) if self.bytes[opening.value..end].iter().copied().any(is_binary) => (end, end, Form::Torn),
+                close => close,
+            },
         };
         let (name, value) = ((opening.name.0 as u32, opening.name.1 as u32), (opening.value as u32, value_end as u32));
         Ok(Some(TagSpan { start: start as u32, name, value, end: end as u32, form }))
