@@ -9,6 +9,7 @@ use super::{Kind, Needs};
 pub enum Field {
     /// A tag, read as the column's kind.
     Tag,
+    Player,
     Game,
     File,
     Line,
@@ -59,7 +60,7 @@ pub enum MoveField {
 impl Field {
     /// Whether the column stands for its first tag.
     pub fn is_tag(self) -> bool {
-        matches!(self, Field::Tag | Field::Date | Field::Result)
+        matches!(self, Field::Tag | Field::Player | Field::Date | Field::Result)
     }
 }
 
@@ -120,8 +121,8 @@ pub const BUILT_IN: &[BuiltIn] = &[
     of_tags("date", Field::Date, Kind::Date, &["Date", "UTCDate"],
         "The Date tag, else UTCDate; any part may be unknown"),
     tag("round", Kind::Round, &["Round"], "The round; 3.2 comes before 3.10"),
-    tag("white", Kind::Text, &["White"], "White's name"),
-    tag("black", Kind::Text, &["Black"], "Black's name"),
+    of_tags("white", Field::Player, Kind::Text, &["White"], "White's name"),
+    of_tags("black", Field::Player, Kind::Text, &["Black"], "Black's name"),
     of_tags("result", Field::Result, Kind::Choice(RESULTS), &["Result"], "The Result tag, else the end of the moves"),
     tag("white_elo", Kind::Integer, &["WhiteElo"], "White's rating"),
     tag("black_elo", Kind::Integer, &["BlackElo"], "Black's rating"),

@@ -119,6 +119,7 @@ impl<'a> Row<'a> {
                 Kind::Date => self.tags.date(record, slot).map_or(Value::Null, Value::Date),
                 _ => self.tags.text(record, slot).map_or(Value::Null, Value::Text),
             },
+            Field::Player => self.tags.name(record, slot).map_or(Value::Null, Value::Text),
             Field::Game => Value::Int(record.number() as i64),
             Field::File => record.file().map_or(Value::Null, Value::Text),
             Field::Line => Value::Int(record.line() as i64),

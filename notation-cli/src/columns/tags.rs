@@ -44,6 +44,12 @@ impl TagReader {
         self.written(record, slot).filter(|text| !is_unknown(text))
     }
 
+    /// For a name, the standard knows only `?` as unknown; `-` may be somebody's handle.
+    #[inline]
+    pub fn name<'a>(&mut self, record: &'a Record<'_>, slot: usize) -> Option<&'a str> {
+        self.written(record, slot).filter(|&text| text == "-" || !is_unknown(text))
+    }
+
     pub fn integer(&mut self, record: &Record<'_>, slot: usize) -> Option<i64> {
         let written = self.written(record, slot)?;
         written.parse().ok().or_else(|| {

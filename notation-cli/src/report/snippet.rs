@@ -16,7 +16,10 @@ pub fn render_snippet(diagnostic: &Diagnostic) -> String {
     } else if let Some(hint) = diagnostic.hint() {
         group = group.element(Level::HELP.message(hint));
     }
-    Renderer::styled().render(&[group])
+    let text = Renderer::styled().render(&[group]);
+    // The fourth line then opens the excerpt as if it came from another file.
+    let lines = text.lines().enumerate().filter(|&(index, line)| index != 3 || !line.contains(":::"));
+    lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 
 /// `club.pgn:212:18 (game 14, Ivanova - Berg)`
