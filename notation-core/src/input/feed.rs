@@ -71,7 +71,8 @@ impl Feed {
         match cut.kind {
             // `1/2` may be the start of `1/2-1/2`.
             Kind::Game { terminated: true, .. } => {
-                after.is_empty() && self.buffer[cut.bytes.clone()].ends_with(b" 1/2")
+                let is_final = |end: &&str| self.buffer[cut.bytes.clone()].ends_with(end.as_bytes());
+                after.is_empty() && !["1-0", "0-1", "1/2-1/2", "*", "}"].iter().any(is_final)
             }
             Kind::Game { .. } => after.trim_ascii().is_empty(),
             Kind::Text { separator, .. } => !separator.is_empty() && after.is_empty(),
