@@ -26,7 +26,7 @@ impl Copier {
         }
         let is_crlf = memchr::memchr(b'\n', game).is_some_and(|index| game[..index].ends_with(b"\r"));
         self.unfinished.clear();
-        if closing_result(game).is_none() {
+        if closing_result(game).is_none() || may_end_in_line_comment(game) {
             self.unfinished.extend_from_slice(game);
         }
         out.write_all(game)?;
@@ -43,6 +43,10 @@ impl Copier {
             .next(Window::whole(&self.unfinished), &mut 0, &mut Vec::new())
             .is_ok_and(|cut| cut.is_some_and(|cut| cut.bytes.end > len))
     }
+}
+
+fn may_end_in_line_comment(game: &[u8]) -> bool {
+    memchr::memrchr3(b';', b'\n', b'\r', game).is_some_and(|index| matches!(game[index..], [b';', ..] | [_, b'%', ..]))
 }
 
 /// The result with which these bytes end, if any.
