@@ -51,20 +51,27 @@ impl Window<'_> {
         let (first, mut names, mut end) = (tags.len(), Names::default(), 0);
         loop {
             let (start, line_breaks) = self.gap_between_tags(end)?;
+            let after_torn = tags[first..].last().is_some_and(|last| last.form == Form::Torn);
             let pair = match self.tag_pair(start)? {
                 Some(pair) => pair,
                 None if line_breaks > 0 && self.has(start, b"[")? && !self.has(start, b"[%")? => {
                     self.torn_line(start)?
                 }
+                // The rest of a value that was wrapped must not end the tags, or one game would make two.
+                None if line_breaks == 1 && after_torn && self.line_closes_tag(start)? => self.torn_line(start)?,
                 None => return Ok((end, false)),
             };
-            let after_break = line_breaks > 1 || tags[first..].last().is_some_and(|last| last.form == Form::Torn);
-            if after_break && names.repeats(self.bytes, &tags[first..], &pair) {
+            let opens_roster = line_breaks > 1 && after_torn && self.has(start, b"[Event ")?;
+            if opens_roster || (line_breaks > 1 || after_torn) && names.repeats(self.bytes, &tags[first..], &pair) {
                 return Ok((end, true));
             }
             tags.push(pair);
             end = pair.end as usize;
         }
+    }
+
+    fn line_closes_tag(self, start: usize) -> Scan<bool> {
+        Ok(trim_end(&self.bytes[start..self.line_end(start)?]).ends_with(b"\"]"))
     }
 
     /// A broken pair runs to the end of its line, or to a pair that was appended after a cut.
