@@ -39,7 +39,8 @@ impl Encoding {
     /// Cyrillic letters stand beside each other, and accented Latin ones beside ASCII letters. That
     /// holds even for one short name, where statistical detectors have too little to go on.
     pub(crate) fn guess(bytes: &[u8], pieces: PieceLetters) -> Encoding {
-        let is_letter = |byte: u8| byte >= 0xc0 && byte != 0xd7;
+        // Below 0xc0 lie Ё and the letters of Ukrainian.
+        let is_letter = |byte: u8| byte >= 0xc0 && byte != 0xd7 || b"\xa8\xb8\xaa\xba\xaf\xbf\xb2\xb3".contains(&byte);
         let (mut cyrillic, mut latin) = (0u64, 0u64);
         for chunk in bytes.split(|byte| matches!(byte, b'\n' | b'"')).filter(|chunk| str::from_utf8(chunk).is_err()) {
             for (index, pair) in chunk.windows(2).enumerate() {
