@@ -29,7 +29,7 @@ pub(crate) fn strip_en_passant(text: &str) -> Option<&str> {
 
 fn strip_castling(text: &str) -> Option<(San, &str)> {
     fn strip_joined_ring(text: &str) -> Option<&str> {
-        text.strip_prefix(DASHES)?.strip_prefix(CASTLING_RINGS)
+        text.strip_prefix(DASHES).map_or_else(|| text.strip_prefix('O'), |rest| rest.strip_prefix(CASTLING_RINGS))
     }
     let rest = strip_joined_ring(text.strip_prefix(CASTLING_RINGS)?)?;
     Some(match strip_joined_ring(rest) {

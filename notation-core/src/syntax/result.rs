@@ -17,13 +17,15 @@ pub(crate) fn result_at(bytes: &[u8], index: usize) -> Option<(Outcome, usize)> 
         [b'0' | b'1', b' '..=b'.' | b'0'..=b'~', ..] => return None,
         text => strip_unusual(text)?,
     };
-    let glued_before = bytes[..index].last().is_some_and(|&byte| is_wordlike(byte) && byte != 0xa0 || byte == b'$');
-    let glued_after = rest.first().is_some_and(|&byte| is_wordlike(byte) && byte.is_ascii());
+    // The high bytes are those that end a dash or a `½`.
+    let glued_before =
+        bytes[..index].last().is_some_and(|&byte| is_wordlike(byte) || matches!(byte, b'$' | 0x90..=0x97 | 0xbd));
+    let glued_after = rest.first().is_some_and(|&byte| is_wordlike(byte));
     (!glued_before && !glued_after).then_some((outcome, bytes.len() - rest.len()))
 }
 
 fn is_wordlike(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'/' | 0x80..)
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'/')
 }
 
 fn strip_unusual(text: &[u8]) -> Option<(Outcome, &[u8])> {
