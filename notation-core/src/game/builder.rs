@@ -3,7 +3,7 @@
 use super::line::ply_number;
 use super::{Comment, Line, Movetext, Nag, Node};
 use crate::syntax::{Notes, Parsed, Sink, Span};
-use crate::{Code, Outcome, San};
+use crate::{Outcome, San};
 
 pub(crate) struct Builder<'a> {
     text: &'a str,
@@ -104,11 +104,8 @@ impl Sink for Builder<'_> {
 
     #[inline]
     fn comment(&mut self, span: Span, _: usize) {
-        let text = &self.text[span.clone()];
-        if self.text.as_bytes().get(span.end) != Some(&b'}') && text.contains('}') {
-            self.notes.warn(Code::RepairedComment, span, || "the `}` in this comment is written as `)`".into());
-        }
-        let comment = Comment::new(text);
+        self.notes.inspect_comment(self.text, span.clone());
+        let comment = Comment::new(&self.text[span]);
         match (self.after_result, self.numbered) {
             (true, _) => self.line.comments_after.push(comment),
             (false, true) => self.pending.push(comment),

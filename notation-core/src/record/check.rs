@@ -25,6 +25,7 @@ impl Sink for Audit<'_> {
 
     #[inline]
     fn comment(&mut self, span: Span, _: usize) {
+        self.notes.inspect_comment(self.text, span.clone());
         read_annotations(self.text, span, self.notes, &mut None, &mut None);
     }
 }

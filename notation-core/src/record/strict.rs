@@ -145,10 +145,7 @@ impl Record<'_> {
         for line in self.movetext().split_inclusive('\n') {
             let words = line.trim_end_matches(['\n', '\r']);
             let complaint = match words.char_indices().nth(EXPORT_WIDTH) {
-                // One word or command cannot be wrapped.
-                Some((excess, _)) if words.trim().contains(' ') && !words.trim().ends_with(']') => {
-                    Some((excess, "a line has at most 79 characters"))
-                }
+                Some((excess, _)) if can_be_wrapped(words.trim()) => Some((excess, "a line has at most 79 characters")),
                 _ if words.ends_with(' ') => Some((words.len() - 1, "a line does not end with a space")),
                 _ => {
                     words.find(['\t', '\r']).map(|index| (index, "tokens are separated by one space or one line feed"))
@@ -162,6 +159,12 @@ impl Record<'_> {
             start += line.len();
         }
     }
+}
+
+/// The writer never breaks a line inside a command, and not always after a `]`.
+fn can_be_wrapped(line: &str) -> bool {
+    let is_outside_command = |piece: &str| piece.split("[%").next().is_some_and(|text| text.trim_start().contains(' '));
+    line.split(']').any(is_outside_command)
 }
 
 fn is_conventional_round(round: &str) -> bool {

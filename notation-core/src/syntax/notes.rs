@@ -47,6 +47,14 @@ impl Notes {
         }
     }
 
+    /// Warns if this is a `;` comment that braces cannot hold.
+    #[inline]
+    pub fn inspect_comment(&self, text: &str, comment: Span) {
+        if text.as_bytes().get(comment.end) != Some(&b'}') && text[comment.clone()].contains('}') {
+            self.warn(Code::RepairedComment, comment, || "the `}` in this comment is written as `)`".into());
+        }
+    }
+
     pub fn push(&self, note: Note) {
         self.0.borrow_mut().push(note);
     }
