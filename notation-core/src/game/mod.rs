@@ -226,12 +226,16 @@ fn validate(line: &mut Line, mut position: Option<Position>, depth: usize) -> Re
             node.add_variation(variation);
         }
         if let Some(position) = &mut position {
-            let played = position.play_canonical(node.san);
-            node.san =
-                played.map_err(|error| Diagnostic::new(error.code(), position.blame(&error, &node.san.to_string())))?.1;
+            node.san = play_or_blame(position, node.san)?;
         }
     }
     Ok(())
+}
+
+/// Stands apart from `validate` to keep the frames of its recursion small.
+fn play_or_blame(position: &mut Position, san: crate::San) -> Result<crate::San, Diagnostic> {
+    let played = position.play_canonical(san).map(|(_, canonical)| canonical);
+    played.map_err(|error| Diagnostic::new(error.code(), position.blame(&error, &san.to_string())))
 }
 
 /// Reads text that must hold exactly one game.

@@ -68,7 +68,8 @@ impl<'a, S: Sink> Replay<'a, S> {
 }
 
 impl<S: Sink> Sink for Replay<'_, S> {
-    #[inline(always)]
+    // A debug build would give all of this a place in every frame of the parser's recursion.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn san(&mut self, written: San, span: Span, depth: usize) -> Parsed {
         if depth > 0 && !self.variations {
             return self.inner.san(written, span, depth);
