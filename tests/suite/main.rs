@@ -1,3 +1,18 @@
 //! Tests of the public interface, one module a topic. Everything random is seeded.
 
+mod allocator;
+mod compressed;
+mod fen;
+mod invariants;
+mod laws;
+mod leniency;
+mod limits;
+mod messages;
+mod oracle;
 mod perft;
+mod recovery;
+mod stored;
+mod support;
+mod tree;
+mod values;
+mod writing;

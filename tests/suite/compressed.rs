@@ -1,0 +1,163 @@
+//! Compressed input, whole, cut short and damaged.
+
+use std::io::{Cursor, Read, Write};
+
+use notation_core::{Code, Decompressor, Entry, ReadOptions, Reader, Shard};
+
+use crate::laws::Trickle;
+use crate::support::{check, numbered_games};
+
+fn zstd(text: &[u8]) -> Vec<u8> {
+    zstd::bulk::compress(text, 1).unwrap()
+}
+
+/// Independent frames of `frame_len` bytes of text, each after a skippable one that gives its length.
+pub fn pzstd(text: &[u8], frame_len: usize) -> Vec<u8> {
+    let announced =
+        |frame: Vec<u8>| [b"\x50\x2a\x4d\x18\x04\0\0\0", &(frame.len() as u32).to_le_bytes()[..], &frame].concat();
+    text.chunks(frame_len).map(zstd).flat_map(announced).collect()
+}
+
+/// A window past the 128 MiB that decoders allow by default.
+fn zstd_long(text: &[u8]) -> Vec<u8> {
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.window_log(28).unwrap();
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn drained(mut encoder: impl Read) -> Vec<u8> {
+    let mut packed = Vec::new();
+    encoder.read_to_end(&mut packed).unwrap();
+    packed
+}
+
+fn gzip(text: &[u8]) -> Vec<u8> {
+    drained(flate2::read::GzEncoder::new(text, flate2::Compression::fast()))
+}
+
+fn bzip2(text: &[u8]) -> Vec<u8> {
+    drained(bzip2::read::BzEncoder::new(text, bzip2::Compression::fast()))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Packing {
+    Stored,
+    Deflated,
+    /// Deflated, with the checksum and the sizes after the data.
+    Streamed,
+}
+
+/// The members and an empty directory, which our reader has no use for.
+fn zip(members: &[(&str, &[u8])], packing: Packing) -> Vec<u8> {
+    let mut archive = Vec::new();
+    for &(name, text) in members {
+        let deflated = drained(flate2::read::DeflateEncoder::new(text, flate2::Compression::fast()));
+        let (method, data) = if packing == Packing::Stored { (0, text) } else { (8, deflated.as_slice()) };
+        let mut crc = flate2::Crc::new();
+        crc.update(text);
+        let sizes = [crc.sum(), data.len() as u32, text.len() as u32].map(u32::to_le_bytes).concat();
+        let (flags, before, after) = match packing {
+            Packing::Streamed => (8, vec![0; 12], [b"PK\x07\x08", &sizes[..]].concat()),
+            _ => (0, sizes, Vec::new()),
+        };
+        let (header, lengths) = ([20, 0, flags, 0, method, 0, 0, 0, 0, 0], [name.len() as u8, 0, 0, 0]);
+        archive.extend([b"PK\x03\x04", &header[..], &before, &lengths, name.as_bytes(), data, &after].concat());
+    }
+    [&archive[..], b"PK\x05\x06", &[0; 18]].concat()
+}
+
+fn archives(text: &[u8]) -> [(&'static str, Vec<u8>); 8] {
+    let in_members = |pack: fn(&[u8]) -> Vec<u8>| text.chunks(1000).flat_map(pack).collect();
+    let zipped = |packing| zip(&[("README.txt", b"1. h4 *"), ("games/all.PGN", text)], packing);
+    [
+        ("zstd", in_members(zstd)),
+        ("pzstd", pzstd(text, 1000)),
+        ("long zstd", zstd_long(text)),
+        ("gzip", in_members(gzip)),
+        ("bzip2", in_members(bzip2)),
+        ("stored zip", zipped(Packing::Stored)),
+        ("deflated zip", zipped(Packing::Deflated)),
+        ("streamed zip", zipped(Packing::Streamed)),
+    ]
+}
+
+/// The games, each with its blank line, and the error that ended them.
+fn unpack(reader: Reader<impl Read + Send + 'static>, threads: usize) -> (String, Option<Code>) {
+    let step = |text: &mut String, entry: Entry<'_>| match entry {
+        Entry::Game(record) => text.extend([record.text(), "\n\n"]),
+        other => panic!("{other:?}"),
+    };
+    let (mut text, mut error) = (String::new(), None);
+    for batch in reader.par_fold(threads, step) {
+        assert_eq!(error, None, "an error is the last item");
+        batch.map_or_else(|failure| error = Some(failure.code()), |batch| text += &batch);
+    }
+    (text, error)
+}
+
+#[test]
+fn every_format_gives_the_plain_games() {
+    let text = numbered_games(30);
+    for (name, archive) in archives(text.as_bytes()) {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&archive).unwrap();
+        assert_eq!(drained(Decompressor::new(archive.as_slice())), text.as_bytes(), "{name}");
+        assert_eq!(unpack(Reader::from_path(&file).unwrap(), 3), (text.clone(), None), "{name}");
+        assert_eq!(unpack(Reader::new(Trickle(Cursor::new(archive), 3)), 1), (text.clone(), None), "{name}");
+    }
+}
+
+#[test]
+fn a_cut_archive_gives_every_complete_game_then_says_so() {
+    let text = numbered_games(12);
+    for (name, archive) in archives(text.as_bytes()) {
+        for len in (4..archive.len() - 22).step_by(7) {
+            let (cut, mut readable) = (archive[..len].to_vec(), Vec::new());
+            if Decompressor::new(cut.as_slice()).read_to_end(&mut readable).is_ok() {
+                // No format can tell a cut that falls between two members.
+                assert!(!name.ends_with(" zip") && readable.len() % 1000 == 0, "{name} cut at {len}");
+                continue;
+            }
+            let complete = numbered_games(String::from_utf8(readable).unwrap().matches(" 1-0").count());
+            let found = unpack(Reader::new(Cursor::new(cut)), 1 + len % 2);
+            assert_eq!(found, (complete, Some(Code::CutArchive)), "{name} cut at {len}");
+        }
+    }
+}
+
+#[test]
+fn a_cut_inside_a_draw_is_not_taken_for_the_short_spelling() {
+    for gap in [" ", "\n", "\r\n"] {
+        let text = format!("[White \"Ash\"]\n\n1. e4{gap}1/2-1/2");
+        let archive = zip(&[("a.pgn", text.as_bytes())], Packing::Stored);
+        check(&ReadOptions::new(), (1..=6).map(|lost| (&archive[..archive.len() - 22 - lost], "<cut-archive>")));
+    }
+}
+
+#[test]
+fn zip_members_are_kept_apart_and_checked() {
+    let two = [("a.pgn", &b"[White \"A\"] *"[..]), ("__MACOSX/._a.pgn", b"\0"), ("b.pgn", b"[White \"B\"] *")];
+    let mut damaged = zip(&two[..1], Packing::Stored);
+    damaged[14] ^= 1;
+    let table = [
+        (zip(&two, Packing::Deflated), "A: * | B: *"),
+        (zip(&[("a.cbh", b"x")], Packing::Stored), "<not-pgn>"),
+        (damaged, "A: * | <damaged-archive>"),
+        ([gzip(b"[White \"A\"] *\n"), b"these are not gzip".to_vec()].concat(), "A: * | <damaged-archive>"),
+        ([zstd(b"[White \"A\"] *\n"), b"these are not zstd".to_vec()].concat(), "A: * | <damaged-archive>"),
+    ];
+    check(&ReadOptions::new(), table);
+}
+
+#[test]
+fn only_plain_and_pzstd_files_have_shards() {
+    let text = numbered_games(3);
+    let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [gzip(text.as_bytes()), zstd(text.as_bytes()), utf16] {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&bytes).unwrap();
+        let error = ReadOptions::new().shard(Shard::new(1, 2).unwrap()).from_path(&file).unwrap_err();
+        assert!(error.message().starts_with("only a plain or pzstd file"), "{error}");
+    }
+}

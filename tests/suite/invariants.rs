@@ -1,0 +1,185 @@
+//! Reading gives the same games however it is done, loses none, and survives any input.
+
+use std::io::{Cursor, Write};
+
+use fastrand::Rng;
+use notation_core::{Copier, Entry, Game, ReadOptions, Reader, Shard};
+
+use crate::compressed::pzstd;
+use crate::laws::{self, describe, entries};
+use crate::support::{cases, numbered_games, pick, random, roster};
+
+const SPLINTERS: [&[u8]; 40] = [
+    b"\n",
+    b"\n\n",
+    b"\r\n",
+    b"\r",
+    b" ",
+    b"{",
+    b"}",
+    b"(",
+    b")",
+    b"[",
+    b"]",
+    b"\"",
+    b"\\",
+    b";",
+    b"\n%",
+    b"*",
+    b"1-0",
+    b" 1/2",
+    b"0-0",
+    b"$",
+    b"$300",
+    b"!?",
+    b"1.",
+    b"\n1. d4 ",
+    b"--",
+    b"N@f3",
+    b"\xff",
+    b"\xe9",
+    b"\xc2\xbd",
+    b"\0",
+    b"\x1a",
+    b"\xef\xbb\xbf",
+    b"\xe2\x80\x9c",
+    b"[%clk ",
+    b"[Note \"x\"]",
+    b"[Note \"",
+    b"\"]\n",
+    b"\n[A \"\"]\n[B \"\"]\n",
+    b"[Variant \"Atomic\"]",
+    b"words",
+];
+
+fn mutate(text: &mut Vec<u8>, rng: &mut Rng) {
+    let start = rng.usize(..=text.len());
+    let end = text.len().min(start + rng.usize(..40));
+    let (replaced, by) = match rng.u8(..6) {
+        0 => (start..end, Vec::new()),
+        1 => (start..start, text[rng.usize(start.saturating_sub(80)..=start)..end].to_vec()),
+        2 => (start..start, vec![rng.u8(..)]),
+        _ => (start..start, pick(rng, &SPLINTERS).to_vec()),
+    };
+    text.splice(replaced, by);
+}
+
+/// About `len` bytes of games, of which many are damaged.
+fn messy_file(rng: &mut Rng, len: usize) -> Vec<u8> {
+    let games =
+        [numbered_games(1), numbered_games(2), random::<Game>(rng).to_string(), random::<Game>(rng).to_string()];
+    let mut file = Vec::new();
+    while file.len() < len {
+        let mut game =
+            pick(rng, &games).replace('\n', pick::<&str>(rng, &["\n", "\n", "\n", "\r\n", "\r"])).into_bytes();
+        (0..rng.usize(..4)).for_each(|_| mutate(&mut game, rng));
+        file.extend(game);
+    }
+    file
+}
+
+#[test]
+fn damaged_input_reads_the_same_at_every_depth_and_buffer_size() {
+    for mut rng in cases(300) {
+        let options = ReadOptions::new().max_game_bytes(*pick(&mut rng, &[usize::MAX, usize::MAX, 300]));
+        laws::reads_soundly(&messy_file(&mut rng, 600), &options, *pick(&mut rng, &[3, 17, 64, 500]));
+    }
+}
+
+#[test]
+fn soup_of_tokens_is_read_soundly() {
+    for mut rng in cases(2000) {
+        let mut input = pick(&mut rng, &["", "[A \"\"]\n[B \"\"]\n", "1. e4 e5 "]).as_bytes().to_vec();
+        (0..rng.usize(..16)).for_each(|_| input.extend(*pick(&mut rng, &SPLINTERS)));
+        laws::reads_soundly(&input, &ReadOptions::new(), 1);
+    }
+}
+
+#[test]
+fn damage_to_a_movetext_spares_the_games_around_it() {
+    let (before, after) = (numbered_games(1), format!("{}1. d4 *", roster("last", "*")));
+    for mut rng in cases(1000) {
+        let mut moves = b"1. e4 {a} e5 (1... c5 $1) 2. Nf3 1-0".to_vec();
+        (0..rng.usize(1..4)).for_each(|_| mutate(&mut moves, &mut rng));
+        let input = [before.as_bytes(), roster("hurt", "1-0").as_bytes(), &moves, b"\n\n", after.as_bytes()].concat();
+        let (mut reader, mut games) = (Reader::new(input.as_slice()), Vec::new());
+        while let Some(record) = reader.next_record() {
+            games.extend(record.map(|record| record.text().to_owned()));
+        }
+        assert_eq!(games[0], before.trim_end());
+        // A tag pair at the end of the damage is taken for one of the next game's.
+        assert!(games.last().unwrap().ends_with(&after), "{}", input.escape_ascii());
+    }
+}
+
+#[test]
+fn copied_games_stay_apart_even_without_results() {
+    let games = ["[A \"1\"]", "[B \"2\"]\n[C \"3\"]", "1. e4", "1. d4 *", "[A \"4\"]\n1. c4 ; *", "1. f4 * {end}"];
+    for (first, second) in games.iter().flat_map(|first| games.map(|second| (first, second))) {
+        let (mut copier, mut copy) = (Copier::new(), Vec::new());
+        [first, second].iter().for_each(|game| copier.write(game.as_bytes(), &mut copy).unwrap());
+        let (mut reader, copy) = (Reader::new(copy.as_slice()), copy.escape_ascii());
+        assert!(reader.next_record().unwrap().unwrap().text().starts_with(first), "{copy}");
+        assert_eq!(reader.next_record().map(|record| record.unwrap().text()), Some(second), "{copy}");
+    }
+}
+
+#[track_caller]
+fn assert_same(found: &[String], expected: &[String], how: &str) {
+    found.iter().zip(expected).for_each(|(found, expected)| assert_eq!(found, expected, "{how}"));
+    assert_eq!(found.len(), expected.len(), "{how}");
+}
+
+#[test]
+fn any_number_of_threads_gives_the_entries_of_one() {
+    for mut rng in cases(3) {
+        let file = messy_file(&mut rng, 600_000);
+        let options = ReadOptions::new().max_game_bytes(*pick(&mut rng, &[usize::MAX, 1000]));
+        let expected = entries(options.from_reader(file.as_slice()));
+        // Small frames make small blocks, and so many edges.
+        for (threads, input) in [(1, file.clone()), (2, file.clone()), (7, pzstd(&file, rng.usize(100..3000)))] {
+            let step = |batch: &mut Vec<_>, entry: Entry<'_>| batch.push(describe(&entry));
+            let batches = options.from_reader(Cursor::new(input)).par_fold(threads, step);
+            assert_same(
+                &batches.flat_map(Result::unwrap).collect::<Vec<_>>(),
+                &expected,
+                &format!("{threads} threads"),
+            );
+        }
+    }
+}
+
+#[test]
+#[should_panic = "in a worker"]
+fn a_panic_on_a_thread_reaches_the_consumer() {
+    Reader::new(Cursor::new(numbered_games(5000))).par_fold(3, |(), _| panic!("in a worker")).for_each(drop);
+}
+
+fn pieces(mut reader: Reader<std::fs::File>) -> Vec<String> {
+    let mut all = Vec::new();
+    while let Some(entry) = reader.next_entry() {
+        all.push(match entry.unwrap() {
+            Entry::Game(record) => record.text().to_owned(),
+            Entry::Text(passage) | Entry::Unreadable(passage) => passage.to_text().into_owned(),
+        });
+    }
+    all
+}
+
+#[test]
+fn shards_are_exactly_the_whole() {
+    for mut rng in cases(12) {
+        let text = [numbered_games(1).into_bytes(), messy_file(&mut rng, 12_000)].concat();
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&if rng.bool() { pzstd(&text, rng.usize(50..2000)) } else { text }).unwrap();
+        let whole = pieces(Reader::from_path(&file).unwrap());
+        for count in [1, 2, rng.u32(3..60)] {
+            let share = |number| ReadOptions::new().shard(Shard::new(number, count).unwrap()).from_path(&file).unwrap();
+            assert_same(
+                &(1..=count).map(share).flat_map(pieces).collect::<Vec<_>>(),
+                &whole,
+                &format!("{count} shards"),
+            );
+        }
+    }
+}

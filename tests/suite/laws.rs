@@ -1,0 +1,167 @@
+//! What must hold for any input. The property tests and the fuzz targets both assert these.
+
+use std::io::{self, Read};
+
+use notation_core::{
+    Code, Copier, EnPassant, Entry, FenRepair, Game, MainLine, Movetext, Position, ReadOptions, Reader, Record, San,
+    Severity, TagSelector, Uci, WriteOptions,
+};
+
+/// Gives at most so many bytes a read.
+pub struct Trickle<R>(pub R, pub usize);
+
+impl<R: Read> Read for Trickle<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..len])
+    }
+}
+
+/// All that can be seen of an entry without reading its moves.
+pub fn describe(entry: &Entry<'_>) -> String {
+    match entry {
+        Entry::Game(record) => {
+            let tags: Vec<_> = record.tags().collect();
+            format!("{record:?} at {} {tags:?} {:?}", record.offset(), record.warnings())
+        }
+        Entry::Unreadable(passage) | Entry::Text(passage) => {
+            format!("{:?} {:?} {:?}", passage.game(), passage.to_text(), passage.diagnostic())
+        }
+    }
+}
+
+pub fn entries(mut reader: Reader<impl Read>) -> Vec<String> {
+    let mut all = Vec::new();
+    while let Some(entry) = reader.next_entry() {
+        all.push(entry.map_or_else(|error| format!("{error:?}"), |entry| describe(&entry)));
+    }
+    all
+}
+
+/// Every law of reading, for any bytes at all.
+pub fn reads_soundly(input: &[u8], options: &ReadOptions, bytes_a_read: usize) {
+    let whole = entries(options.from_reader(input));
+    assert_eq!(entries(options.from_reader(Trickle(input, bytes_a_read))), whole, "the size of reads matters");
+
+    let (mut reader, mut seen, mut games) = (options.from_reader(input), Vec::new(), Vec::new());
+    while let Some(entry) = reader.next_entry() {
+        match entry {
+            Ok(Entry::Game(record)) => {
+                depths_agree(&record);
+                seen.extend_from_slice(record.bytes());
+                games.push((record.bytes().to_vec(), record.tags().len() > 1 && record.terminator().is_some()));
+            }
+            Ok(Entry::Unreadable(passage) | Entry::Text(passage)) => seen.extend_from_slice(passage.bytes()),
+            Err(_) => return,
+        }
+    }
+    // Compressed and UTF-16 input is not the text that was read.
+    if !input.contains(&0) && input.first().is_none_or(|first| !b"\xff\xfe\x1fB(".contains(first)) {
+        assert_eq!(ink(&seen), ink(input), "text is lost");
+    }
+    copies_stay_apart(games.iter().filter(|(_, is_whole)| *is_whole).map(|(bytes, _)| bytes.as_slice()));
+}
+
+/// The bytes that are no white space, Ctrl-Z or part of a byte-order mark.
+fn ink(bytes: &[u8]) -> String {
+    bytes.iter().filter(|byte| !b" \t\n\r\x0b\x0c\x1a\xef\xbb\xbf".contains(byte)).map(|&byte| byte as char).collect()
+}
+
+fn copies_stay_apart<'a>(games: impl Iterator<Item = &'a [u8]> + Clone) {
+    let (mut copier, mut copy) = (Copier::new(), Vec::new());
+    games.clone().for_each(|game| copier.write(game, &mut copy).unwrap());
+    let (mut reader, mut count) = (Reader::new(copy.as_slice()), 0);
+    while let Some(entry) = reader.next_entry() {
+        count += usize::from(matches!(entry, Ok(Entry::Game(_) | Entry::Unreadable(_))));
+    }
+    assert_eq!(count, games.count(), "copied games merge or split: {:?}", String::from_utf8_lossy(&copy));
+}
+
+/// Tags, the main line, the tree and the linter tell the same story.
+fn depths_agree(record: &Record<'_>) {
+    let mut selector = TagSelector::new(["White", "Result"]);
+    selector.select(record);
+    assert!(record.tag("White").is_none() || selector.value(record, 0).is_some());
+
+    let mut written = MainLine::new().annotations(true).comments(true);
+    let (mut played, mut canonical) = (MainLine::new().replay(true), MainLine::new().canonical(true));
+    let (parses, plays) = (written.read(record).is_ok(), played.read(record).is_ok());
+    assert_eq!(canonical.read(record).is_ok(), plays);
+    assert_eq!(canonical.moves(), played.moves());
+    assert_eq!(record.to_movetext().is_ok(), parses);
+    assert!(parses || !plays);
+
+    let findings = record.check(false);
+    let is_variant = findings.iter().any(|finding| finding.code() == Code::UnsupportedVariant);
+    let is_broken = findings.iter().any(|finding| finding.severity() == Severity::Error);
+    for finding in findings.iter().chain(&record.check(true)) {
+        assert!(!finding.to_string().contains(char::is_control), "{finding:?}");
+        assert!(finding.excerpt().is_some_and(|(text, underline)| text.get(underline).is_some()));
+    }
+    let Ok(game) = record.to_game() else { return assert!(is_broken || is_variant, "the linter sees no fault") };
+    assert!(!is_broken, "{findings:?}");
+    assert_eq!(game.outcome(), record.outcome());
+    if !is_variant {
+        assert_eq!(game.main_line().map(|step| step.node().san()).collect::<Vec<_>>(), canonical.sans());
+        assert_eq!(game.final_position().as_ref(), Some(played.end()));
+    }
+    let mut rewritten = Vec::new();
+    record.rewrite(&WriteOptions::new(), |_| (), &mut rewritten).unwrap();
+    assert_eq!(str::from_utf8(&rewritten).unwrap().parse::<Game>().unwrap(), game);
+    survives_writing(&game, &WriteOptions::new());
+}
+
+pub fn written(game: &Game, options: &WriteOptions) -> String {
+    let mut text = Vec::new();
+    game.append_to(options, &mut text);
+    String::from_utf8(text).unwrap()
+}
+
+/// A written game reads back the same, alone and among others, and is then written the same.
+pub fn survives_writing(game: &Game, options: &WriteOptions) {
+    let text = written(game, options);
+    let twice = text.repeat(2);
+    let mut reader = ReadOptions::new().max_depth(usize::MAX).from_reader(twice.as_bytes());
+    for _ in 0..2 {
+        let read = reader.next_record().unwrap().and_then(|record| record.to_game());
+        let read = read.unwrap_or_else(|error| panic!("{error:?} in\n{text}"));
+        assert_eq!(written(&read, options), text);
+        assert_eq!(&read, game, "in\n{text}");
+    }
+    assert!(reader.next_entry().is_none(), "{text}");
+    assert_eq!(&game.movetext().to_string().parse::<Movetext>().unwrap(), game.movetext());
+}
+
+/// A FEN that is accepted prints as one that needs no repair, and its moves can be named and played.
+pub fn fen_is_sound(text: &str, chess960: bool) {
+    let Ok((position, repairs)) = Position::from_fen(text, chess960) else { return };
+    let (again, left) = Position::from_fen(&position.to_string(), position.is_chess960()).unwrap();
+    assert_eq!(again, position);
+    assert!(left.iter().all(|repair| *repair == FenRepair::Unreachable), "{left:?}");
+    if !repairs.contains(&FenRepair::Unreachable) {
+        assert_eq!(position.to_string().parse().as_ref(), Ok(&position));
+        assert_eq!(position.to_fen(EnPassant::Legal).parse::<Position>().unwrap().key(), position.key());
+    }
+    for legal in position.legal_moves() {
+        let (san, uci) = (position.san(legal).unwrap(), position.uci(legal));
+        assert_eq!(position.resolve_san(san.to_string().parse().unwrap()), Ok(legal), "{san}");
+        assert_eq!(position.resolve_uci(uci.to_string().parse().unwrap()), Ok(legal), "{uci}");
+        let mut after = position.clone();
+        after.play_move(legal).unwrap();
+        assert_eq!(Position::from_fen(&after.to_string(), after.is_chess960()).unwrap().0, after);
+        assert_eq!((san.is_check(), san.is_checkmate()), (after.is_check(), after.is_checkmate()));
+    }
+}
+
+/// A move that is accepted prints as itself, and is played only as one of the legal moves.
+pub fn san_is_sound(text: &str, position: &Position) {
+    if let Ok(uci) = text.parse::<Uci>() {
+        assert_eq!(uci.to_string().parse(), Ok(uci));
+    }
+    let Ok(san) = text.parse::<San>() else { return };
+    assert_eq!(san.to_string().parse(), Ok(san));
+    assert_eq!(san.to_string().parse::<Movetext>().unwrap().line().nodes()[0].san(), san);
+    if let Ok(played) = position.resolve_san(san) {
+        assert!(played.is_null() || position.legal_moves().contains(&played), "{san} in {position}");
+    }
+}

@@ -1,0 +1,104 @@
+//! What is broken is named, and costs one game.
+
+use notation_core::{ReadOptions, Reader};
+
+use crate::support::{check, roster};
+
+#[track_caller]
+fn check_between_good_games(options: &ReadOptions, table: &[(&[u8], &str)]) {
+    let good = |name| roster(name, "*") + "1. e4 *\n\n";
+    let (first, last) = (good("A") + "[Event \"?\"]\n[Site \"?\"]\n", good("Z"));
+    let rows = table.iter().map(|&(broken, expected)| {
+        ([first.as_bytes(), broken, last.as_bytes()].concat(), format!("A: 1. e4 * | {expected} | Z: 1. e4 *"))
+    });
+    check(options, rows);
+}
+
+#[test]
+fn a_broken_movetext_costs_one_game() {
+    let table: &[(&[u8], &str)] = &[
+        (b"\n1. e5 *\n\n", "<illegal-move>"),
+        (b"\n1. e4 (1. e5) *\n\n", "<illegal-move>"),
+        (b"\n1. e4 f5 2. Qh5+ -- *\n\n", "<illegal-move>"),
+        (b"\n1. d4 d5 2. Nf3 Nf6 3. Nd2 *\n\n", "<ambiguous-move>"),
+        (b"\n1. Sf3 *\n\n", "<unexpected-text>"),
+        (b"\n1. Pf3 *\n\n", "<unexpected-text>"),
+        (b"\n1. e44 *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 resigns *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 $256 *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 {a {b} c} *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 \"e5 *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 \0\x01\x02\x7f{(\"\0\0\n", "<unexpected-text>"),
+        (b"\n1. e4 {open *\n\n", "<unclosed-comment>"),
+        (b"\n1. e4 * {open\n\n", "<unclosed-comment>"),
+        (b"\n1. e4 (1. d4 *\n\n", "<unclosed-variation>"),
+        (b"\n1. e4 ) e5 *\n\n", "<misplaced-variation>"),
+        (b"\n(1. d4) 1. e4 *\n\n", "<misplaced-variation>"),
+    ];
+    check_between_good_games(&ReadOptions::new(), table);
+}
+
+#[test]
+fn a_broken_tag_costs_one_game() {
+    let table: &[(&[u8], &str)] = &[
+        (b"[White \"open\n[Black \"?\"]\n\n1. e4 *\n\n", "<bad-tag>"),
+        (b"[White Ash]\n[Black \"?\"]\n\n1. e4 *\n\n", "<bad-tag>"),
+        (b"[White \"Ash\"\n\n1. e4 *\n\n", "<bad-tag>"),
+        (b"[White \"wrapped\nby mail\"]\n[Black \"?\"]\n[Round \"?\"]\n\n1. e4 *\n\n", "<bad-tag>"),
+        (b"\n* [Note \"open\n\n", "* | <bad-tag>"),
+        (b"[Whi\n", "<bad-tag>"),
+        (b"[FEN \"8/8 w - - 0 1\"]\n\n*\n\n", "<bad-fen>"),
+    ];
+    check_between_good_games(&ReadOptions::new(), table);
+}
+
+#[test]
+fn a_game_that_was_cut_off_never_passes_as_whole_or_harms_the_next() {
+    let cut = roster("cut", "1-0") + "1. e4 {a \"b\"} e5 (1... c5)\n2. Nf3 1-0";
+    let next = roster("next", "*") + "1. d4 *";
+    // Nothing but a blank line tells whole tags from those of the next game.
+    for len in (cut.find("[Site").unwrap() + 1..cut.len()).filter(|&len| !cut[..len].trim_end().ends_with("\"]")) {
+        for gap in ["", "\n", "\n\n"] {
+            let input = format!("{}{gap}{next}", &cut[..len]);
+            let mut reader = Reader::new(input.as_bytes());
+            assert!(reader.next_record().unwrap().map_or(true, |record| record.has_warnings()), "{input}");
+            assert_eq!(reader.next_record().map(|record| record.unwrap().text()), Some(next.as_str()), "{input}");
+        }
+    }
+}
+
+#[test]
+fn a_game_past_a_limit_costs_one_game() {
+    let options = ReadOptions::new().max_game_bytes(200).max_depth(2);
+    let long = |len| format!("\n1. e4 {{{}}} *\n\n", "word ".repeat(len));
+    let (long, huge) = (long(50), long(60_000));
+    let table: &[(&[u8], &str)] = &[
+        (long.as_bytes(), "<game-too-large>"),
+        (huge.as_bytes(), "<game-too-large>"),
+        (b"\n1. e4 (1. d4 (1. c4)) *\n\n", "1. e4 (1. d4 (1. c4)) *"),
+        (b"\n1. e4 (1. d4 (1. c4 (1. f4))) *\n\n", "<too-deep>"),
+    ];
+    check_between_good_games(&options, table);
+}
+
+#[test]
+fn what_is_not_pgn_is_refused_for_what_it_is() {
+    let table: [(&[u8], &str); 8] = [
+        (b"\n<!DOCTYPE html><p>[Event \"x\"] 1. e4 *", "an HTML page"),
+        (b"\0\0\x2c\0\x2e\x01\0\0\0\x07", "a ChessBase database"),
+        (b"%PDF-1.7\n", "a PDF document"),
+        (b"\xfd7zXZ\0\0", "an xz archive"),
+        (b"\x01\x02\x03\x04\x05", "binary data"),
+        (b"4k3/8/8/8/8/8/8/4K3 w - - bm Kd1;\n", "a list of positions (FEN or EPD)"),
+        (b"{\"white\": \"Ash\"}\n", "JSON"),
+        (b"Minutes of the club\n1. Apologies\n2. Accounts\n", "text with no game in it"),
+    ];
+    for (input, what) in table {
+        let mut reader = Reader::new(input);
+        let error = reader.next_record().unwrap().unwrap_err();
+        assert_eq!(error.message(), format!("this is not PGN: it looks like {what}"));
+        assert!(reader.next_record().is_none());
+    }
+    let late = "words, and more words of a long preface\n".repeat(27_000) + "1. e4 *";
+    check(&ReadOptions::new(), [(late, "<not-pgn>")]);
+}

@@ -1,0 +1,59 @@
+//! Games in other serde formats. Users keep these files, so version 1 must open for ever.
+
+use notation_core::{Game, Movetext};
+use serde_json::Value;
+
+use crate::support::{cases, random};
+
+const VERSION_1: &str = include_str!("fixtures/version-1.json");
+
+pub fn survives_storing(game: &Game) {
+    let json = serde_json::to_string(game).unwrap();
+    assert!(serde_json::from_str::<Game>(&json).unwrap().to_string() == game.to_string(), "{json}");
+    assert!(postcard::from_bytes::<Game>(&postcard::to_stdvec(game).unwrap()).unwrap() == *game, "{json}");
+}
+
+#[test]
+fn any_game_survives_json_and_postcard() {
+    for game in cases(150).map(|mut rng| random::<Game>(&mut rng)) {
+        survives_storing(&game);
+        let movetext = game.movetext();
+        assert_eq!(&serde_json::from_value::<Movetext>(serde_json::to_value(movetext).unwrap()).unwrap(), movetext);
+        assert_eq!(&postcard::from_bytes::<Movetext>(&postcard::to_stdvec(movetext).unwrap()).unwrap(), movetext);
+    }
+}
+
+#[test]
+fn version_1_json_is_read_and_written_as_it_always_was() {
+    let pgn = r#"[White "Ash, \"Mo\""] [Black "Ольхова"] [Result "1-0"]
+        {At the start.} 1. e4! {[%clk 0:05:00]} {Two.
+
+        Paragraphs.} e5 ({Or:} c5 2. Nf3 (2. c3)) (--) {After the variation.} 2. {Before.} Nf3 1-0 {After the result.}"#;
+    let game: Game = pgn.parse().unwrap();
+    assert_eq!(serde_json::from_str::<Game>(VERSION_1).unwrap(), game);
+    assert_eq!(serde_json::to_value(&game).unwrap(), serde_json::from_str::<Value>(VERSION_1).unwrap());
+}
+
+#[test]
+fn version_1_keeps_its_order_of_fields_for_binary_formats() {
+    let stored = b"\x01\x01\x01A\x01b\x01\x01s\x01\x01\x01p\x02e4\x01\x07\x01\x01c\x01\0\x01*\x01\x01z\
+                   \x01\x01\x01v\x01\0\x02d4\0\0\0\x01\x01w";
+    let game: Game = "[A \"b\"] {s} 1. {p} e4 $7 {c} ({v} d4) {w} * {z}".parse().unwrap();
+    assert_eq!(postcard::from_bytes::<Game>(stored).unwrap(), game);
+}
+
+#[test]
+fn a_wrong_tree_is_refused() {
+    for (right, wrong, reason) in [
+        ("\"version\": 1", "\"version\": 2", "of version 2"),
+        ("\"c3\"", "\"c6\"", "`c6` is illegal"),
+        ("\"nags\"", "\"glyphs\"", "unknown field `glyphs`"),
+        ("\"White\"", "\"Two words\"", "cannot be the name of a tag"),
+        ("[0, 1]", "[0]", "no move refers to variation 1"),
+        ("[0, 1]", "[0, 1, 1]", "is used twice"),
+        ("[2]", "[0]", "comes before the line that uses it"),
+    ] {
+        let error = serde_json::from_str::<Game>(&VERSION_1.replace(right, wrong)).unwrap_err();
+        assert!(error.to_string().contains(reason), "{error}");
+    }
+}

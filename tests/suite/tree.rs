@@ -1,0 +1,135 @@
+//! Walking and editing a game tree.
+
+use notation_core::{Code, Game, MarkColor, Nag, Outcome, Position, Strip};
+
+use crate::support::{cases, pick, random};
+
+const BRANCHING: &str = "1. e4 e5 (1... c5 2. Nf3 (2. c3)) (1... e6) 2. d4 *";
+
+fn game(pgn: &str) -> Game {
+    pgn.parse().unwrap()
+}
+
+#[test]
+fn a_walk_follows_the_written_order() {
+    let game = game(BRANCHING);
+    let steps: Vec<_> =
+        game.walk().map(|step| format!("{}/{}/{}", step.node().san(), step.ply(), step.depth())).collect();
+    assert_eq!(steps, ["e4/1/0", "e5/2/0", "c5/2/1", "Nf3/3/1", "c3/3/2", "e6/2/1", "d4/3/0"]);
+    assert_eq!(game.main_line().count(), 3);
+}
+
+#[test]
+fn each_step_leads_from_its_position_to_the_next() {
+    for game in cases(60).map(|mut rng| random::<Game>(&mut rng)) {
+        for step in game.walk() {
+            let mut position = step.before().clone();
+            assert_eq!(position.san(step.played()), Ok(step.node().san()));
+            position.play_move(step.played()).unwrap();
+            assert_eq!(&position, step.after());
+        }
+        let last = game.main_line().last().map(|step| step.after().clone());
+        assert_eq!(last.or(game.start_position().cloned()), game.final_position());
+    }
+}
+
+#[test]
+fn the_editor_follows_known_moves_and_branches_at_new_ones() {
+    let mut game = game(BRANCHING);
+    let mut editor = game.edit().unwrap();
+    editor.rewind().comment("start").play("e2e4").unwrap().play("c5").unwrap().play("c3").unwrap().nag(Nag::GOOD);
+    editor.play("d5").unwrap().add_variation(["Nf6", "e5"]).unwrap();
+    assert!(editor.back() && editor.back() && editor.forward() && !editor.forward());
+    assert!(editor.back() && editor.back());
+    editor.play("d5").unwrap().clock("0:01:00".parse().unwrap());
+    let expected =
+        "{start} 1. e4 e5 (1... c5 2. Nf3 (2. c3 $1 d5 (2... Nf6 3. e5))) (1... e6) (1... d5 {[%clk 0:01:00]})";
+    assert_eq!(game.movetext().to_string(), format!("{expected} 2. d4 *"));
+    game.edit().unwrap().rewind().play("e4").unwrap().truncate();
+    game.play("e6").unwrap();
+    assert_eq!(game.movetext().to_string(), "{start} 1. e4 e6 *");
+}
+
+#[test]
+fn a_refused_edit_changes_nothing() {
+    let mut game = game(BRANCHING);
+    let before = game.clone();
+    let refusals = [
+        (game.play("Ke6").err(), Code::IllegalMove),
+        (game.play("pass").err(), Code::UnexpectedText),
+        (game.edit().unwrap().play("e4").err(), Code::IllegalMove),
+        (game.edit().unwrap().add_variation(["Nf3", "Nf3"]).err(), Code::IllegalMove),
+        (game.edit().unwrap().rewind().add_variation(["d4"]).err(), Code::MisplacedVariation),
+        (game.set_tag("FEN", "4k3/8/8/8/8/8/8/4K3 w - - 0 1").err(), Code::IllegalMove),
+        (Game::from_parts(Default::default(), "e4 (e5)".parse().unwrap()).err(), Code::IllegalMove),
+    ];
+    refusals.into_iter().for_each(|(error, code)| assert_eq!(error.unwrap().code(), code));
+    assert_eq!(game, before);
+}
+
+#[test]
+fn any_edits_leave_a_game_that_survives_writing() {
+    for mut rng in cases(60) {
+        let mut game: Game = random(&mut rng);
+        let mut editor = game.edit().unwrap();
+        for _ in 0..60 {
+            match rng.u8(..20) {
+                0 => _ = editor.rewind(),
+                1 => _ = editor.truncate(),
+                2 => _ = editor.comment("note").eval(random(&mut rng)),
+                3..9 => _ = editor.back(),
+                9..12 => _ = editor.forward(),
+                _ => {
+                    let Some(legal) = rng.choice(editor.position().legal_moves()) else { continue };
+                    editor.play(&editor.position().uci(legal).to_string()).unwrap();
+                }
+            }
+        }
+        game.strip(*pick(&mut rng, &[Strip::Variations, Strip::Nags, Strip::Clocks, Strip::Evals]));
+        crate::laws::survives_writing(&game, &Default::default());
+    }
+}
+
+#[test]
+fn tags_result_and_start_stay_in_step() {
+    let start: Position = "4k3/8/8/8/8/8/8/4K3 b - - 0 40".parse().unwrap();
+    let mut game = Game::from_position(&start);
+    game.play("Kd8").unwrap();
+    game.set_tag("result", "1/2").unwrap();
+    assert_eq!((game.tag("SetUp"), game.tag("Result"), game.outcome()), (Some("1"), Some("1/2-1/2"), Outcome::Draw));
+    assert_eq!(game.movetext().to_string(), "40... Kd8 1/2-1/2");
+    game.remove_tag("Result").unwrap();
+    assert_eq!(game.outcome(), Outcome::Unknown);
+    assert!(game.remove_tag("FEN").is_err());
+}
+
+#[test]
+fn commands_in_comments_are_typed_and_unknown_ones_kept() {
+    let game = game("1. e4 {[%clk\n0:09:59.8][%emt 0:00:03] [%mine 7]} {[%eval #-4] [%cal Ge2e4,Rd7d5] [%csl Yd5]} *");
+    let node = &game.movetext().line().nodes()[0];
+    assert_eq!([node.clock(), node.elapsed()].map(|clock| clock.unwrap().millis()), [599_800, 3000]);
+    assert_eq!(node.eval().unwrap().mate(), Some(-4));
+    let arrows: Vec<_> =
+        node.arrows().iter().map(|arrow| format!("{:?} {}{}", arrow.color(), arrow.from(), arrow.to())).collect();
+    assert_eq!(arrows, ["Green e2e4", "Red d7d5"]);
+    assert_eq!(node.highlights()[0].color(), MarkColor::Yellow);
+    assert_eq!(
+        node.comments()[0].commands().last().map(|command| (command.name(), command.value())),
+        Some(("mine", "7"))
+    );
+}
+
+#[test]
+fn stripping_removes_one_kind_of_annotation() {
+    for (kind, expected) in [
+        (Strip::Comments, "1. e4 $1 (1. d4) *"),
+        (Strip::Variations, "1. e4 $1 {[%clk 0:01:00] a} {b} *"),
+        (Strip::Nags, "1. e4 {[%clk 0:01:00] a} (1. d4 {[%eval 0.20]}) {b} *"),
+        (Strip::Clocks, "1. e4 $1 {a} (1. d4 {[%eval 0.20]}) {b} *"),
+        (Strip::Evals, "1. e4 $1 {[%clk 0:01:00] a} (1. d4) {b} *"),
+    ] {
+        let mut game = game("1. e4! {[%clk 0:01:00] a} (1. d4 {[%eval 0.20]}) {b} *");
+        game.strip(kind);
+        assert_eq!(game.movetext().to_string(), expected);
+    }
+}

@@ -1,0 +1,82 @@
+//! Export format, and round trips through it.
+
+use notation_core::{Code, Game, Reader, WriteOptions};
+
+use crate::laws::{survives_writing, written};
+use crate::support::{cases, pick, random};
+
+#[test]
+fn any_game_survives_writing_with_any_options() {
+    for mut rng in cases(250) {
+        let width = *pick(&mut rng, &[Some(79), Some(79), Some(0), Some(20), None]);
+        let options = WriteOptions::new().width(width).compact(rng.bool()).keep_tag_order(rng.bool());
+        survives_writing(&random(&mut rng), &options);
+    }
+}
+
+#[test]
+fn lines_fit_and_never_open_like_a_tag_or_an_escape() {
+    for mut rng in cases(250) {
+        let text = random::<Game>(&mut rng).to_string();
+        for line in text.split_once("\n\n").unwrap().1.lines() {
+            // A line is longer only for one word, or for words that a bracket holds together.
+            let is_unbreakable = !line.trim().contains(' ') || line.contains("[%") || line.contains("] ");
+            assert!(line.chars().count() <= 79 || is_unbreakable, "{line}");
+            assert!(!line.starts_with(['[', '%']) && !line.ends_with(' '), "{line}");
+        }
+    }
+}
+
+#[test]
+fn what_we_write_passes_our_own_check_of_export_format() {
+    for mut rng in cases(150) {
+        let text = random::<Game>(&mut rng).to_string();
+        let findings = Reader::new(text.as_bytes()).next_record().unwrap().unwrap().check(true);
+        // These are about what the game says, which the writer must not change.
+        let content = [Code::Roster, Code::BadValue, Code::ResultMismatch];
+        findings.iter().for_each(|finding| assert!(content.contains(&finding.code()), "{finding:?} in\n{text}"));
+    }
+}
+
+#[test]
+fn commands_are_never_split() {
+    for padding in 0..80 {
+        let pgn = format!("1. e4 {{{} and [%clk 0:01:02] [%cal Ge2e4, Rd7d5] more}} *", "x".repeat(padding.min(70)));
+        let text = pgn.parse::<Game>().unwrap().to_string();
+        assert!(text.contains("[%clk 0:01:02]") && text.contains("[%cal Ge2e4, Rd7d5]"), "{text}");
+        assert!(text.lines().all(|line| line.len() <= 79), "{text}");
+    }
+}
+
+const UNTIDY: &str = r#"[eco "C20"] [WHITE "Ash, \"Mo\" \\"] [Annotator "Elm"] [Date "2024-3-5"]
+{An opening remark that is long enough to need wrapping, at any usual width.} 1.e2e4! e5 {solid}
+(1...c5 {sharp} 2.Nf3 (2.c3) d6) {back} 2.Qh5?! Nc6 3. {aiming at f7} Bc4 Nf6 4.Qf7 1-0 {mate}"#;
+
+#[test]
+fn each_option_changes_one_thing() {
+    let game = UNTIDY.parse().unwrap();
+    let options = WriteOptions::new();
+    let pages =
+        [options.clone(), options.clone().width(None).keep_tag_order(true), options.width(Some(40)).compact(true)];
+    insta::assert_snapshot!(pages.map(|options| written(&game, &options)).concat());
+}
+
+#[test]
+fn text_that_pgn_cannot_hold_is_repaired_or_refused() {
+    let mut game = Game::new();
+    game.set_tag("Event", "two\r\nlines\n").unwrap();
+    game.edit().unwrap().comment(" a}b\tc\nd \n \ne [%x]\n\nf ");
+    assert_eq!(game.tag("Event"), Some("two lines "));
+    assert_eq!(game.movetext().to_string(), "{a)b c d\n\ne [%x] f} *");
+    for name in ["", "two words", "Ünï", "a\"b", "-a"] {
+        assert_eq!(game.set_tag(name, "x").unwrap_err().code(), Code::BadTag);
+    }
+}
+
+#[test]
+fn rewriting_keeps_escape_lines_after_the_tags() {
+    let mut reader = Reader::new("[White \"A\"]\n%one\n[Black \"B\"]\n\n1. e4\n%two\ne5 *".as_bytes());
+    let mut out = Vec::new();
+    reader.next_record().unwrap().unwrap().rewrite(&WriteOptions::new(), |_| (), &mut out).unwrap();
+    assert!(out.ends_with(b"[Result \"*\"]\n%one\n%two\n\n1. e4 e5 *\n\n"), "{}", out.escape_ascii());
+}
