@@ -31,6 +31,11 @@ impl Failure {
         if let Cause::DuplicateField(field) = *self.0 { Some(field) } else { None }
     }
 
+    /// Whether the fault lies with the user's type, whatever the game.
+    pub fn is_about_type(&self) -> bool {
+        matches!(*self.0, Cause::Loose(Code::UnsupportedType, _))
+    }
+
     /// Places it at the value of a tag.
     #[cold]
     pub fn at_tag(self, record: &Record<'_>, index: usize) -> Failure {

@@ -3,6 +3,7 @@
 mod allocator;
 mod compressed;
 mod fen;
+mod format;
 mod invariants;
 mod laws;
 mod leniency;

@@ -10,7 +10,7 @@ use serde::forward_to_deserialize_any;
 use super::lender::{FromRecord, Lender};
 use super::plan::{Identity, Plan};
 use super::structure::Fields;
-use super::tags::TagList;
+use super::tags::{FLATTEN_ADVICE, TagList};
 use crate::failure::{Attempt, Failure};
 
 /// What one thread keeps from game to game.
@@ -68,8 +68,7 @@ impl<L> OneGame<'_, '_, L> {
 fn refuse_hidden_fields(visitor: &dyn Expected) -> Attempt<()> {
     let expected = visitor.to_string();
     let message = if expected.starts_with("struct ") {
-        "`#[serde(flatten)]` hides field names from PGN: list the fields in one struct, and name a map \
-         `other_tags` to collect the remaining tags"
+        FLATTEN_ADVICE
     } else if expected == "any value" || expected.starts_with("internally tagged enum") {
         "a game cannot be read as an untagged or internally tagged enum: read a struct, and convert it"
     } else {

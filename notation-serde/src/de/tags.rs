@@ -2,14 +2,17 @@
 
 use std::cell::Cell;
 
-use notation_core::Record;
+use notation_core::{Code, Record};
 use serde::de::value::MapDeserializer;
-use serde::de::{Deserializer, Visitor};
+use serde::de::{Deserializer, Expected, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::lender::Lender;
 use super::text::Text;
 use crate::failure::{Attempt, Failure};
+
+pub(super) const FLATTEN_ADVICE: &str = "`#[serde(flatten)]` hides field names from PGN: list the fields in one \
+    struct, and name a map `other_tags` to collect the remaining tags";
 
 /// The tags of a game whose names pass a test.
 pub(super) struct TagList<'a, 'r, L, F> {
@@ -27,12 +30,12 @@ impl<'r, L: Copy, F: Fn(&str) -> bool> TagList<'_, 'r, L, F> {
         let wanted = self.record.tags().enumerate().filter(|(_, (name, _))| (self.wanted)(name));
         let tags = MapDeserializer::new(wanted.map(|(index, (name, value))| {
             current.set(Some(index));
-            (Text(name, self.lender), Text(value, self.lender))
+            (Name(Text(name, self.lender)), Text(value, self.lender))
         }));
         let visited = if as_pairs { tags.deserialize_seq(visitor) } else { tags.deserialize_map(visitor) };
         visited.map_err(|failure: Failure| match current.get() {
-            Some(index) => failure.at_tag(self.record, index),
-            None => failure,
+            Some(index) if !failure.is_about_type() => failure.at_tag(self.record, index),
+            _ => failure,
         })
     }
 }
@@ -64,5 +67,50 @@ impl<'de, 'r, L: Lender<'de, 'r>, F: Fn(&str) -> bool> Deserializer<'de> for Tag
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit unit_struct
         tuple tuple_struct map enum identifier ignored_any
+    }
+}
+
+/// A tag's name as the key of a map.
+struct Name<'r, L>(Text<'r, L>);
+
+impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for Name<'r, L> {
+    type Error = Failure;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        self.0.deserialize_any(visitor)
+    }
+
+    /// Only a struct with a flattened field reads a map and asks for identifiers.
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        if (&visitor as &dyn Expected).to_string() == "field identifier" {
+            return Err(Failure::new(Code::UnsupportedType, FLATTEN_ADVICE));
+        }
+        self.deserialize_any(visitor)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: &'static [&str],
+        visitor: V,
+    ) -> Attempt<V::Value> {
+        self.0.deserialize_enum(name, variants, visitor)
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option unit unit_struct
+        seq tuple tuple_struct map struct ignored_any
+    }
+}
+
+impl<'de, 'r, L: Lender<'de, 'r>> IntoDeserializer<'de, Failure> for Name<'r, L> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
     }
 }

@@ -1,0 +1,121 @@
+//! Three structs through the public serde interface, against `pgn-reader`, on one thread.
+
+use std::fs::File;
+use std::hint::black_box;
+use std::io::Read;
+use std::path::Path;
+
+use notation_serde::{Reader, San};
+use pgn_reader::Visitor;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::peer::{FinalFenVisitor, MovesVisitor, TagsVisitor};
+use crate::report::{Runner, megabytes, race};
+use crate::{Outcome, Settings};
+
+/// Declares a struct with the five tags, and any further field.
+macro_rules! game {
+    ($name:ident $(, $field:ident: $kind:ty)?) => {
+        #[derive(Default, Deserialize)]
+        pub struct $name {
+            pub white: String,
+            pub black: String,
+            pub result: String,
+            pub white_elo: Option<u16>,
+            pub black_elo: Option<u16>,
+            $($field: $kind,)?
+        }
+
+        impl $name {
+            fn tags(&self) -> ([&str; 3], [Option<u16>; 2]) {
+                ([&self.white, &self.black, &self.result], [self.white_elo, self.black_elo])
+            }
+        }
+    };
+}
+
+game!(Players);
+game!(WithMoves, moves: Vec<San>);
+game!(WithFinalFen, final_fen: String);
+
+pub fn run(settings: &Settings, file: &Path) -> Outcome {
+    job(settings, "tags", file, || TagsVisitor, |ours: Players, peer| ours.tags() == peer.tags())?;
+    job(
+        settings,
+        "moves",
+        file,
+        || MovesVisitor,
+        |ours: WithMoves, (players, moves)| {
+            ours.tags() == players.tags()
+                && ours.moves.iter().map(San::to_string).eq(moves.iter().map(ToString::to_string))
+        },
+    )?;
+    job(
+        settings,
+        "final-fen",
+        file,
+        || FinalFenVisitor,
+        |ours: WithFinalFen, peer| {
+            peer.is_some_and(|(players, fen)| ours.tags() == players.tags() && ours.final_fen == fen)
+        },
+    )?;
+    if settings.once.is_none() && settings.wants("library", "tags") {
+        let size = megabytes(file)?;
+        let (ours, ceiling) = (|| read_ours::<Players>(file), || read_bytes(file));
+        race(settings.rounds, "tags", Runner(size, &ours), "read() alone", Runner(size, &ceiling))?;
+    }
+    Ok(())
+}
+
+fn job<T: DeserializeOwned, V: Visitor>(
+    settings: &Settings,
+    name: &str,
+    file: &Path,
+    visitor: fn() -> V,
+    agree: fn(T, V::Output) -> bool,
+) -> Outcome {
+    let (ours, peer) = (|| read_ours::<T>(file), || read_peer(file, visitor()));
+    match settings.once.as_deref() {
+        _ if !settings.wants("library", name) => Ok(()),
+        Some("peer") => peer(),
+        Some(_) => ours(),
+        None => {
+            compare(file, visitor(), agree).map_err(|error| format!("{name}: {error}"))?;
+            let size = megabytes(file)?;
+            race(settings.rounds, name, Runner(size, &ours), "pgn-reader", Runner(size, &peer))
+        }
+    }
+}
+
+fn compare<T: DeserializeOwned, V: Visitor>(file: &Path, mut visitor: V, agree: fn(T, V::Output) -> bool) -> Outcome {
+    let mut peer = pgn_reader::Reader::new(File::open(file)?);
+    for (ours, number) in Reader::from_path(file)?.deserialize().zip(1u64..) {
+        let ours = ours?;
+        if !peer.read_game(&mut visitor)?.is_some_and(|theirs| agree(ours, theirs)) {
+            return Err(format!("the two readers differ on game {number}").into());
+        }
+    }
+    if peer.has_more()? { Err("the peer found more games".into()) } else { Ok(()) }
+}
+
+fn read_ours<T: DeserializeOwned>(file: &Path) -> Outcome {
+    for game in Reader::from_path(file)?.deserialize::<T>() {
+        black_box(&game?);
+    }
+    Ok(())
+}
+
+fn read_peer(file: &Path, mut visitor: impl Visitor) -> Outcome {
+    let mut reader = pgn_reader::Reader::new(File::open(file)?);
+    while let Some(game) = reader.read_game(&mut visitor)? {
+        black_box(&game);
+    }
+    Ok(())
+}
+
+fn read_bytes(file: &Path) -> Outcome {
+    let (mut file, mut buffer) = (File::open(file)?, vec![0; 128 << 10]);
+    while file.read(&mut buffer)? > 0 {}
+    Ok(())
+}

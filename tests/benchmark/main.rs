@@ -1,0 +1,75 @@
+//! Times Notation and its peers in the same run, and prints the ratios.
+//!
+//! ```text
+//! cargo build --release -p notation-cli
+//! cargo run --release --example benchmark -- [--rounds N] [--only JOB]... FILE...
+//! ```
+//!
+//! `--once ours|peer` runs one side of the library's jobs a single time, for a profiler.
+
+mod commands;
+mod library;
+mod peer;
+mod report;
+
+use std::error::Error;
+use std::path::PathBuf;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+const USAGE: &str = "usage: benchmark [--rounds N] [--only JOB]... [--once ours|peer] FILE...
+jobs: tags moves final-fen (or: library), fmt position dedupe per-move threads zstd (or: commands), memory";
+
+struct Settings {
+    rounds: usize,
+    only: Vec<String>,
+    once: Option<String>,
+    files: Vec<PathBuf>,
+}
+
+impl Settings {
+    fn from_arguments() -> Outcome<Settings> {
+        let mut settings = Settings { rounds: 5, only: Vec::new(), once: None, files: Vec::new() };
+        let mut arguments = std::env::args().skip(1);
+        while let Some(argument) = arguments.next() {
+            let mut value = || arguments.next().ok_or(USAGE);
+            match argument.as_str() {
+                "--rounds" => settings.rounds = value()?.parse()?,
+                "--only" => settings.only.push(value()?),
+                "--once" => settings.once = Some(value()?),
+                flag if flag.starts_with('-') => return Err(USAGE.into()),
+                file => settings.files.push(file.into()),
+            }
+        }
+        if settings.files.is_empty() { Err(USAGE.into()) } else { Ok(settings) }
+    }
+
+    fn wants(&self, group: &str, job: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|name| name == group || name == job)
+    }
+}
+
+fn run() -> Outcome {
+    let settings = Settings::from_arguments()?;
+    for file in &settings.files {
+        if settings.once.is_some() {
+            library::run(&settings, file)?;
+            continue;
+        }
+        report::heading(file)?;
+        if file.extension().is_some_and(|extension| extension == "zst") {
+            commands::on_compressed(&settings, file)?;
+        } else {
+            library::run(&settings, file)?;
+            commands::on_plain(&settings, file)?;
+        }
+    }
+    Ok(())
+}
+
+fn main() {
+    if let Err(error) = run() {
+        eprintln!("{error}");
+        std::process::exit(2);
+    }
+}

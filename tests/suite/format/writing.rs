@@ -1,0 +1,126 @@
+use std::collections::BTreeMap;
+
+use insta::assert_snapshot;
+use notation_serde::{Game, WriteOptions, Writer, to_string};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+fn movetext(game: Value) -> String {
+    to_string(&game).unwrap().split("\n\n").nth(1).unwrap().to_owned()
+}
+
+#[test]
+fn a_struct_is_written_in_export_format_whatever_its_field_order() {
+    #[derive(Serialize)]
+    struct Unordered {
+        moves: [&'static str; 2],
+        utc_date: &'static str,
+        board_colour: char,
+        #[serde(rename = "myTag")]
+        mine: bool,
+        black: Option<String>,
+        black_elo: Option<u16>,
+        white: &'static str,
+        result: &'static str,
+        plies: u8,
+        other_tags: [(&'static str, &'static str); 2],
+    }
+    let game = Unordered {
+        moves: ["e2e4", "Ng8f6+"],
+        utc_date: "2024.01.02",
+        board_colour: 'b',
+        mine: true,
+        black: None,
+        black_elo: None,
+        white: "A \"B\"\nC\\",
+        result: "1/2",
+        plies: 99,
+        other_tags: [("White", "loses to the field"), ("lower_case", "kept")],
+    };
+    assert_snapshot!(to_string(&game).unwrap(), @r#"
+    [Event "?"]
+    [Site "?"]
+    [Date "????.??.??"]
+    [Round "?"]
+    [White "A \"B\" C\\"]
+    [Black "?"]
+    [Result "1/2-1/2"]
+    [BoardColour "b"]
+    [UTCDate "2024.01.02"]
+    [lower_case "kept"]
+    [myTag "1"]
+
+    1. e4 Nf6 1/2-1/2
+    "#);
+}
+
+#[test]
+fn movetext_comes_from_movetext_else_moves_else_uci_moves() {
+    assert_eq!(movetext(json!({"movetext": "1.d4 {a} 0-1", "moves": ["e4"]})), "1. d4 {a} 0-1");
+    assert_eq!(movetext(json!({"movetext": null, "moves": "e4", "uci_moves": "c2c4"})), "1. e4 *");
+    assert_eq!(movetext(json!({"moves": [], "uci_moves": ["c2c4"], "final_fen": {}})), "1. c4 *");
+    assert_eq!(movetext(json!({"movetext": "1. d4 0-1", "result": "1-0"})), "1. d4 1-0");
+    assert_eq!(
+        movetext(json!({"fen": "4k3/8/8/8/8/8/8/R3K3 b Q - 0 9", "uci_moves": "e8e7 e1c1"})),
+        "9... Ke7 10. O-O-O *"
+    );
+}
+
+#[test]
+fn clocks_and_evals_become_comments_once() {
+    let game = json!({"moves": "e4 e5", "clocks": [59.5, null], "evals": "- #-3"});
+    assert_eq!(movetext(game), "1. e4 {[%clk 0:00:59.5]} 1... e5 {[%eval #-3]} *");
+    let both = json!({"movetext": "e4 {a [%clk 0:01:00]}", "clocks": [60]});
+    assert_eq!(movetext(both), "1. e4 {a [%clk 0:01:00]} *");
+}
+
+#[test]
+fn a_map_keeps_a_real_tag_that_is_named_like_a_computed_field() {
+    assert!(to_string(&BTreeMap::from([("Moves", "forty")])).unwrap().contains("[Moves \"forty\"]"));
+}
+
+#[test]
+fn what_cannot_be_written_is_an_error_that_names_the_field() {
+    let errors = [
+        json!({"white": ["a", "b"]}),
+        json!({"bad name": "a"}),
+        json!({"white": "a", "White": "b"}),
+        json!({"moves": "e4 e9"}),
+        json!({"moves": "e4 e4"}),
+        json!({"movetext": "1. e4 {open"}),
+        json!({"movetext": "1. e4 *\n\n[Event \"another\"]\n[Site \"game\"]\n\n1. d4 *"}),
+        json!({"moves": "e4", "clocks": [1, 2]}),
+        json!({"other_tags": "a"}),
+        json!({"fen": "8/8 w"}),
+        json!([{}, "text"]),
+    ];
+    assert_snapshot!(errors.map(|game| format!("{:?}", to_string(&game).unwrap_err())).join("\n"), @r"
+    error[unsupported-type]: field `white`: a list or a map cannot be written as one value (game 1)
+    error[bad-tag]: field `bad name`: `Bad name` cannot be the name of a tag; use ASCII letters, digits and underscores (game 1)
+    error[repeated-tag]: field `white`: another field has written tag White (game 1)
+    error[bad-value]: field `moves`: ply 2: `e9` is not a move in SAN: write it like e4, Nbd2, exd8=Q+ or O-O (game 1)
+    error[illegal-move]: move 1... `e4` is illegal: no black pawn can go to e4 (game 1)
+    error[unclosed-comment]: field `movetext`: line 1, column 7: the comment that opens at `{` is never closed; add the `}` (game 1)
+    error[unexpected-text]: field `movetext`: line 3, column 1: only comments may follow the result (game 1)
+    error[bad-value]: field `clocks`: it has 2 items, and the game has 1 plies (game 1)
+    error[unsupported-type]: field `other_tags`: it must be a map, or a list of names and values (game 1)
+    error[bad-fen]: the FEN's piece placement field is wrong: `8/8` needs 8 ranks, and has 2 (game 1)
+    error[unsupported-type]: a game is a struct or a map, not text (game 2)
+    ");
+}
+
+#[test]
+fn a_failed_game_writes_nothing_and_the_writer_goes_on() {
+    let mut writer = Writer::with_options(Vec::new(), WriteOptions::new().compact(true));
+    writer.serialize(&json!({"moves": "e4"})).unwrap();
+    assert_eq!(writer.serialize(&json!({"white": "Lost", "moves": "e5"})).unwrap_err().game(), Some(2));
+    writer.serialize(&["1. d4 *".parse::<Game>().unwrap()]).unwrap();
+    let pgn = String::from_utf8(writer.into_inner()).unwrap();
+    assert!(pgn.contains("1.e4 *") && pgn.contains("1.d4 *") && !pgn.contains("Lost"), "{pgn}");
+}
+
+#[test]
+fn a_full_disk_is_an_io_error() {
+    let error = notation_serde::to_writer(&mut [0; 20][..], &Game::new()).unwrap_err();
+    assert_eq!(error.io_error().unwrap().kind(), std::io::ErrorKind::WriteZero);
+}
