@@ -1,6 +1,7 @@
 //! Tests of the public interface, one module a topic. Everything random is seeded.
 
 mod allocator;
+mod collections;
 mod compressed;
 mod fen;
 mod format;

@@ -1,13 +1,13 @@
 //! `notation dedupe`
 
 use std::io::Write;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use notation_core::collection::{Deduper, Fingerprint};
 use serde::Serialize;
 
-use super::shelf::{SPILLING, Unshelver, shelve, spare_cut_input};
+use super::shelf::{FREE_TEXT, SPILLING, Unshelver, shelve, spare_input, spare_unselected};
 use crate::columns::Row;
 use crate::input::Input;
 use crate::output::{Destination, Output};
@@ -18,12 +18,14 @@ use crate::text::plural;
 const EXAMPLES: &str = "\
 Examples:
   notation dedupe games.pgn -o unique.pgn
-  notation dedupe games.pgn games.pgn -o unique.pgn --duplicates copies.pgn --report copies.jsonl";
+  notation dedupe games.pgn -o unique.pgn --duplicates copies.pgn --report copies.jsonl";
 
 const RULE: &str = "\
 Two games are one if they have the same moves, or one is cut short; the players' names fit; the \
 date, round, starting time, URL and result do not differ; and enough of them agree. The shorter the \
 game, the more it takes. The copy with the most moves, and then the most notes, is kept.";
+
+const STANDARD_OUTPUT: &str = "-";
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES, after_help = RULE)]
@@ -62,22 +64,27 @@ struct Match<'a> {
     kept_file: &'a str,
     kept_game: u64,
     kept_line: u64,
+    own_notes: bool,
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     refuse_shared_paths(&args)?;
     let mut scan = Scan::new(&args.input, report)?;
+    spare_unselected(&scan, &args.output, &args.input)?;
     let mut output = args.output.open(args.input.threads())?;
-    let open = |path: &Option<PathBuf>| path.as_ref().map(|path| scan.create_beside_input(path)).transpose();
-    let (mut duplicates, mut matches) = (open(&args.duplicates)?, open(&args.report)?);
+    let open = |path: &PathBuf| {
+        if path == Path::new(STANDARD_OUTPUT) { Ok(Output::stdout()) } else { scan.create_beside_input(path) }
+    };
+    let mut duplicates = args.duplicates.as_ref().map(open).transpose()?;
+    let mut matches = args.report.as_ref().map(open).transpose()?;
 
     let mut deduper = args.temp_dir.iter().fold(Deduper::new(), Deduper::temp_dir);
     let (mut compared, mut places) = (0, Vec::new());
     let step = |row: &mut Row<'_>, _: &mut Vec<u8>| {
         let place = Place { source: row.source(), game: row.record().number(), line: row.record().line() };
-        Ok((Fingerprint::of(row.record())?, place))
+        Ok((Fingerprint::from_record(row.record())?, place))
     };
-    shelve(&mut scan, report, step, |game, made| {
+    let has_text = shelve(&mut scan, report, step, |game, made| {
         let (fingerprint, place) = made.map(|(_, made)| made).unzip();
         if matches.is_some() {
             places.push(place.unwrap_or_default());
@@ -89,23 +96,31 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         }
         .context("cannot set the games aside")
     })?;
-    spare_cut_input(&scan, &args.output)?;
+    spare_input(&scan, &args.output, has_text.then_some(FREE_TEXT))?;
 
     let mut games = deduper.finish().context("cannot set the games aside")?;
-    let (mut unique, mut copies, mut removed) = (Unshelver::default(), Unshelver::default(), 0);
-    for index in 0.. {
-        let Some((game, original)) = games.next_game()? else { break };
-        let Some(original) = original else {
-            unique.write(game, &mut output)?;
+    let (mut unique, mut copies) = (Unshelver::default(), Unshelver::default());
+    let (mut removed, mut annotated) = (0, 0);
+    while let Some(game) = games.next_game().transpose()? {
+        let Some(kept) = game.copy_of() else {
+            unique.write(game.bytes(), &mut output)?;
             continue;
         };
         removed += 1;
+        annotated += u64::from(game.has_own_notes());
         if let Some(duplicates) = &mut duplicates {
-            copies.write(game, duplicates)?;
+            copies.write(game.bytes(), duplicates)?;
         }
         if let Some(matches) = &mut matches {
-            write_match(&scan, places[index], places[original], matches)?;
+            write_match(&scan, [places[game.index()], places[kept]], game.has_own_notes(), matches)?;
         }
+    }
+    if annotated > 0 && duplicates.is_none() {
+        report.warning(format_args!(
+            "the notes of {} differ from the kept game's; --duplicates FILE saves what is removed",
+            plural(annotated, "duplicate")
+        ));
+        spare_input(&scan, &args.output, Some("those notes"))?;
     }
     // The removed games are safe before the output can replace an input.
     duplicates.into_iter().chain(matches).chain([output]).try_for_each(Output::finish)?;
@@ -114,7 +129,13 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
 }
 
 fn refuse_shared_paths(args: &Args) -> Result<()> {
-    let paths = [args.output.file(), args.duplicates.as_deref(), args.report.as_deref()].into_iter().flatten();
+    let paths = [
+        Some(args.output.file().unwrap_or(Path::new(STANDARD_OUTPUT))),
+        args.duplicates.as_deref(),
+        args.report.as_deref(),
+    ]
+    .into_iter()
+    .flatten();
     let paths: Vec<_> = paths.filter_map(|path| path.canonicalize().or_else(|_| path::absolute(path)).ok()).collect();
     let is_device = |path: &PathBuf| path.exists() && !path.is_file();
     if paths.iter().enumerate().any(|(index, path)| paths[..index].contains(path) && !is_device(path)) {
@@ -123,8 +144,16 @@ fn refuse_shared_paths(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn write_match(scan: &Scan<'_>, copy: Place, kept: Place, out: &mut Output) -> Result<()> {
+fn write_match(scan: &Scan<'_>, [copy, kept]: [Place; 2], own_notes: bool, out: &mut Output) -> Result<()> {
     let [file, kept_file] = [copy, kept].map(|place| scan.sources()[place.source].name());
-    let found = Match { file, game: copy.game, line: copy.line, kept_file, kept_game: kept.game, kept_line: kept.line };
+    let found = Match {
+        file,
+        game: copy.game,
+        line: copy.line,
+        kept_file,
+        kept_game: kept.game,
+        kept_line: kept.line,
+        own_notes,
+    };
     Ok(writeln!(out, "{}", serde_json::to_string(&found)?)?)
 }

@@ -2,15 +2,16 @@
 
 use std::io::Write;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use notation_core::WriteOptions;
 use notation_core::collection::{Merger, unmerge};
 
+use super::shelf::{spare_input, spare_unselected};
 use crate::input::Input;
 use crate::output::Destination;
 use crate::report::Report;
 use crate::scan::Scan;
-use crate::text::{plural, shown};
+use crate::text::plural;
 
 const MERGE_EXAMPLES: &str = "\
 Examples:
@@ -47,6 +48,7 @@ pub struct UnmergeArgs {
 
 pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
+    spare_unselected(&scan, &args.output, &args.input)?;
     let mut output = args.output.open(args.input.threads())?;
     let (mut merger, mut games) = (args.plies.into_iter().fold(Merger::new(), Merger::max_plies), 0);
     scan.run(
@@ -70,6 +72,7 @@ pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
 
 pub fn run_unmerge(args: UnmergeArgs, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
+    spare_unselected(&scan, &args.output, &args.input)?;
     let mut output = args.output.open(args.input.threads())?;
     let mut text = Vec::new();
     // The lines are written one by one, since together they can be far larger than their tree.
@@ -89,8 +92,5 @@ pub fn run_unmerge(args: UnmergeArgs, report: &Report) -> Result<()> {
 
 /// A broken game has no tree, so it is missing from the output.
 fn spare_broken_input(scan: &Scan<'_>, output: &Destination, report: &Report) -> Result<()> {
-    match output.file().filter(|path| report.has_failed() && scan.has_input(path)) {
-        Some(path) => bail!("{} is left as it was, since its broken games would be lost", shown(path)),
-        None => Ok(()),
-    }
+    spare_input(scan, output, report.has_failed().then_some("its broken games"))
 }

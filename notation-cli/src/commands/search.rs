@@ -11,7 +11,7 @@ const BOARD: &str = "Searching the board";
 #[command(group = clap::ArgGroup::new("sought").args(["position", "pattern", "material", "line"]).multiple(true))]
 pub struct Searching {
     /// Only games that reach this position, by any move order
-    #[arg(long, value_name = "FEN", help_heading = BOARD)]
+    #[arg(long, value_name = "FEN", value_parser = parse_position, help_heading = BOARD)]
     position: Vec<Position>,
 
     /// Only games with a position like '*/*/*/???N*/*/*/*/*': FEN's ranks, with ? for a square, *
@@ -45,4 +45,11 @@ impl Searching {
         let Some(moves) = self.line else { return Ok(search) };
         search.line(&moves).map_err(|fault| anyhow!("cannot use --line: {}", fault.message()))
     }
+}
+
+fn parse_position(fen: &str) -> Result<Position, String> {
+    fen.parse().map_err(|fault| match fen.parse::<Pattern>() {
+        Ok(_) => format!("{fault}; for a board without castling rights, or with wildcards, use --pattern"),
+        Err(_) => format!("{fault}"),
+    })
 }

@@ -9,13 +9,16 @@ use notation_core::Copier;
 use notation_core::collection::Sorter;
 
 use crate::columns::Row;
-use crate::input::parse_size;
+use crate::input::{Input, parse_size};
 use crate::output::Destination;
 use crate::report::{Finding, Report};
 use crate::scan::{Event, Keep, Rest, Scan, Step};
 use crate::text::{plural, shown};
 
 pub const SPILLING: &str = "Memory and disk";
+
+/// What [`shelve`] leaves out, as a loss for [`spare_input`].
+pub const FREE_TEXT: &str = "the text between its games";
 
 /// The last byte of an item says what the rest is.
 const GAME: u8 = 0;
@@ -39,13 +42,13 @@ impl Spilling {
 }
 
 /// Hands `store` an item for each selected game, with the bytes and the value that `step` made of
-/// it unless it is broken. Says what is left out.
+/// it unless it is broken. Says what is left out, and gives whether that includes text between games.
 pub fn shelve<T: Send + 'static>(
     scan: &mut Scan<'_>,
     report: &Report,
     mut step: impl Step<T>,
     mut store: impl FnMut(&[u8], Option<(&[u8], T)>) -> Result<()>,
-) -> Result<()> {
+) -> Result<bool> {
     let step = move |row: &mut Row<'_>, out: &mut Vec<u8>| {
         let start = out.len();
         let value = step(row, out)?;
@@ -73,15 +76,24 @@ pub fn shelve<T: Send + 'static>(
     if has_text {
         report.warning("the text between games is left out");
     }
-    Ok(())
+    Ok(has_text)
 }
 
-/// Refuses to replace an input of which only a part could be read.
-pub fn spare_cut_input(scan: &Scan<'_>, output: &Destination) -> Result<()> {
-    match output.file().filter(|path| scan.is_cut() && scan.has_input(path)) {
-        Some(path) => bail!("{} is left as it was: the input could not be read to its end", shown(path)),
+/// Refuses to replace an input if that would lose something. `loss` says what, if anything.
+pub fn spare_input(scan: &Scan<'_>, output: &Destination, loss: Option<&str>) -> Result<()> {
+    let loss = if scan.is_cut() { Some("the part that could not be read") } else { loss };
+    match output.file().zip(loss).filter(|(path, _)| scan.has_input(path)) {
+        Some((path, loss)) => {
+            bail!("{} is left as it was, since {loss} would be lost; write to another file", shown(path))
+        }
         None => Ok(()),
     }
+}
+
+/// Like [`spare_input`], before the work, for the games that the command line passes over.
+pub fn spare_unselected(scan: &Scan<'_>, output: &Destination, input: &Input) -> Result<()> {
+    let is_partial = !input.selects_all() || input.shard.is_some();
+    spare_input(scan, output, is_partial.then_some("the games that are not selected"))
 }
 
 /// Writes the items that [`shelve`] made.

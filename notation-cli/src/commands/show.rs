@@ -11,8 +11,8 @@ use notation_core::{Color, Position};
 
 use crate::input::Input;
 use crate::output::{Destination, format_extension};
-use crate::report::Report;
-use crate::scan::Scan;
+use crate::report::{Finding, Report};
+use crate::scan::{Event, Keep, Scan};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -117,10 +117,18 @@ fn of_game(args: &Args, report: &Report) -> Result<Option<Diagram>> {
     input.conditions.extend(args.game.map(|number| format!("game == {number}")));
     let (mut scan, mut found) = (Scan::new(&input, report)?, None);
     scan.stop_after(1);
-    scan.run(
+    scan.run_all(
+        Keep::Nothing,
         |row, _| row.record().start_position().and_then(|_| row.record().to_game()),
-        |_, game| {
-            found = Some(game);
+        |event| {
+            match event {
+                Event::Game(_, game) => found = Some(game),
+                // The games on the way to the one that was asked for do not matter.
+                Event::Finding(Finding::Error(fault))
+                    if fault.game().zip(args.game).is_some_and(|(game, wanted)| game != wanted.get()) => {}
+                Event::Finding(finding) => report.finding(finding),
+                Event::Rest(..) => {}
+            }
             Ok(())
         },
     )?;

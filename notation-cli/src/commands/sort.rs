@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::shelf::{Spilling, Unshelver, shelve, spare_cut_input};
+use super::shelf::{FREE_TEXT, Spilling, Unshelver, shelve, spare_input, spare_unselected};
 use crate::columns::Row;
 use crate::input::Input;
 use crate::output::Destination;
@@ -37,6 +37,7 @@ pub struct Args {
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
+    spare_unselected(&scan, &args.output, &args.input)?;
     let columns = args.by.iter().map(|(name, descending)| Ok((scan.column(name)?, *descending)));
     let columns = columns.collect::<Result<Vec<_>>>()?;
     let mut output = args.output.open(args.input.threads())?;
@@ -44,13 +45,13 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let key = move |row: &mut Row<'_>, key: &mut Vec<u8>| {
         columns.iter().try_for_each(|(column, descending)| row.append_key(column, *descending, key))
     };
-    shelve(&mut scan, report, key, |game, made| {
+    let has_text = shelve(&mut scan, report, key, |game, made| {
         sorter.push(made.map_or(BROKEN, |(key, ())| key), game).context("cannot set the games aside")
     })?;
-    spare_cut_input(&scan, &args.output)?;
+    spare_input(&scan, &args.output, has_text.then_some(FREE_TEXT))?;
 
     let (mut sorted, mut unshelver) = (sorter.finish().context("cannot set the games aside")?, Unshelver::default());
-    while let Some((_, game)) = sorted.next_item()? {
+    while let Some((_, game)) = sorted.next_item().transpose()? {
         unshelver.write(game, &mut output)?;
     }
     output.finish()

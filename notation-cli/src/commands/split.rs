@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use notation_core::collection::{FileNames, Sorted};
+use notation_core::same_name;
 
 use super::shelf::{Spilling, Unshelver, shelve};
 use crate::columns::Row;
@@ -23,6 +24,9 @@ const EXAMPLES: &str = "\
 Examples:
   notation split games.pgn --by event -o events
   notation split games.pgn --games 1000 -o parts";
+
+/// UTF-8 has no such byte.
+const END_OF_VALUE: u8 = 0xff;
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
@@ -48,7 +52,8 @@ pub struct Args {
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
 struct Rule {
-    /// A file for each value of this column, named after it
+    /// A file for each value of this column, named after it; with `player`, each game goes to the
+    /// files of both its players
     #[arg(long, value_name = "COLUMN")]
     by: Option<String>,
 
@@ -94,20 +99,33 @@ impl Part {
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
-    let column = args.rule.by.as_ref().map(|name| scan.column(name)).transpose()?;
-    let step = move |row: &mut Row<'_>, value: &mut Vec<u8>| {
-        column.iter().try_for_each(|column| row.get(column).map(|found| found.append_to(value)))
+    let names = match args.rule.by.as_deref() {
+        Some(name) if same_name(name, "player") => vec!["white", "black"],
+        name => Vec::from_iter(name),
+    };
+    let columns = names.into_iter().map(|name| scan.column(name)).collect::<Result<Vec<_>>>()?;
+    let step = move |row: &mut Row<'_>, values: &mut Vec<u8>| {
+        columns.iter().try_for_each(|column| {
+            row.get(column)?.append_to(values);
+            values.push(END_OF_VALUE);
+            Ok(())
+        })
     };
     let (mut sorter, mut files, mut part, mut games) = (args.spilling.sorter(), HashMap::new(), Part::default(), 0);
     shelve(&mut scan, report, step, |game, made| {
         games += u64::from(made.is_some());
-        let group = match made {
-            Some((value, ())) if args.rule.by.is_some() => Group::Value(value.to_owned()),
-            Some(_) => part.place(game, &args.rule),
-            None => Group::Broken,
+        let mut groups = match made {
+            Some(([values @ .., _], ())) => {
+                values.split(|&byte| byte == END_OF_VALUE).map(|value| Group::Value(value.to_owned())).collect()
+            }
+            Some(_) => vec![part.place(game, &args.rule)],
+            None => vec![Group::Broken],
         };
-        let next = files.len();
-        sorter.push(&files.entry(group).or_insert(next).to_be_bytes(), game).context("cannot set the games aside")
+        groups.dedup();
+        groups.into_iter().try_for_each(|group| {
+            let next = files.len();
+            sorter.push(&files.entry(group).or_insert(next).to_be_bytes(), game).context("cannot set the games aside")
+        })
     })?;
 
     let broken = files.get(&Group::Broken).copied();
@@ -149,14 +167,14 @@ fn refuse_existing(path: &Path, force: bool) -> Result<()> {
 }
 
 fn write_files(mut sorted: Sorted, paths: &[PathBuf], force: bool) -> Result<()> {
-    let mut next = sorted.next_item()?;
+    let mut next = sorted.next_item().transpose()?;
     for (number, path) in paths.iter().enumerate() {
         // Again, for a file system that takes two of our names for one.
         refuse_existing(path, force)?;
         let (mut output, mut unshelver) = (Output::create(path, 1)?, Unshelver::default());
         while let Some((_, game)) = next.filter(|(file, _)| *file == number.to_be_bytes()) {
             unshelver.write(game, &mut output)?;
-            next = sorted.next_item()?;
+            next = sorted.next_item().transpose()?;
         }
         output.finish()?;
     }

@@ -3,11 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use super::player::Reading;
-use crate::{Date, Outcome, Record, is_unknown};
-
-/// The tags that may hold a game's own address, the likeliest first.
-const ADDRESS_TAGS: [&str; 4] = ["GameURL", "Link", "ChapterURL", "Site"];
-const TIME_TAGS: [&str; 3] = ["UTCTime", "StartTime", "Time"];
+use crate::{Date, Outcome, is_unknown};
 
 /// The places of [`Evidence::facts`].
 const URL: usize = 0;
@@ -18,40 +14,80 @@ const RESULT: usize = 8;
 const PARTICLES: [usize; 2] = [9, 10];
 const FACTS: usize = 11;
 
+/// The facts that hold however the names are read.
+pub(super) type Occasion = [u32; RESULT + 1];
+
+/// The tags that tell games apart. Within a kind, the first that a game has counts.
+#[derive(Default)]
+pub(super) struct KeyTags<'a> {
+    players: [&'a str; 2],
+    round: Option<&'a str>,
+    dates: [Option<&'a str>; 2],
+    times: [Option<&'a str>; 3],
+    addresses: [Option<&'a str>; 4],
+}
+
+impl<'a> KeyTags<'a> {
+    #[inline]
+    pub fn offer(&mut self, name: &str, value: &'a str) {
+        let is = |wanted: &str| name.eq_ignore_ascii_case(wanted);
+        match () {
+            _ if is("White") => self.players[0] = value,
+            _ if is("Black") => self.players[1] = value,
+            _ if is("Round") => self.round = Some(value.trim()),
+            _ if is("Date") => self.dates[0] = Some(value),
+            _ if is("UTCDate") => self.dates[1] = Some(value),
+            _ if is("UTCTime") => self.times[0] = Some(value),
+            _ if is("StartTime") => self.times[1] = Some(value),
+            _ if is("Time") => self.times[2] = Some(value),
+            _ if is("GameURL") => self.addresses[0] = Some(value),
+            _ if is("Link") => self.addresses[1] = Some(value),
+            _ if is("ChapterURL") => self.addresses[2] = Some(value),
+            _ if is("Site") => self.addresses[3] = Some(value),
+            _ => {}
+        }
+    }
+
+    pub fn players(&self) -> [&'a str; 2] {
+        self.players
+    }
+}
+
 /// What a game's tags say of where and when it was played.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Evidence {
     /// Each is 0 if it is unknown, so that `1993.??.??` or round `6` fits a fuller one.
-    facts: [u64; FACTS],
+    facts: [u32; FACTS],
     given_names: [[u8; 8]; 2],
     named_players: u8,
 }
 
 impl Evidence {
-    pub const BYTES: usize = 8 * (FACTS + 2) + 1;
+    pub const BYTES: usize = 4 * FACTS + 2 * 8 + 1;
 
     /// All but the players.
-    pub fn of(record: &Record<'_>) -> Evidence {
-        let known = |name: &str| record.tag(name).map(str::trim).filter(|value| !is_unknown(value));
+    pub fn new(tags: &KeyTags<'_>, outcome: Outcome) -> Evidence {
         let mut facts = [0; FACTS];
-        facts[URL] = ADDRESS_TAGS.into_iter().find_map(|name| address(known(name)?)).map_or(0, hash);
-        facts[TIME] = TIME_TAGS.into_iter().find_map(known).filter(|time| !time.starts_with('?')).map_or(0, hash);
-        if let Some(text) = known("Date").or_else(|| known("UTCDate")) {
-            let parts = text.parse().map_or([Some(hash(text)), None, None], |date: Date| {
-                [date.year().map(u64::from), date.month().map(u64::from), date.day().map(u64::from)]
-            });
+        facts[URL] = tags.addresses.iter().find_map(|&url| address(url?.trim())).map_or(0, fact);
+        let time = tags.times.iter().find_map(|&time| time).map(str::trim);
+        facts[TIME] = time.filter(|time| !time.starts_with('?')).map_or(0, fact);
+        if let Some(text) = tags.dates.iter().find_map(|&date| date).map(str::trim) {
+            let parts = text.parse().map_or_else(
+                |_| [Some(fact(text)), None, None],
+                |date: Date| [date.year().map(u32::from), date.month().map(u32::from), date.day().map(u32::from)],
+            );
             DATE.into_iter().zip(parts).for_each(|(place, part)| facts[place] = part.unwrap_or(0));
         }
-        for (place, part) in ROUND.into_iter().zip(known("Round").into_iter().flat_map(|round| round.splitn(3, '.'))) {
-            facts[place] = if is_unknown(part) { 0 } else { hash(part.trim_start_matches('0')) };
+        for (place, part) in ROUND.into_iter().zip(tags.round.into_iter().flat_map(|round| round.splitn(3, '.'))) {
+            facts[place] = if is_unknown(part) { 0 } else { fact(part.trim_start_matches('0')) };
         }
-        facts[RESULT] = Some(record.outcome()).filter(|&outcome| outcome != Outcome::Unknown).map_or(0, hash);
+        facts[RESULT] = if outcome == Outcome::Unknown { 0 } else { fact(outcome) };
         Evidence { facts, given_names: [[0; 8]; 2], named_players: 0 }
     }
 
     /// Only games whose players have the same family names are ever compared.
     pub fn with_players(mut self, players: [Reading; 2]) -> Evidence {
-        PARTICLES.into_iter().zip(players).for_each(|(place, player)| self.facts[place] = player.particles.into());
+        PARTICLES.into_iter().zip(players).for_each(|(place, player)| self.facts[place] = player.particles);
         self.given_names = players.map(|player| player.given);
         self.named_players = players.iter().filter(|player| player.family != 0).count() as u8;
         self
@@ -63,7 +99,7 @@ impl Evidence {
 
     /// Whether `other`, which has the first `plies` of this game's moves, is the same game.
     pub fn confirms(&self, other: &Evidence, plies: usize, is_cut_short: bool) -> bool {
-        let fits = |(&ours, &theirs): (&u64, &u64)| ours == theirs || ours == 0 || theirs == 0;
+        let fits = |(&ours, &theirs): (&u32, &u32)| ours == theirs || ours == 0 || theirs == 0;
         let abbreviates = |(&ours, &theirs): (&u8, &u8)| ours == theirs || ours == 0 || theirs == 0;
         if !self.facts.iter().zip(&other.facts).all(fits)
             || !self.given_names.as_flattened().iter().zip(other.given_names.as_flattened()).all(abbreviates)
@@ -86,18 +122,26 @@ impl Evidence {
         self.given_names.iter_mut().zip(copy.given_names).for_each(|(ours, theirs)| *ours = theirs.max(*ours));
     }
 
-    pub fn to_bytes(self) -> [u8; Evidence::BYTES] {
-        let mut bytes = [self.named_players; Evidence::BYTES];
-        let words = self.facts.map(u64::to_ne_bytes).into_iter().chain(self.given_names);
-        bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
-        bytes
+    pub fn occasion(&self) -> Occasion {
+        std::array::from_fn(|place| self.facts[place])
+    }
+
+    pub fn set_occasion(&mut self, occasion: &Occasion) {
+        self.facts[..=RESULT].copy_from_slice(occasion);
+    }
+
+    pub fn append_to(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.facts.map(u32::to_ne_bytes).as_flattened());
+        out.extend_from_slice(self.given_names.as_flattened());
+        out.push(self.named_players);
     }
 
     pub fn from_bytes(bytes: &[u8; Evidence::BYTES]) -> Evidence {
-        let (words, rest) = bytes.as_chunks();
+        let (facts, rest) = bytes.split_at(4 * FACTS);
+        let (facts, (names, rest)) = (facts.as_chunks().0, rest.as_chunks());
         Evidence {
-            facts: std::array::from_fn(|index| u64::from_ne_bytes(words[index])),
-            given_names: [words[FACTS], words[FACTS + 1]],
+            facts: std::array::from_fn(|index| u32::from_ne_bytes(facts[index])),
+            given_names: [names[0], names[1]],
             named_players: rest[0],
         }
     }
@@ -105,8 +149,14 @@ impl Evidence {
 
 /// A URL without what varies between copies of it. A bare host names a site, not a game.
 fn address(url: &str) -> Option<&str> {
-    let address = url.split_once("://").map(|(_, rest)| rest).or(url.starts_with("www.").then_some(url))?;
-    Some(address.trim_start_matches("www.").trim_end_matches('/')).filter(|address| address.contains('/'))
+    let after_scheme = url.split_once(':').and_then(|(_, rest)| rest.strip_prefix("//"));
+    let address = after_scheme.or(url.starts_with("www.").then_some(url))?;
+    Some(address.strip_prefix("www.").unwrap_or(address).trim_end_matches('/')).filter(|address| address.contains('/'))
+}
+
+/// 32 bits are plenty, since facts are compared only between games with the same players and moves.
+pub(super) fn fact(value: impl Hash) -> u32 {
+    (hash(value) as u32).max(1)
 }
 
 /// Never 0, which stands for the unknown.

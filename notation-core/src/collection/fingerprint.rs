@@ -1,8 +1,10 @@
 use smallvec::SmallVec;
 
-use super::evidence::{Evidence, hash};
+use super::evidence::{Evidence, KeyTags, hash};
 use super::player::readings;
-use crate::{Code, Diagnostic, MainLine, Record, is_unknown};
+use super::remarks::Remarks;
+use crate::syntax::{Parsed, Sink, Span};
+use crate::{Code, Diagnostic, MainLine, Nag, Position, Record, San, is_unknown};
 
 /// What a [`Deduper`](super::Deduper) needs to know of a game. It can be taken on any thread.
 #[derive(Clone, Debug)]
@@ -16,48 +18,105 @@ pub struct Fingerprint {
     pub(super) fullness: u64,
     /// The same for two games only if their tags and notes are.
     pub(super) wording: u64,
+    /// A hash of what an annotator wrote; 0 if there is nothing.
+    pub(super) remarks: u64,
 }
 
 impl Fingerprint {
-    /// Plays the main line, so that the spelling of moves does not count. It is an error if it is
-    /// broken. The moves of a variant that is not played are taken as they are written.
-    pub fn of(record: &Record<'_>) -> Result<Fingerprint, Diagnostic> {
-        let mut line = MainLine::new().replay(true);
-        let (start, moves) = match line.read(record) {
-            Ok(()) => {
-                let codes: Vec<_> = line.moves().iter().map(|played| (played.short_code() + 1).to_be_bytes()).collect();
-                (hash(line.start().key()), codes.into_flattened())
-            }
+    /// Plays the main line, so that the spelling of moves does not count. The moves of a variant
+    /// that is not played are taken as they are written.
+    ///
+    /// # Errors
+    ///
+    /// If the game's text or main line is broken.
+    pub fn from_record(record: &Record<'_>) -> Result<Fingerprint, Diagnostic> {
+        let mut survey = Survey { text: record.text(), sans: SmallVec::new(), comments: 0, remarks: Remarks::new() };
+        let parsed = record.feed(&mut survey);
+        let (start, moves) = match record.start_position() {
+            Ok(start) => match (hash(start.key()), parsed.ok().and_then(|()| played(start, &survey.sans))) {
+                (start, Some(moves)) => (start, moves),
+                (_, None) => return Err(first_fault(record)),
+            },
             Err(error) if error.code() == Code::UnsupportedVariant => {
-                line = MainLine::new();
-                line.read(record)?;
-                let codes = line.sans().iter().flat_map(|san| (san.bits() | 1 << 31).to_be_bytes());
+                parsed?;
+                let codes = survey.sans.iter().flat_map(|san| (san.bits() | 1 << 31).to_be_bytes());
                 (hash((record.tag("Variant").map(str::to_lowercase), record.tag("FEN"))), codes.collect())
             }
             Err(error) => return Err(error),
         };
 
-        let evidence = Evidence::of(record);
-        let [whites, blacks] = ["White", "Black"].map(|tag| readings(record.tag(tag).unwrap_or_default()));
-        let pairs = whites.iter().flat_map(|&white| blacks.iter().map(move |&black| [white, black]));
-        let readings = pairs.map(|pair| (hash((start, pair.map(|name| name.family))), evidence.with_players(pair)));
-
-        let notes = annotated_movetext(record);
-        let (mut wording, mut tag_bytes) = (hash((notes, record.outcome())), 0);
-        for (name, value) in record.tags().filter(|(_, value)| !is_unknown(value)) {
+        let (outcome, Survey { comments, remarks, .. }) = (record.outcome(), &survey);
+        let notes = if *comments > 0 || remarks.len() > 0 { record.movetext() } else { "" };
+        let (mut wording, mut tag_bytes, mut tags) = (hash((notes, outcome)), 0, KeyTags::default());
+        for (name, value) in record.tags().filter(|(_, value)| is_known(value)) {
             // A sum, because the order of tags does not count.
             wording = wording.wrapping_add(hash((name, value)));
             tag_bytes += name.len() + value.len();
+            tags.offer(name, value);
         }
-        let note_bytes = notes.iter().fold(0u32, |count, &byte| count.wrapping_add(u32::from(byte > b' ')));
-        let fullness = u64::from(note_bytes) << 32 | u64::from(evidence.has_result()) << 31 | tag_bytes as u64;
-        Ok(Fingerprint { readings: readings.collect(), moves, plies: line.len(), fullness, wording })
+
+        let evidence = Evidence::new(&tags, outcome);
+        let [whites, blacks] = tags.players().map(readings);
+        let mut readings = SmallVec::new();
+        for &white in &whites {
+            for &black in &blacks {
+                readings.push((hash((start, white.family, black.family)), evidence.with_players([white, black])));
+            }
+        }
+        let fields = [(remarks.len(), 27), (*comments, 20), (usize::from(evidence.has_result()), 1), (tag_bytes, 16)];
+        let fullness = fields.iter().fold(0, |all, &(value, bits)| all << bits | value.min((1 << bits) - 1) as u64);
+        Ok(Fingerprint { readings, moves, plies: survey.sans.len(), fullness, wording, remarks: remarks.digest() })
     }
 }
 
-/// The movetext if it has a comment, a variation or a glyph, and otherwise nothing.
-fn annotated_movetext<'a>(record: &Record<'a>) -> &'a [u8] {
-    let text = record.movetext().as_bytes();
-    let note = memchr::memchr3(b'{', b'(', b'$', text).or_else(|| memchr::memchr3(b';', b'!', b'?', text));
-    if note.is_some() { text } else { &[] }
+/// Most values show by their first byte that they are known.
+#[inline]
+fn is_known(value: &str) -> bool {
+    value.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) || !is_unknown(value)
+}
+
+/// Two bytes for each move; `None` if one is illegal.
+fn played(mut position: Position, sans: &[San]) -> Option<Vec<u8>> {
+    let mut codes = vec![[0; 2]; sans.len()];
+    for (&san, code) in sans.iter().zip(&mut codes) {
+        let played = position.play_well_marked(san).or_else(|| position.play_san(san).ok())?;
+        *code = (played.short_code() + 1).to_be_bytes();
+    }
+    Some(codes.into_flattened())
+}
+
+/// Reads a broken game again, the way that knows where each move is written.
+#[cold]
+fn first_fault(record: &Record<'_>) -> Diagnostic {
+    let fault = MainLine::new().replay(true).read(record).err();
+    fault.unwrap_or_else(|| record.error(Code::IllegalMove, "the main line cannot be played"))
+}
+
+/// Takes the main line, and weighs the rest.
+struct Survey<'a> {
+    text: &'a str,
+    sans: SmallVec<[San; 256]>,
+    comments: usize,
+    remarks: Remarks,
+}
+
+impl Sink for Survey<'_> {
+    #[inline]
+    fn san(&mut self, san: San, _: Span, depth: usize) -> Parsed {
+        match depth {
+            0 => self.sans.push(san),
+            _ => self.remarks.add_move(san),
+        }
+        Ok(())
+    }
+
+    fn nag(&mut self, nag: Nag, _: usize) {
+        self.remarks.add_nag(nag);
+    }
+
+    #[inline]
+    fn comment(&mut self, span: Span, _: usize) {
+        self.comments += 1;
+        self.remarks.add_comment(&self.text.as_bytes()[span]);
+    }
 }

@@ -6,12 +6,14 @@ mod file_names;
 mod fingerprint;
 mod merge;
 mod player;
+mod remarks;
 mod sorter;
 mod spool;
 mod statistics;
+mod sweep;
 mod unmerge;
 
-pub use dedupe::{Deduped, Deduper};
+pub use dedupe::{Deduped, DedupedGame, Deduper};
 pub use file_names::FileNames;
 pub use fingerprint::Fingerprint;
 pub use merge::Merger;

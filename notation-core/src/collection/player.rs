@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::evidence::hash;
+use super::evidence::{fact, hash};
 
 /// The letters from U+00C0 to U+017F without their accents.
 const UNACCENTED: &[u8; 192] =
@@ -40,13 +40,14 @@ pub(super) fn readings(name: &str) -> SmallVec<[Reading; 2]> {
         ([], _) if crate::is_unknown(name) => smallvec![Reading::default()],
         ([], _) => whole(),
         ([particles @ .., last], Some(given)) => {
-            let particles = if particles.is_empty() { 0 } else { hash(particles) as u32 | 1 };
+            let particles = if particles.is_empty() { 0 } else { fact(particles) };
             smallvec![Reading { particles, ..reading(last, words(given).first().map_or(&[], |word| word)) }]
         }
         ([only], None) => smallvec![reading(only, &[])],
         (words @ [first, .., last], None) => match words.iter().position(|word| word.len() == 1) {
             Some(initial @ 1..) if last.len() == 1 => smallvec![reading(&words[initial - 1], &words[initial])],
             Some(_) => smallvec![reading(last, first)],
+            None if first == last => smallvec![reading(last, first)],
             None => smallvec![reading(last, first), reading(first, &words[1])],
         },
     }

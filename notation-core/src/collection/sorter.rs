@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,11 +18,19 @@ use super::spool::{read_bytes, temp_file, write_bytes};
 /// compared as bytes, so numbers go in big-endian.
 ///
 /// ```
-/// let mut sorter = notation_core::collection::Sorter::new();
-/// sorter.push(b"b", b"second")?;
-/// sorter.push(b"a", b"first")?;
-/// assert_eq!(sorter.finish()?.next_item()?, Some((&b"a"[..], &b"first"[..])));
-/// # Ok::<(), std::io::Error>(())
+/// use notation_core::{Reader, collection::Sorter};
+///
+/// let pgn = "[WhiteElo \"2100\"]\n1. e4 *\n\n[WhiteElo \"950\"]\n1. d4 *";
+/// let (mut reader, mut sorter) = (Reader::new(pgn.as_bytes()), Sorter::new());
+/// while let Some(record) = reader.next_record() {
+///     let record = record?;
+///     let rating: u16 = record.tag("WhiteElo").and_then(|tag| tag.parse().ok()).unwrap_or(u16::MAX);
+///     sorter.push(&rating.to_be_bytes(), record.bytes())?;
+/// }
+/// let mut sorted = sorter.finish()?;
+/// let (_, weakest) = sorted.next_item().unwrap()?;
+/// assert!(weakest.ends_with(b"1. d4 *"));
+/// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 pub struct Sorter {
     memory: usize,
@@ -109,7 +117,7 @@ impl Sorter {
 
     /// Ends the input.
     pub fn finish(mut self) -> io::Result<Sorted> {
-        if self.spill.is_some() {
+        if self.spill.is_some() && !self.items.is_empty() {
             self.spill_run()?;
         }
         let Some(spill) = self.spill.take() else {
@@ -123,9 +131,8 @@ impl Sorter {
         for (index, unread) in self.runs.into_iter().enumerate() {
             let mut run = BufReader::with_capacity(buffer, Section { file: Arc::clone(&file), unread });
             let mut key = Vec::new();
-            if read_bytes(&mut run, &mut key)? {
-                merge.heads.push(Reverse((key, index)));
-            }
+            read_bytes(&mut run, &mut key)?;
+            merge.heads.push(Reverse((key, index)));
             merge.runs.push(run);
         }
         Ok(Sorted(Source::Disk(merge)))
@@ -160,23 +167,38 @@ impl Default for Sorter {
 }
 
 impl Sorted {
-    /// The next key and its payload.
-    pub fn next_item(&mut self) -> io::Result<Option<(&[u8], &[u8])>> {
+    /// The next key and its payload, or `None` after the last. An error comes from the temporary
+    /// file, and is the end.
+    pub fn next_item(&mut self) -> Option<io::Result<(&[u8], &[u8])>> {
         match &mut self.0 {
             Source::Memory { bytes, items } => {
-                Ok(items.next().map(|item| bytes[item.start..item.end].split_at(item.key_end - item.start)))
+                items.next().map(|item| Ok(bytes[item.start..item.end].split_at(item.key_end - item.start)))
             }
-            Source::Disk(Merge { runs, heads, key, payload }) => {
-                let Some(mut head) = heads.peek_mut() else { return Ok(None) };
-                let Reverse((next_key, run)) = &mut *head;
-                mem::swap(key, next_key);
-                read_bytes(&mut runs[*run], payload)?;
-                if !read_bytes(&mut runs[*run], next_key)? {
-                    PeekMut::pop(head);
+            Source::Disk(merge) => match merge.advance() {
+                Ok(has_item) => has_item.then_some(Ok((&merge.key, &merge.payload))),
+                Err(error) => {
+                    merge.heads.clear();
+                    Some(Err(error))
                 }
-                Ok(Some((key, payload)))
-            }
+            },
         }
+    }
+}
+
+impl Merge {
+    /// Moves the least item into `key` and `payload`, if one is left.
+    fn advance(&mut self) -> io::Result<bool> {
+        let Some(mut head) = self.heads.peek_mut() else { return Ok(false) };
+        let Reverse((next_key, run)) = &mut *head;
+        let run = &mut self.runs[*run];
+        mem::swap(&mut self.key, next_key);
+        read_bytes(run, &mut self.payload)?;
+        if run.fill_buf()?.is_empty() {
+            PeekMut::pop(head);
+        } else {
+            read_bytes(run, next_key)?;
+        }
+        Ok(true)
     }
 }
 
@@ -217,9 +239,9 @@ mod tests {
             assert_eq!(sorter.runs.len() > 1, spills);
             let mut sorted = sorter.finish().unwrap();
             for (key, payload) in &expected {
-                assert_eq!(sorted.next_item().unwrap(), Some((&key[..], payload.as_bytes())));
+                assert_eq!(sorted.next_item().unwrap().unwrap(), (&key[..], payload.as_bytes()));
             }
-            assert_eq!(sorted.next_item().unwrap(), None);
+            assert!(sorted.next_item().is_none());
         }
     }
 }

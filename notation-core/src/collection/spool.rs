@@ -1,7 +1,7 @@
 //! Byte strings in a temporary file, each after its length.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 pub(super) const BUFFER_BYTES: usize = 256 << 10;
@@ -10,7 +10,8 @@ pub(super) const BUFFER_BYTES: usize = 256 << 10;
 pub(super) fn temp_file(folder: Option<&Path>) -> io::Result<BufWriter<File>> {
     let folder = folder.map_or_else(std::env::temp_dir, Path::to_owned);
     let file = tempfile::tempfile_in(&folder).map_err(|error| {
-        io::Error::new(error.kind(), format!("cannot make a temporary file in {}: {}", folder.display(), error.kind()))
+        let cause = if folder.is_dir() { error.kind().to_string() } else { "there is no such folder".into() };
+        io::Error::new(error.kind(), format!("cannot make a temporary file in {}: {cause}", folder.display()))
     })?;
     Ok(BufWriter::with_capacity(BUFFER_BYTES, file))
 }
@@ -20,14 +21,9 @@ pub(super) fn write_bytes(out: &mut impl Write, bytes: &[u8]) -> io::Result<()> 
     out.write_all(bytes)
 }
 
-/// Reads the next string into `bytes`; `false` at the end.
-pub(super) fn read_bytes(input: &mut impl BufRead, bytes: &mut Vec<u8>) -> io::Result<bool> {
-    if input.fill_buf()?.is_empty() {
-        return Ok(false);
-    }
+pub(super) fn read_bytes(input: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<()> {
     let mut len = [0; size_of::<usize>()];
     input.read_exact(&mut len)?;
     bytes.resize(usize::from_ne_bytes(len), 0);
-    input.read_exact(bytes)?;
-    Ok(true)
+    input.read_exact(bytes)
 }

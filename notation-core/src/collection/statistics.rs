@@ -19,7 +19,7 @@ const RATINGS: RangeInclusive<u32> = 1..=4999;
 /// let mut reader = Reader::new("[White \"Ash\"] [Black \"Birch\"]\n1. f3 e5 2. g4 Qh4# 0-1".as_bytes());
 /// let mut statistics = Statistics::new();
 /// while let Some(record) = reader.next_record() {
-///     statistics.add(Summary::of(&record?)?);
+///     statistics.add(Summary::from_record(&record?)?);
 /// }
 /// assert_eq!(statistics.results().losses(), 1);
 /// assert_eq!(statistics.players()[0].0, "Birch");
@@ -69,7 +69,7 @@ impl Summary {
     /// Reads the tags and counts the moves, without playing them.
     ///
     /// The opening is the Opening tag, else the ECO tag. A date or rating that cannot be read is left out.
-    pub fn of(record: &Record<'_>) -> Result<Summary, Diagnostic> {
+    pub fn from_record(record: &Record<'_>) -> Result<Summary, Diagnostic> {
         let known = |name| record.tag(name).map(str::trim).filter(|value| !is_unknown(value));
         let mut line = MainLine::new();
         line.read(record)?;
@@ -87,7 +87,7 @@ impl Summary {
 
     /// Takes the opening from a book instead of the tags.
     #[must_use]
-    pub fn opening(self, opening: Option<&Opening>) -> Summary {
+    pub fn with_opening(self, opening: Option<&Opening>) -> Summary {
         Summary { opening: opening.map(|opening| opening.name().into()), ..self }
     }
 }

@@ -9,7 +9,7 @@ use crate::{Arrow, Color, Comment, Game, Highlight, Move, Position, Square, is_u
 /// A position and the marks to draw on it. It prints as a board of plain letters.
 ///
 /// ```
-/// use notation_core::{Color, Comment, Game, diagram::Diagram};
+/// use notation_core::{Color, Game, diagram::Diagram};
 ///
 /// let game: Game = "1. e4 {[%cal Gg1f3]} *".parse()?;
 /// let diagram = Diagram::from_game(&game, 1).unwrap().seen_by(Color::Black);

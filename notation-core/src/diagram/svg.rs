@@ -67,8 +67,9 @@ impl Svg<'_> {
             writeln!(f, r#"<text x="-18" y="{}">{}</text>"#, index * 100 + 58, square.rank())?;
         }
         let turn = self.0.position.turn();
+        let dot = if turn == Color::White { "#fff" } else { "#000" };
         let y = if turn == self.0.viewer { 782 } else { 18 };
-        writeln!(f, r#"<circle cx="818" cy="{y}" r="10" fill="{}" stroke="{LIGHT}" stroke-width="2"/>"#, fill(turn))?;
+        writeln!(f, r#"<circle cx="818" cy="{y}" r="11" fill="{dot}" stroke="{DARK}" stroke-width="3"/>"#)?;
         writeln!(f, "</g>")
     }
 

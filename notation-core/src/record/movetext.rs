@@ -43,6 +43,12 @@ impl Record<'_> {
         Ok((terminator, replay.into_position()))
     }
 
+    /// Parses into a sink, with no board.
+    #[inline]
+    pub(crate) fn feed(&self, sink: &mut impl Sink) -> Result<(), Diagnostic> {
+        self.parse(sink).map(drop).map_err(|fault| self.locate(&fault, Severity::Error))
+    }
+
     /// Visits the start, then the position after each move with its variation's depth, until told to stop.
     pub(crate) fn visit_positions(
         &self,

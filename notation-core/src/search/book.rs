@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::{fmt, fs};
 
+use foldhash::fast::FixedState;
+
 use super::needs::{home_pawns, is_irreversible};
 use crate::text::printable;
 use crate::{Code, Color, Decompressor, Diagnostic, Eco, Game, Position, PositionKey, Reader, Record, is_unknown};
@@ -28,7 +30,7 @@ pub struct Opening {
 /// ```
 #[derive(Clone)]
 pub struct OpeningBook {
-    openings: HashMap<PositionKey, Opening>,
+    openings: HashMap<PositionKey, Opening, FixedState>,
     /// By set of unmoved pawns, the fewest men of a book position that could still follow.
     fewest_men: Vec<u8>,
 }
@@ -39,7 +41,7 @@ impl Opening {
         self.eco
     }
 
-    /// The name, such as `Sicilian Defense: Najdorf Variation`.
+    /// The name, such as `Sicilian Defense: Najdorf Variation`; the code, if the book gives no name.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -105,11 +107,15 @@ impl OpeningBook {
 
     /// Sets a game's ECO and Opening tags, and says whether the book knew it.
     ///
-    /// Variation and SubVariation tags are removed then, since they continue the old name.
+    /// Variation and SubVariation tags are removed then, since they continue the old name. A book
+    /// that has only a code for the position sets only ECO.
     pub fn label(&self, game: &mut Game) -> bool {
         self.classify_game(game).is_some_and(|opening| {
-            game.retain_tags(|name, _| !matches!(name, "Variation" | "SubVariation"));
-            game.set_tag("ECO", opening.eco.as_str()).and_then(|()| game.set_tag("Opening", opening.name())).is_ok()
+            let is_named = opening.name() != opening.eco.as_str();
+            game.retain_tags(|name, _| !is_named || !matches!(name, "Variation" | "SubVariation"));
+            let mut tags =
+                [("ECO", opening.eco.as_str())].into_iter().chain(is_named.then(|| ("Opening", opening.name())));
+            tags.all(|(name, value)| game.set_tag(name, value).is_ok())
         })
     }
 
@@ -123,12 +129,13 @@ impl OpeningBook {
     }
 
     fn empty() -> OpeningBook {
-        OpeningBook { openings: HashMap::new(), fewest_men: vec![u8::MAX; 1 << 16] }
+        OpeningBook { openings: HashMap::default(), fewest_men: vec![u8::MAX; 1 << 16] }
     }
 
     fn insert(&mut self, position: &Position, eco: Eco, name: &str) {
         let fewest = &mut self.fewest_men[unmoved_pawns(position)];
         *fewest = men(position).min(*fewest);
+        let name = if name.is_empty() { eco.as_str() } else { name };
         self.openings.entry(position.key()).or_insert_with(|| Opening { eco, name: name.into() });
     }
 

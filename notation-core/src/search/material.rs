@@ -16,13 +16,13 @@ use crate::{Color, ParseError, Position, Role};
 /// assert!("KRP-KR".parse::<Material>()?.matches(&lucena));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Material {
     /// By colour, in the order of [`Role::ALL`].
     sides: [[Count; 6]; 2],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Count {
     least: u32,
     or_more: bool,

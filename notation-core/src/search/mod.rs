@@ -1,12 +1,11 @@
 //! Finds games by what happened on the board, and names their openings.
 
 mod book;
+mod line;
 mod material;
 mod needs;
 mod pattern;
 mod query;
-#[cfg(test)]
-mod tests;
 
 pub use book::{Opening, OpeningBook};
 pub use material::Material;

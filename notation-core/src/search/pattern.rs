@@ -31,7 +31,7 @@ const ANYTHING: Cell = EMPTY | WHITE | BLACK;
 /// assert!(knight_on_f3.matches(&position));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pattern {
     /// From the first rank up, every way to stretch the rank's stars over eight squares.
     ranks: Vec<Vec<[Cell; 8]>>,

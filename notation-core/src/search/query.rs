@@ -2,6 +2,7 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
+use super::line::Paths;
 use super::needs::{Needs, is_irreversible};
 use super::{Material, Pattern};
 use crate::{Code, Color, Diagnostic, Game, Move, Movetext, Position, PositionKey, Record, Tags};
@@ -30,8 +31,7 @@ pub struct Search {
 enum Goal {
     /// The target as it was given, and then with the colours swapped.
     Board(Vec<(Target, Needs)>),
-    /// The starting position, and then each move with the position that it leads to.
-    Line(Vec<(Option<Move>, Position)>),
+    Line(Vec<Move>),
 }
 
 #[derive(Clone, Debug)]
@@ -46,11 +46,11 @@ enum Target {
 }
 
 /// How far one game has come toward one goal.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Progress {
     is_met: bool,
     is_out_of_reach: bool,
-    steps: usize,
+    paths: Paths,
 }
 
 impl Search {
@@ -92,12 +92,11 @@ impl Search {
     /// It is an error if the moves are not legal, or if there are none.
     pub fn line(mut self, moves: &str) -> Result<Search, Diagnostic> {
         let game = Game::from_parts(Tags::new(), moves.parse::<Movetext>()?)?;
-        let mut steps = vec![(None, Position::new())];
-        steps.extend(game.main_line().map(|step| (Some(step.played()), step.after().clone())));
-        if steps.len() == 1 {
+        let moves: Vec<_> = game.main_line().map(|step| step.played()).collect();
+        if moves.is_empty() {
             return Err(Diagnostic::new(Code::BadValue, "the line has no moves; write it like 1. e4 c5 2. Nf3"));
         }
-        self.goals.push(Goal::Line(steps));
+        self.goals.push(Goal::Line(moves));
         Ok(self)
     }
 
@@ -129,7 +128,7 @@ impl Search {
         if self.is_empty() {
             return Ok(true);
         }
-        let mut progress: SmallVec<[Progress; 4]> = smallvec::smallvec![Progress::default(); self.goals.len()];
+        let mut progress: SmallVec<[Progress; 2]> = smallvec::smallvec![Progress::default(); self.goals.len()];
         let (mut unmet, mut is_hopeless) = (self.goals.len(), false);
         record.visit_positions(self.variations, |position, played, depth| {
             // The alternatives to the move that lost the target have now been seen too.
@@ -165,16 +164,10 @@ impl Search {
                     progress.is_out_of_reach = !targets.iter().any(|(_, needs)| needs.are_met_by(position));
                 }
             }
-            Goal::Line(steps) => {
-                let (wanted, after) = &steps[progress.steps];
-                let is_on_time = position.fullmove_number() == after.fullmove_number();
-                if played == *wanted && (is_on_time || !self.variations) && position.key() == after.key() {
-                    progress.steps += 1;
-                    progress.is_met = progress.steps == steps.len();
-                    progress.is_out_of_reach = false;
-                } else if depth == 0 {
-                    progress.is_out_of_reach = true;
-                }
+            Goal::Line(wanted) => {
+                let matched = progress.paths.follow(wanted, position, played, depth);
+                progress.is_met = matched == Some(wanted.len());
+                progress.is_out_of_reach |= matched.is_none() && depth == 0;
             }
         }
     }

@@ -82,8 +82,8 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
 fn statistics(scan: &mut Scan<'_>) -> Result<Statistics> {
     let (book, mut statistics) = (scan.plan().book(), Statistics::new());
     scan.run(
-        move |row, _| match (Summary::of(row.record())?, &book) {
-            (summary, Some(book)) => Ok(summary.opening(book.classify(row.record())?)),
+        move |row, _| match (Summary::from_record(row.record())?, &book) {
+            (summary, Some(book)) => Ok(summary.with_opening(book.classify(row.record())?)),
             (summary, None) => Ok(summary),
         },
         |_, summary| {

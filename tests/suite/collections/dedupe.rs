@@ -1,5 +1,7 @@
-use super::*;
-use crate::Reader;
+use notation_core::collection::{Deduper, Fingerprint};
+
+use super::with_record;
+use crate::support::{cases, pick};
 
 const SHORT: &str = "1. d4 d5";
 const MEDIUM: &str = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. c3 Nf6 5. d3 d6 6. O-O O-O 7. Re1 a6 8. Bb3 Ba7 9. h3 h6 \
@@ -7,17 +9,24 @@ const MEDIUM: &str = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. c3 Nf6 5. d3 d6 6. O-O O
 const PLAYERS: &str = "White=Ash, Mira|Black=Birch, Tom";
 const DAY: &str = "White=Ash, Mira|Black=Birch, Tom|Date=2024.03.05";
 
-/// Each game is its tags, as `Name=value|Name=value`, and its moves. Gives the game kept for each.
-fn kept<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<usize> {
+/// Each game is its tags, as `Name=value|Name=value`, and its moves. Gives the game that is kept for
+/// each, and whether notes of its own go with it.
+fn verdicts<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<(usize, bool)> {
     let mut deduper = Deduper::new();
     for (tags, moves) in games {
         let pairs = tags.as_ref().split('|').filter_map(|pair| pair.split_once('='));
         let pgn = pairs.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect::<String>() + moves.as_ref();
-        let mut reader = Reader::new(pgn.as_bytes());
-        deduper.push(&Fingerprint::of(&reader.next_record().unwrap().unwrap()).unwrap(), b"").unwrap();
+        deduper.push(&with_record(&pgn, Fingerprint::from_record).unwrap(), b"").unwrap();
     }
-    let mut deduped = deduper.finish().unwrap();
-    (0..).map_while(|index| Some(deduped.next_game().unwrap()?.1.unwrap_or(index))).collect()
+    let (mut deduped, mut verdicts) = (deduper.finish().unwrap(), Vec::new());
+    while let Some(game) = deduped.next_game().transpose().unwrap() {
+        verdicts.push((game.copy_of().unwrap_or(game.index()), game.has_own_notes()));
+    }
+    verdicts
+}
+
+fn kept<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<usize> {
+    verdicts(games).into_iter().map(|(kept, _)| kept).collect()
 }
 
 fn are_one(first: &str, second: &str, moves: &str) -> bool {
@@ -94,15 +103,69 @@ fn the_fullest_copy_is_kept_and_then_the_first() {
 }
 
 #[test]
+fn an_annotator_outweighs_a_clock() {
+    let clocked = "1. d4 { [%clk 0:03:00] } 1... d5 { [%eval 0.2] [%clk 0:03:00] }";
+    for annotated in ["1. d4! d5", "1. d4 {ok} d5", "1. d4 (1. e4) d5", "1. d4 {[%csl Gd4]} d5"] {
+        assert_eq!(verdicts([(DAY, clocked), (DAY, annotated)]), [(1, false); 2], "{annotated}");
+    }
+    assert_eq!(kept([(DAY, SHORT), (DAY, clocked)]), [1, 1]);
+}
+
+#[test]
+fn a_copy_says_whether_it_has_notes_of_its_own() {
+    let [fullest, rewrapped, other] = ["{[%clk 0:01:00] a long note}", "{a long\nnote}", "{mine}"];
+    let games = [fullest, rewrapped, other, ""].map(|note| (DAY, format!("{MEDIUM} {note}")));
+    assert_eq!(verdicts(games), [(0, false), (0, false), (0, true), (0, false)]);
+    let (cut, whole) = (format!("{MEDIUM} {other}"), format!("{MEDIUM} 11. Nf1"));
+    assert_eq!(verdicts([(DAY, cut), (DAY, whole)]), [(1, true), (1, false)]);
+}
+
+#[test]
 fn a_vague_copy_does_not_join_two_games() {
-    let tags = [format!("{DAY}|Round=1"), format!("{DAY}|Round=2"), DAY.into()];
-    let kept = kept(tags.iter().zip([SHORT, SHORT, "1. d4 {solid} d5"]));
-    assert_ne!(kept[0], kept[1]);
+    for players in [PLAYERS, "White=Mira Ash|Black=Tom Birch"] {
+        let tags = ["Round=1", "Round=2", ""].map(|round| format!("{players}|Date=2024.03.05|{round}"));
+        let kept = kept(tags.iter().zip([SHORT, SHORT, "1. d4 {solid} d5"]));
+        assert_ne!(kept[0], kept[1], "{players}");
+    }
+}
+
+#[test]
+fn games_whose_tags_or_moves_conflict_are_never_joined() {
+    let (mut copies, moves) = (0, MEDIUM.split(' ').collect::<Vec<_>>());
+    for mut rng in cases(200) {
+        let random_game = |_| {
+            let white = *pick(&mut rng, &["Ash, Mira", "Mira Ash", "Ash Mira", "Ash,M", "Mira, Ash"]);
+            let black = *pick(&mut rng, &["Birch, Tom", "Tom Birch"]);
+            let facts = [["?", "1", "2"], ["?", "2024.03.05", "2024.03.06"], ["?", "10:00:00", "11:00:00"]];
+            let facts @ [round, date, time] = facts.map(|values| *pick(&mut rng, &values));
+            let (words, last) = (*pick(&mut rng, &[3, 6, moves.len()]), *pick(&mut rng, &["", " a3", " a4"]));
+            let line = moves[..words].join(" ") + last;
+            (format!("White={white}|Black={black}|Round={round}|Date={date}|Time={time}"), line, facts)
+        };
+        let games: Vec<_> = (0..12).map(random_game).collect();
+        let kept = kept(games.iter().map(|(tags, line, _)| (tags, line)));
+        for (index, (_, line, facts)) in games.iter().enumerate() {
+            assert_eq!(kept[kept[index]], kept[index]);
+            assert!(games[kept[index]].1.starts_with(line));
+            for (_, (_, _, others)) in kept.iter().zip(&games).filter(|&(&other, _)| other == kept[index]) {
+                assert!(facts.iter().zip(others).all(|(&a, &b)| a == b || a == "?" || b == "?"), "{games:#?} {kept:?}");
+            }
+            copies += usize::from(kept[index] != index);
+        }
+    }
+    assert!(copies > 200, "{copies}");
+}
+
+#[test]
+fn a_broken_game_has_no_fingerprint() {
+    for (pgn, code) in [("1. e4 Ke7 2. Xx *", "illegal-move"), ("1. e4 (e5 *", "unclosed-variation")] {
+        assert_eq!(with_record(pgn, Fingerprint::from_record).unwrap_err().code().to_string(), code);
+    }
 }
 
 #[test]
 fn exact_copies_are_found_among_any_number_of_lookalikes() {
-    let games = 4 * REMEMBERED;
+    let games = 1000;
     let kept = kept((0..2 * games).map(|index| (format!("{PLAYERS}|Round={}", index % games + 1), SHORT)));
     assert!(kept.iter().enumerate().all(|(index, &kept)| kept == index % games));
 }

@@ -1,0 +1,14 @@
+//! Searching and keeping a collection.
+
+mod dedupe;
+mod merge;
+mod openings;
+mod search;
+mod sort;
+
+use notation_core::{Reader, Record};
+
+/// Hands the first game of a text to `work`.
+fn with_record<T>(pgn: &str, work: impl FnOnce(&Record<'_>) -> T) -> T {
+    work(&Reader::new(pgn.as_bytes()).next_record().unwrap().unwrap())
+}
