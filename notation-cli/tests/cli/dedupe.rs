@@ -1,0 +1,56 @@
+use insta::assert_snapshot;
+
+use crate::support::{Folder, GAMES};
+
+/// The second game of [`GAMES`] from another source, cut short; and its moves by other players.
+const OTHERS: &str = "\
+[Event \"Riga m\"]\n[Date \"2024.03.06\"]\n[Round \"2.1\"]\n[White \"Birch,T\"]\n[Black \"Ana Cedar\"]\n\n\
+1.e4 c5 2.Nf3 d6 3.d4 cxd4 *\n\n\
+[Date \"2024.03.06\"]\n[Round \"2.2\"]\n[White \"Elm,A\"]\n[Black \"Fir,B\"]\n\n\
+1.e4 c5 2.Nf3 d6 3.d4 cxd4 *\n";
+
+#[test]
+fn the_fullest_copy_stays_and_the_rest_is_accounted_for() {
+    let folder = Folder::new().with("others.pgn", OTHERS);
+    assert_snapshot!(folder.transcript(&[
+        "dedupe others.pgn games.pgn games.pgn -o unique.pgn --duplicates copies.pgn --report -",
+        "convert unique.pgn copies.pgn --to csv --columns file,white,black,plies",
+    ]));
+}
+
+#[test]
+fn games_are_copied_byte_for_byte_on_any_number_of_threads() {
+    let games = [b"[White \"H\xfcbner\"]\r\n\r\n1.e2e4  *\r\n\r\n", GAMES.as_bytes()].concat();
+    let folder = Folder::new().with("many.pgn", games.repeat(1000));
+    for threads in [1, 3] {
+        assert_eq!(folder.run(&format!("dedupe many.pgn -j {threads}")).exits(0).bytes, games);
+    }
+}
+
+#[test]
+fn a_file_can_be_replaced_and_keeps_its_broken_games() {
+    let broken = "[White \"Elm\"]\n\n1. e4 Ke7 *\n\n[White \"Fir\n[Black \"Oak\"]\n\n1. d4 *\n\n";
+    let folder = Folder::new().with("mine.pgn", format!("{GAMES}{broken}{GAMES}"));
+    folder.run("dedupe mine.pgn -o mine.pgn").exits(1);
+    assert_eq!(folder.read("mine.pgn"), format!("{GAMES}{broken}"));
+}
+
+#[test]
+fn nothing_but_copies_is_lost_from_an_only_file() {
+    let annotated = format!("{GAMES}{}", GAMES.replace("The Najdorf.", "Mine."));
+    let folder = Folder::new().with("notes.pgn", &annotated).with("text.pgn", format!("My games\n\n{GAMES}"));
+    assert_snapshot!(folder.transcript(&[
+        "dedupe games.pgn -o games.pgn --player Ash",
+        "dedupe text.pgn -o text.pgn",
+        "dedupe notes.pgn -o notes.pgn",
+        "dedupe games.pgn --duplicates games.pgn",
+        "dedupe games.pgn -o a.pgn --duplicates ./a.pgn",
+        "dedupe games.pgn --report -",
+        "dedupe games.pgn --temp-dir missing",
+    ]));
+    assert_eq!(folder.list("."), ["games.pgn", "notes.pgn", "text.pgn"]);
+    assert_eq!([folder.read("games.pgn"), folder.read("notes.pgn")], [GAMES, &annotated]);
+
+    folder.run("dedupe notes.pgn -o notes.pgn --duplicates copies.pgn").exits(0);
+    assert!(folder.read("notes.pgn").contains("The Najdorf.") && folder.read("copies.pgn").contains("Mine."));
+}

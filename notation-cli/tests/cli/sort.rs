@@ -1,0 +1,54 @@
+use insta::assert_snapshot;
+
+use crate::support::{Folder, GAMES};
+
+const ROUNDS: &str = "\
+[White \"a\"]\n[Round \"10\"]\n[WhiteElo \"950\"]\n[Date \"2024.??.??\"]\n\n*\n\n\
+[White \"b\"]\n[Round \"3.10\"]\n[Date \"2024.01.02\"]\n\n*\n\n\
+[White \"c\"]\n[Round \"?\"]\n[WhiteElo \"2100\"]\n[Date \"????.??.??\"]\n\n*\n\n\
+[White \"d\"]\n[Round \"3.2\"]\n[WhiteElo \"950\"]\n[Date \"2023.12.31\"]\n\n*\n\n";
+
+#[test]
+fn order_is_typed_and_stable_with_unknown_values_last() {
+    let folder = Folder::new().with("rounds.pgn", ROUNDS);
+    let orders = ["round", "round:desc", "white_elo", "white_elo:desc", "white_elo,round", "date", "tag:Round:desc"];
+    let table = orders.map(|by| {
+        let sorted = folder.run(&format!("sort rounds.pgn --by {by}")).ok();
+        let names = sorted.lines().filter_map(|line| line.strip_prefix("[White \"")?.strip_suffix("\"]"));
+        format!("{by}: {}", names.collect::<String>())
+    });
+    assert_snapshot!(table.join("\n"));
+}
+
+#[test]
+fn spilling_to_disk_changes_nothing() {
+    let games =
+        (0..6000).map(|index| format!("[Event \"{index}\"]\n[WhiteElo \"{}\"]\n\n1. e4 *\n\n", 900 + index % 7));
+    let mut games: Vec<_> = games.enumerate().collect();
+    let folder = Folder::new().with("many.pgn", games.iter().map(|(_, game)| &**game).collect::<String>());
+    games.sort_by_key(|(index, _)| index % 7);
+    let expected: String = games.into_iter().map(|(_, game)| game).collect();
+    for options in ["", "--memory 64K --temp-dir . -j 3"] {
+        assert!(folder.run(&format!("sort many.pgn --by white_elo {options}")).ok() == expected, "{options}");
+    }
+    assert_eq!(folder.list("."), ["games.pgn", "many.pgn"]);
+}
+
+#[test]
+fn broken_games_come_last_and_unfinished_ones_stay_apart() {
+    let pgn = "[White \"a\"]\n\n1. Xx4 *\n\n1. e4 e5 2. d4 *\n\n[White \"c\"]\n\n1. d4\n";
+    assert_snapshot!(Folder::new().pipe("sort --by plies", pgn));
+}
+
+#[test]
+fn mistakes_leave_the_input_alone() {
+    let folder = Folder::new();
+    assert_snapshot!(folder.transcript(&[
+        "sort games.pgn --by=-date",
+        "sort games.pgn --by date:down",
+        "sort games.pgn --by dat -o sorted.pgn",
+        "sort games.pgn --by date --limit 2 -o sorted.pgn",
+        "sort games.pgn --by date --limit 2 -o games.pgn",
+    ]));
+    assert_eq!(folder.read("games.pgn"), GAMES);
+}
