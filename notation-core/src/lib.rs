@@ -49,6 +49,7 @@ mod split;
 mod syntax;
 mod text;
 mod values;
+mod vector;
 
 pub use chess::*;
 pub use code::Code;

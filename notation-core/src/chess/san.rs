@@ -84,7 +84,7 @@ impl San {
     }
 
     #[inline]
-    pub(super) const fn promoting(self, role: Option<Role>) -> San {
+    pub(crate) const fn promoting(self, role: Option<Role>) -> San {
         San(self.0 | Role::code(role) << PROMOTION)
     }
 

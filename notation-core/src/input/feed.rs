@@ -46,6 +46,15 @@ impl Feed {
         bytes
     }
 
+    /// As `next`, if a tidy game comes next. A run follows such a game, so it is never cut short.
+    #[inline(always)]
+    pub fn next_plain(&mut self, tags: &mut Vec<TagSpan>) -> Option<Cut> {
+        if self.wanted > 0 {
+            return None;
+        }
+        self.splitter.next_plain(&self.buffer[..self.filled], &mut self.position, tags)
+    }
+
     #[inline]
     pub fn next(&mut self, tags: &mut Vec<TagSpan>) -> Scan<Option<Cut>> {
         if self.end == End::Open && self.filled - self.position < self.wanted {

@@ -74,10 +74,26 @@ impl<R: Read> Reader<R> {
     #[inline]
     pub fn next_record(&mut self) -> Option<Result<Record<'_>, Diagnostic>> {
         self.free_text.clear();
+        self.tags.clear();
+        match self.feed.next_plain(&mut self.tags) {
+            Some(cut) => self.current = Some(cut),
+            None => {
+                if let Err(error) = self.seek_game()? {
+                    return Some(Err(error));
+                }
+            }
+        }
+        Some(self.desk.open(self.feed.window().bytes, self.current.as_ref()?, &self.tags))
+    }
+
+    /// Makes the next game the current one.
+    #[inline(never)]
+    fn seek_game(&mut self) -> Option<Result<(), Diagnostic>> {
         loop {
             let Some(cut) = self.next_cut() else { return self.failure.take().map(Err) };
             if let Kind::Game { .. } = cut.kind {
-                return Some(self.desk.open(self.feed.window().bytes, self.current.insert(cut), &self.tags));
+                self.current = Some(cut);
+                return Some(Ok(()));
             }
             match self.desk.complaint(self.feed.window().bytes, &cut) {
                 Some(error) if matches!(cut.kind, Kind::Oversized { .. }) => return Some(Err(error)),

@@ -54,7 +54,7 @@ impl Desk {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn open<'a>(
         &'a mut self,
         bytes: &'a [u8],

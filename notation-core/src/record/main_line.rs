@@ -204,6 +204,11 @@ impl Plies {
 
 impl Sink for Vec<San> {
     #[inline(always)]
+    fn bare_moves(&mut self) -> Option<&mut Vec<San>> {
+        Some(self)
+    }
+
+    #[inline(always)]
     fn san(&mut self, san: San, _: Span, depth: usize) -> Parsed {
         if depth == 0 {
             self.push(san);

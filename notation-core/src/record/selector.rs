@@ -25,10 +25,19 @@ pub struct TagSelector {
     names: Vec<String>,
     /// By name, from 1: the place of its tag, from 1, or 0. Entry 0 takes the tags that nobody wants.
     found: Vec<u32>,
-    /// Tag names met before, each with its entry of `found`.
-    memory: Box<[(u128, u32); MEMORY_SLOTS]>,
+    memory: Box<[Known; MEMORY_SLOTS]>,
     /// Whether two of the names could match one tag.
     names_overlap: bool,
+}
+
+/// A tag name that was met before.
+#[derive(Clone, Copy, Debug, Default)]
+struct Known {
+    key: u128,
+    /// Its entry of `found`.
+    entry: u32,
+    /// One bit for the entry, by which repeats are noticed; none if nobody wants the tag.
+    bit: u64,
 }
 
 impl TagSelector {
@@ -37,21 +46,28 @@ impl TagSelector {
         let names: Vec<String> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
         let names_overlap =
             names.iter().enumerate().any(|(index, name)| names[..index].iter().any(|other| same_name(name, other)));
-        TagSelector { found: vec![0; names.len() + 1], names, memory: Box::new([(0, 0); MEMORY_SLOTS]), names_overlap }
+        TagSelector {
+            found: vec![0; names.len() + 1],
+            names,
+            memory: Box::new([Known::default(); MEMORY_SLOTS]),
+            names_overlap,
+        }
     }
 
     /// Finds the tags of a game.
     pub fn select(&mut self, record: &Record<'_>) {
         self.found.fill(0);
-        let (text, mut repeats) = (record.text.as_bytes(), 0);
-        for (tag, place) in record.tags.iter().zip(1..) {
-            let name = span(tag.name);
-            let entry = match text.get(name.start..).and_then(<[u8]>::first_chunk) {
-                Some(bytes) if name.len() <= KEY_BYTES => self.recall(bytes, name.len()),
-                _ => self.entry_of(record.name_at(place as usize - 1)),
+        let (text, mut seen, mut repeats) = (record.text.as_bytes(), 0, 0);
+        let TagSelector { names, found, memory, .. } = self;
+        for (index, tag) in record.tags.iter().enumerate() {
+            let (start, len) = (tag.name.0 as usize, tag.name.1.wrapping_sub(tag.name.0) as usize);
+            let Known { entry, bit, .. } = match text.get(start..start + KEY_BYTES).and_then(<[u8]>::first_chunk) {
+                Some(bytes) if len <= KEY_BYTES => recall(memory, names, bytes, len),
+                _ => look_up(names, record.name_at(index)),
             };
-            let earlier = std::mem::replace(&mut self.found[entry as usize], place);
-            repeats |= earlier.min(entry);
+            found[entry as usize] = index as u32 + 1;
+            repeats |= seen & bit;
+            seen |= bit;
         }
         if repeats != 0 || self.names_overlap {
             self.select_carefully(record);
@@ -70,40 +86,6 @@ impl TagSelector {
         self.index(name_index).filter(|&index| index < record.tags.len()).map(|index| record.value_at(index))
     }
 
-    #[inline]
-    fn recall(&mut self, bytes: &[u8; KEY_BYTES], len: usize) -> u32 {
-        static KEPT: [u128; KEY_BYTES + 1] = {
-            let (mut masks, mut len) = ([0; KEY_BYTES + 1], 1);
-            while len <= KEY_BYTES {
-                masks[len] = masks[len - 1] << 8 | 0xff;
-                len += 1;
-            }
-            masks
-        };
-        let key = u128::from_le_bytes(*bytes) & KEPT[len];
-        let slot = ((key as u64).wrapping_add((key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
-        match self.memory[slot] {
-            (known, entry) if known == key => entry,
-            _ => self.learn(key, len, slot),
-        }
-    }
-
-    /// Each name may also live in the neighbouring slot, so that two that collide do not evict each other.
-    #[cold]
-    fn learn(&mut self, key: u128, len: usize, slot: usize) -> u32 {
-        if self.memory[slot ^ 1].0 == key {
-            return self.memory[slot ^ 1].1;
-        }
-        let entry = self.entry_of(str::from_utf8(&key.to_le_bytes()[..len]).unwrap_or_default());
-        self.memory[slot ^ usize::from(self.memory[slot].0 != 0)] = (key, entry);
-        entry
-    }
-
-    #[inline(never)]
-    fn entry_of(&self, tag: &str) -> u32 {
-        self.names.iter().position(|name| same_name(name, tag)).map_or(0, |index| index as u32 + 1)
-    }
-
     #[cold]
     fn select_carefully(&mut self, record: &Record<'_>) {
         for (name, found) in self.names.iter().zip(&mut self.found[1..]) {
@@ -120,6 +102,39 @@ impl TagSelector {
             }
         }
     }
+}
+
+#[inline(always)]
+fn recall(memory: &mut [Known; MEMORY_SLOTS], names: &[String], bytes: &[u8; KEY_BYTES], len: usize) -> Known {
+    static KEPT: [u128; KEY_BYTES + 1] = {
+        let (mut masks, mut len) = ([0; KEY_BYTES + 1], 1);
+        while len <= KEY_BYTES {
+            masks[len] = masks[len - 1] << 8 | 0xff;
+            len += 1;
+        }
+        masks
+    };
+    let key = u128::from_le_bytes(*bytes) & KEPT[len];
+    let slot = ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
+    if memory[slot].key == key { memory[slot] } else { *learn(memory, names, key, slot) }
+}
+
+/// A name whose slot is taken lives in one of the next few, so that names do not evict each other.
+#[cold]
+fn learn<'m>(memory: &'m mut [Known; MEMORY_SLOTS], names: &[String], key: u128, slot: usize) -> &'m Known {
+    let mut near = (slot..slot + 8).map(|slot| slot % MEMORY_SLOTS);
+    let known = &mut memory[near.find(|&slot| [key, 0].contains(&memory[slot].key)).unwrap_or(slot)];
+    if known.key != key {
+        let bytes = key.to_le_bytes();
+        *known = Known { key, ..look_up(names, str::from_utf8(&bytes).unwrap_or_default().trim_end_matches('\0')) };
+    }
+    known
+}
+
+#[inline(never)]
+fn look_up(names: &[String], tag: &str) -> Known {
+    let index = names.iter().position(|name| same_name(name, tag));
+    index.map_or_else(Known::default, |index| Known { key: 0, entry: index as u32 + 1, bit: 1 << (index % 64) })
 }
 
 impl Record<'_> {

@@ -4,12 +4,13 @@ mod between;
 mod game;
 mod plain;
 mod tag_pair;
-mod vector;
 mod window;
 
 use std::ops::Range;
 
+use crate::vector::Path;
 pub(crate) use game::Extent;
+use plain::NextGame;
 pub(crate) use tag_pair::{Form, LOOK_AHEAD, TagSpan, is_binary, is_name_byte};
 use window::trim_end;
 pub(crate) use window::{BOM, Scan, Starved, Window};
@@ -87,17 +88,12 @@ pub(crate) struct Splitter {
     pub place: Place,
     mode: Mode,
     max_game_bytes: usize,
-    path: plain::Path,
+    path: Path,
 }
 
 impl Splitter {
     pub fn new(max_game_bytes: usize) -> Splitter {
-        Splitter {
-            place: Place::default(),
-            mode: Mode::Between(Gap::default()),
-            max_game_bytes,
-            path: plain::Path::best(),
-        }
+        Splitter { place: Place::default(), mode: Mode::Between(Gap::default()), max_game_bytes, path: Path::best() }
     }
 
     /// The most bytes that `next` needs to see at once.
@@ -110,6 +106,7 @@ impl Splitter {
         (self.place, self.mode) = (place, Mode::AtGame);
     }
 
+    #[inline]
     pub fn is_at_game(&self) -> bool {
         self.mode == Mode::AtGame
     }
@@ -139,22 +136,48 @@ impl Splitter {
         }
     }
 
+    /// As `next`, if a tidy game comes next. This is kept small, for the caller's hottest loop.
+    #[inline(always)]
+    pub fn next_plain(&mut self, bytes: &[u8], position: &mut usize, tags: &mut Vec<TagSpan>) -> Option<Cut> {
+        let (start, first_tag, place) = (*position, tags.len(), self.place);
+        let (kind, len) = self.is_at_game().then(|| self.plain_game(&bytes[start..], tags).ok()?)??;
+        *position += (self.place.offset - place.offset) as usize;
+        Some(Cut { kind, bytes: start..start + len, tags: first_tag..tags.len(), place })
+    }
+
+    /// How much of the input one game's scan may look at.
     #[inline]
-    fn game(&mut self, rest: Window<'_>, tags: &mut Vec<TagSpan>) -> Scan<Option<(Kind, usize)>> {
+    fn room(&self) -> usize {
+        self.max_game_bytes + 2 * LOOK_AHEAD
+    }
+
+    #[inline(always)]
+    fn plain_game(&mut self, rest: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<(Kind, usize)>> {
         let first_tag = tags.len();
-        let room = self.max_game_bytes + 2 * LOOK_AHEAD;
-        let bounded = rest.bytes.get(..room).map_or(rest, |bytes| Window { bytes, complete: false });
-        match self.path.game(bounded.bytes, tags) {
+        match self.path.run(NextGame { bytes: &rest[..rest.len().min(self.room())], tags }) {
             Ok(Some(game)) if game.extent.end <= self.max_game_bytes => {
                 let Place { games, line, offset, .. } = self.place;
                 self.place =
                     Place { games: games + 1, line: line + game.lines, column: 0, offset: offset + game.next as u64 };
                 let kind = Kind::Game { movetext: game.extent.movetext, terminated: true, plain: true };
-                return Ok(Some((kind, game.extent.end)));
+                Ok(Some((kind, game.extent.end)))
             }
-            Err(Starved) if !rest.complete && rest.bytes.len() < room => return Err(Starved),
-            _ => tags.truncate(first_tag),
+            other => {
+                tags.truncate(first_tag);
+                other.map(|_| None)
+            }
         }
+    }
+
+    #[inline]
+    fn game(&mut self, rest: Window<'_>, tags: &mut Vec<TagSpan>) -> Scan<Option<(Kind, usize)>> {
+        let (first_tag, room) = (tags.len(), self.room());
+        match self.plain_game(rest.bytes, tags) {
+            Ok(Some(game)) => return Ok(Some(game)),
+            Err(Starved) if !rest.complete && rest.bytes.len() < room => return Err(Starved),
+            _ => {}
+        }
+        let bounded = rest.bytes.get(..room).map_or(rest, |bytes| Window { bytes, complete: false });
         let found = match bounded.game(tags) {
             Ok(Extent { movetext, end, terminated }) => {
                 self.place.advance(&rest.bytes[..end]);

@@ -6,9 +6,9 @@
 
 use super::Extent;
 use super::tag_pair::{Form, TagSpan};
-use super::vector::{self, Lanes, Portable};
 use super::window::{Scan, Starved};
 use crate::syntax::{LONGEST_RESULT, result_at};
+use crate::vector::{Block, Flags, Kernel, Lanes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct PlainGame {
@@ -18,49 +18,28 @@ pub(super) struct PlainGame {
     pub lines: u64,
 }
 
-/// The instructions that do the work.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Path {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(vector::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(vector::Avx512),
+/// Finds the game that opens `bytes`, and appends its tags. `None` if it is not tidy.
+pub(super) struct NextGame<'a> {
+    pub bytes: &'a [u8],
+    pub tags: &'a mut Vec<TagSpan>,
 }
 
-impl Path {
-    /// The paths that this processor can take, slowest first.
-    fn available() -> impl Iterator<Item = Path> {
-        let paths = std::iter::once(Path::Portable);
-        #[cfg(target_arch = "x86_64")]
-        let paths =
-            paths.chain(vector::Avx2::detect().map(Path::Avx2)).chain(vector::Avx512::detect().map(Path::Avx512));
-        paths
-    }
+impl Kernel for NextGame<'_> {
+    type Output = Scan<Option<PlainGame>>;
 
-    pub fn best() -> Path {
-        Path::available().last().unwrap_or(Path::Portable)
-    }
-
-    #[inline]
-    pub fn game(self, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<PlainGame>> {
-        match self {
-            Path::Portable => game(Portable, bytes, tags),
-            #[cfg(target_arch = "x86_64")]
-            Path::Avx2(lanes) => lanes.game(bytes, tags),
-            #[cfg(target_arch = "x86_64")]
-            Path::Avx512(lanes) => lanes.game(bytes, tags),
-        }
+    #[inline(always)]
+    fn run(self, lanes: impl Lanes) -> Self::Output {
+        game(lanes, self.bytes, self.tags)
     }
 }
 
 #[inline(always)]
 fn chunk<const N: usize>(bytes: &[u8], start: usize) -> Scan<&[u8; N]> {
-    bytes.get(start..).and_then(<[u8]>::first_chunk).ok_or(Starved)
+    bytes.get(start..start.wrapping_add(N)).and_then(<[u8]>::first_chunk).ok_or(Starved)
 }
 
 #[inline(always)]
-pub(super) fn game(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<PlainGame>> {
+fn game(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<PlainGame>> {
     let (mut index, mut movetext, mut lines) = (0, 0, 0);
     while bytes.get(index) == Some(&b'[') {
         let Some((tag, next)) = tag_line(lanes, bytes, index)? else { return Ok(None) };
@@ -87,32 +66,35 @@ pub(super) fn game(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> 
         lines += 1;
     }
     let Some((_, second)) = tag_line(lanes, bytes, next)? else { return Ok(None) };
-    let is_run = bytes[next - 1] == b'\n'
+    let is_run = bytes[next - 1..][..2] == *b"\n["
+        && bytes.get(second) == Some(&b'[')
         && second - next < 1024
         && tag_line(lanes, bytes, second)?.is_some_and(|(_, end)| end - second < 1024);
     Ok(is_run.then_some(PlainGame { extent: Extent { movetext, end, terminated: true }, next, lines }))
 }
 
-/// `[Letters "no escapes"]` and a line break; also where the next line starts.
+/// `[Letters "no escapes"]` and a line break, given the `[`; also where the next line starts.
 #[inline(always)]
 fn tag_line(lanes: impl Lanes, bytes: &[u8], start: usize) -> Scan<Option<(TagSpan, usize)>> {
-    let line = chunk::<64>(bytes, start)?;
-    let (letters, mut stops) = (lanes.letters(line), lanes.string_stops(line));
+    let line = chunk::<{ 64 + 4 }>(bytes, start)?;
+    let block = lanes.load(chunk(line, 0)?);
+    let stops = string_stops(block);
+    let letters = block.with_bits(0x20).within(b'a', b'z').bits() as u32;
     let name_end = (!(letters | 1)).trailing_zeros() as usize;
     let quote = stops.trailing_zeros() as usize;
-    if line[0] != b'[' || name_end < 2 || quote != name_end + 1 || line[name_end..][..2] != *b" \"" {
+    if name_end < 2 || quote != name_end + 1 || line[name_end..][..2] != *b" \"" {
         return Ok(None);
     }
-    stops &= stops.wrapping_sub(1);
-    let mut block = start;
-    while stops == 0 {
-        block += 64;
-        stops = lanes.string_stops(chunk(bytes, block)?);
-    }
-    let close = block + stops.trailing_zeros() as usize;
-    let next = match chunk(bytes, close)? {
-        [b'"', b']', b'\n', _] => close + 3,
-        [b'"', b']', b'\r', b'\n'] => close + 4,
+    let (close, ending) = match (stops & (stops - 1)).trailing_zeros() as usize {
+        close @ ..64 => (start + close, chunk::<4>(line, close)?),
+        _ => {
+            let close = far_stop(lanes, bytes, start + 64)?;
+            (close, chunk(bytes, close)?)
+        }
+    };
+    let next = match u32::from_le_bytes(*ending) {
+        ending if ending << 8 == u32::from_le_bytes(*b"\0\"]\n") => close + 3,
+        ending if ending == u32::from_le_bytes(*b"\"]\r\n") => close + 4,
         _ => return Ok(None),
     };
     let (start, name_end, close) = (start as u32, (start + name_end) as u32, close as u32);
@@ -121,11 +103,22 @@ fn tag_line(lanes: impl Lanes, bytes: &[u8], start: usize) -> Scan<Option<(TagSp
     Ok(Some((tag, next)))
 }
 
+#[inline(always)]
+fn far_stop(lanes: impl Lanes, bytes: &[u8], mut block: usize) -> Scan<usize> {
+    loop {
+        match string_stops(lanes.load(chunk(bytes, block)?)) {
+            0 => block += 64,
+            stops => return Ok(block + stops.trailing_zeros() as usize),
+        }
+    }
+}
+
 /// The end of the first result, unless a quote, a lone CR or a byte outside ASCII comes first.
 #[inline(always)]
 fn first_result(lanes: impl Lanes, bytes: &[u8], mut block: usize, lines: &mut u64) -> Scan<Option<usize>> {
     loop {
-        let (mut stops, line_feeds) = lanes.movetext_stops(chunk(bytes, block - 1)?);
+        let (mut stops, line_feeds) =
+            movetext_stops(lanes.load(chunk(bytes, block - 1)?), lanes.load(chunk(bytes, block)?));
         while stops != 0 {
             let stop = block + stops.trailing_zeros() as usize;
             let start = match *chunk::<{ LONGEST_RESULT + 2 }>(bytes, stop - 1)? {
@@ -144,10 +137,27 @@ fn first_result(lanes: impl Lanes, bytes: &[u8], mut block: usize, lines: &mut u
     }
 }
 
+/// Quotes, backslashes and control characters.
+#[inline(always)]
+fn string_stops(block: impl Block) -> u64 {
+    (block.equal(b'"') | block.equal(b'\\') | block.within(0, 0x1f)).bits()
+}
+
+/// Two masks of `block`, given the same bytes shifted by one. The first has `"`, `*`, bytes outside
+/// ASCII, `-` and `/` after `0` or `1`, and whatever follows a lone CR. The second has the line feeds.
+#[inline(always)]
+fn movetext_stops<B: Block>(before: B, block: B) -> (u64, u64) {
+    let line_feeds = block.equal(b'\n');
+    let result = before.with_bits(1).equal(b'1') & block.with_bits(2).equal(b'/');
+    let lone_cr = before.equal(b'\r') & !line_feeds;
+    ((result | lone_cr | block.with_bits(8).equal(b'*') | block.within(0x80, 0xff)).bits(), line_feeds.bits())
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::{Place, Window};
     use super::*;
+    use crate::vector::Path;
 
     const PIECES: [&str; 24] = [
         "[Event \"x\"]\n",
@@ -178,11 +188,8 @@ mod tests {
 
     #[test]
     fn every_path_agrees_with_the_general_scanner() {
-        let mut seed = 1u64;
-        let mut pick = |count: usize| {
-            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-            (seed >> 33) as usize % count
-        };
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut pick = |count: usize| random.usize(..count);
         let mut accepted = 0;
         for _ in 0..20_000 {
             let mut parts = vec![0, 1, 2, 6, 22, 7, 22, 8, 3, 22, 17 + pick(3), 2, 2, 1, 0, 2, 22, 22, 22];
@@ -190,7 +197,7 @@ mod tests {
             let text: String = parts.iter().map(|&part| PIECES[part]).collect();
             let scan = |path: Path| {
                 let mut tags = Vec::new();
-                path.game(text.as_bytes(), &mut tags).ok().flatten().map(|game| (game, tags))
+                path.run(NextGame { bytes: text.as_bytes(), tags: &mut tags }).ok().flatten().map(|game| (game, tags))
             };
             Path::available().for_each(|path| assert_eq!(scan(path), scan(Path::Portable), "{path:?} on {text:?}"));
             let Some((game, tags)) = scan(Path::Portable) else { continue };

@@ -4,16 +4,17 @@
 
 use logos::{Lexer, Logos};
 
-use super::plain_san::{self, ENDS_MOVE};
-use crate::{CastlingSide, San};
+use super::plain_san::{self, word_at};
+use crate::San;
+
+/// Whether a byte may follow a move with no doubt about where the move ends. `(` may not: `e8(Q)`.
+static ENDS_MOVE: [bool; 256] = plain_san::byte_set(b" \n\r\t)!?${;");
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(utf8 = false, extras = TokenEnd)]
 #[logos(skip b"[ \t\r\n]")]
 pub(super) enum Token {
-    #[regex(b"[a-hKQRBN]", plain_move)]
-    #[token(b"O-O", |lexer| castling(lexer, CastlingSide::Kingside))]
-    #[token(b"O-O-O", |lexer| castling(lexer, CastlingSide::Queenside))]
+    #[regex(b"[a-hKQRBNO]", plain_move)]
     Move(San),
     #[regex(b"[1-9]", move_number)]
     MoveNumber,
@@ -32,18 +33,6 @@ pub(super) struct TokenEnd(pub usize);
 
 type Tokens<'a> = Lexer<'a, Token>;
 
-/// The eight bytes from `index`, padded with spaces.
-#[inline(always)]
-fn word_at(lexer: &Tokens<'_>, index: usize) -> [u8; 8] {
-    let rest = lexer.source().get(index..).unwrap_or_default();
-    rest.first_chunk().copied().unwrap_or_else(|| padded(rest))
-}
-
-#[cold]
-fn padded(rest: &[u8]) -> [u8; 8] {
-    std::array::from_fn(|index| rest.get(index).copied().unwrap_or(b' '))
-}
-
 #[inline(always)]
 fn finish(lexer: &mut Tokens<'_>, end: usize) {
     lexer.extras.0 = end;
@@ -54,22 +43,16 @@ fn finish(lexer: &mut Tokens<'_>, end: usize) {
 #[inline(always)]
 fn plain_move(lexer: &mut Tokens<'_>) -> Option<San> {
     let start = lexer.span().start;
-    let (san, len) = plain_san::decode(word_at(lexer, start))?;
+    let (san, len) = plain_san::decode(word_at(lexer.source(), start), &ENDS_MOVE)?;
     finish(lexer, start + len);
     Some(san)
-}
-
-fn castling(lexer: &mut Tokens<'_>, side: CastlingSide) -> Option<San> {
-    let end = lexer.span().end;
-    ENDS_MOVE[usize::from(word_at(lexer, end)[0])].then(|| finish(lexer, end))?;
-    Some(San::new_castling(side))
 }
 
 /// Up to three digits and three periods.
 #[inline(always)]
 fn move_number(lexer: &mut Tokens<'_>) -> bool {
     let start = lexer.span().start;
-    let word = u64::from_le_bytes(word_at(lexer, start));
+    let word = u64::from_le_bytes(word_at(lexer.source(), start));
     // A digit is 0x30 to 0x39: these bytes are zero for digits alone.
     let others = (word ^ 0x3030_3030 | word.wrapping_add(0x0606_0606) ^ 0x3030_3030) as u32 & 0xf0f0_f0f0;
     let digits = (others | 1 << 24).trailing_zeros() / 8;

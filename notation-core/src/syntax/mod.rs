@@ -8,6 +8,7 @@ mod plain_san;
 mod replay;
 mod result;
 mod sink;
+mod skim;
 
 pub(crate) use notes::{Fault, Note, Notes, Span};
 pub(crate) use parser::{Dialect, parse};

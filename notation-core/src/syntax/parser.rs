@@ -4,7 +4,9 @@ use logos::{Lexer, Logos};
 
 use super::lexer::Token;
 use super::loose::{self, Loose};
+use super::skim::Skim;
 use super::{Note, Notes, Parsed, Sink, Span};
+use crate::vector::Path;
 use crate::{Code, Nag, Outcome, PieceLetters, Role};
 
 /// The options that change how movetext is read.
@@ -68,8 +70,8 @@ impl<'a, S: Sink> Parser<'a, S> {
 
     /// `line = { move-number | move | nag | comment | variation }`
     fn line(&mut self, start: usize, depth: usize) -> Parsed<(LineEnd, usize)> {
-        let mut tokens = self.tokens_from(start);
         let mut state = LineState::default();
+        let mut tokens = self.skim(start, &mut state, depth);
         let english = self.loose.pieces == PieceLetters::English;
         let ending = loop {
             let Some(token) = tokens.next() else { break (LineEnd::EndOfText, tokens.span().end) };
@@ -86,12 +88,12 @@ impl<'a, S: Sink> Parser<'a, S> {
                 Ok(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, depth),
                 Ok(Token::LeftParen) => {
                     let end = self.variation(span.start, state.has_move, depth + 1)?;
-                    tokens = self.tokens_from(end);
+                    tokens = self.skim(end, &mut state, depth);
                 }
                 Ok(Token::RightParen) => break (LineEnd::RightParen(span.start), span.start + 1),
                 Ok(Token::Move(_)) | Err(()) => match self.loose_token(span.start, &mut state, depth)? {
                     (Some(outcome), end) => break (LineEnd::Result(outcome), end),
-                    (None, end) => tokens = self.tokens_from(end),
+                    (None, end) => tokens = self.skim(end, &mut state, depth),
                 },
             }
         };
@@ -99,6 +101,19 @@ impl<'a, S: Sink> Parser<'a, S> {
             self.moveless(&state, start, depth);
         }
         Ok(ending)
+    }
+
+    /// Takes in bulk whatever moves the sink allows, and gives the tokens after them.
+    #[inline(always)]
+    fn skim(&mut self, start: usize, state: &mut LineState, depth: usize) -> Lexer<'a, Token> {
+        let mut end = start;
+        if let (Some(sans), 0, PieceLetters::English) = (self.sink.bare_moves(), depth, self.loose.pieces) {
+            end = Path::best().run(Skim { text: self.loose.text.as_bytes(), start, sans });
+        }
+        if end > start {
+            self.moved(state, depth);
+        }
+        self.tokens_from(end)
     }
 
     /// `variation = "(" line ")"`

@@ -8,12 +8,13 @@ pub(crate) const LONGEST_RESULT: usize = 12;
 /// The result that starts at `index` as a word of its own, and its end.
 ///
 /// The bytes may be UTF-8 or Windows-1252.
-#[inline]
+#[inline(always)]
 pub(crate) fn result_at(bytes: &[u8], index: usize) -> Option<(Outcome, usize)> {
     let (outcome, rest) = match bytes.get(index..)? {
         [b'*', ..] => return Some((Outcome::Unknown, index + 1)),
         [b'1', b'-', b'0', rest @ ..] => (Outcome::WhiteWins, rest),
         [b'0', b'-', b'1', rest @ ..] => (Outcome::BlackWins, rest),
+        [b'1', b'/', b'2', b'-', b'1', b'/', b'2', rest @ ..] => (Outcome::Draw, rest),
         [b'0' | b'1', b' '..=b'.' | b'0'..=b'~', ..] => return None,
         text => strip_unusual(text)?,
     };
@@ -24,6 +25,7 @@ pub(crate) fn result_at(bytes: &[u8], index: usize) -> Option<(Outcome, usize)> 
     (!glued_before && !glued_after).then_some((outcome, bytes.len() - rest.len()))
 }
 
+#[inline]
 fn is_wordlike(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'/')
 }

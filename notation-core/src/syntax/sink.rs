@@ -20,6 +20,11 @@ pub(crate) type Parsed<T = ()> = Result<T, Halt>;
 /// Takes what the parser finds, in order. `depth` is 0 in the main line.
 #[allow(unused_variables)]
 pub(crate) trait Sink {
+    /// Where main-line moves may be appended in bulk, if the sink wants no number, comment or span.
+    fn bare_moves(&mut self) -> Option<&mut Vec<San>> {
+        None
+    }
+
     fn san(&mut self, san: San, span: Span, depth: usize) -> Parsed {
         Ok(())
     }

@@ -1,0 +1,109 @@
+//! Tests 64 bytes at a time, with the widest instructions that the processor turns out to have.
+//!
+//! A [`Kernel`] is written once, in safe code, and compiled for each [`Path`].
+
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::ops::{BitAnd, BitOr, Not};
+use std::sync::LazyLock;
+
+/// One set of instructions. A value proves that the processor has them.
+pub(crate) trait Lanes: Copy {
+    type Block: Block;
+
+    fn load(self, bytes: &[u8; 64]) -> Self::Block;
+}
+
+/// 64 bytes.
+pub(crate) trait Block: Copy {
+    type Flags: Flags;
+
+    /// Sets these bits in every byte, so that one test can match two bytes.
+    fn with_bits(self, bits: u8) -> Self;
+
+    fn equal(self, byte: u8) -> Self::Flags;
+
+    /// The bytes from `low` to `high`, which are fewer than 256.
+    fn within(self, low: u8, high: u8) -> Self::Flags;
+}
+
+/// A yes or no for each of 64 bytes.
+pub(crate) trait Flags: Copy + BitOr<Output = Self> + BitAnd<Output = Self> + Not<Output = Self> {
+    /// The first byte is the lowest bit.
+    fn bits(self) -> u64;
+}
+
+/// Work on blocks. `run` and all that it calls must be `#[inline(always)]` to get the instructions.
+pub(crate) trait Kernel {
+    type Output;
+
+    fn run(self, lanes: impl Lanes) -> Self::Output;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Path {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+}
+
+impl Path {
+    /// The paths that this processor can take, slowest first.
+    pub fn available() -> impl Iterator<Item = Path> {
+        let paths = std::iter::once(Path::Portable);
+        #[cfg(target_arch = "x86_64")]
+        let paths = paths.chain(x86::Avx2::detect().map(Path::Avx2)).chain(x86::Avx512::detect().map(Path::Avx512));
+        paths
+    }
+
+    #[inline]
+    pub fn best() -> Path {
+        static BEST: LazyLock<Path> = LazyLock::new(|| Path::available().last().unwrap_or(Path::Portable));
+        *BEST
+    }
+
+    #[inline]
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self {
+            Path::Portable => portable::run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx2(lanes) => lanes.run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx512(lanes) => lanes.run(kernel),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct EveryOperation([u8; 64], u8, u8);
+
+    impl Kernel for EveryOperation {
+        type Output = u64;
+
+        fn run(self, lanes: impl Lanes) -> u64 {
+            let (block, low, high) = (lanes.load(&self.0), self.1, self.2);
+            (block.within(low, high) & !block.equal(high) | block.with_bits(8).equal(b'*')).bits()
+        }
+    }
+
+    #[test]
+    fn every_path_tests_every_byte_value_rightly() {
+        for first in 0..=255u8 {
+            let bytes: [u8; 64] = std::array::from_fn(|index| first.wrapping_add(index as u8));
+            for (low, high) in [(0, 31), (b'0', b'9'), (0x70, 0x90), (0x80, 0xff), (0, 254)] {
+                let passes = |byte: u8| (low..high).contains(&byte) || byte | 8 == b'*';
+                let expected: u64 = (0..64).map(|index| u64::from(passes(bytes[index])) << index).sum();
+                for path in Path::available() {
+                    assert_eq!(path.run(EveryOperation(bytes, low, high)), expected, "{path:?} from {first}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The safe twin, written so that a compiler can vectorize it for any processor.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use super::{Block, Flags, Kernel, Lanes};
+
+#[inline(never)]
+pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run(Portable)
+}
+
+#[derive(Clone, Copy)]
+struct Portable;
+
+/// As flags, each byte is 0 or 1.
+#[derive(Clone, Copy)]
+struct Bytes([u8; 64]);
+
+impl Bytes {
+    #[inline(always)]
+    fn map(mut self, change: impl Fn(usize, u8) -> u8) -> Bytes {
+        for (index, byte) in self.0.iter_mut().enumerate() {
+            *byte = change(index, *byte);
+        }
+        self
+    }
+}
+
+impl Lanes for Portable {
+    type Block = Bytes;
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; 64]) -> Bytes {
+        Bytes(*bytes)
+    }
+}
+
+impl Block for Bytes {
+    type Flags = Bytes;
+
+    #[inline(always)]
+    fn with_bits(self, bits: u8) -> Bytes {
+        self.map(|_, byte| byte | bits)
+    }
+
+    #[inline(always)]
+    fn equal(self, wanted: u8) -> Bytes {
+        self.map(|_, byte| u8::from(byte == wanted))
+    }
+
+    #[inline(always)]
+    fn within(self, low: u8, high: u8) -> Bytes {
+        self.map(|_, byte| u8::from(byte.wrapping_sub(low) <= high - low))
+    }
+}
+
+impl Flags for Bytes {
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        let gather = |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        self.0.as_chunks().0.iter().rev().fold(0, |bits, flags| bits << 8 | gather(flags))
+    }
+}
+
+impl BitOr for Bytes {
+    type Output = Bytes;
+
+    #[inline(always)]
+    fn bitor(self, other: Bytes) -> Bytes {
+        self.map(|index, flag| flag | other.0[index])
+    }
+}
+
+impl BitAnd for Bytes {
+    type Output = Bytes;
+
+    #[inline(always)]
+    fn bitand(self, other: Bytes) -> Bytes {
+        self.map(|index, flag| flag & other.0[index])
+    }
+}
+
+impl Not for Bytes {
+    type Output = Bytes;
+
+    #[inline(always)]
+    fn not(self) -> Bytes {
+        self.map(|_, flag| flag ^ 1)
+    }
+}
