@@ -4,6 +4,7 @@ use super::{Entry, Passage, Record, span};
 use crate::split::{Cut, Form, Kind, TagSpan};
 use crate::syntax::{Note, Notes};
 use crate::text::quoted;
+use crate::vector::as_text;
 use crate::{Code, Diagnostic, Encoding, ReadOptions, Severity};
 
 /// The space in which one thread works on one game at a time.
@@ -64,9 +65,7 @@ impl Desk {
         self.notes.clear();
         self.decoded = None;
         let raw = &bytes[cut.bytes.clone()];
-        if let (Kind::Game { plain: true, .. }, true, Ok(text)) =
-            (cut.kind, self.trusts_utf8, simdutf8::basic::from_utf8(raw))
-        {
+        if let (Kind::Game { plain: true, .. }, true, Some(text)) = (cut.kind, self.trusts_utf8, as_text(raw)) {
             return Ok(self.record(raw, text, cut, tags));
         }
         self.open_untidy(raw, cut, tags)
@@ -101,7 +100,7 @@ impl Desk {
         let (Kind::Game { movetext, terminated, .. }, own_tags) = (cut.kind, &tags[cut.tags.clone()]) else {
             return Err(Diagnostic::new(Code::NotPgn, "this is no game"));
         };
-        let valid = simdutf8::basic::from_utf8(raw).ok().filter(|text| self.trusts_utf8 || text.is_ascii());
+        let valid = as_text(raw).filter(|text| self.trusts_utf8 || text.is_ascii());
         let mut guess = None;
         if valid.is_none() {
             let chosen = self.options.encoding.filter(|_| !self.trusts_utf8);

@@ -1,4 +1,5 @@
 use super::{Record, span};
+use crate::split::TagSpan;
 use crate::text::quoted;
 use crate::{Code, same_name};
 
@@ -25,19 +26,16 @@ pub struct TagSelector {
     names: Vec<String>,
     /// By name, from 1: the place of its tag, from 1, or 0. Entry 0 takes the tags that nobody wants.
     found: Vec<u32>,
-    memory: Box<[Known; MEMORY_SLOTS]>,
+    memory: Box<Memory>,
     /// Whether two of the names could match one tag.
     names_overlap: bool,
 }
 
-/// A tag name that was met before.
-#[derive(Clone, Copy, Debug, Default)]
-struct Known {
-    key: u128,
-    /// Its entry of `found`.
-    entry: u32,
-    /// One bit for the entry, by which repeats are noticed; none if nobody wants the tag.
-    bit: u64,
+/// A hash table of the tag names met before, each with its entry of `found`.
+#[derive(Clone, Debug)]
+struct Memory {
+    keys: [u128; MEMORY_SLOTS],
+    entries: [u32; MEMORY_SLOTS],
 }
 
 impl TagSelector {
@@ -49,7 +47,7 @@ impl TagSelector {
         TagSelector {
             found: vec![0; names.len() + 1],
             names,
-            memory: Box::new([Known::default(); MEMORY_SLOTS]),
+            memory: Box::new(Memory { keys: [0; MEMORY_SLOTS], entries: [0; MEMORY_SLOTS] }),
             names_overlap,
         }
     }
@@ -57,19 +55,18 @@ impl TagSelector {
     /// Finds the tags of a game.
     pub fn select(&mut self, record: &Record<'_>) {
         self.found.fill(0);
-        let (text, mut seen, mut repeats) = (record.text.as_bytes(), 0, 0);
-        let TagSelector { names, found, memory, .. } = self;
-        for (index, tag) in record.tags.iter().enumerate() {
-            let (start, len) = (tag.name.0 as usize, tag.name.1.wrapping_sub(tag.name.0) as usize);
-            let Known { entry, bit, .. } = match text.get(start..start + KEY_BYTES).and_then(<[u8]>::first_chunk) {
-                Some(bytes) if len <= KEY_BYTES => recall(memory, names, bytes, len),
-                _ => look_up(names, record.name_at(index)),
+        let (text, found, memory) = (record.text.as_bytes(), &mut self.found[..], &mut *self.memory);
+        let mut matches = 0;
+        for (tag, place) in record.tags.iter().zip(1..) {
+            let entry = match key(text, tag) {
+                Some(key) if memory.keys[slot(key)] == key => memory.entries[slot(key)],
+                _ => memory.learn(&self.names, record, tag),
             };
-            found[entry as usize] = index as u32 + 1;
-            repeats |= seen & bit;
-            seen |= bit;
+            found[entry as usize] = place;
+            matches += usize::from(entry != 0);
         }
-        if repeats != 0 || self.names_overlap {
+        let has_repeats = matches > found[1..].iter().filter(|&&place| place != 0).count();
+        if has_repeats || self.names_overlap {
             self.select_carefully(record);
         }
     }
@@ -104,8 +101,9 @@ impl TagSelector {
     }
 }
 
+/// The bytes of a tag's name, if it is short.
 #[inline(always)]
-fn recall(memory: &mut [Known; MEMORY_SLOTS], names: &[String], bytes: &[u8; KEY_BYTES], len: usize) -> Known {
+fn key(text: &[u8], tag: &TagSpan) -> Option<u128> {
     static KEPT: [u128; KEY_BYTES + 1] = {
         let (mut masks, mut len) = ([0; KEY_BYTES + 1], 1);
         while len <= KEY_BYTES {
@@ -114,27 +112,31 @@ fn recall(memory: &mut [Known; MEMORY_SLOTS], names: &[String], bytes: &[u8; KEY
         }
         masks
     };
-    let key = u128::from_le_bytes(*bytes) & KEPT[len];
-    let slot = ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
-    if memory[slot].key == key { memory[slot] } else { *learn(memory, names, key, slot) }
+    let (start, len) = (tag.name.0 as usize, tag.name.1.wrapping_sub(tag.name.0) as usize);
+    Some(u128::from_le_bytes(*text.get(start..start + KEY_BYTES)?.first_chunk()?) & KEPT.get(len)?)
 }
 
-/// A name whose slot is taken lives in one of the next few, so that names do not evict each other.
-#[cold]
-fn learn<'m>(memory: &'m mut [Known; MEMORY_SLOTS], names: &[String], key: u128, slot: usize) -> &'m Known {
-    let mut near = (slot..slot + 8).map(|slot| slot % MEMORY_SLOTS);
-    let known = &mut memory[near.find(|&slot| [key, 0].contains(&memory[slot].key)).unwrap_or(slot)];
-    if known.key != key {
-        let bytes = key.to_le_bytes();
-        *known = Known { key, ..look_up(names, str::from_utf8(&bytes).unwrap_or_default().trim_end_matches('\0')) };
+#[inline(always)]
+fn slot(key: u128) -> usize {
+    ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize
+}
+
+impl Memory {
+    /// A name whose slot is taken lives in one of the next few, so that names do not evict each other.
+    #[cold]
+    fn learn(&mut self, names: &[String], record: &Record<'_>, tag: &TagSpan) -> u32 {
+        let look_up = || {
+            let tag = record.text.get(span(tag.name)).unwrap_or_default();
+            names.iter().position(|name| same_name(name, tag)).map_or(0, |index| index as u32 + 1)
+        };
+        let Some(key) = key(record.text.as_bytes(), tag) else { return look_up() };
+        let mut near = (slot(key)..).take(8).map(|slot| slot % MEMORY_SLOTS);
+        let slot = near.find(|&slot| self.keys[slot] == key || self.keys[slot] == 0).unwrap_or(slot(key));
+        if self.keys[slot] != key {
+            (self.keys[slot], self.entries[slot]) = (key, look_up());
+        }
+        self.entries[slot]
     }
-    known
-}
-
-#[inline(never)]
-fn look_up(names: &[String], tag: &str) -> Known {
-    let index = names.iter().position(|name| same_name(name, tag));
-    index.map_or_else(Known::default, |index| Known { key: 0, entry: index as u32 + 1, bit: 1 << (index % 64) })
 }
 
 impl Record<'_> {

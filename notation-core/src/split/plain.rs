@@ -40,14 +40,11 @@ fn chunk<const N: usize>(bytes: &[u8], start: usize) -> Scan<&[u8; N]> {
 
 #[inline(always)]
 fn game(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<PlainGame>> {
-    let (mut index, mut movetext, mut lines) = (0, 0, 0);
-    while bytes.get(index) == Some(&b'[') {
-        let Some((tag, next)) = tag_line(lanes, bytes, index)? else { return Ok(None) };
-        tags.push(tag);
-        (index, movetext, lines) = (next, tag.end as usize, lines + 1);
-    }
+    let first_tag = tags.len();
+    let Some(index) = tag_section(lanes, bytes, tags)? else { return Ok(None) };
+    let (movetext, mut lines) = (tags[tags.len() - 1].end as usize, (tags.len() - first_tag) as u64);
     let opening = chunk::<4>(bytes, index)?.iter().find(|byte| !matches!(byte, b'\n' | b'\r' | b' '));
-    if index == 0 || !matches!(opening, Some(b'0'..=b'9' | b'{' | b'*')) {
+    if !matches!(opening, Some(b'0'..=b'9' | b'{' | b'*')) {
         return Ok(None);
     }
     let Some(end) = first_result(lanes, bytes, index, &mut lines)? else { return Ok(None) };
@@ -65,52 +62,88 @@ fn game(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option
         };
         lines += 1;
     }
-    let Some((_, second)) = tag_line(lanes, bytes, next)? else { return Ok(None) };
-    let is_run = bytes[next - 1..][..2] == *b"\n["
-        && bytes.get(second) == Some(&b'[')
-        && second - next < 1024
-        && tag_line(lanes, bytes, second)?.is_some_and(|(_, end)| end - second < 1024);
+    let is_run = bytes[next - 1] == b'\n' && opens_run(lanes, bytes, next)?;
     Ok(is_run.then_some(PlainGame { extent: Extent { movetext, end, terminated: true }, next, lines }))
 }
 
-/// `[Letters "no escapes"]` and a line break, given the `[`; also where the next line starts.
+/// Appends one tag pair or more, and gives the start of the line after them.
 #[inline(always)]
-fn tag_line(lanes: impl Lanes, bytes: &[u8], start: usize) -> Scan<Option<(TagSpan, usize)>> {
-    let line = chunk::<{ 64 + 4 }>(bytes, start)?;
-    let block = lanes.load(chunk(line, 0)?);
-    let stops = string_stops(block);
-    let letters = block.with_bits(0x20).within(b'a', b'z').bits() as u32;
-    let name_end = (!(letters | 1)).trailing_zeros() as usize;
-    let quote = stops.trailing_zeros() as usize;
-    if name_end < 2 || quote != name_end + 1 || line[name_end..][..2] != *b" \"" {
-        return Ok(None);
-    }
-    let (close, ending) = match (stops & (stops - 1)).trailing_zeros() as usize {
-        close @ ..64 => (start + close, chunk::<4>(line, close)?),
-        _ => {
-            let close = far_stop(lanes, bytes, start + 64)?;
-            (close, chunk(bytes, close)?)
+fn tag_section(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<usize>> {
+    let mut start = 0;
+    loop {
+        // No line can start before the last one's end is known, so one load finds two ends.
+        let line_feeds = lanes.load(chunk(bytes, start)?).equal(b'\n').bits();
+        let second_end = start + (line_feeds & line_feeds.wrapping_sub(1)).trailing_zeros() as usize;
+        let (block_end, end) = (start + 64, start + line_feeds.trailing_zeros() as usize);
+        let found = if end < block_end { short_tag(lanes, bytes, start, end)? } else { any_tag(lanes, bytes, start)? };
+        let Some((tag, next)) = found else { return Ok(None) };
+        tags.push(tag);
+        start = next;
+        if second_end < block_end && bytes[start] == b'[' {
+            let Some((tag, next)) = short_tag(lanes, bytes, start, second_end)? else { return Ok(None) };
+            tags.push(tag);
+            start = next;
         }
-    };
-    let next = match u32::from_le_bytes(*ending) {
-        ending if ending << 8 == u32::from_le_bytes(*b"\0\"]\n") => close + 3,
-        ending if ending == u32::from_le_bytes(*b"\"]\r\n") => close + 4,
-        _ => return Ok(None),
-    };
-    let (start, name_end, close) = (start as u32, (start + name_end) as u32, close as u32);
-    let tag =
-        TagSpan { start, name: (start + 1, name_end), value: (name_end + 2, close), end: close + 2, form: Form::Plain };
-    Ok(Some((tag, next)))
+        if chunk(bytes, start)? != b"[" {
+            return Ok(Some(start));
+        }
+    }
+}
+
+/// Whether two short tag pairs stand at `start`.
+#[inline(always)]
+fn opens_run(lanes: impl Lanes, bytes: &[u8], start: usize) -> Scan<bool> {
+    let Some((_, second)) = any_tag(lanes, bytes, start)? else { return Ok(false) };
+    Ok(any_tag(lanes, bytes, second)?.is_some_and(|(_, end)| end - start < 2048))
+}
+
+/// `[Letters "` at the start of a line: where the name ends, and the string stops after the quote.
+#[inline(always)]
+fn tag_opening(lanes: impl Lanes, line: &[u8; 64]) -> Option<(usize, u64)> {
+    let block = lanes.load(line);
+    let (stops, letters) = (string_stops(block), block.with_bits(0x20).within(b'a', b'z').bits() as u32);
+    let name_end = (!(letters | 1)).trailing_zeros() as usize;
+    let is_tag = line[0] == b'[' && name_end > 1 && line[name_end..][..2] == *b" \"";
+    is_tag.then(|| (name_end, stops & stops.wrapping_sub(1)))
+}
+
+/// As `any_tag`, for a line whose line feed is known to be at `end`, among its first 64 bytes.
+#[inline(always)]
+fn short_tag(lanes: impl Lanes, bytes: &[u8], start: usize, end: usize) -> Scan<Option<(TagSpan, usize)>> {
+    let line = chunk::<{ 64 + 4 }>(bytes, start)?;
+    let Some((name_end, stops)) = tag_opening(lanes, chunk(line, 0)?) else { return Ok(None) };
+    let close = stops.trailing_zeros() as usize;
+    let closes = ending_len(chunk(line, close)?).is_some();
+    Ok(closes.then(|| (span(start, start + name_end, start + close), end + 1)))
+}
+
+/// `[Letters "no escapes"]` and a line break; also where the next line starts.
+#[inline(always)]
+fn any_tag(lanes: impl Lanes, bytes: &[u8], start: usize) -> Scan<Option<(TagSpan, usize)>> {
+    let Some((name_end, mut stops)) = tag_opening(lanes, chunk(bytes, start)?) else { return Ok(None) };
+    let mut block = start;
+    while stops == 0 {
+        block += 64;
+        stops = string_stops(lanes.load(chunk(bytes, block)?));
+    }
+    let close = block + stops.trailing_zeros() as usize;
+    Ok(ending_len(chunk(bytes, close)?).map(|len| (span(start, start + name_end, close), close + len)))
+}
+
+/// The length of `"]` with its line break.
+#[inline(always)]
+fn ending_len(bytes: &[u8; 4]) -> Option<usize> {
+    match u32::from_le_bytes(*bytes) {
+        ending if ending << 8 == u32::from_le_bytes(*b"\0\"]\n") => Some(3),
+        ending if ending == u32::from_le_bytes(*b"\"]\r\n") => Some(4),
+        _ => None,
+    }
 }
 
 #[inline(always)]
-fn far_stop(lanes: impl Lanes, bytes: &[u8], mut block: usize) -> Scan<usize> {
-    loop {
-        match string_stops(lanes.load(chunk(bytes, block)?)) {
-            0 => block += 64,
-            stops => return Ok(block + stops.trailing_zeros() as usize),
-        }
-    }
+fn span(start: usize, name_end: usize, close: usize) -> TagSpan {
+    let (start, name_end, close) = (start as u32, name_end as u32, close as u32);
+    TagSpan { start, name: (start + 1, name_end), value: (name_end + 2, close), end: close + 2, form: Form::Plain }
 }
 
 /// The end of the first result, unless a quote, a lone CR or a byte outside ASCII comes first.

@@ -1,13 +1,17 @@
 //! Tests 64 bytes at a time, with the widest instructions that the processor turns out to have.
 //!
-//! A [`Kernel`] is written once, in safe code, and compiled for each [`Path`].
+//! A [`Kernel`] is written once, in safe code, and compiled for each [`Path`]. This module holds
+//! the crate's only unsafe code.
 
 mod portable;
+mod text;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::ops::{BitAnd, BitOr, Not};
 use std::sync::LazyLock;
+
+pub(crate) use text::as_text;
 
 /// One set of instructions. A value proves that the processor has them.
 pub(crate) trait Lanes: Copy {
@@ -22,6 +26,9 @@ pub(crate) trait Block: Copy {
 
     /// Sets these bits in every byte, so that one test can match two bytes.
     fn with_bits(self, bits: u8) -> Self;
+
+    /// The bits that either block has.
+    fn merge(self, other: Self) -> Self;
 
     fn equal(self, byte: u8) -> Self::Flags;
 

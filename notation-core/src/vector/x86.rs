@@ -1,4 +1,4 @@
-//! AVX2 and AVX-512. This is the crate's only unsafe code.
+//! AVX2 and AVX-512.
 //!
 //! Every value of a type in this module stems from a `detect` that found the instructions.
 
@@ -65,6 +65,11 @@ impl Block for Halves {
     #[inline(always)]
     fn with_bits(self, bits: u8) -> Halves {
         each_half!(half in self => _mm256_or_si256(half, _mm256_set1_epi8(bits as i8)))
+    }
+
+    #[inline(always)]
+    fn merge(self, other: Halves) -> Halves {
+        self | other
     }
 
     #[inline(always)]
@@ -138,6 +143,12 @@ impl Block for Whole {
     fn with_bits(self, bits: u8) -> Whole {
         // SAFETY: a `Whole` proves AVX-512BW.
         Whole(unsafe { _mm512_or_si512(self.0, _mm512_set1_epi8(bits as i8)) })
+    }
+
+    #[inline(always)]
+    fn merge(self, other: Whole) -> Whole {
+        // SAFETY: a `Whole` proves AVX-512BW.
+        Whole(unsafe { _mm512_or_si512(self.0, other.0) })
     }
 
     #[inline(always)]

@@ -1,8 +1,10 @@
 //! Hands a game to a struct, field by field.
 
+use std::marker::PhantomData;
+
 use notation_core::Record;
 use serde::de::value::{BorrowedStrDeserializer, StrDeserializer, UnitDeserializer};
-use serde::de::{DeserializeSeed, MapAccess};
+use serde::de::{Deserialize, DeserializeSeed, MapAccess};
 
 use super::computed::{Terminator, compute};
 use super::lender::Lender;
@@ -24,6 +26,19 @@ impl<'a, 'r, L> Fields<'a, 'r, L> {
     #[inline]
     pub fn new(record: &'a Record<'r>, lender: L, plan: &'a mut Plan) -> Self {
         Fields { record, lender, plan, next: 0, due: Source::Nowhere }
+    }
+
+    #[inline(never)]
+    fn value_of_no_tag<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Attempt<S::Value>
+    where
+        L: Lender<'de, 'r>,
+    {
+        let value = match self.due {
+            Source::Computed(computed) => compute(computed, self.record, self.lender, self.plan, seed),
+            Source::Terminator => seed.deserialize(Terminator(self.record.terminator())),
+            Source::Tag(_) | Source::Nowhere => return seed.deserialize(UnitDeserializer::new()),
+        };
+        value.map_err(|failure| failure.in_field(self.plan.fields[self.next - 1].name))
     }
 
     /// `deny_unknown_fields` fires only if it is offered one. A struct that takes it is offered no more.
@@ -53,19 +68,15 @@ impl<'de, 'r, L: Lender<'de, 'r>> MapAccess<'de> for Fields<'_, 'r, L> {
         if self.plan.may_deny { self.offer_unknown_tag(seed) } else { Ok(None) }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn next_value<V: Deserialize<'de>>(&mut self) -> Attempt<V> {
+        self.next_value_seed(PhantomData)
+    }
+
+    #[inline(always)]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Attempt<S::Value> {
-        let computed = match self.due {
-            Source::Tag(index) => {
-                let (_, value) = self.record.tag_at(index).unwrap_or_default();
-                return seed
-                    .deserialize(Text(value, self.lender))
-                    .map_err(|failure| failure.at_tag(self.record, index));
-            }
-            Source::Computed(computed) => compute(computed, self.record, self.lender, self.plan, seed),
-            Source::Terminator => seed.deserialize(Terminator(self.record.terminator())),
-            Source::Nowhere => return seed.deserialize(UnitDeserializer::new()),
-        };
-        computed.map_err(|failure| failure.in_field(self.plan.fields[self.next - 1].name))
+        let Source::Tag(index) = self.due else { return self.value_of_no_tag(seed) };
+        let (_, value) = self.record.tag_at(index).unwrap_or_default();
+        seed.deserialize(Text(value, self.lender)).map_err(|failure| failure.at_tag(self.record, index))
     }
 }

@@ -28,16 +28,29 @@ fn too_complex(visitor: &dyn serde::de::Expected) -> Failure {
     Failure::new(Code::UnsupportedType, format_args!("one piece of text cannot fill {visitor}"))
 }
 
-#[inline]
+#[inline(never)]
 fn parse_padded<T: FromStr>(text: &str) -> Option<T> {
-    text.parse().or_else(|_| text.trim().parse()).ok()
+    text.trim().parse().ok()
+}
+
+/// Four digits, as a rating or a year has, are read at once.
+#[inline(always)]
+fn parse_integer<T: FromStr + TryFrom<u32>>(text: &str) -> Option<T> {
+    if let Ok(bytes) = text.as_bytes().try_into() {
+        let digits = u32::from_le_bytes(bytes) ^ 0x3030_3030;
+        if (digits | digits.wrapping_add(0x0606_0606)) & 0xf0f0_f0f0 == 0 {
+            let pairs = digits * 10 + (digits >> 8);
+            return T::try_from((pairs & 0xff) * 100 + (pairs >> 16 & 0xff)).ok();
+        }
+    }
+    parse_padded(text)
 }
 
 macro_rules! integers {
     ($($method:ident $visit:ident $integer:ty,)+) => {$(
         #[inline]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
-            visitor.$visit(parse_padded(self.0).ok_or_else(|| not_a_number(<$integer>::MIN, <$integer>::MAX))?)
+            visitor.$visit(parse_integer(self.0).ok_or_else(|| not_a_number(<$integer>::MIN, <$integer>::MAX))?)
         }
     )+};
 }
