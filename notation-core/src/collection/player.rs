@@ -55,20 +55,35 @@ pub(super) fn readings(name: &str) -> SmallVec<[Reading; 2]> {
 
 type Word = SmallVec<[u8; 16]>;
 
-/// The words in lower case and without accents, so that `Hübner`, `Huebner` and `HUBNER` agree.
+/// The words in lower case and without what transliterations disagree on, so that `Hübner`, `Huebner`
+/// and `HUBNER` agree, as do `Janowski` and `Janovsky`, and `Garry` and `Gary`.
 fn words(text: &str) -> SmallVec<[Word; 4]> {
     let is_combining = |c: &char| ('\u{300}'..'\u{370}').contains(c);
     let words = text.split(|c: char| !c.is_alphabetic() && !is_combining(&c) && c != '\'').map(|text| {
         let mut word = Word::new();
         for letter in text.chars().filter(|c| c.is_alphabetic()) {
             match UNACCENTED.get((letter as usize).wrapping_sub(0xc0)) {
-                Some(&plain) => word.push(plain),
-                None if matches!((word.last(), letter), (Some(b'a' | b'o' | b'u'), 'e' | 'E')) => {}
-                None if letter.is_ascii() => word.push(letter.to_ascii_lowercase() as u8),
+                Some(&plain) => push_plain(&mut word, plain),
+                None if letter.is_ascii() => push_plain(&mut word, letter.to_ascii_lowercase() as u8),
                 None => word.extend(letter.to_lowercase().collect::<String>().bytes()),
             }
         }
         word
     });
     words.filter(|word| !word.is_empty()).collect()
+}
+
+#[inline]
+fn push_plain(word: &mut Word, letter: u8) {
+    let letter = match letter {
+        b'y' => b'i',
+        b'w' => b'v',
+        _ => letter,
+    };
+    match word[..] {
+        [.., b'a' | b'o' | b'u'] if letter == b'e' => {}
+        // A first letter stays doubled, or `Yi` would become an initial.
+        [_, .., last] if last == letter => {}
+        _ => word.push(letter),
+    }
 }

@@ -42,6 +42,10 @@ fn names_fit_across_spellings() {
     }
     assert!(fit("Hübner, Robert", "Huebner,R"));
     assert!(fit("Vachier Lagrave,M", "Maxime Vachier-Lagrave"));
+    assert!(fit("Janowski, Dawid", "Janovsky, David"));
+    assert!(fit("Kasparov, Garry", "Gary Kasparov"));
+    assert!(fit("Hess, Robert", "Heß,R"));
+    assert!(fit("Yi, Wei", "Yi Wei"));
     assert!(fit("Ding Liren", "Ding Liren"));
     assert!(fit("Таль, Михаил", "ТАЛЬ,М"));
     assert!(!fit("Polgar, Sofia", "Polgar, Susan"));
