@@ -66,14 +66,18 @@ pub(crate) fn append_prefix<const N: usize>(out: &mut Vec<u8>, text: &[u8; N], l
     out.truncate(end);
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn append_number(out: &mut Vec<u8>, number: u64) {
     if number >= 100 {
-        return out.extend_from_slice(number.to_string().as_bytes());
+        return append_long_number(out, number);
     }
-    let digits = [b'0' + number as u8 / 10, b'0' + number as u8 % 10];
-    let wide = usize::from(number >= 10);
-    append_prefix(out, &[digits[1 - wide], digits[1]], 1 + wide);
+    let (tens, ones) = (b'0' + number as u8 / 10, b'0' + number as u8 % 10);
+    append_prefix(out, &[if number >= 10 { tens } else { ones }, ones], 1 + usize::from(number >= 10));
+}
+
+#[cold]
+fn append_long_number(out: &mut Vec<u8>, number: u64) {
+    out.extend_from_slice(number.to_string().as_bytes());
 }
 
 pub(crate) fn pad_ascii(f: &mut fmt::Formatter<'_>, text: &[u8]) -> fmt::Result {

@@ -187,20 +187,19 @@ impl Position {
     }
 
     fn append_placement(&self, out: &mut Vec<u8>) {
-        let (mut text, mut len) = ([0; 128], 0);
-        for rank in self.board.as_chunks::<8>().0.iter().rev() {
-            let mut empty = 0;
-            for &code in rank {
-                // A further empty square rewrites the digit before it; nothing here branches.
-                empty = (empty + 1) * u8::from(code == 0);
-                len -= usize::from(empty > 1);
-                text[len & 127] = FEN_LETTERS[usize::from(code & 15)] + empty.saturating_sub(1);
-                len += 1;
+        let start = out.len();
+        out.extend_from_slice(&[0; 80]);
+        let (text, mut len) = (&mut out[start..], 0);
+        for (codes, occupied) in self.board.as_chunks::<8>().0.iter().zip(self.occupied().to_le_bytes()).rev() {
+            let layout = &RANK_LAYOUTS[usize::from(occupied)];
+            let rank = &mut text[len..len + 16];
+            rank.copy_from_slice(&layout.text);
+            for (&code, place) in codes.iter().zip(layout.places) {
+                rank[usize::from(place & 15)] = FEN_LETTERS[usize::from(code & 15)];
             }
-            text[len & 127] = b'/';
-            len += 1;
+            len += usize::from(layout.len);
         }
-        out.extend_from_slice(&text[..len - 1]);
+        out.truncate(start + len - 1);
     }
 
     /// X-FEN: a file letter only where `K` or `Q` would mean another rook.
@@ -214,6 +213,37 @@ impl Position {
         }
     }
 }
+
+/// How a rank with these squares occupied is written, so that writing it needs no branch.
+#[derive(Clone, Copy)]
+struct RankLayout {
+    /// The digits and the closing `/`, with gaps for the pieces.
+    text: [u8; 16],
+    /// Where each file's letter goes; for an empty square, past the end.
+    places: [u8; 8],
+    len: u8,
+}
+
+static RANK_LAYOUTS: [RankLayout; 256] = {
+    let mut layouts = [RankLayout { text: [b'/'; 16], places: [15; 8], len: 1 }; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (occupied, file) = (index / 8, index % 8);
+        let layout = &mut layouts[occupied];
+        let next = layout.len as usize - 1;
+        if occupied >> file & 1 == 1 {
+            layout.places[file] = next as u8;
+            layout.len += 1;
+        } else if file > 0 && occupied >> (file - 1) & 1 == 0 {
+            layout.text[next - 1] += 1;
+        } else {
+            layout.text[next] = b'1';
+            layout.len += 1;
+        }
+        index += 1;
+    }
+    layouts
+};
 
 impl FromStr for Position {
     type Err = FenError;

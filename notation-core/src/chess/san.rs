@@ -202,37 +202,54 @@ impl San {
         ORIGIN_MASKS[0][(self.0 >> FROM_FILE & 15) as usize] & ORIGIN_MASKS[1][(self.0 >> FROM_RANK & 15) as usize]
     }
 
-    /// The text and its length. Each part is stored and then kept or overwritten, to avoid branches.
-    #[inline]
+    /// The text and its length. It is put together in a register, last letter first: bytes that are
+    /// stored one by one stall the load that copies them.
+    #[inline(always)]
     pub(crate) fn spell(self) -> ([u8; 16], usize) {
-        let (mut text, mut len) = ([0; 16], 0);
-        let mut put = |byte: u8, keep: bool| {
-            text[len & 15] = byte;
+        if !self.is_simple() {
+            return self.spell_rare();
+        }
+        let [to_file, to_rank] = self.target().ascii();
+        let mut text = u64::from_le_bytes([to_file, to_rank, self.mark(), 0, 0, 0, 0, 0]);
+        let mut len = 2 + usize::from(self.is_check());
+        let mut prepend = |byte: u8, keep: bool| {
+            text = std::hint::select_unpredictable(keep, text << 8 | u64::from(byte), text);
             len += usize::from(keep);
         };
         let (file, rank) = ((self.0 >> FROM_FILE & 15) as u8, (self.0 >> FROM_RANK & 15) as u8);
-        let promotion = (self.0 >> PROMOTION & 7) as usize;
+        prepend(b'x', self.is_capture());
+        prepend(b'0' + rank, rank != 0);
+        prepend(b'a' - 1 + file, file != 0);
+        prepend(FEN_LETTERS[self.role_code() as usize], self.role_code() > Role::Pawn as u32);
+        (u128::from(text).to_le_bytes(), len)
+    }
+
+    #[inline(never)]
+    fn spell_rare(self) -> ([u8; 16], usize) {
+        let (mut text, mut len) = ([0; 16], 0);
+        let mut put = |bytes: &[u8]| {
+            text[len..len + bytes.len()].copy_from_slice(bytes);
+            len += bytes.len();
+        };
         let [to_file, to_rank] = self.target().ascii();
         match self.form() {
             0 => {
-                put(FEN_LETTERS[self.role_code() as usize], self.role_code() > Role::Pawn as u32);
-                put(b'a' - 1 + file, file != 0);
-                put(b'0' + rank, rank != 0);
-                put(b'x', self.is_capture());
-                put(to_file, true);
-                put(to_rank, true);
-                put(b'=', promotion != 0);
-                put(FEN_LETTERS[promotion], promotion != 0);
+                let (simple, simple_len) = San(self.0 & !(7 << PROMOTION)).with_suffix(Suffix::None).spell();
+                put(&simple[..simple_len]);
+                put(&[b'=', FEN_LETTERS[(self.0 >> PROMOTION & 7) as usize]]);
             }
-            DROP => {
-                [FEN_LETTERS[self.role_code() as usize], b'@', to_file, to_rank].into_iter().for_each(|b| put(b, true))
-            }
-            KINGSIDE => b"O-O".iter().for_each(|&byte| put(byte, true)),
-            QUEENSIDE => b"O-O-O".iter().for_each(|&byte| put(byte, true)),
-            _ => b"--".iter().for_each(|&byte| put(byte, true)),
+            DROP => put(&[FEN_LETTERS[self.role_code() as usize], b'@', to_file, to_rank]),
+            KINGSIDE => put(b"O-O"),
+            QUEENSIDE => put(b"O-O-O"),
+            _ => put(b"--"),
         }
-        put(b" +#?"[(self.0 >> SUFFIX & 3) as usize], self.is_check());
-        (text, len)
+        text[len] = self.mark();
+        (text, len + usize::from(self.is_check()))
+    }
+
+    #[inline]
+    fn mark(self) -> u8 {
+        b" +#?"[(self.0 >> SUFFIX & 3) as usize]
     }
 
     /// Appends the move's ASCII text to a buffer. This is quicker than formatting it.

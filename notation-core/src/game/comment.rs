@@ -3,6 +3,7 @@ use std::fmt;
 use compact_str::CompactString;
 
 use super::commands::{Command, find_commands};
+use super::words::{self, Word};
 
 /// The text of a comment, in the form in which it survives being wrapped and read again.
 ///
@@ -24,13 +25,11 @@ impl Comment {
     #[inline]
     pub fn new(text: &str) -> Comment {
         let text = text.trim_ascii();
-        let bytes = text.as_bytes();
-        let is_odd = |(index, &byte): (usize, &u8)| {
-            (byte < b' ') | (byte == b'}') | (byte == 0xef) | (byte == b' ') & (bytes.get(index + 1) == Some(&b' '))
-        };
-        if bytes.iter().enumerate().any(is_odd) { Comment::tidy(text) } else { Comment(text.into()) }
+        let odd = |word: Word| word.below(b' ') | word.equal(b'}') | word.equal(0xef) | word.doubled(b' ');
+        if words::any(text.as_bytes(), odd) { Comment::tidy(text) } else { Comment(text.into()) }
     }
 
+    #[inline(never)]
     fn tidy(text: &str) -> Comment {
         let (mut tidy, mut rest) = (String::with_capacity(text.len()), text.trim_matches(is_space));
         while !rest.is_empty() {

@@ -11,6 +11,7 @@ mod strip;
 mod tags;
 mod typesetter;
 mod walk;
+mod words;
 mod write;
 
 use std::borrow::Cow;

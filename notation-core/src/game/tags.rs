@@ -17,6 +17,16 @@ pub struct Tags {
     pairs: Vec<(CompactString, CompactString)>,
     /// By name in lower case; empty while there are few tags.
     index: HashMap<String, usize>,
+    /// The [`name_bit`] of every name so far, which spares most new names a search.
+    name_bits: u128,
+}
+
+/// One of 128 bits, the same in any letter case.
+#[inline]
+fn name_bit(name: &str) -> u128 {
+    let letter = |byte: Option<&u8>| byte.map_or(0, |byte| usize::from(byte | 0x20));
+    let bytes = name.as_bytes();
+    1 << ((letter(bytes.first()) * 5 + letter(bytes.last()) * 3 + bytes.len() % 128 * 23) % 128)
 }
 
 impl Tags {
@@ -26,7 +36,7 @@ impl Tags {
     }
 
     pub(crate) fn with_capacity(capacity: usize) -> Tags {
-        Tags { pairs: Vec::with_capacity(capacity + 2), index: HashMap::new() }
+        Tags { pairs: Vec::with_capacity(capacity + 2), ..Tags::default() }
     }
 
     /// The number of tags.
@@ -85,6 +95,7 @@ impl Tags {
             return true;
         }
         self.pairs.push((name.into(), value.into()));
+        self.name_bits |= name_bit(name);
         if !self.index.is_empty() {
             self.index.insert(name.to_ascii_lowercase(), self.pairs.len() - 1);
         } else if self.pairs.len() > FEW {
@@ -93,7 +104,12 @@ impl Tags {
         false
     }
 
+    #[inline]
     fn position(&self, name: &str) -> Option<usize> {
+        if self.name_bits & name_bit(name) == 0 { None } else { self.search(name) }
+    }
+
+    fn search(&self, name: &str) -> Option<usize> {
         if self.index.is_empty() {
             return self
                 .pairs

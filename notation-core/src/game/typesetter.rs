@@ -1,7 +1,7 @@
 //! Puts the tokens of movetext on lines, so that no line can be misread.
 
-use super::Comment;
 use super::commands::find_commands;
+use super::{Comment, words};
 use crate::San;
 use crate::split::Window;
 use crate::text::{append_number, append_prefix};
@@ -47,7 +47,7 @@ impl<'a> Typesetter<'a> {
         self.out.extend_from_slice(ascii);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn san(&mut self, san: San) {
         let (text, len) = san.spell();
         self.separate(len, len);
@@ -55,7 +55,7 @@ impl<'a> Typesetter<'a> {
     }
 
     /// `12.` or `12...`, and a move that is joined to it.
-    #[inline]
+    #[inline(always)]
     pub fn move_number(&mut self, number: u64, is_black: bool, joined: Option<San>) {
         let (periods, joined) = (1 + 2 * usize::from(is_black), joined.map(San::spell));
         let digits = if number < 100 { 1 + usize::from(number >= 10) } else { number.ilog10() as usize + 1 };
@@ -87,7 +87,7 @@ impl<'a> Typesetter<'a> {
     }
 
     fn comment(&mut self, text: &[u8]) {
-        let is_plain = text.iter().fold(true, |plain, &byte| plain & (byte.wrapping_sub(b' ') < 0x60) & (byte != b'"'));
+        let is_plain = !words::any(text, |word| word.below(b' ') | word.not_ascii() | word.equal(b'"'));
         let fits = self.column + text.len() + 4 <= self.width;
         // Commands alone, such as a clock, move to the next line whole.
         if is_plain && (fits || text.starts_with(b"[%") && text.ends_with(b"]") && text.len() + 3 <= self.width.min(48))
@@ -102,6 +102,7 @@ impl<'a> Typesetter<'a> {
         self.wrap(&[b"{", text, b"}"].concat());
     }
 
+    #[inline(never)]
     fn wrap(&mut self, comment: &[u8]) {
         let words = self.words(comment);
         let opens_badly = |word: &[u8]| matches!(word.first(), Some(b'[' | b'%'));

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::typesetter::Typesetter;
-use super::{Game, Line, Movetext};
+use super::{Game, Line, Movetext, words};
 
 /// The longest line of export format, in characters.
 pub(crate) const EXPORT_WIDTH: usize = 79;
@@ -75,13 +75,11 @@ fn write_tag((name, value): (&str, &str), out: &mut Vec<u8>) {
     out.push(b'[');
     out.extend_from_slice(name.as_bytes());
     out.extend_from_slice(b" \"");
-    let mut rest = value.as_bytes();
-    while let Some(index) = rest.iter().position(|byte| matches!(byte, b'"' | b'\\')) {
-        out.extend_from_slice(&rest[..index]);
-        out.extend_from_slice(&[b'\\', rest[index]]);
-        rest = &rest[index + 1..];
+    if words::any(value.as_bytes(), |word| word.equal(b'"') | word.equal(b'\\')) {
+        out.extend_from_slice(value.replace('\\', "\\\\").replace('"', "\\\"").as_bytes());
+    } else {
+        out.extend_from_slice(value.as_bytes());
     }
-    out.extend_from_slice(rest);
     out.extend_from_slice(b"\"]\n");
 }
 
