@@ -16,6 +16,11 @@ pub fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
+/// The start of a value, safe to show.
+pub fn clip(text: &str) -> String {
+    printable(&text.chars().take(40).collect::<String>())
+}
+
 /// The candidate that `name` most likely stands for, and how many slips of the hand away it is.
 pub fn nearest<T: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = T>) -> Option<(T, usize)> {
     let plain = |text: &str| text.to_lowercase().replace('_', "");

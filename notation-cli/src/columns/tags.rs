@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use notation_core::{Code, Date, Diagnostic, Record, TagSelector, TimeControl, is_unknown};
 
+use crate::text::clip;
+
 /// The tags of the current game, by slot, and what was wrong with those that were read.
 #[derive(Clone)]
 pub struct TagReader {
@@ -87,8 +89,4 @@ impl TagReader {
             self.misfits.push((slot, record.tag_error(index, Code::BadValue, message)));
         }
     }
-}
-
-fn clip(text: &str) -> String {
-    notation_core::printable(&text.chars().take(40).collect::<String>())
 }

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use notation_core::WriteOptions;
 
 use crate::columns::Column;
-use crate::import;
+use crate::import::{self, Import};
 use crate::input::Input;
 use crate::output::{Destination, Output, ScratchFile, format_extension};
 use crate::report::Report;
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FORMAT")]
     to: Option<Format>,
 
-    /// The format to read [default: by the extension, else JSON or PGN by the first bytes]
+    /// The format to read [default: by the extension, else by the first bytes]
     #[arg(short, long, value_name = "FORMAT")]
     from: Option<import::Format>,
 
@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "UNIT")]
     per: Option<Per>,
 
-    /// In CSV and TSV, put no ' before text that a spreadsheet would run as a formula
+    /// In CSV and TSV, neither add nor remove the ' before text that a spreadsheet would run as a formula
     #[arg(long)]
     raw_cells: bool,
 
@@ -116,7 +116,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
 /// Columns and conditions work on PGN, so other input goes through a temporary file.
 fn replace_by_pgn(
     scan: &mut Scan<'_>,
-    imports: Vec<(usize, import::Format)>,
+    imports: Vec<(usize, Import)>,
     input: &Input,
     report: &Report,
 ) -> Result<Vec<ScratchFile>> {
@@ -142,13 +142,13 @@ impl Args {
     }
 
     /// The sources that are not PGN.
-    fn imports(&self, scan: &Scan<'_>) -> Result<Vec<(usize, import::Format)>> {
+    fn imports(&self, scan: &Scan<'_>) -> Result<Vec<(usize, Import)>> {
         let mut imports = Vec::new();
         for (index, source) in scan.sources().iter().enumerate() {
             match self.from.map_or_else(|| import::Format::of(source), Ok)? {
                 import::Format::Pgn => {}
                 _ if self.input.shard.is_some() => bail!("--shard needs PGN, which {} is not", source.name()),
-                format => imports.push((index, format)),
+                format => imports.push((index, Import { format, is_guarded: !self.raw_cells })),
             }
         }
         Ok(imports)

@@ -1,42 +1,76 @@
 //! Rows of CSV and TSV.
 
-use std::collections::BTreeSet;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use csv::{ByteRecord, ReaderBuilder, StringRecord};
-use notation_core::{Code, Diagnostic, Game};
+use anyhow::{Context, Result, bail};
+use csv::{ByteRecord, ReaderBuilder, StringRecord, Trim};
+use notation_core::{Code, Diagnostic, Game, Severity};
 
-use super::row::{self, Role};
+use super::header::{Header, MOST_LINES};
+use super::row::{self, Remarks, Role};
 use super::{Item, Raw, bad_value};
 use crate::table::cell::unguarded;
 use crate::text::plural;
 
+/// Bounds the search for a header in text that has no line feeds.
+const MOST_HEADER_BYTES: u64 = 256 << 10;
+
 pub struct Cells {
     header: Arc<StringRecord>,
     record: ByteRecord,
+    is_guarded: bool,
 }
 
 /// Fails if the header is not that of a table of games.
-pub fn rows(text: impl Read, delimiter: u8) -> Result<impl Iterator<Item = io::Result<Item>>> {
-    let mut reader = ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(text);
+pub fn rows(text: impl Read, delimiter: u8, is_guarded: bool) -> Result<impl Iterator<Item = io::Result<Item>>> {
+    let (mut text, mut above) = (BufReader::new(text), Vec::new());
+    let mut start = text.by_ref().take(MOST_HEADER_BYTES);
+    (0..MOST_LINES)
+        .try_for_each(|_| start.read_until(b'\n', &mut above).map(drop))
+        .context("cannot read the header")?;
+    let found = Header::find(&above, delimiter);
+    if found.is_none() && !above.trim_ascii().is_empty() {
+        bail!("no row names the columns: a table needs a header such as white,black,result,moves");
+    }
+    let (offset, delimiter, is_padded) =
+        found.map_or((0, delimiter, false), |header| (header.offset, header.delimiter, header.is_padded));
+    let table = Cursor::new(above.split_off(offset)).chain(text);
+
+    let trim = if is_padded { Trim::All } else { Trim::None };
+    let mut reader = ReaderBuilder::new().delimiter(delimiter).trim(trim).flexible(true).from_reader(table);
     let header = Arc::new(reader.headers().context("cannot read the header")?.clone());
     for name in header.iter() {
         Role::of(name)?;
     }
-    Ok(reader.into_byte_records().map(move |record| match record.map_err(csv::Error::into_kind) {
+    let lines_above = memchr::memchr_iter(b'\n', &above).count() as u64;
+    let records = reader.into_byte_records().filter(|record| !record.as_ref().is_ok_and(is_blank));
+    let rows = records.map(move |record| match record.map_err(csv::Error::into_kind) {
         Ok(record) => {
             let (line, bytes) = (record.position().map_or(0, csv::Position::line), record.as_slice().len());
-            Ok((Raw::Cells(Cells { header: header.clone(), record }), line, bytes))
+            Ok((Raw::Cells(Cells { header: header.clone(), record, is_guarded }), lines_above + line, bytes))
         }
         Err(csv::ErrorKind::Io(fault)) => Err(fault),
         Err(other) => Err(io::Error::other(format!("{other:?}"))),
-    }))
+    });
+    Ok(title_warning(&above).map(|warning| Ok((Raw::Fault(warning), 1, 0))).into_iter().chain(rows))
+}
+
+/// Spreadsheets save the empty rows below a table too, and people fill a row with dashes.
+fn is_blank(record: &ByteRecord) -> bool {
+    record.as_slice().iter().all(|byte| byte.is_ascii_whitespace() || *byte == b'-')
+}
+
+/// Excel's `sep=;` line says nothing that the header does not.
+fn title_warning(above: &[u8]) -> Option<Diagnostic> {
+    let is_title = !matches!(above.trim_ascii(), [] | [b's', b'e', b'p', b'=', ..=0x7f] | b"sep=");
+    is_title.then(|| {
+        Diagnostic::new(Code::FreeText, "text above the header is passed over").with_severity(Severity::Warning)
+    })
 }
 
 impl Cells {
-    pub fn to_game(&self, left_out: &mut BTreeSet<String>) -> Result<Game, Diagnostic> {
+    pub fn to_game(&self, remarks: &mut Remarks) -> Result<Game, Diagnostic> {
         if self.record.len() != self.header.len() {
             let cells = plural(self.record.len() as u64, "cell");
             return Err(bad_value(format_args!("the row has {cells}, and the header has {}", self.header.len())));
@@ -44,6 +78,6 @@ impl Cells {
         let not_utf8 = |_| Diagnostic::new(Code::BadEncoding, "the row is not UTF-8").with_hint("pass --encoding");
         let cells: Vec<_> = self.record.iter().map(str::from_utf8).collect::<Result<_, _>>().map_err(not_utf8)?;
         let cells = self.header.iter().zip(cells).filter(|(_, cell)| !cell.is_empty());
-        row::to_game(cells.map(|(name, cell)| (name, unguarded(cell))), left_out)
+        row::to_game(cells.map(|(name, cell)| (name, if self.is_guarded { unguarded(cell) } else { cell })), remarks)
     }
 }

@@ -1,13 +1,13 @@
 //! Objects of JSON, in an array or one after another.
 
-use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read};
 use std::mem;
 
 use notation_core::{Code, Diagnostic, Game};
 use serde_json::{Map, Value};
 
-use super::{Item, Raw, bad_value, row};
+use super::row::{self, Remarks};
+use super::{Item, Raw, bad_value};
 
 /// Cuts the input into objects without parsing them, so that threads can share that work, and a
 /// broken object costs no other.
@@ -40,7 +40,7 @@ impl<R: Read> Objects<R> {
 
     fn next_object(&mut self) -> io::Result<Option<Item>> {
         if !self.pass_punctuation()? {
-            let unclosed = || (Raw::Broken(bad_value("the array has no `]`, so it may be cut short")), self.line, 0);
+            let unclosed = || (Raw::Fault(bad_value("the array has no `]`, so it may be cut short")), self.line, 0);
             return Ok(mem::take(&mut self.is_in_array).then(unclosed));
         }
         let (line, mut text, mut size, mut scanner) = (self.line, Vec::new(), 0, Scanner::default());
@@ -62,7 +62,7 @@ impl<R: Read> Objects<R> {
         if size > self.most_bytes {
             let fault =
                 Diagnostic::new(Code::GameTooLarge, format!("the game has more than {} bytes", self.most_bytes));
-            return Ok(Some((Raw::Broken(fault.with_hint("raise --max-game-size")), line, size)));
+            return Ok(Some((Raw::Fault(fault.with_hint("raise --max-game-size")), line, size)));
         }
         Ok(Some((Raw::Json(text), line, size)))
     }
@@ -106,7 +106,7 @@ impl Scanner {
 }
 
 /// Reads a whole tree, or a flat row.
-pub fn to_game(text: &[u8], left_out: &mut BTreeSet<String>) -> Result<Game, Diagnostic> {
+pub fn to_game(text: &[u8], remarks: &mut Remarks) -> Result<Game, Diagnostic> {
     let as_tree = || serde_json::from_slice(text).map_err(without_place);
     // This spares our own output a second parse.
     let tree = text.starts_with(br#"{"version":"#).then(as_tree);
@@ -121,7 +121,7 @@ pub fn to_game(text: &[u8], left_out: &mut BTreeSet<String>) -> Result<Game, Dia
         return tree.unwrap_or_else(as_tree);
     }
     let cells: Vec<_> = object.iter().filter_map(|(name, value)| Some((name, to_cell(value)?))).collect();
-    row::to_game(cells.iter().map(|(name, cell)| (name.as_str(), cell.as_str())), left_out)
+    row::to_game(cells.iter().map(|(name, cell)| (name.as_str(), cell.as_str())), remarks)
 }
 
 /// The value as CSV would have it.

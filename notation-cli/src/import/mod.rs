@@ -1,8 +1,10 @@
 //! JSON and tables, turned into PGN.
 
 mod delimited;
+mod header;
 mod json;
 mod row;
+mod typed;
 
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -13,10 +15,12 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use notation_core::{Code, Decompressor, Diagnostic, Game, WriteOptions};
 use regex::bytes::Regex;
 
+use self::header::Header;
+use self::row::Remarks;
 use crate::input::{Input, Source};
 use crate::output::format_extension;
 use crate::pool::Pool;
-use crate::report::{Finding, Report};
+use crate::report::Report;
 
 /// How much input a thread converts at a time.
 const BATCH_BYTES: usize = 128 << 10;
@@ -33,28 +37,42 @@ pub enum Format {
 }
 
 impl Format {
-    /// By the extension; failing that, JSON is known by its first bytes.
+    /// By the extension; failing that, by the first bytes.
     pub fn of(source: &Source) -> Result<Format> {
         let named = source.path().and_then(format_extension);
         if let Some(format) = named.and_then(|name| clap::ValueEnum::from_str(&name, true).ok()) {
             return Ok(format);
         }
         let json = Regex::new(r#"^\u{feff}?\s*(\[\s*\]|\[?\s*\{\s*"[^"{}]+"\s*:)"#)?;
-        let is_json = match (source.path(), source.size()) {
+        let judge = |start: &[u8]| if json.is_match(start) { Format::Json } else { Format::of_first_line(start) };
+        Ok(match (source.path(), source.size()) {
             // Standard input keeps its buffer, so these bytes are still there to be read.
-            (None, _) => io::stdin().lock().fill_buf().is_ok_and(|start| json.is_match(start)),
-            (_, Some(_)) => BufReader::new(source.open()?).fill_buf().is_ok_and(|start| json.is_match(start)),
-            (_, None) => false,
-        };
-        Ok(if is_json { Format::Json } else { Format::Pgn })
+            (None, _) => io::stdin().lock().fill_buf().map_or(Format::Pgn, judge),
+            (_, Some(_)) => BufReader::new(source.open()?).fill_buf().map_or(Format::Pgn, judge),
+            (_, None) => Format::Pgn,
+        })
     }
+
+    fn of_first_line(start: &[u8]) -> Format {
+        let line = start.split(|byte| matches!(byte, b'\n' | b'\r')).next().filter(|line| !line.contains(&b'['));
+        let header = line.and_then(|line| Header::find(line, b','));
+        if header.is_some_and(|header| header.known_names > 1) { Format::Csv } else { Format::Pgn }
+    }
+}
+
+/// How to read one source that is not PGN.
+#[derive(Clone, Copy)]
+pub struct Import {
+    pub format: Format,
+    /// Whether a `'` before a formula is a guard, and no part of the text.
+    pub is_guarded: bool,
 }
 
 /// One game of the input, not yet understood.
 pub enum Raw {
     Json(Vec<u8>),
     Cells(delimited::Cells),
-    Broken(Diagnostic),
+    Fault(Diagnostic),
 }
 
 /// A game with the line on which it starts, and its size in bytes.
@@ -64,18 +82,20 @@ type Item = (Raw, u64, usize);
 struct Converted {
     pgn: Vec<u8>,
     faults: Vec<(u64, Diagnostic)>,
-    left_out: BTreeSet<String>,
+    remarks: Remarks,
 }
 
 /// Writes the games of `source` in export format. A broken one is reported, and costs no other.
-pub fn write_pgn(source: &Source, format: Format, input: &Input, out: &mut impl Write, report: &Report) -> Result<()> {
+pub fn write_pgn(source: &Source, import: Import, input: &Input, out: &mut impl Write, report: &Report) -> Result<()> {
     let encoding = input.encoding.as_ref().and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(encoding).utf8_passthru(true).strip_bom(true);
     let text: Box<dyn Read> = Box::new(decoder.build(Decompressor::new(source.open()?)));
-    let items: Box<dyn Iterator<Item = io::Result<Item>>> = match format {
-        Format::Csv => Box::new(delimited::rows(text, b',').with_context(|| source.name().to_owned())?),
-        Format::Tsv => Box::new(delimited::rows(text, b'\t').with_context(|| source.name().to_owned())?),
+    let items: Box<dyn Iterator<Item = io::Result<Item>>> = match import.format {
+        Format::Csv | Format::Tsv => {
+            let delimiter = if import.format == Format::Csv { b',' } else { b'\t' };
+            Box::new(delimited::rows(text, delimiter, import.is_guarded).with_context(|| source.name().to_owned())?)
+        }
         _ => Box::new(json::Objects::new(text, input.max_game_size)),
     };
 
@@ -83,9 +103,9 @@ pub fn write_pgn(source: &Source, format: Format, input: &Input, out: &mut impl 
     let mut deliver = |converted: Converted| {
         for (line, fault) in converted.faults {
             let placed = Diagnostic::new(fault.code(), format_args!("{}:{line}: {fault}", source.name()));
-            report.finding(Finding::Error(placed));
+            report.finding(placed.with_severity(fault.severity()).into());
         }
-        left_out.extend(converted.left_out);
+        left_out.extend(converted.remarks.left_out);
         out.write_all(&converted.pgn)
     };
     let mut pool = Pool::new(input.threads(), convert);
@@ -123,10 +143,11 @@ fn convert(batch: Vec<(Raw, u64)>) -> Converted {
     let mut converted = Converted::default();
     for (raw, line) in batch {
         let game: Result<Game, Diagnostic> = match raw {
-            Raw::Json(text) => json::to_game(&text, &mut converted.left_out),
-            Raw::Cells(cells) => cells.to_game(&mut converted.left_out),
-            Raw::Broken(fault) => Err(fault),
+            Raw::Json(text) => json::to_game(&text, &mut converted.remarks),
+            Raw::Cells(cells) => cells.to_game(&mut converted.remarks),
+            Raw::Fault(fault) => Err(fault),
         };
+        converted.faults.extend(converted.remarks.misfits.drain(..).map(|misfit| (line, misfit)));
         match game {
             Ok(game) => game.append_to(&WriteOptions::new(), &mut converted.pgn),
             Err(fault) => converted.faults.push((line, fault)),

@@ -1,12 +1,23 @@
 //! A flat row as a game: what each column stands for.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use notation_core::{Diagnostic, Game, Movetext, Node, Tags, is_unknown, tag_name};
+use notation_core::{Diagnostic, Game, Movetext, Node, Severity, Tags, is_unknown, known_tags, same_name, tag_name};
 
 use super::bad_value;
+use super::typed::respelled;
 use crate::columns::{BuiltIn, Field, Kind};
+
+/// What is worth saying about rows that were read.
+#[derive(Default)]
+pub struct Remarks {
+    /// The computed columns that no game can hold.
+    pub left_out: BTreeSet<String>,
+    /// The current row's values that do not fit their columns.
+    pub misfits: Vec<Diagnostic>,
+}
 
 pub enum Role {
     Tag(String, Kind),
@@ -17,7 +28,7 @@ pub enum Role {
 
 impl Role {
     pub fn of(name: &str) -> Result<Role, Diagnostic> {
-        let name = name.trim();
+        let name = &*joined_words(name.trim());
         let (tag, kind) = match BuiltIn::find(name) {
             None if name.is_empty() => return Ok(Role::Unnamed),
             None => (tag_name(name.strip_prefix("tag:").unwrap_or(name)), Kind::Text),
@@ -34,18 +45,29 @@ impl Role {
     }
 }
 
+/// `WhiteTitle` for `White Title` or `white title`.
+fn joined_words(name: &str) -> Cow<'_, str> {
+    if !name.contains(' ') {
+        return name.into();
+    }
+    let joined: String = name.split_whitespace().map(tag_name).collect();
+    let known = known_tags().iter().find(|known| same_name(known, &joined));
+    known.map_or(joined.into(), |&known| known.into())
+}
+
 /// The moves come from `movetext`, else from `moves` or `uci_moves` with `clocks` and `evals`.
-/// The names of other computed columns are added to `left_out`.
-pub fn to_game<'a>(
-    cells: impl Iterator<Item = (&'a str, &'a str)>,
-    left_out: &mut BTreeSet<String>,
-) -> Result<Game, Diagnostic> {
+pub fn to_game<'a>(cells: impl Iterator<Item = (&'a str, &'a str)>, remarks: &mut Remarks) -> Result<Game, Diagnostic> {
     let (mut tags, mut computed) = (Tags::new(), Vec::new());
     for (name, cell) in cells {
         match Role::of(name)? {
-            // A table library turns whole numbers into floats once one of them is missing.
-            Role::Tag(tag, Kind::Integer) => tags.set(&tag, cell.strip_suffix(".0").unwrap_or(cell))?,
-            Role::Tag(tag, _) => tags.set(&tag, cell)?,
+            Role::Tag(tag, kind) => {
+                let value = respelled(cell, kind).unwrap_or_else(|reason| {
+                    let misfit = in_column(name, format_args!("{reason}; it is written as it stands"));
+                    remarks.misfits.push(misfit.with_severity(Severity::Warning));
+                    Some(cell.into())
+                });
+                value.map(|value| tags.set(&tag, &value)).transpose()?;
+            }
             Role::Computed(Field::OtherTags) => {
                 let others: Tags = serde_json::from_str(cell).map_err(|fault| in_column(name, fault))?;
                 others.iter().try_for_each(|(name, value)| tags.set(name, value))?;
@@ -57,8 +79,8 @@ pub fn to_game<'a>(
             }
             // These only number the rows.
             Role::Computed(Field::Game | Field::File | Field::Line) | Role::Unnamed => {}
-            Role::Computed(_) if left_out.contains(name) => {}
-            Role::Computed(_) => _ = left_out.insert(name.to_owned()),
+            Role::Computed(_) if remarks.left_out.contains(name) => {}
+            Role::Computed(_) => _ = remarks.left_out.insert(name.to_owned()),
         }
     }
     let find = |field| computed.iter().copied().find(|cell| cell.0 == field);
@@ -90,7 +112,7 @@ fn annotate<T: FromStr<Err: std::fmt::Display>>(
 ) -> Result<(), Diagnostic> {
     let (count, plies) = (cell.split_whitespace().count(), nodes.len());
     if count != plies && count > 0 {
-        return Err(in_column(name, format_args!("there are {count} values for {plies} plies")));
+        return Err(in_column(name, format_args!("each ply needs one value: found {count}, expected {plies}")));
     }
     for (node, text) in nodes.iter_mut().zip(cell.split_whitespace()).filter(|(_, text)| !is_unknown(text)) {
         set(node, text.parse().map_err(|fault| in_column(name, fault))?);
