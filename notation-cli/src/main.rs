@@ -46,10 +46,17 @@ struct Cli {
     /// Print errors only: no progress, warnings or notes
     #[arg(short, long, global = true, display_order = 900)]
     quiet: bool,
+
+    /// Use no colour, even on a terminal; the NO_COLOR variable does the same
+    #[arg(long, alias = "no-colour", global = true, display_order = 901)]
+    no_color: bool,
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    if cli.no_color {
+        anstream::ColorChoice::Never.write_global();
+    }
     let report = Report::new(cli.quiet);
     match cli.command.run(&report) {
         Ok(()) => report.finish(),

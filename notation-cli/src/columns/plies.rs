@@ -66,7 +66,7 @@ impl Plies {
 
 impl<'a> Ply<'a> {
     /// The value of a column of moves; null for a column of games.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, column: &Column) -> Value<'a> {
         let Field::Move(field) = column.field else { return Value::Null };
         let Ply { index, line, plies } = *self;

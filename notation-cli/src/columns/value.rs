@@ -85,6 +85,7 @@ impl List<'_> {
     }
 
     /// The items with a space between them, and `?` for a null.
+    #[inline(never)]
     fn append_to(self, out: &mut Vec<u8>) {
         let start = out.len();
         self.for_each(|item| {
@@ -113,7 +114,7 @@ impl<'a> Value<'a> {
     }
 
     /// Appends the value as plain text, which for a null is none.
-    #[inline]
+    #[inline(always)]
     pub fn append_to(self, out: &mut Vec<u8>) {
         match self {
             Value::Null => {}
@@ -151,9 +152,30 @@ impl fmt::Display for Value<'_> {
 
 /// Always with a decimal point, so that a reader which guesses types from the first rows guesses right.
 fn append_seconds(out: &mut Vec<u8>, clock: Clock) {
-    append_integer(out, clock.millis() / 1000);
-    let fraction = clock.millis() % 1000;
-    let digit = |place: u64| b'0' + (fraction / place % 10) as u8;
-    out.extend_from_slice(&[b'.', digit(100), digit(10), digit(1)]);
+    let (whole, fraction) = (clock.millis() / 1000, clock.millis() % 1000);
+    let digit = |number: u64, place: u64| b'0' + (number / place % 10) as u8;
+    // Most clocks are short, and are then copied in one piece of a fixed size.
+    if whole < 10_000 && fraction.is_multiple_of(100) {
+        let digits = [1000, 100, 10, 1].map(|place| digit(whole, place));
+        let zeros = usize::from(whole < 1000) + usize::from(whole < 100) + usize::from(whole < 10);
+        let text = u64::from_le_bytes([digits[0], digits[1], digits[2], digits[3], b'.', digit(fraction, 100), 0, 0]);
+        out.extend_from_slice(&(text >> (8 * zeros)).to_le_bytes());
+        return out.truncate(out.len() - 2 - zeros);
+    }
+    append_integer(out, whole);
+    out.extend_from_slice(&[b'.', digit(fraction, 100), digit(fraction, 10), digit(fraction, 1)]);
     out.truncate(out.len() - usize::from(fraction.is_multiple_of(100)) - usize::from(fraction.is_multiple_of(10)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seconds_print_as_a_float_does() {
+        for millis in (0..20_000).step_by(10).chain((0..12_000_000).step_by(9_700)).chain([1, 9_999_900, 10_000_000]) {
+            let clock = Clock::from_millis(millis);
+            assert_eq!(Value::Seconds(clock).to_string(), format!("{:?}", clock.seconds()));
+        }
+    }
 }

@@ -9,7 +9,7 @@ use notation_core::{Code, Copier, Diagnostic, Severity};
 use serde::Serialize;
 
 use crate::input::Input;
-use crate::output::Output;
+use crate::output::{Destination, Output};
 use crate::report::{Finding, Report, render_snippet};
 use crate::scan::{Event, Keep, Rest, Scan};
 use crate::text::plural;
@@ -43,6 +43,9 @@ pub struct Args {
     rejects: Option<PathBuf>,
 
     #[command(flatten)]
+    output: Destination,
+
+    #[command(flatten)]
     input: Input,
 }
 
@@ -50,7 +53,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
     let mut rejects = args.rejects.as_ref().map(|path| scan.create_beside_input(path)).transpose()?;
     let (strict, keeps_rejects) = (args.strict, rejects.is_some());
-    let mut findings = Findings::new(&args, report);
+    let mut findings = Findings::new(&args, &scan, report)?;
     let mut copier = Copier::new();
     scan.run_all(
         if keeps_rejects { Keep::Bytes } else { Keep::Nothing },
@@ -93,12 +96,13 @@ fn is_error(finding: &Diagnostic) -> bool {
     finding.severity() == Severity::Error
 }
 
-/// Prints findings on standard output, and counts them for the summary.
+/// Prints findings, and counts them for the summary.
 struct Findings<'a> {
     shows_all: bool,
     report: &'a Report,
-    /// Text does not go through an [`Output`], which would take its colours for a file's escapes.
-    json: Option<Output>,
+    is_json: bool,
+    /// `None` for text on standard output: an [`Output`] would take its colours for a file's escapes.
+    output: Option<Output>,
     games: u64,
     broken_games: u64,
     counts: BTreeMap<(bool, Code), u64>,
@@ -119,9 +123,18 @@ struct JsonFinding<'a> {
 }
 
 impl<'a> Findings<'a> {
-    fn new(args: &Args, report: &'a Report) -> Findings<'a> {
-        let json = args.json.then(Output::stdout);
-        Findings { shows_all: args.all, report, json, games: 0, broken_games: 0, counts: BTreeMap::new(), hidden: 0 }
+    fn new(args: &Args, scan: &Scan<'_>, report: &'a Report) -> Result<Findings<'a>> {
+        let is_plain = args.json || args.output.file().is_some();
+        Ok(Findings {
+            shows_all: args.all,
+            report,
+            is_json: args.json,
+            output: is_plain.then(|| scan.open_summary(&args.output)).transpose()?,
+            games: 0,
+            broken_games: 0,
+            counts: BTreeMap::new(),
+            hidden: 0,
+        })
     }
 
     fn add(&mut self, found: &[Diagnostic], is_game: bool) -> io::Result<()> {
@@ -131,11 +144,12 @@ impl<'a> Findings<'a> {
         if is_broken {
             self.report.fail();
         }
-        for finding in found.iter().filter(|finding| is_error(finding) || !self.report.is_quiet()) {
+        let is_quiet = self.report.is_quiet();
+        for finding in found.iter().filter(|finding| is_error(finding) || !is_quiet) {
             let count = self.counts.entry((!is_error(finding), finding.code())).or_default();
             *count += 1;
-            if let Some(json) = &mut self.json {
-                write_json(finding, json)?;
+            if let Some(output) = self.output.as_mut().filter(|_| self.is_json) {
+                write_json(finding, output)?;
             } else if self.shows_all || *count <= if is_error(finding) { SHOWN_ERRORS } else { SHOWN_WARNINGS } {
                 self.print_text(finding)?;
             } else {
@@ -145,13 +159,16 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
-    fn print_text(&self, finding: &Diagnostic) -> io::Result<()> {
+    fn print_text(&mut self, finding: &Diagnostic) -> io::Result<()> {
         let text = render_snippet(finding) + "\n\n";
-        self.report.suspend(|| anstream::stdout().write_all(text.as_bytes()))
+        match &mut self.output {
+            Some(output) => write!(output, "{}", anstream::adapter::strip_str(&text)),
+            None => self.report.suspend(|| anstream::stdout().write_all(text.as_bytes())),
+        }
     }
 
     fn finish(self) -> Result<()> {
-        self.json.map(Output::finish).transpose()?;
+        self.output.map(Output::finish).transpose()?;
         let mut totals = [0; 2];
         for (&(is_warning, code), &count) in &self.counts {
             totals[usize::from(is_warning)] += count;

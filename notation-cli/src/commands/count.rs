@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::search::Searching;
 use crate::input::Input;
-use crate::output::Output;
+use crate::output::Destination;
 use crate::report::Report;
 use crate::scan::Scan;
 
@@ -19,6 +19,9 @@ Examples:
 #[command(before_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
+    output: Destination,
+
+    #[command(flatten)]
     input: Input,
 
     #[command(flatten)]
@@ -29,6 +32,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut games = 0u64;
     let mut scan = Scan::new(&args.input, report)?;
     scan.require(args.searching.into_search()?);
+    let mut output = scan.open_summary(&args.output)?;
     scan.run(
         |_, _| Ok(()),
         |_, ()| {
@@ -36,7 +40,6 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
             Ok(())
         },
     )?;
-    let mut output = Output::stdout();
     writeln!(output, "{games}")?;
     output.finish()
 }

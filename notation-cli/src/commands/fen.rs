@@ -16,7 +16,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub struct Args {
-    /// A position in quotes, or `start` for the standard one
+    /// A position, or `start` for the standard one
     fen: String,
 
     /// Moves to play, in SAN or UCI; move numbers are passed over
@@ -58,12 +58,19 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
 }
 
 fn play(args: &Args, report: &Report) -> Result<Position> {
-    let fen = if matches!(&*args.fen, "start" | "startpos") { Position::new().to_string() } else { args.fen.clone() };
+    let mut words = args.moves.iter().flat_map(|moves| moves.split_whitespace()).peekable();
+    let mut fen =
+        if matches!(&*args.fen, "start" | "startpos") { Position::new().to_string() } else { args.fen.clone() };
+    // Without quotes, the shell hands over each field by itself.
+    if !fen.trim().contains(' ') {
+        let fields: Vec<_> = words.by_ref().take(3).collect();
+        let counters = [(); 2].map(|()| words.next_if(|word| word.bytes().all(|byte| byte.is_ascii_digit())));
+        fen.extend(fields.into_iter().chain(counters.into_iter().flatten()).flat_map(|field| [" ", field]));
+    }
     let (mut position, repairs) = Position::from_fen(&fen, args.chess960)?;
     repairs.iter().for_each(|repair| report.warning(repair));
-    let words = args.moves.iter().flat_map(|moves| moves.split_whitespace());
     for (number, text) in (1..).zip(words.map(without_number).filter(|text| !text.is_empty())) {
-        position.play(text).map_err(|fault| anyhow!("cannot play `{text}` (ply {number}): {fault}"))?;
+        position.play(text).map_err(|fault| anyhow!("ply {number}: {fault}"))?;
     }
     Ok(position)
 }

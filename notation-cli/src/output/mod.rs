@@ -22,6 +22,8 @@ use crate::text::shown;
 
 const BUFFER_BYTES: usize = 128 << 10;
 
+const TABLE_EXTENSIONS: [&str; 7] = ["csv", "tsv", "json", "jsonl", "ndjson", "parquet", "xlsx"];
+
 /// The `--output` flag.
 #[derive(clap::Args)]
 pub struct Destination {
@@ -34,6 +36,15 @@ impl Destination {
     /// The file to write, unless it is standard output.
     pub fn file(&self) -> Option<&Path> {
         self.path.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    /// Refuses a name that promises a table, which would otherwise hold PGN.
+    pub fn open_pgn(&self, threads: usize) -> Result<Output> {
+        let is_table = |path: &&Path| format_extension(path).is_some_and(|name| TABLE_EXTENSIONS.contains(&&*name));
+        if let Some(path) = self.file().filter(is_table) {
+            bail!("cannot write {}: this command writes PGN; `notation convert` writes tables and JSON", shown(path));
+        }
+        self.open(threads)
     }
 
     pub fn open(&self, threads: usize) -> Result<Output> {

@@ -9,7 +9,7 @@ use super::expr::Comparison;
 pub enum Token<'a> {
     /// A keyword or a column.
     Word(&'a str),
-    /// Starts with a digit and has no quotes: `2200`, `-5`, `2024.03.05`, `1/2-1/2`.
+    /// A value that needs no quotes: `2200`, `-5`, `2024.03.05`, `1/2-1/2`, `*`.
     Bare(&'a str),
     Quoted(String),
     Compare(Comparison),
@@ -37,6 +37,7 @@ const SYMBOLS: &[(&str, Token<'_>)] = &[
     (")", Token::Close),
     ("]", Token::Close),
     (",", Token::Comma),
+    ("*", Token::Bare("*")),
 ];
 
 /// Symbols from other languages, and what to write here.

@@ -18,7 +18,7 @@ use self::selection::Selection;
 use self::worker::{Batch, Item, Worker};
 use crate::columns::{Column, Plan, Row};
 use crate::input::{Input, Source};
-use crate::output::Output;
+use crate::output::{Destination, Output};
 use crate::report::{Finding, Report};
 use crate::text::shown;
 
@@ -137,10 +137,18 @@ impl<'a> Scan<'a> {
 
     /// Opens a file for a side product, such as rejected games, which must not replace an input.
     pub fn create_beside_input(&self, path: &Path) -> Result<Output> {
+        if path == Path::new("-") {
+            bail!("cannot write to `-`: standard output is for the main result, so name a file");
+        }
         if self.has_input(path) {
             bail!("cannot write {}: it is one of the inputs", shown(path));
         }
         Output::create(path, self.threads)
+    }
+
+    /// Opens the destination of a result that holds no games, and so must not replace an input.
+    pub fn open_summary(&self, destination: &Destination) -> Result<Output> {
+        destination.file().map_or_else(|| Ok(Output::stdout()), |path| self.create_beside_input(path))
     }
 
     pub fn replace_source(&mut self, index: usize, source: Source) {

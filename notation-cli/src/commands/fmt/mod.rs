@@ -3,7 +3,7 @@
 mod edits;
 mod unchanged;
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::num::NonZero;
 
 use anyhow::{Result, bail};
@@ -77,7 +77,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     if args.check {
         return list_changed(&mut scan, &step, report);
     }
-    let mut output = args.output.open(args.input.threads())?;
+    let mut output = args.output.open_pgn(args.input.threads())?;
     let mut copier = Copier::new();
     scan.each_source(|scan, index| rewrite(scan, index, &step, &mut copier, &mut output, report))?;
     output.finish()
@@ -112,26 +112,46 @@ fn replace_each(scan: &mut Scan<'_>, input: &Input, step: &impl Step<()>, report
     }
     let mut refused = 0;
     scan.each_source(|scan, index| {
-        let source = scan.sources()[index].clone();
-        let Some(path) = source.path() else { return Ok(()) };
-        let mut output = Output::create(path, input.threads())?;
-        scan.forget_faults();
-        rewrite(scan, index, step, &mut Copier::new(), &mut output, report)?;
-        let reason = if scan.is_cut() {
-            "it could not be read to its end"
-        } else if scan.met_legacy_text() && input.encoding.is_none() {
-            "it is not UTF-8, and a wrong guess would garble it; pass --encoding, or write to another file with -o"
-        } else {
-            return output.finish();
-        };
-        refused += 1;
-        report.error(format_args!("{} is left as it was: {reason}", source.name()));
+        if let Some(reason) = replace(scan, index, input, step, report)? {
+            refused += 1;
+            report.error(format_args!("{} is left as it was: {reason}", scan.sources()[index].name()));
+        }
         Ok(())
     })?;
     if refused > 0 {
         bail!("{} not rewritten", plural(refused, "file"));
     }
     Ok(())
+}
+
+/// Gives the reason if the file must stay as it is.
+fn replace(
+    scan: &mut Scan<'_>,
+    index: usize,
+    input: &Input,
+    step: &impl Step<()>,
+    report: &Report,
+) -> Result<Option<String>> {
+    let source = scan.sources()[index].clone();
+    let Some(path) = source.path() else { return Ok(None) };
+    let mut magic = [0; 4];
+    if source.open().is_ok_and(|mut file| file.read_exact(&mut magic).is_ok()) && magic == *b"PK\x03\x04" {
+        return Ok(Some("a zip archive may hold other files; write to another file with -o".into()));
+    }
+    let mut output = match Output::create(path, input.threads()) {
+        Ok(output) => output,
+        Err(fault) => return Ok(Some(fault.root_cause().to_string())),
+    };
+    scan.forget_faults();
+    rewrite(scan, index, step, &mut Copier::new(), &mut output, report)?;
+    let reason = if scan.is_cut() {
+        "it could not be read to its end"
+    } else if scan.met_legacy_text() && input.encoding.is_none() {
+        "it is not UTF-8, and a wrong guess would garble it; pass --encoding, or write to another file with -o"
+    } else {
+        return output.finish().map(|()| None);
+    };
+    Ok(Some(reason.into()))
 }
 
 fn list_changed(scan: &mut Scan<'_>, step: &impl Step<()>, report: &Report) -> Result<()> {
