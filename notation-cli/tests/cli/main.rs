@@ -1,12 +1,26 @@
 //! The `notation` binary, run as a user runs it. One module a topic.
 
+mod archives;
+mod check;
+mod columns;
+mod convert;
 mod dedupe;
 mod fen;
+mod fmt;
+mod help;
+mod import;
 mod merge;
 mod openings;
+mod output;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod search;
+mod selecting;
 mod show;
 mod sort;
 mod split;
 mod stats;
 mod support;
+#[cfg(unix)]
+mod terminal;
+mod threads;

@@ -114,3 +114,46 @@ impl fmt::Display for Run {
         if self.status != 0 { writeln!(f, "exit {}", self.status) } else { Ok(()) }
     }
 }
+
+/// Five games, of which the second and the fourth are broken, with a title and a few liberties.
+pub const MESSY: &str = r#"Club night
+
+[White "Ash"]
+[Black "Birch"]
+[Date "2024-03-05"]
+[WhiteElo "strong"]
+
+1. e2e4 e5 2. Nf3 1-0
+
+[White "Birch"]
+[Black "Cedar"]
+
+1. d4 d5 2. Nf3 Nf6 3. Nd2 *
+
+[White "Cedar"]
+[Black "Dogwood"]
+
+1. c4 e5 1/2
+
+[White "Dogwood"]
+[Black "Elm"]
+
+1. e4 {never closed
+
+[White "Elm"]
+[Black "Ash"]
+
+1. f3 e5 2. g4 Qh4# 0-1
+"#;
+
+/// Games of about 500 bytes whose Round tags count from 1. A thousand fill more than one thread's block.
+pub fn numbered_games(count: usize) -> String {
+    let (_, first) = GAMES.split_once("[White ").unwrap();
+    let (first, _) = first.split_once("[Event ").unwrap();
+    (1..=count).map(|round| format!("[Event \"Many\"]\n[Round \"{round}\"]\n[White {first}")).collect()
+}
+
+/// The numbers in a table of one column.
+pub fn numbers(csv: &str) -> Vec<usize> {
+    csv.lines().skip(1).map(|cell| cell.parse().unwrap()).collect()
+}

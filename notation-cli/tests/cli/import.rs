@@ -1,0 +1,86 @@
+//! From JSON and tables back to PGN.
+
+use insta::assert_snapshot;
+
+use crate::support::{Folder, GAMES};
+
+const TABLE: &str = "white,black,white_elo,date,result,moves\nAsh,Birch,2310,2024.03.05,1-0,e4 e5\n";
+
+#[test]
+fn trees_and_rows_with_movetext_come_back_unchanged() {
+    let folder = Folder::new();
+    for name in ["t.json", "t.jsonl", "t.jsonl.zst"] {
+        folder.run(&format!("convert games.pgn -o {name}")).ok();
+        assert_eq!(folder.run(&format!("convert {name} --to pgn")).ok(), GAMES, "{name}");
+    }
+    for format in ["csv", "tsv", "json", "jsonl"] {
+        let rows = folder.run(&format!("convert games.pgn --to {format} --columns white,date,other_tags,movetext"));
+        assert_eq!(folder.pipe("convert --to pgn", rows.ok()).ok(), GAMES, "{format}");
+    }
+}
+
+#[test]
+fn the_deepest_game_comes_back_from_json() {
+    let folder = Folder::new();
+    let deep = folder.pipe("fmt", format!("1. e4 {}{} *", "(1. d4 ".repeat(256), ")".repeat(256))).ok();
+    assert_eq!(folder.pipe("convert --to pgn", folder.pipe("convert --to json", &deep).ok()).ok(), deep);
+}
+
+#[test]
+fn from_flat_rows() {
+    let engine =
+        r##"{"white":"Engine","uci_moves":["e2e4","e7e5"],"clocks":[59.5,null],"evals":["0.3","#-4"],"plies":2}"##;
+    let folder = Folder::new().with("engine.jsonl", engine).with("sheet.csv", TABLE);
+    let folder =
+        folder.with("study.tsv", "fen\tWhite Title\tmovetext\n7k/8/8/8/8/8/8/K6R b - - 0 9\tGM\tKg7 {only} 1-0\n");
+    assert_snapshot!(folder.transcript(&[
+        "convert engine.jsonl --to pgn",
+        "convert sheet.csv --to pgn",
+        "convert study.tsv --to pgn",
+        "convert sheet.csv --to jsonl --columns white,final_fen --where 'white_elo > 2000'",
+    ]));
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let convert = |bytes: &[u8]| Folder::new().with("t.csv", bytes).run("convert t.csv --to pgn").exits(0);
+    let expected = convert(TABLE.as_bytes()).stdout;
+    assert!(expected.contains("[Result \"1-0\"]\n[WhiteElo \"2310\"]\n\n1. e4 e5 1-0"));
+    let utf16: Vec<_> = format!("\u{feff}{TABLE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let spellings = [
+        TABLE.replace(',', ";"),
+        TABLE.replace(',', "\t"),
+        TABLE.replace(',', ", "),
+        TABLE.replace('\n', "\r"),
+        TABLE.replace('\n', ",\r\n"),
+        TABLE.replace("white_elo", "White Elo"),
+        TABLE.replace("2310", "2310.0"),
+        TABLE.replace("2310", "\"2,310\""),
+        TABLE.replace("2024.03.05", "2024-03-05"),
+        TABLE.replace("moves\n", "moves,black_elo\n").replace("e5\n", "e5,NA\n"),
+        format!("\u{feff}sep=;\n{}", TABLE.replace(',', ";")),
+        format!("\n{TABLE}  \n,,,,,\n-,-,,,,\n"),
+    ];
+    for bytes in spellings.map(String::into_bytes).into_iter().chain([utf16]) {
+        let run = convert(&bytes);
+        assert_eq!((&*run.stdout, &*run.stderr), (&*expected, ""), "{}", String::from_utf8_lossy(&bytes));
+    }
+    let titled = convert(format!("Club night,,\nDate,2024.03.05\n{TABLE}").as_bytes());
+    assert_eq!(titled.stdout, expected);
+    assert!(titled.stderr.contains("text above the header"));
+}
+
+#[test]
+fn a_broken_row_costs_no_other() {
+    let csv = "Title\nwhite,white_elo,result,moves\nA,,,e4 e4\nB,,\nC,high,Jan-00,d4\n";
+    let jsonl = "{\"white\":\"A\",\"moves\":\n{\"version\":2,\"moves\":[]}\n{\"moves\":\"e4\",\"clocks\":[1,2]}\n{\"white\":\"D\"}";
+    let folder = Folder::new().with("t.csv", csv).with("t.jsonl", jsonl).with("cut.json", "[{\"white\":\"A\"},");
+    let folder = folder.with("prices.csv", "item,price\ntea,2\n").with("plies.csv", "game,san\n1,e4\n");
+    assert_snapshot!(folder.transcript(&[
+        "convert t.csv --to pgn",
+        "convert t.jsonl --columns white",
+        "convert cut.json --columns white",
+        "convert prices.csv --to pgn",
+        "convert plies.csv --to pgn",
+    ]));
+}

@@ -1,0 +1,44 @@
+use std::fs::File;
+
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::record::RowAccessor;
+use parquet::schema::printer::print_schema;
+
+use crate::support::{Folder, numbered_games};
+
+fn convert(folder: &Folder, flags: &str) -> SerializedFileReader<File> {
+    folder.run(&format!("convert games.pgn {flags} -o out.parquet")).ok();
+    SerializedFileReader::new(File::open(folder.path("out.parquet")).unwrap()).unwrap()
+}
+
+fn schema_and_rows(flags: &str) -> String {
+    let folder = Folder::new();
+    let (reader, mut schema) = (convert(&folder, flags), Vec::new());
+    print_schema(&mut schema, reader.metadata().file_metadata().schema());
+    let rows = reader.get_row_iter(None).unwrap().map(|row| format!("{}\n", row.unwrap()));
+    String::from_utf8(schema).unwrap() + &rows.collect::<String>()
+}
+
+#[test]
+fn games_have_real_types() {
+    insta::assert_snapshot!(schema_and_rows("--columns white,white_elo,date,has_clocks,clocks,other_tags"));
+}
+
+#[test]
+fn moves_repeat_their_game_s_columns() {
+    insta::assert_snapshot!(schema_and_rows("--per move --skip 2 --columns game,year,san,nags,clock"));
+}
+
+#[test]
+fn a_table_with_no_rows_still_has_its_columns() {
+    assert_eq!(schema_and_rows("--limit 0 --columns plies"), "message schema {\n  OPTIONAL INT64 plies;\n}\n");
+}
+
+#[test]
+fn a_large_table_is_cut_into_row_groups_in_order() {
+    let folder = Folder::new().with("games.pgn", numbered_games(12_000));
+    let reader = convert(&folder, "--columns game,fens --threads 2");
+    assert!(reader.num_row_groups() > 1);
+    let games = reader.get_row_iter(None).unwrap().map(|row| row.unwrap().get_long(0).unwrap());
+    assert!(games.eq(1..=12_000));
+}
