@@ -148,10 +148,17 @@ fn span(start: usize, name_end: usize, close: usize) -> TagSpan {
 
 /// The end of the first result, unless a quote, a lone CR or a byte outside ASCII comes first.
 #[inline(always)]
-fn first_result(lanes: impl Lanes, bytes: &[u8], mut block: usize, lines: &mut u64) -> Scan<Option<usize>> {
+fn first_result(lanes: impl Lanes, bytes: &[u8], start: usize, lines: &mut u64) -> Scan<Option<usize>> {
+    let mut blocks = bytes[start - 1..].as_chunks().0.iter().zip(bytes[start..].as_chunks().0).enumerate();
     loop {
-        let (mut stops, line_feeds) =
-            movetext_stops(lanes.load(chunk(bytes, block - 1)?), lanes.load(chunk(bytes, block)?));
+        let (block, mut stops, line_feeds) = loop {
+            let (index, (before, block)) = blocks.next().ok_or(Starved)?;
+            let (stops, line_feeds) = movetext_stops(lanes.load(before), lanes.load(block));
+            if stops != 0 {
+                break (start + 64 * index, stops, line_feeds);
+            }
+            *lines += u64::from(line_feeds.count_ones());
+        };
         while stops != 0 {
             let stop = block + stops.trailing_zeros() as usize;
             let start = match *chunk::<{ LONGEST_RESULT + 2 }>(bytes, stop - 1)? {
@@ -161,12 +168,11 @@ fn first_result(lanes: impl Lanes, bytes: &[u8], mut block: usize, lines: &mut u
             };
             if let Some((_, end)) = result_at(bytes, start) {
                 *lines += u64::from((line_feeds & (stops ^ (stops - 1))).count_ones());
-                return Ok(bytes[start..end].is_ascii().then_some(end));
+                return Ok(bytes[start..end].iter().all(u8::is_ascii).then_some(end));
             }
             stops &= stops - 1;
         }
         *lines += u64::from(line_feeds.count_ones());
-        block += 64;
     }
 }
 

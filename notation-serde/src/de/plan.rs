@@ -79,6 +79,7 @@ impl Plan {
     }
 
     /// Finds every field's source in a game, and does the work that they need.
+    #[inline]
     pub fn prepare(&mut self, record: &Record<'_>) -> Result<(), Diagnostic> {
         self.selector.select(record);
         for field in &mut self.fields {
@@ -96,6 +97,7 @@ impl Plan {
     }
 
     /// Leaves each field one source: a known value before an unknown, its own name before an alias.
+    #[inline(never)]
     fn choose_among_aliases(&mut self, record: &Record<'_>) {
         let rank = |field: &Field| {
             let vagueness = match field.source {
