@@ -2,9 +2,8 @@ use smallvec::SmallVec;
 
 use super::evidence::{Evidence, KeyTags, hash};
 use super::player::readings;
-use super::remarks::Remarks;
-use crate::syntax::{Parsed, Sink, Span};
-use crate::{Code, Diagnostic, MainLine, Nag, Position, Record, San, is_unknown};
+use super::remarks::survey;
+use crate::{Code, Diagnostic, MainLine, Position, Record, San, is_unknown};
 
 /// What a [`Deduper`](super::Deduper) needs to know of a game. It can be taken on any thread.
 #[derive(Clone, Debug)]
@@ -30,23 +29,21 @@ impl Fingerprint {
     ///
     /// If the game's text or main line is broken.
     pub fn from_record(record: &Record<'_>) -> Result<Fingerprint, Diagnostic> {
-        let mut survey = Survey { text: record.text(), sans: SmallVec::new(), comments: 0, remarks: Remarks::new() };
-        let parsed = record.feed(&mut survey);
+        let (sans, remarks) = survey(record).map_err(|fault| first_fault(record).unwrap_or(fault))?;
         let (start, moves) = match record.start_position() {
-            Ok(start) => match (hash(start.key()), parsed.ok().and_then(|()| played(start, &survey.sans))) {
-                (start, Some(moves)) => (start, moves),
-                (_, None) => return Err(first_fault(record)),
-            },
+            Ok(start) => {
+                let illegal = || record.error(Code::IllegalMove, "the main line cannot be played");
+                (hash(start.key()), played(start, &sans).ok_or_else(|| first_fault(record).unwrap_or_else(illegal))?)
+            }
             Err(error) if error.code() == Code::UnsupportedVariant => {
-                parsed?;
-                let codes = survey.sans.iter().flat_map(|san| (san.bits() | 1 << 31).to_be_bytes());
+                let codes = sans.iter().flat_map(|san| (san.bits() | 1 << 31).to_be_bytes());
                 (hash((record.tag("Variant").map(str::to_lowercase), record.tag("FEN"))), codes.collect())
             }
             Err(error) => return Err(error),
         };
 
-        let (outcome, Survey { comments, remarks, .. }) = (record.outcome(), &survey);
-        let notes = if *comments > 0 || remarks.len() > 0 { record.movetext() } else { "" };
+        let outcome = record.outcome();
+        let notes = if remarks.comments > 0 || remarks.len > 0 { record.movetext() } else { "" };
         let (mut wording, mut tag_bytes, mut tags) = (hash((notes, outcome)), 0, KeyTags::default());
         for (name, value) in record.tags().filter(|(_, value)| is_known(value)) {
             // A sum, because the order of tags does not count.
@@ -63,9 +60,10 @@ impl Fingerprint {
                 readings.push((hash((start, white.family, black.family)), evidence.with_players([white, black])));
             }
         }
-        let fields = [(remarks.len(), 27), (*comments, 20), (usize::from(evidence.has_result()), 1), (tag_bytes, 16)];
+        let fields =
+            [(remarks.len, 27), (remarks.comments, 20), (usize::from(evidence.has_result()), 1), (tag_bytes, 16)];
         let fullness = fields.iter().fold(0, |all, &(value, bits)| all << bits | value.min((1 << bits) - 1) as u64);
-        Ok(Fingerprint { readings, moves, plies: survey.sans.len(), fullness, wording, remarks: remarks.digest() })
+        Ok(Fingerprint { readings, moves, plies: sans.len(), fullness, wording, remarks: remarks.digest })
     }
 }
 
@@ -87,36 +85,6 @@ fn played(mut position: Position, sans: &[San]) -> Option<Vec<u8>> {
 
 /// Reads a broken game again, the way that knows where each move is written.
 #[cold]
-fn first_fault(record: &Record<'_>) -> Diagnostic {
-    let fault = MainLine::new().replay(true).read(record).err();
-    fault.unwrap_or_else(|| record.error(Code::IllegalMove, "the main line cannot be played"))
-}
-
-/// Takes the main line, and weighs the rest.
-struct Survey<'a> {
-    text: &'a str,
-    sans: SmallVec<[San; 256]>,
-    comments: usize,
-    remarks: Remarks,
-}
-
-impl Sink for Survey<'_> {
-    #[inline]
-    fn san(&mut self, san: San, _: Span, depth: usize) -> Parsed {
-        match depth {
-            0 => self.sans.push(san),
-            _ => self.remarks.add_move(san),
-        }
-        Ok(())
-    }
-
-    fn nag(&mut self, nag: Nag, _: usize) {
-        self.remarks.add_nag(nag);
-    }
-
-    #[inline]
-    fn comment(&mut self, span: Span, _: usize) {
-        self.comments += 1;
-        self.remarks.add_comment(&self.text.as_bytes()[span]);
-    }
+fn first_fault(record: &Record<'_>) -> Option<Diagnostic> {
+    MainLine::new().replay(true).read(record).err().filter(|fault| fault.code() != Code::UnsupportedVariant)
 }

@@ -109,10 +109,12 @@ fn the_fullest_copy_is_kept_and_then_the_first() {
 #[test]
 fn an_annotator_outweighs_a_clock() {
     let clocked = "1. d4 { [%clk 0:03:00] } 1... d5 { [%eval 0.2] [%clk 0:03:00] }";
-    for annotated in ["1. d4! d5", "1. d4 {ok} d5", "1. d4 (1. e4) d5", "1. d4 {[%csl Gd4]} d5"] {
+    for annotated in ["1. d4! d5", "1. d4 {ok} d5", "1. d4 ;ok\nd5", "1. d4 (1. e4) d5", "1. d4 {[%csl Gd4]} d5"] {
         assert_eq!(verdicts([(DAY, clocked), (DAY, annotated)]), [(1, false); 2], "{annotated}");
     }
-    assert_eq!(kept([(DAY, SHORT), (DAY, clocked)]), [1, 1]);
+    for clocked in [clocked, "1. d4 {[%clk 0:03:00]} d5", "1. d4 {[%clk 0:02:59.8]} d5"] {
+        assert_eq!(verdicts([(DAY, SHORT), (DAY, clocked), (DAY, clocked)]), [(1, false); 3], "{clocked}");
+    }
 }
 
 #[test]
