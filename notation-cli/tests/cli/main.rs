@@ -9,6 +9,7 @@ mod fen;
 mod fmt;
 mod help;
 mod import;
+mod manual;
 mod merge;
 mod openings;
 mod output;

@@ -1,0 +1,19 @@
+//! Runs the Rust examples of the README and the manual as doctests.
+
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($name:ident $path:literal)+) => {$(
+        #[doc = include_str!($path)]
+        mod $name {}
+    )+};
+}
+
+pages! {
+    readme "../README.md"
+    collections "../docs/collections.md"
+    cookbook "../docs/cookbook.md"
+    input "../docs/input.md"
+    serde "../docs/serde.md"
+    writing "../docs/writing.md"
+}
