@@ -71,7 +71,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     refuse_shared_paths(&args)?;
     let mut scan = Scan::new(&args.input, report)?;
     spare_unselected(&scan, &args.output, &args.input)?;
-    let mut output = args.output.open(args.input.threads())?;
+    let mut output = args.output.open_pgn(args.input.threads())?;
     let open = |path: &PathBuf| {
         if path == Path::new(STANDARD_OUTPUT) { Ok(Output::stdout()) } else { scan.create_beside_input(path) }
     };

@@ -49,7 +49,7 @@ pub struct UnmergeArgs {
 pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
     spare_unselected(&scan, &args.output, &args.input)?;
-    let mut output = args.output.open(args.input.threads())?;
+    let mut output = args.output.open_pgn(args.input.threads())?;
     let (mut merger, mut games) = (args.plies.into_iter().fold(Merger::new(), Merger::max_plies), 0);
     scan.run(
         |row, _| row.record().to_game(),
@@ -73,7 +73,7 @@ pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
 pub fn run_unmerge(args: UnmergeArgs, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
     spare_unselected(&scan, &args.output, &args.input)?;
-    let mut output = args.output.open(args.input.threads())?;
+    let mut output = args.output.open_pgn(args.input.threads())?;
     let mut text = Vec::new();
     // The lines are written one by one, since together they can be far larger than their tree.
     scan.run(

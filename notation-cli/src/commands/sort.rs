@@ -40,7 +40,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     spare_unselected(&scan, &args.output, &args.input)?;
     let columns = args.by.iter().map(|(name, descending)| Ok((scan.column(name)?, *descending)));
     let columns = columns.collect::<Result<Vec<_>>>()?;
-    let mut output = args.output.open(args.input.threads())?;
+    let mut output = args.output.open_pgn(args.input.threads())?;
     let mut sorter = args.spilling.sorter();
     let key = move |row: &mut Row<'_>, key: &mut Vec<u8>| {
         columns.iter().try_for_each(|(column, descending)| row.append_key(column, *descending, key))

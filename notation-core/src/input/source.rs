@@ -10,7 +10,7 @@ use std::path::Path;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::decompress::{Decoder, Format, MAGIC_LEN, refusal};
-use super::file::{Counted, Progress, SharedFile, read_start};
+use super::file::{Counted, FileRange, Progress, SharedFile, read_start};
 use super::{Encoding, ReadOptions};
 use crate::Code;
 
@@ -73,9 +73,11 @@ pub(super) fn unshardable() -> io::Error {
 /// Some bytes of a file, which start a frame if they are compressed.
 pub(super) fn parts_of(file: &SharedFile, range: Range<u64>, format: Format, progress: &Progress) -> Parts {
     let (file, progress) = (file.clone(), progress.clone());
-    if format != Format::Plain {
-        let mut source = Source::from_reader(file.range(range), &progress);
-        return Box::new(std::iter::from_fn(move || source.next_part().transpose()));
+    match format {
+        Format::Plain => {}
+        #[cfg(feature = "zstd")]
+        Format::Zstd => return frames_of(file, range, progress),
+        _ => return into_parts(Source::from_reader(file.range(range), &progress)),
     }
     let starts = range.clone().step_by(BLOCK);
     Box::new(
@@ -83,6 +85,30 @@ pub(super) fn parts_of(file: &SharedFile, range: Range<u64>, format: Format, pro
             Ok(Box::new(progress.count(file.range(start..range.end.min(start + BLOCK as u64)))) as Part)
         }),
     )
+}
+
+fn into_parts(mut source: Source<FileRange>) -> Parts {
+    Box::new(std::iter::from_fn(move || source.next_part().transpose()))
+}
+
+/// Only the headers of pzstd frames are read in turn: the thread that decodes a frame also reads it.
+#[cfg(feature = "zstd")]
+fn frames_of(file: SharedFile, mut range: Range<u64>, progress: Progress) -> Parts {
+    use super::zstd::{Contexts, HEADER_LEN, Stream, announced_len};
+    let (contexts, mut rest) = (Contexts::default(), None::<Parts>);
+    Box::new(std::iter::from_fn(move || {
+        if rest.is_none() {
+            let header = read_start(&mut file.range(range.clone()), HEADER_LEN).unwrap_or_default();
+            let end = announced_len(&header).map(|len| range.start + HEADER_LEN as u64 + len);
+            if let Some(end) = end.filter(|&end| end <= range.end) {
+                let frame = progress.count(file.range(std::mem::replace(&mut range.start, end)..end));
+                return Some(Ok(Box::new(Stream::sharing(frame, &contexts)) as Part));
+            }
+        }
+        // Whatever is not a whole announced frame is read, and judged, as a pipe's bytes would be.
+        let stream = || Rest::Frames(progress.count(file.range(range.clone())), Vec::new(), contexts.clone());
+        rest.get_or_insert_with(|| into_parts(Source { ready: VecDeque::new(), rest: stream() })).next()
+    }))
 }
 
 impl<R: Read> Source<R> {

@@ -34,7 +34,11 @@ pub(super) struct Stream<R> {
 
 impl<R: Read> Stream<BufReader<R>> {
     pub fn buffering(input: R) -> Self {
-        Stream::new(BufReader::with_capacity(DCtx::in_size(), input), &Contexts::default(), false)
+        Stream::sharing(input, &Contexts::default())
+    }
+
+    pub fn sharing(input: R, contexts: &Contexts) -> Self {
+        Stream::new(BufReader::with_capacity(DCtx::in_size(), input), contexts, false)
     }
 }
 

@@ -9,32 +9,35 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 
 use super::schema::Leaf;
-use super::shred::REPEATS;
+use super::shred::{REPEATS, Shredded};
 
 /// How many entries are gathered for the writer at a time.
 const BATCH: usize = 4096;
 
+/// What a game costs beside its bytes.
+const GAME_OVERHEAD: usize = 96;
+
 /// One column of a row group, ready to be written.
 pub type Chunk = (Bytes, ColumnCloseResult);
 
-/// Shredded games.
+/// The games of a row group. They are moved here and not copied, since one thread gathers them all.
 #[derive(Default)]
 pub struct Group {
-    bytes: Vec<u8>,
-    /// Where each game starts, and how many rows it has.
-    games: Vec<(usize, usize)>,
+    games: Vec<Shredded>,
+    bytes: usize,
 }
 
 impl Group {
-    pub fn add(&mut self, game: &[u8], rows: usize) {
-        if rows > 0 {
-            self.games.push((self.bytes.len(), rows));
-            self.bytes.extend_from_slice(game);
+    pub fn add(&mut self, game: Shredded) {
+        if game.rows > 0 {
+            self.bytes += game.bytes.len() + GAME_OVERHEAD;
+            self.games.push(game);
         }
     }
 
+    /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.bytes.len()
+        self.bytes
     }
 }
 
@@ -50,26 +53,26 @@ impl Encoder {
         Encoder { leaves: leaves.collect(), properties: properties.clone() }
     }
 
-    pub fn encode(&self, Group { bytes, mut games }: Group) -> Result<Vec<Chunk>> {
-        let bytes = Bytes::from(bytes);
+    pub fn encode(&self, Group { games, .. }: Group) -> Result<Vec<Chunk>> {
+        let mut unread: Vec<&[u8]> = games.iter().map(|game| &*game.bytes).collect();
         let chunks = self.leaves.iter().map(|(leaf, is_per_move)| {
-            // Each leaf moves every game's start on to its next run.
-            let runs = games.iter_mut().map(|(start, rows)| {
-                let mut rest = &bytes[*start..];
+            // Each leaf takes the next run of every game.
+            let runs = games.iter().zip(&mut unread).map(|(game, rest)| {
                 let len = rest.get_u64_le() as usize;
-                *start += 8 + len;
-                (&rest[..len], if *is_per_move { 1 } else { *rows })
+                let entries = &rest[..len];
+                rest.advance(len);
+                Run { game: &game.bytes, entries, times: if *is_per_move { 1 } else { game.rows } }
             });
             let mut sink = TrackedWrite::new(Vec::new());
             let pages = Box::new(SerializedPageWriter::new(&mut sink));
             let summary = match get_column_writer(leaf.clone(), self.properties.clone(), pages) {
-                ColumnWriter::BoolColumnWriter(writer) => fill(writer, runs, |rest| rest.get_u8() != 0),
-                ColumnWriter::Int32ColumnWriter(writer) => fill(writer, runs, |rest| rest.get_i32_le()),
-                ColumnWriter::Int64ColumnWriter(writer) => fill(writer, runs, |rest| rest.get_i64_le()),
-                ColumnWriter::DoubleColumnWriter(writer) => fill(writer, runs, |rest| rest.get_f64_le()),
-                ColumnWriter::ByteArrayColumnWriter(writer) => fill(writer, runs, |rest| {
+                ColumnWriter::BoolColumnWriter(writer) => fill(writer, runs, |_, rest| rest.get_u8() != 0),
+                ColumnWriter::Int32ColumnWriter(writer) => fill(writer, runs, |_, rest| rest.get_i32_le()),
+                ColumnWriter::Int64ColumnWriter(writer) => fill(writer, runs, |_, rest| rest.get_i64_le()),
+                ColumnWriter::DoubleColumnWriter(writer) => fill(writer, runs, |_, rest| rest.get_f64_le()),
+                ColumnWriter::ByteArrayColumnWriter(writer) => fill(writer, runs, |game, rest| {
                     let len = rest.get_u32_le() as usize;
-                    let text = bytes.slice_ref(&rest[..len]);
+                    let text = game.slice_ref(&rest[..len]);
                     rest.advance(len);
                     text.into()
                 }),
@@ -81,21 +84,27 @@ impl Encoder {
     }
 }
 
-/// Writes each run as many times as it says.
+/// One game's entries for one leaf, and how many times they are written.
+struct Run<'a> {
+    game: &'a Bytes,
+    entries: &'a [u8],
+    times: usize,
+}
+
 fn fill<'a, T: DataType>(
     mut writer: ColumnWriterImpl<'_, T>,
-    runs: impl Iterator<Item = (&'a [u8], usize)>,
-    read_value: impl Fn(&mut &[u8]) -> T::T,
+    runs: impl Iterator<Item = Run<'a>>,
+    read_value: impl Fn(&Bytes, &mut &[u8]) -> T::T,
 ) -> Result<ColumnCloseResult> {
     let (defined, is_list) = (writer.get_descriptor().max_def_level(), writer.get_descriptor().max_rep_level() > 0);
     let (mut values, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
-    let mut runs = runs.flat_map(|(run, times)| std::iter::repeat_n(run, times)).peekable();
-    while let Some(mut rest) = runs.next() {
+    let mut runs = runs.flat_map(|run| std::iter::repeat_n((run.game, run.entries), run.times)).peekable();
+    while let Some((game, mut rest)) = runs.next() {
         while let Ok(level) = rest.try_get_u8() {
             definitions.push(i16::from(level % REPEATS));
             repetitions.push(i16::from(level / REPEATS));
             if i16::from(level % REPEATS) == defined {
-                values.push(read_value(&mut rest));
+                values.push(read_value(game, &mut rest));
             }
         }
         if definitions.len() >= BATCH || runs.peek().is_none() {

@@ -47,9 +47,9 @@ pub fn write(scan: &mut Scan<'_>, columns: Vec<Column>, per: Per, threads: usize
 
     let (mut group, mut submitted) = (Group::default(), 0);
     scan.run(
-        move |row, out| shredder.shred(row, out),
-        |game, rows| {
-            group.add(game, rows);
+        move |row, _| shredder.shred(row),
+        |_, game| {
+            group.add(game);
             if group.bytes() >= GROUP_BYTES << (submitted / GROUPS_OF_ONE_SIZE).min(6) {
                 submitted += 1;
                 if let Some(chunks) = pool.submit(mem::take(&mut group))? {

@@ -6,6 +6,7 @@
 //! value = u8 | i32 | i64 | f64 | length:u32 text
 //! ```
 
+use bytes::Bytes;
 use notation_core::{Date, Diagnostic};
 
 use super::schema::{Leaf, Scalar};
@@ -14,6 +15,11 @@ use crate::table::Per;
 
 /// Added to Parquet's definition level for each item of a list but the first.
 pub const REPEATS: u8 = 0x10;
+
+pub struct Shredded {
+    pub bytes: Bytes,
+    pub rows: usize,
+}
 
 #[derive(Clone)]
 pub struct Shredder {
@@ -27,8 +33,7 @@ impl Shredder {
         Shredder { per, plies: Plies::new(columns), runs: leaves.into_iter().map(|leaf| (leaf, Vec::new())).collect() }
     }
 
-    /// Appends the game, and gives the number of its rows.
-    pub fn shred(&mut self, row: &mut Row<'_>, out: &mut Vec<u8>) -> Result<usize, Diagnostic> {
+    pub fn shred(&mut self, row: &mut Row<'_>) -> Result<Shredded, Diagnostic> {
         for (leaf, run) in &mut self.runs {
             run.clear();
             if !leaf.column.is_per_move() {
@@ -44,11 +49,12 @@ impl Shredder {
                 }
             })?;
         }
+        let mut out = Vec::with_capacity(self.runs.iter().map(|(_, run)| 8 + run.len()).sum());
         for (_, run) in &self.runs {
             out.extend((run.len() as u64).to_le_bytes());
             out.extend_from_slice(run);
         }
-        Ok(rows)
+        Ok(Shredded { bytes: out.into(), rows })
     }
 }
 

@@ -90,7 +90,7 @@ impl<B> State<B> {
             self.first_part += 1;
         }
         // Folding comes first: the block is likely still in the cache of the thread that read it.
-        if self.outcomes.len() < 3 * threads
+        if self.outcomes.len() < 2 * threads + 2
             && let Some(block) = self.parts.front_mut().and_then(|part| part.blocks.pop_front())
         {
             self.no_more_work = block.end != End::Open;
