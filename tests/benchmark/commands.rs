@@ -75,6 +75,19 @@ fn start_of(file: &Path, bytes: u64, folder: &Path) -> Outcome<PathBuf> {
     Ok(path)
 }
 
+/// Gives each game its own White, since `dedupe` has most to write when it keeps every game.
+fn make_distinct(file: &Path) -> Outcome {
+    let text = fs::read(file)?;
+    let mut distinct = Vec::new();
+    for (number, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {
+        match line.strip_prefix(b"[White \"") {
+            Some(rest) => distinct.extend([format!("[White \"{number}_").as_bytes(), rest].concat()),
+            None => distinct.extend(line),
+        }
+    }
+    Ok(fs::write(file, distinct)?)
+}
+
 pub fn on_plain(settings: &Settings, file: &Path) -> Outcome {
     let folder = tempfile::tempdir()?;
     // This comes first, since a child's peak memory is at least its parent's.
@@ -110,6 +123,9 @@ fn against_pgn_extract(settings: &Settings, file: &Path, folder: &Path) -> Outco
             continue;
         };
         let part = start_of(file, PGN_EXTRACT_BYTES, folder)?;
+        if job == "dedupe" {
+            make_distinct(&part)?;
+        }
         let (ours, peer) = match job {
             "fmt" => (notation()?.with("fmt"), peer),
             "position" => (notation()?.words("filter --position").with(NAJDORF), peer.with("-t").with(&criteria)),
@@ -120,7 +136,8 @@ fn against_pgn_extract(settings: &Settings, file: &Path, folder: &Path) -> Outco
         if job != "dedupe" && ours.count_lines("[Event ")? != peer.count_lines("[Event ")? {
             return Err(format!("{job}: the two programs write different numbers of games").into());
         }
-        race(settings.rounds, job, Runner(size, &|| ours.run()), "pgn-extract", Runner(size, &|| peer.run()))?;
+        let peer_name = format!("pgn-extract, both on {size:.0} MB");
+        race(settings.rounds, job, Runner(size, &|| ours.run()), &peer_name, Runner(size, &|| peer.run()))?;
     }
     Ok(())
 }
@@ -138,7 +155,8 @@ fn against_python(settings: &Settings, file: &Path, folder: &Path) -> Outcome {
     }
     let ours = ours.with(file);
     let (whole, start) = (megabytes(file)?, megabytes(&part)?);
-    race(settings.rounds, "per-move", Runner(whole, &|| ours.run()), "python-chess", Runner(start, &|| peer.run()))
+    let peer_name = format!("python-chess, on {start:.0} MB");
+    race(settings.rounds, "per-move", Runner(whole, &|| ours.run()), &peer_name, Runner(start, &|| peer.run()))
 }
 
 pub fn on_compressed(settings: &Settings, file: &Path) -> Outcome {
