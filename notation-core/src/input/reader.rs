@@ -71,7 +71,7 @@ impl<R: Read> Reader<R> {
     }
 
     /// The next game, or the reason why it cannot be read. Free text is passed over with a warning.
-    #[inline]
+    #[inline(always)]
     pub fn next_record(&mut self) -> Option<Result<Record<'_>, Diagnostic>> {
         self.free_text.clear();
         self.tags.clear();

@@ -149,7 +149,8 @@ fn span(start: usize, name_end: usize, close: usize) -> TagSpan {
 /// The end of the first result, unless a quote, a lone CR or a byte outside ASCII comes first.
 #[inline(always)]
 fn first_result(lanes: impl Lanes, bytes: &[u8], start: usize, lines: &mut u64) -> Scan<Option<usize>> {
-    let mut blocks = bytes[start - 1..].as_chunks().0.iter().zip(bytes[start..].as_chunks().0).enumerate();
+    let start = skip_long_line(lanes, bytes, start, lines);
+    let mut blocks = blocks(bytes, start).enumerate();
     loop {
         let (block, mut stops, line_feeds) = loop {
             let (index, (before, block)) = blocks.next().ok_or(Starved)?;
@@ -176,20 +177,48 @@ fn first_result(lanes: impl Lanes, bytes: &[u8], start: usize, lines: &mut u64) 
     }
 }
 
+/// The blocks from `start`, each after the same bytes shifted by one.
+#[inline(always)]
+fn blocks(bytes: &[u8], start: usize) -> impl Iterator<Item = (&[u8; 64], &[u8; 64])> {
+    bytes[start - 1..].as_chunks().0.iter().zip(bytes[start..].as_chunks().0)
+}
+
+/// Passes a blank line, and then the blocks with no stop and no line break. That is a cheaper test,
+/// and covers most of a movetext that is written on one line.
+#[inline(always)]
+fn skip_long_line(lanes: impl Lanes, bytes: &[u8], mut start: usize, lines: &mut u64) -> usize {
+    if bytes[start] != b'\n' {
+        return start;
+    }
+    (start, *lines) = (start + 1, *lines + 1);
+    for (before, block) in blocks(bytes, start) {
+        let (before, block) = (lanes.load(before), lanes.load(block));
+        if (marks(before, block) | !block.within(b' ', 0x7f)).bits() != 0 {
+            break;
+        }
+        start += 64;
+    }
+    start
+}
+
+/// `"`, `*`, and `-` and `/` after `0` or `1`.
+#[inline(always)]
+fn marks<B: Block>(before: B, block: B) -> B::Flags {
+    block.with_bits(8).equal(b'*') | before.with_bits(1).equal(b'1') & block.with_bits(2).equal(b'/')
+}
+
 /// Quotes, backslashes and control characters.
 #[inline(always)]
 fn string_stops(block: impl Block) -> u64 {
     (block.equal(b'"') | block.equal(b'\\') | block.within(0, 0x1f)).bits()
 }
 
-/// Two masks of `block`, given the same bytes shifted by one. The first has `"`, `*`, bytes outside
-/// ASCII, `-` and `/` after `0` or `1`, and whatever follows a lone CR. The second has the line feeds.
+/// Two masks: the marks, bytes outside ASCII and whatever follows a lone CR; and the line feeds.
 #[inline(always)]
 fn movetext_stops<B: Block>(before: B, block: B) -> (u64, u64) {
     let line_feeds = block.equal(b'\n');
-    let result = before.with_bits(1).equal(b'1') & block.with_bits(2).equal(b'/');
     let lone_cr = before.equal(b'\r') & !line_feeds;
-    ((result | lone_cr | block.with_bits(8).equal(b'*') | block.within(0x80, 0xff)).bits(), line_feeds.bits())
+    ((marks(before, block) | lone_cr | block.within(0x80, 0xff)).bits(), line_feeds.bits())
 }
 
 #[cfg(test)]
