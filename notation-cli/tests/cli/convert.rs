@@ -114,3 +114,9 @@ fn the_reading_flags_reach_the_reader() {
     assert_eq!(folder.pipe("convert --columns white --encoding cp1250", czech).ok(), "white\nDvořák\n");
     assert_eq!(folder.run("convert games.pgn --columns game --max-game-size 400").exits(1).stdout, "game\n2\n3\n");
 }
+
+#[test]
+fn commands_with_no_break_spaces_keep_their_values() {
+    let game = "1. e4 {[%eval 0.3] [%clk 0:03:00]} e5 {[%clk  0:02:59 ] [%eval #2]} *".replace(' ', "\u{a0}");
+    assert_eq!(Folder::new().pipe("convert --columns clocks,evals", game).ok(), "clocks,evals\n180.0 179.0,0.30 #2\n");
+}

@@ -3,6 +3,9 @@
 use crate::Square;
 use crate::syntax::Span;
 
+/// Text that is copied from a web page has these for spaces.
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
 /// One `[%name value]` in a comment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Command<'a> {
@@ -58,19 +61,27 @@ pub(crate) fn find_commands(text: &[u8], within: Span) -> impl Iterator<Item = F
             let start = find(index, |byte| byte == b'[')?;
             index = start + 1;
             if text.get(index) == Some(&b'%') {
-                let name_end = find(start + 2, |byte| byte <= b' ' || byte == b']')?;
+                let name_end = find(start + 2, |byte| byte <= b' ' || byte == b']' || byte == NO_BREAK_SPACE[0])?;
                 let close = find(name_end, |byte| byte == b']')?;
-                let padded = &text[name_end..close];
-                let value = close - padded.trim_ascii_start().len();
                 index = close + 1;
-                return Some(Found {
-                    whole: start..index,
-                    name: start + 2..name_end,
-                    value: value..value + padded.trim_ascii().len(),
-                });
+                let value = trimmed(text, name_end..close);
+                return Some(Found { whole: start..index, name: start + 2..name_end, value });
             }
         }
     })
+}
+
+#[inline]
+fn trimmed(text: &[u8], mut span: Span) -> Span {
+    loop {
+        match &text[span.clone()] {
+            [first, ..] if first.is_ascii_whitespace() => span.start += 1,
+            [.., last] if last.is_ascii_whitespace() => span.end -= 1,
+            value if value.starts_with(NO_BREAK_SPACE) => span.start += NO_BREAK_SPACE.len(),
+            value if value.ends_with(NO_BREAK_SPACE) => span.end -= NO_BREAK_SPACE.len(),
+            _ => return span,
+        }
+    }
 }
 
 impl<'a> Command<'a> {
