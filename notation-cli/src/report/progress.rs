@@ -3,12 +3,12 @@
 use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A short run shows no bar.
 const DELAY: Duration = Duration::from_millis(400);
 
-const WITH_TOTAL: &str = "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {msg}, {eta} left";
+const WITH_TOTAL: &str = "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {msg}";
 const WITHOUT_TOTAL: &str = "{spinner} {decimal_bytes}, {msg}";
 
 /// Counts bytes and games, and draws them if standard error is a terminal. Dropping it clears the bar.
@@ -35,7 +35,9 @@ impl Progress {
         };
         let bar = self.bar.get_or_insert_with(|| new_bar(self.total, self.bytes));
         let rate = HumanCount((self.games as f64 / elapsed.as_secs_f64()) as u64);
-        bar.set_message(format!("{} games at {rate}/s", HumanCount(self.games)));
+        let left = self.total.and_then(|total| time_left(elapsed, self.bytes, total));
+        let left = left.map(|left| format!(", {:#} left", HumanDuration(left))).unwrap_or_default();
+        bar.set_message(format!("{} games at {rate}/s{left}", HumanCount(self.games)));
         bar.set_position(self.bytes);
     }
 
@@ -52,8 +54,10 @@ fn new_bar(total: Option<u64>, position: u64) -> ProgressBar {
     if let Ok(style) = ProgressStyle::with_template(if total.is_some() { WITH_TOTAL } else { WITHOUT_TOTAL }) {
         bar.set_style(style);
     }
-    let bar = bar.with_position(position).with_finish(ProgressFinish::AndClear);
-    // What was read before the bar appeared would count as read in no time.
-    bar.reset_eta();
-    bar
+    bar.with_position(position).with_finish(ProgressFinish::AndClear)
+}
+
+/// The bar's own estimate knows nothing of what was read before it appeared.
+fn time_left(elapsed: Duration, read: u64, total: u64) -> Option<Duration> {
+    Duration::try_from_secs_f64(elapsed.as_secs_f64() * total.saturating_sub(read) as f64 / read as f64).ok()
 }

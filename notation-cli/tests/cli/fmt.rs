@@ -90,3 +90,11 @@ fn in_place_keeps_permissions_and_links() {
     assert!(!folder.read("games.pgn").contains("Najdorf"));
     assert_eq!(fs::metadata(folder.path("games.pgn")).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_tag_that_other_programs_could_not_read_is_refused() {
+    for (tag, reason) in [("Result=win", "not a result"), ("date=03/04/2024", "ambiguous"), ("A;B=c", "name of a tag")]
+    {
+        assert!(Folder::new().run(&format!("fmt games.pgn --set-tag '{tag}'")).exits(2).stderr.contains(reason));
+    }
+}

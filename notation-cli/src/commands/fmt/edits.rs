@@ -1,7 +1,7 @@
 //! The flags of `fmt` that change what a game says.
 
 use notation_core::search::OpeningBook;
-use notation_core::{Diagnostic, Game, Strip, same_name, tag_name};
+use notation_core::{Date, Diagnostic, Game, Outcome, Strip, is_unknown, same_name, tag_name};
 
 const EDITING: &str = "Editing";
 
@@ -65,6 +65,14 @@ impl Edits {
 fn parse_tag(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write a name and a value, like Event=Club")?;
     let name = tag_name(name);
+    let fault = match &*name {
+        name if same_name(name, "Result") => value.parse::<Outcome>().err(),
+        name if same_name(name, "Date") => value.parse::<Date>().err(),
+        _ => None,
+    };
+    if let Some(fault) = fault.filter(|_| !is_unknown(value)) {
+        return Err(fault.to_string());
+    }
     Game::new().set_tag(&name, value).map_err(|fault| fault.to_string())?;
     Ok((name.into_owned(), value.to_owned()))
 }
