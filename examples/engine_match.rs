@@ -35,14 +35,14 @@ fn read_line<'a>(line: &'a str, games: &mut Vec<Game<'a>>) -> Result<(), Box<dyn
         }
         (["end", result], Some(game)) => game.result = result.parse()?,
         ([uci, millis, score @ ..], Some(game)) => {
-            // An engine scores for itself, and PGN for White.
-            let sign = if game.uci_moves.len() % 2 == 0 { 1 } else { -1 };
-            game.evals.push(match score {
+            let eval = match score {
                 [] => None,
-                ["cp", n, depth] => Some(Eval::from_centipawns(sign * n.parse::<i32>()?).with_depth(depth.parse()?)),
-                ["mate", n, depth] => Some(Eval::from_mate(sign * n.parse::<i32>()?).with_depth(depth.parse()?)),
+                ["cp", n, depth] => Some(Eval::from_centipawns(n.parse()?).with_depth(depth.parse()?)),
+                ["mate", n, depth] => Some(Eval::from_mate(n.parse()?).with_depth(depth.parse()?)),
                 _ => return Err("expected `cp N DEPTH` or `mate N DEPTH`".into()),
-            });
+            };
+            // An engine scores for itself, and PGN for White.
+            game.evals.push(eval.map(|eval| if game.uci_moves.len() % 2 == 0 { eval } else { -eval }));
             game.uci_moves.push(uci.parse()?);
             game.clocks.push(Clock::from_millis(millis.parse()?));
         }

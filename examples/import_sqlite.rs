@@ -8,15 +8,16 @@ use std::error::Error;
 use std::fs::File;
 use std::process::ExitCode;
 
-use notation_serde::{Code, Date, Eco, Outcome, Reader, ReaderBuilder, TimeControl};
+use notation_serde::{Date, Eco, Outcome, Reader, ReaderBuilder, TimeControl, or_none};
 use rusqlite::{Connection, params};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 const SCHEMA: &str = "CREATE TABLE games (
     white TEXT, black TEXT, white_elo INTEGER, black_elo INTEGER, year INTEGER, date TEXT,
     result TEXT NOT NULL, eco TEXT, speed TEXT, plies INTEGER NOT NULL, moves TEXT NOT NULL, final_fen TEXT NOT NULL
 ) STRICT";
 
+/// Real files have `[WhiteElo "unknown"]` and `[TimeControl "5|0"]`, which `or_none` keeps from costing the game.
 #[derive(Deserialize)]
 struct Game {
     white: Option<String>,
@@ -37,11 +38,6 @@ struct Game {
     final_fen: String,
 }
 
-/// Real files have `[WhiteElo "unknown"]` and `[TimeControl "5|0"]`, which should cost a value and not the game.
-fn or_none<'de, D: Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<Option<T>, D::Error> {
-    Ok(Option::deserialize(value).unwrap_or(None))
-}
-
 /// Returns how many games were imported, and how many skipped.
 fn import(reader: Reader<File>, database: &mut Connection) -> Result<(u64, u64), Box<dyn Error>> {
     // One transaction is far quicker than one a row, and a failed import leaves no table behind.
@@ -52,10 +48,8 @@ fn import(reader: Reader<File>, database: &mut Connection) -> Result<(u64, u64),
     for game in reader.par_deserialize::<Game>(0) {
         let game = match game {
             Ok(game) => game,
-            // These are about the whole input, so going on would pass off a part of it as all.
-            Err(error) if matches!(error.code(), Code::Io | Code::NotPgn | Code::CutArchive | Code::DamagedArchive) => {
-                return Err(error.into());
-            }
+            // Going on would pass off a part of the input as all of it.
+            Err(error) if error.is_fatal() => return Err(error.into()),
             Err(error) => {
                 eprintln!("{error}");
                 skipped += 1;

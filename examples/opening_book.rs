@@ -12,7 +12,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::iter;
 use std::process::ExitCode;
 
-use notation_serde::core::{EnPassant, MainLine, PositionKey};
+use notation_serde::notation_core::{EnPassant, MainLine, PositionKey};
 use notation_serde::{Outcome, Position, Reader, Record, San};
 
 const PLIES: usize = 12;
@@ -36,7 +36,7 @@ fn add(book: &mut Book, key: (PositionKey, San), new: Entry) {
 fn add_game(book: &mut Book, line: &mut MainLine, record: Record) -> notation_serde::Result<()> {
     line.read(&record)?;
     let outcome = record.outcome();
-    if outcome == Outcome::Unknown || *line.start() != Position::new() {
+    if outcome == Outcome::Unknown || line.start() != Some(&Position::new()) {
         return Ok(());
     }
     let before_each_move = iter::once(Position::new()).chain(line.positions());

@@ -90,7 +90,7 @@ fn line(u: &mut Unstructured<'_>, mut position: Position, depth: usize) -> Resul
             node.set_eval(u.arbitrary()?);
         }
         while depth < DEEPEST_VARIATION && rarely(u, 12)? {
-            node.add_variation(self::line(u, before.clone(), depth + 1)?);
+            node.attach_variation(self::line(u, before.clone(), depth + 1)?);
         }
         line.nodes_mut().push(node);
     }

@@ -2,7 +2,8 @@
 //!
 //! serde has no way to hand over a finished value. So these types announce themselves by the name
 //! of a newtype; other formats look through the name, and ours answers with a `San`'s bits or
-//! leaves a tree in a slot of the thread. This is no part of the public interface.
+//! leaves a tree in a slot of the thread. Another slot carries what a FEN cannot say, which is
+//! whether its position is Chess960. This is no part of the public interface.
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
@@ -11,7 +12,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::game::stored::{StoredTree, TreeRef};
-use crate::{Diagnostic, Game, Movetext, San, Tags};
+use crate::{Diagnostic, Game, Movetext, Position, Record, San, Tags};
 
 pub const SAN: &str = "__NotationSan";
 pub const GAME: &str = "__NotationGame";
@@ -25,6 +26,7 @@ pub enum Tree {
 
 thread_local! {
     static OFFERED: RefCell<Option<Tree>> = const { RefCell::new(None) };
+    static CHESS960: Cell<Option<bool>> = const { Cell::new(None) };
     static CAPTURING: Cell<bool> = const { Cell::new(false) };
     static CAPTURED: RefCell<Option<(Tags, Movetext)>> = const { RefCell::new(None) };
 }
@@ -43,6 +45,29 @@ pub fn quoted(text: &str) -> String {
 pub fn in_game(mut error: Diagnostic, game: u64) -> Diagnostic {
     error.0.game = Some(game);
     error
+}
+
+/// Whether a decisive terminator overrules a Result tag of `*`. If so, the game gets a warning.
+#[cold]
+pub fn terminator_overrules(record: &Record<'_>) -> bool {
+    record.terminator_overrules()
+}
+
+/// Runs `work` while every `Position` that is deserialized is, or is not, Chess960. Also says
+/// whether a `Position` that was serialized meanwhile was.
+#[inline]
+pub fn in_variant<T>(chess960: bool, work: impl FnOnce() -> T) -> (T, bool) {
+    struct Restore(Option<bool>);
+
+    impl Drop for Restore {
+        #[inline]
+        fn drop(&mut self) {
+            CHESS960.set(self.0);
+        }
+    }
+
+    let _even_after_a_panic = Restore(CHESS960.replace(Some(chess960)));
+    (work(), CHESS960.get() == Some(true))
 }
 
 /// Answers a request for a `GAME` or a `MOVETEXT`.
@@ -125,6 +150,35 @@ impl<'de> Deserialize<'de> for Movetext {
         let offered = |tree| if let Tree::Movetext(movetext) = tree { Some(movetext) } else { None };
         let stored = |tree: StoredTree| tree.into_parts().map(|(_, movetext)| movetext);
         deserializer.deserialize_newtype_struct(MOVETEXT, TreeVisitor { offered, stored })
+    }
+}
+
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        CHESS960.set(CHESS960.get().map(|chess960| chess960 || self.is_chess960()));
+        serializer.collect_str(self)
+    }
+}
+
+struct PositionVisitor;
+
+impl Visitor<'_> for PositionVisitor {
+    type Value = Position;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a position in FEN")
+    }
+
+    /// Whatever can be serialized is read back, even a position that no game can reach.
+    fn visit_str<E: de::Error>(self, fen: &str) -> Result<Position, E> {
+        let in_game = |chess960| Position::read_fen(fen, chess960).map(|(position, _)| position);
+        CHESS960.get().map_or_else(|| Position::from_lone_fen(fen), in_game).map_err(E::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for Position {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
+        deserializer.deserialize_str(PositionVisitor)
     }
 }
 

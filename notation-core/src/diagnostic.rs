@@ -83,6 +83,12 @@ impl Diagnostic {
         self.0.code
     }
 
+    /// Whether it is about the input or output as a whole, such as a cut download, and not about one game.
+    /// A reader gives no more games after it.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self.code(), Code::Io | Code::NotPgn | Code::CutArchive | Code::DamagedArchive)
+    }
+
     /// What is wrong, quoting the offending text.
     pub fn message(&self) -> &str {
         &self.0.message

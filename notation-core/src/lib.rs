@@ -19,7 +19,7 @@
 //!     let record = record?;
 //!     line.read(&record)?;
 //!     assert_eq!(record.tag("Black"), Some("Birch"));
-//!     assert!(line.end().is_checkmate());
+//!     assert!(line.end().is_some_and(|end| end.is_checkmate()));
 //! }
 //! # Ok::<(), notation_core::Diagnostic>(())
 //! ```

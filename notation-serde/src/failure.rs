@@ -3,8 +3,10 @@
 use std::fmt;
 
 use notation_core::__bridge::quoted;
-use notation_core::{Code, Diagnostic, Record, tag_name};
+use notation_core::{Code, Diagnostic, Record, is_unknown, tag_name};
 use serde::de::{Expected, Unexpected};
+
+use crate::fields::likely_meant;
 
 #[derive(Debug)]
 pub(crate) struct Failure(Box<Cause>);
@@ -40,6 +42,7 @@ impl Failure {
     #[cold]
     pub fn at_tag(self, record: &Record<'_>, index: usize) -> Failure {
         let (name, value) = record.tag_at(index).unwrap_or_default();
+        let is_unknown = is_unknown(value);
         self.finish(|code, cause| {
             let value = quoted(value);
             let message = if cause.contains(&value) {
@@ -47,7 +50,8 @@ impl Failure {
             } else {
                 format!("tag {name} is {value}: {cause}")
             };
-            record.tag_error(index, code, message)
+            let error = record.tag_error(index, code, message);
+            if is_unknown && code == Code::BadValue { error.with_hint("an Option reads it as None") } else { error }
         })
         .into()
     }
@@ -70,9 +74,13 @@ impl Failure {
     #[cold]
     pub fn at_game(self, record: &Record<'_>) -> Diagnostic {
         match *self.0 {
-            Cause::MissingField(field) => record
-                .error(Code::MissingTag, format_args!("the game has no tag {}", tag_name(field)))
-                .with_hint(format_args!("if it may be missing, make the field `{field}` an Option")),
+            Cause::MissingField(field) => {
+                let error = record.error(Code::MissingTag, format_args!("the game has no tag {}", tag_name(field)));
+                match likely_meant(field) {
+                    Some(meant) => error.with_hint(format_args!("call the field `{meant}` in place of `{field}`")),
+                    None => error.with_hint(format_args!("if it may be missing, make the field `{field}` an Option")),
+                }
+            }
             _ => self.finish(|code, cause| record.error(code, cause)),
         }
     }

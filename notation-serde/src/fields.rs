@@ -48,3 +48,17 @@ impl Computed {
         matches!(self, Computed::UciMoves | Computed::Fens | Computed::FinalFen)
     }
 }
+
+/// The field that people often mean by a name that is no tag.
+pub(crate) fn likely_meant(field: &str) -> Option<&'static str> {
+    Some(match field {
+        "outcome" | "winner" => "result",
+        "tags" | "headers" => "other_tags",
+        "san" | "sans" | "san_moves" | "mainline" | "main_line" => "moves",
+        "uci" | "ucis" => "uci_moves",
+        "positions" => "fens",
+        "final_position" => "final_fen",
+        "speed" => "time_control",
+        _ => return None,
+    })
+}

@@ -23,7 +23,7 @@
 //!
 //! # Fields
 //!
-//! A field is a tag. It matches exactly, else ignoring case and underscores: `white_elo` is
+//! A field is a tag. It matches exactly, else ignoring case, `_` and `-`: `white_elo` is
 //! `WhiteElo`. The field's type decides how the value is read. An `Option` is `None` for a missing
 //! tag and for PGN's unknowns: empty, `?`, `-` and `????.??.??`.
 //!
@@ -50,6 +50,7 @@ pub mod calendar_date;
 mod de;
 mod failure;
 mod fields;
+mod or_none;
 mod parallel;
 mod reader;
 mod ser;
@@ -57,10 +58,11 @@ mod writer;
 
 pub use de::{from_reader, from_slice, from_str};
 /// The rest of the library: the rules of chess, the game tree's parts, search and collections.
-pub use notation_core as core;
+pub use notation_core;
 pub use notation_core::{Clock, Date, Eco, Eval, Outcome, Player, Round, Site, Speed, TimeControl};
 pub use notation_core::{Code, Diagnostic, Encoding, PieceLetters, Severity, Shard, WriteOptions};
 pub use notation_core::{Color, Game, Movetext, Position, San, Tags, Uci};
+pub use or_none::or_none;
 pub use parallel::ParGames;
 pub use reader::{Games, Reader, ReaderBuilder, Record};
 pub use writer::{Writer, to_string, to_vec, to_writer};

@@ -40,8 +40,15 @@ pub struct Writer<W> {
 
 impl Writer<File> {
     /// Creates a file, or empties one that exists.
+    ///
+    /// It does not compress, and refuses a name that says so. Give [`Writer::new`] an encoder instead.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Writer<File>> {
         let path = path.as_ref();
+        let extension = path.extension().unwrap_or_default();
+        if ["zst", "gz", "bz2", "zip", "xz"].iter().any(|compressed| extension.eq_ignore_ascii_case(compressed)) {
+            let error = Diagnostic::new(Code::Io, format_args!("{}: a Writer does not compress", path.display()));
+            return Err(error.with_hint("give `Writer::new` an encoder"));
+        }
         let named = |error: std::io::Error| std::io::Error::new(error.kind(), format!("{}: {error}", path.display()));
         Ok(Writer::new(File::create(path).map_err(named)?))
     }

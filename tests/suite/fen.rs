@@ -43,7 +43,7 @@ fn repairs_are_reported() {
         ("4k3/8/8/8/8/8/8/4K2R w KQ - 0 1", "w K - 0 1", FenRepair::DroppedCastlingRight('Q')),
         ("4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - - 0 1", "w - - 0 1", FenRepair::Unreachable),
     ] {
-        let (position, repairs) = Position::from_fen(fen, false).unwrap();
+        let (position, repairs) = Position::from_fen(fen).unwrap();
         assert_eq!((position.to_string().split_once(' ').unwrap().1, repairs), (repaired, vec![repair]));
     }
 }

@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 
 use notation_core::{
-    Code, Copier, EnPassant, Entry, FenRepair, Game, MainLine, Movetext, Position, ReadOptions, Reader, Record, San,
-    Severity, TagSelector, Uci, WriteOptions,
+    Code, Copier, EnPassant, Entry, FenError, FenRepair, Game, MainLine, Movetext, Position, ReadOptions, Reader,
+    Record, San, Severity, TagSelector, Uci, WriteOptions,
 };
 
 /// Gives at most so many bytes a read.
@@ -36,6 +36,10 @@ pub fn entries(mut reader: Reader<impl Read>) -> Vec<String> {
         all.push(entry.map_or_else(|error| format!("{error:?}"), |entry| describe(&entry)));
     }
     all
+}
+
+pub fn read_fen(fen: &str, chess960: bool) -> Result<(Position, Vec<FenRepair>), FenError> {
+    if chess960 { Position::from_chess960_fen(fen) } else { Position::from_fen(fen) }
 }
 
 /// Every law of reading, for any bytes at all.
@@ -91,10 +95,10 @@ fn depths_agree(record: &Record<'_>) {
     assert_eq!(record.to_movetext().is_ok(), parses);
     assert!(parses || !plays);
 
-    let findings = record.check(false);
+    let findings = record.check();
     let is_variant = findings.iter().any(|finding| finding.code() == Code::UnsupportedVariant);
     let is_broken = findings.iter().any(|finding| finding.severity() == Severity::Error);
-    for finding in findings.iter().chain(&record.check(true)) {
+    for finding in findings.iter().chain(&record.check_strict()) {
         assert!(!finding.to_string().contains(char::is_control), "{finding:?}");
         assert!(finding.excerpt().is_some_and(|(text, underline)| text.get(underline).is_some()));
     }
@@ -103,7 +107,7 @@ fn depths_agree(record: &Record<'_>) {
     assert_eq!(game.outcome(), record.outcome());
     if !is_variant {
         assert_eq!(game.main_line().map(|step| step.node().san()).collect::<Vec<_>>(), canonical.sans());
-        assert_eq!(game.final_position().as_ref(), Some(played.end()));
+        assert_eq!(game.final_position().as_ref(), played.end());
     }
     let mut rewritten = Vec::new();
     record.rewrite(&WriteOptions::new(), |_| (), &mut rewritten).unwrap();
@@ -134,8 +138,8 @@ pub fn survives_writing(game: &Game, options: &WriteOptions) {
 
 /// A FEN that is accepted prints as one that needs no repair, and its moves can be named and played.
 pub fn fen_is_sound(text: &str, chess960: bool) {
-    let Ok((position, repairs)) = Position::from_fen(text, chess960) else { return };
-    let (again, left) = Position::from_fen(&position.to_string(), position.is_chess960()).unwrap();
+    let Ok((position, repairs)) = read_fen(text, chess960) else { return };
+    let (again, left) = read_fen(&position.to_string(), position.is_chess960()).unwrap();
     assert_eq!(again, position);
     assert!(left.iter().all(|repair| *repair == FenRepair::Unreachable), "{left:?}");
     if !repairs.contains(&FenRepair::Unreachable) {
@@ -148,7 +152,7 @@ pub fn fen_is_sound(text: &str, chess960: bool) {
         assert_eq!(position.resolve_uci(uci.to_string().parse().unwrap()), Ok(legal), "{uci}");
         let mut after = position.clone();
         after.play_move(legal).unwrap();
-        assert_eq!(Position::from_fen(&after.to_string(), after.is_chess960()).unwrap().0, after);
+        assert_eq!(read_fen(&after.to_string(), after.is_chess960()).unwrap().0, after);
         assert_eq!((san.is_check(), san.is_checkmate()), (after.is_check(), after.is_checkmate()));
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Cursor, Read};
 use std::thread;
 
-use notation_core::{Code, Entry, Game, MainLine, ReadOptions, Reader, Strip};
+use notation_core::{Code, Entry, Game, Line, MainLine, Node, ReadOptions, Reader, Strip};
 
 use crate::allocator::{allocations, peak_bytes};
 use crate::laws;
@@ -50,7 +50,7 @@ fn a_game_of_the_longest_legal_length_works() {
 #[test]
 fn warnings_are_capped_but_no_kind_is_hidden() {
     let pgn = format!("[Event \"?\"]\n\n1. e4 {} e7e5 *", "± ".repeat(3000));
-    let findings = Reader::new(pgn.as_bytes()).next_record().unwrap().unwrap().check(false);
+    let findings = Reader::new(pgn.as_bytes()).next_record().unwrap().unwrap().check();
     assert_eq!((findings.len(), findings[1000].code()), (1001, Code::NonstandardMove));
 }
 
@@ -115,4 +115,25 @@ fn tags_and_the_main_line_of_tidy_games_need_no_allocation() {
         })
     };
     assert!(count(3000) < 30);
+}
+
+/// Work that grew with the square of these lengths would take hours.
+#[test]
+fn long_stretches_without_a_move_are_read_once() {
+    let mut line = MainLine::new();
+    for filler in ["1000. ", ". ", "{} \t", "$1 "] {
+        let pgn = format!("{}1. e4 {} e5 *", "\n".repeat(100_000), filler.repeat(200_000));
+        line.read(&Reader::new(pgn.as_bytes()).next_record().unwrap().unwrap()).unwrap();
+        assert_eq!(line.len(), 2);
+    }
+}
+
+#[test]
+fn a_tree_cannot_be_built_deeper_than_it_can_be_read() {
+    let nest = |variation: Line| {
+        let mut node = Node::new("e4".parse().unwrap());
+        node.add_variation(variation).map(|()| Line::from_iter([node]))
+    };
+    let deepest = (0..=1000).try_fold(Line::new(), |line, _| nest(line)).unwrap();
+    assert_eq!(nest(deepest).unwrap_err().code(), Code::TooDeep);
 }

@@ -11,7 +11,7 @@ fn findings(options: ReadOptions, input: impl Read, strict: bool) -> Vec<Diagnos
     let (mut reader, mut all) = (options.name("club.pgn").from_reader(input), Vec::new());
     while let Some(entry) = reader.next_entry() {
         match entry {
-            Ok(Entry::Game(record)) => all.extend(record.check(strict)),
+            Ok(Entry::Game(record)) => all.extend(if strict { record.check_strict() } else { record.check() }),
             Ok(Entry::Text(passage) | Entry::Unreadable(passage)) => all.extend(passage.diagnostic().cloned()),
             Err(error) => all.push(error),
         }

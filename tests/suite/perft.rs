@@ -5,7 +5,7 @@ use std::fs;
 use notation_core::Position;
 
 fn position(fen: &str) -> Position {
-    let read = fen.parse().or_else(|_| Position::from_fen(fen, false).map(|(unreachable, _)| unreachable));
+    let read = fen.parse().or_else(|_| Position::from_fen(fen).map(|(unreachable, _)| unreachable));
     read.unwrap_or_else(|error| panic!("{fen}: {error}"))
 }
 

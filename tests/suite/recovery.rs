@@ -102,3 +102,14 @@ fn what_is_not_pgn_is_refused_for_what_it_is() {
     let late = "words, and more words of a long preface\n".repeat(27_000) + "1. e4 *";
     check(&ReadOptions::new(), [(late, "<not-pgn>")]);
 }
+
+#[test]
+fn a_character_that_ends_as_a_legacy_half_does_is_no_draw() {
+    let broken = [
+        "1. e4 e5\u{fffd} 2. Nf3 1-0\n\n",
+        "1. e4 план\n2. Nf3 1-0\n\n",
+        "1. e4 ⠽ 2. Nf3 1-0\n\n",
+        "1. e4½ 2. Nf3 1-0\n\n",
+    ];
+    check_between_good_games(&ReadOptions::new(), &broken.map(|text| (text.as_bytes(), "<unexpected-text>")));
+}

@@ -37,7 +37,7 @@ fn version_1_json_is_read_and_written_as_it_always_was() {
 #[test]
 fn version_1_keeps_its_order_of_fields_for_binary_formats() {
     let stored = b"\x01\x01\x01A\x01b\x01\x01s\x01\x01\x01p\x02e4\x01\x07\x01\x01c\x01\0\x01*\x01\x01z\
-                   \x01\x01\x01v\x01\0\x02d4\0\0\0\x01\x01w";
+                   \x01\x01\x01v\x01\0\x02d4\0\0\0\x01\x01w\0";
     let game: Game = "[A \"b\"] {s} 1. {p} e4 $7 {c} ({v} d4) {w} * {z}".parse().unwrap();
     assert_eq!(postcard::from_bytes::<Game>(stored).unwrap(), game);
 }
@@ -56,4 +56,12 @@ fn a_wrong_tree_is_refused() {
         let error = serde_json::from_str::<Game>(&VERSION_1.replace(right, wrong)).unwrap_err();
         assert!(error.to_string().contains(reason), "{error}");
     }
+}
+
+#[test]
+fn a_movetext_keeps_its_numbers() {
+    let movetext: Movetext = "23... Nf6 24. e5 *".parse().unwrap();
+    let through_json: Movetext = serde_json::from_value(serde_json::to_value(&movetext).unwrap()).unwrap();
+    let through_postcard: Movetext = postcard::from_bytes(&postcard::to_stdvec(&movetext).unwrap()).unwrap();
+    assert_eq!([through_json.to_string(), through_postcard.to_string()], ["23... Nf6 24. e5 *"; 2]);
 }

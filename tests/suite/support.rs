@@ -52,7 +52,7 @@ pub fn summary(mut reader: Reader<impl Read>) -> String {
                     Some(white) => format!("{white}: {}", game.movetext()),
                     None => game.movetext().to_string(),
                 });
-                game.into_iter().chain(codes(&record.check(false))).collect()
+                game.into_iter().chain(codes(&record.check())).collect()
             }
             Ok(notation_core::Entry::Text(passage) | notation_core::Entry::Unreadable(passage)) => {
                 codes(passage.diagnostic().cloned().as_slice())

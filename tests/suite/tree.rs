@@ -133,3 +133,28 @@ fn stripping_removes_one_kind_of_annotation() {
         assert_eq!(game.movetext().to_string(), expected);
     }
 }
+
+#[test]
+fn removing_the_fen_removes_setup() {
+    let mut game = Game::from_position(&"4k3/8/8/8/8/8/8/4K3 w - - 0 1".parse().unwrap());
+    game.remove_tag("FEN").unwrap();
+    assert!(game.tags().is_empty());
+}
+
+#[test]
+fn a_main_line_has_the_clocks_of_the_tree() {
+    let mut line = notation_core::MainLine::new().annotations(true);
+    for movetext in [
+        "1. e4 1... {C} e5 1-0 {C}",
+        "1. e4 {C} 1... {[%clk 0:00:01]} e5 2. {C} *",
+        "1. e4 1... {C} (1. d4 {C}) e5",
+        "1. e4 (1. d4 1...) {C} e5 2. {C} 2. {C} Nf3 2... {C}",
+    ] {
+        let pgn = movetext.replace('C', "[%clk 0:01:00]");
+        let mut reader = notation_core::Reader::new(pgn.as_bytes());
+        let record = reader.next_record().unwrap().unwrap();
+        line.read(&record).unwrap();
+        let in_tree: Vec<_> = record.to_movetext().unwrap().line().nodes().iter().map(|node| node.clock()).collect();
+        assert_eq!((line.clocks(), line.end()), (&in_tree[..], None), "{movetext}");
+    }
+}

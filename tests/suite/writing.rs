@@ -31,7 +31,7 @@ fn lines_fit_and_never_open_like_a_tag_or_an_escape() {
 fn what_we_write_passes_our_own_check_of_export_format() {
     for mut rng in cases(150) {
         let text = random::<Game>(&mut rng).to_string();
-        let findings = Reader::new(text.as_bytes()).next_record().unwrap().unwrap().check(true);
+        let findings = Reader::new(text.as_bytes()).next_record().unwrap().unwrap().check_strict();
         // These are about what the game says, which the writer must not change.
         let content = [Code::Roster, Code::BadValue, Code::ResultMismatch];
         findings.iter().for_each(|finding| assert!(content.contains(&finding.code()), "{finding:?} in\n{text}"));

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use notation_core::{Clock, Diagnostic, EnPassant, Eval, MainLine};
+use notation_core::{Clock, Diagnostic, EnPassant, Eval, MainLine, Position};
 
 use super::catalog::MoveField;
 use super::time_spent::time_spent;
@@ -23,6 +23,7 @@ pub struct Plies {
 pub struct Ply<'a> {
     index: usize,
     line: &'a MainLine,
+    start: &'a Position,
     plies: &'a Plies,
 }
 
@@ -47,10 +48,11 @@ impl Plies {
             }
         }
         let line = row.main_line()?;
+        let Some(start) = line.start() else { return Ok(()) };
         let mut positions = self.needs_fens.then(|| line.positions());
         if self.needs_fens {
             self.fen_after.clear();
-            line.start().append_fen_to(EnPassant::Always, &mut self.fen_after);
+            start.append_fen_to(EnPassant::Always, &mut self.fen_after);
         }
         for index in 0..line.len() {
             if let Some(position) = positions.as_mut().and_then(Iterator::next) {
@@ -58,7 +60,7 @@ impl Plies {
                 self.fen_after.clear();
                 position.append_fen_to(EnPassant::Always, &mut self.fen_after);
             }
-            visit(&Ply { index, line, plies: self });
+            visit(&Ply { index, line, start, plies: self });
         }
         Ok(())
     }
@@ -69,15 +71,15 @@ impl<'a> Ply<'a> {
     #[inline(always)]
     pub fn get(&self, column: &Column) -> Value<'a> {
         let Field::Move(field) = column.field else { return Value::Null };
-        let Ply { index, line, plies } = *self;
+        let Ply { index, line, start, plies } = *self;
         let word = |word: &'static str| Value::Plain(word.as_bytes());
         let seconds =
             |clocks: &[Option<Clock>]| clocks.get(index).copied().flatten().map_or(Value::Null, Value::Seconds);
         match field {
             MoveField::Ply => Value::Int(index as i64 + 1),
-            MoveField::Side => word(if index % 2 == 0 { line.start().turn() } else { !line.start().turn() }.name()),
+            MoveField::Side => word(if index % 2 == 0 { start.turn() } else { !start.turn() }.name()),
             MoveField::San => Value::San(line.sans()[index]),
-            MoveField::Uci => Value::Uci(line.start().uci(line.moves()[index])),
+            MoveField::Uci => Value::Uci(start.uci(line.moves()[index])),
             MoveField::FenBefore => Value::Plain(&plies.fen_before),
             MoveField::FenAfter => Value::Plain(&plies.fen_after),
             MoveField::Piece => line.moves()[index].role().map_or(Value::Null, |role| word(role.name())),

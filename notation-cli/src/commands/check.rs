@@ -58,7 +58,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     scan.run_all(
         if keeps_rejects { Keep::Bytes } else { Keep::Nothing },
         move |row, out| {
-            let found = row.record().check(strict);
+            let found = if strict { row.record().check_strict() } else { row.record().check() };
             if keeps_rejects && found.iter().any(is_error) {
                 out.extend_from_slice(row.record().bytes());
             }

@@ -67,7 +67,8 @@ fn play(args: &Args, report: &Report) -> Result<Position> {
         let counters = [(); 2].map(|()| words.next_if(|word| word.bytes().all(|byte| byte.is_ascii_digit())));
         fen.extend(fields.into_iter().chain(counters.into_iter().flatten()).flat_map(|field| [" ", field]));
     }
-    let (mut position, repairs) = Position::from_fen(&fen, args.chess960)?;
+    let (mut position, repairs) =
+        if args.chess960 { Position::from_chess960_fen(&fen)? } else { Position::from_fen(&fen)? };
     repairs.iter().for_each(|repair| report.warning(repair));
     for (number, text) in (1..).zip(words.map(without_number).filter(|text| !text.is_empty())) {
         position.play(text).map_err(|fault| anyhow!("ply {number}: {fault}"))?;

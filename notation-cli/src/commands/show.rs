@@ -106,7 +106,7 @@ fn of_fen(fen: &str, report: &Report) -> Option<Diagram> {
     if fen == "start" {
         return Some(Diagram::new(&Position::new()));
     }
-    let (position, repairs) = Position::from_fen(fen, false).map_err(|fault| report.error(fault)).ok()?;
+    let (position, repairs) = Position::from_fen(fen).map_err(|fault| report.error(fault)).ok()?;
     repairs.iter().for_each(|repair| report.warning(repair));
     Some(Diagram::new(&position))
 }

@@ -59,13 +59,30 @@ pub enum FenRepair {
 impl Position {
     /// Reads a FEN as a game's FEN tag is read, and says what had to be repaired.
     ///
-    /// The position is Chess960 if `chess960` is set, the FEN names castling files, or the back
-    /// ranks are shuffled. Otherwise a right whose king or corner rook has left home is dropped.
+    /// The position is Chess960 if the FEN names castling files or the back ranks are shuffled.
+    /// Otherwise a right whose king or corner rook has left home is dropped.
     ///
     /// [`str::parse`] differs in two ways. It also takes a position as Chess960 when that is the only
     /// way to keep every right, so that it reads back what `Display` writes. And it refuses an
     /// [unreachable](FenRepair::Unreachable) position, since it has no way to warn.
-    pub fn from_fen(fen: &str, chess960: bool) -> Result<(Position, Vec<FenRepair>), FenError> {
+    pub fn from_fen(fen: &str) -> Result<(Position, Vec<FenRepair>), FenError> {
+        Position::read_fen(fen, false)
+    }
+
+    /// As [`from_fen`](Position::from_fen), for a position that is known to be Chess960.
+    pub fn from_chess960_fen(fen: &str) -> Result<(Position, Vec<FenRepair>), FenError> {
+        Position::read_fen(fen, true)
+    }
+
+    /// Reads a FEN that may be of either variant, so that it keeps every castling right if it can.
+    pub(crate) fn from_lone_fen(fen: &str) -> Result<Position, FenError> {
+        let drops = |repairs: &[FenRepair]| repairs.iter().any(|r| matches!(r, FenRepair::DroppedCastlingRight(_)));
+        let (position, repairs) = Position::from_fen(fen)?;
+        let as_chess960 = || Position::from_chess960_fen(fen).ok().filter(|(_, repairs)| !drops(repairs));
+        Ok(drops(&repairs).then(as_chess960).flatten().map_or(position, |(position, _)| position))
+    }
+
+    pub(crate) fn read_fen(fen: &str, chess960: bool) -> Result<(Position, Vec<FenRepair>), FenError> {
         let mut fields = fen.split_whitespace();
         let mut required = |field| fields.next().ok_or_else(|| FenError::new(field, "it is missing"));
         let mut position = Position { chess960, ..Position::EMPTY };
@@ -250,11 +267,9 @@ impl FromStr for Position {
 
     /// Reads a FEN; see [`Position::from_fen`].
     fn from_str(fen: &str) -> Result<Position, FenError> {
-        let drops = |repairs: &[FenRepair]| repairs.iter().any(|r| matches!(r, FenRepair::DroppedCastlingRight(_)));
-        let (position, repairs) = Position::from_fen(fen, false)?;
+        let position = Position::from_lone_fen(fen)?;
         position.validate_reachable()?;
-        let as_chess960 = || Position::from_fen(fen, true).ok().filter(|(_, repairs)| !drops(repairs));
-        Ok(drops(&repairs).then(as_chess960).flatten().map_or(position, |(position, _)| position))
+        Ok(position)
     }
 }
 

@@ -1,5 +1,8 @@
 use std::fmt::{self, Write};
 use std::ops::Not;
+use std::str::FromStr;
+
+use crate::ParseError;
 
 use super::Rank;
 
@@ -159,5 +162,25 @@ impl fmt::Display for Role {
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char(FEN_LETTERS[usize::from(self.code())].into())
+    }
+}
+
+impl FromStr for Color {
+    type Err = ParseError;
+
+    /// Reads `white` or `black`, in any letter case.
+    fn from_str(text: &str) -> Result<Color, ParseError> {
+        let named = Color::ALL.into_iter().find(|color| color.name().eq_ignore_ascii_case(text));
+        named.ok_or_else(|| ParseError::new(text, "a colour", "write white or black"))
+    }
+}
+
+impl FromStr for Role {
+    type Err = ParseError;
+
+    /// Reads a name such as `knight`, in any letter case.
+    fn from_str(text: &str) -> Result<Role, ParseError> {
+        let named = Role::ALL.into_iter().find(|role| role.name().eq_ignore_ascii_case(text));
+        named.ok_or_else(|| ParseError::new(text, "a piece", "write pawn, knight, bishop, rook, queen or king"))
     }
 }

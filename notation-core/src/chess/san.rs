@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
@@ -257,6 +258,20 @@ impl San {
     pub fn append_to(self, out: &mut Vec<u8>) {
         let (text, len) = self.spell();
         crate::text::append_prefix(out, &text, len);
+    }
+}
+
+/// Moves are ordered as their text is.
+impl Ord for San {
+    fn cmp(&self, other: &San) -> Ordering {
+        let ((ours, our_len), (theirs, their_len)) = (self.spell(), other.spell());
+        ours[..our_len].cmp(&theirs[..their_len]).then(self.0.cmp(&other.0))
+    }
+}
+
+impl PartialOrd for San {
+    fn partial_cmp(&self, other: &San) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::ParseError;
 /// A move as engines write it: `e2e4`, `e7e8q`, or `0000` for a null move.
 ///
 /// Castling is the king's move in standard chess (`e1g1`) and "king takes rook" in Chess960.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Uci {
     squares: Option<(Square, Square)>,
     promotion: Option<Role>,

@@ -180,7 +180,7 @@ impl Tree {
                 let first = self.node(alternative, Some(variation.comments_mut()));
                 variation.nodes_mut().extend(first);
                 self.continue_line(&mut variation, alternative, depth + 1)?;
-                node.add_variation(variation);
+                node.attach_variation(variation);
             }
             line.nodes_mut().push(node);
             parent = self.branches[parent].first_reply;

@@ -126,7 +126,7 @@ impl Sink for Builder<'_> {
         self.forget_number();
         let variation = std::mem::replace(&mut self.line, self.outer_lines.pop().unwrap_or_default());
         if let Some(node) = self.line.nodes.last_mut() {
-            node.add_variation(variation);
+            node.attach_variation(variation);
         }
     }
 

@@ -83,7 +83,7 @@ impl Editor<'_> {
                 let existing = next.variations().iter().position(|line| line.nodes.first().map(Node::san) == Some(san));
                 let number = existing.unwrap_or(next.variations().len());
                 if existing.is_none() {
-                    next.add_variation([Node::new(san)].into_iter().collect());
+                    next.attach_variation([Node::new(san)].into_iter().collect());
                 }
                 self.path.push((index, number));
                 self.played = 0;
@@ -105,7 +105,7 @@ impl Editor<'_> {
         let nodes =
             moves.into_iter().map(|text| Ok(Node::new(position.play_canonical(San::from_text(text.as_ref())?)?.1)));
         let variation = nodes.collect::<Result<Line, Diagnostic>>()?;
-        Ok(self.annotate(|node| node.add_variation(variation)))
+        Ok(self.annotate(|node| node.attach_variation(variation)))
     }
 
     /// Deletes the rest of the current line, with its variations.

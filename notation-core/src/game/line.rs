@@ -6,6 +6,7 @@ use std::str::FromStr;
 use smallvec::SmallVec;
 
 use super::{Arrow, Comment, Highlight, Nag};
+use crate::input::DEPTH_CEILING;
 use crate::{Clock, Diagnostic, Eval, Outcome, San};
 
 /// The main line with all that hangs from it, and the result.
@@ -107,6 +108,15 @@ impl Line {
         &self.comments_after
     }
 
+    /// How deep variations are nested in it.
+    fn depth(&self) -> usize {
+        let mut deepest = 0;
+        for variation in self.nodes.iter().flat_map(Node::variations) {
+            deepest = deepest.max(variation.depth() + 1);
+        }
+        deepest
+    }
+
     /// The moves, to change.
     pub fn nodes_mut(&mut self) -> &mut Vec<Node> {
         &mut self.nodes
@@ -183,7 +193,18 @@ impl Node {
     }
 
     /// Adds an alternative to this move. Of a line with no moves, only the comments are kept.
-    pub fn add_variation(&mut self, variation: Line) {
+    ///
+    /// It is an error if variations would be nested more than 1,000 deep.
+    pub fn add_variation(&mut self, variation: Line) -> Result<(), Diagnostic> {
+        if variation.depth() >= DEPTH_CEILING {
+            return Err(super::too_deep());
+        }
+        self.attach_variation(variation);
+        Ok(())
+    }
+
+    /// The caller keeps to the ceiling on depth, on which every recursion over a tree relies.
+    pub(crate) fn attach_variation(&mut self, variation: Line) {
         if !variation.nodes.is_empty() {
             return self.extras().variations.push(variation);
         }

@@ -92,7 +92,7 @@ impl Game {
             }
             start
         });
-        validate(&mut movetext.line, start.clone(), 0)?;
+        validate(&mut movetext.line, start.clone())?;
         Ok(Game::assemble(standard, movetext, start))
     }
 
@@ -148,11 +148,12 @@ impl Game {
         Ok(())
     }
 
-    /// Removes a tag and gives its value. Result also clears the outcome. FEN and Variant are
+    /// Removes a tag and gives its value. Result also clears the outcome, and FEN removes SetUp. FEN and Variant are
     /// refused if the moves would no longer be legal.
     pub fn remove_tag(&mut self, name: &str) -> Result<Option<String>, Diagnostic> {
         match standard_spelling(name, "").0 {
-            "FEN" | "SetUp" | "Variant" => return self.change_setup(|tags| Ok(tags.remove(name))),
+            "FEN" => return self.change_setup(|tags| Ok(tags.remove(name).inspect(|_| drop(tags.remove("SetUp"))))),
+            "SetUp" | "Variant" => return self.change_setup(|tags| Ok(tags.remove(name))),
             "Result" => self.movetext.outcome = Outcome::Unknown,
             _ => {}
         }
@@ -217,14 +218,11 @@ pub(crate) fn too_deep() -> Diagnostic {
 }
 
 /// Makes a line's moves canonical, and folds away variations without moves, which PGN cannot hold.
-fn validate(line: &mut Line, mut position: Option<Position>, depth: usize) -> Result<(), Diagnostic> {
-    if depth > DEPTH_CEILING {
-        return Err(too_deep());
-    }
+fn validate(line: &mut Line, mut position: Option<Position>) -> Result<(), Diagnostic> {
     for node in &mut line.nodes {
         for mut variation in node.take_variations() {
-            validate(&mut variation, position.clone(), depth + 1)?;
-            node.add_variation(variation);
+            validate(&mut variation, position.clone())?;
+            node.attach_variation(variation);
         }
         if let Some(position) = &mut position {
             node.san = play_or_blame(position, node.san)?;

@@ -92,10 +92,10 @@ pub fn known_tags() -> &'static [&'static str] {
     &KNOWN
 }
 
-/// Whether two names are the same but for letter case and underscores, as `white_elo` and `WhiteElo` are.
+/// Whether two names are the same but for letter case, `_` and `-`, as `white_elo` and `WhiteElo` are.
 pub fn same_name(a: &str, b: &str) -> bool {
     fn folded(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase())
+        name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
     }
     folded(a).eq(folded(b))
 }
@@ -114,7 +114,7 @@ pub fn tag_name(field: &str) -> Cow<'_, str> {
     if let Some(known) = KNOWN.into_iter().find(|known| same_name(known, field)) {
         return known.into();
     }
-    let letters = field.split('_').flat_map(|word| word.chars().enumerate());
+    let letters = field.split(['_', '-']).flat_map(|word| word.chars().enumerate());
     letters.map(|(index, c)| if index == 0 { c.to_ascii_uppercase() } else { c }).collect()
 }
 

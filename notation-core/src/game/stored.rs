@@ -9,6 +9,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::line::ply_number;
 use super::{Comment, Game, Line, Movetext, Nag, Node, Tags};
 use crate::input::DEPTH_CEILING;
 use crate::{Outcome, San};
@@ -104,6 +105,7 @@ impl Serialize for TreeRef<'_> {
             "result": &self.movetext.outcome,
             "comments_after": &line.comments_after => if !line.comments_after.is_empty(),
             "variations": &lines[1..] => if lines.len() > 1,
+            "plies_before": &self.movetext.first_ply => if self.tags.is_none() && self.movetext.first_ply > 0,
         )
     }
 }
@@ -154,6 +156,8 @@ pub(crate) struct StoredTree {
     comments_after: Vec<Comment>,
     #[serde(default)]
     variations: Vec<StoredLine>,
+    #[serde(default)]
+    plies_before: u64,
 }
 
 impl StoredTree {
@@ -167,7 +171,10 @@ impl StoredTree {
         let (line, _) = main_line.join(&mut waiting)?;
         match waiting.iter().position(Option::is_some) {
             Some(number) => Err(format!("no move refers to variation {number}")),
-            None => Ok((self.tags, Movetext::from_line(line, self.result))),
+            None => {
+                let first_ply = self.plies_before.min(ply_number(u32::MAX, true));
+                Ok((self.tags, Movetext { line, outcome: self.result, first_ply }))
+            }
         }
     }
 
@@ -190,7 +197,7 @@ impl StoredLine {
                     || format!("variation {number} is missing, is used twice, or comes before the line that uses it");
                 let (variation, nested) = waiting.get_mut(number).and_then(Option::take).ok_or_else(missing)?;
                 depth = depth.max(nested + 1);
-                node.add_variation(variation);
+                node.attach_variation(variation);
             }
             nodes.push(node);
         }

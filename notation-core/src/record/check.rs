@@ -32,10 +32,17 @@ impl Sink for Audit<'_> {
 
 impl Record<'_> {
     /// Every warning about this game and its first error, in order. All variations are played.
-    ///
-    /// With `strict`, the game is also held to export format and to the conventions of the Seven
-    /// Tag Roster, and every finding is an error.
-    pub fn check(&self, strict: bool) -> Vec<Diagnostic> {
+    pub fn check(&self) -> Vec<Diagnostic> {
+        self.findings(false)
+    }
+
+    /// As [`check`](Record::check), but the game is also held to export format and to the conventions
+    /// of the Seven Tag Roster, and every finding is an error.
+    pub fn check_strict(&self) -> Vec<Diagnostic> {
+        self.findings(true)
+    }
+
+    fn findings(&self, strict: bool) -> Vec<Diagnostic> {
         let fault = self.audit().err();
         if strict {
             self.hold_to_export_format();

@@ -1,8 +1,7 @@
 use std::io::{self, Write};
 
-use crate::Outcome;
 use crate::split::{Splitter, Window};
-use crate::syntax::{LONGEST_RESULT, result_at};
+use crate::syntax::closing_result;
 
 /// Writes games byte for byte, each followed by a blank line.
 ///
@@ -47,11 +46,4 @@ impl Copier {
 
 fn may_end_in_line_comment(game: &[u8]) -> bool {
     memchr::memrchr3(b';', b'\n', b'\r', game).is_some_and(|index| matches!(game[index..], [b';', ..] | [_, b'%', ..]))
-}
-
-/// The result with which these bytes end, if any.
-pub(super) fn closing_result(game: &[u8]) -> Option<Outcome> {
-    let mut results =
-        (game.len().saturating_sub(LONGEST_RESULT)..game.len()).rev().filter_map(|start| result_at(game, start));
-    results.find(|&(_, end)| end == game.len()).map(|(outcome, _)| outcome)
 }

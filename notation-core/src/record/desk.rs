@@ -2,7 +2,7 @@
 
 use super::{Entry, Passage, Record, span};
 use crate::split::{Cut, Form, Kind, TagSpan};
-use crate::syntax::{Note, Notes};
+use crate::syntax::{Note, Notes, closing_result};
 use crate::text::quoted;
 use crate::vector::as_text;
 use crate::{Code, Diagnostic, Encoding, ReadOptions, Severity};
@@ -139,7 +139,7 @@ impl Desk {
                 *Note::new(Code::GuessedEncoding, first..first, message).hint("if that is wrong, pass --encoding"),
             );
         }
-        if !terminated && super::copier::closing_result(record.text.as_bytes()).is_none() {
+        if !terminated && closing_result(record.text.as_bytes()).is_none() {
             record.note_missing_result();
         }
         Ok(record)

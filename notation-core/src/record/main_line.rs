@@ -22,6 +22,8 @@ pub struct MainLine {
     replay: bool,
     canonical: bool,
     plies: Plies,
+    /// Whether `start` and `end` are those of the game that was read last.
+    played: bool,
     start: Position,
     end: Position,
 }
@@ -70,7 +72,9 @@ impl MainLine {
 
     /// Reads a game in place of the last. After an error the line is empty.
     pub fn read(&mut self, record: &Record<'_>) -> Result<(), Diagnostic> {
-        self.fill(record).map_err(|fault| {
+        let filled = self.fill(record);
+        self.played = filled.is_ok() && (self.replay || self.canonical);
+        filled.map_err(|fault| {
             self.plies.clear();
             record.locate(&fault, Severity::Error)
         })
@@ -83,7 +87,7 @@ impl MainLine {
         }
         self.plies.clear();
         let parsed = if self.plies.wants_annotations || self.plies.wants_comments {
-            record.parse(&mut Collector { plies: &mut self.plies, text: record.text, notes: record.notes })
+            record.parse(&mut Collector::new(&mut self.plies, record))
         } else {
             record.parse(&mut self.plies.sans)
         };
@@ -92,7 +96,7 @@ impl MainLine {
         }
         // Something is off. Playing while parsing is slower, but knows where each move is written.
         self.plies.clear();
-        let mut collector = Collector { plies: &mut self.plies, text: record.text, notes: record.notes };
+        let mut collector = Collector::new(&mut self.plies, record);
         self.end = record.replay(self.start.clone(), false, &mut collector)?.1;
         Ok(())
     }
@@ -143,14 +147,16 @@ impl MainLine {
         self.moves().iter().map(|&played| self.start.uci(played))
     }
 
-    /// The position before the first move. Without replay it is always the standard one.
-    pub fn start(&self) -> &Position {
-        &self.start
+    /// The position before the first move. `None` without replay.
+    #[inline]
+    pub fn start(&self) -> Option<&Position> {
+        self.played.then_some(&self.start)
     }
 
-    /// The position after the last move. Without replay it is always the standard one.
-    pub fn end(&self) -> &Position {
-        &self.end
+    /// The position after the last move. `None` without replay.
+    #[inline]
+    pub fn end(&self) -> Option<&Position> {
+        self.played.then_some(&self.end)
     }
 
     /// The position after each ply. Empty without replay.
@@ -221,6 +227,16 @@ struct Collector<'a> {
     plies: &'a mut Plies,
     text: &'a str,
     notes: &'a Notes,
+    /// As in a tree, the comments between a number and its move describe no earlier move. Until the
+    /// move has come, this keeps what the last ply had before them.
+    before_number: Option<(Option<Clock>, Option<Eval>)>,
+    after_result: bool,
+}
+
+impl<'a> Collector<'a> {
+    fn new(plies: &'a mut Plies, record: &Record<'a>) -> Collector<'a> {
+        Collector { plies, text: record.text, notes: record.notes, before_number: None, after_result: false }
+    }
 }
 
 impl Sink for Collector<'_> {
@@ -228,6 +244,11 @@ impl Sink for Collector<'_> {
     fn san(&mut self, san: San, _: Span, depth: usize) -> Parsed {
         let plies = &mut *self.plies;
         if depth == 0 {
+            if let (Some(kept), Some(clock), Some(eval)) =
+                (self.before_number.take(), plies.clocks.last_mut(), plies.evals.last_mut())
+            {
+                (*clock, *eval) = kept;
+            }
             plies.sans.push(san);
             if plies.wants_annotations {
                 plies.clocks.push(None);
@@ -245,6 +266,20 @@ impl Sink for Collector<'_> {
         Ok(())
     }
 
+    #[inline]
+    fn move_number(&mut self, _: Span) {
+        let last = self.plies.clocks.last().copied().zip(self.plies.evals.last().copied());
+        self.before_number = self.before_number.or(last);
+    }
+
+    fn leave_variation(&mut self) {
+        self.before_number = None;
+    }
+
+    fn result(&mut self) {
+        self.after_result = true;
+    }
+
     fn nag(&mut self, nag: Nag, depth: usize) {
         if depth == 0 && self.plies.wants_comments {
             self.plies.nags.push(nag);
@@ -257,7 +292,7 @@ impl Sink for Collector<'_> {
         if depth > 0 {
             return;
         }
-        if let (Some(clock), Some(eval)) = (plies.clocks.last_mut(), plies.evals.last_mut()) {
+        if let (Some(clock), Some(eval), false) = (plies.clocks.last_mut(), plies.evals.last_mut(), self.after_result) {
             read_annotations(self.text, span.clone(), self.notes, clock, eval);
         }
         if !plies.starts.is_empty() {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Record;
-use crate::syntax::{self, Dialect, Fault, Halt, Notes, Parsed, Replay, Sink};
+use crate::syntax::{self, Dialect, Fault, Halt, Notes, Parsed, Replay, Sink, closing_result};
 use crate::{Code, Diagnostic, Move, Outcome, PieceLetters, Position, Severity};
 
 impl Record<'_> {
@@ -12,7 +12,7 @@ impl Record<'_> {
         let parsed = || syntax::parse(self.text, self.movetext, self.options.dialect, &Notes::default(), &mut ());
         let movetext = &self.text.as_bytes()[self.movetext..];
         // A result may also end a `;` comment, where it does not count.
-        let plain = super::copier::closing_result(movetext);
+        let plain = closing_result(movetext);
         plain.filter(|_| memchr::memchr2(b';', b'%', movetext).is_none()).or_else(|| parsed().unwrap_or(plain))
     }
 

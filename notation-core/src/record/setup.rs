@@ -14,7 +14,7 @@ impl Position {
     ) -> Result<Option<(Position, Vec<FenRepair>)>, FenError> {
         Ok(match (Variant::from_tag(variant), fen.filter(|fen| !is_unknown(fen))) {
             (Variant::Other, _) => None,
-            (variant, Some(fen)) => Some(Position::from_fen(fen, variant == Variant::Chess960)?),
+            (variant, Some(fen)) => Some(Position::read_fen(fen, variant == Variant::Chess960)?),
             (Variant::Standard, None) => Some((Position::new(), Vec::new())),
             (Variant::Chess960, None) => Position::chess960(518).map(|standard| (standard, Vec::new())),
         })

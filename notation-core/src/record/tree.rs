@@ -92,7 +92,7 @@ impl Record<'_> {
         if let (Some(index), Some(start)) =
             (self.find_tag("FEN").filter(|&index| !crate::is_unknown(self.value_at(index))), start)
         {
-            if Position::from_fen(self.value_at(index), start.is_chess960())
+            if Position::read_fen(self.value_at(index), start.is_chess960())
                 .is_ok_and(|(_, repairs)| !repairs.is_empty())
             {
                 tags.insert("FEN", &start.to_fen(EnPassant::Always));
@@ -113,6 +113,13 @@ impl Record<'_> {
                 format!("{name} {} is read as `{respelled}`", quoted(value))
             });
         }
+    }
+
+    pub(crate) fn terminator_overrules(&self) -> bool {
+        let is_open = self.tag("Result").is_some_and(|tagged| tagged.parse() == Ok(Outcome::Unknown));
+        let terminator = is_open.then(|| self.terminator()).flatten().filter(|&ending| ending != Outcome::Unknown);
+        self.note_result_mismatch(terminator);
+        terminator.is_some()
     }
 
     pub(super) fn note_result_mismatch(&self, terminator: Option<Outcome>) {

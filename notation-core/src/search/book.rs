@@ -205,7 +205,7 @@ impl OpeningBook {
                     name += part.trim();
                 }
             }
-            self.insert(line.end(), eco, &name);
+            line.end().into_iter().for_each(|end| self.insert(end, eco, &name));
         }
         Ok(())
     }

@@ -184,5 +184,5 @@ fn mirrored(position: &Position) -> Option<Position> {
     let en_passant =
         if en_passant.ends_with('3') { en_passant.replace('3', "6") } else { en_passant.replace('6', "3") };
     let fen = format!("{board} {turn} {castling} {en_passant} 0 1");
-    Position::from_fen(&fen, position.is_chess960()).ok().map(|(position, _)| position)
+    Position::read_fen(&fen, position.is_chess960()).ok().map(|(position, _)| position)
 }

@@ -214,7 +214,9 @@ impl Splitter {
         let near = rest.ending_at(LOOK_AHEAD);
         let content = near.skip_blanks(0)?;
         let is_first = self.place.games == 0 && !gap.has_prose;
+        // A look ahead from each of many blank lines would take quadratic time.
         if gap.open_line.is_none()
+            && !near.ends_line(content)?
             && (ahead.opens_tag(content)? && ahead.tag_pair(content)?.is_some()
                 || ahead.opens_moves(content, is_first)?)
         {

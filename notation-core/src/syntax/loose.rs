@@ -100,7 +100,9 @@ impl Reader<'_> {
         let end_of = |rest: &str| self.text.len() - rest.len();
         match text.chars().next().unwrap_or_default() {
             ';' => return Ok((Loose::LineComment, line_end())),
-            '%' if self.text[..start].ends_with(['\n', '\r']) => return Ok((Loose::EscapeLine, line_end())),
+            '%' if start == 0 || self.text[..start].ends_with(['\n', '\r']) => {
+                return Ok((Loose::EscapeLine, line_end()));
+            }
             '$' => return self.numeric_glyph(start),
             '{' => {
                 return Err(Note::new(

@@ -13,5 +13,5 @@ mod skim;
 pub(crate) use notes::{Fault, Note, Notes, Span};
 pub(crate) use parser::{Dialect, parse};
 pub(crate) use replay::Replay;
-pub(crate) use result::{LONGEST_RESULT, result_at};
+pub(crate) use result::{LONGEST_RESULT, closing_result, result_at};
 pub(crate) use sink::{Halt, Parsed, Sink};

@@ -4,7 +4,7 @@ use logos::{Lexer, Logos};
 
 use super::lexer::Token;
 use super::loose::{self, Loose};
-use super::skim::Skim;
+use super::skim::{Skim, Skimmed};
 use super::{Note, Notes, Parsed, Sink, Span};
 use crate::vector::Path;
 use crate::{Code, Nag, Outcome, PieceLetters, Role};
@@ -31,6 +31,8 @@ struct LineState {
     after_move: bool,
     /// NAGs that came before the first move, which they are taken to describe.
     early_nags: Vec<(Nag, Span)>,
+    /// No text is skimmed twice, or a long stretch with no move would take quadratic time.
+    skimmed_to: usize,
 }
 
 struct Parser<'a, S> {
@@ -106,10 +108,10 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// Takes in bulk whatever moves the sink allows, and gives the tokens after them.
     #[inline(always)]
     fn skim(&mut self, start: usize, state: &mut LineState, depth: usize) -> Lexer<'a, Token> {
-        let mut end = start;
-        if let (Some(sans), 0, PieceLetters::English) = (self.sink.bare_moves(), depth, self.loose.pieces) {
-            end = Path::best().run(Skim { text: self.loose.text.as_bytes(), start, sans });
-        }
+        let may_skim = depth == 0 && start >= state.skimmed_to && self.loose.pieces == PieceLetters::English;
+        let Some(sans) = self.sink.bare_moves().filter(|_| may_skim) else { return self.tokens_from(start) };
+        let Skimmed { end, stop } = Path::best().run(Skim { text: self.loose.text.as_bytes(), start, sans });
+        state.skimmed_to = stop;
         if end > start {
             self.moved(state, depth);
         }

@@ -16,6 +16,7 @@ pub(crate) fn result_at(bytes: &[u8], index: usize) -> Option<(Outcome, usize)> 
         [b'0', b'-', b'1', rest @ ..] => (Outcome::BlackWins, rest),
         [b'1', b'/', b'2', b'-', b'1', b'/', b'2', rest @ ..] => (Outcome::Draw, rest),
         [b'0' | b'1', b' '..=b'.' | b'0'..=b'~', ..] => return None,
+        [0xbd, ..] if continues_character(&bytes[..index]) => return None,
         text => strip_unusual(text)?,
     };
     // The high bytes are those that end a dash or a `½`.
@@ -25,9 +26,24 @@ pub(crate) fn result_at(bytes: &[u8], index: usize) -> Option<(Outcome, usize)> 
     (!glued_before && !glued_after).then_some((outcome, bytes.len() - rest.len()))
 }
 
+/// The result with which these bytes end, if any.
+pub(crate) fn closing_result(game: &[u8]) -> Option<Outcome> {
+    let mut results =
+        (game.len().saturating_sub(LONGEST_RESULT)..game.len()).rev().filter_map(|start| result_at(game, start));
+    results.find(|&(_, end)| end == game.len()).map(|(outcome, _)| outcome)
+}
+
 #[inline]
 fn is_wordlike(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'/')
+}
+
+/// Windows-1252's `½` is also the last byte of `н` and many more in UTF-8. A lone no-break space may precede it.
+fn continues_character(before: &[u8]) -> bool {
+    match before {
+        [] | [0xa0] | [.., ..0x80, 0xa0] => false,
+        [.., last] => !last.is_ascii(),
+    }
 }
 
 fn strip_unusual(text: &[u8]) -> Option<(Outcome, &[u8])> {

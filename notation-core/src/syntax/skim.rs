@@ -12,18 +12,26 @@ use crate::vector::{Block, Flags, Kernel, Lanes};
 /// Whether a byte ends a move and leaves no rest of a word behind.
 static ENDS_WORD: [bool; 256] = plain_san::byte_set(b" \n\r{");
 
-/// Appends the moves from `start`, which lies between tokens. Gives the end of the last, or `start`.
+/// Appends the moves from `start`, which lies between tokens.
 pub(super) struct Skim<'a> {
     pub text: &'a [u8],
     pub start: usize,
     pub sans: &'a mut Vec<San>,
 }
 
+#[derive(Debug, PartialEq)]
+pub(super) struct Skimmed {
+    /// The end of the last move, or the start if there was none.
+    pub end: usize,
+    /// Where the stretch was found to be over.
+    pub stop: usize,
+}
+
 impl Kernel for Skim<'_> {
-    type Output = usize;
+    type Output = Skimmed;
 
     #[inline(always)]
-    fn run(self, lanes: impl Lanes) -> usize {
+    fn run(self, lanes: impl Lanes) -> Skimmed {
         let Skim { text, start, sans } = self;
         let (mut carries, mut end) = (Carries { after_gap: true, in_comment: false, in_number: false }, start);
         for offset in (start..text.len()).step_by(64) {
@@ -35,16 +43,18 @@ impl Kernel for Skim<'_> {
             words &= !oddities & oddities.wrapping_sub(1);
             while words != 0 {
                 let word = offset + words.trailing_zeros() as usize;
-                let Some((san, len)) = plain_san::decode(word_at(text, word), &ENDS_WORD) else { return end };
+                let Some((san, len)) = plain_san::decode(word_at(text, word), &ENDS_WORD) else {
+                    return Skimmed { end, stop: word };
+                };
                 sans.push(san);
                 end = word + len;
                 words &= words - 1;
             }
             if oddities != 0 {
-                break;
+                return Skimmed { end, stop: offset + oddities.trailing_zeros() as usize };
             }
         }
-        end
+        Skimmed { end, stop: text.len() }
     }
 }
 

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::ops::Neg;
 use std::str::FromStr;
 
 use super::decimal::{digits, scaled, split};
@@ -96,3 +97,12 @@ impl fmt::Display for Eval {
 }
 
 crate::text::debug_as_display!(Eval);
+
+/// The same evaluation from the other side, as an engine that plays Black gives it.
+impl Neg for Eval {
+    type Output = Eval;
+
+    fn neg(self) -> Eval {
+        Eval { score: self.score.saturating_neg(), ..self }
+    }
+}

@@ -8,7 +8,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Date, Eco, Eval, Outcome, Player, Round, Site, Speed, TimeControl};
-use crate::{Position, Square, Uci};
+use crate::{Color, Role, Square, Uci};
 
 struct Parse<T> {
     expecting: &'static str,
@@ -51,7 +51,8 @@ serde_as_text! {
     Eval: "an evaluation such as \"2.35\" or \"#-4\"",
     Outcome: "a result such as \"1-0\"",
     Player: "a player's name",
-    Position: "a position in FEN",
+    Color: "\"white\" or \"black\"",
+    Role: "a piece such as \"knight\"",
     Round: "a round such as \"3.1\"",
     Site: "a site such as \"Riga LAT\"",
     Speed: "a speed such as \"blitz\"",

@@ -32,7 +32,9 @@ pub(super) fn compute<'de, 'r, S: DeserializeSeed<'de>>(
         Computed::Evals => seed.deserialize(List { items: line.evals().iter().copied(), scratch }),
         Computed::UciMoves => seed.deserialize(List { items: line.uci_moves().map(Some), scratch }),
         Computed::Fens => seed.deserialize(List { items: line.positions().map(Some), scratch }),
-        Computed::FinalFen => seed.deserialize(Owned(line.end().to_fen(EnPassant::Always))),
+        Computed::FinalFen => {
+            seed.deserialize(Owned(line.end().map(|end| end.to_fen(EnPassant::Always)).unwrap_or_default()))
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! From games to users' types.
 
+mod aliases;
 mod computed;
 mod game;
 mod input;

@@ -1,7 +1,10 @@
 //! What one struct wants of every game, worked out once.
 
-use notation_core::{Diagnostic, MainLine, Record, TagSelector, is_unknown, same_name};
+use notation_core::__bridge::terminator_overrules;
+use notation_core::{Diagnostic, MainLine, Position, Record, TagSelector, same_name};
 
+use super::aliases::Aliases;
+use crate::failure::Failure;
 use crate::fields::Computed;
 
 /// Tells one struct from another. The fields alone do not, since equal lists may share an address.
@@ -35,7 +38,7 @@ pub(super) struct Field {
     origin: Result<usize, Computed>,
     is_result: bool,
     /// The struct's own name for it, once it is known to have aliases.
-    principal: Option<&'static str>,
+    pub principal: Option<&'static str>,
 }
 
 #[derive(Clone)]
@@ -46,11 +49,10 @@ pub(super) struct Plan {
     pub scratch: String,
     /// Whether the struct may deny unknown fields. It shows that only when it is offered one.
     pub may_deny: bool,
-    /// The places of the last two fields that were offered, the later one first.
-    pub last_offered: [usize; 2],
+    pub aliases: Aliases,
     selector: TagSelector,
     reads_line: bool,
-    has_aliases: bool,
+    has_positions: bool,
 }
 
 impl Plan {
@@ -70,10 +72,11 @@ impl Plan {
             line: line.canonical(replay),
             scratch: String::new(),
             may_deny: !any(|computed| computed == Computed::OtherTags),
-            last_offered: [0; 2],
+            aliases: Aliases::default(),
             selector: TagSelector::new(tag_names),
             reads_line: replay || any(Computed::needs_main_line),
-            has_aliases: false,
+            has_positions: any(|computed| matches!(computed, Computed::Fens | Computed::FinalFen))
+                || fields.iter().any(|field| same_name(field.name, "FEN")),
             fields,
         }
     }
@@ -84,56 +87,37 @@ impl Plan {
         self.selector.select(record);
         for field in &mut self.fields {
             field.source = match field.origin.map(|place| self.selector.index(place)) {
+                Ok(Some(index)) if field.is_result && is_overruled(record, index) => Source::Terminator,
                 Ok(Some(index)) => Source::Tag(index),
                 Ok(None) if field.is_result => Source::Terminator,
                 Ok(None) => Source::Nowhere,
                 Err(computed) => Source::Computed(computed),
             };
         }
-        if self.has_aliases {
-            self.choose_among_aliases(record);
+        if self.aliases.matter {
+            self.aliases.arrange(&mut self.fields, record);
         }
         if self.reads_line { self.line.read(record) } else { Ok(()) }
     }
 
-    /// Leaves each field one source: a known value before an unknown, its own name before an alias.
-    #[inline(never)]
-    fn choose_among_aliases(&mut self, record: &Record<'_>) {
-        let rank = |field: &Field| {
-            let vagueness = match field.source {
-                Source::Nowhere => 3,
-                Source::Terminator => 1,
-                Source::Tag(index) if record.tag_at(index).is_some_and(|(_, value)| is_unknown(value)) => 2,
-                Source::Tag(_) | Source::Computed(_) => 0,
-            };
-            (vagueness, field.principal != Some(field.name))
-        };
-        for place in 0..self.fields.len() {
-            let Some(principal) = self.fields[place].principal else { continue };
-            let rivals = (0..self.fields.len()).filter(|&other| self.fields[other].principal == Some(principal));
-            if rivals.min_by_key(|&other| rank(&self.fields[other])) != Some(place) {
-                self.fields[place].source = Source::Nowhere;
-            }
-        }
+    /// The variant in which the fields' positions are read, if it has any.
+    #[inline]
+    pub fn is_chess960(&self, record: &Record<'_>) -> Option<bool> {
+        let unplayed = || record.start_position().is_ok_and(|start| start.is_chess960());
+        self.has_positions.then(|| self.line.start().map_or_else(unplayed, Position::is_chess960))
     }
 
-    /// Notes that the last two fields offered were one, and says whether that is news.
-    /// serde lists a field's names side by side, so the two are neighbours among those offered.
-    pub fn learn_aliases(&mut self, principal: &'static str) -> bool {
-        let mut is_news = false;
-        for place in self.last_offered {
-            if let Some(field) = self.fields.get_mut(place) {
-                is_news |= field.principal.replace(principal).is_none();
-            }
-        }
-        self.has_aliases |= is_news;
-        is_news
+    /// Whether the failure of a game has shown enough that another try may succeed.
+    #[cold]
+    pub fn learn_from(&mut self, failure: &Failure, record: &Record<'_>) -> bool {
+        self.aliases.learn(&mut self.fields, failure.duplicate_field(), record)
     }
 
     /// Whether a field took the tag of this name, or a repeat of it.
     pub fn took(&self, record: &Record<'_>, tag: &str) -> bool {
         self.fields.iter().any(|field| match field.source {
             Source::Tag(index) => record.tag_at(index).is_some_and(|(name, _)| name.eq_ignore_ascii_case(tag)),
+            Source::Terminator => tag.eq_ignore_ascii_case("Result"),
             _ => false,
         })
     }
@@ -143,4 +127,11 @@ impl Plan {
         let mut names = record.tags().map(|(name, _)| name).enumerate();
         names.find(|(_, tag)| !self.fields.iter().any(|field| same_name(field.name, tag)))
     }
+}
+
+/// Whether the Result tag at `index` says nothing, and the end of the moves does.
+#[inline]
+fn is_overruled(record: &Record<'_>, index: usize) -> bool {
+    let opens_with_digit = |(_, value): (&str, &str)| value.as_bytes().first().is_some_and(u8::is_ascii_digit);
+    !record.tag_at(index).is_some_and(opens_with_digit) && terminator_overrules(record)
 }

@@ -38,7 +38,10 @@ impl<'a, 'r, L> Fields<'a, 'r, L> {
             Source::Terminator => seed.deserialize(Terminator(self.record.terminator())),
             Source::Tag(_) | Source::Nowhere => return seed.deserialize(UnitDeserializer::new()),
         };
-        value.map_err(|failure| failure.in_field(self.plan.fields[self.next - 1].name))
+        value.map_err(|failure| {
+            self.plan.aliases.failed = Some(self.next - 1);
+            failure.in_field(self.plan.fields[self.next - 1].name)
+        })
     }
 
     /// `deny_unknown_fields` fires only if it is offered one. A struct that takes it is offered no more.
@@ -61,7 +64,7 @@ impl<'de, 'r, L: Lender<'de, 'r>> MapAccess<'de> for Fields<'_, 'r, L> {
             self.next += 1;
             if field.source != Source::Nowhere {
                 self.due = field.source;
-                self.plan.last_offered = [self.next - 1, self.plan.last_offered[0]];
+                self.plan.aliases.last_offered = [self.next - 1, self.plan.aliases.last_offered[0]];
                 return seed.deserialize(BorrowedStrDeserializer::new(field.name)).map(Some);
             }
         }
@@ -77,6 +80,9 @@ impl<'de, 'r, L: Lender<'de, 'r>> MapAccess<'de> for Fields<'_, 'r, L> {
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Attempt<S::Value> {
         let Source::Tag(index) = self.due else { return self.value_of_no_tag(seed) };
         let (_, value) = self.record.tag_at(index).unwrap_or_default();
-        seed.deserialize(Text(value, self.lender)).map_err(|failure| failure.at_tag(self.record, index))
+        seed.deserialize(Text(value, self.lender)).map_err(|failure| {
+            self.plan.aliases.failed = Some(self.next - 1);
+            failure.at_tag(self.record, index)
+        })
     }
 }

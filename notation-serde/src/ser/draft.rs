@@ -2,8 +2,10 @@
 
 use std::str::FromStr;
 
-use notation_core::__bridge::quoted;
-use notation_core::{Clock, Code, Diagnostic, Eval, Game, Line, Movetext, Node, Outcome, San, Tags, tag_name};
+use notation_core::__bridge::{in_variant, quoted};
+use notation_core::{
+    Clock, Code, Diagnostic, Eval, Game, Line, Movetext, Node, Outcome, San, Tags, same_name, tag_name,
+};
 
 use super::Value;
 use crate::failure::{Attempt, Failure};
@@ -13,6 +15,8 @@ use crate::fields::{Computed, GAP};
 pub(super) struct Draft {
     tags: Tags,
     other_tags: Tags,
+    /// Whether the FEN tag came from a Chess960 `Position`.
+    is_chess960: bool,
     movetext: Option<Movetext>,
     moves: Vec<San>,
     uci_moves: Vec<San>,
@@ -30,7 +34,11 @@ impl Draft {
     ) -> Attempt<()> {
         let add = || {
             match computed {
-                None => self.add_tag(field, value()?)?,
+                None => {
+                    let (value, is_chess960) = in_variant(false, value);
+                    self.is_chess960 |= is_chess960 && same_name(field, "FEN");
+                    self.add_tag(field, value?)?;
+                }
                 Some(Computed::OtherTags) => self.add_other_tags(value()?)?,
                 Some(Computed::Movetext) => self.movetext = movetext(value()?)?,
                 Some(Computed::Moves) => self.moves = moves(value()?)?,
@@ -75,6 +83,9 @@ impl Draft {
             if self.tags.get(name).is_none() {
                 self.tags.set(name, value)?;
             }
+        }
+        if self.is_chess960 && self.tags.get("Variant").is_none() {
+            self.tags.set("Variant", "Chess960")?;
         }
         let (outcome, mut line) = match self.movetext {
             Some(movetext) => (movetext.outcome(), movetext.into_line()),

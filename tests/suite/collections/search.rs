@@ -109,7 +109,7 @@ fn mirror(position: &Position) -> Position {
         Color::Black => ("w", fields[3].replace('3', "6")),
     };
     let fen = format!("{board} {turn} {} {skipped} 0 1", String::from_iter(castling));
-    Position::from_fen(&fen, position.is_chess960()).unwrap().0
+    crate::laws::read_fen(&fen, position.is_chess960()).unwrap().0
 }
 
 /// A pattern that the position fits, with some of its squares and ranks left open.
@@ -185,7 +185,7 @@ fn bushy_line(rng: &mut Rng, mut position: Position, plies: usize, odds_of_varia
         position.play_san(node.san()).unwrap();
         while rng.u8(..100) < odds_of_variation {
             let plies = rng.usize(1..=left);
-            node.add_variation(bushy_line(rng, before.clone(), plies, odds_of_variation * 2 / 3));
+            node.add_variation(bushy_line(rng, before.clone(), plies, odds_of_variation * 2 / 3)).unwrap();
         }
         line.nodes_mut().push(node);
     }

@@ -146,3 +146,36 @@ fn calendar_dates_of_three_crates_go_both_ways() {
     assert_eq!(serde_json::from_str::<Dates>(&serde_json::to_string(&dates).unwrap()).unwrap(), expected);
     assert_snapshot!(refusal::<Dates>(&pgn.replace("08.31", "??.??")), @r"error[bad-value]: line 1, column 8: tag Date: `1992.??.??` is not a whole date; use `calendar_date::option` or `Date` (game 1)");
 }
+
+#[test]
+fn an_alias_counts_whatever_games_came_before() {
+    #[derive(Debug, Deserialize)]
+    struct Game {
+        #[serde(alias = "elo_b", alias = "elo_c")]
+        elo_a: u16,
+        white: u8,
+    }
+    let games = ["? ? 3 1", "? 2 3 1", "1 x x 1", "? ? x 1", "x 2 3 1", "1 2 3 x", "? ? 3 x"].map(|values| {
+        let tags = ["EloA", "EloB", "EloC", "White"].iter().zip(values.split(' '));
+        tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect::<String>() + "\n*\n\n"
+    });
+    let expected = [Some(3), Some(2), Some(1), None, None, None, None];
+    let elo = |game: notation_serde::Result<Game>| game.ok().map(|game| game.elo_a * u16::from(game.white));
+    for (first, expected_first) in games.iter().zip(expected) {
+        assert_eq!(elo(notation_serde::from_str(first)), expected_first, "{first}");
+        let all = first.clone() + &games.concat();
+        assert!(Reader::new(all.as_bytes()).deserialize().map(elo).skip(1).eq(expected), "after {first}");
+    }
+}
+
+#[test]
+fn kebab_case_finds_its_tags_and_writes_them() {
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    struct Game {
+        white_elo: Option<u16>,
+        uci_moves: Option<String>,
+    }
+    let game: Game = notation_serde::from_str("[WhiteElo \"2310\"] 1. e4 *").unwrap();
+    assert!(to_string(&game).unwrap().ends_with("[WhiteElo \"2310\"]\n\n1. e4 *\n\n"));
+}

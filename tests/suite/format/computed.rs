@@ -106,3 +106,53 @@ fn the_replay_option_plays_every_game_whatever_the_type() {
     assert_eq!(verdicts::<Tags>(), [false, true]);
     assert_eq!(verdicts::<Movetext>(), [false, true]);
 }
+
+#[test]
+fn a_decisive_end_overrules_an_open_result_tag() {
+    #[derive(Deserialize)]
+    struct Game {
+        result: String,
+        other_tags: Tags,
+    }
+    for (tag, end, result, warnings) in [("*", "1-0", "1-0", 1), ("?", "0-1", "0-1", 1), ("?", "*", "?", 0)] {
+        let pgn = format!("[Result \"{tag}\"] 1. e4 {end}");
+        let mut games = notation_serde::Reader::new(pgn.as_bytes()).deserialize::<Game>();
+        let game = games.next().unwrap().unwrap();
+        assert_eq!((game.result.as_str(), game.other_tags.len(), games.warnings().len()), (result, 0, warnings));
+    }
+}
+
+#[test]
+fn positions_keep_the_variant_of_their_game() {
+    #[derive(serde::Serialize, Deserialize)]
+    struct Game {
+        fen: Position,
+        uci_moves: Vec<Uci>,
+        fens: Vec<Position>,
+        final_fen: Position,
+    }
+    let fen = "[FEN \"rk5r/8/8/8/8/8/8/RK5R w KQkq - 0 1\"]";
+    let nine_pawns = "[FEN \"4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - - 0 1\"] 1. e4 *";
+    for (pgn, chess960) in [
+        (format!("[Variant \"Chess960\"] {fen} 1. O-O O-O-O *"), true),
+        (format!("{fen} 1. Kb2 *"), false),
+        (nine_pawns.into(), false),
+    ] {
+        let game: Game = notation_serde::from_str(&pgn).unwrap();
+        assert_eq!([&game.fen, &game.fens[0], &game.final_fen].map(Position::is_chess960), [chess960; 3]);
+        let written = notation_serde::to_string(&game).unwrap();
+        assert_eq!(written, pgn.parse::<notation_serde::Game>().unwrap().to_string());
+        assert_eq!(serde_json::from_value::<Position>(serde_json::to_value(&game.fen).unwrap()).unwrap(), game.fen);
+    }
+}
+
+#[test]
+fn movetext_that_opens_with_an_escape_line_parses() {
+    let movetext = field!(movetext: String, "[White \"Ash\"]\n\n%note\n1. e4 *").unwrap();
+    assert_eq!(movetext.parse::<Movetext>().unwrap().to_string(), "1. e4 *");
+}
+
+#[test]
+fn a_guessed_name_is_told_the_right_one() {
+    assert!(field!(sans: Vec<San>, GAME).unwrap_err().ends_with("call the field `moves` in place of `sans`"));
+}

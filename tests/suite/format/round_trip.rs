@@ -3,7 +3,7 @@ use std::fmt::Debug;
 
 use arbitrary::{Arbitrary, Unstructured};
 use notation_serde::{Clock, Date, Eco, Eval, Game, Movetext, Outcome, Player, Round, San, Site, TimeControl};
-use notation_serde::{core::is_unknown, from_str, to_string};
+use notation_serde::{from_str, notation_core::is_unknown, to_string};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

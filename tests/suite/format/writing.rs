@@ -124,3 +124,11 @@ fn a_full_disk_is_an_io_error() {
     let error = notation_serde::to_writer(&mut [0; 20][..], &Game::new()).unwrap_err();
     assert_eq!(error.io_error().unwrap().kind(), std::io::ErrorKind::WriteZero);
 }
+
+#[test]
+fn a_writer_refuses_a_name_that_promises_compression() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pgn.zst");
+    assert!(notation_serde::Writer::from_path(&path).unwrap_err().is_fatal());
+    assert!(!path.exists());
+}
