@@ -59,7 +59,7 @@ fn a_misfit_names_the_tag_the_value_the_game_and_the_line() {
     ];
     assert_snapshot!(errors.join("\n"), @r"
     error[bad-value]: line 2, column 12: tag WhiteElo is `70000`: expected a whole number from 0 to 65535 (game 1)
-    error[bad-value]: line 2, column 12: tag WhiteElo is `?`: expected a whole number from 0 to 65535 (game 1)
+    error[bad-value]: line 2, column 12: tag WhiteElo is `?`: expected a whole number from 0 to 65535 (game 1); an Option reads it as None
     error[bad-value]: line 2, column 8: tag Date: `2023.02.30` is not a date: the days of that month run from 1 to 28 (game 1)
     error[bad-value]: line 2, column 5: tag X is `a␛[2J`: expected f32 (game 1)
     error[unsupported-type]: line 2, column 5: tag X is `a b`: one piece of text cannot fill a sequence (game 1)
