@@ -53,21 +53,29 @@ pub fn terminator_overrules(record: &Record<'_>) -> bool {
     record.terminator_overrules()
 }
 
-/// Runs `work` while every `Position` that is deserialized is, or is not, Chess960. Also says
-/// whether a `Position` that was serialized meanwhile was.
-#[inline]
-pub fn in_variant<T>(chess960: bool, work: impl FnOnce() -> T) -> (T, bool) {
-    struct Restore(Option<bool>);
+/// While this lives, every `Position` that is deserialized is, or is not, Chess960.
+#[derive(Debug)]
+pub struct VariantScope {
+    outer: Option<bool>,
+}
 
-    impl Drop for Restore {
-        #[inline]
-        fn drop(&mut self) {
-            CHESS960.set(self.0);
-        }
+impl VariantScope {
+    #[inline]
+    pub fn enter(chess960: bool) -> VariantScope {
+        VariantScope { outer: CHESS960.replace(Some(chess960)) }
     }
 
-    let _even_after_a_panic = Restore(CHESS960.replace(Some(chess960)));
-    (work(), CHESS960.get() == Some(true))
+    /// Serializing a Chess960 `Position` makes this true.
+    pub fn is_chess960(&self) -> bool {
+        CHESS960.get() == Some(true)
+    }
+}
+
+impl Drop for VariantScope {
+    #[inline]
+    fn drop(&mut self) {
+        CHESS960.set(self.outer);
+    }
 }
 
 /// Answers a request for a `GAME` or a `MOVETEXT`.

@@ -90,10 +90,6 @@ fn make_distinct(file: &Path) -> Outcome {
 
 pub fn on_plain(settings: &Settings, file: &Path) -> Outcome {
     let folder = tempfile::tempdir()?;
-    // This comes first, since a child's peak memory is at least its parent's.
-    if settings.wants("memory", "memory") {
-        memory(file, folder.path())?;
-    }
     if settings.wants("commands", "threads") {
         let (size, check) = (megabytes(file)?, notation()?.with("check").with(file));
         let (two, one) = (check.clone().words("--threads 2"), check.words("--threads 1"));
@@ -160,10 +156,6 @@ fn against_python(settings: &Settings, file: &Path, folder: &Path) -> Outcome {
 }
 
 pub fn on_compressed(settings: &Settings, file: &Path) -> Outcome {
-    let folder = tempfile::tempdir()?;
-    if settings.wants("memory", "memory") {
-        memory(file, folder.path())?;
-    }
     if !settings.wants("commands", "zstd") {
         return Ok(());
     }
@@ -177,19 +169,19 @@ pub fn on_compressed(settings: &Settings, file: &Path) -> Outcome {
     race(settings.rounds, "filter, two threads", Runner(size, &|| ours.run()), "zstd -dc", Runner(size, &|| peer.run()))
 }
 
-fn memory(file: &Path, folder: &Path) -> Outcome {
-    let ours = notation()?;
+pub fn memory(file: &Path) -> Outcome {
+    let (ours, folder) = (notation()?, tempfile::tempdir()?);
     let jobs = [
         ("library", Call::new(std::env::current_exe()?).words("--once ours")),
         ("check", ours.clone().with("check")),
         ("filter", ours.clone().words("filter --where min_elo>=2200")),
         ("per-move CSV", ours.clone().words(PER_MOVE).words("--to csv")),
-        ("per-move Parquet", ours.clone().words(PER_MOVE).with("-o").with(folder.join("moves.parquet"))),
+        ("per-move Parquet", ours.clone().words(PER_MOVE).with("-o").with(folder.path().join("moves.parquet"))),
         ("dedupe", ours.clone().with("dedupe")),
         ("sort", ours.words("sort --by white_elo")),
     ];
     for (job, call) in jobs {
-        println!("{job:<22} peak memory {:.0} MB", call.with(file).peak_memory()? as f64 / 1e6);
+        println!("{job:<22} {:>10.0}", call.with(file).peak_memory()? as f64 / 1e6);
     }
     Ok(())
 }

@@ -51,12 +51,16 @@ impl Settings {
 
 fn run() -> Outcome {
     let settings = Settings::from_arguments()?;
-    for file in &settings.files {
-        if settings.once.is_some() {
-            library::run(&settings, file)?;
-            continue;
-        }
-        report::heading(file)?;
+    if settings.once.is_some() {
+        return settings.files.iter().try_for_each(|file| library::run(&settings, file));
+    }
+    // This comes first, since a child's peak memory is at least its parent's.
+    for file in settings.files.iter().filter(|_| settings.wants("memory", "memory")) {
+        report::heading(file, "   peak MB")?;
+        commands::memory(file)?;
+    }
+    for file in settings.files.iter().filter(|_| settings.only != ["memory"]) {
+        report::heading(file, " ours MB/s  peer MB/s    ratio  peer")?;
         if file.extension().is_some_and(|extension| extension == "zst") {
             commands::on_compressed(&settings, file)?;
         } else {

@@ -9,9 +9,8 @@ pub fn megabytes(file: &Path) -> Outcome<f64> {
     Ok(file.metadata().map_err(|error| format!("{}: {error}", file.display()))?.len() as f64 / 1e6)
 }
 
-pub fn heading(file: &Path) -> Outcome {
-    println!("\n{} ({:.0} MB)", file.display(), megabytes(file)?);
-    println!("{:<22} {:>10} {:>10} {:>8}  peer", "job", "ours MB/s", "peer MB/s", "ratio");
+pub fn heading(file: &Path, columns: &str) -> Outcome {
+    println!("\n{} ({:.0} MB)\n{:<22} {columns}", file.display(), megabytes(file)?, "job");
     Ok(())
 }
 

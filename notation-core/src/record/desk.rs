@@ -65,13 +65,14 @@ impl Desk {
         self.notes.clear();
         self.decoded = None;
         let raw = &bytes[cut.bytes.clone()];
-        if let (Kind::Game { plain: true, .. }, true, Some(text)) = (cut.kind, self.trusts_utf8, as_text(raw)) {
-            return Ok(self.record(raw, text, cut, tags));
-        }
-        self.open_untidy(raw, cut, tags)
+        let text = match (cut.kind, self.trusts_utf8, as_text(raw)) {
+            (Kind::Game { plain: true, .. }, true, Some(text)) => text,
+            (.., valid) => self.prepare_untidy(raw, valid, cut, tags)?,
+        };
+        Ok(self.record(raw, text, cut, tags))
     }
 
-    #[inline]
+    #[inline(always)]
     fn record<'a>(&'a self, raw: &'a [u8], text: &'a str, cut: &'a Cut, tags: &'a [TagSpan]) -> Record<'a> {
         let (text, tags, movetext) = match (&self.decoded, cut.kind) {
             (Some(decoded), _) => (decoded.text.as_str(), &decoded.tags[..], decoded.movetext),
@@ -90,17 +91,19 @@ impl Desk {
         }
     }
 
+    /// Decodes and unescapes what needs it. Gives the text, which is empty if it had to be decoded.
     #[inline(never)]
-    fn open_untidy<'a>(
-        &'a mut self,
-        raw: &'a [u8],
-        cut: &'a Cut,
-        tags: &'a [TagSpan],
-    ) -> Result<Record<'a>, Diagnostic> {
+    fn prepare_untidy<'t>(
+        &mut self,
+        raw: &[u8],
+        valid: Option<&'t str>,
+        cut: &Cut,
+        tags: &[TagSpan],
+    ) -> Result<&'t str, Diagnostic> {
         let (Kind::Game { movetext, terminated, .. }, own_tags) = (cut.kind, &tags[cut.tags.clone()]) else {
             return Err(Diagnostic::new(Code::NotPgn, "this is no game"));
         };
-        let valid = as_text(raw).filter(|text| self.trusts_utf8 || text.is_ascii());
+        let valid = valid.filter(|text| self.trusts_utf8 || text.is_ascii());
         let mut guess = None;
         if valid.is_none() {
             let chosen = self.options.encoding.filter(|_| !self.trusts_utf8);
@@ -142,7 +145,7 @@ impl Desk {
         if !terminated && closing_result(record.text.as_bytes()).is_none() {
             record.note_missing_result();
         }
-        Ok(record)
+        Ok(valid.unwrap_or_default())
     }
 
     /// The warnings so far of the game that was opened last.

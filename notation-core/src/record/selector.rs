@@ -53,6 +53,7 @@ impl TagSelector {
     }
 
     /// Finds the tags of a game.
+    #[inline]
     pub fn select(&mut self, record: &Record<'_>) {
         self.found.fill(0);
         let (text, found, memory) = (record.text.as_bytes(), &mut self.found[..], &mut *self.memory);

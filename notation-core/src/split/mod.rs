@@ -140,7 +140,10 @@ impl Splitter {
     #[inline(always)]
     pub fn next_plain(&mut self, bytes: &[u8], position: &mut usize, tags: &mut Vec<TagSpan>) -> Option<Cut> {
         let (start, first_tag, place) = (*position, tags.len(), self.place);
-        let (kind, len) = self.is_at_game().then(|| self.plain_game(&bytes[start..], tags).ok()?)??;
+        if !self.is_at_game() {
+            return None;
+        }
+        let (kind, len) = self.plain_game(&bytes[start..], tags).ok()??;
         *position += (self.place.offset - place.offset) as usize;
         Some(Cut { kind, bytes: start..start + len, tags: first_tag..tags.len(), place })
     }

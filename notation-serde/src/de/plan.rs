@@ -82,7 +82,7 @@ impl Plan {
     }
 
     /// Finds every field's source in a game, and does the work that they need.
-    #[inline]
+    #[inline(always)]
     pub fn prepare(&mut self, record: &Record<'_>) -> Result<(), Diagnostic> {
         self.selector.select(record);
         for field in &mut self.fields {

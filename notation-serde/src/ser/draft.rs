@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use notation_core::__bridge::{in_variant, quoted};
+use notation_core::__bridge::{VariantScope, quoted};
 use notation_core::{
     Clock, Code, Diagnostic, Eval, Game, Line, Movetext, Node, Outcome, San, Tags, same_name, tag_name,
 };
@@ -35,9 +35,9 @@ impl Draft {
         let add = || {
             match computed {
                 None => {
-                    let (value, is_chess960) = in_variant(false, value);
-                    self.is_chess960 |= is_chess960 && same_name(field, "FEN");
-                    self.add_tag(field, value?)?;
+                    let variant = VariantScope::enter(false);
+                    self.add_tag(field, value()?)?;
+                    self.is_chess960 |= variant.is_chess960() && same_name(field, "FEN");
                 }
                 Some(Computed::OtherTags) => self.add_other_tags(value()?)?,
                 Some(Computed::Movetext) => self.movetext = movetext(value()?)?,
