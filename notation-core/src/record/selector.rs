@@ -6,6 +6,9 @@ use crate::{Code, same_name};
 /// Names up to this long are remembered by their bytes.
 const KEY_BYTES: usize = 16;
 const MEMORY_SLOTS: usize = 256;
+/// An input may have more names than any hash can keep apart.
+const MOST_REHASHES: u32 = 200;
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Finds the same few tags in game after game, in one quick pass over each.
 ///
@@ -36,6 +39,8 @@ pub struct TagSelector {
 struct Memory {
     keys: [u128; MEMORY_SLOTS],
     entries: [u32; MEMORY_SLOTS],
+    multiplier: u64,
+    rehashes: u32,
 }
 
 impl TagSelector {
@@ -47,7 +52,12 @@ impl TagSelector {
         TagSelector {
             found: vec![0; names.len() + 1],
             names,
-            memory: Box::new(Memory { keys: [0; MEMORY_SLOTS], entries: [0; MEMORY_SLOTS] }),
+            memory: Box::new(Memory {
+                keys: [0; MEMORY_SLOTS],
+                entries: [0; MEMORY_SLOTS],
+                multiplier: GOLDEN_RATIO,
+                rehashes: 0,
+            }),
             names_overlap,
         }
     }
@@ -60,7 +70,7 @@ impl TagSelector {
         let mut matches = 0;
         for (tag, place) in record.tags.iter().zip(1..) {
             let entry = match key(text, tag) {
-                Some(key) if memory.keys[slot(key)] == key => memory.entries[slot(key)],
+                Some(key) if memory.keys[memory.slot(key)] == key => memory.entries[memory.slot(key)],
                 _ => memory.learn(&self.names, record, tag),
             };
             found[entry as usize] = place;
@@ -117,26 +127,25 @@ fn key(text: &[u8], tag: &TagSpan) -> Option<u128> {
     Some(u128::from_le_bytes(*text.get(start..start + KEY_BYTES)?.first_chunk()?) & KEPT.get(len)?)
 }
 
-#[inline(always)]
-fn slot(key: u128) -> usize {
-    ((key as u64 ^ (key >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize
-}
-
 impl Memory {
-    /// A name whose slot is taken lives in one of the next few, so that names do not evict each other.
+    #[inline(always)]
+    fn slot(&self, key: u128) -> usize {
+        (((key as u64).wrapping_add((key >> 64) as u64)).wrapping_mul(self.multiplier) >> 56) as usize
+    }
+
+    /// Two names that share a slot would evict each other in every game, so the hash is changed.
     #[cold]
     fn learn(&mut self, names: &[String], record: &Record<'_>, tag: &TagSpan) -> u32 {
-        let look_up = || {
-            let tag = record.text.get(span(tag.name)).unwrap_or_default();
-            names.iter().position(|name| same_name(name, tag)).map_or(0, |index| index as u32 + 1)
-        };
-        let Some(key) = key(record.text.as_bytes(), tag) else { return look_up() };
-        let mut near = (slot(key)..).take(8).map(|slot| slot % MEMORY_SLOTS);
-        let slot = near.find(|&slot| self.keys[slot] == key || self.keys[slot] == 0).unwrap_or(slot(key));
-        if self.keys[slot] != key {
-            (self.keys[slot], self.entries[slot]) = (key, look_up());
+        let name = record.text.get(span(tag.name)).unwrap_or_default();
+        let entry = names.iter().position(|wanted| same_name(wanted, name)).map_or(0, |index| index as u32 + 1);
+        let Some(key) = key(record.text.as_bytes(), tag) else { return entry };
+        if self.keys[self.slot(key)] != 0 && self.rehashes < MOST_REHASHES {
+            self.keys.fill(0);
+            (self.multiplier, self.rehashes) = (self.multiplier.wrapping_mul(GOLDEN_RATIO), self.rehashes + 1);
         }
-        self.entries[slot]
+        let slot = self.slot(key);
+        (self.keys[slot], self.entries[slot]) = (key, entry);
+        entry
     }
 }
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use crate::vector::Path;
 pub(crate) use game::Extent;
-use plain::NextGame;
+use plain::{Head, NextGame};
 pub(crate) use tag_pair::{Form, LOOK_AHEAD, TagSpan, is_binary, is_name_byte};
 use window::trim_end;
 pub(crate) use window::{BOM, Scan, Starved, Window};
@@ -89,11 +89,19 @@ pub(crate) struct Splitter {
     mode: Mode,
     max_game_bytes: usize,
     path: Path,
+    /// The start of the game at `place`, if the last piece was a tidy game.
+    head: Option<Head>,
 }
 
 impl Splitter {
     pub fn new(max_game_bytes: usize) -> Splitter {
-        Splitter { place: Place::default(), mode: Mode::Between(Gap::default()), max_game_bytes, path: Path::best() }
+        Splitter {
+            place: Place::default(),
+            mode: Mode::Between(Gap::default()),
+            max_game_bytes,
+            path: Path::best(),
+            head: None,
+        }
     }
 
     /// The most bytes that `next` needs to see at once.
@@ -103,7 +111,7 @@ impl Splitter {
 
     /// Goes on from a seam.
     pub fn resume_at(&mut self, place: Place) {
-        (self.place, self.mode) = (place, Mode::AtGame);
+        (self.place, self.mode, self.head) = (place, Mode::AtGame, None);
     }
 
     #[inline]
@@ -157,7 +165,7 @@ impl Splitter {
     #[inline(always)]
     fn plain_game(&mut self, rest: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<(Kind, usize)>> {
         let first_tag = tags.len();
-        match self.path.run(NextGame { bytes: &rest[..rest.len().min(self.room())], tags }) {
+        match self.path.run(NextGame { bytes: &rest[..rest.len().min(self.room())], tags, head: &mut self.head }) {
             Ok(Some(game)) if game.extent.end <= self.max_game_bytes => {
                 let Place { games, line, offset, .. } = self.place;
                 self.place =
@@ -166,6 +174,7 @@ impl Splitter {
                 Ok(Some((kind, game.extent.end)))
             }
             other => {
+                self.head = None;
                 tags.truncate(first_tag);
                 other.map(|_| None)
             }

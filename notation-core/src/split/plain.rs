@@ -18,10 +18,19 @@ pub(super) struct PlainGame {
     pub lines: u64,
 }
 
+/// The two tag pairs that showed where a game starts, kept so that they are not scanned again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Head {
+    tags: [TagSpan; 2],
+    end: usize,
+}
+
 /// Finds the game that opens `bytes`, and appends its tags. `None` if it is not tidy.
 pub(super) struct NextGame<'a> {
     pub bytes: &'a [u8],
     pub tags: &'a mut Vec<TagSpan>,
+    /// This game's head if it is known. If the game is tidy, it becomes the next game's.
+    pub head: &'a mut Option<Head>,
 }
 
 impl Kernel for NextGame<'_> {
@@ -29,7 +38,7 @@ impl Kernel for NextGame<'_> {
 
     #[inline(always)]
     fn run(self, lanes: impl Lanes) -> Self::Output {
-        game(lanes, self.bytes, self.tags)
+        game(lanes, self.bytes, self.tags, self.head)
     }
 }
 
@@ -39,9 +48,14 @@ fn chunk<const N: usize>(bytes: &[u8], start: usize) -> Scan<&[u8; N]> {
 }
 
 #[inline(always)]
-fn game(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<PlainGame>> {
+fn game(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>, head: &mut Option<Head>) -> Scan<Option<PlainGame>> {
     let first_tag = tags.len();
-    let Some(index) = tag_section(lanes, bytes, tags)? else { return Ok(None) };
+    let mut start = 0;
+    if let Some(known) = head {
+        tags.extend_from_slice(&known.tags);
+        start = known.end;
+    }
+    let Some(index) = tag_lines(lanes, bytes, start, tags)?.filter(|&end| end > 0) else { return Ok(None) };
     let (movetext, mut lines) = (tags[tags.len() - 1].end as usize, (tags.len() - first_tag) as u64);
     let opening = chunk::<4>(bytes, index)?.iter().find(|byte| !matches!(byte, b'\n' | b'\r' | b' '));
     if !matches!(opening, Some(b'0'..=b'9' | b'{' | b'*')) {
@@ -62,15 +76,17 @@ fn game(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option
         };
         lines += 1;
     }
-    let is_run = bytes[next - 1] == b'\n' && opens_run(lanes, bytes, next)?;
-    Ok(is_run.then_some(PlainGame { extent: Extent { movetext, end, terminated: true }, next, lines }))
+    if bytes[next - 1] != b'\n' {
+        return Ok(None);
+    }
+    *head = run_head(lanes, &bytes[next..])?;
+    Ok(head.is_some().then_some(PlainGame { extent: Extent { movetext, end, terminated: true }, next, lines }))
 }
 
-/// Appends one tag pair or more, and gives the start of the line after them.
+/// Appends the tag pairs from `start`, and gives the start of the line after them.
 #[inline(always)]
-fn tag_section(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<usize>> {
-    let mut start = 0;
-    loop {
+fn tag_lines(lanes: impl Lanes, bytes: &[u8], mut start: usize, tags: &mut Vec<TagSpan>) -> Scan<Option<usize>> {
+    while chunk(bytes, start)? == b"[" {
         // No line can start before the last one's end is known, so one load finds two ends.
         let line_feeds = lanes.load(chunk(bytes, start)?).equal(b'\n').bits();
         let second_end = start + (line_feeds & line_feeds.wrapping_sub(1)).trailing_zeros() as usize;
@@ -84,17 +100,17 @@ fn tag_section(lanes: impl Lanes, bytes: &[u8], tags: &mut Vec<TagSpan>) -> Scan
             tags.push(tag);
             start = next;
         }
-        if chunk(bytes, start)? != b"[" {
-            return Ok(Some(start));
-        }
     }
+    Ok(Some(start))
 }
 
-/// Whether two short tag pairs stand at `start`.
+/// Two short tag pairs at the start of `bytes`.
 #[inline(always)]
-fn opens_run(lanes: impl Lanes, bytes: &[u8], start: usize) -> Scan<bool> {
-    let Some((_, second)) = any_tag(lanes, bytes, start)? else { return Ok(false) };
-    Ok(any_tag(lanes, bytes, second)?.is_some_and(|(_, end)| end - start < 2048))
+fn run_head(lanes: impl Lanes, bytes: &[u8]) -> Scan<Option<Head>> {
+    let Some((first, next)) = any_tag(lanes, bytes, 0)? else { return Ok(None) };
+    Ok(any_tag(lanes, bytes, next)?
+        .filter(|&(_, end)| end < 2048)
+        .map(|(second, end)| Head { tags: [first, second], end }))
 }
 
 /// `[Letters "` at the start of a line: where the name ends, and the string stops after the quote.
@@ -265,7 +281,10 @@ mod tests {
             let text: String = parts.iter().map(|&part| PIECES[part]).collect();
             let scan = |path: Path| {
                 let mut tags = Vec::new();
-                path.run(NextGame { bytes: text.as_bytes(), tags: &mut tags }).ok().flatten().map(|game| (game, tags))
+                path.run(NextGame { bytes: text.as_bytes(), tags: &mut tags, head: &mut None })
+                    .ok()
+                    .flatten()
+                    .map(|game| (game, tags))
             };
             Path::available().for_each(|path| assert_eq!(scan(path), scan(Path::Portable), "{path:?} on {text:?}"));
             let Some((game, tags)) = scan(Path::Portable) else { continue };
