@@ -78,6 +78,17 @@ impl Cells {
         let not_utf8 = |_| Diagnostic::new(Code::BadEncoding, "the row is not UTF-8").with_hint("pass --encoding");
         let cells: Vec<_> = self.record.iter().map(str::from_utf8).collect::<Result<_, _>>().map_err(not_utf8)?;
         let cells = self.header.iter().zip(cells).filter(|(_, cell)| !cell.is_empty());
-        row::to_game(cells.map(|(name, cell)| (name, if self.is_guarded { unguarded(cell) } else { cell })), remarks)
+        let cells = cells.map(|(name, cell)| (name, if self.is_guarded { unguarded(cell) } else { cell }));
+        let game = row::to_game(cells, remarks)?;
+        if may_be_a_total(&game) {
+            let doubt = bad_value("the row has no moves, no result and no two players; it is written all the same");
+            remarks.misfits.push(doubt.with_severity(Severity::Warning));
+        }
+        Ok(game)
     }
+}
+
+fn may_be_a_total(game: &Game) -> bool {
+    let has_players = game.tag("White").is_some() && game.tag("Black").is_some();
+    game.movetext().line().nodes().is_empty() && game.tag("Result").is_none() && !has_players
 }

@@ -84,3 +84,10 @@ fn a_broken_row_costs_no_other() {
         "convert plies.csv --to pgn",
     ]));
 }
+
+#[test]
+fn a_row_of_totals_gets_a_warning() {
+    let run =
+        Folder::new().pipe("convert --to pgn", "white,black,white_elo,moves\nAsh,Birch,2310,\nTotal,,2310,\n").exits(0);
+    assert!(run.stderr.contains(":3: the row has no moves") && !run.stderr.contains(":2:"), "{}", run.stderr);
+}
