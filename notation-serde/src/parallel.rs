@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::{fmt, vec};
 
-use notation_core::{Batches, Diagnostic, Entry};
+use notation_core::{Batches, Diagnostic, Entry, Severity};
 use serde::de::DeserializeOwned;
 
 use crate::{Reader, Record, Result};
@@ -23,10 +23,10 @@ impl<R: Read + Send + 'static> Reader<R> {
                 }
                 events.push(Event::Game(game));
             }
-            Entry::Unreadable(passage) => {
-                events.extend(passage.diagnostic().map(|error| Event::Game(Err(error.clone()))))
+            Entry::Unreadable(passage) | Entry::Text(passage) => {
+                let event = |found| if is_error(&found) { Event::Game(Err(found)) } else { Event::Warning(found) };
+                events.extend(passage.diagnostic().cloned().map(event));
             }
-            Entry::Text(passage) => events.extend(passage.diagnostic().cloned().map(Event::Warning)),
         });
         ParGames { batches, events: Vec::new().into_iter(), warnings: Vec::new() }
     }
@@ -59,12 +59,17 @@ impl<R: Read + Send + 'static> Reader<R> {
         let workspace = self.workspace;
         self.records.par_fold(threads, move |batch, entry| match entry {
             Entry::Game(record) => step(batch, Ok(Record { record, workspace: &workspace })),
-            Entry::Unreadable(passage) => {
-                passage.diagnostic().into_iter().for_each(|error| step(batch, Err(error.clone())))
+            Entry::Unreadable(passage) | Entry::Text(passage) => {
+                if let Some(error) = passage.diagnostic().filter(|found| is_error(found)) {
+                    step(batch, Err(error.clone()));
+                }
             }
-            Entry::Text(_) => {}
         })
     }
+}
+
+fn is_error(found: &Diagnostic) -> bool {
+    found.severity() == Severity::Error
 }
 
 /// A game's warnings come before it.

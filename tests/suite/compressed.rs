@@ -161,3 +161,36 @@ fn only_plain_and_pzstd_files_have_shards() {
         assert!(error.message().starts_with("only a plain or pzstd file"), "{error}");
     }
 }
+
+#[test]
+fn damage_costs_the_same_games_with_any_number_of_threads() {
+    let text = numbered_games(6000);
+    for (name, archive) in archives(text.as_bytes()) {
+        for eighths in [3, 5, 7] {
+            let mut damaged = archive.clone();
+            damaged[archive.len() * eighths / 8..][..4].iter_mut().for_each(|byte| *byte ^= 0x55);
+            let [one, three] = [1, 3].map(|threads| {
+                let batches =
+                    Reader::new(Cursor::new(damaged.clone())).par_fold(threads, |count: &mut u64, _| *count += 1);
+                batches.flatten().sum::<u64>()
+            });
+            assert_eq!(one, three, "{name} at {eighths}/8");
+        }
+    }
+}
+
+#[test]
+fn games_in_utf16_amid_others_are_not_passed_over() {
+    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let (plain, first, second) = (b"[White \"A\"] *\n", utf16("[White \"B\"] *"), utf16("[White \"C\"] *"));
+    let zipped = |one: &[u8], other: &[u8]| zip(&[("1.pgn", one), ("2.pgn", other)], Packing::Deflated);
+    check(
+        &ReadOptions::new(),
+        [
+            ([plain, &first[..]].concat(), "A: * | <bad-encoding>"),
+            (zipped(plain, &first), "A: * | <not-pgn>"),
+            (zipped(&first, plain), "B: * | <not-pgn>"),
+            (zipped(&first, &second), "B: * | C: *"),
+        ],
+    );
+}

@@ -113,3 +113,16 @@ fn a_character_that_ends_as_a_legacy_half_does_is_no_draw() {
     ];
     check_between_good_games(&ReadOptions::new(), &broken.map(|text| (text.as_bytes(), "<unexpected-text>")));
 }
+
+#[test]
+fn text_that_is_not_in_the_chosen_encoding_is_named() {
+    let chosen = |label: &str| ReadOptions::new().encoding(label.parse().unwrap());
+    check(&chosen("shift_jis"), [(b"[White \"A\xff b\"] *\n[White \"B\"] *", "<bad-encoding> | B: *")]);
+    check(&chosen("windows-1252"), [("[White \"Mü\"] *", "MÃ¼: * <bad-encoding>")]);
+}
+
+#[test]
+fn a_null_move_has_no_check_mark() {
+    assert_eq!("0000++".parse::<notation_core::San>().unwrap().to_string(), "--");
+    crate::laws::reads_soundly(b"[Variant \"Atomic\"]\n\n1. @@@@+ *", &ReadOptions::new(), 7);
+}

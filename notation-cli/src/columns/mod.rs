@@ -7,7 +7,6 @@ mod plan;
 mod plies;
 mod row;
 mod tags;
-mod time_spent;
 mod value;
 
 use std::sync::Arc;

@@ -35,6 +35,9 @@ impl Plan {
 
     /// A column that selects games.
     pub fn condition(&mut self, name: &str) -> Result<Column> {
+        if same_name(name, "player") {
+            bail!("`player` is no column: use --player NAME, or test white and black");
+        }
         let column = self.resolve(name)?.of_games()?;
         self.condition_needs = self.condition_needs.and(column.main_line_needs());
         Ok(column)

@@ -2,10 +2,9 @@
 
 use std::mem;
 
-use notation_core::{Clock, Diagnostic, EnPassant, Eval, MainLine, Position};
+use notation_core::{Clock, ClockRules, Diagnostic, EnPassant, Eval, MainLine, Position};
 
 use super::catalog::MoveField;
-use super::time_spent::time_spent;
 use super::value::List;
 use super::{Column, Field, Row, Value};
 
@@ -43,8 +42,8 @@ impl Plies {
             let has_clocks = row.main_line()?.clocks().iter().any(Option::is_some);
             self.spent.clear();
             if let Some(control) = has_clocks.then(|| row.time_control(column)).flatten() {
-                let is_lichess = row.tag(column.slots[1]).is_some_and(|site| site.contains("lichess.org"));
-                self.spent.extend(time_spent(&control, is_lichess, row.main_line()?.clocks()));
+                let rules = row.tag(column.slots[1]).map(ClockRules::from_site).unwrap_or_default();
+                self.spent.extend(control.time_spent(row.main_line()?.clocks(), rules));
             }
         }
         let line = row.main_line()?;

@@ -84,17 +84,17 @@ impl List<'_> {
         }
     }
 
-    /// The items with a space between them, and `?` for a null.
+    /// The items with a space between them, or `|` if they hold spaces, and `?` for a null.
     #[inline(never)]
     fn append_to(self, out: &mut Vec<u8>) {
-        let start = out.len();
+        let (start, separator) = (out.len(), if let List::Fens(_) = self { b'|' } else { b' ' });
         self.for_each(|item| {
             if item.is_null() {
                 out.push(b'?')
             } else {
                 item.append_to(out)
             }
-            out.push(b' ');
+            out.push(separator);
         });
         out.truncate(start.max(out.len().saturating_sub(1)));
     }

@@ -9,7 +9,7 @@ use notation_core::{Code, Copier, Diagnostic, Severity};
 use serde::Serialize;
 
 use crate::input::Input;
-use crate::output::{Destination, Output};
+use crate::output::{Destination, Output, refuse_shared};
 use crate::report::{Finding, Report, render_snippet};
 use crate::scan::{Event, Keep, Rest, Scan};
 use crate::text::plural;
@@ -50,6 +50,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
+    refuse_shared([args.output.file(), args.rejects.as_deref()], "--output and --rejects")?;
     let mut scan = Scan::new(&args.input, report)?;
     let mut rejects = args.rejects.as_ref().map(|path| scan.create_beside_input(path)).transpose()?;
     let (strict, keeps_rejects) = (args.strict, rejects.is_some());
@@ -129,7 +130,7 @@ impl<'a> Findings<'a> {
             shows_all: args.all,
             report,
             is_json: args.json,
-            output: is_plain.then(|| scan.open_summary(&args.output)).transpose()?,
+            output: is_plain.then(|| scan.open_output(&args.output)).transpose()?,
             games: 0,
             broken_games: 0,
             counts: BTreeMap::new(),

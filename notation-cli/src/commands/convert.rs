@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use notation_core::WriteOptions;
+use notation_core::{PieceLetters, WriteOptions};
 
 use crate::columns::Column;
 use crate::import::{self, Import};
@@ -21,9 +21,9 @@ Examples:
   notation convert games.pgn --per move -o moves.parquet
   notation convert games.pgn --to jsonl | notation convert --to pgn";
 
-/// With `fen`, since the moves mean nothing without the position that they start from.
+/// With `variant` and `fen`, since the moves mean nothing without the position that they start from.
 const GAME_COLUMNS: &str =
-    "game,event,site,date,round,white,black,result,white_elo,black_elo,eco,time_control,fen,moves";
+    "game,event,site,date,round,white,black,result,white_elo,black_elo,eco,time_control,variant,fen,moves";
 const MOVE_COLUMNS: &str = "game,ply,side,san,uci,fen_before,clock,time_spent,eval_cp,eval_mate";
 
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
     let is_tree = format == Format::Pgn || !is_table && matches!(format, Format::Json | Format::Jsonl);
     let columns = if is_tree { Vec::new() } else { args.columns(&mut scan)? };
-    let mut output = args.output.open(args.input.threads())?;
+    let mut output = scan.open_output(&args.output)?;
 
     let imports = args.imports(&scan)?;
     if format == Format::Pgn && args.input.selects_all() && imports.len() == scan.sources().len() {
@@ -124,7 +124,7 @@ fn replace_by_pgn(
     for (index, from) in imports {
         let (source, mut copy) = (&scan.sources()[index], ScratchFile::new()?);
         import::write_pgn(source, from, input, copy.file(), report)?;
-        scan.replace_source(index, source.copied_to(copy.path())?);
+        scan.replace_by_conversion(index, source.copied_to(copy.path())?);
         copies.push(copy);
     }
     Ok(copies)
@@ -148,6 +148,9 @@ impl Args {
             match self.from.map_or_else(|| import::Format::of(source), Ok)? {
                 import::Format::Pgn => {}
                 _ if self.input.shard.is_some() => bail!("--shard needs PGN, which {} is not", source.name()),
+                _ if self.input.pieces.is_some_and(|pieces| pieces != PieceLetters::English) => {
+                    bail!("--pieces needs PGN, which {} is not", source.name())
+                }
                 format => imports.push((index, Import { format, is_guarded: !self.raw_cells })),
             }
         }

@@ -32,7 +32,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut games = 0u64;
     let mut scan = Scan::new(&args.input, report)?;
     scan.require(args.searching.into_search()?);
-    let mut output = scan.open_summary(&args.output)?;
+    let mut output = scan.open_output(&args.output)?;
     scan.run(
         |_, _| Ok(()),
         |_, ()| {

@@ -1,16 +1,16 @@
 //! `notation dedupe`
 
 use std::io::Write;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use notation_core::collection::{Deduper, Fingerprint};
 use serde::Serialize;
 
-use super::shelf::{FREE_TEXT, SPILLING, Unshelver, shelve, spare_input, spare_unselected};
+use super::shelf::{FREE_TEXT, SPILLING, Unshelver, open_for_all, shelve};
 use crate::columns::Row;
 use crate::input::Input;
-use crate::output::{Destination, Output};
+use crate::output::{Destination, Output, refuse_shared};
 use crate::report::Report;
 use crate::scan::Scan;
 use crate::text::plural;
@@ -68,10 +68,13 @@ struct Match<'a> {
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
-    refuse_shared_paths(&args)?;
+    let main = args.output.file().unwrap_or(Path::new(STANDARD_OUTPUT));
+    refuse_shared(
+        [Some(main), args.duplicates.as_deref(), args.report.as_deref()],
+        "--output, --duplicates and --report",
+    )?;
     let mut scan = Scan::new(&args.input, report)?;
-    spare_unselected(&scan, &args.output, &args.input)?;
-    let mut output = args.output.open_pgn(args.input.threads())?;
+    let mut output = open_for_all(&scan, &args.output, &args.input)?;
     let open = |path: &PathBuf| {
         if path == Path::new(STANDARD_OUTPUT) { Ok(Output::stdout()) } else { scan.create_beside_input(path) }
     };
@@ -92,11 +95,11 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         compared += u64::from(fingerprint.is_some());
         match fingerprint {
             Some(fingerprint) => deduper.push(&fingerprint, game),
-            None => deduper.keep(game),
+            None => deduper.push_unique(game),
         }
         .context("cannot set the games aside")
     })?;
-    spare_input(&scan, &args.output, has_text.then_some(FREE_TEXT))?;
+    scan.spare_input(&args.output, has_text.then_some(FREE_TEXT))?;
 
     let mut games = deduper.finish().context("cannot set the games aside")?;
     let (mut unique, mut copies) = (Unshelver::default(), Unshelver::default());
@@ -120,27 +123,11 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
             "the notes of {} differ from the kept game's; --duplicates FILE saves what is removed",
             plural(annotated, "duplicate")
         ));
-        spare_input(&scan, &args.output, Some("those notes"))?;
+        scan.spare_input(&args.output, Some("those notes"))?;
     }
     // The removed games are safe before the output can replace an input.
     duplicates.into_iter().chain(matches).chain([output]).try_for_each(Output::finish)?;
     report.note(format_args!("{} compared, {} removed", plural(compared, "game"), plural(removed, "duplicate")));
-    Ok(())
-}
-
-fn refuse_shared_paths(args: &Args) -> Result<()> {
-    let paths = [
-        Some(args.output.file().unwrap_or(Path::new(STANDARD_OUTPUT))),
-        args.duplicates.as_deref(),
-        args.report.as_deref(),
-    ]
-    .into_iter()
-    .flatten();
-    let paths: Vec<_> = paths.filter_map(|path| path.canonicalize().or_else(|_| path::absolute(path)).ok()).collect();
-    let is_device = |path: &PathBuf| path.exists() && !path.is_file();
-    if paths.iter().enumerate().any(|(index, path)| paths[..index].contains(path) && !is_device(path)) {
-        bail!("--output, --duplicates and --report each need a file of their own");
-    }
     Ok(())
 }
 

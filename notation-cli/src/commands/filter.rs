@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
     scan.require(args.searching.into_search()?);
-    let mut output = args.output.open_pgn(args.input.threads())?;
+    let mut output = scan.open_pgn(&args.output)?;
     let mut copier = Copier::new();
     scan.run(
         |row, out| {

@@ -6,7 +6,6 @@ use anyhow::Result;
 use notation_core::WriteOptions;
 use notation_core::collection::{Merger, unmerge};
 
-use super::shelf::{spare_input, spare_unselected};
 use crate::input::Input;
 use crate::output::Destination;
 use crate::report::Report;
@@ -48,8 +47,7 @@ pub struct UnmergeArgs {
 
 pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
-    spare_unselected(&scan, &args.output, &args.input)?;
-    let mut output = args.output.open_pgn(args.input.threads())?;
+    let mut output = scan.open_pgn(&args.output)?;
     let (mut merger, mut games) = (args.plies.into_iter().fold(Merger::new(), Merger::max_plies), 0);
     scan.run(
         |row, _| row.record().to_game(),
@@ -59,7 +57,6 @@ pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
             Ok(())
         },
     )?;
-    spare_broken_input(&scan, &args.output, report)?;
     let trees = merger.finish();
     let summary = format!("{} merged into {}", plural(games, "game"), plural(trees.len() as u64, "tree"));
     for tree in trees {
@@ -72,8 +69,7 @@ pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
 
 pub fn run_unmerge(args: UnmergeArgs, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
-    spare_unselected(&scan, &args.output, &args.input)?;
-    let mut output = args.output.open_pgn(args.input.threads())?;
+    let mut output = scan.open_pgn(&args.output)?;
     let mut text = Vec::new();
     // The lines are written one by one, since together they can be far larger than their tree.
     scan.run(
@@ -86,11 +82,5 @@ pub fn run_unmerge(args: UnmergeArgs, report: &Report) -> Result<()> {
             })
         },
     )?;
-    spare_broken_input(&scan, &args.output, report)?;
     output.finish()
-}
-
-/// A broken game has no tree, so it is missing from the output.
-fn spare_broken_input(scan: &Scan<'_>, output: &Destination, report: &Report) -> Result<()> {
-    spare_input(scan, output, report.has_failed().then_some("its broken games"))
 }

@@ -48,6 +48,9 @@ impl Searching {
 }
 
 fn parse_position(fen: &str) -> Result<Position, String> {
+    if fen == "start" {
+        return Ok(Position::new());
+    }
     fen.parse().map_err(|fault| match fen.parse::<Pattern>() {
         Ok(_) => format!("{fault}; for a board without castling rights, or with wildcards, use --pattern"),
         Err(_) => format!("{fault}"),

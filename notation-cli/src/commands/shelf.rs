@@ -4,20 +4,20 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use notation_core::Copier;
 use notation_core::collection::Sorter;
 
 use crate::columns::Row;
 use crate::input::{Input, parse_size};
-use crate::output::Destination;
+use crate::output::{Destination, Output};
 use crate::report::{Finding, Report};
 use crate::scan::{Event, Keep, Rest, Scan, Step};
-use crate::text::{plural, shown};
+use crate::text::plural;
 
 pub const SPILLING: &str = "Memory and disk";
 
-/// What [`shelve`] leaves out, as a loss for [`spare_input`].
+/// What [`shelve`] leaves out, as a loss for [`Scan::spare_input`].
 pub const FREE_TEXT: &str = "the text between its games";
 
 /// The last byte of an item says what the rest is.
@@ -79,21 +79,10 @@ pub fn shelve<T: Send + 'static>(
     Ok(has_text)
 }
 
-/// Refuses to replace an input if that would lose something. `loss` says what, if anything.
-pub fn spare_input(scan: &Scan<'_>, output: &Destination, loss: Option<&str>) -> Result<()> {
-    let loss = if scan.is_cut() { Some("the part that could not be read") } else { loss };
-    match output.file().zip(loss).filter(|(path, _)| scan.has_input(path)) {
-        Some((path, loss)) => {
-            bail!("{} is left as it was, since {loss} would be lost; write to another file", shown(path))
-        }
-        None => Ok(()),
-    }
-}
-
-/// Like [`spare_input`], before the work, for the games that the command line passes over.
-pub fn spare_unselected(scan: &Scan<'_>, output: &Destination, input: &Input) -> Result<()> {
-    let is_partial = !input.selects_all() || input.shard.is_some();
-    spare_input(scan, output, is_partial.then_some("the games that are not selected"))
+/// Opens the destination, which may be an input only if every game is selected.
+pub fn open_for_all(scan: &Scan<'_>, output: &Destination, input: &Input) -> Result<Output> {
+    scan.spare_input(output, (!input.selects_all()).then_some("the games that are not selected"))?;
+    scan.open_replacement(output)
 }
 
 /// Writes the items that [`shelve`] made.

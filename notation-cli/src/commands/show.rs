@@ -10,7 +10,7 @@ use notation_core::diagram::Diagram;
 use notation_core::{Color, Position};
 
 use crate::input::Input;
-use crate::output::{Destination, format_extension};
+use crate::output::{Destination, Output, format_extension};
 use crate::report::{Finding, Report};
 use crate::scan::{Event, Keep, Scan};
 
@@ -37,7 +37,7 @@ pub struct Args {
     flip: bool,
 
     /// How to draw [default: svg for a .svg file, color on a terminal, else text]
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(short, long, value_name = "FORMAT")]
     to: Option<Format>,
 
     #[command(flatten)]
@@ -72,11 +72,11 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         Format::Color => diagram.to_ansi(),
         Format::Svg => diagram.to_svg(),
     };
-    if args.output.file().is_none() {
+    let Some(path) = args.output.file() else {
         // An `Output` would take the colours for a file's escapes. The diagram has made its title safe.
         return Ok(AutoStream::always(io::stdout()).write_all(drawing.as_bytes())?);
-    }
-    let mut output = args.output.open(1)?;
+    };
+    let mut output = Output::create(path, 1)?;
     output.write_all(drawing.as_bytes())?;
     output.finish()
 }
@@ -116,6 +116,7 @@ fn of_game(args: &Args, report: &Report) -> Result<Option<Diagram>> {
     let mut input = args.input.clone();
     input.conditions.extend(args.game.map(|number| format!("game == {number}")));
     let (mut scan, mut found) = (Scan::new(&input, report)?, None);
+    args.output.file().map(|path| scan.refuse_input(path)).transpose()?;
     scan.stop_after(1);
     scan.run_all(
         Keep::Nothing,

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::shelf::{FREE_TEXT, Spilling, Unshelver, shelve, spare_input, spare_unselected};
+use super::shelf::{FREE_TEXT, Spilling, Unshelver, open_for_all, shelve};
 use crate::columns::Row;
 use crate::input::Input;
 use crate::output::Destination;
@@ -37,10 +37,9 @@ pub struct Args {
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
-    spare_unselected(&scan, &args.output, &args.input)?;
     let columns = args.by.iter().map(|(name, descending)| Ok((scan.column(name)?, *descending)));
     let columns = columns.collect::<Result<Vec<_>>>()?;
-    let mut output = args.output.open_pgn(args.input.threads())?;
+    let mut output = open_for_all(&scan, &args.output, &args.input)?;
     let mut sorter = args.spilling.sorter();
     let key = move |row: &mut Row<'_>, key: &mut Vec<u8>| {
         columns.iter().try_for_each(|(column, descending)| row.append_key(column, *descending, key))
@@ -48,7 +47,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let has_text = shelve(&mut scan, report, key, |game, made| {
         sorter.push(made.map_or(BROKEN, |(key, ())| key), game).context("cannot set the games aside")
     })?;
-    spare_input(&scan, &args.output, has_text.then_some(FREE_TEXT))?;
+    scan.spare_input(&args.output, has_text.then_some(FREE_TEXT))?;
 
     let (mut sorted, mut unshelver) = (sorter.finish().context("cannot set the games aside")?, Unshelver::default());
     while let Some((_, game)) = sorted.next_item().transpose()? {

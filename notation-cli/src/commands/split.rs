@@ -3,7 +3,7 @@
 //! Games go through a sorter by the number of their file. So one file is open at a time however
 //! many there are, and every name is known to be free before the first is written.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -130,15 +130,18 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
 
     let broken = files.get(&Group::Broken).copied();
     let paths = paths(files, part.number, &args.output);
-    paths.iter().try_for_each(|path| refuse_existing(path, args.force))?;
-    if let Some(input) = paths.iter().find(|path| scan.has_input(path)) {
-        bail!("cannot write {}: it is one of the inputs", shown(input));
-    }
+    paths.iter().try_for_each(|path| refuse_existing(path, args.force).and_then(|()| scan.refuse_input(path)))?;
     fs::create_dir_all(&args.output).with_context(|| format!("cannot make the folder {}", shown(&args.output)))?;
     write_files(sorter.finish().context("cannot set the games aside")?, &paths, args.force)?;
 
     let files = plural((paths.len() - usize::from(broken.is_some())) as u64, "file");
     report.note(format_args!("{} written to {files} in {}", plural(games, "game"), shown(&args.output)));
+    if let Some(stale) = (part.number > 0).then(|| stale_part(&args.output, &paths)).flatten() {
+        report.warning(format_args!(
+            "{} and any like it are from an earlier run, and may repeat these games",
+            shown(&stale)
+        ));
+    }
     if let Some(broken) = broken {
         report.note(format_args!("the broken games are in {}", shown(&paths[broken])));
     }
@@ -156,6 +159,17 @@ fn paths(files: HashMap<Group, usize>, parts: usize, folder: &Path) -> Vec<PathB
         Group::Broken => names.add("broken"),
     });
     stems.map(|stem| folder.join(stem + ".pgn")).collect()
+}
+
+/// The first numbered file in the folder that this run has not written.
+fn stale_part(folder: &Path, written: &[PathBuf]) -> Option<PathBuf> {
+    let written: HashSet<_> = written.iter().collect();
+    let is_part = |path: &PathBuf| {
+        let number = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".pgn"));
+        number.is_some_and(|number| number.len() >= 3 && number.bytes().all(|byte| byte.is_ascii_digit()))
+    };
+    let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    paths.filter(|path| is_part(path) && !written.contains(path)).min()
 }
 
 fn refuse_existing(path: &Path, force: bool) -> Result<()> {

@@ -77,8 +77,9 @@ impl Cells {
         }
         let not_utf8 = |_| Diagnostic::new(Code::BadEncoding, "the row is not UTF-8").with_hint("pass --encoding");
         let cells: Vec<_> = self.record.iter().map(str::from_utf8).collect::<Result<_, _>>().map_err(not_utf8)?;
-        let cells = self.header.iter().zip(cells).filter(|(_, cell)| !cell.is_empty());
-        let cells = cells.map(|(name, cell)| (name, if self.is_guarded { unguarded(cell) } else { cell }));
+        let cells: Vec<_> =
+            cells.into_iter().map(|cell| if self.is_guarded { unguarded(cell) } else { cell.into() }).collect();
+        let cells = self.header.iter().zip(cells.iter().map(|cell| &**cell)).filter(|(_, cell)| !cell.is_empty());
         let game = row::to_game(cells, remarks)?;
         if may_be_a_total(&game) {
             let doubt = bad_value("the row has no moves, no result and no two players; it is written all the same");

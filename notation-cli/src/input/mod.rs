@@ -66,13 +66,13 @@ pub struct Input {
     #[arg(long, value_name = "K/N", help_heading = READING)]
     pub shard: Option<Shard>,
 
-    /// Refuse a game that is larger
-    #[arg(long, value_name = "SIZE", default_value = "64M", value_parser = parse_size, help_heading = READING)]
+    /// Refuse a game that is larger; at most 1G
+    #[arg(long, value_name = "SIZE", default_value = "64M", value_parser = parse_game_size, help_heading = READING)]
     pub max_game_size: usize,
 
-    /// Refuse a game whose variations are nested deeper
-    #[arg(long, value_name = "N", default_value_t = 256, help_heading = READING)]
-    pub max_depth: usize,
+    /// Refuse a game whose variations are nested deeper; at most 1000
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u16).range(..=1000), help_heading = READING)]
+    pub max_depth: u16,
 }
 
 impl Input {
@@ -88,8 +88,13 @@ impl Input {
             && self.skip.or(self.limit).is_none()
     }
 
+    /// The options that hold for PGN of our own making too.
+    pub fn limits(&self) -> ReadOptions {
+        ReadOptions::new().max_game_bytes(self.max_game_size).max_depth(self.max_depth.into())
+    }
+
     pub fn read_options(&self) -> ReadOptions {
-        let mut options = ReadOptions::new().max_game_bytes(self.max_game_size).max_depth(self.max_depth);
+        let mut options = self.limits();
         if let Some(encoding) = self.encoding.as_ref().and_then(|label| label.parse().ok()) {
             options = options.encoding(encoding);
         }
@@ -115,6 +120,10 @@ pub fn parse_size(text: &str) -> Result<usize, String> {
     };
     let size = unit.and_then(|unit| unit.checked_mul(number.parse().ok()?));
     size.filter(|&size| size > 0).ok_or_else(|| "write a size like 512K, 64M or 2G".into())
+}
+
+fn parse_game_size(text: &str) -> Result<usize, String> {
+    parse_size(text).and_then(|size| if size <= 1 << 30 { Ok(size) } else { Err("the highest limit is 1G".into()) })
 }
 
 fn parse_share(text: &str) -> Result<f64, String> {

@@ -8,7 +8,7 @@ mod terminal;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -35,21 +35,28 @@ pub struct Destination {
 impl Destination {
     /// The file to write, unless it is standard output.
     pub fn file(&self) -> Option<&Path> {
-        self.path.as_deref().filter(|path| *path != Path::new("-"))
+        self.path.as_deref().filter(|path| !matches!(path.to_str(), Some("-" | "/dev/stdout")))
     }
 
     /// Refuses a name that promises a table, which would otherwise hold PGN.
-    pub fn open_pgn(&self, threads: usize) -> Result<Output> {
+    pub fn refuse_table(&self) -> Result<()> {
         let is_table = |path: &&Path| format_extension(path).is_some_and(|name| TABLE_EXTENSIONS.contains(&&*name));
         if let Some(path) = self.file().filter(is_table) {
             bail!("cannot write {}: this command writes PGN; `notation convert` writes tables and JSON", shown(path));
         }
-        self.open(threads)
+        Ok(())
     }
+}
 
-    pub fn open(&self, threads: usize) -> Result<Output> {
-        self.file().map_or_else(|| Ok(Output::stdout()), |path| Output::create(path, threads))
+/// Refuses outputs of one command that would overwrite each other. `flags` names them.
+pub fn refuse_shared<'a>(paths: impl IntoIterator<Item = Option<&'a Path>>, flags: &str) -> Result<()> {
+    let absolute = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).ok();
+    let paths: Vec<_> = paths.into_iter().flatten().filter_map(absolute).collect();
+    let is_device = |path: &PathBuf| path.exists() && !path.is_file();
+    if paths.iter().enumerate().any(|(index, path)| paths[..index].contains(path) && !is_device(path)) {
+        bail!("{flags} each need a file of their own");
     }
+    Ok(())
 }
 
 /// A buffered writer whose errors name it. A file takes its name in [`Output::finish`].

@@ -6,6 +6,7 @@
 use std::cmp::Ordering;
 
 use notation_core::Diagnostic;
+use notation_core::collection::names_fit;
 use regex::Regex;
 
 use super::operand::Operand;
@@ -26,6 +27,8 @@ pub enum Test {
     Compare(Comparison, Operand),
     Matches(Regex),
     HasItem(Operand),
+    /// The name matches the pattern, or is another spelling of one of the full names.
+    Player(Regex, Vec<String>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,7 +111,11 @@ impl Test {
                 list.for_each(|item| is_found = is_found || operand.order_of(item, scratch) == Some(Ordering::Equal));
                 is_found
             }
-            (Test::HasItem(_), _) => false,
+            (Test::Player(pattern, full_names), Value::Text(name)) => {
+                pattern.is_match(name)
+                    || name.contains([' ', ',']) && full_names.iter().any(|full| names_fit(full, name))
+            }
+            (Test::HasItem(_) | Test::Player(..), _) => false,
         }
     }
 }

@@ -40,18 +40,21 @@ impl Query {
 }
 
 /// Matches whole words in any letter case: `berg` finds `Berg, Ola` and `Berg,O`, but not `Bergman`.
+/// A name of several words also finds the other spellings of that name.
 fn any_player(players: &[String], plan: &mut Plan) -> Result<Expr> {
-    let mut names = Vec::new();
+    let (mut names, mut full_names) = (Vec::new(), Vec::new());
     for player in players {
         let words: Vec<_> = player.split([' ', ',', '.']).filter(|word| !word.is_empty()).map(regex::escape).collect();
         if words.is_empty() {
             bail!("--player needs a name");
         }
+        full_names.extend((words.len() > 1).then(|| player.clone()));
         names.push(words.join("[ ,.]+"));
     }
     let pattern = format!("(?:^|[ ,.:(])(?:{})(?:$|[ ,.:)])", names.join("|"));
     let pattern = RegexBuilder::new(&pattern).case_insensitive(true).build()?;
-    let mut on = |side| anyhow::Ok(Expr::Test(plan.condition(side)?, Test::Matches(pattern.clone())));
+    let mut on =
+        |side| anyhow::Ok(Expr::Test(plan.condition(side)?, Test::Player(pattern.clone(), full_names.clone())));
     Ok(Expr::any(vec![on("white")?, on("black")?]))
 }
 

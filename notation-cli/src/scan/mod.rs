@@ -1,26 +1,24 @@
 //! Takes the selected games of every source through a command's step, on all threads, and hands
 //! on the results in input order.
 
+mod guard;
 mod selection;
 mod worker;
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use notation_core::search::{OpeningBook, Search};
 use notation_core::{Code, Diagnostic, ReadOptions, Reader};
 
+use self::guard::ReadFiles;
 use self::selection::Selection;
 use self::worker::{Batch, Item, Worker};
 use crate::columns::{Column, Plan, Row};
 use crate::input::{Input, Source};
-use crate::output::{Destination, Output};
 use crate::report::{Finding, Report};
-use crate::text::shown;
 
 /// A command's work on one game: it appends bytes, and gives a value.
 pub trait Step<T>: FnMut(&mut Row<'_>, &mut Vec<u8>) -> Result<T, Diagnostic> + Clone + Send + 'static {}
@@ -35,6 +33,16 @@ pub enum Keep {
     Bytes,
     /// It is handed on as UTF-8.
     Text,
+}
+
+/// What it took to turn the input into UTF-8.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Decoding {
+    Needless,
+    /// An encoding that was guessed or chosen.
+    Legacy,
+    /// Some text is not in the encoding that was chosen.
+    Misfit,
 }
 
 pub enum Event<'a, T> {
@@ -61,7 +69,10 @@ pub enum Rest {
 pub struct Scan<'a> {
     report: &'a Report,
     sources: Vec<Source>,
+    converted: BTreeSet<usize>,
+    read_files: ReadFiles,
     options: ReadOptions,
+    limits: ReadOptions,
     threads: usize,
     is_sharded: bool,
     plan: Plan,
@@ -73,7 +84,7 @@ pub struct Scan<'a> {
     seen_slots: BTreeSet<usize>,
     seen_names: BTreeSet<String>,
     is_cut: bool,
-    met_legacy_text: bool,
+    decoding: Decoding,
 }
 
 impl<'a> Scan<'a> {
@@ -87,7 +98,10 @@ impl<'a> Scan<'a> {
         }
         Ok(Scan {
             report,
+            read_files: ReadFiles::new(input, &sources),
             sources,
+            converted: BTreeSet::new(),
+            limits: input.limits(),
             options: input.read_options(),
             threads: input.threads(),
             is_sharded: input.shard.is_some(),
@@ -99,7 +113,7 @@ impl<'a> Scan<'a> {
             seen_slots: BTreeSet::new(),
             seen_names: BTreeSet::new(),
             is_cut: false,
-            met_legacy_text: false,
+            decoding: Decoding::Needless,
         })
     }
 
@@ -128,27 +142,10 @@ impl<'a> Scan<'a> {
         &self.sources
     }
 
-    /// Whether a path leads to one of the sources.
-    pub fn has_input(&self, path: &Path) -> bool {
-        let target = fs::canonicalize(path).ok();
-        let mut inputs = self.sources.iter().filter_map(Source::path);
-        target.is_some() && inputs.any(|input| fs::canonicalize(input).ok() == target)
-    }
-
-    /// Opens a file for a side product, such as rejected games, which must not replace an input.
-    pub fn create_beside_input(&self, path: &Path) -> Result<Output> {
-        if path == Path::new("-") {
-            bail!("cannot write to `-`: standard output is for the main result, so name a file");
-        }
-        if self.has_input(path) {
-            bail!("cannot write {}: it is one of the inputs", shown(path));
-        }
-        Output::create(path, self.threads)
-    }
-
-    /// Opens the destination of a result that holds no games, and so must not replace an input.
-    pub fn open_summary(&self, destination: &Destination) -> Result<Output> {
-        destination.file().map_or_else(|| Ok(Output::stdout()), |path| self.create_beside_input(path))
+    /// Reads a source from the PGN that it was converted to, which is in UTF-8 and English.
+    pub fn replace_by_conversion(&mut self, index: usize, source: Source) {
+        self.converted.insert(index);
+        self.replace_source(index, source);
     }
 
     pub fn replace_source(&mut self, index: usize, source: Source) {
@@ -160,9 +157,9 @@ impl<'a> Scan<'a> {
         self.is_cut
     }
 
-    /// Whether text that was not UTF-8 was met, under [`Keep::Text`].
-    pub fn met_legacy_text(&self) -> bool {
-        self.met_legacy_text
+    /// The worst that was met, under [`Keep::Text`].
+    pub fn decoding(&self) -> Decoding {
+        self.decoding
     }
 
     /// Runs `step` on each selected game, and reports what is found on the way.
@@ -206,9 +203,9 @@ impl<'a> Scan<'a> {
         Ok(())
     }
 
-    /// Forgets what [`Scan::is_cut`] and [`Scan::met_legacy_text`] tell of earlier sources.
+    /// Forgets what [`Scan::is_cut`] and [`Scan::decoding`] tell of earlier sources.
     pub fn forget_faults(&mut self) {
-        (self.is_cut, self.met_legacy_text) = (false, false);
+        (self.is_cut, self.decoding) = (false, Decoding::Needless);
     }
 
     pub fn run_source<T: Send + 'static>(
@@ -223,7 +220,8 @@ impl<'a> Scan<'a> {
         }
         let worker = Worker::new(self, index, keep, step);
         let source = &self.sources[index];
-        let options = self.options.clone().name(source.name());
+        let options = if self.converted.contains(&index) { &self.limits } else { &self.options };
+        let options = options.clone().name(source.name());
         let fault = match source.path().map(|path| options.clone().from_path(path)) {
             None => self.drain(options.from_reader(io::stdin()), worker, &mut consume)?,
             Some(Ok(reader)) => self.drain(reader, worker, &mut consume)?,
@@ -260,7 +258,7 @@ impl<'a> Scan<'a> {
             bytes_read += advance;
             self.report.advance(advance, batch.games);
             self.games += batch.games;
-            self.met_legacy_text |= batch.has_legacy_text;
+            self.decoding = self.decoding.max(batch.decoding);
             for item in batch.items {
                 self.hand_on(item, &batch.bytes, keep, consume)?;
                 if self.is_done(keep) {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use notation_core::{Diagnostic, Entry, Passage, Record, Severity};
+use notation_core::{Code, Diagnostic, Entry, Passage, Record, Severity};
 
 use super::selection::Selection;
-use super::{Keep, Rest, Scan, Step};
+use super::{Decoding, Keep, Rest, Scan, Step};
 use crate::columns::Evaluator;
 use crate::report::Finding;
 
@@ -19,13 +19,13 @@ pub struct Batch<T> {
     /// The ranges of the items point here.
     pub bytes: Vec<u8>,
     pub games: u64,
-    pub has_legacy_text: bool,
+    pub decoding: Decoding,
     seen_slots: Vec<usize>,
 }
 
 impl<T> Default for Batch<T> {
     fn default() -> Self {
-        Batch { items: Vec::new(), bytes: Vec::new(), games: 0, has_legacy_text: false, seen_slots: Vec::new() }
+        Batch { items: Vec::new(), bytes: Vec::new(), games: 0, decoding: Decoding::Needless, seen_slots: Vec::new() }
     }
 }
 
@@ -90,8 +90,8 @@ impl<F> Worker<F> {
         F: Step<T>,
     {
         batch.games += 1;
-        if self.keep == Keep::Text && record.text().as_bytes() != record.bytes() {
-            batch.has_legacy_text = true;
+        if self.keep == Keep::Text {
+            batch.compare(record.bytes(), record.text().as_bytes());
         }
         let mut row = self.evaluator.row(record, self.source);
         for &slot in &self.watched_slots {
@@ -136,6 +136,13 @@ impl<F> Worker<F> {
 }
 
 impl<T> Batch<T> {
+    fn compare(&mut self, raw: &[u8], decoded: &[u8]) {
+        if raw != decoded {
+            let was_utf8 = str::from_utf8(raw).is_ok();
+            self.decoding = self.decoding.max(if was_utf8 { Decoding::Misfit } else { Decoding::Legacy });
+        }
+    }
+
     fn copy(&mut self, record: &Record<'_>, keep: Keep) -> Range<usize> {
         let start = self.bytes.len();
         match keep {
@@ -152,6 +159,9 @@ impl<T> Batch<T> {
 
     fn add_passage(&mut self, rest: Rest, passage: &Passage<'_>, keep: Keep) {
         if let Some(diagnostic) = passage.diagnostic().cloned() {
+            if diagnostic.code() == Code::BadEncoding {
+                self.decoding = Decoding::Misfit;
+            }
             let is_error = diagnostic.severity() == Severity::Error;
             self.items.push(Item::Finding(if is_error {
                 Finding::Error(diagnostic)
@@ -167,7 +177,7 @@ impl<T> Batch<T> {
         let text = (keep == Keep::Text).then(|| passage.to_text());
         let text = text.filter(|text| !text.contains(char::REPLACEMENT_CHARACTER));
         let bytes = text.as_deref().map_or(passage.bytes(), str::as_bytes);
-        self.has_legacy_text |= bytes != passage.bytes();
+        self.compare(passage.bytes(), bytes);
         self.bytes.extend_from_slice(bytes);
         self.bytes.extend_from_slice(passage.separator().as_bytes());
         self.items.push(Item::Rest(rest, start..self.bytes.len()));

@@ -1,8 +1,14 @@
 //! One value as CSV or JSON.
 
+use std::borrow::Cow;
+
 use super::Style;
 use crate::columns::Value;
 use crate::text::append_json_string;
+
+/// In much of Europe, spreadsheets cut a line at semicolons, and then heed no quotes in its middle.
+/// So a formula could also start after one of these.
+const CELL_ENDS: [char; 2] = [';', '\n'];
 
 /// Appends a cell, and says whether it had to be guarded. `is_alone` if its row has no other.
 #[inline(always)]
@@ -27,42 +33,44 @@ pub fn append(style: Style, value: Value<'_>, is_alone: bool, out: &mut Vec<u8>)
 }
 
 fn append_delimited(text: &str, delimiter: u8, guards: bool, out: &mut Vec<u8>) -> bool {
-    let is_guarded = guards && needs_guard(text);
-    // In much of Europe, spreadsheets also cut a line at a semicolon.
     let is_special = |byte: u8| (byte == delimiter) | (byte == b'"') | (byte == b';') | (byte < b' ');
     let is_quoted = text.bytes().fold(false, |found, byte| found | is_special(byte));
-    if is_quoted {
-        out.push(b'"');
+    if !is_quoted {
+        return append_guarded(text, guards, out);
     }
+    out.push(b'"');
+    let pieces = text.split_inclusive(CELL_ENDS);
+    let is_guarded = pieces.fold(false, |any, piece| any | append_guarded(&piece.replace('"', "\"\""), guards, out));
+    out.push(b'"');
+    is_guarded
+}
+
+#[inline]
+fn append_guarded(piece: &str, guards: bool, out: &mut Vec<u8>) -> bool {
+    let is_guarded = guards && needs_guard(piece);
     if is_guarded {
         out.push(b'\'');
     }
-    if !is_quoted {
-        out.extend_from_slice(text.as_bytes());
-        return is_guarded;
-    }
-    for (index, piece) in text.split('"').enumerate() {
-        if index > 0 {
-            out.extend_from_slice(b"\"\"");
-        }
-        out.extend_from_slice(piece.as_bytes());
-    }
-    out.push(b'"');
+    out.extend_from_slice(piece.as_bytes());
     is_guarded
 }
 
 /// Text that already looks guarded is guarded again, so that [`unguarded`] is exact.
 fn needs_guard(text: &str) -> bool {
     match text.trim_start_matches('\'').trim_start_matches(' ').as_bytes() {
-        [b'+' | b'-', digits @ ..] => !digits.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.'),
+        [b'+' | b'-', digits @ ..] => !digits.iter().all(|byte| byte.is_ascii_digit() || b".;\n".contains(byte)),
         [first, ..] => matches!(first, b'=' | b'@' | b'\t' | b'\r'),
         [] => false,
     }
 }
 
 /// The text that a cell was made from.
-pub fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+pub fn unguarded(cell: &str) -> Cow<'_, str> {
+    if !cell.contains('\'') {
+        return cell.into();
+    }
+    let pieces = cell.split_inclusive(CELL_ENDS);
+    pieces.map(|piece| piece.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(piece)).collect()
 }
 
 fn append_json(value: Value<'_>, out: &mut Vec<u8>) {
@@ -95,12 +103,28 @@ mod tests {
 
     #[test]
     fn a_guard_comes_off_exactly() {
-        for text in ["=1+1", "'=1+1", "''@a", " =a", "-", "-5", "'-5", "+0.5", "-a", "'t Hart", "'", ""] {
+        for text in [
+            "=1+1",
+            "'=1+1",
+            "''@a",
+            " =a",
+            "-",
+            "-5",
+            "'-5",
+            "+0.5",
+            "-a",
+            "'t Hart",
+            "'",
+            "",
+            "x;=1+1;",
+            "a\n@b;'-c; -5;",
+        ] {
             let mut cell = Vec::new();
             append_delimited(text, b',', true, &mut cell);
             let cell = String::from_utf8(cell).unwrap();
-            assert!(!cell.trim_start().starts_with(['=', '@']), "{cell}");
-            assert_eq!(unguarded(&cell), text);
+            let cell = cell.trim_matches('"');
+            assert!(!cell.split(CELL_ENDS).any(|piece| piece.trim_start().starts_with(['=', '@'])), "{cell}");
+            assert_eq!(unguarded(cell), text);
         }
     }
 }

@@ -91,3 +91,9 @@ fn a_row_of_totals_gets_a_warning() {
         Folder::new().pipe("convert --to pgn", "white,black,white_elo,moves\nAsh,Birch,2310,\nTotal,,2310,\n").exits(0);
     assert!(run.stderr.contains(":3: the row has no moves") && !run.stderr.contains(":2:"), "{}", run.stderr);
 }
+
+#[test]
+fn a_table_is_decoded_once() {
+    let folder = Folder::new().with("t.csv", b"white,black,moves\nM\xfcller,B,e4\n");
+    assert_eq!(folder.run("convert t.csv --encoding windows-1252 -c white").ok(), "white\nMüller\n");
+}

@@ -11,6 +11,7 @@ mod help;
 mod import;
 mod manual;
 mod merge;
+mod only_copy;
 mod openings;
 mod output;
 #[cfg(feature = "parquet")]

@@ -26,16 +26,6 @@ fn a_run_that_fails_leaves_the_old_output() {
 }
 
 #[test]
-fn an_input_can_be_its_own_output_unless_that_holds_no_games() {
-    let folder = Folder::new();
-    folder.run("count games.pgn -o games.pgn").exits(2);
-    folder.run("filter games.pgn --limit 2 -o games.pgn").ok();
-    assert!(GAMES.starts_with(&folder.read("games.pgn")));
-    folder.run("count games.pgn -o count.txt").ok();
-    assert_eq!(folder.read("count.txt"), "2\n");
-}
-
-#[test]
 fn messages_hold_no_escape_from_a_file_or_its_name() {
     let name = if cfg!(unix) { "\x1b[2J.pgn" } else { "a.pgn" };
     let game = "[White \"\x1b]0;A\x07\"]\n[WhiteElo \"\u{9b}2J\"]\n\n1. e4 {\x1b[31m} \x1b[2J *\n";

@@ -119,3 +119,12 @@ fn filter_copies_bytes_whatever_their_encoding_and_layout() {
     let input = [&kept[..], GAMES.as_bytes()].concat();
     assert_eq!(Folder::new().pipe("filter --player Müller", input).exits(0).bytes, kept);
 }
+
+#[test]
+fn a_full_name_finds_its_other_spellings() {
+    let names = ["Hübner,R", "Robert Huebner", "Hübner, Anna", "hubner"];
+    let pgn = names.map(|name| format!("[White \"{name}\"]\n\n*\n\n")).concat();
+    let folder = Folder::new().with("names.pgn", pgn);
+    assert_eq!(folder.run("convert names.pgn --player 'Hubner, Robert' -c game").ok(), "game\n1\n2\n");
+    assert!(folder.run("count names.pgn -w 'player == \"x\"'").exits(2).stderr.contains("--player"));
+}

@@ -94,6 +94,11 @@ impl San {
         San(self.0 & !(3 << SUFFIX) | (suffix as u32) << SUFFIX)
     }
 
+    /// With the mark that was written. A null move gives no check, and `--+` would print as a glyph.
+    pub(crate) fn marked(self, suffix: Suffix) -> San {
+        if self.is_null() { self } else { self.with_suffix(suffix) }
+    }
+
     #[inline]
     pub(crate) const fn bits(self) -> u32 {
         self.0

@@ -15,7 +15,7 @@ pub(crate) fn whole_move(text: &str, letters: PieceLetters) -> Option<San> {
     let marked = CHECK_MARKS.iter().find_map(|&(mark, suffix)| Some((suffix, rest.strip_prefix(mark)?)));
     let (suffix, rest) = marked.unwrap_or((Suffix::None, rest));
     let rest = strip_en_passant(rest.trim_start()).unwrap_or(rest);
-    rest.is_empty().then(|| san.with_suffix(suffix))
+    rest.is_empty().then(|| san.marked(suffix))
 }
 
 /// The move that `text` opens with, without its check mark, and the rest.

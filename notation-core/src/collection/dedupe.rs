@@ -81,11 +81,11 @@ impl Deduper {
             let key_len = Candidate::write(self.games, fingerprint, reading, &mut self.entry);
             self.sorter.push(&self.entry[..key_len], &self.entry[key_len..])?;
         }
-        self.keep(game)
+        self.push_unique(game)
     }
 
     /// Adds a game that is never taken for a copy, such as a broken one.
-    pub fn keep(&mut self, game: &[u8]) -> io::Result<()> {
+    pub fn push_unique(&mut self, game: &[u8]) -> io::Result<()> {
         let spool = match &mut self.spool {
             Some(spool) => spool,
             None => self.spool.insert(temp_file(self.temp_dir.as_deref())?),
@@ -151,7 +151,7 @@ impl<'a> DedupedGame<'a> {
     }
 
     /// Whether this is a copy with comments, NAGs or variations that differ from the fuller copy's,
-    /// so that an annotator's work may go with it. Clocks and evaluations do not count.
+    /// or with more clocks and evaluations, so that something may be lost with it.
     pub fn has_own_notes(&self) -> bool {
         self.has_own_notes
     }

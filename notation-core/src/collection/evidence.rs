@@ -99,14 +99,21 @@ impl Evidence {
 
     /// Whether `other`, which has the first `plies` of this game's moves, is the same game.
     pub fn confirms(&self, other: &Evidence, plies: usize, is_cut_short: bool) -> bool {
-        let fits = |(&ours, &theirs): (&u32, &u32)| ours == theirs || ours == 0 || theirs == 0;
-        let abbreviates = |(&ours, &theirs): (&u8, &u8)| ours == theirs || ours == 0 || theirs == 0;
-        if !self.facts.iter().zip(&other.facts).all(fits)
-            || !self.given_names.as_flattened().iter().zip(other.given_names.as_flattened()).all(abbreviates)
+        if !self.facts.iter().zip(other.facts).all(|(&ours, theirs)| fits(ours, theirs))
+            || !self
+                .given_names
+                .as_flattened()
+                .iter()
+                .zip(other.given_names.as_flattened())
+                .all(|(&ours, &theirs)| fits(ours, theirs))
         {
             return false;
         }
         let agree = |places: &[usize]| u8::from(places.iter().all(|&at| self.facts[at] != 0 && other.facts[at] != 0));
+        // A result with no moves may be a forfeit, whose moves begin every other game's.
+        if plies == 0 && is_cut_short && other.has_result() {
+            return agree(&[URL]) == 1;
+        }
         let points = self.named_players + agree(&DATE) + agree(&ROUND[..1]) + agree(&[TIME]) + 2 * agree(&[URL]);
         let needed = match plies {
             ..20 => 3,
@@ -145,6 +152,12 @@ impl Evidence {
             named_players: rest[0],
         }
     }
+}
+
+/// Whether two facts or letters agree, or one is 0 for unknown.
+pub(super) fn fits<T: Copy + Into<u32>>(ours: T, theirs: T) -> bool {
+    let (ours, theirs) = (ours.into(), theirs.into());
+    ours == theirs || ours == 0 || theirs == 0
 }
 
 /// A URL without what varies between copies of it. A bare host names a site, not a game.

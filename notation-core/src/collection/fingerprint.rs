@@ -19,15 +19,17 @@ pub struct Fingerprint {
     pub(super) wording: u64,
     /// A hash of what an annotator wrote; 0 if there is nothing.
     pub(super) remarks: u64,
+    /// The number of clocks, evaluations and the like.
+    pub(super) commands: usize,
 }
 
 impl Fingerprint {
-    /// Plays the main line, so that the spelling of moves does not count. The moves of a variant
+    /// Plays the game, so that the spelling of moves does not count. The moves of a variant
     /// that is not played are taken as they are written.
     ///
     /// # Errors
     ///
-    /// If the game's text or main line is broken.
+    /// If the game's text or one of its moves is broken.
     pub fn from_record(record: &Record<'_>) -> Result<Fingerprint, Diagnostic> {
         let (sans, remarks) = survey(record).map_err(|fault| first_fault(record).unwrap_or(fault))?;
         let (start, moves) = match record.start_position() {
@@ -63,7 +65,15 @@ impl Fingerprint {
         let fields =
             [(remarks.len, 27), (remarks.comments, 20), (usize::from(evidence.has_result()), 1), (tag_bytes, 16)];
         let fullness = fields.iter().fold(0, |all, &(value, bits)| all << bits | value.min((1 << bits) - 1) as u64);
-        Ok(Fingerprint { readings, moves, plies: sans.len(), fullness, wording, remarks: remarks.digest })
+        Ok(Fingerprint {
+            readings,
+            moves,
+            plies: sans.len(),
+            fullness,
+            wording,
+            remarks: remarks.digest,
+            commands: remarks.commands,
+        })
     }
 }
 

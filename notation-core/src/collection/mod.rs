@@ -17,6 +17,7 @@ pub use dedupe::{Deduped, DedupedGame, Deduper};
 pub use file_names::FileNames;
 pub use fingerprint::Fingerprint;
 pub use merge::Merger;
+pub use player::names_fit;
 pub use sorter::{Sorted, Sorter};
 pub use statistics::{Histogram, Score, Statistics, Summary};
 pub use unmerge::{Unmerge, unmerge};

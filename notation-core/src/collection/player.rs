@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::evidence::{fact, hash};
+use super::evidence::{fact, fits, hash};
 
 /// The letters from U+00C0 to U+017F without their accents.
 const UNACCENTED: &[u8; 192] =
@@ -18,6 +18,29 @@ pub(super) struct Reading {
     pub particles: u32,
     /// The first letters of the given name, padded with zeros.
     pub given: [u8; 8],
+}
+
+/// Whether two spellings could name one player, by the rule that a [`Deduper`](super::Deduper) uses.
+///
+/// The family names are the same, and one given name begins the other. Order, case, accents and the
+/// usual differences between transliterations do not count. An unknown player fits nobody.
+///
+/// ```
+/// use notation_core::collection::names_fit;
+///
+/// assert!(names_fit("Hübner, Robert", "R. Huebner"));
+/// assert!(!names_fit("Polgar, Judit", "Polgar,S"));
+/// ```
+pub fn names_fit(one: &str, other: &str) -> bool {
+    let others = readings(other);
+    readings(one).iter().any(|ours| {
+        others.iter().any(|theirs| {
+            ours.family != 0
+                && ours.family == theirs.family
+                && fits(ours.particles, theirs.particles)
+                && ours.given.iter().zip(theirs.given).all(|(&letter, other)| fits(letter, other))
+        })
+    })
 }
 
 /// One reading, or two if the name could begin or end with the family: `Ding Liren`, `Anish Giri`.

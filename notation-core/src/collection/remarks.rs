@@ -14,16 +14,22 @@ pub(super) struct Remarks {
     pub digest: u64,
     /// How many comments the game has, of any kind.
     pub comments: usize,
+    /// How many clocks, evaluations and other such readings.
+    pub commands: usize,
 }
 
 /// Reads a game's main line as it is written, and measures the rest.
 pub(super) fn survey(record: &Record<'_>) -> Result<(Vec<San>, Remarks), Diagnostic> {
     let text = record.text().as_bytes();
-    let mut glance = Glance { text, sans: Vec::with_capacity(160), has_remarks: false };
+    let mut glance = Glance { text, sans: Vec::with_capacity(160), has_remarks: false, has_variations: false };
     record.feed(&mut glance)?;
     // Most games have no comments or only clocks, and need no second, slower reading.
     if let Some(comments) = count_clocks(record.movetext().as_bytes()).filter(|_| !glance.has_remarks) {
-        return Ok((glance.sans, Remarks { comments, ..Remarks::default() }));
+        return Ok((glance.sans, Remarks { comments, commands: comments, ..Remarks::default() }));
+    }
+    // A copy with an illegal variation must not take the place of a sound one.
+    if glance.has_variations {
+        record.to_game()?;
     }
     let mut scale = Scale { text, remarks: Remarks::default() };
     record.feed(&mut scale)?;
@@ -49,6 +55,7 @@ struct Glance<'a> {
     text: &'a [u8],
     sans: Vec<San>,
     has_remarks: bool,
+    has_variations: bool,
 }
 
 impl Sink for Glance<'_> {
@@ -71,7 +78,7 @@ impl Sink for Glance<'_> {
     }
 
     fn enter_variation(&mut self) {
-        self.has_remarks = true;
+        (self.has_remarks, self.has_variations) = (true, true);
     }
 }
 
@@ -108,6 +115,7 @@ impl Sink for Scale<'_> {
             .map(|command| command.whole);
         for reading in readings.chain(std::iter::once(span.end..span.end)) {
             text[start..reading.start].iter().filter(|&&byte| byte > b' ').for_each(|&byte| self.add(byte.into(), 1));
+            self.remarks.commands += usize::from(!reading.is_empty());
             start = reading.end;
         }
     }

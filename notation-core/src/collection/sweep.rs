@@ -18,6 +18,7 @@ const REMEMBERED: usize = 256;
 pub(super) struct Candidate {
     index: usize,
     plies: usize,
+    commands: usize,
     /// Its fullness, inverted so that the fullest copy is met first.
     rank: [u8; 8],
     wording: [u8; 8],
@@ -33,7 +34,7 @@ impl Candidate {
         out.extend([0, 0]);
         out.extend([!game.fullness, game.wording].map(u64::to_be_bytes).as_flattened());
         let key_len = out.len();
-        out.extend([index, game.plies].map(usize::to_ne_bytes).as_flattened());
+        out.extend([index, game.plies, game.commands].map(usize::to_ne_bytes).as_flattened());
         out.extend(game.remarks.to_ne_bytes());
         evidence.append_to(out);
         key_len
@@ -45,10 +46,11 @@ impl Candidate {
         let (key, &rank) = key.split_last_chunk()?;
         let (&index, payload) = payload.split_first_chunk()?;
         let (&plies, payload) = payload.split_first_chunk()?;
+        let (&commands, payload) = payload.split_first_chunk()?;
         let (&remarks, evidence) = payload.split_first_chunk()?;
-        let [index, plies] = [index, plies].map(usize::from_ne_bytes);
+        let [index, plies, commands] = [index, plies, commands].map(usize::from_ne_bytes);
         let evidence = Evidence::from_bytes(evidence.try_into().ok()?);
-        Some((key.strip_suffix(&[0, 0])?, Candidate { index, plies, rank, wording, remarks, evidence }))
+        Some((key.strip_suffix(&[0, 0])?, Candidate { index, plies, commands, rank, wording, remarks, evidence }))
     }
 }
 
@@ -90,7 +92,8 @@ impl Verdicts {
             self.learned.insert(kept.index, kept.evidence.occasion());
         }
         self.originals[copy.index] = kept.index;
-        self.own_remarks[copy.index] = copy.remarks != [0; 8] && copy.remarks != kept.remarks;
+        self.own_remarks[copy.index] =
+            copy.remarks != [0; 8] && copy.remarks != kept.remarks || copy.commands > kept.commands;
     }
 }
 

@@ -63,17 +63,34 @@ pub(super) fn refusal(code: Code, message: impl std::fmt::Display) -> io::Error 
     io::Error::new(io::ErrorKind::InvalidData, Diagnostic::new(code, message))
 }
 
+/// Decodes in steps of one size. A step that meets damage loses its bytes, and how many must not
+/// depend on the caller's buffer, or on the number of threads.
+#[cfg(any(feature = "gzip", feature = "bzip2", feature = "zip"))]
+pub(super) struct Stepped<D>(io::BufReader<D>);
+
+#[cfg(any(feature = "gzip", feature = "bzip2", feature = "zip"))]
+impl<D: Read> Stepped<D> {
+    fn boxed(decoder: D) -> Box<Stepped<D>> {
+        Box::new(Stepped(io::BufReader::with_capacity(128 << 10, decoder)))
+    }
+
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        use io::BufRead;
+        self.0.fill_buf()?.read(buffer).inspect(|&len| self.0.consume(len))
+    }
+}
+
 /// One stream that must be decoded from its start.
 pub(super) enum Decoder<R> {
     Plain(R),
     #[cfg(feature = "zstd")]
     Zstd(super::zstd::Stream<io::BufReader<R>>),
     #[cfg(feature = "gzip")]
-    Gzip(Box<flate2::read::MultiGzDecoder<R>>),
+    Gzip(Box<Stepped<flate2::read::MultiGzDecoder<R>>>),
     #[cfg(feature = "bzip2")]
-    Bzip2(Box<bzip2::read::MultiBzDecoder<R>>),
+    Bzip2(Box<Stepped<bzip2::read::MultiBzDecoder<R>>>),
     #[cfg(feature = "zip")]
-    Zip(Box<super::zip::Members<R>>),
+    Zip(Box<Stepped<super::zip::Members<R>>>),
 }
 
 impl<R: Read> Decoder<R> {
@@ -83,11 +100,11 @@ impl<R: Read> Decoder<R> {
             #[cfg(feature = "zstd")]
             Format::Zstd => Decoder::Zstd(super::zstd::Stream::buffering(reader)),
             #[cfg(feature = "gzip")]
-            Format::Gzip => Decoder::Gzip(Box::new(flate2::read::MultiGzDecoder::new(reader))),
+            Format::Gzip => Decoder::Gzip(Stepped::boxed(flate2::read::MultiGzDecoder::new(reader))),
             #[cfg(feature = "bzip2")]
-            Format::Bzip2 => Decoder::Bzip2(Box::new(bzip2::read::MultiBzDecoder::new(reader))),
+            Format::Bzip2 => Decoder::Bzip2(Stepped::boxed(bzip2::read::MultiBzDecoder::new(reader))),
             #[cfg(feature = "zip")]
-            Format::Zip => Decoder::Zip(Box::new(super::zip::Members::new(reader))),
+            Format::Zip => Decoder::Zip(Stepped::boxed(super::zip::Members::new(reader))),
             #[allow(unreachable_patterns)]
             _ => {
                 let name = format.name();

@@ -21,12 +21,17 @@ impl Encoding {
         self == Encoding::UTF_8 || self.0.is_single_byte()
     }
 
+    /// Whether it can spell U+FFFD, which a decoder also puts for bytes that make no sense.
+    pub(crate) fn is_unicode(self) -> bool {
+        self.0.output_encoding() == encoding_rs::UTF_8
+    }
+
     pub(crate) fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         self.0.decode_without_bom_handling(bytes).0
     }
 
     /// UTF-16, told by its byte-order mark or by ASCII text with a zero beside every letter.
-    pub(super) fn detect_utf16(start: &[u8]) -> Option<Encoding> {
+    pub(crate) fn detect_utf16(start: &[u8]) -> Option<Encoding> {
         match start {
             [0xff, 0xfe, ..] | [1..=0x7e, 0, 9..=0x7e, 0, ..] => Some(Encoding(encoding_rs::UTF_16LE)),
             [0xfe, 0xff, ..] | [0, 1..=0x7e, 0, 9..=0x7e, ..] => Some(Encoding(encoding_rs::UTF_16BE)),

@@ -28,6 +28,8 @@ const SIZE_CEILING: usize = 1 << 30;
 #[must_use]
 pub struct ReadOptions {
     pub(crate) encoding: Option<Encoding>,
+    /// The encoding of an input that is turned into UTF-8 before it is split.
+    pub(crate) transcoded: Option<Encoding>,
     pub(crate) dialect: Dialect,
     pub(crate) max_game_bytes: usize,
     pub(crate) shard: Option<Shard>,
@@ -38,7 +40,7 @@ impl ReadOptions {
     /// The defaults: detect the encoding, English piece letters, 64 MiB a game, 256 nested variations.
     pub fn new() -> ReadOptions {
         let dialect = Dialect { pieces: PieceLetters::English, max_depth: 256 };
-        ReadOptions { encoding: None, dialect, max_game_bytes: 64 << 20, shard: None, name: None }
+        ReadOptions { encoding: None, transcoded: None, dialect, max_game_bytes: 64 << 20, shard: None, name: None }
     }
 
     /// Reads all text in this encoding, with no guessing.

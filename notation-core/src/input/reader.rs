@@ -8,7 +8,7 @@ use super::source::{Source, unshardable};
 use super::{Encoding, Progress, ReadOptions, sniff};
 use crate::record::Desk;
 use crate::split::{Cut, Kind, Splitter, Starved, TagSpan};
-use crate::{Diagnostic, Entry, Record};
+use crate::{Diagnostic, Entry, Record, Severity};
 
 /// Reads games one at a time, in memory that depends only on the largest game.
 ///
@@ -96,7 +96,7 @@ impl<R: Read> Reader<R> {
                 return Some(Ok(()));
             }
             match self.desk.complaint(self.feed.window().bytes, &cut) {
-                Some(error) if matches!(cut.kind, Kind::Oversized { .. }) => return Some(Err(error)),
+                Some(error) if error.severity() == Severity::Error => return Some(Err(error)),
                 warning => self.free_text.extend(warning),
             }
         }
@@ -163,7 +163,7 @@ impl<R: Read> Reader<R> {
         if let Some(encoding) = chosen.or(Encoding::detect_utf16(self.feed.window().bytes)) {
             self.failure.take().map_or(Ok(()), Err)?;
             self.source.transcode(self.feed.take_bytes(), encoding);
-            self.desk.options.encoding = Some(Encoding::UTF_8);
+            (self.desk.options.encoding, self.desk.options.transcoded) = (Some(Encoding::UTF_8), Some(encoding));
         }
         loop {
             match sniff::sniff(self.feed.window(), self.desk.options.name.as_deref()) {

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use flate2::{Crc, Decompress, FlushDecompress, Status};
 
 use super::decompress::refusal;
-use crate::Code;
+use crate::{Code, Encoding};
 
 const ENCRYPTED: u16 = 1;
 const SIZES_FOLLOW: u16 = 8;
@@ -20,6 +20,8 @@ pub(super) struct Members<R> {
     member: Option<Member>,
     found_pgn: bool,
     finished: bool,
+    /// What the first member showed: the members are read as one text, so all are UTF-16 or none is.
+    utf16: Option<Option<Encoding>>,
     /// Line breaks still owed between two members.
     gap: &'static [u8],
 }
@@ -52,6 +54,7 @@ impl<R: Read> Members<R> {
             member: None,
             found_pgn: false,
             finished: false,
+            utf16: None,
             gap: b"",
         }
     }
@@ -156,8 +159,16 @@ impl<R: Read> Read for Members<R> {
             if let Some(ended) = self.member.take_if(|member| member.ended) {
                 ended.finish(&mut self.input)?;
             } else if let Some(member) = &mut self.member {
+                let is_start = member.crc.amount() == 0;
                 let len = member.read(&mut self.input, buffer)?;
                 if len > 0 && member.is_pgn {
+                    let utf16 = Encoding::detect_utf16(&buffer[..len]);
+                    if is_start && len >= 4 && *self.utf16.get_or_insert(utf16) != utf16 {
+                        return Err(refusal(
+                            Code::NotPgn,
+                            "only some files in this zip archive are UTF-16; unzip it first",
+                        ));
+                    }
                     return Ok(len);
                 }
             } else {
@@ -166,7 +177,11 @@ impl<R: Read> Read for Members<R> {
                 if self.member.as_ref().is_some_and(|member| member.is_pgn)
                     && std::mem::replace(&mut self.found_pgn, true)
                 {
-                    self.gap = b"\n\n";
+                    self.gap = match self.utf16.flatten() {
+                        None => b"\n\n",
+                        Some(encoding) if encoding.0 == encoding_rs::UTF_16LE => b"\n\0\n\0",
+                        Some(_) => b"\0\n\0\n",
+                    };
                 }
             }
         }

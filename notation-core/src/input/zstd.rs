@@ -68,23 +68,27 @@ impl<R: BufRead> Stream<R> {
                 context
             }
         };
-        loop {
-            let available = self.input.fill_buf()?;
-            let at_end = available.is_empty();
-            if buffer.is_empty() || at_end && !self.in_frame && !self.short {
-                return Ok(0);
+        // A call either decodes or hands out, since one that fails loses what it has written, and
+        // how much that is would depend on the caller's buffer.
+        while !buffer.is_empty() {
+            if self.in_frame {
+                let mut output = OutBuffer::around(&mut *buffer);
+                self.in_frame =
+                    context.decompress_stream(&mut output, &mut InBuffer::around(&[])).map_err(damage)? != 0;
+                if output.pos() > 0 {
+                    return Ok(output.pos());
+                }
             }
-            let (mut input, mut output) = (InBuffer::around(available), OutBuffer::around(&mut *buffer));
-            self.in_frame = context.decompress_stream(&mut output, &mut input).map_err(damage)? != 0;
-            let (consumed, written) = (input.pos(), output.pos());
+            let mut input = InBuffer::around(self.input.fill_buf()?);
+            if input.src.is_empty() {
+                return if self.in_frame || self.short { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(0) };
+            }
+            self.in_frame =
+                context.decompress_stream(&mut OutBuffer::around(&mut [0; 0][..]), &mut input).map_err(damage)? != 0;
+            let consumed = input.pos();
             self.input.consume(consumed);
-            if written > 0 {
-                return Ok(written);
-            }
-            if at_end && (self.in_frame || self.short) {
-                return Err(io::ErrorKind::UnexpectedEof.into());
-            }
         }
+        Ok(0)
     }
 }
 

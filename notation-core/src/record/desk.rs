@@ -66,7 +66,7 @@ impl Desk {
         self.decoded = None;
         let raw = &bytes[cut.bytes.clone()];
         let text = match (cut.kind, self.trusts_utf8, as_text(raw)) {
-            (Kind::Game { plain: true, .. }, true, Some(text)) => text,
+            (Kind::Game { plain: true, .. }, true, Some(text)) if self.options.transcoded.is_none() => text,
             (.., valid) => self.prepare_untidy(raw, valid, cut, tags)?,
         };
         Ok(self.record(raw, text, cut, tags))
@@ -103,6 +103,7 @@ impl Desk {
         let (Kind::Game { movetext, terminated, .. }, own_tags) = (cut.kind, &tags[cut.tags.clone()]) else {
             return Err(Diagnostic::new(Code::NotPgn, "this is no game"));
         };
+        let is_overruled = valid.is_some_and(|text| !self.trusts_utf8 && !text.is_ascii());
         let valid = valid.filter(|text| self.trusts_utf8 || text.is_ascii());
         let mut guess = None;
         if valid.is_none() {
@@ -127,21 +128,7 @@ impl Desk {
                 Severity::Error,
             ));
         }
-        if let Some(encoding) = guess {
-            // Up to the first bad byte, the decoded text is the input, unless a valid tag was mixed in.
-            let first = record.text.bytes().zip(raw).position(|(decoded, &raw)| decoded != raw).unwrap_or(0);
-            let first = (0..=first).rfind(|&index| record.text.is_char_boundary(index)).unwrap_or(0);
-            if self.options.encoding.is_some() {
-                return Err(record.locate(
-                    &Note::new(Code::BadEncoding, first..first, "the text is not valid UTF-8"),
-                    Severity::Error,
-                ));
-            }
-            let message = format!("the text is not UTF-8, and is read as {encoding}");
-            self.notes.push(
-                *Note::new(Code::GuessedEncoding, first..first, message).hint("if that is wrong, pass --encoding"),
-            );
-        }
+        record.judge_encoding(guess, is_overruled)?;
         if !terminated && closing_result(record.text.as_bytes()).is_none() {
             record.note_missing_result();
         }
@@ -170,6 +157,11 @@ impl Desk {
         let record =
             Record { raw, text: &text, tags: &[], unescaped: &[], movetext: 0, place: &cut.place, options, notes };
         let words = text.len() - text.trim_start().len()..text.len();
+        if matches!(cut.kind, Kind::Text { .. }) && raw.starts_with(b"\xff\xfe[\0") | raw.starts_with(b"\xfe\xff\0[") {
+            let note =
+                Note::new(Code::BadEncoding, 0..0, "games in UTF-16 follow text in another encoding, and are not read");
+            return Some(record.locate(&note.hint("read that part as a file of its own"), Severity::Error));
+        }
         if let Kind::Text { .. } = cut.kind {
             let message = format!("{} stands between games, and is passed over", quoted(text.trim()));
             let mut warning = record.locate(&Note::new(Code::FreeText, words, message), Severity::Warning);
@@ -182,6 +174,38 @@ impl Desk {
         };
         let note = Note::new(Code::GameTooLarge, words, format!("the game is longer than the limit of {limit}"));
         Some(record.locate(&note.hint("raise the limit with --max-game-size"), Severity::Error))
+    }
+}
+
+impl Record<'_> {
+    /// Says what is doubtful about the decoding. `is_overruled` if valid UTF-8 was read as something else.
+    fn judge_encoding(&self, guess: Option<Encoding>, is_overruled: bool) -> Result<(), Diagnostic> {
+        let invalid = |at: usize, encoding| {
+            Err(self.locate(
+                &Note::new(Code::BadEncoding, at..at, format!("the text is not valid {encoding}")),
+                Severity::Error,
+            ))
+        };
+        if let Some(encoding) = self.options.transcoded.filter(|encoding| !encoding.is_unicode())
+            && let Some(at) = self.text.find(char::REPLACEMENT_CHARACTER)
+        {
+            return invalid(at, encoding);
+        }
+        let Some(encoding) = guess.or(self.options.encoding.filter(|_| is_overruled)) else { return Ok(()) };
+        // Up to the first bad byte, the decoded text is the input, unless a valid tag was mixed in.
+        let first = self.text.bytes().zip(self.raw).position(|(decoded, &raw)| decoded != raw).unwrap_or(0);
+        let first = (0..=first).rfind(|&index| self.text.is_char_boundary(index)).unwrap_or(0);
+        let note = if is_overruled {
+            Note::new(Code::BadEncoding, first..first, format!("the text is valid UTF-8, but is read as {encoding}"))
+                .hint("without --encoding, each game's is told by itself")
+        } else if self.options.encoding.is_some() {
+            return invalid(first, Encoding::UTF_8);
+        } else {
+            Note::new(Code::GuessedEncoding, first..first, format!("the text is not UTF-8, and is read as {encoding}"))
+                .hint("if that is wrong, pass --encoding")
+        };
+        self.notes.push(*note);
+        Ok(())
     }
 }
 

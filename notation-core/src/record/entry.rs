@@ -32,7 +32,7 @@ impl<'a> Passage<'a> {
 
     /// The bytes decoded, by a guess if they are not UTF-8 and no encoding was chosen.
     pub fn to_text(&self) -> Cow<'a, str> {
-        match (self.encoding.filter(|&encoding| encoding != Encoding::UTF_8), str::from_utf8(self.bytes)) {
+        match (self.encoding, str::from_utf8(self.bytes)) {
             (Some(encoding), _) => encoding.decode(self.bytes),
             (None, Ok(text)) => text.into(),
             (None, Err(_)) => Encoding::guess(self.bytes, Default::default()).decode(self.bytes),
@@ -40,6 +40,7 @@ impl<'a> Passage<'a> {
     }
 
     /// The error for an unreadable game or the warning for free text, with the first piece only.
+    /// Text that may hide games, such as UTF-16 amid another encoding, has an error too.
     pub fn diagnostic(&self) -> Option<&Diagnostic> {
         self.diagnostic.as_ref()
     }

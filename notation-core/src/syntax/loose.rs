@@ -163,7 +163,7 @@ impl Reader<'_> {
             ends_word(rest) || strip_glyph(rest).is_some_and(|(_, rest)| ends_word(rest) || strip_glyph(rest).is_some())
         };
         let marks = std::iter::once(("", Suffix::None)).chain(CHECK_MARKS);
-        let mut readings = marks.filter_map(|(mark, suffix)| Some((san.with_suffix(suffix), rest.strip_prefix(mark)?)));
+        let mut readings = marks.filter_map(|(mark, suffix)| Some((san.marked(suffix), rest.strip_prefix(mark)?)));
         readings.find(|(san, rest)| ends_move(rest) || san.is_check() && rest.starts_with(|c: char| c.is_ascii_digit()))
     }
 

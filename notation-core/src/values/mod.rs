@@ -13,6 +13,7 @@ mod serde_text;
 mod site;
 mod speed;
 mod time_control;
+mod time_spent;
 
 pub use clock::Clock;
 pub(crate) use country::is_ioc_code;
@@ -25,6 +26,7 @@ pub use round::Round;
 pub use site::Site;
 pub use speed::Speed;
 pub use time_control::{Period, TimeControl};
+pub use time_spent::ClockRules;
 
 /// Whether a tag's value is one of PGN's ways to say nothing: empty, `?`, `-` or `????.??.??`.
 #[inline]

@@ -126,7 +126,7 @@ impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for OneGame<'_, 'r, L> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
-        let message = format_args!("a game is a struct or a map, not {}", &visitor as &dyn Expected);
+        let message = format!("a game is a struct or a map, not {}", &visitor as &dyn Expected);
         Err(Failure::new(Code::UnsupportedType, message))
     }
 

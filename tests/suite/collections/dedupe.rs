@@ -107,10 +107,10 @@ fn the_fullest_copy_is_kept_and_then_the_first() {
 }
 
 #[test]
-fn an_annotator_outweighs_a_clock() {
+fn an_annotator_outweighs_a_clock_but_its_loss_is_told() {
     let clocked = "1. d4 { [%clk 0:03:00] } 1... d5 { [%eval 0.2] [%clk 0:03:00] }";
     for annotated in ["1. d4! d5", "1. d4 {ok} d5", "1. d4 ;ok\nd5", "1. d4 (1. e4) d5", "1. d4 {[%csl Gd4]} d5"] {
-        assert_eq!(verdicts([(DAY, clocked), (DAY, annotated)]), [(1, false); 2], "{annotated}");
+        assert_eq!(verdicts([(DAY, clocked), (DAY, annotated)]), [(1, true), (1, false)], "{annotated}");
     }
     for clocked in [clocked, "1. d4 {[%clk 0:03:00]} d5", "1. d4 {[%clk 0:02:59.8]} d5"] {
         assert_eq!(verdicts([(DAY, SHORT), (DAY, clocked), (DAY, clocked)]), [(1, false); 3], "{clocked}");
@@ -180,4 +180,16 @@ fn exact_copies_are_found_among_any_number_of_lookalikes() {
 fn variants_and_starts_are_told_apart() {
     let tags = ["Variant=Atomic", "Variant=Crazyhouse", "FEN=4k3/3p4/8/8/8/8/3P4/4K3 w - - 0 1", "", "Variant=atomic"];
     assert_eq!(kept(tags.map(|tag| (format!("{DAY}|{tag}"), SHORT))), [0, 1, 2, 3, 0]);
+}
+
+#[test]
+fn a_forfeit_is_no_cut_copy_of_a_played_game() {
+    let tags = format!("{DAY}|Round=1|Result=1-0");
+    assert_eq!(kept([(&tags, "1-0"), (&tags, "1. d4 d5 1-0")]), [0, 1]);
+}
+
+#[test]
+fn a_game_with_an_illegal_variation_has_no_fingerprint() {
+    let error = with_record("1. d4 (1. d5) d5 *", Fingerprint::from_record).unwrap_err();
+    assert_eq!(error.code(), notation_core::Code::IllegalMove);
 }

@@ -12,11 +12,11 @@ use notation_core::{Copier, Decompressor, WriteOptions, printable};
 use self::edits::Edits;
 use self::unchanged::Unchanged;
 use crate::columns::Row;
-use crate::input::Input;
-use crate::output::{Destination, Output};
+use crate::input::{Input, Source};
+use crate::output::{Compression, Destination, Output};
 use crate::report::Report;
-use crate::scan::{Event, Keep, Rest, Scan, Step};
-use crate::text::plural;
+use crate::scan::{Decoding, Event, Keep, Rest, Scan, Step};
+use crate::text::{plural, shown};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,9 +77,13 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     if args.check {
         return list_changed(&mut scan, &step, report);
     }
-    let mut output = args.output.open_pgn(args.input.threads())?;
+    let mut output = scan.open_replacement(&args.output)?;
     let mut copier = Copier::new();
     scan.each_source(|scan, index| rewrite(scan, index, &step, &mut copier, &mut output, report))?;
+    let objection = objection(&scan, &args.input).filter(|_| scan.is_replaced_by(&args.output));
+    if let Some((path, reason)) = args.output.file().zip(objection) {
+        bail!("{} is left as it was: {reason}", shown(path));
+    }
     output.finish()
 }
 
@@ -134,9 +138,8 @@ fn replace(
 ) -> Result<Option<String>> {
     let source = scan.sources()[index].clone();
     let Some(path) = source.path() else { return Ok(None) };
-    let mut magic = [0; 4];
-    if source.open().is_ok_and(|mut file| file.read_exact(&mut magic).is_ok()) && magic == *b"PK\x03\x04" {
-        return Ok(Some("a zip archive may hold other files; write to another file with -o".into()));
+    if Compression::of_path(path).is_none() && is_compressed(&source) {
+        return Ok(Some("it is a zip archive, or compressed under a plain name; write to another file with -o".into()));
     }
     let mut output = match Output::create(path, input.threads()) {
         Ok(output) => output,
@@ -144,14 +147,31 @@ fn replace(
     };
     scan.forget_faults();
     rewrite(scan, index, step, &mut Copier::new(), &mut output, report)?;
-    let reason = if scan.is_cut() {
-        "it could not be read to its end"
-    } else if scan.met_legacy_text() && input.encoding.is_none() {
-        "it is not UTF-8, and a wrong guess would garble it; pass --encoding, or write to another file with -o"
-    } else {
-        return output.finish().map(|()| None);
+    match objection(scan, input) {
+        Some(reason) => Ok(Some(reason.into())),
+        None => output.finish().map(|()| None),
+    }
+}
+
+fn is_compressed(source: &Source) -> bool {
+    let start = |reader: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        reader.take(4).read_to_end(&mut bytes).ok().map(|_| bytes)
     };
-    Ok(Some(reason.into()))
+    let files = source.open().ok().zip(source.open().ok());
+    files.is_some_and(|(mut raw, again)| start(&mut raw) != start(&mut Decompressor::new(again)))
+}
+
+/// Why what was written must not replace what was read.
+fn objection(scan: &Scan<'_>, input: &Input) -> Option<&'static str> {
+    Some(match scan.decoding() {
+        _ if scan.is_cut() => "it could not be read to its end",
+        Decoding::Legacy if input.encoding.is_none() => {
+            "it is not UTF-8, and a wrong guess would garble it; pass --encoding, or write to another file with -o"
+        }
+        Decoding::Misfit => "not all of it is in one encoding; write to another file with -o, and without --encoding",
+        Decoding::Needless | Decoding::Legacy => return None,
+    })
 }
 
 fn list_changed(scan: &mut Scan<'_>, step: &impl Step<()>, report: &Report) -> Result<()> {

@@ -62,7 +62,7 @@ enum Side {
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
-    let mut output = args.output.open(1)?;
+    let mut output = scan.open_output(&args.output)?;
     let printed = if let Some(by) = &args.by {
         let top = args.top.unwrap_or(usize::MAX);
         let (groups, side) = if same_name(by, "player") {
