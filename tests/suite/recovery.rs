@@ -126,3 +126,17 @@ fn a_null_move_has_no_check_mark() {
     assert_eq!("0000++".parse::<notation_core::San>().unwrap().to_string(), "--");
     crate::laws::reads_soundly(b"[Variant \"Atomic\"]\n\n1. @@@@+ *", &ReadOptions::new(), 7);
 }
+
+#[test]
+fn a_copied_game_with_an_open_comment_does_not_swallow_the_next() {
+    let (mut copier, mut copy) = (notation_core::Copier::new(), Vec::new());
+    for game in ["1. e4 {never closed *", "1. d4 *"] {
+        copier.write(game.as_bytes(), &mut copy).unwrap();
+    }
+    check(&ReadOptions::new(), [(copy, "1. e4 {never closed *} * <layout> | 1. d4 * <layout>")]);
+}
+
+#[test]
+fn a_pawns_figurine_adds_nothing_to_a_whole_origin() {
+    assert_eq!("♙b2b1n".parse::<notation_core::San>(), "b2b1=N".parse());
+}

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::support::{Folder, GAMES, numbered_games};
+use crate::support::{Folder, numbered_games};
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {

@@ -61,7 +61,8 @@ fn strip_step(text: &str, letters: PieceLetters) -> Option<(San, &str)> {
             if has_rank { strip_rank(rest).map(|(rank, rest)| (Some(rank), rest))? } else { (None, rest) };
         let after_mark = rest.strip_prefix(CAPTURE_MARKS);
         let (to, after) = strip_square(after_mark.or_else(|| rest.strip_prefix(DASHES)).unwrap_or(rest))?;
-        let role = named.or((!has_file || !has_rank).then_some(Role::Pawn));
+        // `♙e2e4` prints as `e2e4`, so it is that move.
+        let role = named.filter(|&role| role != Role::Pawn).or((!has_file || !has_rank).then_some(Role::Pawn));
         if role == Some(Role::Pawn) && !has_file && (has_rank || strip_square(rest).is_none()) {
             return None;
         }
