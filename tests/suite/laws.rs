@@ -53,7 +53,10 @@ pub fn reads_soundly(input: &[u8], options: &ReadOptions, bytes_a_read: usize) {
             Ok(Entry::Game(record)) => {
                 depths_agree(&record);
                 seen.extend_from_slice(record.bytes());
-                games.push((record.bytes().to_vec(), record.tags().len() > 1 && record.terminator().is_some()));
+                // Whether a torn tag amid the moves starts a game depends on the rest of its line, which a copy lacks.
+                let has_torn_tag = record.to_movetext().is_err() && record.movetext().contains(['"', '“', '”', '„']);
+                let is_whole = record.tags().len() > 1 && record.terminator().is_some() && !has_torn_tag;
+                games.push((record.bytes().to_vec(), is_whole));
             }
             Ok(Entry::Unreadable(passage) | Entry::Text(passage)) => seen.extend_from_slice(passage.bytes()),
             Err(_) => return,
