@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::support::Folder;
-
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -22,7 +20,7 @@ fn every_shell_example_runs() {
     let search_path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
     let mut count = 0;
     for (path, page) in pages() {
-        let folder = Folder::new();
+        let folder = crate::support::Folder::new();
         let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
         let runs_here = |block: &&str| cfg!(feature = "parquet") || !block.contains("parquet");
         for block in blocks.filter(|block| !block.starts_with("cargo ")).filter(runs_here) {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::main_line::read_annotations;
+use super::plies::read_annotations;
 use super::{Record, span};
 use crate::syntax::{Fault, Notes, Parsed, Sink, Span};
 use crate::text::quoted;

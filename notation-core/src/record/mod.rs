@@ -2,11 +2,13 @@
 
 mod check;
 mod copier;
+mod decode;
 mod desk;
 mod entry;
 mod locate;
 mod main_line;
 mod movetext;
+mod plies;
 mod selector;
 mod setup;
 mod strict;
