@@ -87,7 +87,8 @@ struct Converted {
 
 /// Writes the games of `source` in export format. A broken one is reported, and costs no other.
 pub fn write_pgn(source: &Source, import: Import, input: &Input, out: &mut impl Write, report: &Report) -> Result<()> {
-    let encoding = input.encoding.as_ref().and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
+    let encoding =
+        input.encoding.and_then(|encoding| encoding_rs::Encoding::for_label(encoding.to_string().as_bytes()));
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(encoding).utf8_passthru(true).strip_bom(true);
     let text: Box<dyn Read> = Box::new(decoder.build(Decompressor::new(source.open()?)));

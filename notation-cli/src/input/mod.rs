@@ -47,8 +47,8 @@ pub struct Input {
     pub limit: Option<u64>,
 
     /// The text encoding, such as windows-1251 [default: UTF-8, else guessed game by game]
-    #[arg(long, value_name = "LABEL", value_parser = parse_encoding, help_heading = READING)]
-    pub encoding: Option<String>,
+    #[arg(long, value_name = "LABEL", help_heading = READING)]
+    pub encoding: Option<Encoding>,
 
     /// The language of the piece letters: en, de, fr, es, it, nl or ru [default: en]
     #[arg(long, value_name = "LANGUAGE", help_heading = READING)]
@@ -95,7 +95,7 @@ impl Input {
 
     pub fn read_options(&self) -> ReadOptions {
         let mut options = self.limits();
-        if let Some(encoding) = self.encoding.as_ref().and_then(|label| label.parse().ok()) {
+        if let Some(encoding) = self.encoding {
             options = options.encoding(encoding);
         }
         if let Some(pieces) = self.pieces {
@@ -132,8 +132,4 @@ fn parse_share(text: &str) -> Result<f64, String> {
     share
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or_else(|| "write a share of the games, like 0.01 or 1%".into())
-}
-
-fn parse_encoding(label: &str) -> Result<String, String> {
-    label.parse::<Encoding>().map(|_| label.to_owned()).map_err(|error| error.to_string())
 }

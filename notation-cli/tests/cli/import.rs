@@ -96,4 +96,5 @@ fn a_row_of_totals_gets_a_warning() {
 fn a_table_is_decoded_once() {
     let folder = Folder::new().with("t.csv", b"white,black,moves\nM\xfcller,B,e4\n");
     assert_eq!(folder.run("convert t.csv --encoding windows-1252 -c white").ok(), "white\nMüller\n");
+    assert_eq!(folder.run("convert t.csv --encoding latin-1 -c white").ok(), "white\nMüller\n");
 }

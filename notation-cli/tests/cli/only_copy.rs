@@ -56,6 +56,19 @@ fn an_archive_under_a_plain_name_is_not_unpacked_in_place() {
 }
 
 #[test]
+fn a_zip_archive_is_not_replaced_under_any_name() {
+    let (game, mut crc) = (b"1.e4 *", flate2::Crc::new());
+    crc.update(game);
+    let sizes = [crc.sum(), game.len() as u32, game.len() as u32].map(u32::to_le_bytes).concat();
+    let zip = [b"PK\x03\x04", &[0; 10][..], &sizes, b"\x05\0\0\0a.pgn", game, b"PK\x05\x06", &[0; 18]].concat();
+    for name in ["a.zip", "a.pgn", "a.pgn.gz"] {
+        let folder = Folder::new().with(name, &zip);
+        assert_eq!(folder.run(&format!("count {name}")).ok(), "1\n");
+        is_refused(&folder, &format!("fmt -i {name}"), name);
+    }
+}
+
+#[test]
 fn parts_of_an_earlier_split_get_a_warning() {
     let folder = Folder::new();
     folder.run("split games.pgn --games 1 -o parts").ok();

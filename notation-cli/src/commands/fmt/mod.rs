@@ -5,6 +5,7 @@ mod unchanged;
 
 use std::io::{Read, Write};
 use std::num::NonZero;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use notation_core::{Copier, Decompressor, WriteOptions, printable};
@@ -138,7 +139,7 @@ fn replace(
 ) -> Result<Option<String>> {
     let source = scan.sources()[index].clone();
     let Some(path) = source.path() else { return Ok(None) };
-    if Compression::of_path(path).is_none() && is_compressed(&source) {
+    if would_lose_its_packing(&source, path) {
         return Ok(Some("it is a zip archive, or compressed under a plain name; write to another file with -o".into()));
     }
     let mut output = match Output::create(path, input.threads()) {
@@ -153,13 +154,20 @@ fn replace(
     }
 }
 
-fn is_compressed(source: &Source) -> bool {
+/// The name says how a file is written, and no name gives a zip archive.
+fn would_lose_its_packing(source: &Source, path: &Path) -> bool {
     let start = |reader: &mut dyn Read| {
         let mut bytes = Vec::new();
         reader.take(4).read_to_end(&mut bytes).ok().map(|_| bytes)
     };
     let files = source.open().ok().zip(source.open().ok());
-    files.is_some_and(|(mut raw, again)| start(&mut raw) != start(&mut Decompressor::new(again)))
+    files.is_some_and(|(mut raw, again)| {
+        let raw = start(&mut raw);
+        match Compression::of_path(path) {
+            Some(_) => raw.is_some_and(|bytes| bytes.starts_with(b"PK")),
+            None => raw != start(&mut Decompressor::new(again)),
+        }
+    })
 }
 
 /// Why what was written must not replace what was read.
