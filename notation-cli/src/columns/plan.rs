@@ -88,6 +88,11 @@ impl Plan {
         BUILT_IN.iter().map(|column| column.name).chain(known_tags().iter().copied()).map(|name| -> &'a str { name })
     }
 
+    /// Whether `name` is one of those, or says that it is a tag's.
+    pub fn is_known(name: &str) -> bool {
+        name.starts_with("tag:") || Plan::known_names().any(|known| same_name(known, name))
+    }
+
     pub fn evaluator(&self) -> Evaluator {
         Evaluator::new(self)
     }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use csv::{ByteRecord, ReaderBuilder, StringRecord, Trim};
+use csv::{ByteRecord, ReaderBuilder, Trim};
 use notation_core::{Code, Diagnostic, Game, Severity};
 
 use super::header::{Header, MOST_LINES};
@@ -17,7 +17,7 @@ use crate::text::plural;
 const MOST_HEADER_BYTES: u64 = 256 << 10;
 
 pub struct Cells {
-    header: Arc<StringRecord>,
+    header: Arc<[(String, Role)]>,
     record: ByteRecord,
     is_guarded: bool,
 }
@@ -39,10 +39,9 @@ pub fn rows(text: impl Read, delimiter: u8, is_guarded: bool) -> Result<impl Ite
 
     let trim = if is_padded { Trim::All } else { Trim::None };
     let mut reader = ReaderBuilder::new().delimiter(delimiter).trim(trim).flexible(true).from_reader(table);
-    let header = Arc::new(reader.headers().context("cannot read the header")?.clone());
-    for name in header.iter() {
-        Role::of(name)?;
-    }
+    let names = reader.headers().context("cannot read the header")?.iter();
+    let header: Arc<[_]> =
+        names.map(|name| Role::of(name).map(|role| (name.to_owned(), role))).collect::<Result<_, _>>()?;
     let lines_above = memchr::memchr_iter(b'\n', &above).count() as u64;
     let records = reader.into_byte_records().filter(|record| !record.as_ref().is_ok_and(is_blank));
     let rows = records.map(move |record| match record.map_err(csv::Error::into_kind) {
@@ -76,11 +75,10 @@ impl Cells {
             return Err(bad_value(format_args!("the row has {cells}, and the header has {}", self.header.len())));
         }
         let not_utf8 = |_| Diagnostic::new(Code::BadEncoding, "the row is not UTF-8").with_hint("pass --encoding");
-        let cells: Vec<_> = self.record.iter().map(str::from_utf8).collect::<Result<_, _>>().map_err(not_utf8)?;
-        let cells: Vec<_> =
-            cells.into_iter().map(|cell| if self.is_guarded { unguarded(cell) } else { cell.into() }).collect();
-        let cells = self.header.iter().zip(cells.iter().map(|cell| &**cell)).filter(|(_, cell)| !cell.is_empty());
-        let game = row::to_game(cells, remarks)?;
+        let text = |cell| str::from_utf8(cell).map(|cell| if self.is_guarded { unguarded(cell) } else { cell.into() });
+        let cells: Vec<_> = self.record.iter().map(text).collect::<Result<_, _>>().map_err(not_utf8)?;
+        let filled = self.header.iter().zip(&cells).filter(|(_, cell)| !cell.is_empty());
+        let game = row::to_game(filled.map(|((name, role), cell)| Ok((name.as_str(), role, &**cell))), remarks)?;
         if may_be_a_total(&game) {
             let doubt = bad_value("the row has no moves, no result and no two players; it is written all the same");
             remarks.misfits.push(doubt.with_severity(Severity::Warning));

@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use notation_core::same_name;
-
 use crate::columns::Plan;
 
 /// The header is among this many lines.
@@ -36,9 +34,7 @@ impl Header {
         let line = String::from_utf8_lossy(line);
         let cells = || line.split(char::from(delimiter));
         let names = cells().map(|cell| cell.replace(['"', ' ', '\u{feff}'], ""));
-        let is_known =
-            |name: &String| name.starts_with("tag:") || Plan::known_names().any(|known| same_name(known, name));
-        let known_names = names.filter(is_known).collect::<BTreeSet<_>>().len();
+        let known_names = names.filter(|name| Plan::is_known(name)).collect::<BTreeSet<_>>().len();
         Header { offset, delimiter, known_names, is_padded: cells().skip(1).any(|cell| cell.starts_with(' ')) }
     }
 }

@@ -6,7 +6,7 @@ use std::mem;
 use notation_core::{Code, Diagnostic, Game};
 use serde_json::{Map, Value};
 
-use super::row::{self, Remarks};
+use super::row::{self, Remarks, Role};
 use super::{Item, Raw, bad_value};
 
 /// Cuts the input into objects without parsing them, so that threads can share that work, and a
@@ -121,7 +121,7 @@ pub fn to_game(text: &[u8], remarks: &mut Remarks) -> Result<Game, Diagnostic> {
         return tree.unwrap_or_else(as_tree);
     }
     let cells: Vec<_> = object.iter().filter_map(|(name, value)| Some((name, to_cell(value)?))).collect();
-    row::to_game(cells.iter().map(|(name, cell)| (name.as_str(), cell.as_str())), remarks)
+    row::to_game(cells.iter().map(|(name, cell)| Ok((name.as_str(), Role::of(name)?, cell.as_str()))), remarks)
 }
 
 /// The value as CSV would have it.

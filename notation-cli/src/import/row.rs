@@ -1,6 +1,6 @@
 //! A flat row as a game: what each column stands for.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
@@ -56,17 +56,21 @@ fn joined_words(name: &str) -> Cow<'_, str> {
 }
 
 /// The moves come from `movetext`, else from `moves` or `uci_moves` with `clocks` and `evals`.
-pub fn to_game<'a>(cells: impl Iterator<Item = (&'a str, &'a str)>, remarks: &mut Remarks) -> Result<Game, Diagnostic> {
+pub fn to_game<'a>(
+    cells: impl Iterator<Item = Result<(&'a str, impl Borrow<Role>, &'a str), Diagnostic>>,
+    remarks: &mut Remarks,
+) -> Result<Game, Diagnostic> {
     let (mut tags, mut computed) = (Tags::new(), Vec::new());
-    for (name, cell) in cells {
-        match Role::of(name)? {
-            Role::Tag(tag, kind) => {
+    for cell in cells {
+        let (name, role, cell) = cell?;
+        match *role.borrow() {
+            Role::Tag(ref tag, kind) => {
                 let value = respelled(cell, kind).unwrap_or_else(|reason| {
                     let misfit = in_column(name, format_args!("{reason}; it is written as it stands"));
                     remarks.misfits.push(misfit.with_severity(Severity::Warning));
                     Some(cell.into())
                 });
-                value.map(|value| tags.set(&tag, &value)).transpose()?;
+                value.map(|value| tags.set(tag, &value)).transpose()?;
             }
             Role::Computed(Field::OtherTags) => {
                 let others: Tags = serde_json::from_str(cell).map_err(|fault| in_column(name, fault))?;

@@ -11,7 +11,7 @@ const INTERRUPTED: i32 = 130;
 /// While this lives, an interrupt removes its path.
 pub struct Cleanup(PathBuf);
 
-/// Registers a temporary file or folder.
+/// Registers a temporary file.
 pub fn remove_on_interrupt(path: &Path) -> Cleanup {
     static HANDLER: Once = Once::new();
     // This declines where a signal is ignored on purpose, as under `nohup`.
@@ -34,7 +34,7 @@ fn temporaries() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 fn clean_up_and_exit() {
     let paths = temporaries();
     for path in paths.iter() {
-        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        let _ = fs::remove_file(path);
     }
     process::exit(INTERRUPTED);
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use notation_core::same_name;
 use regex::RegexBuilder;
 
 use super::Mistake;
@@ -109,7 +108,7 @@ impl<'a> Parser<'a> {
         }
         // `winner == white` is about a colour, not about the column of that name.
         let is_choice = matches!(column.kind(), Kind::Choice(_));
-        if is_choice || !matches!(*self.peek(), Token::Word(name) if is_known(name)) {
+        if is_choice || !matches!(*self.peek(), Token::Word(name) if Plan::is_known(name)) {
             return self.compare_with_literal(&column, comparison);
         }
         let span = self.span();
@@ -194,7 +193,7 @@ impl<'a> Parser<'a> {
             Token::Word(word) if !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word)) => word,
             _ => return Err(self.mistake("expected a column", "a test starts with one, as in min_elo >= 2200")),
         };
-        if let Some((meant, distance)) = nearest(name, Plan::known_names()).filter(|_| !is_known(name))
+        if let Some((meant, distance)) = nearest(name, Plan::known_names()).filter(|_| !Plan::is_known(name))
             && distance <= 1 + usize::from(name.len() >= 8)
         {
             let hint = format!("did you mean `{meant}`? For a tag of this name, write tag:{name}");
@@ -240,8 +239,4 @@ impl<'a> Parser<'a> {
     fn mistake(&self, message: impl Into<String>, hint: impl Into<String>) -> Mistake {
         Mistake::new(self.span(), message, hint)
     }
-}
-
-fn is_known(name: &str) -> bool {
-    name.starts_with("tag:") || Plan::known_names().any(|known| same_name(known, name))
 }

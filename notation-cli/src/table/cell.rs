@@ -36,22 +36,32 @@ fn append_delimited(text: &str, delimiter: u8, guards: bool, out: &mut Vec<u8>) 
     let is_special = |byte: u8| (byte == delimiter) | (byte == b'"') | (byte == b';') | (byte < b' ');
     let is_quoted = text.bytes().fold(false, |found, byte| found | is_special(byte));
     if !is_quoted {
-        return append_guarded(text, guards, out);
+        let is_guarded = append_guard(text, guards, out);
+        out.extend_from_slice(text.as_bytes());
+        return is_guarded;
     }
     out.push(b'"');
-    let pieces = text.split_inclusive(CELL_ENDS);
-    let is_guarded = pieces.fold(false, |any, piece| any | append_guarded(&piece.replace('"', "\"\""), guards, out));
+    let mut is_guarded = false;
+    for piece in text.split_inclusive(CELL_ENDS) {
+        is_guarded |= append_guard(piece, guards, out);
+        for part in piece.split_inclusive('"') {
+            out.extend_from_slice(part.as_bytes());
+            if part.ends_with('"') {
+                out.push(b'"');
+            }
+        }
+    }
     out.push(b'"');
     is_guarded
 }
 
+/// Appends the guard that must come before `piece`, and says whether there is one.
 #[inline]
-fn append_guarded(piece: &str, guards: bool, out: &mut Vec<u8>) -> bool {
+fn append_guard(piece: &str, guards: bool, out: &mut Vec<u8>) -> bool {
     let is_guarded = guards && needs_guard(piece);
     if is_guarded {
         out.push(b'\'');
     }
-    out.extend_from_slice(piece.as_bytes());
     is_guarded
 }
 

@@ -139,7 +139,7 @@ impl Position {
     }
 
     #[inline]
-    pub(super) fn occupied(&self) -> u64 {
+    pub(crate) fn occupied(&self) -> u64 {
         self.colors[0] | self.colors[1]
     }
 

@@ -47,7 +47,7 @@ impl Fingerprint {
         let outcome = record.outcome();
         let notes = if remarks.comments > 0 || remarks.len > 0 { record.movetext() } else { "" };
         let (mut wording, mut tag_bytes, mut tags) = (hash((notes, outcome)), 0, KeyTags::default());
-        for (name, value) in record.tags().filter(|(_, value)| is_known(value)) {
+        for (name, value) in record.tags().filter(|(_, value)| !is_unknown(value)) {
             // A sum, because the order of tags does not count.
             wording = wording.wrapping_add(hash((name, value)));
             tag_bytes += name.len() + value.len();
@@ -75,12 +75,6 @@ impl Fingerprint {
             commands: remarks.commands,
         })
     }
-}
-
-/// Most values show by their first byte that they are known.
-#[inline]
-fn is_known(value: &str) -> bool {
-    value.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) || !is_unknown(value)
 }
 
 /// Two bytes for each move; `None` if one is illegal.

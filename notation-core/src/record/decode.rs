@@ -30,7 +30,7 @@ impl Record<'_> {
         let Some(encoding) = guess.or(self.options.encoding.filter(|_| is_overruled)) else { return Ok(()) };
         // Up to the first bad byte, the decoded text is the input, unless a valid tag was mixed in.
         let first = self.text.bytes().zip(self.raw).position(|(decoded, &raw)| decoded != raw).unwrap_or(0);
-        let first = (0..=first).rfind(|&index| self.text.is_char_boundary(index)).unwrap_or(0);
+        let first = self.boundary(first);
         let note = if is_overruled {
             Note::new(Code::BadEncoding, first..first, format!("the text is valid UTF-8, but is read as {encoding}"))
                 .hint("without --encoding, each game's is told by itself")

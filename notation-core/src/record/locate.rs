@@ -70,7 +70,7 @@ impl Record<'_> {
         diagnostic
     }
 
-    fn boundary(&self, index: usize) -> usize {
+    pub(super) fn boundary(&self, index: usize) -> usize {
         (0..=index.min(self.text.len())).rfind(|&index| self.text.is_char_boundary(index)).unwrap_or(0)
     }
 

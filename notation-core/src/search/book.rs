@@ -8,7 +8,7 @@ use foldhash::fast::FixedState;
 
 use super::needs::{home_pawns, is_irreversible};
 use crate::text::printable;
-use crate::{Code, Color, Decompressor, Diagnostic, Eco, Game, Position, PositionKey, Reader, Record, is_unknown};
+use crate::{Code, Decompressor, Diagnostic, Eco, Game, Position, PositionKey, Reader, Record, is_unknown};
 
 /// A named opening.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -218,7 +218,7 @@ impl fmt::Debug for OpeningBook {
 }
 
 fn men(position: &Position) -> u8 {
-    (position.side(Color::White) | position.side(Color::Black)).count_ones() as u8
+    position.occupied().count_ones() as u8
 }
 
 /// A bit for each of the sixteen pawns that is still at home.

@@ -55,7 +55,7 @@ impl Pattern {
     /// Whether the position fits this pattern.
     #[inline]
     pub fn matches(&self, position: &Position) -> bool {
-        let empty = !(position.side(Color::White) | position.side(Color::Black));
+        let empty = !position.occupied();
         empty & !self.allowed[0] == 0
             && self.turn.is_none_or(|turn| turn == position.turn())
             && pieces().all(|piece| position.set_of(piece.color(), piece.role()) & !self.squares_for(piece) == 0)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::tag_pair::{Form, TagSpan};
 use super::window::{Scan, Window, is_line_break, trim_end};
-use crate::syntax::{LONGEST_RESULT, result_at};
+use crate::syntax::{LONGEST_RESULT, byte_set, result_at};
 
 /// The parts of a game, in bytes from its start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -190,11 +190,4 @@ impl Window<'_> {
 }
 
 /// The bytes that open a comment, a tag pair or a result, or that nest.
-static MATTERS_IN_MOVETEXT: [bool; 256] = {
-    let (mut table, bytes, mut i) = ([false; 256], b"{;%()[*01\xc2\xbd", 0);
-    while i < bytes.len() {
-        table[bytes[i] as usize] = true;
-        i += 1;
-    }
-    table
-};
+static MATTERS_IN_MOVETEXT: [bool; 256] = byte_set(b"{;%()[*01\xc2\xbd");

@@ -12,6 +12,7 @@ mod skim;
 
 pub(crate) use notes::{Fault, Note, Notes, Span};
 pub(crate) use parser::{Dialect, parse};
+pub(crate) use plain_san::byte_set;
 pub(crate) use replay::Replay;
 pub(crate) use result::{LONGEST_RESULT, closing_result, result_at};
 pub(crate) use sink::{Halt, Parsed, Sink};

@@ -31,5 +31,7 @@ pub use time_spent::ClockRules;
 /// Whether a tag's value is one of PGN's ways to say nothing: empty, `?`, `-` or `????.??.??`.
 #[inline]
 pub fn is_unknown(value: &str) -> bool {
-    matches!(value.trim(), "" | "?" | "-" | "????.??.??")
+    // Most values show by their first byte that they are known.
+    !value.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric)
+        && matches!(value.trim(), "" | "?" | "-" | "????.??.??")
 }

@@ -112,8 +112,7 @@ impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for Text<'r, L> {
 
     #[inline(always)]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
-        let is_known = self.0.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) || !is_unknown(self.0);
-        if is_known { visitor.visit_some(self) } else { visitor.visit_none() }
+        if is_unknown(self.0) { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     #[inline]
