@@ -19,6 +19,7 @@ fn the_import_format_needs_no_warning() {
     let table = [
         ("1.e4 e5 2.Nf3 2...Nc6 *", "1. e4 e5 2. Nf3 Nc6 *"),
         ("1 e4 1 ... e5 2 . Nf3 *", "1. e4 e5 2. Nf3 *"),
+        ("1 e4 e5 2 Nf3 (2 d4 d5 3 c4) Nc6 3 *", "1. e4 e5 2. Nf3 (2. d4 d5 3. c4) 2... Nc6 *"),
         ("e4 e5 Nf3 0-1", "1. e4 e5 2. Nf3 0-1"),
         ("1.e4!e5?!2.Nf3$14$32 1/2-1/2", "1. e4 $1 e5 $6 2. Nf3 $14 $32 1/2-1/2"),
         ("1. e4{a}e5(1...c5(1...e6))2.d4*", "1. e4 {a} 1... e5 (1... c5 (1... e6)) 2. d4 *"),
@@ -37,6 +38,14 @@ fn moves_in_other_spellings_are_read() {
         ("1. o-o *", "1. O-O * <nonstandard-move>"),
         ("1. O–O *", "1. O-O * <nonstandard-move>"),
         ("1.0-0 1-0", "1. O-O 1-0 <nonstandard-move>"),
+        ("1. 00 *", "1. O-O * <nonstandard-move>"),
+        ("1. O-O1-0", "1. O-O 1-0 <nonstandard-symbol>"),
+        ("1. 0-00-1", "1. O-O 0-1 <nonstandard-move> <nonstandard-symbol>"),
+        ("1. exd6(e.p.) *", "1. exd6 * <nonstandard-move>"),
+        ("1. exd6 (e.p.) *", "1. exd6 * <nonstandard-move>"),
+        ("1. Rh8 + *", "1. Rh8+ * <wrong-mark> <nonstandard-move>"),
+        ("1. e6. *", "1. e6 * <nonstandard-move>"),
+        ("1. --- *", "1. -- * <nonstandard-move>"),
         ("1. OO *", "1. O-O * <nonstandard-move>"),
         ("1. e1g1 *", "1. O-O * <nonstandard-move>"),
         ("1. e1h1 *", "1. O-O * <nonstandard-move>"),
@@ -65,6 +74,14 @@ fn moves_in_other_spellings_are_read() {
 #[test]
 fn symbols_and_the_work_of_word_processors_are_read() {
     let table = [
+        ("1. e4 1-0. {a}", "1. e4 1-0 {a} <nonstandard-symbol>"),
+        ("1. e4 0.5-0.5", "1. e4 1/2-1/2 <nonstandard-symbol>"),
+        ("1. e4 d61-0", "1. e4 d6 1-0 <nonstandard-symbol>"),
+        ("1. Nf31/2-1/2", "1. Nf3 1/2-1/2 <nonstandard-symbol>"),
+        (
+            "1. e4 (1. d4 1-0 +-) e5\n2. d4 *",
+            "1. e4 (1. d4 $18 {1-0}) 1... e5 2. d4 * <misplaced-annotation> <nonstandard-symbol>",
+        ),
         ("1. e4 1/2", "1. e4 1/2-1/2 <nonstandard-symbol>"),
         ("1. e4 ½-½", "1. e4 1/2-1/2 <nonstandard-symbol>"),
         ("1. e4 1–0", "1. e4 1-0 <nonstandard-symbol>"),
@@ -76,6 +93,7 @@ fn symbols_and_the_work_of_word_processors_are_read() {
         ("1.\u{a0}e4\u{a0}e5\u{a0}1-0", "1. e4 e5 1-0 <nonstandard-symbol>"),
         ("1. e4\u{2009}e5\u{202f}1-0", "1. e4 e5 1-0 <nonstandard-symbol>"),
         ("1. e4 e5 3. d4 *", "1. e4 e5 2. d4 * <wrong-move-number>"),
+        ("1. e4 e5 7. d4 d5 8 c4 *", "1. e4 e5 2. d4 d5 3. c4 * <wrong-move-number>"),
         ("$1 1. e4 *", "1. e4 $1 * <misplaced-annotation>"),
         ("1. e4 () e5 *", "1. e4 e5 * <misplaced-annotation>"),
         ("1. e4 (1. d4 1-0) e5 *", "1. e4 (1. d4 {1-0}) 1... e5 * <misplaced-annotation>"),
@@ -208,4 +226,34 @@ fn encodings_are_told_apart_game_by_game() {
     check(&chosen("cp1250"), [(encoding_rs::WINDOWS_1250.encode(&game("Dvořák")).0, "Dvořák: {Dvořák} *")]);
     check(&chosen("shift_jis"), [(encoding_rs::SHIFT_JIS.encode(&game("表")).0, "表: {表} *")]);
     check(&chosen("utf-8"), [([west("Müller"), west("Ash")].concat(), "<bad-encoding> | Ash: {Ash} *")]);
+}
+
+#[test]
+fn a_double_forfeit_is_no_castling() {
+    let game = |end: &str| format!("[Result \"0-0\"]\n\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 {end}");
+    let moves = |end: &str| format!("1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 {end}");
+    let table = [
+        (game("0-0"), moves("* <bad-value>")),
+        (game("0-0 {both absent}"), moves("* {both absent} <bad-value>")),
+        (game("4. O-O 0-0 0-0"), moves("4. O-O O-O * <bad-value> <nonstandard-move>")),
+        (game("4. 0-0"), moves("4. O-O * <bad-value> <nonstandard-move> <missing-result>")),
+        (game("0-0 *"), moves("4. O-O * <bad-value> <nonstandard-move>")),
+        (game("+/-").replace("0-0", "+/-"), moves("* <bad-value>")),
+    ];
+    check(&ReadOptions::new(), table);
+}
+
+#[test]
+fn stray_text_among_the_tags_does_not_cut_a_game() {
+    let game =
+        |first: &str, last: &str| format!("[Site \"?\"]{first}\n[White \"A\"]\n[Black \"B\"]{last}\n\n1. e4 1-0\n");
+    let table = [
+        (game("]", "]"), "A: 1. e4 1-0 <repaired-tag>"),
+        (game(" *", "*"), "A: 1. e4 1-0 <repaired-tag>"),
+        (game("<br>", "<br>"), "A: {<br>} {<br>} 1. e4 1-0 <repaired-tag>"),
+        (game("\n{my game}", ""), "A: {my game} 1. e4 1-0 <repaired-tag>"),
+        (game(" (rapid)", ""), "A: {(rapid)} 1. e4 1-0 <repaired-tag>"),
+        ("[White \"A\"] *\n[White \"B\"] *".into(), "A: * | B: *"),
+    ];
+    check(&ReadOptions::new(), table);
 }

@@ -121,7 +121,7 @@ fn tags_and_the_main_line_of_tidy_games_need_no_allocation() {
 #[test]
 fn long_stretches_without_a_move_are_read_once() {
     let mut line = MainLine::new();
-    for filler in ["1000. ", ". ", "{} \t", "$1 "] {
+    for filler in ["100. ", ". ", "{} \t", "$1 "] {
         let pgn = format!("{}1. e4 {} e5 *", "\n".repeat(100_000), filler.repeat(200_000));
         line.read(&Reader::new(pgn.as_bytes()).next_record().unwrap().unwrap()).unwrap();
         assert_eq!(line.len(), 2);
@@ -136,4 +136,14 @@ fn a_tree_cannot_be_built_deeper_than_it_can_be_read() {
     };
     let deepest = (0..=1000).try_fold(Line::new(), |line, _| nest(line)).unwrap();
     assert_eq!(nest(deepest).unwrap_err().code(), Code::TooDeep);
+}
+
+#[test]
+fn a_game_whose_tree_would_exhaust_memory_is_refused_before_it_is_built() {
+    let pgn = format!("[Event \"?\"]\n\n1. e4 {} *", "(d4)".repeat(1_200_000));
+    let peak = peak_bytes(|| {
+        let error = Reader::new(pgn.as_bytes()).next_record().unwrap().unwrap().to_game().unwrap_err();
+        assert_eq!(error.code(), Code::GameTooLarge);
+    });
+    assert!(peak < 4 * pgn.len() as isize, "{peak} bytes");
 }

@@ -20,17 +20,24 @@ pub(crate) fn whole_move(text: &str, letters: PieceLetters) -> Option<San> {
 
 /// The move that `text` opens with, without its check mark, and the rest.
 pub(crate) fn strip_move(text: &str, letters: PieceLetters) -> Option<(San, &str)> {
-    strip_castling(text).or_else(|| strip_null(text)).or_else(|| strip_drop(text)).or_else(|| strip_step(text, letters))
+    strip_null(text).or_else(|| strip_castling(text)).or_else(|| strip_drop(text)).or_else(|| strip_step(text, letters))
 }
 
 pub(crate) fn strip_en_passant(text: &str) -> Option<&str> {
-    ["e.p.", "e. p.", "e.p", "ep.", "ep"].iter().find_map(|mark| text.strip_prefix(mark))
+    ["e.p.", "e. p.", "e.p", "ep.", "ep", "(e.p.)", "(e. p.)", "(e.p)", "(ep)"]
+        .iter()
+        .find_map(|mark| text.strip_prefix(mark))
 }
 
-fn strip_castling(text: &str) -> Option<(San, &str)> {
-    fn strip_joined_ring(text: &str) -> Option<&str> {
-        text.strip_prefix(DASHES).map_or_else(|| text.strip_prefix('O'), |rest| rest.strip_prefix(CASTLING_RINGS))
-    }
+fn strip_castling<'t>(text: &'t str) -> Option<(San, &'t str)> {
+    let first = text.chars().next()?;
+    let strip_joined_ring = |text: &'t str| match text.strip_prefix(DASHES) {
+        Some(rest) => rest.strip_prefix(CASTLING_RINGS),
+        // Zeros with no dash are castling only by themselves: `O-O0-1` ends with a result.
+        None => text
+            .strip_prefix('O')
+            .or_else(|| text.strip_prefix('0').filter(|rest| first == '0' && !rest.starts_with(['-', '.']))),
+    };
     let rest = strip_joined_ring(text.strip_prefix(CASTLING_RINGS)?)?;
     Some(match strip_joined_ring(rest) {
         Some(rest) => (San::new_castling(CastlingSide::Queenside), rest),
@@ -39,7 +46,7 @@ fn strip_castling(text: &str) -> Option<(San, &str)> {
 }
 
 fn strip_null(text: &str) -> Option<(San, &str)> {
-    ["--", "Z0", "0000", "@@@@"].iter().find_map(|null| Some((San::NULL, text.strip_prefix(null)?)))
+    ["---", "--", "Z0", "0000", "@@@@"].iter().find_map(|null| Some((San::NULL, text.strip_prefix(null)?)))
 }
 
 fn strip_drop(text: &str) -> Option<(San, &str)> {

@@ -7,7 +7,7 @@ use crate::{Comment, Diagnostic, Game, Line, Movetext, Nag, Node, Outcome, Posit
 /// Merges games into one tree for each starting position.
 ///
 /// The move that was met first stays the main line. Every comment and NAG is kept, once for each
-/// move that has it. A tree has the tags and the result that all of its games share.
+/// move that has it, and every `%` line once. A tree has the tags and the result that all of its games share.
 ///
 /// ```
 /// let mut merger = notation_core::collection::Merger::new();
@@ -53,6 +53,7 @@ enum Note {
     Before(Comment),
     Nag(Nag),
     After(Comment),
+    EscapeLine(String),
 }
 
 impl Merger {
@@ -104,6 +105,7 @@ impl Tree {
             self.outcome = Outcome::Unknown;
         }
         self.note(0, line.comments().iter().cloned().map(Note::After));
+        self.note(0, game.escape_lines.iter().cloned().map(Note::EscapeLine));
         let end = self.graft(0, line, &[], plies);
         self.note(end, line.comments_after().iter().cloned().map(Note::After));
     }
@@ -159,14 +161,18 @@ impl Tree {
 
     fn into_game(mut self) -> Result<Game, Diagnostic> {
         self.noted = HashSet::new();
-        let mut line = Line::new();
+        let (mut line, mut escape_lines) = (Line::new(), Vec::new());
         for note in self.notes.remove(&0).unwrap_or_default() {
-            if let Note::After(comment) = note {
-                line.comments_mut().push(comment);
+            match note {
+                Note::Before(comment) | Note::After(comment) => line.comments_mut().push(comment),
+                Note::EscapeLine(text) => escape_lines.push(text),
+                Note::Nag(_) => {}
             }
         }
         self.continue_line(&mut line, 0, 0)?;
-        Game::from_parts(self.tags, Movetext::from_line(line, self.outcome))
+        let mut game = Game::from_parts(self.tags, Movetext::from_line(line, self.outcome))?;
+        game.escape_lines = escape_lines;
+        Ok(game)
     }
 
     /// Adds the first replies from `parent` on, each with the others as its variations.
@@ -197,6 +203,7 @@ impl Tree {
                 (Note::Before(comment), None) => node.add_comment_before(comment),
                 (Note::Nag(nag), _) => node.add_nag(nag),
                 (Note::After(comment), _) => node.add_comment(comment),
+                (Note::EscapeLine(_), _) => {}
             }
         }
         Some(node)

@@ -2,7 +2,8 @@ use crate::{Game, Line, Movetext, Node, Outcome};
 
 /// One game for each line of a tree, the main line first.
 ///
-/// Each has the tree's tags, and the comments and NAGs along its moves. Only the main line has a result.
+/// Each has the tree's tags, and the comments and NAGs along its moves. Only the main line has a result,
+/// and the `%` lines.
 ///
 /// ```
 /// let tree = "1. e4 e5 (1... c5 {sharp}) 2. Nf3 1-0".parse()?;
@@ -55,7 +56,11 @@ impl Iterator for Unmerge<'_> {
             tags.retain(|name, _| !matches!(name, "Result" | "PlyCount" | "Termination"));
             outcome = Outcome::Unknown;
         }
-        Some(Game::assemble(tags, Movetext::from_line(moves, outcome), self.tree.start_position().cloned()))
+        let mut game = Game::assemble(tags, Movetext::from_line(moves, outcome), self.tree.start_position().cloned());
+        if is_main {
+            game.escape_lines.clone_from(&self.tree.escape_lines);
+        }
+        Some(game)
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct Builder<'a> {
     pending: Vec<Comment>,
     after_result: bool,
     first_ply: Option<u64>,
-    escape_lines: Vec<&'a str>,
+    escape_lines: Vec<String>,
 }
 
 impl<'a> Builder<'a> {
@@ -36,23 +36,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Takes the `%` lines and `;` comments that stand between tags.
-    pub fn read_gaps(&mut self, gaps: impl Iterator<Item = Span>) {
-        for gap in gaps.filter(|gap| gap.len() > 2) {
-            let mut start = gap.start;
-            for line in self.text[gap].split(['\n', '\r']) {
-                match line.find(';') {
-                    _ if line.starts_with('%') => self.escape_lines.push(line),
-                    Some(mark) => self.comment(start + mark + 1..start + line.len(), 0),
-                    None => {}
-                }
-                start += line.len() + 1;
-            }
-        }
-    }
-
     /// The tree, and the `%` lines, which are no part of it.
-    pub fn finish(mut self, outcome: Outcome) -> (Movetext, Vec<&'a str>) {
+    pub fn finish(mut self, outcome: Outcome) -> (Movetext, Vec<String>) {
         self.forget_number();
         (Movetext { line: self.line, outcome, first_ply: self.first_ply.unwrap_or(0) }, self.escape_lines)
     }
@@ -114,7 +99,7 @@ impl Sink for Builder<'_> {
     }
 
     fn escape_line(&mut self, span: Span) {
-        self.escape_lines.push(&self.text[span]);
+        self.escape_lines.push(self.text[span].to_owned());
     }
 
     fn enter_variation(&mut self) {

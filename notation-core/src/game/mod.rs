@@ -39,7 +39,8 @@ use crate::{Code, Diagnostic, EnPassant, Move, Outcome, Position, ReadOptions, R
 /// It parses from and prints as PGN. With serde it is a versioned tree in any format.
 ///
 /// Two games are equal when they write the same PGN: the order of tags does not count, and a
-/// missing tag of the Seven Tag Roster is the same as its placeholder.
+/// missing tag of the Seven Tag Roster is the same as its placeholder. `%` lines are printed after
+/// the tags, but are no part of equality or of the serde form.
 ///
 /// ```
 /// use notation_core::Game;
@@ -57,6 +58,8 @@ pub struct Game {
     tags: Tags,
     movetext: Movetext,
     start: Option<Position>,
+    /// The `%` lines, each with its `%`.
+    pub(crate) escape_lines: Vec<String>,
     /// The end of the main line, once `play` has needed it.
     end: Option<Box<Position>>,
 }
@@ -108,7 +111,7 @@ impl Game {
                 )
             }
         };
-        let mut game = Game { tags, movetext, start, end: None };
+        let mut game = Game { tags, movetext, start, escape_lines: Vec::new(), end: None };
         if game.start.is_some() && game.tag("FEN").is_some_and(|fen| !is_unknown(fen)) {
             game.tags.insert("SetUp", "1");
         }
@@ -168,7 +171,8 @@ impl Game {
     fn change_setup<T>(&mut self, change: impl FnOnce(&mut Tags) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
         let mut tags = self.tags.clone();
         let changed = change(&mut tags)?;
-        *self = Game::from_parts(tags, self.movetext.clone())?;
+        let game = Game::from_parts(tags, self.movetext.clone())?;
+        *self = Game { escape_lines: std::mem::take(&mut self.escape_lines), ..game };
         Ok(changed)
     }
 
@@ -240,7 +244,7 @@ fn play_or_blame(position: &mut Position, san: crate::San) -> Result<crate::San,
 /// Reads text that must hold exactly one game.
 fn read_one<T>(text: &str, read: impl FnOnce(&Record<'_>) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
     let mut reader =
-        ReadOptions::new().max_depth(DEPTH_CEILING).max_game_bytes(text.len()).from_reader(text.as_bytes());
+        ReadOptions::new().max_depth(DEPTH_CEILING).max_game_bytes(usize::MAX).from_reader(text.as_bytes());
     let one = read(&reader.next_record().ok_or_else(|| Diagnostic::new(Code::GameCount, "the text holds no game"))??)?;
     match reader.next_record().transpose()? {
         Some(second) => Err(second.error(Code::GameCount, "the text holds more than one game")),

@@ -51,17 +51,13 @@ impl Default for WriteOptions {
 impl Game {
     /// Appends the game to a buffer as UTF-8, with the blank line that follows a game.
     pub fn append_to(&self, options: &WriteOptions, out: &mut Vec<u8>) {
-        self.write(options, &[], out);
-    }
-
-    pub(crate) fn write(&self, options: &WriteOptions, escape_lines: &[&str], out: &mut Vec<u8>) {
         if options.keep_tag_order {
             let missing = super::ROSTER.into_iter().filter(|(name, _)| self.tag(name).is_none());
             self.tags.iter().chain(missing).for_each(|tag| write_tag(tag, out));
         } else {
             self.tags.in_export_order().into_iter().for_each(|tag| write_tag(tag, out));
         }
-        for line in escape_lines {
+        for line in &self.escape_lines {
             out.extend_from_slice(line.as_bytes());
             out.push(b'\n');
         }

@@ -1,6 +1,7 @@
 //! Turns a cut of the input into a record, or into a complaint.
 
 use super::decode::{Decoded, decode, unescape};
+use super::size::MOST_TAGS;
 use super::{Entry, Passage, Record, span};
 use crate::split::{Cut, Form, Kind, TagSpan};
 use crate::syntax::{Note, Notes, closing_result};
@@ -61,7 +62,11 @@ impl Desk {
         self.decoded = None;
         let raw = &bytes[cut.bytes.clone()];
         let text = match (cut.kind, self.trusts_utf8, as_text(raw)) {
-            (Kind::Game { plain: true, .. }, true, Some(text)) if self.options.transcoded.is_none() => text,
+            (Kind::Game { plain: true, .. }, true, Some(text))
+                if self.options.transcoded.is_none() && cut.tags.len() <= MOST_TAGS =>
+            {
+                text
+            }
             (.., valid) => self.prepare_untidy(raw, valid, cut, tags)?,
         };
         Ok(self.record(raw, text, cut, tags))
@@ -80,6 +85,7 @@ impl Desk {
             tags,
             unescaped: &self.unescaped,
             movetext,
+            terminated: matches!(cut.kind, Kind::Game { terminated: true, .. }),
             place: &cut.place,
             options: &self.options,
             notes: &self.notes,
@@ -98,6 +104,10 @@ impl Desk {
         let (Kind::Game { movetext, terminated, .. }, own_tags) = (cut.kind, &tags[cut.tags.clone()]) else {
             return Err(Diagnostic::new(Code::NotPgn, "this is no game"));
         };
+        if own_tags.len() > MOST_TAGS {
+            let record = Record { tags: &[], movetext: 0, ..self.record(raw, "", cut, tags) };
+            return Err(record.error(Code::GameTooLarge, "the game has more than a million tags"));
+        }
         let is_overruled = valid.is_some_and(|text| !self.trusts_utf8 && !text.is_ascii());
         let valid = valid.filter(|text| self.trusts_utf8 || text.is_ascii());
         let mut guess = None;
@@ -124,7 +134,8 @@ impl Desk {
             ));
         }
         record.judge_encoding(guess, is_overruled)?;
-        if !terminated && closing_result(record.text.as_bytes()).is_none() {
+        record.note_stray_text();
+        if !terminated && closing_result(record.text.as_bytes()).is_none() && record.terminator_of_its_own().is_none() {
             record.note_missing_result();
         }
         Ok(valid.unwrap_or_default())
@@ -149,8 +160,17 @@ impl Desk {
         let line = raw[..raw.len().min(256)].split(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
         let text = String::from_utf8_lossy(line);
         let (notes, options) = (&self.notes, &self.options);
-        let record =
-            Record { raw, text: &text, tags: &[], unescaped: &[], movetext: 0, place: &cut.place, options, notes };
+        let record = Record {
+            raw,
+            text: &text,
+            tags: &[],
+            unescaped: &[],
+            movetext: 0,
+            terminated: false,
+            place: &cut.place,
+            options,
+            notes,
+        };
         let words = text.len() - text.trim_start().len()..text.len();
         if matches!(cut.kind, Kind::Text { .. }) && raw.starts_with(b"\xff\xfe[\0") | raw.starts_with(b"\xfe\xff\0[") {
             let note =

@@ -80,9 +80,13 @@ impl MainLine {
             return parsed.map(drop);
         }
         // Something is off. Playing while parsing is slower, but knows where each move is written.
+        let written = std::mem::take(&mut self.plies.sans);
         self.plies.clear();
         let mut collector = Collector::new(&mut self.plies, record);
         self.end = record.replay(self.start.clone(), false, &mut collector)?.1;
+        if !self.canonical {
+            self.plies.sans = written;
+        }
         Ok(())
     }
 

@@ -5,12 +5,14 @@ mod copier;
 mod decode;
 mod desk;
 mod entry;
+mod gaps;
 mod locate;
 mod main_line;
 mod movetext;
 mod plies;
 mod selector;
 mod setup;
+mod size;
 mod strict;
 mod tree;
 
@@ -38,6 +40,8 @@ pub struct Record<'a> {
     /// By tag, the values that differ from their text. Empty if all are plain.
     unescaped: &'a [String],
     movetext: usize,
+    /// Whether the splitter found a standard result at the end.
+    terminated: bool,
     place: &'a Place,
     options: &'a ReadOptions,
     notes: &'a Notes,

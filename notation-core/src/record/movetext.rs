@@ -3,23 +3,43 @@
 use std::ops::ControlFlow;
 
 use super::Record;
-use crate::syntax::{self, Dialect, Fault, Halt, Notes, Parsed, Replay, Sink, closing_result};
+use super::size::MEASURED_FROM;
+use crate::syntax::{self, Dialect, Fault, Halt, Input, Notes, Parsed, Replay, Sink, closing_result};
 use crate::{Code, Diagnostic, Move, Outcome, PieceLetters, Position, Severity};
 
 impl Record<'_> {
     /// The result that ends the movetext, if there is one.
     pub fn terminator(&self) -> Option<Outcome> {
-        let parsed = || syntax::parse(self.text, self.movetext, self.options.dialect, &Notes::default(), &mut ());
+        let parsed = || syntax::parse(self.input(), self.options.dialect, &Notes::default(), &mut ());
         let movetext = &self.text.as_bytes()[self.movetext..];
         // A result may also end a `;` comment, where it does not count.
         let plain = closing_result(movetext);
         plain.filter(|_| memchr::memchr2(b';', b'%', movetext).is_none()).or_else(|| parsed().unwrap_or(plain))
     }
 
+    #[inline]
+    pub(super) fn input(&self) -> Input<'_> {
+        let other_result = if self.terminated { None } else { self.nonstandard_result() };
+        Input { text: self.text, start: self.movetext, other_result }
+    }
+
+    /// A Result tag such as `0-0` or `+/-`, which no `Outcome` can hold.
+    fn nonstandard_result(&self) -> Option<&str> {
+        self.tag("Result").map(str::trim).filter(|result| result.parse::<Outcome>().is_err())
+    }
+
+    /// The terminator, if the Result tag is not a standard one and so may be what ends the movetext.
+    pub(super) fn terminator_of_its_own(&self) -> Option<Outcome> {
+        self.nonstandard_result().and_then(|_| self.terminator())
+    }
+
     /// Gives the terminator, unless there is none or the sink stopped early.
     #[inline]
     pub(super) fn parse(&self, sink: &mut impl Sink) -> Result<Option<Outcome>, Fault> {
-        match syntax::parse(self.text, self.movetext, self.options.dialect, self.notes, sink) {
+        if self.text.len() >= MEASURED_FROM {
+            self.check_tree_size()?;
+        }
+        match syntax::parse(self.input(), self.options.dialect, self.notes, sink) {
             Ok(Some(outcome)) => Ok(Some(outcome)),
             Ok(None) => {
                 self.note_missing_result();
@@ -91,23 +111,20 @@ impl Record<'_> {
             let (dialect, notes) = (Dialect { pieces, ..self.options.dialect }, Notes::default());
             let parsed = match start.clone() {
                 Some(start) => syntax::parse(
-                    self.text,
-                    self.movetext,
+                    self.input(),
                     dialect,
                     &notes,
-                    &mut Replay::new(self.text, &notes, start, false, &mut ()),
+                    &mut Replay::new(self.text, &notes, start, true, &mut ()),
                 ),
-                None => syntax::parse(self.text, self.movetext, dialect, &notes, &mut ()),
+                None => syntax::parse(self.input(), dialect, &notes, &mut ()),
             };
             if let Err(Halt::Fault(fault)) = parsed { fault.span.start } else { usize::MAX }
         };
         let reaches = PieceLetters::ALL.map(|pieces| (pieces, reach(pieces)));
         let best = reaches.iter().map(|&(_, reach)| reach).max().unwrap_or(0);
-        let fitting: Vec<_> = reaches
-            .iter()
-            .filter(|&&(_, reach)| reach == best && best > fault.span.end)
-            .map(|&(pieces, _)| pieces)
-            .collect();
+        let own = reach(self.options.dialect.pieces).max(fault.span.end);
+        let fitting: Vec<_> =
+            reaches.iter().filter(|&&(_, reach)| reach == best && best > own).map(|&(pieces, _)| pieces).collect();
         if fitting.is_empty() {
             return fault;
         }

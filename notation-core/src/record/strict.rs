@@ -77,7 +77,7 @@ impl Record<'_> {
         let mut typesetting =
             Typesetting { text, notes, black_to_move: vec![black_first], number: None, interrupted: true };
         // A fault in the movetext has been reported already.
-        let _ = syntax::parse(text, self.movetext, self.options.dialect, notes, &mut typesetting);
+        let _ = syntax::parse(self.input(), self.options.dialect, notes, &mut typesetting);
     }
 
     fn check_roster(&self) {

@@ -8,13 +8,15 @@ use crate::{Code, Diagnostic, EnPassant, Game, Movetext, Outcome, Position, Seve
 
 /// Parses movetext that is not part of any input.
 pub(crate) fn parse_movetext(text: &str) -> Result<Movetext, Diagnostic> {
-    let (options, notes) = (&crate::ReadOptions::new().max_depth(usize::MAX), &Default::default());
+    let (options, notes) =
+        (&crate::ReadOptions::new().max_depth(usize::MAX).max_game_bytes(usize::MAX), &Default::default());
     Record {
         raw: text.as_bytes(),
         text,
         tags: &[],
         unescaped: &[],
         movetext: 0,
+        terminated: false,
         place: &Default::default(),
         options,
         notes,
@@ -38,7 +40,7 @@ impl Record<'_> {
     ///
     /// A variant that is not played is only parsed.
     pub fn to_game(&self) -> Result<Game, Diagnostic> {
-        self.build().map(|(game, _)| game).map_err(|fault| self.locate(&fault, Severity::Error))
+        self.build().map_err(|fault| self.locate(&fault, Severity::Error))
     }
 
     /// Reads the game, lets `edit` change it, and appends it in export format with its `%` lines.
@@ -51,26 +53,28 @@ impl Record<'_> {
         edit: impl FnOnce(&mut Game),
         out: &mut Vec<u8>,
     ) -> Result<(), Diagnostic> {
-        let (mut game, escape_lines) = self.build().map_err(|fault| match self.setup() {
+        let mut game = self.build().map_err(|fault| match self.setup() {
             Ok(None) if fault.code == Code::UnexpectedText => self.locate(&self.unplayed_variant(), Severity::Warning),
             _ => self.locate(&fault, Severity::Error),
         })?;
         edit(&mut game);
-        game.write(options, &escape_lines, out);
+        game.append_to(options, out);
         Ok(())
     }
 
-    fn build(&self) -> Result<(Game, Vec<&str>), Fault> {
+    fn build(&self) -> Result<Game, Fault> {
         let start = self.setup()?;
         let mut builder = Builder::new(self.text, self.notes);
-        builder.read_gaps(self.tags.windows(2).map(|pair| span((pair[0].end, pair[1].start))));
+        self.feed_gaps(&mut builder);
         let terminator = match start.clone() {
             Some(start) => self.replay(start, true, &mut builder)?.0,
             None => self.parse(&mut builder)?,
         };
         self.note_result_mismatch(terminator);
         let (movetext, escape_lines) = builder.finish(terminator.unwrap_or_default());
-        Ok((Game::assemble(self.standard_tags(start.as_ref()), movetext, start), escape_lines))
+        let mut game = Game::assemble(self.standard_tags(start.as_ref()), movetext, start);
+        game.escape_lines = escape_lines;
+        Ok(game)
     }
 
     /// The tags once each, with the spellings that other programs depend on put right.

@@ -10,36 +10,73 @@ use crate::syntax::result_at;
 const LONGEST_WORD: usize = 24;
 
 impl Window<'_> {
-    /// Whether a game with no tags starts here, with a move number and a move.
+    /// Whether a game with no tags starts here, with White's first move and its number.
     ///
-    /// At the start of the input a comment may come first, and a list of moves needs no numbers.
+    /// At the start of the input a comment may come first, and any number will do, or none.
     pub(super) fn opens_moves(self, index: usize, first: bool) -> Scan<bool> {
-        let number = if first { self.skip_comments(index)? } else { index };
+        let start = if first { self.skip_comments(index)? } else { index };
+        match self.numbered_move(start)? {
+            Some(opens_game) => Ok(first || opens_game),
+            None if first => self
+                .past_bare_move(start)?
+                .map_or(Ok(false), |next| Ok(self.at(next)?.is_none() || self.continues_moves(next)?)),
+            None => Ok(false),
+        }
+    }
+
+    /// Whether more moves of the same game follow a result, with no blank line between.
+    pub(super) fn moves_go_on(self, index: usize) -> Scan<bool> {
+        let mut start = self.skip_blanks(index)?;
+        if self.at(start)?.is_some_and(is_line_break) {
+            start = self.skip_blanks(self.past_line_break(start)?)?;
+        }
+        if self.at(start)?.is_none_or(|byte| is_line_break(byte) || matches!(byte, b'[' | b'-')) {
+            return Ok(false);
+        }
+        match self.numbered_move(start)? {
+            Some(opens_game) => Ok(!opens_game),
+            None => self.past_bare_move(start)?.map_or(Ok(false), |next| self.continues_moves(next)),
+        }
+    }
+
+    /// If a number and a move stand here, whether that is White's first move.
+    fn numbered_move(self, number: usize) -> Scan<Option<bool>> {
         let dots = self.skip(number, |byte| byte.is_ascii_digit())?;
-        if dots == number {
-            let Some(end) = first.then(|| self.past_move(number)).transpose()?.flatten() else { return Ok(false) };
-            let next = self.skip_comments(self.skip(end, |byte| b"+#!?".contains(&byte))?)?;
-            return Ok(self.at(next)?.is_none()
-                || self.past_move(next)?.is_some()
-                || result_at(self.bytes, next).is_some());
-        }
         let mut word = self.skip(dots, |byte| byte == b'.' || is_blank(byte))?;
-        for ellipsis in ["…".as_bytes(), b"\x85", "\u{a0}".as_bytes(), b"\xa0"] {
-            word += if self.has(word, ellipsis)? { ellipsis.len() } else { 0 };
+        let mut is_black = self.bytes[dots..word].iter().filter(|&&byte| byte == b'.').count() > 1;
+        for (mark, is_ellipsis) in
+            [("…".as_bytes(), true), (b"\x85", true), ("\u{a0}".as_bytes(), false), (b"\xa0", false)]
+        {
+            if self.has(word, mark)? {
+                (word, is_black) = (word + mark.len(), is_black || is_ellipsis);
+            }
         }
-        Ok(word > dots && self.past_move(self.skip_comments(word)?)?.is_some())
+        let is_move = dots > number && word > dots && self.past_move(self.skip_comments(word)?)?.is_some();
+        Ok(is_move.then(|| !is_black && matches!(self.bytes[number..dots], [b'1'] | [b'0', b'1'])))
+    }
+
+    /// Where the next word starts, if a move with no number stands here.
+    fn past_bare_move(self, index: usize) -> Scan<Option<usize>> {
+        let Some(end) = self.past_move(index)? else { return Ok(None) };
+        self.skip_comments(self.skip(end, |byte| b"+#!?".contains(&byte))?).map(Some)
+    }
+
+    fn continues_moves(self, index: usize) -> Scan<bool> {
+        Ok(self.past_move(index)?.is_some()
+            || result_at(self.bytes, index).is_some()
+            || self.numbered_move(index)?.is_some())
     }
 
     /// The end of a move in any language, if one stands here as a word of its own.
-    fn past_move(self, index: usize) -> Scan<Option<usize>> {
+    pub(super) fn past_move(self, index: usize) -> Scan<Option<usize>> {
         self.at(index + LONGEST_WORD)?;
         let word = &self.bytes[index..self.bytes.len().min(index + LONGEST_WORD)];
         let text = word.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         let mut moves = PieceLetters::ALL.into_iter().filter_map(|letters| strip_move(text, letters));
-        let whole = moves.find(|(san, rest)| {
-            !san.is_null() && !rest.starts_with(char::is_alphanumeric) || {
-                san.is_null() && rest.starts_with(char::is_whitespace)
-            }
+        let whole = moves.find(|(san, rest)| match rest.chars().next() {
+            None => true,
+            Some(next) if san.is_null() => next.is_whitespace(),
+            Some(next) => !next.is_alphanumeric() || result_at(word, text.len() - rest.len()).is_some(),
         });
         Ok(whole.map(|(_, rest)| index + text.len() - rest.len()))
     }
@@ -68,13 +105,23 @@ impl Window<'_> {
         if !before.last().is_some_and(|&last| last.is_ascii_graphic() && last != b']') {
             return Ok(false);
         }
+        // Stray text may stand between two tags, but not before a blank line, and never ends as a result does.
+        let line_breaks = |kind: u8| self.bytes[before.len()..index].iter().filter(|&&byte| byte == kind).count();
+        if line_breaks(b'\n').max(line_breaks(b'\r')) < 2 && !matches!(before.last(), Some(b'0'..=b'9' | b'*')) {
+            return Ok(false);
+        }
         let Some(line_break) = before.iter().rposition(|&byte| is_line_break(byte)) else { return Ok(false) };
         let line = Window::whole(&before[line_break + 1..]);
         if matches!(line.at(line.skip_blanks(0)?)?, Some(b'[' | b'%' | b';' | b']' | b'"')) {
             return Ok(false);
         }
         let is_quoted = line.bytes.iter().any(|&byte| byte == b'"' || !byte.is_ascii());
-        if is_quoted && memchr::memchr_iter(b'[', line.bytes).any(|bracket| line.opens_tag(bracket).unwrap_or(true)) {
+        let opens_tag = |bracket| line.opens_tag(bracket).unwrap_or(true);
+        let closes_tag = |bracket| trim_end(&line.bytes[..bracket]).ends_with(b"\"");
+        if is_quoted
+            && memchr::memchr2_iter(b'[', b']', line.bytes)
+                .any(|index| opens_tag(index) || closes_tag(index) && line.bytes[index] == b']')
+        {
             return Ok(false);
         }
         Ok(self.run(index)?.is_ok())

@@ -4,6 +4,7 @@ mod between;
 mod game;
 mod plain;
 mod tag_pair;
+mod tag_section;
 mod window;
 
 use std::ops::Range;

@@ -180,6 +180,8 @@ fn first_result(lanes: impl Lanes, bytes: &[u8], start: usize, lines: &mut u64) 
             let stop = block + stops.trailing_zeros() as usize;
             let start = match *chunk::<{ LONGEST_RESULT + 2 }>(bytes, stop - 1)? {
                 [b'0' | b'1', b'-' | b'/', ..] => stop - 1,
+                [b'4', b'-' | b'/', ..] => stop,
+                [b'5', b'-' | b'/', ..] => stop - 3,
                 [before, b'*', ..] if before != b'\r' => stop,
                 _ => return Ok(None),
             };
@@ -217,10 +219,10 @@ fn skip_long_line(lanes: impl Lanes, bytes: &[u8], mut start: usize, lines: &mut
     start
 }
 
-/// `"`, `*`, and `-` and `/` after `0` or `1`.
+/// `"`, `*`, and `-` and `/` after `0`, `1`, `4` or `5`.
 #[inline(always)]
 fn marks<B: Block>(before: B, block: B) -> B::Flags {
-    block.with_bits(8).equal(b'*') | before.with_bits(1).equal(b'1') & block.with_bits(2).equal(b'/')
+    block.with_bits(8).equal(b'*') | before.with_bits(5).equal(b'5') & block.with_bits(2).equal(b'/')
 }
 
 /// Quotes, backslashes and control characters.
@@ -243,7 +245,7 @@ mod tests {
     use super::*;
     use crate::vector::Path;
 
-    const PIECES: [&str; 24] = [
+    const PIECES: [&str; 25] = [
         "[Event \"x\"]\n",
         "[Site \"a long value, which goes on well past the first sixty-four bytes\"]\r\n",
         "\n",
@@ -266,6 +268,7 @@ mod tests {
         "*",
         "½",
         "1/2",
+        "0.5-0.5",
         "{ [%eval -0.1] [%clk 0:01:00] } ",
         "[",
     ];
@@ -276,7 +279,7 @@ mod tests {
         let mut pick = |count: usize| random.usize(..count);
         let mut accepted = 0;
         for _ in 0..20_000 {
-            let mut parts = vec![0, 1, 2, 6, 22, 7, 22, 8, 3, 22, 17 + pick(3), 2, 2, 1, 0, 2, 22, 22, 22];
+            let mut parts = vec![0, 1, 2, 6, 23, 7, 23, 8, 3, 23, 17 + pick(3), 2, 2, 1, 0, 2, 23, 23, 23];
             (0..pick(4)).for_each(|_| parts.insert(pick(16), pick(PIECES.len())));
             let text: String = parts.iter().map(|&part| PIECES[part]).collect();
             let scan = |path: Path| {

@@ -142,7 +142,8 @@ impl Window<'_> {
                     let close = (index, bracket + 1, Form::Repaired);
                     if self.ends_line(bracket + 1)? || self.opens_tag(self.skip_blanks(bracket + 1)?)? {
                         // If the close belongs to a pair inside the value, a writer was cut off here.
-                        return Ok(inner_pair.map_or(close, |inner| (inner, inner, Form::Torn)));
+                        let cut = inner_pair.map(|inner| trim_end(&self.bytes[..inner]).len());
+                        return Ok(cut.map_or(close, |cut| (cut, cut, Form::Torn)));
                     }
                     first_close.get_or_insert(close);
                 }

@@ -2,6 +2,7 @@
 
 use logos::Logos;
 
+use super::result::is_glued;
 use super::{Fault, Note, Notes, Span, result_at};
 use crate::chess::Suffix;
 use crate::chess::spelling::{CHECK_MARKS, DASHES, strip_en_passant, strip_move};
@@ -11,10 +12,16 @@ use crate::{Code, Nag, Outcome, PieceLetters, San};
 pub(super) enum Loose {
     Move(San),
     MoveNumber,
+    /// Digits that are a move number only if they fit the count of moves.
+    Number {
+        has_period: bool,
+    },
     Nag(Nag),
     LineComment,
     EscapeLine,
     Result(Outcome),
+    /// White space that is rare, but that the splitter passes over too.
+    Space,
     /// Something with no meaning of its own, such as `e.p.` or a no-break space.
     Filler,
 }
@@ -93,6 +100,8 @@ impl Reader<'_> {
         if let Some((outcome, end)) = result_at(self.text.as_bytes(), start) {
             if self.text.get(start..end) != Some(outcome.as_str()) {
                 self.liberty(Code::NonstandardSymbol, start..end, outcome);
+            } else if outcome != Outcome::Unknown && is_glued(self.text.as_bytes(), start) {
+                self.notes.warn(Code::NonstandardSymbol, start..end, || format!("`{outcome}` needs a space before it"));
             }
             return Ok((Loose::Result(outcome), end));
         }
@@ -113,7 +122,7 @@ impl Reader<'_> {
                 .hint("add the `}`"));
             }
             '.' => return Ok((Loose::Filler, end_of(text.trim_start_matches('.')))),
-            '\x0b' | '\x0c' | '\x1a' | '\u{feff}' => return Ok((Loose::Filler, end_of(skip_char(text)))),
+            '\x0b' | '\x0c' | '\x1a' | '\u{feff}' => return Ok((Loose::Space, end_of(skip_char(text)))),
             c if c.is_whitespace() || matches!(c, '…' | ',' | '\u{200b}') => {
                 let end = end_of(skip_char(text));
                 self.liberty(Code::NonstandardSymbol, start..end, if c == '…' { "..." } else { " " });
@@ -130,27 +139,30 @@ impl Reader<'_> {
             }
             return Ok((Loose::Nag(Nag::new(number)), end_of(rest)));
         }
+        let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits = text.len() - after_digits.len();
+        if digits > 0 && after_digits.starts_with(['.', '…']) {
+            let number = if digits <= 3 { Loose::MoveNumber } else { Loose::Number { has_period: true } };
+            return Ok((number, end_of(after_digits.trim_start_matches('.'))));
+        }
         if let Some((san, rest)) = self.marked_move(text) {
-            let span = start..end_of(rest);
+            let span = start..end_of(rest.trim_start_matches('.'));
             let (spelled, len) = san.spell();
-            if self.text.as_bytes()[span.clone()] != spelled[..len] && self.pieces == PieceLetters::English {
+            let is_respelled = self.text.as_bytes()[span.clone()] != spelled[..len];
+            if is_respelled && (self.pieces == PieceLetters::English || rest.starts_with('.')) {
                 self.liberty(Code::NonstandardMove, span.clone(), san);
             }
             return Ok((Loose::Move(san), span.end));
         }
-        let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-        if rest.len() < text.len()
-            && (ends_word(rest) || rest.starts_with(['.', '…']) || self.marked_move(rest).is_some())
-        {
-            return Ok((Loose::MoveNumber, end_of(rest.trim_start_matches('.'))));
+        if digits > 0 && (ends_word(after_digits) || self.marked_move(after_digits).is_some()) {
+            let has_period = digits <= 3 && after_digits.trim_start_matches(' ').starts_with(['.', '…']);
+            return Ok((if has_period { Loose::MoveNumber } else { Loose::Number { has_period } }, start + digits));
         }
-        if let Some(rest) = strip_en_passant(text)
-            .map(|rest| rest.trim_start_matches(['+', '#']))
-            .filter(|rest| after_move && ends_word(rest))
-        {
-            let span = start..end_of(rest);
-            self.notes
-                .warn(Code::NonstandardMove, span.clone(), || format!("{} is needless in SAN", self.quote(&span)));
+        let marks = strip_en_passant(text).unwrap_or(text).trim_start_matches(['+', '#']);
+        if after_move && marks.len() < text.len() && ends_word(marks) {
+            let span = start..end_of(marks);
+            let fault = if text.starts_with(['+', '#']) { "stands apart from its move" } else { "is needless in SAN" };
+            self.notes.warn(Code::NonstandardMove, span.clone(), || format!("{} {fault}", self.quote(&span)));
             return Ok((Loose::Filler, span.end));
         }
         Err(self.unexpected(start))
@@ -160,11 +172,26 @@ impl Reader<'_> {
     fn marked_move<'t>(&self, text: &'t str) -> Option<(San, &'t str)> {
         let (san, rest) = strip_move(text, self.pieces)?;
         let ends_move = |rest: &str| {
-            ends_word(rest) || strip_glyph(rest).is_some_and(|(_, rest)| ends_word(rest) || strip_glyph(rest).is_some())
+            ends_word(rest.trim_start_matches('.'))
+                || strip_glyph(rest).is_some_and(|(_, rest)| ends_word(rest) || strip_glyph(rest).is_some())
+                || result_at(text.as_bytes(), text.len() - rest.len()).is_some()
         };
         let marks = std::iter::once(("", Suffix::None)).chain(CHECK_MARKS);
         let mut readings = marks.filter_map(|(mark, suffix)| Some((san.marked(suffix), rest.strip_prefix(mark)?)));
         readings.find(|(san, rest)| ends_move(rest) || san.is_check() && rest.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    /// The error for digits that cannot be a move number.
+    #[cold]
+    pub fn stray_number(&self, span: Span) -> Fault {
+        let digits = &self.text.as_bytes()[span.clone()];
+        let is_numeric_move = matches!(digits.len(), 4 | 5) && digits.iter().all(|digit| (b'1'..=b'8').contains(digit));
+        let message = format!("{} is neither a move nor the number of this one", self.quote(&span));
+        Note::new(Code::UnexpectedText, span, message).hint(if is_numeric_move {
+            "ICCF numeric notation is not read: write 5254 as e2e4"
+        } else {
+            "mend it, or put it in a {comment}"
+        })
     }
 
     fn numeric_glyph(&self, start: usize) -> Result<(Loose, usize), Fault> {

@@ -4,8 +4,10 @@ use logos::{Lexer, Logos};
 
 use super::lexer::Token;
 use super::loose::{self, Loose};
+use super::numbering::Numbering;
 use super::skim::{Skim, Skimmed};
-use super::{Note, Notes, Parsed, Sink, Span};
+use super::{Note, Notes, Parsed, Sink, Span, abandons_variation};
+use crate::chess::spelling::strip_en_passant;
 use crate::vector::Path;
 use crate::{Code, Nag, Outcome, PieceLetters, Role};
 
@@ -14,6 +16,19 @@ use crate::{Code, Nag, Outcome, PieceLetters, Role};
 pub(crate) struct Dialect {
     pub pieces: PieceLetters,
     pub max_depth: usize,
+}
+
+/// More NAGs than this before a line's first move are an error, since each is held until the move comes.
+const MOST_EARLY_NAGS: usize = 256;
+
+/// The text to parse.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    /// The whole game, to which spans refer.
+    pub text: &'a str,
+    pub start: usize,
+    /// A Result tag such as `0-0`, which is no standard result but may end the movetext as one does.
+    pub other_result: Option<&'a str>,
 }
 
 /// What ended a line.
@@ -27,8 +42,12 @@ enum LineEnd {
 #[derive(Default)]
 struct LineState {
     has_move: bool,
-    /// Whether a move has come, and no move number since.
-    after_move: bool,
+    /// The plies from the start of the game to here.
+    plies: u64,
+    /// Whether a move number has come, and its move has not.
+    is_numbered: bool,
+    /// The last number since the last move, if it had to be checked against the count of moves.
+    doubtful_number: Option<Span>,
     /// NAGs that came before the first move, which they are taken to describe.
     early_nags: Vec<(Nag, Span)>,
     /// No text is skimmed twice, or a long stretch with no move would take quadratic time.
@@ -37,27 +56,29 @@ struct LineState {
 
 struct Parser<'a, S> {
     loose: loose::Reader<'a>,
+    other_result: Option<&'a str>,
+    numbering: Numbering,
     max_depth: usize,
     sink: &'a mut S,
 }
 
-/// Parses `text` from `start`, and gives the result that ends it, if there is one.
+/// Parses a movetext, and gives the result that ends it, if there is one.
 #[inline]
 pub(crate) fn parse<S: Sink>(
-    text: &str,
-    start: usize,
+    input: Input<'_>,
     dialect: Dialect,
     notes: &Notes,
     sink: &mut S,
 ) -> Parsed<Option<Outcome>> {
-    let loose = loose::Reader { text, pieces: dialect.pieces, notes };
-    Parser { loose, max_depth: dialect.max_depth, sink }.movetext(start)
+    let Input { text, start, other_result } = input;
+    let (loose, numbering) = (loose::Reader { text, pieces: dialect.pieces, notes }, Numbering::new(start));
+    Parser { loose, other_result, numbering, max_depth: dialect.max_depth, sink }.movetext(start)
 }
 
 impl<'a, S: Sink> Parser<'a, S> {
     /// `movetext = line [ result { comment } ]`
     fn movetext(&mut self, start: usize) -> Parsed<Option<Outcome>> {
-        match self.line(start, 0)? {
+        match self.line(start, 0, 0)? {
             (LineEnd::Result(outcome), end) => {
                 self.sink.result();
                 self.closing_comments(end)?;
@@ -70,33 +91,13 @@ impl<'a, S: Sink> Parser<'a, S> {
         }
     }
 
-    /// `line = { move-number | move | nag | comment | variation }`
-    fn line(&mut self, start: usize, depth: usize) -> Parsed<(LineEnd, usize)> {
-        let mut state = LineState::default();
-        let mut tokens = self.skim(start, &mut state, depth);
-        let english = self.loose.pieces == PieceLetters::English;
+    /// `line = moves { variation moves }`
+    fn line(&mut self, start: usize, plies: u64, depth: usize) -> Parsed<(LineEnd, usize)> {
+        let (mut state, mut next) = (LineState { plies, ..LineState::default() }, start);
         let ending = loop {
-            let Some(token) = tokens.next() else { break (LineEnd::EndOfText, tokens.span().end) };
-            let span = tokens.span().start..tokens.extras.0;
-            match token {
-                Ok(Token::Move(san)) if english || san.role() == Some(Role::Pawn) => {
-                    self.sink.san(san, span, depth)?;
-                    self.moved(&mut state, depth);
-                }
-                Ok(Token::MoveNumber) => {
-                    self.sink.move_number(span);
-                    state.after_move = false;
-                }
-                Ok(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, depth),
-                Ok(Token::LeftParen) => {
-                    let end = self.variation(span.start, state.has_move, depth + 1)?;
-                    tokens = self.skim(end, &mut state, depth);
-                }
-                Ok(Token::RightParen) => break (LineEnd::RightParen(span.start), span.start + 1),
-                Ok(Token::Move(_)) | Err(()) => match self.loose_token(span.start, &mut state, depth)? {
-                    (Some(outcome), end) => break (LineEnd::Result(outcome), end),
-                    (None, end) => tokens = self.skim(end, &mut state, depth),
-                },
+            match self.moves(next, &mut state, depth)? {
+                (None, open) => next = self.variation(open, &state, depth + 1)?,
+                (Some(ending), end) => break (ending, end),
             }
         };
         if !state.has_move {
@@ -105,24 +106,56 @@ impl<'a, S: Sink> Parser<'a, S> {
         Ok(ending)
     }
 
+    /// `moves = { move-number | move | nag | comment }`
+    ///
+    /// Gives the end of the line, or the place of a `(`. It is apart from `line` to keep the recursion's frames small.
+    #[inline(never)]
+    fn moves(&mut self, start: usize, state: &mut LineState, depth: usize) -> Parsed<(Option<LineEnd>, usize)> {
+        let mut tokens = self.skim(start, state, depth);
+        let english = self.loose.pieces == PieceLetters::English;
+        loop {
+            let Some(token) = tokens.next() else { return Ok((Some(LineEnd::EndOfText), tokens.span().end)) };
+            let span = tokens.span().start..tokens.extras.0;
+            match token {
+                Ok(Token::Move(san)) if english || san.role() == Some(Role::Pawn) => {
+                    self.sink.san(san, span, depth)?;
+                    self.moved(state, 1, depth);
+                }
+                Ok(Token::MoveNumber) => self.move_number(span, state)?,
+                Ok(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, depth),
+                Ok(Token::LeftParen) if strip_en_passant(&self.loose.text[span.start..]).is_none() => {
+                    return Ok((None, span.start));
+                }
+                Ok(Token::RightParen) => return Ok((Some(LineEnd::RightParen(span.start)), span.start + 1)),
+                Ok(Token::Move(_) | Token::LeftParen) | Err(()) => match self.loose_token(span.start, state, depth)? {
+                    (Some(outcome), end) => return Ok((Some(LineEnd::Result(outcome)), end)),
+                    (None, end) => tokens = self.skim(end, state, depth),
+                },
+            }
+        }
+    }
+
     /// Takes in bulk whatever moves the sink allows, and gives the tokens after them.
     #[inline(always)]
     fn skim(&mut self, start: usize, state: &mut LineState, depth: usize) -> Lexer<'a, Token> {
-        let may_skim = depth == 0 && start >= state.skimmed_to && self.loose.pieces == PieceLetters::English;
+        let is_english = self.loose.pieces == PieceLetters::English;
+        let may_skim = depth == 0 && start >= state.skimmed_to && state.doubtful_number.is_none() && is_english;
         let Some(sans) = self.sink.bare_moves().filter(|_| may_skim) else { return self.tokens_from(start) };
+        let known = sans.len();
         let Skimmed { end, stop } = Path::best().run(Skim { text: self.loose.text.as_bytes(), start, sans });
         state.skimmed_to = stop;
         if end > start {
-            self.moved(state, depth);
+            let moves = (sans.len() - known) as u64;
+            self.moved(state, moves, depth);
         }
         self.tokens_from(end)
     }
 
     /// `variation = "(" line ")"`
     #[inline(never)]
-    fn variation(&mut self, open: usize, follows_move: bool, depth: usize) -> Parsed<usize> {
+    fn variation(&mut self, open: usize, outer: &LineState, depth: usize) -> Parsed<usize> {
         let fault = |code, message: String, hint| Err(Note::new(code, open..open + 1, message).hint(hint).into());
-        if !follows_move {
+        if !outer.has_move {
             let message = "the variation at `(` follows no move".into();
             return fault(Code::MisplacedVariation, message, "put it after the move that it replaces");
         }
@@ -131,7 +164,7 @@ impl<'a, S: Sink> Parser<'a, S> {
             return fault(Code::TooDeep, message, "raise the limit with --max-depth");
         }
         self.sink.enter_variation();
-        let (LineEnd::RightParen(_), end) = self.line(open + 1, depth)? else {
+        let (LineEnd::RightParen(_), end) = self.line(open + 1, outer.plies - 1, depth)? else {
             return fault(
                 Code::UnclosedVariation,
                 "the variation that opens at `(` is never closed".into(),
@@ -154,7 +187,7 @@ impl<'a, S: Sink> Parser<'a, S> {
             } else {
                 match self.loose.token(at, false) {
                     Ok((Loose::LineComment, end)) => self.line_comment(at..end, 0),
-                    Ok((Loose::Filler, end)) => end,
+                    Ok((Loose::Space, end)) => end,
                     Err(fault) if fault.code == Code::UnclosedComment => return Err(fault.into()),
                     _ => {
                         return Err(
@@ -170,39 +203,72 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// Takes a token that the quick lexer refused. Gives the result if it ends the game, and its end.
     #[inline(never)]
     fn loose_token(&mut self, start: usize, state: &mut LineState, depth: usize) -> Parsed<(Option<Outcome>, usize)> {
-        let (token, end) = self.loose.token(start, state.after_move)?;
+        if let Some(end) = self.other_result_at(start).filter(|_| depth == 0 && !state.is_numbered) {
+            return Ok((Some(Outcome::Unknown), end));
+        }
+        let (token, end) = self.loose.token(start, state.has_move && !state.is_numbered)?;
         let span = start..end;
         match token {
             Loose::Move(san) => {
                 self.sink.san(san, span, depth)?;
-                self.moved(state, depth);
+                self.moved(state, 1, depth);
             }
-            Loose::MoveNumber => {
-                self.sink.move_number(span);
-                state.after_move = false;
+            Loose::MoveNumber => self.move_number(span, state)?,
+            Loose::Number { has_period } => {
+                let (text, follows_number) = (self.loose.text, state.is_numbered);
+                if follows_number || !self.numbering.fits(text, span.clone(), has_period, state.plies) {
+                    return Err(self.loose.stray_number(span).into());
+                }
+                self.move_number(span.clone(), state)?;
+                state.doubtful_number = Some(span);
             }
             Loose::Nag(nag) if state.has_move => self.sink.nag(nag, depth),
-            Loose::Nag(nag) => state.early_nags.push((nag, span)),
+            Loose::Nag(nag) if state.early_nags.len() < MOST_EARLY_NAGS => state.early_nags.push((nag, span)),
+            Loose::Nag(_) => {
+                return Err(Note::new(Code::UnexpectedText, span, "too many NAGs stand before any move").into());
+            }
             Loose::LineComment => _ = self.line_comment(span, depth),
             Loose::EscapeLine => self.sink.escape_line(span),
-            Loose::Result(outcome) if depth == 0 => return Ok((Some(outcome), end)),
+            Loose::Result(outcome) if depth == 0 || abandons_variation(self.loose.text.as_bytes(), start, end) => {
+                return Ok((Some(outcome), end));
+            }
             Loose::Result(_) => {
                 if end < self.loose.text.len() {
                     self.keep_as_comment(span, depth, "a result inside a variation is kept as a comment");
                 }
             }
-            Loose::Filler => {}
+            Loose::Space | Loose::Filler => {}
         }
         Ok((None, end))
     }
 
+    /// The end of the Result tag's own text, if it stands here with nothing but comments after it.
+    fn other_result_at(&self, start: usize) -> Option<usize> {
+        let rest = self.loose.text[start..].strip_prefix(self.other_result?)?;
+        let mut tokens = Token::lexer(rest.as_bytes());
+        let is_last = tokens.find(|token| *token != Ok(Token::Comment)).is_none() || tokens.slice() == b";";
+        is_last.then_some(self.loose.text.len() - rest.len())
+    }
+
+    /// A number that needed checking is a move number only if a move, and not another number, comes next.
     #[inline(always)]
-    fn moved(&mut self, state: &mut LineState, depth: usize) {
+    fn move_number(&mut self, span: Span, state: &mut LineState) -> Parsed {
+        if let Some(doubtful) = state.doubtful_number.take() {
+            return Err(self.loose.stray_number(doubtful).into());
+        }
+        self.sink.move_number(span);
+        state.is_numbered = true;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn moved(&mut self, state: &mut LineState, moves: u64, depth: usize) {
         if !state.has_move {
             state.has_move = true;
             self.first_move(state, depth);
         }
-        state.after_move = true;
+        (state.is_numbered, state.doubtful_number) = (false, None);
+        state.plies += moves;
     }
 
     #[inline(never)]

@@ -15,15 +15,53 @@ pub(crate) fn result_at(bytes: &[u8], index: usize) -> Option<(Outcome, usize)> 
         [b'1', b'-', b'0', rest @ ..] => (Outcome::WhiteWins, rest),
         [b'0', b'-', b'1', rest @ ..] => (Outcome::BlackWins, rest),
         [b'1', b'/', b'2', b'-', b'1', b'/', b'2', rest @ ..] => (Outcome::Draw, rest),
+        [b'0', b'.' | b',', b'5', b'-', b'0', b'.' | b',', b'5', rest @ ..] => (Outcome::Draw, rest),
         [b'0' | b'1', b' '..=b'.' | b'0'..=b'~', ..] => return None,
         [0xbd, ..] if continues_character(&bytes[..index]) => return None,
         text => strip_unusual(text)?,
     };
-    // The high bytes are those that end a dash or a `½`.
-    let glued_before =
-        bytes[..index].last().is_some_and(|&byte| is_wordlike(byte) || matches!(byte, b'$' | 0x90..=0x97 | 0xbd));
+    let end = bytes.len() - rest.len();
     let glued_after = rest.first().is_some_and(|&byte| is_wordlike(byte));
-    (!glued_before && !glued_after).then_some((outcome, bytes.len() - rest.len()))
+    let glued_before = is_glued(bytes, index) && !ends_last_move(&bytes[..index], &bytes[index..end]);
+    // A typist's last mark is part of the result, or it would be text between games.
+    let mark = match rest {
+        [b'.' | b',', ..] => 1,
+        [0xc2, 0xa0, ..] => 2,
+        _ => 0,
+    };
+    (!glued_before && !glued_after).then_some((outcome, end + mark))
+}
+
+/// Whether the word before `index` runs on into it. The high bytes are those that end a dash or a `½`.
+#[inline]
+pub(super) fn is_glued(bytes: &[u8], index: usize) -> bool {
+    bytes[..index].last().is_some_and(|&byte| is_wordlike(byte) || matches!(byte, b'$' | 0x90..=0x97 | 0xbd))
+}
+
+/// Whether a typist left out the space between a move and both players' scores, as in `Qg20-1`.
+#[cold]
+fn ends_last_move(before: &[u8], result: &[u8]) -> bool {
+    let is_move = matches!(
+        before,
+        [.., b'a'..=b'h', b'1'..=b'8']
+            | [.., b'O', b'-', b'O']
+            | [.., b'0', b'-', b'0']
+            | [.., b'=' | b'1' | b'8', b'Q' | b'R' | b'B' | b'N']
+    );
+    is_move && strip_half(result).is_none_or(|rest| !rest.is_empty())
+}
+
+/// How far [`abandons_variation`] looks past a result.
+pub(crate) const NEXT_GAME_REACH: usize = 12;
+
+/// Whether the result in `start..end`, inside a variation, ends the game after all: the next line opens
+/// with White's first move. Otherwise one missing `)` would cost every later game that has no tags.
+pub(crate) fn abandons_variation(bytes: &[u8], start: usize, end: usize) -> bool {
+    let after = &bytes[end..bytes.len().min(end + NEXT_GAME_REACH)];
+    let (gap, next) = after.split_at(after.len() - after.trim_ascii_start().len());
+    let opens_game = gap.contains(&b'\n') && matches!(next, [b'1', b'.', b' ' | b'A'..=b'z', ..]);
+    // pgn4web opens a continuation with `(*`.
+    opens_game && !bytes[..start].trim_ascii_end().ends_with(b"(")
 }
 
 /// The result with which these bytes end, if any.

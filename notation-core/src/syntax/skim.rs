@@ -33,7 +33,8 @@ impl Kernel for Skim<'_> {
     #[inline(always)]
     fn run(self, lanes: impl Lanes) -> Skimmed {
         let Skim { text, start, sans } = self;
-        let (mut carries, mut end) = (Carries { after_gap: true, in_comment: false, in_number: false }, start);
+        let (mut carries, mut end) =
+            (Carries { after_gap: true, in_comment: false, in_number: false, digits: 0 }, start);
         for offset in (start..text.len()).step_by(64) {
             let block = match text[offset..].first_chunk() {
                 Some(bytes) => lanes.load(bytes),
@@ -70,6 +71,7 @@ struct Carries {
     after_gap: bool,
     in_comment: bool,
     in_number: bool,
+    digits: u64,
 }
 
 impl Carries {
@@ -92,15 +94,17 @@ impl Carries {
         // Each carry runs from the first digit of a word to the byte after its digits.
         let (past_digits, in_number) = digits.overflowing_add(words & digits | u64::from(self.in_number));
         let bare_numbers = past_digits & !digits & !periods;
+        let digits_before = |bytes: u32| digits << bytes | self.digits >> (64 - bytes);
+        let long_numbers = digits & !inside & digits_before(1) & digits_before(2) & digits_before(3);
 
-        *self = Carries { after_gap: gaps >> 63 != 0, in_comment: inside >> 63 != 0, in_number };
-        (words & !digits, stray_braces | bare_numbers)
+        *self = Carries { after_gap: gaps >> 63 != 0, in_comment: inside >> 63 != 0, in_number, digits };
+        (words & !digits, stray_braces | bare_numbers | long_numbers)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Dialect, Notes, Parsed, Sink, Span, parse};
+    use super::super::{Dialect, Input, Notes, Parsed, Sink, Span, parse};
     use super::*;
     use crate::PieceLetters;
     use crate::vector::Path;
@@ -116,7 +120,7 @@ mod tests {
 
     fn outcome(text: &str, sink: &mut impl Sink) -> String {
         let (dialect, notes) = (Dialect { pieces: PieceLetters::English, max_depth: 8 }, Notes::default());
-        format!("{:?} {notes:?}", parse(text, 0, dialect, &notes, sink))
+        format!("{:?} {notes:?}", parse(Input { text, start: 0, other_result: None }, dialect, &notes, sink))
     }
 
     #[test]
@@ -124,7 +128,9 @@ mod tests {
         let usual: Vec<_> =
             "e4 |Nbxd2+ |12. |7... |3.|O-O\n|O-O-O# |exd8=Q+ |{ [%clk 0:01:00] } |\r\n".split('|').collect();
         let odd: Vec<_> =
-            "{|}|(|) |(e5) |;|%|\n|\t|.|0|12|1-0|1/2|*|!?|$3|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}".split('|').collect();
+            "{|}|(|) |(e5) |;|%|\n|\t|.|0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}"
+                .split('|')
+                .collect();
         let (mut random, mut skimmed) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..10_000 {
             let mut parts: Vec<_> = (0..random.usize(..40)).map(|_| usual[random.usize(..usual.len())]).collect();

@@ -1,0 +1,56 @@
+//! Refuses a game whose text is within the size limit, but whose tree or columns would exhaust memory.
+
+use super::Record;
+use crate::syntax::{self, Fault, Note, Notes, Parsed, Sink, Span};
+use crate::{Code, Nag, San};
+
+/// No shorter game can reach the limit, so it is not measured.
+pub(super) const MEASURED_FROM: usize = 1 << 20;
+
+/// A game may take this many times the size limit in memory, and as much under a lower limit as under the default.
+const GROWTH: usize = 10;
+const DEFAULT_LIMIT: usize = 64 << 20;
+
+pub(super) const MOST_TAGS: usize = 1_000_000;
+
+/// Adds up the most bytes that each part of a game takes in a tree, with the spare room of its vectors.
+struct TreeSize(u64);
+
+impl Sink for TreeSize {
+    fn san(&mut self, _: San, _: Span, _: usize) -> Parsed {
+        self.0 += 128;
+        Ok(())
+    }
+
+    fn nag(&mut self, _: Nag, _: usize) {
+        self.0 += 32;
+    }
+
+    fn comment(&mut self, text: Span, _: usize) {
+        self.0 += 112 + text.len() as u64;
+    }
+
+    fn escape_line(&mut self, line: Span) {
+        self.comment(line, 0);
+    }
+
+    fn enter_variation(&mut self) {
+        self.0 += 448;
+    }
+}
+
+impl Record<'_> {
+    #[cold]
+    pub(super) fn check_tree_size(&self) -> Result<(), Fault> {
+        let mut size = TreeSize(0);
+        self.feed_gaps(&mut size);
+        // A fault in the movetext is reported when it is read in earnest.
+        let _ = syntax::parse(self.input(), self.options.dialect, &Notes::default(), &mut size);
+        let limit = GROWTH as u64 * self.options.max_game_bytes.max(DEFAULT_LIMIT) as u64;
+        if size.0 <= limit {
+            return Ok(());
+        }
+        let message = format!("the game has too many moves and notes to hold in {} MiB of memory", limit >> 20);
+        Err(Note::new(Code::GameTooLarge, 0..0, message).hint("raise the limit with --max-game-size"))
+    }
+}
