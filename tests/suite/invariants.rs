@@ -3,13 +3,13 @@
 use std::io::{Cursor, Write};
 
 use fastrand::Rng;
-use notation_core::{Copier, Entry, Game, ReadOptions, Reader, Shard};
+use notation_core::{Entry, Game, ReadOptions, Reader, Shard, WriteOptions};
 
 use crate::compressed::pzstd;
 use crate::laws::{self, describe, entries};
 use crate::support::{cases, numbered_games, pick, random, roster};
 
-const SPLINTERS: [&[u8]; 40] = [
+const SPLINTERS: [&[u8]; 44] = [
     b"\n",
     b"\n\n",
     b"\r\n",
@@ -50,6 +50,10 @@ const SPLINTERS: [&[u8]; 40] = [
     b"\n[A \"\"]\n[B \"\"]\n",
     b"[Variant \"Atomic\"]",
     b"words",
+    b"<br>",
+    b" 42 ",
+    b"0.5-0.5",
+    b" [A \"x] ",
 ];
 
 fn mutate(text: &mut Vec<u8>, rng: &mut Rng) {
@@ -114,13 +118,75 @@ fn damage_to_a_movetext_spares_the_games_around_it() {
 
 #[test]
 fn copied_games_stay_apart_even_without_results() {
-    let games = ["[A \"1\"]", "[B \"2\"]\n[C \"3\"]", "1. e4", "1. d4 *", "[A \"4\"]\n1. c4 ; *", "1. f4 * {end}"];
-    for (first, second) in games.iter().flat_map(|first| games.map(|second| (first, second))) {
-        let (mut copier, mut copy) = (Copier::new(), Vec::new());
-        [first, second].iter().for_each(|game| copier.write(game.as_bytes(), &mut copy).unwrap());
-        let (mut reader, copy) = (Reader::new(copy.as_slice()), copy.escape_ascii());
-        assert!(reader.next_record().unwrap().unwrap().text().starts_with(first), "{copy}");
-        assert_eq!(reader.next_record().map(|record| record.unwrap().text()), Some(second), "{copy}");
+    let games = ["[A \"1\"]", "[B \"2\"]\n[C \"3\"]", "1. e4", "d4 d5 *", "[A \"4\"]\n1. c4 ; *", "{a} 1. f4 * {end}"];
+    let broken = ["1. e4 {open", "1. e4 { [A \"1\"]", "[A \"torn", "[A \"1\"]\n[Si", "1. e4 (1. d4 *", "7... Nf6 0-0"];
+    let all = games.iter().chain(&broken).map(|game| game.as_bytes().to_vec());
+    for (first, second) in all.clone().flat_map(|first| all.clone().map(move |second| (first.clone(), second))) {
+        laws::copies_are_the_same_games(&[first.clone(), second, first]);
+    }
+}
+
+#[test]
+fn games_copied_from_any_files_in_any_order_read_back_as_those_games() {
+    for mut rng in cases(300) {
+        let mut games = Vec::new();
+        for _ in 0..4 {
+            let file = messy_file(&mut rng, 400);
+            // A file may be cut anywhere, at either end.
+            let (start, end) = (rng.usize(..150) * rng.usize(..2), rng.usize(200..=file.len()));
+            let mut reader = Reader::new(&file[start..end]);
+            while let Some(Ok(entry)) = reader.next_entry() {
+                match entry {
+                    Entry::Game(record) => games.push(record.bytes().to_vec()),
+                    Entry::Unreadable(passage) => games.push(passage.bytes().to_vec()),
+                    Entry::Text(_) => {}
+                }
+            }
+        }
+        rng.shuffle(&mut games);
+        laws::copies_are_the_same_games(&games);
+    }
+}
+
+#[test]
+fn the_splitter_ends_a_game_where_the_parser_does() {
+    let words: Vec<_> = "e4|Nf3|Qg2|O-O|0-0|00|e8(Q)|e8=Q|exd6(e.p.)|--|---|1.|1...|2|12.|(|(|)|)|(1. d4|$1|!?|+-|-/+|+|±|N|.|,\
+        |1-0|0-1|1/2|1/2-1/2|½-½|0.5-0.5|*|{a}|{(}|{1-0}|{;}|{[%clk 0:01:00]}|;)\n|;{\n|; 1-0\n|\n%(\n|\n% *\n|\u{a0}|\u{feff}"
+        .split('|')
+        .collect();
+    let mut parsed = 0;
+    for mut rng in cases(30_000) {
+        let mut movetext = String::from("1. e4 ");
+        for _ in 0..rng.usize(..9) {
+            movetext.extend([*pick(&mut rng, &words), *pick(&mut rng, &["", " ", " ", " ", "\n", "\r\n", "\n\n"])]);
+        }
+        parsed += usize::from(movetext.parse::<notation_core::Movetext>().is_ok());
+        laws::splitter_agrees_with_parser(&movetext, *pick(&mut rng, &[5, 1000]));
+    }
+    assert!(parsed > 5_000, "only {parsed} movetexts were valid");
+}
+
+#[test]
+fn no_layout_or_stray_mark_turns_part_of_a_game_into_text_or_another_game() {
+    for mut rng in cases(300) {
+        let games: Vec<Game> = (0..3).map(|_| random(&mut rng)).collect();
+        let mut file = String::new();
+        for game in &games {
+            let text = laws::written(game, &WriteOptions::new().width(Some(rng.usize(10..200))).compact(rng.bool()));
+            let (tags, moves) = text.split_once("]\n\n").unwrap();
+            for line in (tags.to_owned() + "]").split('\n') {
+                file.extend([line, *pick(&mut rng, &["", "", "", " ", "]", " *"]), "\n"]);
+            }
+            // A `*` after the last tag is a result unless White's first move follows.
+            file.truncate(file.trim_end_matches(['\n', '*']).len());
+            file.extend([*pick(&mut rng, &["\n", "\n\n"]), moves.trim_end(), *pick(&mut rng, &["\n", "\n\n", " "])]);
+        }
+        let mut reader = Reader::new(file.as_bytes());
+        for game in &games {
+            let Some(Ok(Entry::Game(record))) = reader.next_entry() else { panic!("a game is lost in {file}") };
+            assert_eq!(&record.to_game().unwrap(), game, "{file}");
+        }
+        assert!(reader.next_entry().is_none(), "{file}");
     }
 }
 

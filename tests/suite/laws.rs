@@ -53,20 +53,24 @@ pub fn reads_soundly(input: &[u8], options: &ReadOptions, bytes_a_read: usize) {
             Ok(Entry::Game(record)) => {
                 depths_agree(&record);
                 seen.extend_from_slice(record.bytes());
-                // Whether a torn tag amid the moves starts a game depends on the rest of its line, which a copy lacks.
-                let has_torn_tag = record.to_movetext().is_err() && record.movetext().contains(['"', '“', '”', '„']);
-                let is_whole = record.tags().len() > 1 && record.terminator().is_some() && !has_torn_tag;
-                games.push((record.bytes().to_vec(), is_whole));
+                games.push(record.bytes().to_vec());
             }
-            Ok(Entry::Unreadable(passage) | Entry::Text(passage)) => seen.extend_from_slice(passage.bytes()),
+            Ok(Entry::Unreadable(passage) | Entry::Text(passage)) => {
+                seen.extend_from_slice(passage.bytes());
+                if passage.separator() == "\n\n" {
+                    games.push(passage.bytes().to_vec());
+                }
+            }
             Err(_) => return,
         }
     }
     // Compressed and UTF-16 input is not the text that was read.
-    if !input.contains(&0) && input.first().is_none_or(|first| !b"\xff\xfe\x1fB(".contains(first)) {
+    if !input.contains(&0) && input.first().is_none_or(|first| !b"\xff\xfe\x1fB(P".contains(first)) {
         assert_eq!(ink(&seen), ink(input), "text is lost");
     }
-    copies_stay_apart(games.iter().filter(|(_, is_whole)| *is_whole).map(|(bytes, _)| bytes.as_slice()));
+    copies_are_the_same_games(&games);
+    games.reverse();
+    copies_are_the_same_games(&games);
 }
 
 /// The bytes that are no white space, Ctrl-Z or part of a byte-order mark.
@@ -74,14 +78,53 @@ fn ink(bytes: &[u8]) -> String {
     bytes.iter().filter(|byte| !b" \t\n\r\x0b\x0c\x1a\xef\xbb\xbf".contains(byte)).map(|&byte| byte as char).collect()
 }
 
-fn copies_stay_apart<'a>(games: impl Iterator<Item = &'a [u8]> + Clone) {
+/// Whatever games are copied, broken or not, the copy holds those games and nothing else.
+pub fn copies_are_the_same_games(games: &[Vec<u8>]) {
     let (mut copier, mut copy) = (Copier::new(), Vec::new());
-    games.clone().for_each(|game| copier.write(game, &mut copy).unwrap());
-    let (mut reader, mut count) = (Reader::new(copy.as_slice()), 0);
-    while let Some(entry) = reader.next_entry() {
-        count += usize::from(matches!(entry, Ok(Entry::Game(_) | Entry::Unreadable(_))));
+    games.iter().for_each(|game| copier.write(game, &mut copy).unwrap());
+    let (mut reader, shown) = (Reader::new(copy.as_slice()), copy.escape_ascii());
+    for game in games {
+        let mut read = match reader.next_entry() {
+            Some(Ok(Entry::Game(record))) => record.bytes(),
+            Some(Ok(Entry::Unreadable(passage))) => passage.bytes(),
+            other => panic!("{other:?} in place of a game in {shown}"),
+        };
+        // The copier may add two tags that say nothing, and a `*`.
+        for _ in 0..if read.starts_with(game) { 0 } else { 2 } {
+            let (tag, rest) = read.split_at(read.iter().position(|&byte| byte == b']').map_or(0, |end| end + 1));
+            assert!(tag.ends_with(b" \"?\"]"), "{} is changed in {shown}", game.escape_ascii());
+            read = rest.trim_ascii_start();
+        }
+        let added = read.strip_prefix(game.as_slice()).map(<[u8]>::trim_ascii);
+        assert!(matches!(added, Some(b"" | b"*")), "{} became {} in {shown}", game.escape_ascii(), read.escape_ascii());
     }
-    assert_eq!(count, games.count(), "copied games merge or split: {:?}", String::from_utf8_lossy(&copy));
+    assert!(reader.next_entry().is_none(), "more than was copied is in {shown}");
+}
+
+/// A movetext that the parser takes by itself is, after tags, that one game to the splitter, with nothing left over.
+pub fn splitter_agrees_with_parser(movetext: &str, bytes_a_read: usize) {
+    let Ok(parsed) = movetext.parse::<Movetext>() else { return };
+    // Two tag pairs start a game even inside a comment, where the parser by itself takes any text.
+    if movetext.matches(['"', '“', '”', '„']).count() > 1 {
+        return;
+    }
+    for next in ["", "\n[Event \"next\"]\n[Site \"?\"]\n\n1. d4 *"] {
+        let input = format!("[Event \"?\"]\n[Site \"?\"]\n\n{movetext}{next}");
+        let options = ReadOptions::new().max_depth(usize::MAX);
+        let mut reader = options.from_reader(Trickle(input.as_bytes(), bytes_a_read));
+        let record = reader.next_record().unwrap().unwrap();
+        let (tags, read) =
+            (record.tags().len(), record.to_movetext().unwrap_or_else(|error| panic!("{error:?} in {input:?}")));
+        let kept = |movetext: &Movetext| format!("{:?} {}", movetext.line().nodes(), movetext.outcome());
+        assert_eq!((tags, kept(&read)), (2, kept(&parsed)), "{input:?}");
+        if !next.is_empty() {
+            assert!(
+                matches!(reader.next_entry(), Some(Ok(Entry::Game(record))) if record.text() == &next[1..]),
+                "{input:?}"
+            );
+        }
+        assert!(reader.next_entry().is_none(), "{input:?}");
+    }
 }
 
 /// Tags, the main line, the tree and the linter tell the same story.
@@ -97,6 +140,14 @@ fn depths_agree(record: &Record<'_>) {
     assert_eq!(canonical.moves(), played.moves());
     assert_eq!(record.to_movetext().is_ok(), parses);
     assert!(parses || !plays);
+    let mut bare = MainLine::new();
+    assert_eq!((bare.read(record).is_ok(), bare.sans()), (parses, written.sans()));
+    if plays {
+        assert_eq!(played.sans(), written.sans(), "replay changes the moves as written");
+        let mut position = played.start().unwrap().clone();
+        let moves: Vec<_> = written.sans().iter().map(|&san| position.play_san(san).unwrap()).collect();
+        assert_eq!(moves, played.moves());
+    }
 
     let findings = record.check();
     let is_variant = findings.iter().any(|finding| finding.code() == Code::UnsupportedVariant);

@@ -23,6 +23,15 @@ fn a_broken_movetext_costs_one_game() {
         (b"\n1. d4 d5 2. Nf3 Nf6 3. Nd2 *\n\n", "<ambiguous-move>"),
         (b"\n1. Sf3 *\n\n", "<unexpected-text>"),
         (b"\n1. Pf3 *\n\n", "<unexpected-text>"),
+        (b"\n1. 4244 4745 2. 3234 *\n\n", "<unexpected-text>"),
+        (b"\n4244 4745 *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 2500 e5 *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 0.35 e5 *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 e5 2 2. Nf3 *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 e5 1999. Nf3 *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 (1. d4 17 d5) *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 e5 1-0 2. Nf3 Nc6 1-0\n\n", "<unexpected-text>"),
+        (b"\n1. e4 * {draw?}\ne5 2. Nf3 *\n\n", "<unexpected-text>"),
         (b"\n1. e44 *\n\n", "<unexpected-text>"),
         (b"\n1. e4 resigns *\n\n", "<unexpected-text>"),
         (b"\n1. e4 $256 *\n\n", "<unexpected-text>"),
@@ -133,10 +142,26 @@ fn a_copied_game_with_an_open_comment_does_not_swallow_the_next() {
     for game in ["1. e4 {never closed *", "1. d4 *"] {
         copier.write(game.as_bytes(), &mut copy).unwrap();
     }
-    check(&ReadOptions::new(), [(copy, "1. e4 {never closed *} * <layout> | 1. d4 * <layout>")]);
+    check(&ReadOptions::new(), [(copy, "<layout> <unclosed-comment> | 1. d4 *")]);
 }
 
 #[test]
 fn a_pawns_figurine_adds_nothing_to_a_whole_origin() {
     assert_eq!("♙b2b1n".parse::<notation_core::San>(), "b2b1=N".parse());
+}
+
+#[test]
+fn an_unclosed_variation_spares_the_next_game_even_without_tags() {
+    check(&ReadOptions::new(), [("1. e4 (1. d4 1-0\n1. c4 *", "<layout> <unclosed-variation> | 1. c4 * <layout>")]);
+}
+
+#[test]
+fn moves_from_the_middle_of_a_game_are_no_game_of_their_own() {
+    check(&ReadOptions::new(), [("1. e4 e5 1-0\n\n2. Nf3 Nc6 1-0", "1. e4 e5 1-0 <layout> | <free-text>")]);
+}
+
+#[test]
+fn an_illegal_move_in_a_variation_does_not_suggest_another_language() {
+    let error = "1. e4 e5 2. Nf3 Nc6 3. Bb5 (3. Bb6 Nf6) a6 *".parse::<notation_core::Game>().unwrap_err();
+    assert_eq!((error.code(), error.hint()), (notation_core::Code::IllegalMove, None));
 }

@@ -1,15 +1,15 @@
 //! `notation merge` and `notation unmerge`
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use anyhow::Result;
-use notation_core::WriteOptions;
+use anyhow::{Result, bail};
 use notation_core::collection::{Merger, unmerge};
+use notation_core::{Copier, Game, MainLine};
 
 use crate::input::Input;
-use crate::output::Destination;
+use crate::output::{Destination, Output};
 use crate::report::Report;
-use crate::scan::Scan;
+use crate::scan::{Event, Keep, Rest, Scan};
 use crate::text::plural;
 
 const MERGE_EXAMPLES: &str = "\
@@ -49,18 +49,21 @@ pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
     let mut output = scan.open_pgn(&args.output)?;
     let (mut merger, mut games) = (args.plies.into_iter().fold(Merger::new(), Merger::max_plies), 0);
-    scan.run(
-        |row, _| row.record().to_game(),
-        |_, game| {
-            merger.add(&game);
-            games += 1;
-            Ok(())
-        },
-    )?;
+    for_each_game(&mut scan, report, &mut output, |game, _, _| {
+        merger.add(game);
+        games += 1;
+        Ok(())
+    })?;
     let trees = merger.finish();
     let summary = format!("{} merged into {}", plural(games, "game"), plural(trees.len() as u64, "tree"));
     for tree in trees {
-        output.write_all(tree?.to_string().as_bytes())?;
+        let text = tree?.to_string();
+        let mut reader = args.input.limits().from_reader(text.as_bytes());
+        if let Some(Err(fault)) = reader.next_record().map(|record| MainLine::new().read(&record?)) {
+            let advice = fault.hint().map(|hint| format!(", or {hint}")).unwrap_or_default();
+            bail!("the merged tree could not be read back: {}; shorten it with --plies{advice}", fault.message());
+        }
+        output.write_all(text.as_bytes())?;
     }
     output.finish()?;
     report.note(summary);
@@ -70,17 +73,32 @@ pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
 pub fn run_unmerge(args: UnmergeArgs, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
     let mut output = scan.open_pgn(&args.output)?;
-    let mut text = Vec::new();
     // The lines are written one by one, since together they can be far larger than their tree.
-    scan.run(
-        |row, _| row.record().to_game(),
-        |_, tree| {
-            unmerge(&tree).try_for_each(|line| {
-                text.clear();
-                line.append_to(&WriteOptions::new(), &mut text);
-                Ok(output.write_all(&text)?)
-            })
-        },
-    )?;
+    for_each_game(&mut scan, report, &mut output, |tree, copier, output| {
+        unmerge(tree).try_for_each(|line| copier.write(line.to_string().trim_end().as_bytes(), output))
+    })?;
     output.finish()
+}
+
+/// Visits the selected games, and copies the `%` and `;` lines between them, which are somebody's notes.
+fn for_each_game(
+    scan: &mut Scan<'_>,
+    report: &Report,
+    output: &mut Output,
+    mut visit: impl FnMut(&Game, &mut Copier, &mut Output) -> io::Result<()>,
+) -> Result<()> {
+    let mut copier = Copier::new();
+    scan.run_all(
+        Keep::Text,
+        |row, _| row.record().to_game(),
+        |event| {
+            match event {
+                Event::Game(_, game) => visit(&game, &mut copier, output)?,
+                Event::Rest(Rest::Text, line @ [b'%' | b';', ..]) => copier.write_text(line, output)?,
+                Event::Finding(finding) => report.finding(finding),
+                Event::Rest(..) => {}
+            }
+            Ok(())
+        },
+    )
 }

@@ -28,3 +28,22 @@ fn an_input_is_not_replaced_if_games_would_be_lost() {
     ]));
     assert_eq!(folder.read("lines.pgn"), broken);
 }
+
+#[test]
+fn escape_lines_are_kept_in_games_and_between_them() {
+    let folder = Folder::new().with("noted.pgn", "% mine\n[Event \"?\"]\n\n1. e4\n% yours\ne5 (1... c5) *\n\n% ours\n");
+    for command in ["merge noted.pgn", "unmerge noted.pgn"] {
+        let output = folder.run(command).ok();
+        assert_eq!(["% mine\n", "% yours\n", "% ours\n"].map(|line| output.matches(line).count()), [1; 3], "{output}");
+    }
+}
+
+#[test]
+fn a_tree_that_could_not_be_read_back_is_not_written() {
+    let lines = "1. e4 *\n1. d4 d5 *\n1. d4 e6 2. c4 *\n1. d4 e6 2. e4 *\n";
+    let folder = Folder::new().with("lines.pgn", lines);
+    let refusal = folder.run("merge lines.pgn --max-depth 2 -o tree.pgn").exits(2);
+    assert!(refusal.stderr.contains("nested more than 2 deep") && !folder.path("tree.pgn").exists(), "{refusal}");
+    folder.run("merge lines.pgn --max-depth 3 -o tree.pgn").ok();
+    folder.run("check tree.pgn --max-depth 3").ok();
+}

@@ -1,16 +1,37 @@
-use std::io::{self, Write};
+//! Writes games one after another so that they read back as the same games.
 
-use crate::split::{Splitter, Window};
+use std::io::{self, Write};
+use std::ops::Range;
+
+use crate::split::{Kind, Splitter, Window};
 use crate::syntax::closing_result;
 
-/// Writes games byte for byte, each followed by a blank line.
+/// Tags that say nothing. Two of them start a game whatever came before.
+const PLACEHOLDERS: [&str; 7] = ["Event", "Site", "Round", "White", "Black", "Annotator", "Source"];
+
+/// Stands for what came before a text between games.
+const ANY_WHOLE_GAME: &[u8] = b"1. e4 *";
+
+/// Stands for the end of a game that is too large to hold: it may be inside a comment.
+const UNKNOWN_ENDING: &[u8] = b"1. e4 {";
+
+/// Writes games byte for byte, each followed by a blank line, so that reading them gives the same games.
 ///
-/// Where a game without a result would run together with the next, it puts a `*` between them,
-/// after a `}` if a comment was left open.
+/// Where two would run together, as after a game with no result or an open comment, the second gets the
+/// tags `[Event "?"]` and `[Site "?"]`. Where that is not enough, as after tags with no movetext, the first gets a `*`.
+///
+/// ```
+/// let (mut copier, mut out) = (notation_core::Copier::new(), Vec::new());
+/// copier.write(b"1. e4 e5", &mut out)?;
+/// copier.write(b"1. d4 1-0", &mut out)?;
+/// assert_eq!(out, b"1. e4 e5\n\n[Event \"?\"]\n[Site \"?\"]\n\n1. d4 1-0\n\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Copier {
-    /// The last game, if it had no result.
-    unfinished: Vec<u8>,
+    /// The last game, unless text has been written since.
+    last: Vec<u8>,
+    has_written: bool,
 }
 
 impl Copier {
@@ -21,32 +42,101 @@ impl Copier {
 
     /// Writes one game, as [`Record::bytes`](crate::Record::bytes) gives it.
     pub fn write(&mut self, game: &[u8], out: &mut impl Write) -> io::Result<()> {
-        if !self.unfinished.is_empty() {
-            let mut endings = ["", "*\n\n", "} *\n\n"].into_iter();
-            out.write_all(endings.find(|ending| !self.would_absorb(ending, game)).unwrap_or_default().as_bytes())?;
+        let opening = self.start_game(game, out)?;
+        self.last.clear();
+        self.last.extend_from_slice(&opening);
+        self.last.extend_from_slice(game);
+        // At the end of a line, what only resembles tags could become a game.
+        if closing_result(game).is_none() && first_game_end(&[&self.last, b"\n\n*"]) < self.last.len() {
+            self.last.extend_from_slice(b" *");
         }
-        let is_crlf = memchr::memchr(b'\n', game).is_some_and(|index| game[..index].ends_with(b"\r"));
-        self.unfinished.clear();
-        if closing_result(game).is_none() || may_end_in_braces(game) || may_end_in_line_comment(game) {
-            self.unfinished.extend_from_slice(game);
-        }
-        out.write_all(game)?;
-        out.write_all(if is_crlf { b"\r\n\r\n" } else { b"\n\n" })
+        out.write_all(&self.last[opening.len()..])?;
+        out.write_all(if is_crlf(game) { b"\r\n\r\n" } else { b"\n\n" })
     }
 
-    fn would_absorb(&self, ending: &str, next: &[u8]) -> bool {
-        let both = [&self.unfinished, &b"\n\n"[..], ending.as_bytes(), next].concat();
-        let mut splitter = Splitter::new(both.len());
+    /// Writes one [`Passage`](crate::Passage) of a game that is too large to read, with its separator.
+    pub fn write_part(&mut self, part: &[u8], is_first: bool, out: &mut impl Write) -> io::Result<()> {
+        if is_first {
+            self.start_game(part, out)?;
+        }
+        let end = part.trim_ascii_end();
+        if !end.is_empty() {
+            self.last = if end.ends_with(b"]") { b"[_ \"\"]".into() } else { UNKNOWN_ENDING.into() };
+        }
+        out.write_all(part)
+    }
+
+    /// Writes a [`Passage`](crate::Passage) of text between games, with its separator.
+    pub fn write_text(&mut self, text: &[u8], out: &mut impl Write) -> io::Result<()> {
+        if !self.last.is_empty() {
+            // A `%` line keeps a comment from joining the game before it.
+            let keeps_apart = |ending: &&str| {
+                let end = first_game_end(&[&self.last, b"\n\n", ending.as_bytes(), text]);
+                (self.last.len()..=self.last.len() + 2 + ending.len()).contains(&end)
+            };
+            let ending = ["", "%\n", "*\n\n", "*\n\n%\n"].into_iter().find(keeps_apart);
+            // Nothing but a game ends a comment that was left open.
+            let Some(ending) = ending else { return out.write_all(text) };
+            out.write_all(ending.as_bytes())?;
+        }
+        self.last.clear();
+        self.has_written = true;
+        out.write_all(text)
+    }
+
+    /// Writes what must come between the last game and this one. Gives the part of it that belongs to this one.
+    fn start_game(&mut self, game: &[u8], out: &mut impl Write) -> io::Result<Vec<u8>> {
+        let is_first = !std::mem::replace(&mut self.has_written, true);
+        let has_ended = self.last.is_empty() || closing_result(&self.last).is_some();
+        if has_ended && opens_roster(game) {
+            return Ok(Vec::new());
+        }
+        let last = if self.last.is_empty() && !is_first { ANY_WHOLE_GAME } else { &self.last[..] };
+        let tags = placeholder_tags(game);
+        let mut choices = [("", &[][..]), ("", &tags), ("*\n\n", &[]), ("*\n\n", &tags)].into_iter();
+        let keeps_apart = |&(ending, opening): &(&str, &[u8])| {
+            let text = [last, b"\n\n", ending.as_bytes(), opening, game].concat();
+            let (start, mut games) = (text.len() - game.len(), games(&text, is_first));
+            (is_first || games.next().is_some_and(|first| first.end >= last.len()))
+                && games.next().is_some_and(|next| next.start == start - opening.len() && next.end > start)
+        };
+        let (ending, opening) = choices.find(keeps_apart).unwrap_or(("", &[]));
+        out.write_all(ending.as_bytes())?;
+        out.write_all(opening)?;
+        Ok(opening.to_vec())
+    }
+}
+
+fn is_crlf(game: &[u8]) -> bool {
+    memchr::memchr(b'\n', game).is_some_and(|index| game[..index].ends_with(b"\r"))
+}
+
+fn opens_roster(game: &[u8]) -> bool {
+    game.starts_with(b"[Event \"") && Window::whole(game).run(0).is_ok_and(|run| run.is_ok())
+}
+
+/// Two tags that the game lacks, with a blank line if it has none of its own.
+fn placeholder_tags(game: &[u8]) -> Vec<u8> {
+    let (lower_case, line_break) = (game.to_ascii_lowercase(), if is_crlf(game) { "\r\n" } else { "\n" });
+    let is_missing = |name: &&str| memchr::memmem::find(&lower_case, name.to_ascii_lowercase().as_bytes()).is_none();
+    let has_tags = game.starts_with(b"[");
+    let names = PLACEHOLDERS.into_iter().filter(|name| !has_tags || is_missing(name)).chain(["_1", "_2"]).take(2);
+    let tags: String = names.map(|name| format!("[{name} \"?\"]{line_break}")).collect();
+    (tags + if has_tags { "" } else { line_break }).into_bytes()
+}
+
+/// The games of `text`, which opens with one unless it is the start of the output.
+fn games(text: &[u8], starts_output: bool) -> impl Iterator<Item = Range<usize>> {
+    let (mut splitter, mut position, mut tags) = (Splitter::new(text.len()), 0, Vec::new());
+    if !starts_output {
         splitter.resume_at(Default::default());
-        let first = splitter.next(Window::whole(&both), &mut 0, &mut Vec::new());
-        first.is_ok_and(|cut| cut.is_some_and(|cut| cut.bytes.end > both.len() - next.len()))
     }
+    std::iter::from_fn(move || splitter.next(Window::whole(text), &mut position, &mut tags).ok().flatten())
+        .filter(|cut| matches!(cut.kind, Kind::Game { .. }))
+        .map(|cut| cut.bytes)
 }
 
-fn may_end_in_braces(game: &[u8]) -> bool {
-    memchr::memrchr2(b'{', b'}', game).is_some_and(|index| game[index] == b'{')
-}
-
-fn may_end_in_line_comment(game: &[u8]) -> bool {
-    memchr::memrchr3(b';', b'\n', b'\r', game).is_some_and(|index| matches!(game[index..], [b';', ..] | [_, b'%', ..]))
+/// Where the game ends that these pieces open.
+fn first_game_end(pieces: &[&[u8]]) -> usize {
+    games(&pieces.concat(), false).next().map_or(0, |game| game.end)
 }

@@ -1,0 +1,11 @@
+//! Any text that the parser takes as a movetext, which the splitter must take as one game.
+
+#![no_main]
+
+#[allow(dead_code)]
+#[path = "../../suite/laws.rs"]
+mod laws;
+
+libfuzzer_sys::fuzz_target!(|movetext: &str| {
+    laws::splitter_agrees_with_parser(&format!("1. e4 {movetext}"), 1 + movetext.len() % 61);
+});
