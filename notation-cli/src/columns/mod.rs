@@ -2,6 +2,7 @@
 
 mod catalog;
 mod key;
+mod lines;
 mod needs;
 mod plan;
 mod plies;

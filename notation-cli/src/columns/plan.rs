@@ -19,6 +19,8 @@ pub struct Plan {
     /// The tags that the output holds, which `other_tags` leaves out.
     pub(super) taken: Vec<String>,
     pub(super) condition_needs: Needs,
+    /// The same, of only the conditions that play no moves.
+    pub(super) parsed_condition_needs: Needs,
     pub(super) output_needs: Needs,
     pub(super) book: Option<Arc<OpeningBook>>,
     watched: Vec<Column>,
@@ -40,6 +42,9 @@ impl Plan {
         }
         let column = self.resolve(name)?.of_games()?;
         self.condition_needs = self.condition_needs.and(column.main_line_needs());
+        if !column.needs.covers(Needs::REPLAY) {
+            self.parsed_condition_needs = self.parsed_condition_needs.and(column.needs);
+        }
         Ok(column)
     }
 
@@ -118,8 +123,9 @@ impl Plan {
         Ok(Column { name: name.into(), field: known.field, kind: known.kind, needs: known.needs, slots })
     }
 
+    /// Two spellings have a slot each, since a game with both tags gives each its own.
     fn slot(&mut self, tag: &str) -> usize {
-        self.tags.iter().position(|other| same_name(other, tag)).unwrap_or_else(|| {
+        self.tags.iter().position(|other| other == tag).unwrap_or_else(|| {
             self.tags.push(tag.into());
             self.tags.len() - 1
         })

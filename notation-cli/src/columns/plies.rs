@@ -39,14 +39,14 @@ impl Plies {
     pub fn for_each(&mut self, row: &mut Row<'_>, mut visit: impl FnMut(&Ply<'_>)) -> Result<(), Diagnostic> {
         if let Some(column) = &self.time_spent {
             // Without clocks, a time control that cannot be read changes nothing.
-            let has_clocks = row.main_line()?.clocks().iter().any(Option::is_some);
+            let has_clocks = row.bounded_line()?.clocks().iter().any(Option::is_some);
             self.spent.clear();
             if let Some(control) = has_clocks.then(|| row.time_control(column)).flatten() {
                 let rules = row.tag(column.slots[1]).map(ClockRules::from_site).unwrap_or_default();
-                self.spent.extend(control.time_spent(row.main_line()?.clocks(), rules));
+                self.spent.extend(control.time_spent(row.bounded_line()?.clocks(), rules));
             }
         }
-        let line = row.main_line()?;
+        let line = row.bounded_line()?;
         let Some(start) = line.start() else { return Ok(()) };
         let mut positions = self.needs_fens.then(|| line.positions());
         if self.needs_fens {

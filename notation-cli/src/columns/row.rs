@@ -1,43 +1,40 @@
 //! Works out the columns of one game, doing each piece of work at most once and only when asked.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use memchr::memmem;
 use notation_core::search::{Opening, OpeningBook};
-use notation_core::{Code, Date, Diagnostic, MainLine, Record, TimeControl, same_name};
+use notation_core::{Code, Date, Diagnostic, MainLine, Record, TagSelector, TimeControl, same_name};
 
+use super::lines::Lines;
 use super::tags::TagReader;
 use super::value::List;
 use super::{Column, Field, Kind, Needs, Plan, Value};
 use crate::text::append_json_string;
 
+/// Keeps the rows of a game within memory. The rules of chess end a game before 18,000 plies.
+const MOST_PLIES: usize = 250_000;
+
+/// Each warning about a repeated tag costs a pass over all tags.
+const MOST_REPEATS_NOTED: usize = 8;
+
 /// A thread's scratch space, which its rows reuse.
 #[derive(Clone)]
 pub struct Evaluator {
     tags: TagReader,
-    /// Selecting a game may need less work than its output, so each has a line of its own.
-    for_conditions: LazyLine,
-    for_output: LazyLine,
+    lines: Lines,
     for_movetext: MainLine,
     taken: Arc<[String]>,
     book: Option<Arc<OpeningBook>>,
     scratch: Vec<u8>,
 }
 
-#[derive(Clone)]
-struct LazyLine {
-    line: MainLine,
-    needs: Needs,
-    is_read: bool,
-}
-
 impl Evaluator {
     pub(super) fn new(plan: &Plan) -> Evaluator {
-        let lazy = |needs: Needs| LazyLine { line: needs.main_line(), needs, is_read: false };
         Evaluator {
             tags: TagReader::new(&plan.tags),
-            for_conditions: lazy(plan.condition_needs),
-            for_output: lazy(plan.output_needs),
+            lines: Lines::new(plan.parsed_condition_needs, plan.condition_needs, plan.output_needs),
             for_movetext: Needs::REPLAY.main_line(),
             taken: plan.taken.clone().into(),
             book: plan.book(),
@@ -47,21 +44,10 @@ impl Evaluator {
 
     pub fn row<'a>(&'a mut self, record: &'a Record<'a>, source: usize) -> Row<'a> {
         self.tags.next_game();
-        (self.for_conditions.is_read, self.for_output.is_read) = (false, false);
-        let Evaluator { tags, for_conditions, for_output, for_movetext, taken, book, scratch } = self;
+        self.lines.next_game();
+        let Evaluator { tags, lines, for_movetext, taken, book, scratch } = self;
         let book = book.as_deref();
-        Row {
-            record,
-            source,
-            tags,
-            line: for_conditions,
-            next_line: Some(for_output),
-            for_movetext,
-            taken,
-            book,
-            opening: None,
-            scratch,
-        }
+        Row { record, source, tags, lines, for_movetext, taken, book, opening: None, scratch }
     }
 }
 
@@ -70,8 +56,7 @@ pub struct Row<'a> {
     record: &'a Record<'a>,
     source: usize,
     tags: &'a mut TagReader,
-    line: &'a mut LazyLine,
-    next_line: Option<&'a mut LazyLine>,
+    lines: &'a mut Lines,
     for_movetext: &'a mut MainLine,
     taken: &'a [String],
     book: Option<&'a OpeningBook>,
@@ -91,9 +76,7 @@ impl<'a> Row<'a> {
 
     /// Marks the game as selected: from here on, it is asked for output columns.
     pub fn begin_output(&mut self) {
-        if let Some(next) = self.next_line.take().filter(|next| !self.line.needs.covers(next.needs)) {
-            self.line = next;
-        }
+        self.lines.begin_output();
     }
 
     pub fn has_tag(&mut self, slot: usize) -> bool {
@@ -132,33 +115,42 @@ impl<'a> Row<'a> {
             Field::MaxElo => self.of_ratings(column, i64::max),
             Field::EloDiff => self.of_ratings(column, i64::saturating_sub),
             Field::OtherTags => self.other_tags(),
-            Field::Plies => Value::Int(self.main_line()?.len() as i64),
+            Field::Plies => Value::Int(self.main_line(column)?.len() as i64),
             Field::HasClocks => {
-                Value::Bool(self.mentions("%clk") && self.main_line()?.clocks().iter().any(Option::is_some))
+                Value::Bool(self.mentions("%clk") && self.main_line(column)?.clocks().iter().any(Option::is_some))
             }
             Field::HasEvals => {
-                Value::Bool(self.mentions("%eval") && self.main_line()?.evals().iter().any(Option::is_some))
+                Value::Bool(self.mentions("%eval") && self.main_line(column)?.evals().iter().any(Option::is_some))
             }
-            Field::Clocks => Value::List(List::Clocks(self.main_line()?.clocks())),
-            Field::Evals => Value::List(List::Evals(self.main_line()?.evals())),
+            Field::Clocks => Value::List(List::Clocks(self.main_line(column)?.clocks())),
+            Field::Evals => Value::List(List::Evals(self.main_line(column)?.evals())),
             Field::Movetext => self.movetext()?,
-            Field::Moves => Value::List(List::Sans(self.main_line()?.sans())),
-            Field::UciMoves => Value::List(List::Ucis(self.main_line()?)),
-            Field::Fens => Value::List(List::Fens(self.main_line()?)),
-            Field::FinalFen => self.main_line()?.end().map_or(Value::Null, Value::Fen),
-            Field::Ending => Value::word(self.main_line()?.end().and_then(|end| Some(end.ending()?.name()))),
+            Field::Moves => Value::List(List::Sans(self.main_line(column)?.sans())),
+            Field::UciMoves => Value::List(List::Ucis(self.main_line(column)?)),
+            Field::Fens => Value::List(List::Fens(self.bounded_line()?)),
+            Field::FinalFen => self.main_line(column)?.end().map_or(Value::Null, Value::Fen),
+            Field::Ending => Value::word(self.main_line(column)?.end().and_then(|end| Some(end.ending()?.name()))),
             Field::BookEco => self.opening()?.map_or(Value::Null, |opening| self.keep(opening.eco().as_str())),
             Field::BookName => self.opening()?.map_or(Value::Null, |opening| Value::Text(opening.name())),
             Field::Move(_) => Value::Null,
         })
     }
 
-    pub(super) fn main_line(&mut self) -> Result<&MainLine, Diagnostic> {
-        if !self.line.is_read {
-            self.line.line.read(self.record)?;
-            self.line.is_read = true;
+    fn main_line(&mut self, column: &Column) -> Result<&MainLine, Diagnostic> {
+        self.lines.read(self.record, column.needs)
+    }
+
+    /// The replayed line, for a result that is many times its size.
+    pub(super) fn bounded_line(&mut self) -> Result<&MainLine, Diagnostic> {
+        let line = self.lines.read(self.record, Needs::REPLAY)?;
+        if line.len() > MOST_PLIES {
+            let message = format!(
+                "the game has {} plies, and a row or a FEN for each is made for at most {MOST_PLIES}",
+                line.len()
+            );
+            return Err(self.record.error(Code::GameTooLarge, message));
         }
-        Ok(&self.line.line)
+        Ok(line)
     }
 
     pub(super) fn time_control(&mut self, column: &Column) -> Option<TimeControl> {
@@ -207,10 +199,22 @@ impl<'a> Row<'a> {
     }
 
     fn other_tags(&mut self) -> Value<'_> {
+        let is_left = |name| !self.taken.iter().any(|taken| same_name(taken, name));
+        let mut tags: Vec<_> = self.record.tags().enumerate().filter(|(_, (name, _))| is_left(name)).collect();
+        // An object has no key twice. As in a column, the last of a repeated tag counts.
+        tags.sort_unstable_by_key(|&(index, (name, _))| (name.len(), name, Reverse(index)));
+        let repeats = tags.chunk_by(|(_, one), (_, other)| one.0 == other.0).filter(|same| same.len() > 1);
+        for same in repeats.take(MOST_REPEATS_NOTED) {
+            // Selecting a repeated tag gives the game its warning.
+            TagSelector::new([same[0].1.0]).select(self.record);
+        }
+        tags.dedup_by_key(|(_, (name, _))| *name);
+        tags.sort_unstable_by_key(|(index, _)| *index);
+
         let json = &mut *self.scratch;
         json.clear();
         json.push(b'{');
-        for (name, value) in self.record.tags().filter(|tag| !self.taken.iter().any(|taken| same_name(taken, tag.0))) {
+        for (_, (name, value)) in tags {
             if json.len() > 1 {
                 json.push(b',');
             }

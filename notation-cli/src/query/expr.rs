@@ -83,12 +83,16 @@ impl Expr {
         match self {
             Expr::All(parts) | Expr::Any(parts) => {
                 let decisive = matches!(self, Expr::Any(_));
+                // A part that finds the game broken counts only if no other decides, so their order does not matter.
+                let mut fault = None;
                 for part in parts {
-                    if part.holds(row, scratch)? == decisive {
-                        return Ok(decisive);
+                    match part.holds(row, scratch) {
+                        Ok(holds) if holds == decisive => return Ok(decisive),
+                        Ok(_) => {}
+                        Err(error) => fault = fault.or(Some(error)),
                     }
                 }
-                Ok(!decisive)
+                fault.map_or(Ok(!decisive), Err)
             }
             Expr::Not(inner) => Ok(!inner.holds(row, scratch)?),
             Expr::Test(column, test) => Ok(test.passes(row.get(column)?, scratch)),

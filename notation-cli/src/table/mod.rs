@@ -17,6 +17,10 @@ use crate::report::Report;
 use crate::scan::Scan;
 use crate::text::plural;
 
+/// What the rows of a game's moves have in common may be as long as the game. Past this many bytes, a copy for each
+/// row is not held in memory.
+const LONGEST_COPIED: usize = 512;
+
 /// What a row stands for.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Per {
@@ -57,9 +61,9 @@ pub fn write_rows(
     let mut guarded = 0;
     scan.run(
         move |row, out| writer.append(row, out),
-        |rows, cells| {
-            guarded += cells;
-            Ok(joiner.add(rows)?)
+        |bytes, rows| {
+            guarded += rows.guarded;
+            Ok(rows.write(bytes, |piece| joiner.add(piece))?)
         },
     )?;
     if guarded > 0 {

@@ -1,10 +1,11 @@
 //! A game's rows as text.
 
+use std::io;
 use std::ops::Range;
 
 use notation_core::Diagnostic;
 
-use super::{Per, Style, cell};
+use super::{LONGEST_COPIED, Per, Style, cell};
 use crate::columns::{Column, Plies, Row, Value};
 use crate::text::append_json_string;
 
@@ -20,6 +21,42 @@ pub struct RowWriter {
     shared: Vec<u8>,
     /// The columns of moves, each with the part of `shared` before it.
     gaps: Vec<(Range<usize>, usize)>,
+}
+
+/// What to make of the bytes that were appended for a game.
+pub struct Rows {
+    /// How many cells were guarded.
+    pub guarded: u64,
+    /// `None` if the bytes are whole rows.
+    template: Option<Box<Template>>,
+}
+
+/// The long part that a game's rows have in common. The game's bytes are then only the cells of its moves.
+struct Template {
+    shared: Vec<u8>,
+    /// The part of `shared` before each cell of a row, and where the part after the last starts.
+    before: Vec<Range<usize>>,
+    tail: usize,
+    cell_ends: Vec<usize>,
+    rows: usize,
+}
+
+impl Rows {
+    /// Gives the text of the rows, in pieces.
+    #[inline]
+    pub fn write(&self, bytes: &[u8], mut write: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+        let Some(template) = &self.template else { return write(bytes) };
+        let (mut ends, mut start) = (template.cell_ends.iter(), 0);
+        for _ in 0..template.rows {
+            for (before, &end) in template.before.iter().zip(&mut ends) {
+                write(&template.shared[before.clone()])?;
+                write(&bytes[start..end])?;
+                start = end;
+            }
+            write(&template.shared[template.tail..])?;
+        }
+        Ok(())
+    }
 }
 
 impl RowWriter {
@@ -58,8 +95,8 @@ impl RowWriter {
         header
     }
 
-    /// Appends the game's rows, and says how many cells were guarded.
-    pub fn append(&mut self, row: &mut Row<'_>, out: &mut Vec<u8>) -> Result<u64, Diagnostic> {
+    /// Appends the game's rows, or as much of them as takes no more than linear memory.
+    pub fn append(&mut self, row: &mut Row<'_>, out: &mut Vec<u8>) -> Result<Rows, Diagnostic> {
         let RowWriter { per, style, columns, end, plies, shared, gaps } = self;
         let (style, is_alone) = (*style, columns.len() == 1);
         shared.clear();
@@ -77,10 +114,24 @@ impl RowWriter {
         }
         target.extend_from_slice(end);
         if *per == Per::Game {
-            return Ok(guarded_in_shared);
+            return Ok(Rows { guarded: guarded_in_shared, template: None });
         }
 
         let mut guarded = 0;
+        if shared.len() > LONGEST_COPIED {
+            let (first, mut cell_ends, mut rows) = (out.len(), Vec::new(), 0);
+            plies.for_each(row, |ply| {
+                for (_, index) in gaps.iter() {
+                    guarded += u64::from(cell::append(style, ply.get(&columns[*index].1), is_alone, out));
+                    cell_ends.push(out.len() - first);
+                }
+                guarded += guarded_in_shared;
+                rows += 1;
+            })?;
+            let before = gaps.iter().map(|(before, _)| before.clone()).collect();
+            let template = Template { shared: shared.clone(), before, tail: start, cell_ends, rows };
+            return Ok(Rows { guarded, template: Some(Box::new(template)) });
+        }
         plies.for_each(row, |ply| {
             for (before, index) in gaps.iter() {
                 append_short(&shared[before.clone()], out);
@@ -89,7 +140,7 @@ impl RowWriter {
             append_short(&shared[start..], out);
             guarded += guarded_in_shared;
         })?;
-        Ok(guarded)
+        Ok(Rows { guarded, template: None })
     }
 }
 

@@ -14,6 +14,12 @@ use super::shred::{REPEATS, Shredded};
 /// How many entries are gathered for the writer at a time.
 const BATCH: usize = 4096;
 
+/// The writer ends a page only between batches, so a batch of long values is cut short at this size.
+const BATCH_BYTES: usize = 1 << 20;
+
+/// A value that is repeated for each move is held only compressed, by at least about this factor.
+const REPEAT_COMPRESSION: usize = 8;
+
 /// What a game costs beside its bytes.
 const GAME_OVERHEAD: usize = 96;
 
@@ -30,7 +36,7 @@ pub struct Group {
 impl Group {
     pub fn add(&mut self, game: Shredded) {
         if game.rows > 0 {
-            self.bytes += game.bytes.len() + GAME_OVERHEAD;
+            self.bytes += game.bytes.len() + game.repeated / REPEAT_COMPRESSION + GAME_OVERHEAD;
             self.games.push(game);
         }
     }
@@ -99,7 +105,9 @@ fn fill<'a, T: DataType>(
     let (defined, is_list) = (writer.get_descriptor().max_def_level(), writer.get_descriptor().max_rep_level() > 0);
     let (mut values, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
     let mut runs = runs.flat_map(|run| std::iter::repeat_n((run.game, run.entries), run.times)).peekable();
+    let mut bytes = 0;
     while let Some((game, mut rest)) = runs.next() {
+        bytes += rest.len();
         while let Ok(level) = rest.try_get_u8() {
             definitions.push(i16::from(level % REPEATS));
             repetitions.push(i16::from(level / REPEATS));
@@ -107,8 +115,9 @@ fn fill<'a, T: DataType>(
                 values.push(read_value(game, &mut rest));
             }
         }
-        if definitions.len() >= BATCH || runs.peek().is_none() {
+        if definitions.len() >= BATCH || bytes >= BATCH_BYTES || runs.peek().is_none() {
             writer.write_batch(&values, Some(&definitions), is_list.then_some(&repetitions))?;
+            bytes = 0;
             values.clear();
             definitions.clear();
             repetitions.clear();

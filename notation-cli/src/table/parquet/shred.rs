@@ -7,18 +7,23 @@
 //! ```
 
 use bytes::Bytes;
-use notation_core::{Date, Diagnostic};
+use notation_core::{Code, Date, Diagnostic};
 
 use super::schema::{Leaf, Scalar};
 use crate::columns::{Column, Plies, Row, Value};
-use crate::table::Per;
+use crate::table::{LONGEST_COPIED, Per};
 
 /// Added to Parquet's definition level for each item of a list but the first.
 pub const REPEATS: u8 = 0x10;
 
+/// A row group holds whole games, and is in memory until it is encoded.
+const MOST_REPEATED_BYTES: usize = 256 << 20;
+
 pub struct Shredded {
     pub bytes: Bytes,
     pub rows: usize,
+    /// The bytes that long columns of games add once they are repeated for each move.
+    pub repeated: usize,
 }
 
 #[derive(Clone)]
@@ -49,12 +54,24 @@ impl Shredder {
                 }
             })?;
         }
+        let of_game = self.runs.iter().filter(|(leaf, _)| !leaf.column.is_per_move());
+        let shared: usize = of_game.map(|(_, run)| run.len()).sum();
+        let repeated = if shared > LONGEST_COPIED { shared.saturating_mul(rows.saturating_sub(1)) } else { 0 };
+        if repeated > MOST_REPEATED_BYTES {
+            let message = format!(
+                "the game's columns take {} MiB when repeated for each of its {rows} plies, and in Parquet the limit is {} MiB",
+                repeated >> 20,
+                MOST_REPEATED_BYTES >> 20
+            );
+            let fault = row.record().error(Code::GameTooLarge, message);
+            return Err(fault.with_hint("put long columns in a table of games, and join the two by `game`"));
+        }
         let mut out = Vec::with_capacity(self.runs.iter().map(|(_, run)| 8 + run.len()).sum());
         for (_, run) in &self.runs {
             out.extend((run.len() as u64).to_le_bytes());
             out.extend_from_slice(run);
         }
-        Ok(Shredded { bytes: out.into(), rows })
+        Ok(Shredded { bytes: out.into(), rows, repeated })
     }
 }
 
