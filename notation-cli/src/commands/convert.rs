@@ -1,6 +1,6 @@
 //! `notation convert`
 
-use std::io::Write;
+use std::io::{self, BufRead, Write};
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
@@ -79,12 +79,24 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     {
         bail!("Parquet is not text: pass -o FILE");
     }
+    #[cfg(feature = "parquet")]
+    if let Some(path) = args
+        .output
+        .file()
+        .filter(|path| format == Format::Parquet && crate::output::Compression::of_path(path).is_some())
+    {
+        bail!(
+            "cannot write {}: Parquet is compressed inside, and no reader opens it packed again; end the name in .parquet",
+            shown(path)
+        );
+    }
     let per = args.per.unwrap_or_default();
     let mut scan = Scan::new(&args.input, report)?;
     let is_tree = format == Format::Pgn || !is_table && matches!(format, Format::Json | Format::Jsonl);
     let columns = if is_tree { Vec::new() } else { args.columns(&mut scan)? };
     let mut output = scan.open_output(&args.output)?;
 
+    let _stdin_copy = if args.from.is_none() { spool_unclear_stdin(&mut scan)? } else { None };
     let imports = args.imports(&scan)?;
     if format == Format::Pgn && args.input.selects_all() && imports.len() == scan.sources().len() {
         for (index, from) in imports {
@@ -111,6 +123,18 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         Format::Pgn => write_pgn(&mut scan, &mut output),
     }?;
     output.finish()
+}
+
+/// Only the first read of standard input can be looked at and left in place. If that is too short to tell the
+/// format, the input goes through a temporary file.
+fn spool_unclear_stdin(scan: &mut Scan<'_>) -> Result<Option<ScratchFile>> {
+    let Some(index) = scan.sources().iter().position(|source| source.path().is_none()) else { return Ok(None) };
+    if !io::stdin().lock().fill_buf().map_or(Ok(false), import::Format::needs_more_than)? {
+        return Ok(None);
+    }
+    let (source, copy) = scan.sources()[index].spool()?;
+    scan.replace_source(index, source);
+    Ok(Some(copy))
 }
 
 /// Columns and conditions work on PGN, so other input goes through a temporary file.

@@ -4,10 +4,11 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use csv::{ByteRecord, ReaderBuilder, Trim};
+use csv::ByteRecord;
 use notation_core::{Code, Diagnostic, Game, Severity};
 
 use super::header::{Header, MOST_LINES};
+use super::records::{Records, line_breaks};
 use super::row::{self, Remarks, Role};
 use super::{Item, Raw, bad_value};
 use crate::table::cell::unguarded;
@@ -23,7 +24,12 @@ pub struct Cells {
 }
 
 /// Fails if the header is not that of a table of games.
-pub fn rows(text: impl Read, delimiter: u8, is_guarded: bool) -> Result<impl Iterator<Item = io::Result<Item>>> {
+pub fn rows(
+    text: impl Read,
+    delimiter: u8,
+    is_guarded: bool,
+    most_bytes: usize,
+) -> Result<impl Iterator<Item = io::Result<Item>>> {
     let (mut text, mut above) = (BufReader::new(text), Vec::new());
     let mut start = text.by_ref().take(MOST_HEADER_BYTES);
     (0..MOST_LINES)
@@ -37,20 +43,24 @@ pub fn rows(text: impl Read, delimiter: u8, is_guarded: bool) -> Result<impl Ite
         found.map_or((0, delimiter, false), |header| (header.offset, header.delimiter, header.is_padded));
     let table = Cursor::new(above.split_off(offset)).chain(text);
 
-    let trim = if is_padded { Trim::All } else { Trim::None };
-    let mut reader = ReaderBuilder::new().delimiter(delimiter).trim(trim).flexible(true).from_reader(table);
-    let names = reader.headers().context("cannot read the header")?.iter();
-    let header: Arc<[_]> =
-        names.map(|name| Role::of(name).map(|role| (name.to_owned(), role))).collect::<Result<_, _>>()?;
-    let lines_above = memchr::memchr_iter(b'\n', &above).count() as u64;
-    let records = reader.into_byte_records().filter(|record| !record.as_ref().is_ok_and(is_blank));
-    let rows = records.map(move |record| match record.map_err(csv::Error::into_kind) {
-        Ok(record) => {
-            let (line, bytes) = (record.position().map_or(0, csv::Position::line), record.as_slice().len());
-            Ok((Raw::Cells(Cells { header: header.clone(), record, is_guarded }), lines_above + line, bytes))
+    let mut records = Records::new(table, delimiter, 1 + line_breaks(&above), most_bytes).map(move |mut record| {
+        if let (Ok((_, Ok(cells))), true) = (&mut record, is_padded) {
+            cells.trim();
         }
-        Err(csv::ErrorKind::Io(fault)) => Err(fault),
-        Err(other) => Err(io::Error::other(format!("{other:?}"))),
+        record
+    });
+    let names = records.next().transpose().context("cannot read the header")?.map(|(_, names)| names);
+    let names = names.transpose().context("cannot read the header")?.unwrap_or_default();
+    let names = names.iter().map(str::from_utf8).collect::<Result<Vec<_>, _>>().context("cannot read the header")?;
+    let header: Arc<[_]> =
+        names.into_iter().map(|name| Role::of(name).map(|role| (name.to_owned(), role))).collect::<Result<_, _>>()?;
+    let records = records.filter(|record| !matches!(record, Ok((_, Ok(cells))) if is_blank(cells)));
+    let rows = records.map(move |record| match record? {
+        (line, Ok(record)) => {
+            let bytes = record.as_slice().len();
+            Ok((Raw::Cells(Cells { header: header.clone(), record, is_guarded }), line, bytes))
+        }
+        (line, Err(fault)) => Ok((Raw::Fault(fault), line, 0)),
     });
     Ok(title_warning(&above).map(|warning| Ok((Raw::Fault(warning), 1, 0))).into_iter().chain(rows))
 }

@@ -3,6 +3,7 @@
 mod delimited;
 mod header;
 mod json;
+mod records;
 mod row;
 mod typed;
 
@@ -53,6 +54,13 @@ impl Format {
         })
     }
 
+    /// Whether a longer start of the same input could be judged otherwise.
+    pub fn needs_more_than(start: &[u8]) -> Result<bool> {
+        let unfinished_json = Regex::new(r#"^\u{feff}?\s*\[?\s*(\{\s*("[^"{}]*("\s*)?)?)?$"#)?;
+        let is_unfinished_line = !start.iter().any(|byte| b"\n\r[".contains(byte));
+        Ok(!start.is_empty() && (is_unfinished_line || unfinished_json.is_match(start)))
+    }
+
     fn of_first_line(start: &[u8]) -> Format {
         let line = start.split(|byte| matches!(byte, b'\n' | b'\r')).next().filter(|line| !line.contains(&b'['));
         let header = line.and_then(|line| Header::find(line, b','));
@@ -95,7 +103,10 @@ pub fn write_pgn(source: &Source, import: Import, input: &Input, out: &mut impl 
     let items: Box<dyn Iterator<Item = io::Result<Item>>> = match import.format {
         Format::Csv | Format::Tsv => {
             let delimiter = if import.format == Format::Csv { b',' } else { b'\t' };
-            Box::new(delimited::rows(text, delimiter, import.is_guarded).with_context(|| source.name().to_owned())?)
+            Box::new(
+                delimited::rows(text, delimiter, import.is_guarded, input.max_game_size)
+                    .with_context(|| source.name().to_owned())?,
+            )
         }
         _ => Box::new(json::Objects::new(text, input.max_game_size)),
     };

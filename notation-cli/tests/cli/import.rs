@@ -1,5 +1,9 @@
 //! From JSON and tables back to PGN.
 
+use std::io::Write;
+use std::thread;
+use std::time::Duration;
+
 use insta::assert_snapshot;
 
 use crate::support::{Folder, GAMES};
@@ -97,4 +101,40 @@ fn a_table_is_decoded_once() {
     let folder = Folder::new().with("t.csv", b"white,black,moves\nM\xfcller,B,e4\n");
     assert_eq!(folder.run("convert t.csv --encoding windows-1252 -c white").ok(), "white\nMüller\n");
     assert_eq!(folder.run("convert t.csv --encoding latin-1 -c white").ok(), "white\nMüller\n");
+}
+
+#[test]
+fn an_open_quote_costs_its_row_and_is_reported_on_its_line() {
+    let later_rows =
+        ["Elm,Fir,c4", "Elm,\"Fir, Jo\",c4", "Elm,Fir,\"c4 {a \"\"long\"\"\nnote}\"", "Elm,Fir,c4 {5}\nFir,5\",c4"];
+    for (line_break, later) in ["\n", "\r\n", "\r"].into_iter().flat_map(|end| later_rows.map(|later| (end, later))) {
+        let table =
+            format!("\nwhite,black,movetext\nAsh,Birch,\"e4\ne5\"\n\n\nCedar,Dale,\"d4\n{later}\nGum,Hazel,Nf3\n");
+        let run = Folder::new().pipe("convert --from csv --columns white", table.replace('\n', line_break)).exits(1);
+        assert_eq!(run.stdout.replace("Fir\n", ""), "white\nAsh\nElm\nGum\n", "{later} {line_break:?}");
+        assert!(run.stderr.contains(":7: a quote") && run.stderr.matches("error").count() == 1, "{}", run.stderr);
+    }
+}
+
+#[test]
+fn an_open_quote_is_given_up_at_the_size_limit() {
+    let table = format!("white,black,moves\n\"Ash,Birch,e4\n{}", "Elm,Fir,c4\n".repeat(20_000));
+    let run = Folder::new().pipe("convert --to pgn --max-game-size 1K", table).exits(1);
+    assert_eq!(run.stdout.matches("Elm").count(), 20_000);
+    assert!(run.stderr.contains(":2: the row has more than 1024 bytes"), "{}", run.stderr);
+}
+
+#[test]
+fn the_format_of_a_pipe_does_not_depend_on_its_first_read() {
+    let inputs = ["white,black\nAsh,Birch\n", "[\n {\"white\": \"Ash\"}]", "[White \"Ash\"] *"];
+    for (input, first) in inputs.into_iter().flat_map(|input| [1, 3, 7].map(|first| (input, first))) {
+        let folder = Folder::new();
+        let mut child = folder.command("convert --columns white").spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(&input.as_bytes()[..first]).unwrap();
+        thread::sleep(Duration::from_millis(60));
+        stdin.write_all(&input.as_bytes()[first..]).unwrap();
+        drop(stdin);
+        assert_eq!(child.wait_with_output().unwrap().stdout, b"white\nAsh\n", "{input} after {first}");
+    }
 }

@@ -42,3 +42,22 @@ fn a_large_table_is_cut_into_row_groups_in_order() {
     let games = reader.get_row_iter(None).unwrap().map(|row| row.unwrap().get_long(0).unwrap());
     assert!(games.eq(1..=12_000));
 }
+
+#[test]
+fn parquet_is_not_packed_again() {
+    let folder = Folder::new();
+    for flags in ["-o x.parquet.gz", "--to parquet -o x.zst"] {
+        assert!(folder.run(&format!("convert games.pgn {flags}")).exits(2).stderr.contains("compressed inside"));
+    }
+    assert_eq!(folder.list("."), ["games.pgn"]);
+}
+
+#[test]
+fn a_game_too_long_to_repeat_for_each_move_costs_only_itself() {
+    let game = |rounds| format!("[White \"A\"]\n\n{}*\n\n", "Nf3 Nf6 Ng1 Ng8 ".repeat(rounds));
+    let folder = Folder::new().with("games.pgn", game(2500) + &game(10));
+    let run = folder.run("convert games.pgn --per move --columns ply,fens -o out.parquet").exits(1);
+    assert!(run.stderr.contains("each of its 10000 plies"), "{}", run.stderr);
+    let reader = SerializedFileReader::new(File::open(folder.path("out.parquet")).unwrap()).unwrap();
+    assert_eq!(reader.metadata().file_metadata().num_rows(), 40);
+}
