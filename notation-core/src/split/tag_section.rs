@@ -86,7 +86,7 @@ impl Window<'_> {
     }
 
     fn line_closes_tag(self, start: usize) -> Scan<bool> {
-        Ok(trim_end(&self.bytes[start..self.line_end(start)?]).ends_with(b"\"]"))
+        Ok(self.at(start)?.is_some() && self.bytes[start..self.torn_line(start)?.end as usize].ends_with(b"\"]"))
     }
 
     /// A broken pair runs to the end of its line, or to a pair that was appended after a cut.
