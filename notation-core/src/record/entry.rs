@@ -25,6 +25,11 @@ pub struct Passage<'a> {
 }
 
 impl<'a> Passage<'a> {
+    /// Stands for input that is lost, at the place where it was.
+    pub(crate) fn lost(error: Diagnostic) -> Passage<'a> {
+        Passage { bytes: &[], encoding: None, diagnostic: Some(error), game: None, separator: "" }
+    }
+
     /// The bytes as the input has them.
     pub fn bytes(&self) -> &'a [u8] {
         self.bytes
