@@ -104,6 +104,10 @@ codes! {
     ExportFormat = "export-format",
     /// The Seven Tag Roster is incomplete, out of order, or breaks its conventions.
     Roster = "roster",
+    /// A frame of a pzstd file is corrupt. Reading goes on after it, and ends with [`Code::DamagedArchive`].
+    DamagedFrame = "damaged-frame",
+    /// A zip archive holds packed files, which may have games and are not read.
+    UnreadMember = "unread-member",
 }
 
 impl fmt::Display for Code {

@@ -86,7 +86,7 @@ impl Diagnostic {
     /// Whether it is about the input or output as a whole, such as a cut download, and not about one game.
     /// A reader gives no more games after it.
     pub fn is_fatal(&self) -> bool {
-        matches!(self.code(), Code::Io | Code::NotPgn | Code::CutArchive | Code::DamagedArchive)
+        matches!(self.code(), Code::Io | Code::NotPgn | Code::CutArchive | Code::DamagedArchive | Code::UnreadMember)
     }
 
     /// What is wrong, quoting the offending text.

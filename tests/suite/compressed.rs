@@ -46,6 +46,10 @@ enum Packing {
     Deflated,
     /// Deflated, with the checksum and the sizes after the data.
     Streamed,
+    /// The same with sizes of 8 bytes that the header does not announce, as Java writes large members.
+    StreamedWide,
+    /// Stored, and only the descriptor after the data tells where it ends.
+    StreamedStored,
 }
 
 /// The members and an empty directory, which our reader has no use for.
@@ -53,12 +57,19 @@ fn zip(members: &[(&str, &[u8])], packing: Packing) -> Vec<u8> {
     let mut archive = Vec::new();
     for &(name, text) in members {
         let deflated = drained(flate2::read::DeflateEncoder::new(text, flate2::Compression::fast()));
-        let (method, data) = if packing == Packing::Stored { (0, text) } else { (8, deflated.as_slice()) };
+        let (method, data) = if matches!(packing, Packing::Stored | Packing::StreamedStored) {
+            (0, text)
+        } else {
+            (8, deflated.as_slice())
+        };
         let mut crc = flate2::Crc::new();
         crc.update(text);
         let sizes = [crc.sum(), data.len() as u32, text.len() as u32].map(u32::to_le_bytes).concat();
         let (flags, before, after) = match packing {
-            Packing::Streamed => (8, vec![0; 12], [b"PK\x07\x08", &sizes[..]].concat()),
+            Packing::StreamedWide => {
+                (8, vec![0; 12], [b"PK\x07\x08", &sizes[..8], &[0; 4], &sizes[8..], &[0; 4]].concat())
+            }
+            Packing::Streamed | Packing::StreamedStored => (8, vec![0; 12], [b"PK\x07\x08", &sizes[..]].concat()),
             _ => (0, sizes, Vec::new()),
         };
         let (header, lengths) = ([20, 0, flags, 0, method, 0, 0, 0, 0, 0], [name.len() as u8, 0, 0, 0]);
@@ -67,9 +78,10 @@ fn zip(members: &[(&str, &[u8])], packing: Packing) -> Vec<u8> {
     [&archive[..], b"PK\x05\x06", &[0; 18]].concat()
 }
 
-fn archives(text: &[u8]) -> [(&'static str, Vec<u8>); 8] {
+fn archives(text: &[u8]) -> [(&'static str, Vec<u8>); 10] {
     let in_members = |pack: fn(&[u8]) -> Vec<u8>| text.chunks(1000).flat_map(pack).collect();
-    let zipped = |packing| zip(&[("README.txt", b"1. h4 *"), ("games/all.PGN", text)], packing);
+    let zipped =
+        |packing| zip(&[("empty", b""), ("README.txt", b"1. h4 PK\x07\x08 *"), ("games/all.PGN", text)], packing);
     [
         ("zstd", in_members(zstd)),
         ("pzstd", pzstd(text, 1000)),
@@ -79,6 +91,8 @@ fn archives(text: &[u8]) -> [(&'static str, Vec<u8>); 8] {
         ("stored zip", zipped(Packing::Stored)),
         ("deflated zip", zipped(Packing::Deflated)),
         ("streamed zip", zipped(Packing::Streamed)),
+        ("wide streamed zip", zipped(Packing::StreamedWide)),
+        ("stored streamed zip", zipped(Packing::StreamedStored)),
     ]
 }
 
@@ -193,4 +207,91 @@ fn games_in_utf16_amid_others_are_not_passed_over() {
             (zipped(&first, &second), "B: * | C: *"),
         ],
     );
+}
+
+#[test]
+fn zeros_after_gzip_and_bzip2_are_padding() {
+    for pack in [gzip, bzip2] {
+        let padded = |text: &[u8], zeros| [pack(text), vec![0; zeros]].concat();
+        let table = [
+            (padded(b"[White \"A\"] *\n", 1), "A: *"),
+            ([padded(b"[White \"A\"] *\n", 100_000), padded(b"[White \"B\"] *\n", 512)].concat(), "A: * | B: *"),
+            ([padded(b"[White \"A\"] *\n", 512), b"and then some text".to_vec()].concat(), "A: * | <damaged-archive>"),
+        ];
+        check(&ReadOptions::new(), table);
+    }
+}
+
+#[test]
+fn an_archive_inside_a_zip_is_named_and_costs_no_other_game() {
+    let inner = zip(&[("c.pgn", b"[White \"C\"] *")], Packing::StreamedStored);
+    for packing in [Packing::Deflated, Packing::StreamedStored] {
+        let members = [("a.pgn.GZ", &gzip(b"1. e4 *")[..]), ("c.zip", &inner), ("b.pgn", b"[White \"B\"]\n\n1. d4")];
+        let archive = zip(&members, packing);
+        let found = unpack(Reader::new(Cursor::new(archive.clone())), 1);
+        assert_eq!(found, ("[White \"B\"]\n\n1. d4\n\n".to_owned(), Some(Code::UnreadMember)));
+        let error = Decompressor::new(archive.as_slice()).read_to_end(&mut Vec::new()).unwrap_err();
+        assert!(error.to_string().contains("`a.pgn.GZ`, `c.zip`"), "{error}");
+    }
+}
+
+/// The text of each game and the code of each error, in order, each with its game and line.
+fn events(reader: Reader<impl Read + Send + 'static>, threads: usize) -> Vec<(String, u64, u64)> {
+    let error = |error: &notation_core::Diagnostic| (error.code().to_string(), 0, 0);
+    let batches = reader.par_fold(threads, move |events: &mut Vec<_>, entry| match entry {
+        Entry::Game(record) => events.push((record.text().to_owned(), record.number(), record.line())),
+        Entry::Text(passage) | Entry::Unreadable(passage) => events.extend(passage.diagnostic().map(error)),
+    });
+    batches.flat_map(|batch| batch.unwrap_or_else(|failure| vec![error(&failure)])).collect()
+}
+
+#[test]
+fn a_damaged_pzstd_frame_costs_only_the_games_in_and_beside_it() {
+    const FRAME: usize = 2003;
+    let text = numbered_games(600);
+    let mut games = Vec::new();
+    for (game, ..) in events(Reader::new(Cursor::new(text.clone())), 1) {
+        let start = text.find(&game).unwrap();
+        games.push((start..start + game.len(), game));
+    }
+    let last = text.len().div_ceil(FRAME) - 1;
+    let sets = (0..=last).map(|frame| vec![frame]).chain([vec![0, 1], vec![4, 5, 6], vec![3, 5, last]]);
+    for damaged in sets {
+        let mut frames: Vec<_> = text.as_bytes().chunks(FRAME).map(|text| pzstd(text, FRAME)).collect();
+        damaged.iter().for_each(|&frame| frames[frame][12] ^= 0xff);
+        let (archive, mut file) = (frames.concat(), tempfile::NamedTempFile::new().unwrap());
+        file.write_all(&archive).unwrap();
+
+        let whole = events(Reader::from_path(&file).unwrap(), 1);
+        assert!(whole == events(Reader::from_path(&file).unwrap(), 3), "{damaged:?}");
+        assert!(whole == events(Reader::new(Trickle(Cursor::new(archive.clone()), 50)), 2), "{damaged:?}");
+        let mut whole: Vec<_> = whole.into_iter().map(|event| event.0).collect();
+        assert_eq!(whole.pop().unwrap(), "damaged-archive");
+        for count in [2, 5, 11] {
+            let shard = |number| ReadOptions::new().shard(Shard::new(number, count).unwrap()).from_path(&file).unwrap();
+            let shards = (1..=count).flat_map(|number| events(shard(number), 1 + number as usize % 2));
+            let shards = shards.map(|event| event.0).filter(|event| event != "damaged-archive");
+            assert!(shards.eq(whole.iter().cloned()), "{damaged:?} in {count} shards");
+        }
+
+        let (holes, read): (Vec<_>, Vec<_>) = whole.iter().partition(|event| *event == "damaged-frame");
+        assert_eq!(holes.len(), damaged.len());
+        let mut read = read.into_iter().peekable();
+        for (place, game) in &games {
+            // A game is known to start only after a whole line of the one before.
+            let is_near = |frame: &usize| place.end >= frame * FRAME && place.start < (frame + 1) * FRAME + game.len();
+            assert!(read.next_if_eq(&game).is_some() || damaged.iter().any(is_near), "{damaged:?} loses {game}");
+        }
+        assert_eq!(read.next(), None, "{damaged:?} invents a game");
+
+        let (mut reader, mut fatal) = (Reader::from_path(&file).unwrap(), Vec::new());
+        while let Some(record) = reader.next_record() {
+            fatal.push(record.is_err_and(|error| error.is_fatal()));
+        }
+        assert_eq!((fatal.iter().position(|&fatal| fatal), fatal.len()), (Some(whole.len()), whole.len() + 1));
+
+        let (mut bare, mut before) = (Decompressor::new(archive.as_slice()), Vec::new());
+        assert!(bare.read_to_end(&mut before).is_err() && bare.read_to_end(&mut before).is_err());
+        assert!(before == text.as_bytes()[..damaged[0] * FRAME]);
+    }
 }

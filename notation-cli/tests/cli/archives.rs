@@ -67,3 +67,20 @@ fn compressed(extension: &str, text: &str) -> Vec<u8> {
     encoder.read_to_end(&mut bytes).unwrap();
     bytes
 }
+
+#[test]
+fn a_file_with_a_damaged_frame_is_read_on_but_never_replaced() {
+    let folder = Folder::new();
+    folder.run("filter games.pgn -o sound.pgn.zst").ok();
+    let sound = folder.bytes("sound.pgn.zst");
+    let mut damaged = sound.repeat(3);
+    damaged[sound.len() + 12] ^= 0xff;
+    let folder = folder.with("damaged.pgn.zst", &damaged);
+    let run = folder.run("convert damaged.pgn.zst --columns game --limit 4").exits(1);
+    assert_eq!(numbers(&run.stdout), [1, 2, 3, 4]);
+    assert!(run.stderr.contains("damaged"), "{}", run.stderr);
+    for command in ["fmt -i", "sort --by white -o damaged.pgn.zst", "dedupe -o damaged.pgn.zst"] {
+        assert_ne!(folder.run(&format!("{command} damaged.pgn.zst")).status, 0);
+        assert!(folder.bytes("damaged.pgn.zst") == damaged, "{command}");
+    }
+}

@@ -2,7 +2,9 @@
 
 use std::io::{self, Read};
 
-use crate::split::{Cut, Kind, Scan, Splitter, Starved, TagSpan, Window};
+use super::format::code_of;
+use crate::Code;
+use crate::split::{Cut, Kind, LOOK_AHEAD, Place, Scan, Splitter, Starved, TagSpan, Window};
 
 const FIRST_CAPACITY: usize = 4 << 10;
 
@@ -16,12 +18,33 @@ pub(super) enum End {
     Whole,
     /// Reading failed, so the last game may be incomplete.
     Cut,
+    /// The same, but more may come after [`Feed::pass_hole`].
+    Hole,
+}
+
+impl End {
+    /// How the text ends if the next read gives this error.
+    pub fn at(error: &io::Error) -> End {
+        match code_of(error) {
+            Some(Code::DamagedFrame) => End::Hole,
+            Some(Code::UnreadMember) => End::Whole,
+            _ => End::Cut,
+        }
+    }
+
+    pub fn is_final(self) -> bool {
+        matches!(self, End::Whole | End::Cut)
+    }
 }
 
 #[derive(Debug)]
 pub(super) struct Feed {
     pub splitter: Splitter,
     pub end: End,
+    /// How many holes have been passed.
+    pub holes: u64,
+    /// After a hole, bytes are dropped up to the first seam: they may be the end of any game.
+    seeks_seam: bool,
     buffer: Vec<u8>,
     position: usize,
     filled: usize,
@@ -31,7 +54,16 @@ pub(super) struct Feed {
 
 impl Feed {
     pub fn new(splitter: Splitter) -> Feed {
-        Feed { splitter, end: End::Open, buffer: Vec::new(), position: 0, filled: 0, wanted: 0 }
+        Feed {
+            splitter,
+            end: End::Open,
+            holes: 0,
+            seeks_seam: false,
+            buffer: Vec::new(),
+            position: 0,
+            filled: 0,
+            wanted: 0,
+        }
     }
 
     /// The bytes that cuts refer to.
@@ -60,18 +92,50 @@ impl Feed {
         if self.end == End::Open && self.filled - self.position < self.wanted {
             return Err(Starved);
         }
+        if self.seeks_seam && !self.skip_to_seam()? {
+            return Ok(None);
+        }
         let window = Window { bytes: &self.buffer[..self.filled], complete: self.end != End::Open };
         let cut = self.splitter.next(window, &mut self.position, tags);
         let waiting = self.filled - self.position;
         self.wanted =
             if cut.is_err() && waiting > FIRST_CAPACITY * 4 { self.splitter.appetite().min(2 * waiting) } else { 0 };
         match cut {
-            Ok(Some(cut)) if self.end == End::Cut && self.may_be_incomplete(&cut) => {
+            Ok(Some(cut)) if matches!(self.end, End::Cut | End::Hole) && self.may_be_incomplete(&cut) => {
                 self.position = self.filled;
                 Ok(None)
             }
             cut => cut,
         }
+    }
+
+    /// Opens the feed again, once the games before a hole are out.
+    pub fn pass_hole(&mut self) {
+        // Wanting a byte keeps `next_plain` from taking what follows for the start of a game.
+        (self.position, self.wanted, self.end) = (self.filled, 1, End::Open);
+        (self.holes, self.seeks_seam) = (self.holes + 1, true);
+        let place = &mut self.splitter.place;
+        (place.line, place.column) = (place.line + u64::from(place.column > 0), 0);
+    }
+
+    /// Goes on from a seam.
+    pub fn resume_at(&mut self, place: Place) {
+        self.seeks_seam = false;
+        self.splitter.resume_at(place);
+    }
+
+    /// Says whether there is one.
+    #[cold]
+    fn skip_to_seam(&mut self) -> Scan<bool> {
+        let rest = Window { bytes: &self.buffer[self.position..self.filled], complete: self.end != End::Open };
+        let seam = rest.first_seam().inspect_err(|_| {
+            self.position = self.position.max(self.filled.saturating_sub(2 * LOOK_AHEAD));
+        })?;
+        self.position = seam.map_or(self.filled, |seam| self.position + seam);
+        if seam.is_some() {
+            self.resume_at(self.splitter.place);
+        }
+        Ok(seam.is_some())
     }
 
     #[cold]
@@ -113,7 +177,7 @@ impl Feed {
             Ok(len) => self.filled += len,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => {
-                self.end = End::Cut;
+                self.end = End::at(&error);
                 return Err(error);
             }
         }

@@ -1,9 +1,15 @@
 //! From bytes to games: the only part of reading that does I/O.
 
+#[cfg(any(feature = "gzip", feature = "bzip2"))]
+mod concatenated;
 mod decompress;
 pub(crate) mod encoding;
 mod feed;
 mod file;
+mod format;
+mod hole;
+#[cfg(feature = "zip")]
+mod lookahead;
 mod options;
 mod parallel;
 mod reader;

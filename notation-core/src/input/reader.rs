@@ -4,16 +4,17 @@ use std::io::Read;
 use std::path::Path;
 
 use super::feed::{End, Feed};
+use super::hole::{closing_error, fatal};
 use super::source::{Source, unshardable};
 use super::{Encoding, Progress, ReadOptions, sniff};
 use crate::record::Desk;
 use crate::split::{Cut, Kind, Splitter, Starved, TagSpan};
-use crate::{Diagnostic, Entry, Record, Severity};
+use crate::{Diagnostic, Entry, Passage, Record, Severity};
 
 /// Reads games one at a time, in memory that depends only on the largest game.
 ///
 /// It decompresses zstd, gzip, bzip2 and zip, and decodes UTF-16 and legacy text. It goes on past a
-/// broken game and ends after an I/O error. [`ReadOptions`] builds one with other settings.
+/// broken game or a damaged pzstd frame, and ends after an I/O error. [`ReadOptions`] builds one with other settings.
 ///
 /// ```
 /// let mut reader = notation_core::Reader::new("[White \"Ash\"]\n\n1. e4 e5 1-0\n".as_bytes());
@@ -26,7 +27,7 @@ pub struct Reader<R> {
     pub(super) source: Source<R>,
     pub(super) feed: Feed,
     pub(super) desk: Desk,
-    /// What ends the input, once the games before it are out.
+    /// What ends the input, or is a hole in it, once the games before it are out.
     pub(super) failure: Option<Diagnostic>,
     progress: Progress,
     opened: bool,
@@ -90,7 +91,7 @@ impl<R: Read> Reader<R> {
     #[inline(never)]
     fn seek_game(&mut self) -> Option<Result<(), Diagnostic>> {
         loop {
-            let Some(cut) = self.next_cut() else { return self.failure.take().map(Err) };
+            let Some(cut) = self.next_cut() else { return self.take_failure().map(Err) };
             if let Kind::Game { .. } = cut.kind {
                 self.current = Some(cut);
                 return Some(Ok(()));
@@ -104,11 +105,15 @@ impl<R: Read> Reader<R> {
 
     /// The next piece of the input, game or not, for programs that must copy all of it.
     ///
-    /// An error here is about the input as a whole, and is the last item.
+    /// An error here is about the input as a whole, and is the last item. A damaged pzstd frame is an
+    /// empty [`Entry::Text`] with an error.
     #[inline]
     pub fn next_entry(&mut self) -> Option<Result<Entry<'_>, Diagnostic>> {
         self.free_text.clear();
-        let Some(cut) = self.next_cut() else { return self.failure.take().map(Err) };
+        let Some(cut) = self.next_cut() else {
+            let failure = self.take_failure()?;
+            return Some(if failure.is_fatal() { Err(failure) } else { Ok(Entry::Text(Passage::lost(failure))) });
+        };
         Some(Ok(self.desk.entry(self.feed.window().bytes, self.current.insert(cut), &self.tags)))
     }
 
@@ -130,6 +135,17 @@ impl<R: Read> Reader<R> {
                 Err(Starved) => self.refill(),
             }
         }
+    }
+
+    /// Why no game comes next. After a hole, reading goes on.
+    #[cold]
+    fn take_failure(&mut self) -> Option<Diagnostic> {
+        if self.feed.end == End::Hole {
+            self.feed.pass_hole();
+            return self.failure.take();
+        }
+        let error = closing_error(std::mem::take(&mut self.feed.holes), self.failure.take())?;
+        Some(error.in_file(&self.desk.options.name))
     }
 
     #[inline(never)]
@@ -161,12 +177,16 @@ impl<R: Read> Reader<R> {
         }
         let chosen = self.desk.options.encoding.filter(|encoding| !encoding.splits_as_ascii());
         if let Some(encoding) = chosen.or(Encoding::detect_utf16(self.feed.window().bytes)) {
-            self.failure.take().map_or(Ok(()), Err)?;
+            if let Some(failure) = self.failure.take() {
+                return Err(if failure.is_fatal() { failure } else { fatal(&failure).into() });
+            }
             self.source.transcode(self.feed.take_bytes(), encoding);
             (self.desk.options.encoding, self.desk.options.transcoded) = (Some(Encoding::UTF_8), Some(encoding));
         }
         loop {
             match sniff::sniff(self.feed.window(), self.desk.options.name.as_deref()) {
+                // Damage says nothing about the frames after it.
+                Ok(_) if self.feed.end == End::Hole => return Ok(()),
                 Ok(verdict) => return verdict.map_err(|refusal| self.failure.take().unwrap_or(refusal)),
                 Err(Starved) => {
                     // A long wait must not rescan its bytes after every read.

@@ -10,8 +10,9 @@ use std::io::{self, Read};
 use std::str::FromStr;
 
 use super::Encoding;
-use super::decompress::{Format, MAGIC_LEN};
 use super::file::{Progress, SharedFile, fill, read_start};
+use super::format::{Format, MAGIC_LEN};
+use super::hole::{IgnoreHoles, is_hole};
 use super::source::{Part, Source, parts_of, unshardable};
 use crate::ParseError;
 use crate::split::{LOOK_AHEAD, Window};
@@ -53,7 +54,7 @@ impl Shard {
             if format == Format::Plain { Ok(even) } else { frame_after(file, even, len) }
         };
         let (start, end) = (boundary(self.number - 1)?, boundary(self.number)?);
-        let is_wide = Encoding::detect_utf16(&read_start(&mut text_from(0), MAGIC_LEN)?).is_some();
+        let is_wide = Encoding::detect_utf16(&read_start(&mut IgnoreHoles(text_from(0)), MAGIC_LEN)?).is_some();
         if is_wide || encoding.is_some_and(|encoding| !encoding.splits_as_ascii()) {
             return Err(unshardable());
         }
@@ -63,12 +64,13 @@ impl Shard {
         let overhang: Part = Box::new(text_from(end).take(lead(end)));
         let mut source =
             Source::from_parts(Box::new(parts_of(file, start..end, format, &progress).chain([Ok(overhang)])));
-        io::copy(&mut source.by_ref().take(lead(start)), &mut io::sink())?;
+        // A hole before the first seam is reported by the share before.
+        io::copy(&mut IgnoreHoles(&mut source).take(lead(start)), &mut io::sink())?;
         Ok((source, progress))
     }
 }
 
-/// How many bytes precede the first seam. With none, or with an error first, it is all of them.
+/// How many bytes precede the first seam. With none, or with an error other than a hole first, it is all of them.
 fn distance_to_seam(mut text: impl Read) -> u64 {
     let (mut buffer, mut passed) = (vec![0; 4 * LOOK_AHEAD], 0);
     let (mut filled, mut read) = fill(&mut text, &mut buffer);
@@ -76,6 +78,11 @@ fn distance_to_seam(mut text: impl Read) -> u64 {
         let complete = filled < buffer.len() && read.is_ok();
         if let Ok(Some(seam)) = (Window { bytes: &buffer[..filled], complete }).first_seam() {
             return passed + seam as u64;
+        }
+        if read.as_ref().is_err_and(is_hole) {
+            passed += filled as u64;
+            (filled, read) = fill(&mut text, &mut buffer);
+            continue;
         }
         if filled < buffer.len() {
             return u64::MAX;

@@ -9,8 +9,10 @@ use std::path::Path;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::decompress::{Decoder, Format, MAGIC_LEN, refusal};
+use super::decompress::Decoder;
 use super::file::{Counted, FileRange, Progress, SharedFile, read_start};
+use super::format::{Format, MAGIC_LEN, refusal};
+use super::hole::StopAtHole;
 use super::{Encoding, ReadOptions};
 use crate::Code;
 
@@ -38,7 +40,7 @@ enum Rest<R> {
     /// A pzstd stream, and the bytes of its next header that have been read.
     #[cfg(feature = "zstd")]
     Frames(Counted<R>, Vec<u8>, super::zstd::Contexts),
-    Transcoded(Box<DecodeReaderBytes<Source<R>, Vec<u8>>>),
+    Transcoded(Box<DecodeReaderBytes<StopAtHole<Source<R>>, Vec<u8>>>),
     Parts(Parts),
     Done,
 }
@@ -102,7 +104,7 @@ fn frames_of(file: SharedFile, mut range: Range<u64>, progress: Progress) -> Par
             let end = announced_len(&header).map(|len| range.start + HEADER_LEN as u64 + len);
             if let Some(end) = end.filter(|&end| end <= range.end) {
                 let frame = progress.count(file.range(std::mem::replace(&mut range.start, end)..end));
-                return Some(Ok(Box::new(Stream::sharing(frame, &contexts)) as Part));
+                return Some(Ok(Box::new(Stream::unread_frame(frame, &contexts)) as Part));
             }
         }
         // Whatever is not a whole announced frame is read, and judged, as a pipe's bytes would be.
@@ -124,8 +126,11 @@ impl<R: Read> Source<R> {
     pub fn transcode(&mut self, read: Vec<u8>, encoding: Encoding) {
         self.ready.push_front(Box::new(Cursor::new(read)));
         let raw = std::mem::replace(self, Source { ready: VecDeque::new(), rest: Rest::Done });
-        let decoder =
-            DecodeReaderBytesBuilder::new().encoding(Some(encoding.0)).bom_override(true).strip_bom(true).build(raw);
+        let decoder = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding.0))
+            .bom_override(true)
+            .strip_bom(true)
+            .build(StopAtHole::new(raw));
         self.rest = Rest::Transcoded(Box::new(decoder));
     }
 
@@ -198,12 +203,12 @@ impl<R: Read> Read for Source<R> {
 /// The decompression of a [`Reader`](crate::Reader) alone, for input that is not PGN.
 ///
 /// It tells zstd, gzip, bzip2 and zip by their first bytes, and passes anything else through.
-pub struct Decompressor<R>(Source<R>);
+pub struct Decompressor<R>(StopAtHole<Source<R>>);
 
 impl<R: Read> Decompressor<R> {
     /// Wraps a source of bytes.
     pub fn new(reader: R) -> Decompressor<R> {
-        Decompressor(Source::from_reader(reader, &Progress::new(None)))
+        Decompressor(StopAtHole::new(Source::from_reader(reader, &Progress::new(None))))
     }
 }
 

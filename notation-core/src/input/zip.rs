@@ -3,11 +3,12 @@
 //! It walks the local headers and ignores the directory at the end, so that it also works on a pipe
 //! and on a partial download.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 
 use flate2::{Crc, Decompress, FlushDecompress, Status};
 
-use super::decompress::refusal;
+use super::format::refusal;
+use super::lookahead::Lookahead;
 use crate::{Code, Encoding};
 
 const ENCRYPTED: u16 = 1;
@@ -15,10 +16,25 @@ const SIZES_FOLLOW: u16 = 8;
 const STORED: u16 = 0;
 const DEFLATED: u16 = 8;
 
+/// Opens a data descriptor, which gives a member's checksum and sizes after its data. It may be left out.
+const DESCRIPTOR: &[u8; 4] = b"PK\x07\x08";
+
+/// The longest descriptor, and the `PK` of the header after it.
+const DESCRIPTOR_SPAN: usize = 26;
+
+/// The extensions of members that may hold games out of sight.
+const PACKED: [&str; 12] = ["zip", "gz", "bz2", "zst", "zstd", "xz", "lz4", "7z", "rar", "tar", "tgz", "tbz2"];
+
+/// How many such members a message names.
+const MOST_NAMES: usize = 10;
+
 pub(super) struct Members<R> {
-    input: BufReader<R>,
+    input: Lookahead<R>,
     member: Option<Member>,
     found_pgn: bool,
+    /// The first of the packed members, and how many there are.
+    packed_names: Vec<String>,
+    packed: usize,
     finished: bool,
     /// What the first member showed: the members are read as one text, so all are UTF-16 or none is.
     utf16: Option<Option<Encoding>>,
@@ -31,11 +47,12 @@ struct Member {
     inflater: Option<Decompress>,
     /// The compressed bytes that are left, if the header gives them.
     remaining: Option<u64>,
+    /// The compressed bytes that have been read.
+    consumed: u64,
     ended: bool,
     crc: Crc,
     /// `None` if it follows the data.
     expected_crc: Option<u32>,
-    is_zip64: bool,
 }
 
 fn damaged(what: &str) -> io::Error {
@@ -50,9 +67,11 @@ fn bytes<const N: usize>(input: &mut impl Read) -> io::Result<[u8; N]> {
 impl<R: Read> Members<R> {
     pub fn new(input: R) -> Members<R> {
         Members {
-            input: BufReader::with_capacity(64 << 10, input),
+            input: Lookahead::new(input),
             member: None,
             found_pgn: false,
+            packed_names: Vec::new(),
+            packed: 0,
             finished: false,
             utf16: None,
             gap: b"",
@@ -62,6 +81,7 @@ impl<R: Read> Members<R> {
     fn next_member(&mut self) -> io::Result<Option<Member>> {
         match &bytes(&mut self.input)? {
             b"PK\x03\x04" => {}
+            [b'P', b'K', ..] if self.packed > 0 => return Err(self.unread_members()),
             [b'P', b'K', ..] if self.found_pgn => return Ok(None),
             [b'P', b'K', ..] => return Err(refusal(Code::NotPgn, "this zip archive holds no .pgn file")),
             _ => return Err(damaged("a member's header is missing")),
@@ -74,15 +94,19 @@ impl<R: Read> Members<R> {
         self.input.read_exact(&mut name_and_extra)?;
         let (name, extra) = name_and_extra.split_at(short(22).into());
 
-        let zip64_size = zip64_compressed_size(extra);
-        let size = if long(14) == u32::MAX { zip64_size.unwrap_or(0) } else { long(14).into() };
+        let size = if long(14) == u32::MAX { zip64_compressed_size(extra).unwrap_or(0) } else { long(14).into() };
         let sizes_follow = flags & SIZES_FOLLOW != 0;
-        let is_pgn = name.to_ascii_lowercase().ends_with(b".pgn") && !name.starts_with(b"__MACOSX/");
-        let remaining = (!sizes_follow || method == STORED && (size > 0 || name.ends_with(b"/"))).then_some(size);
-        let can_inflate = method == DEFLATED && flags & ENCRYPTED == 0;
-        let can_copy = remaining.is_some() && (!is_pgn || method == STORED && flags & ENCRYPTED == 0);
-        if !can_inflate && !can_copy {
-            let name = String::from_utf8_lossy(name);
+        let name = String::from_utf8_lossy(name);
+        let extension = name.rsplit_once('.').filter(|_| !name.starts_with("__MACOSX/")).map_or("", |parts| parts.1);
+        let is_pgn = extension.eq_ignore_ascii_case("pgn");
+        if PACKED.iter().any(|packed| extension.eq_ignore_ascii_case(packed)) {
+            self.packed += 1;
+            self.packed_names.extend((self.packed <= MOST_NAMES).then(|| format!("`{name}`")));
+        }
+        let remaining = (!sizes_follow || method == STORED && size > 0).then_some(size);
+        let is_encrypted = flags & ENCRYPTED != 0;
+        let inflates = method == DEFLATED && !is_encrypted && (is_pgn || remaining.is_none());
+        if is_pgn && !inflates && (method != STORED || is_encrypted) {
             return Err(refusal(
                 Code::NotPgn,
                 format!("`{name}` is encrypted or packed by an unusual method; unzip it first"),
@@ -90,13 +114,21 @@ impl<R: Read> Members<R> {
         }
         Ok(Some(Member {
             is_pgn,
-            inflater: (!can_copy).then(|| Decompress::new(false)),
+            inflater: inflates.then(|| Decompress::new(false)),
             remaining,
+            consumed: 0,
             ended: remaining == Some(0),
             crc: Crc::new(),
             expected_crc: (!sizes_follow).then(|| long(10)),
-            is_zip64: zip64_size.is_some(),
         }))
+    }
+
+    fn unread_members(&self) -> io::Error {
+        let more =
+            if self.packed > MOST_NAMES { format!(" and {} more", self.packed - MOST_NAMES) } else { String::new() };
+        let names = self.packed_names.join(", ");
+        let code = if self.found_pgn { Code::UnreadMember } else { Code::NotPgn };
+        refusal(code, format!("archives inside a zip archive are not read: {names}{more}; unzip it first"))
     }
 }
 
@@ -111,24 +143,55 @@ fn zip64_compressed_size(mut extra: &[u8]) -> Option<u64> {
     }
 }
 
+/// The length of the descriptor that `bytes` start with, if it has this compressed size and a header follows it.
+///
+/// Its sizes have 4 bytes or 8. The member's header should tell which, but Java's does not.
+fn descriptor_len(bytes: &[u8], size: u64) -> Option<usize> {
+    let fits = |start: usize, width: usize| {
+        let end = start + 4 + 2 * width;
+        let is_followed = bytes.get(end..end + 2) == Some(b"PK");
+        (is_followed && bytes[start + 4..][..width] == size.to_le_bytes()[..width]).then_some(end)
+    };
+    let start = if bytes.starts_with(DESCRIPTOR) { DESCRIPTOR.len() } else { 0 };
+    fits(start, 8).or_else(|| fits(start, 4))
+}
+
 impl Member {
+    /// How many of these bytes are sure to be data of a member with no size, which only its descriptor ends.
+    fn len_before_descriptor(&mut self, available: &[u8]) -> usize {
+        let is_signed = available.starts_with(DESCRIPTOR);
+        // With no signature, only the descriptor of an empty member can be told from data.
+        if is_signed || self.consumed == 0 && available.starts_with(&[0; 12]) {
+            self.ended = descriptor_len(available, self.consumed).is_some();
+            return usize::from(!self.ended && available.len() >= DESCRIPTOR_SPAN);
+        }
+        let torn = if available.len() < DESCRIPTOR_SPAN { 0 } else { DESCRIPTOR.len() - 1 };
+        memchr::memmem::find(available, DESCRIPTOR).unwrap_or(available.len() - torn)
+    }
+
     /// May give no bytes without having `ended`.
-    fn read(&mut self, input: &mut impl BufRead, buffer: &mut [u8]) -> io::Result<usize> {
-        let available = input.fill_buf()?;
-        let at_end = available.is_empty();
+    fn read(&mut self, input: &mut Lookahead<impl Read>, buffer: &mut [u8]) -> io::Result<usize> {
+        let available = input.peek(DESCRIPTOR_SPAN)?;
+        let at_end = available.len() < DESCRIPTOR_SPAN;
         let (consumed, written) = if let Some(inflater) = &mut self.inflater {
             let before = (inflater.total_in(), inflater.total_out());
             self.ended = inflater.decompress(available, buffer, FlushDecompress::None)? == Status::StreamEnd;
             ((inflater.total_in() - before.0) as usize, (inflater.total_out() - before.1) as usize)
         } else {
-            let remaining = self.remaining.get_or_insert(0);
-            let len = (*remaining).min(available.len().min(buffer.len()) as u64) as usize;
+            let data = match self.remaining {
+                Some(remaining) => remaining.min(available.len() as u64) as usize,
+                None => self.len_before_descriptor(available),
+            };
+            let len = data.min(buffer.len());
             buffer[..len].copy_from_slice(&available[..len]);
-            *remaining -= len as u64;
-            self.ended = *remaining == 0;
+            if let Some(remaining) = &mut self.remaining {
+                *remaining -= len as u64;
+                self.ended = *remaining == 0;
+            }
             (len, len)
         };
         input.consume(consumed);
+        self.consumed += consumed as u64;
         self.crc.update(&buffer[..written]);
         if consumed + written == 0 && !self.ended {
             return Err(if at_end { io::ErrorKind::UnexpectedEof.into() } else { damaged("a member does not end") });
@@ -136,13 +199,21 @@ impl Member {
         Ok(written)
     }
 
-    fn finish(self, input: &mut impl Read) -> io::Result<()> {
+    fn finish(self, input: &mut Lookahead<impl Read>) -> io::Result<()> {
         let expected = match self.expected_crc {
             Some(crc) => crc,
             None => {
-                let first = bytes(input)?;
-                let crc = if first == *b"PK\x07\x08" { bytes(input)? } else { first };
-                input.read_exact(&mut [0; 16][..if self.is_zip64 { 16 } else { 8 }])?;
+                let rest = input.peek(DESCRIPTOR_SPAN)?;
+                let Some(len) = descriptor_len(rest, self.consumed) else {
+                    let is_cut = rest.len() < DESCRIPTOR_SPAN;
+                    return Err(if is_cut {
+                        io::ErrorKind::UnexpectedEof.into()
+                    } else {
+                        damaged("a size does not match")
+                    });
+                };
+                let crc = bytes(&mut rest.strip_prefix(DESCRIPTOR).unwrap_or(rest))?;
+                input.consume(len);
                 u32::from_le_bytes(crc)
             }
         };

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use zstd::zstd_safe::{DCtx, DParameter, InBuffer, OutBuffer, ResetDirective, get_error_name};
 
-use super::decompress::Format;
+use super::format::{Format, code_of};
+use crate::{Code, Diagnostic};
 
 /// The skippable frame with which pzstd announces the length of the next one.
 pub(super) const HEADER_LEN: usize = 12;
@@ -28,17 +29,29 @@ pub(super) struct Stream<R> {
     context: Option<DCtx<'static>>,
     contexts: Contexts,
     in_frame: bool,
-    /// Whether the input is known to be less than was announced.
-    short: bool,
+    extent: Extent,
+}
+
+/// What is known of a stream's input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    Unknown,
+    /// Less than was announced.
+    Short,
+    /// One pzstd frame, so that damage costs nothing after it.
+    Frame,
+    /// Such a frame, once its damage has been reported.
+    Abandoned,
 }
 
 impl<R: Read> Stream<BufReader<R>> {
     pub fn buffering(input: R) -> Self {
-        Stream::sharing(input, &Contexts::default())
+        Stream::new(BufReader::with_capacity(DCtx::in_size(), input), &Contexts::default(), Extent::Unknown)
     }
 
-    pub fn sharing(input: R, contexts: &Contexts) -> Self {
-        Stream::new(BufReader::with_capacity(DCtx::in_size(), input), contexts, false)
+    /// One whole pzstd frame, which is read as it is decoded.
+    pub fn unread_frame(input: R, contexts: &Contexts) -> Self {
+        Stream::new(BufReader::with_capacity(DCtx::in_size(), input), contexts, Extent::Frame)
     }
 }
 
@@ -47,13 +60,13 @@ impl Stream<Cursor<Vec<u8>>> {
     pub fn frame(input: &mut impl Read, len: u64, contexts: &Contexts) -> io::Result<Self> {
         let mut frame = Vec::with_capacity(len as usize);
         let short = (input.take(len).read_to_end(&mut frame)? as u64) < len;
-        Ok(Stream::new(Cursor::new(frame), contexts, short))
+        Ok(Stream::new(Cursor::new(frame), contexts, if short { Extent::Short } else { Extent::Frame }))
     }
 }
 
 impl<R: BufRead> Stream<R> {
-    fn new(input: R, contexts: &Contexts, short: bool) -> Self {
-        Stream { input, context: None, contexts: contexts.clone(), in_frame: false, short }
+    fn new(input: R, contexts: &Contexts, extent: Extent) -> Self {
+        Stream { input, context: None, contexts: contexts.clone(), in_frame: false, extent }
     }
 
     fn decode(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -81,7 +94,8 @@ impl<R: BufRead> Stream<R> {
             }
             let mut input = InBuffer::around(self.input.fill_buf()?);
             if input.src.is_empty() {
-                return if self.in_frame || self.short { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(0) };
+                let is_cut = self.in_frame || self.extent == Extent::Short;
+                return if is_cut { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(0) };
             }
             self.in_frame =
                 context.decompress_stream(&mut OutBuffer::around(&mut [0; 0][..]), &mut input).map_err(damage)? != 0;
@@ -94,7 +108,22 @@ impl<R: BufRead> Stream<R> {
 
 impl<R: BufRead> Read for Stream<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.decode(buffer).map_err(|error| Format::Zstd.blame(error))
+        if self.extent == Extent::Abandoned {
+            return Ok(0);
+        }
+        self.decode(buffer).map_err(|error| {
+            let cause = error.to_string();
+            let error = Format::Zstd.blame(error);
+            if self.extent != Extent::Frame || code_of(&error).is_none() {
+                return error;
+            }
+            self.extent = Extent::Abandoned;
+            let hole = Diagnostic::new(Code::DamagedFrame, format!("a frame of the zstd data is damaged: {cause}"));
+            io::Error::new(
+                io::ErrorKind::InvalidData,
+                hole.with_hint("games are lost here, and those just before may be wrong"),
+            )
+        })
     }
 }
 

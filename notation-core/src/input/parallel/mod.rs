@@ -14,9 +14,10 @@ use std::{fmt, thread};
 use self::schedule::{Shared, Task};
 use self::stitch::Stitcher;
 use super::feed::End;
+use super::hole::closing_error;
 use super::source::BLOCK;
 use crate::record::Desk;
-use crate::{Diagnostic, Entry, Reader};
+use crate::{Diagnostic, Entry, Passage, Reader};
 
 /// More threads than this only cost memory.
 const MOST_THREADS: usize = 1024;
@@ -103,7 +104,12 @@ fn work<B: Default>(shared: &Shared<B>, mut desk: Desk, mut step: impl FnMut(&mu
                 }
                 let mut batch = B::default();
                 pieces.for_each(block.bytes(), |bytes, cut, tags| step(&mut batch, desk.entry(bytes, cut, tags)));
-                let failure = block.error.take().map(|error| Diagnostic::from(error).in_file(&desk.options.name));
+                let mut failure = block.error.take().map(Diagnostic::from);
+                if block.end.is_final() {
+                    failure = closing_error(pieces.holes, failure).map(|error| error.in_file(&desk.options.name));
+                } else if let Some(hole) = failure.take() {
+                    step(&mut batch, Entry::Text(Passage::lost(hole.in_file(&desk.options.name))));
+                }
                 shared.deliver(turn, batch, failure, block);
             }
         }

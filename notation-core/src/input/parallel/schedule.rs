@@ -10,6 +10,7 @@ use super::stitch::Stitcher;
 use crate::Diagnostic;
 use crate::input::feed::End;
 use crate::input::file::fill;
+use crate::input::hole::is_hole;
 use crate::input::source::{BLOCK, Part, Parts};
 
 /// How far a part may be decompressed ahead of its turn: all of a frame of `pzstd -19`.
@@ -32,8 +33,9 @@ pub(super) struct Block {
 }
 
 impl Block {
-    fn last(error: Option<io::Error>) -> Block {
-        Block { buffer: Vec::new(), len: 0, end: if error.is_some() { End::Cut } else { End::Whole }, error }
+    /// The end of the input, or a hole in it.
+    fn stop(error: Option<io::Error>) -> Block {
+        Block { buffer: Vec::new(), len: 0, end: error.as_ref().map_or(End::Whole, End::at), error }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -93,7 +95,7 @@ impl<B> State<B> {
         if self.outcomes.len() < 2 * threads + 2
             && let Some(block) = self.parts.front_mut().and_then(|part| part.blocks.pop_front())
         {
-            self.no_more_work = block.end != End::Open;
+            self.no_more_work = block.end.is_final();
             self.outcomes.push_back(None);
             return Some(Task::Fold(self.first_turn + self.outcomes.len() as u64 - 1, block));
         }
@@ -160,7 +162,7 @@ impl<B> Shared<B> {
                 state.unopened = Some(parts);
                 OpenPart { reader: Some(reader), ..OpenPart::default() }
             }
-            last => OpenPart { blocks: [Block::last(last.and_then(Result::err))].into(), reader: None, finished: true },
+            last => OpenPart { blocks: [Block::stop(last.and_then(Result::err))].into(), reader: None, finished: true },
         };
         state.parts.push_back(part);
     }
@@ -169,12 +171,12 @@ impl<B> Shared<B> {
         // The spare byte shows at once that a part of exactly one block has ended.
         buffer.resize(BLOCK + 1, 0);
         let (len, read) = fill(&mut reader, &mut buffer);
-        let reader = (len == buffer.len()).then_some(reader);
+        let reader = (len == buffer.len() || read.as_ref().is_err_and(is_hole)).then_some(reader);
         let mut state = lock(&self.state);
         let index = (number - state.first_part) as usize;
         let part = &mut state.parts[index];
         part.blocks.push_back(Block { buffer, len, end: End::Open, error: None });
-        part.blocks.extend(read.err().map(|error| Block::last(Some(error))));
+        part.blocks.extend(read.err().map(|error| Block::stop(Some(error))));
         (part.finished, part.reader) = (reader.is_none(), reader);
     }
 
@@ -192,7 +194,7 @@ impl<B> Shared<B> {
     pub fn deliver(&self, turn: u64, batch: B, failure: Option<Diagnostic>, block: Block) {
         let mut state = lock(&self.state);
         let index = (turn - state.first_turn) as usize;
-        state.outcomes[index] = Some(Outcome { batch, failure, is_last: block.end != End::Open });
+        state.outcomes[index] = Some(Outcome { batch, failure, is_last: block.end.is_final() });
         state.spare_buffers.push(block.buffer);
         if index == 0 {
             self.outcome_ready.notify_one();

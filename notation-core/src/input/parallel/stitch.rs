@@ -16,6 +16,8 @@ pub(super) struct Pieces {
     middle_length: Place,
     middle_base: Place,
     tags: Vec<TagSpan>,
+    /// How many holes the input has had so far.
+    pub holes: u64,
 }
 
 impl Pieces {
@@ -57,7 +59,7 @@ impl Stitcher {
         Stitcher { feed }
     }
 
-    /// The serial part of the work. A block that ends the input is empty.
+    /// The serial part of the work. A block that ends the input, or is a hole, is empty.
     pub fn join(&mut self, block: &[u8], end: End, pieces: &mut Pieces) {
         let head = pieces.seams.as_ref().map_or(block, |seams| &block[..seams.start]);
         self.feed.push(head);
@@ -67,9 +69,13 @@ impl Stitcher {
             pieces.edge_bytes.extend_from_slice(&self.feed.window().bytes[cut.bytes.clone()]);
             pieces.edge.push(Cut { bytes: start..pieces.edge_bytes.len(), ..cut });
         }
+        if end == End::Hole {
+            self.feed.pass_hole();
+        }
+        pieces.holes = self.feed.holes;
         if let Some(seams) = &pieces.seams {
             pieces.middle_base = self.feed.splitter.place;
-            self.feed.splitter.resume_at(pieces.middle_length.after(pieces.middle_base));
+            self.feed.resume_at(pieces.middle_length.after(pieces.middle_base));
             self.feed.end = End::Open;
             self.feed.push(&block[seams.end..]);
         }
