@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use notation_core::collection::{Deduper, Fingerprint};
+use notation_core::collection::{Deduper, Difference, Fingerprint};
 use serde::Serialize;
 
 use super::shelf::{FREE_TEXT, SPILLING, Unshelver, open_for_all, shelve};
@@ -21,9 +21,10 @@ Examples:
   notation dedupe games.pgn -o unique.pgn --duplicates copies.pgn --report copies.jsonl";
 
 const RULE: &str = "\
-Two games are one if they have the same moves, or one is cut short; the players' names fit; the \
-date, round, starting time, URL and result do not differ; and enough of them agree. The shorter the \
-game, the more it takes. The copy with the most moves, and then the most notes, is kept.";
+Two games are one if they have the same moves, or one is cut short; the players' names fit; no \
+date, round, time, link, id, result, time control, termination or rating on a server differs; and \
+enough tags agree. The shorter the game, the more it takes. The copy with the most moves, and \
+then the most notes, is kept.";
 
 const STANDARD_OUTPUT: &str = "-";
 
@@ -40,6 +41,10 @@ pub struct Args {
     /// Write to FILE which game was kept for each that is removed, as one JSON object a line
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+
+    /// Also list in the report the games that were kept although they resemble another, and why
+    #[arg(long, requires = "report")]
+    near_misses: bool,
 
     /// Where to hold the games meanwhile [default: the system's folder for temporary files]
     #[arg(long, value_name = "FOLDER", help_heading = SPILLING)]
@@ -65,6 +70,18 @@ struct Match<'a> {
     kept_game: u64,
     kept_line: u64,
     own_notes: bool,
+}
+
+/// Has no `kept_` keys, so that it cannot be taken for a removed game.
+#[derive(Serialize)]
+struct NearMiss<'a> {
+    file: &'a str,
+    game: u64,
+    line: u64,
+    similar_file: &'a str,
+    similar_game: u64,
+    similar_line: u64,
+    difference: &'static str,
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
@@ -107,6 +124,11 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     while let Some(game) = games.next_game().transpose()? {
         let Some(kept) = game.copy_of() else {
             unique.write(game.bytes(), &mut output)?;
+            if let (true, Some(matches), Some((similar, difference))) =
+                (args.near_misses, &mut matches, game.near_miss_of())
+            {
+                write_near_miss(&scan, [places[game.index()], places[similar]], difference, matches)?;
+            }
             continue;
         };
         removed += 1;
@@ -129,6 +151,25 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     duplicates.into_iter().chain(matches).chain([output]).try_for_each(Output::finish)?;
     report.note(format_args!("{} compared, {} removed", plural(compared, "game"), plural(removed, "duplicate")));
     Ok(())
+}
+
+fn write_near_miss(
+    scan: &Scan<'_>,
+    [own, similar]: [Place; 2],
+    difference: Difference,
+    out: &mut Output,
+) -> Result<()> {
+    let [file, similar_file] = [own, similar].map(|place| scan.sources()[place.source].name());
+    let found = NearMiss {
+        file,
+        game: own.game,
+        line: own.line,
+        similar_file,
+        similar_game: similar.game,
+        similar_line: similar.line,
+        difference: difference.as_str(),
+    };
+    Ok(writeln!(out, "{}", serde_json::to_string(&found)?)?)
 }
 
 fn write_match(scan: &Scan<'_>, [copy, kept]: [Place; 2], own_notes: bool, out: &mut Output) -> Result<()> {

@@ -19,6 +19,19 @@ fn the_fullest_copy_stays_and_the_rest_is_accounted_for() {
 }
 
 #[test]
+fn near_misses_join_the_report_only_when_asked_for() {
+    let game = |time| format!("[White \"Ash\"]\n[Black \"Elm\"]\n[EndTime \"{time}\"]\n\n1. e4 e5 *\n\n");
+    let folder = Folder::new().with("two.pgn", game("9:00:00") + &game("10:00:00"));
+    folder.run("dedupe two.pgn -o out.pgn --report removed.jsonl").exits(0);
+    folder.run("dedupe two.pgn -o out.pgn --report all.jsonl --near-misses").exits(0);
+    assert_eq!(folder.read("removed.jsonl"), "");
+    assert_eq!(
+        folder.read("all.jsonl").trim_end(),
+        r#"{"file":"two.pgn","game":1,"line":1,"similar_file":"two.pgn","similar_game":2,"similar_line":7,"difference":"time"}"#
+    );
+}
+
+#[test]
 fn games_are_copied_byte_for_byte_on_any_number_of_threads() {
     let games = [b"[White \"H\xfcbner\"]\r\n\r\n1.e2e4  *\r\n\r\n", GAMES.as_bytes()].concat();
     let folder = Folder::new().with("many.pgn", games.repeat(1000));

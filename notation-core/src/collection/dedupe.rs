@@ -1,11 +1,16 @@
+//! Removes copies from a collection of any size.
+
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Seek};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::duplicate_finder::{Candidate, DuplicateFinder, Duplicates};
+use super::fingerprint::Fingerprint;
+use super::identity::Difference;
+use super::note_store::NoteStore;
+use super::sorter::Sorter;
 use super::spool::{BUFFER_BYTES, read_bytes, temp_file, write_bytes};
-use super::sweep::{Candidate, Sweep, Verdicts};
-use super::{Fingerprint, Sorter};
 
 const SORTER_BYTES: usize = 16 << 20;
 
@@ -13,9 +18,9 @@ const SORTER_BYTES: usize = 16 << 20;
 /// bytes for each are in memory.
 ///
 /// Two games are one if the moves of one begin with all the moves of the other, the players' names
-/// fit, no tag tells them apart (date, round, starting time, URL or result), and enough tags agree:
+/// fit, no tag tells them apart (see [`Difference`]), and enough tags agree:
 /// the shorter the game, the more it takes. The copy with the most moves is kept; then the one with
-/// the most from an annotator, the most comments, a result, the most in its tags; then the first.
+/// the most from an annotator, the most notes, a result, the most in its tags; then the first.
 ///
 /// ```
 /// use notation_core::Reader;
@@ -40,6 +45,7 @@ pub struct Deduper {
     sorter: Sorter,
     temp_dir: Option<PathBuf>,
     spool: Option<BufWriter<File>>,
+    notes: NoteStore,
     games: usize,
     entry: Vec<u8>,
 }
@@ -48,7 +54,8 @@ pub struct Deduper {
 #[derive(Debug)]
 pub struct Deduped {
     spool: Option<BufReader<File>>,
-    verdicts: Verdicts,
+    duplicates: Duplicates,
+    notes: NoteStore,
     unread: Range<usize>,
     game: Vec<u8>,
 }
@@ -60,12 +67,20 @@ pub struct DedupedGame<'a> {
     index: usize,
     copy_of: Option<usize>,
     has_own_notes: bool,
+    near_miss_of: Option<(usize, Difference)>,
 }
 
 impl Deduper {
     /// A deduper with no games.
     pub fn new() -> Deduper {
-        Deduper { sorter: Sorter::new().memory(SORTER_BYTES), temp_dir: None, spool: None, games: 0, entry: Vec::new() }
+        Deduper {
+            sorter: Sorter::new().memory(SORTER_BYTES),
+            temp_dir: None,
+            spool: None,
+            notes: NoteStore::default(),
+            games: 0,
+            entry: Vec::new(),
+        }
     }
 
     /// Where to put the temporary files, instead of the system's folder for them.
@@ -76,31 +91,36 @@ impl Deduper {
 
     /// Adds a game. Its bytes are not looked at, only handed back.
     pub fn push(&mut self, fingerprint: &Fingerprint, game: &[u8]) -> io::Result<()> {
-        for reading in &fingerprint.readings {
+        for identity in &fingerprint.identities {
             self.entry.clear();
-            let key_len = Candidate::write(self.games, fingerprint, reading, &mut self.entry);
+            let key_len = Candidate::encode(self.games, fingerprint, identity, &mut self.entry);
             self.sorter.push(&self.entry[..key_len], &self.entry[key_len..])?;
         }
-        self.push_unique(game)
+        self.store(game, &fingerprint.notes)
     }
 
     /// Adds a game that is never taken for a copy, such as a broken one.
     pub fn push_unique(&mut self, game: &[u8]) -> io::Result<()> {
+        self.store(game, &[])
+    }
+
+    fn store(&mut self, game: &[u8], notes: &[[u8; 8]]) -> io::Result<()> {
         let spool = match &mut self.spool {
             Some(spool) => spool,
             None => self.spool.insert(temp_file(self.temp_dir.as_deref())?),
         };
+        self.notes.push(notes, self.temp_dir.as_deref())?;
         self.games += 1;
         write_bytes(spool, game)
     }
 
     /// Ends the input and compares the games.
     pub fn finish(self) -> io::Result<Deduped> {
-        let (mut sweep, mut sorted) = (Sweep::new(self.games), self.sorter.finish()?);
+        let (mut finder, mut sorted) = (DuplicateFinder::new(self.games), self.sorter.finish()?);
         while let Some(item) = sorted.next_item() {
             let (key, payload) = item?;
-            let (line, game) = Candidate::read(key, payload).ok_or(io::ErrorKind::InvalidData)?;
-            sweep.visit(line, game);
+            let (line, game) = Candidate::decode(key, payload).ok_or(io::ErrorKind::InvalidData)?;
+            finder.push(line, game);
         }
         let rewind = |spool: BufWriter<File>| {
             let mut file = spool.into_inner().map_err(io::IntoInnerError::into_error)?;
@@ -108,7 +128,8 @@ impl Deduper {
         };
         Ok(Deduped {
             spool: self.spool.map(rewind).transpose()?,
-            verdicts: sweep.finish(),
+            duplicates: finder.finish(),
+            notes: self.notes,
             unread: 0..self.games,
             game: Vec::new(),
         })
@@ -125,12 +146,12 @@ impl Deduped {
     /// The next game, or `None` after the last. An error comes from the temporary file, and is the end.
     pub fn next_game(&mut self) -> Option<io::Result<DedupedGame<'_>>> {
         let index = self.unread.next()?;
-        if let Err(error) = read_bytes(self.spool.as_mut()?, &mut self.game) {
-            self.spool = None;
-            return Some(Err(error));
-        }
-        let (copy_of, has_own_notes) = (self.verdicts.original(index), self.verdicts.has_own_remarks(index));
-        Some(Ok(DedupedGame { bytes: &self.game, index, copy_of, has_own_notes }))
+        let (copy_of, near_miss_of) = (self.duplicates.copy_of(index), self.duplicates.near_miss_of(index));
+        let has_own_notes = read_bytes(self.spool.as_mut()?, &mut self.game)
+            .and_then(|()| copy_of.map_or(Ok(false), |kept| self.notes.has_own_notes(index, kept)))
+            .inspect_err(|_| self.spool = None);
+        let bytes = &self.game;
+        Some(has_own_notes.map(|has_own_notes| DedupedGame { bytes, index, copy_of, has_own_notes, near_miss_of }))
     }
 }
 
@@ -150,9 +171,15 @@ impl<'a> DedupedGame<'a> {
         self.copy_of
     }
 
-    /// Whether this is a copy with comments, NAGs or variations that differ from the fuller copy's,
-    /// or with more clocks and evaluations, so that something may be lost with it.
+    /// Whether this is a copy with a note that the kept game lacks at the same place: a comment,
+    /// a command such as a clock, a NAG, a variation or a `%` line.
     pub fn has_own_notes(&self) -> bool {
         self.has_own_notes
+    }
+
+    /// If this game is kept although another kept game has its moves and family names, the
+    /// [`index`](Self::index) of that game and what keeps them apart. Of two such games, one names the other.
+    pub fn near_miss_of(&self) -> Option<(usize, Difference)> {
+        self.near_miss_of
     }
 }

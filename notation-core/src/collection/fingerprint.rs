@@ -1,26 +1,31 @@
+//! Reduces a game to what is needed to find its copies.
+
 use smallvec::SmallVec;
 
-use super::evidence::{Evidence, KeyTags, hash};
-use super::player::readings;
-use super::remarks::survey;
-use crate::{Code, Diagnostic, MainLine, Position, Record, San, is_unknown};
+use super::annotations::read_annotated;
+use super::hash::hash;
+use super::identity::{Identity, IdentityBuilder};
+use super::player::parse_name;
+use crate::chess::{Position, San};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::record::{MainLine, Record};
+use crate::values::is_unknown;
 
 /// What a [`Deduper`](super::Deduper) needs to know of a game. It can be taken on any thread.
 #[derive(Clone, Debug)]
 pub struct Fingerprint {
-    /// For each way to read the names: a hash of the start and the families, and the other tags.
-    pub(super) readings: SmallVec<[(u64, Evidence); 1]>,
+    /// For each way to parse the names: a hash of the start and the family names, and the other tags.
+    pub(super) identities: SmallVec<[(u64, Identity); 1]>,
     /// The main line, in which no move begins with two zero bytes.
     pub(super) moves: Vec<u8>,
     pub(super) plies: usize,
     /// Of copies with the same moves, the one for which this is greatest is kept.
     pub(super) fullness: u64,
     /// The same for two games only if their tags and notes are.
-    pub(super) wording: u64,
-    /// A hash of what an annotator wrote; 0 if there is nothing.
-    pub(super) remarks: u64,
-    /// The number of clocks, evaluations and the like.
-    pub(super) commands: usize,
+    pub(super) digest: u64,
+    /// A hash of each note and its place.
+    pub(super) notes: Vec<[u8; 8]>,
 }
 
 impl Fingerprint {
@@ -31,7 +36,7 @@ impl Fingerprint {
     ///
     /// If the game's text or one of its moves is broken.
     pub fn from_record(record: &Record<'_>) -> Result<Fingerprint, Diagnostic> {
-        let (sans, remarks) = survey(record).map_err(|fault| first_fault(record).unwrap_or(fault))?;
+        let (sans, annotations) = read_annotated(record).map_err(|fault| first_fault(record).unwrap_or(fault))?;
         let (start, moves) = match record.start_position() {
             Ok(start) => {
                 let illegal = || record.error(Code::IllegalMove, "the main line cannot be played");
@@ -45,35 +50,29 @@ impl Fingerprint {
         };
 
         let outcome = record.outcome();
-        let notes = if remarks.comments > 0 || remarks.len > 0 { record.movetext() } else { "" };
-        let (mut wording, mut tag_bytes, mut tags) = (hash((notes, outcome)), 0, KeyTags::default());
+        // Sums, because the order of tags and notes does not count.
+        let mut digest = annotations.notes.iter().fold(hash(outcome), |sum, &note| sum.wrapping_add(note));
+        let (mut tag_bytes, mut builder) = (0, IdentityBuilder::default());
         for (name, value) in record.tags().filter(|(_, value)| !is_unknown(value)) {
-            // A sum, because the order of tags does not count.
-            wording = wording.wrapping_add(hash((name, value)));
+            digest = digest.wrapping_add(hash((name, value)));
             tag_bytes += name.len() + value.len();
-            tags.offer(name, value);
+            builder.add(name, value);
         }
 
-        let evidence = Evidence::new(&tags, outcome);
-        let [whites, blacks] = tags.players().map(readings);
-        let mut readings = SmallVec::new();
-        for &white in &whites {
-            for &black in &blacks {
-                readings.push((hash((start, white.family, black.family)), evidence.with_players([white, black])));
+        let (players, tags) = builder.finish(outcome);
+        let [whites, blacks] = players.map(parse_name);
+        let mut identities = SmallVec::new();
+        for white in &whites {
+            for black in &blacks {
+                identities
+                    .push((hash((start, white.family, black.family)), Identity::new(tags.clone(), [white, black])));
             }
         }
-        let fields =
-            [(remarks.len, 27), (remarks.comments, 20), (usize::from(evidence.has_result()), 1), (tag_bytes, 16)];
+        let (written, notes) = (annotations.annotator_bytes, annotations.notes);
+        let fields = [(written, 27), (notes.len(), 20), (usize::from(tags.has_result()), 1), (tag_bytes, 16)];
         let fullness = fields.iter().fold(0, |all, &(value, bits)| all << bits | value.min((1 << bits) - 1) as u64);
-        Ok(Fingerprint {
-            readings,
-            moves,
-            plies: sans.len(),
-            fullness,
-            wording,
-            remarks: remarks.digest,
-            commands: remarks.commands,
-        })
+        let notes = notes.into_iter().map(u64::to_ne_bytes).collect();
+        Ok(Fingerprint { identities, moves, plies: sans.len(), fullness, digest, notes })
     }
 }
 
@@ -87,7 +86,7 @@ fn played(mut position: Position, sans: &[San]) -> Option<Vec<u8>> {
     Some(codes.into_flattened())
 }
 
-/// Reads a broken game again, the way that knows where each move is written.
+/// Reads a broken game again, more slowly, to get an error that points at the move.
 #[cold]
 fn first_fault(record: &Record<'_>) -> Option<Diagnostic> {
     MainLine::new().replay(true).read(record).err().filter(|fault| fault.code() != Code::UnsupportedVariant)

@@ -1,21 +1,24 @@
 //! Keeps a collection of games: finds duplicates, merges, sorts, names files and counts.
 
+mod annotations;
 mod dedupe;
-mod evidence;
+mod duplicate_finder;
 mod file_names;
 mod fingerprint;
+mod hash;
+mod identity;
 mod merge;
+mod note_store;
 mod player;
-mod remarks;
 mod sorter;
 mod spool;
 mod statistics;
-mod sweep;
 mod unmerge;
 
 pub use dedupe::{Deduped, DedupedGame, Deduper};
 pub use file_names::FileNames;
 pub use fingerprint::Fingerprint;
+pub use identity::Difference;
 pub use merge::Merger;
 pub use player::names_fit;
 pub use sorter::{Sorted, Sorter};

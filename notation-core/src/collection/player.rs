@@ -1,28 +1,74 @@
-//! What two spellings of a player's name have in common.
+//! Matches the spellings of a player's name.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::evidence::{fact, fits, hash};
+use super::hash::{hash, short_hash};
+use crate::values::is_unknown;
 
 /// The letters from U+00C0 to U+017F without their accents.
 const UNACCENTED: &[u8; 192] =
     b"aaaaaaaceeeeiiiidnooooo_ouuuuytsaaaaaaaceeeeiiiidnooooo_ouuuuytyaaaaaaccccccccddddeeeeeeeeeegggg\
       gggghhhhiiiiiiiiiiiijjkkkllllllllllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
 
-/// One way to read a name. The default is a player who is not known.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Reading {
+/// One way to divide a name. The default is a player who is not known.
+#[derive(Clone, Default)]
+pub(super) struct ParsedName {
     /// A hash of the last word of the family name, which every spelling has.
     pub family: u64,
-    /// A hash of the words before that one, such as `van der`; 0 if they are missing.
-    pub particles: u32,
-    /// The first letters of the given name, padded with zeros.
-    pub given: [u8; 8],
+    pub given: GivenNames,
+}
+
+/// The parts of a name that a spelling may shorten or leave out.
+#[derive(Clone, Debug, Default)]
+pub(super) struct GivenNames {
+    /// The words, with a space between them.
+    text: Word,
+    /// A hash of the first words of the family name, such as `van der`; 0 if there are none.
+    particles: u32,
+}
+
+impl GivenNames {
+    fn words(&self) -> impl Iterator<Item = &[u8]> {
+        self.text.split(|&byte| byte == b' ')
+    }
+
+    /// Whether, of each word that both have, one spelling begins the other.
+    pub fn fit(&self, other: &GivenNames) -> bool {
+        (self.particles == other.particles || self.particles == 0 || other.particles == 0)
+            && self
+                .words()
+                .zip(other.words())
+                .all(|(ours, theirs)| ours.starts_with(theirs) || theirs.starts_with(ours))
+    }
+
+    /// Takes the fuller spelling of each word from a name that fits.
+    pub fn merge(&mut self, other: &GivenNames) {
+        self.particles = self.particles.max(other.particles);
+        if self.text != other.text {
+            let (mut ours, mut theirs) = (self.words(), other.words());
+            let fuller: Vec<&[u8]> = std::iter::from_fn(move || ours.next().max(theirs.next())).collect();
+            self.text = fuller.join(&b' ').into();
+        }
+    }
+
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        out.extend(self.particles.to_ne_bytes());
+        out.extend_from_slice(&self.text);
+        out.push(0);
+    }
+
+    /// Undoes [`GivenNames::encode`], and gives the bytes that follow.
+    pub fn decode(bytes: &[u8]) -> Option<(GivenNames, &[u8])> {
+        let (&particles, bytes) = bytes.split_first_chunk()?;
+        let (text, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == 0)?);
+        Some((GivenNames { text: Word::from_slice(text), particles: u32::from_ne_bytes(particles) }, &rest[1..]))
+    }
 }
 
 /// Whether two spellings could name one player, by the rule that a [`Deduper`](super::Deduper) uses.
 ///
-/// The family names are the same, and one given name begins the other. Order, case, accents and the
+/// The family names are the same, and of each given name that both have, one spelling begins the other.
+/// Order, case, accents and the
 /// usual differences between transliterations do not count. An unknown player fits nobody.
 ///
 /// ```
@@ -32,47 +78,48 @@ pub(super) struct Reading {
 /// assert!(!names_fit("Polgar, Judit", "Polgar,S"));
 /// ```
 pub fn names_fit(one: &str, other: &str) -> bool {
-    let others = readings(other);
-    readings(one).iter().any(|ours| {
-        others.iter().any(|theirs| {
-            ours.family != 0
-                && ours.family == theirs.family
-                && fits(ours.particles, theirs.particles)
-                && ours.given.iter().zip(theirs.given).all(|(&letter, other)| fits(letter, other))
-        })
+    let others = parse_name(other);
+    parse_name(one).iter().any(|ours| {
+        ours.family != 0 && others.iter().any(|theirs| ours.family == theirs.family && ours.given.fit(&theirs.given))
     })
 }
 
-/// One reading, or two if the name could begin or end with the family: `Ding Liren`, `Anish Giri`.
-pub(super) fn readings(name: &str) -> SmallVec<[Reading; 2]> {
+/// Gives two results if the name could begin or end with the family: `Ding Liren`, `Anish Giri`.
+pub(super) fn parse_name(name: &str) -> SmallVec<[ParsedName; 2]> {
     let name = name.trim();
     if ["NN", "N.N.", "Anonymous", "Unknown", "White", "Black"].iter().any(|nobody| name.eq_ignore_ascii_case(nobody)) {
-        return smallvec![Reading::default()];
+        return smallvec![ParsedName::default()];
     }
+    let whole = || smallvec![ParsedName { family: hash(name.to_lowercase()), ..ParsedName::default() }];
     // In a user's or an engine's name every character counts: `Player 1` is not short for `Player 12`.
-    let is_handle = name.contains(|c: char| c.is_ascii_digit() || c == '_');
+    if name.contains(|c: char| c.is_ascii_digit() || c == '_') {
+        return whole();
+    }
     let (family, given) = name.split_once(',').map_or((name, None), |(family, given)| (family, Some(given)));
-    let whole = || smallvec![Reading { family: hash(name.to_lowercase()), ..Reading::default() }];
-    let reading = |family: &Word, given: &[u8]| Reading {
-        family: hash(family),
-        particles: 0,
-        given: std::array::from_fn(|index| given.get(index).copied().unwrap_or(0)),
+    let parsed = |particles: &[Word], family: &Word, given: &[Word]| {
+        let mut text = Word::new();
+        for word in given {
+            text.extend((!text.is_empty()).then_some(b' '));
+            text.extend_from_slice(word);
+        }
+        let particles = if particles.is_empty() { 0 } else { short_hash(particles) };
+        ParsedName { family: hash(family), given: GivenNames { text, particles } }
     };
     match (&words(family)[..], given) {
-        _ if is_handle => whole(),
-        ([], _) if crate::is_unknown(name) => smallvec![Reading::default()],
+        ([], _) if is_unknown(name) => smallvec![ParsedName::default()],
         ([], _) => whole(),
-        ([particles @ .., last], Some(given)) => {
-            let particles = if particles.is_empty() { 0 } else { fact(particles) };
-            smallvec![Reading { particles, ..reading(last, words(given).first().map_or(&[], |word| word)) }]
+        ([particles @ .., last], Some(given)) => smallvec![parsed(particles, last, &words(given))],
+        ([only], None) => smallvec![parsed(&[], only, &[])],
+        (words @ [first, .., last], None) => {
+            let family_last = parsed(&[], last, &words[..words.len() - 1]);
+            match words.iter().position(|word| word.len() == 1) {
+                Some(initial @ 1..) if last.len() == 1 => {
+                    smallvec![parsed(&words[..initial - 1], &words[initial - 1], &words[initial..])]
+                }
+                None if first != last => smallvec![family_last, parsed(&[], first, &words[1..])],
+                _ => smallvec![family_last],
+            }
         }
-        ([only], None) => smallvec![reading(only, &[])],
-        (words @ [first, .., last], None) => match words.iter().position(|word| word.len() == 1) {
-            Some(initial @ 1..) if last.len() == 1 => smallvec![reading(&words[initial - 1], &words[initial])],
-            Some(_) => smallvec![reading(last, first)],
-            None if first == last => smallvec![reading(last, first)],
-            None => smallvec![reading(last, first), reading(first, &words[1])],
-        },
     }
 }
 

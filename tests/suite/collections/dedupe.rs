@@ -1,4 +1,4 @@
-use notation_core::collection::{Deduper, Fingerprint};
+use notation_core::collection::{DedupedGame, Deduper, Difference, Fingerprint};
 
 use super::with_record;
 use crate::support::{cases, pick};
@@ -9,20 +9,25 @@ const MEDIUM: &str = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. c3 Nf6 5. d3 d6 6. O-O O
 const PLAYERS: &str = "White=Ash, Mira|Black=Birch, Tom";
 const DAY: &str = "White=Ash, Mira|Black=Birch, Tom|Date=2024.03.05";
 
-/// Each game is its tags, as `Name=value|Name=value`, and its moves. Gives the game that is kept for
-/// each, and whether notes of its own go with it.
-fn verdicts<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<(usize, bool)> {
+fn dedupe<T>(games: impl IntoIterator<Item = String>, read: impl Fn(DedupedGame<'_>) -> T) -> Vec<T> {
     let mut deduper = Deduper::new();
-    for (tags, moves) in games {
-        let pairs = tags.as_ref().split('|').filter_map(|pair| pair.split_once('='));
-        let pgn = pairs.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect::<String>() + moves.as_ref();
+    for pgn in games {
         deduper.push(&with_record(&pgn, Fingerprint::from_record).unwrap(), b"").unwrap();
     }
-    let (mut deduped, mut verdicts) = (deduper.finish().unwrap(), Vec::new());
-    while let Some(game) = deduped.next_game().transpose().unwrap() {
-        verdicts.push((game.copy_of().unwrap_or(game.index()), game.has_own_notes()));
-    }
-    verdicts
+    let mut deduped = deduper.finish().unwrap();
+    std::iter::from_fn(|| deduped.next_game().map(|game| read(game.unwrap()))).collect()
+}
+
+/// The tags are given as `Name=value|Name=value`.
+fn pgn(tags: &str, moves: &str) -> String {
+    let pairs = tags.split('|').filter_map(|pair| pair.split_once('='));
+    pairs.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect::<String>() + moves
+}
+
+/// Gives the game that is kept for each, and whether notes of its own go with it.
+fn verdicts<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<(usize, bool)> {
+    let games = games.into_iter().map(|(tags, moves)| pgn(tags.as_ref(), moves.as_ref()));
+    dedupe(games, |game| (game.copy_of().unwrap_or(game.index()), game.has_own_notes()))
 }
 
 fn kept<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<usize> {
@@ -50,6 +55,11 @@ fn names_fit_across_spellings() {
     assert!(fit("Таль, Михаил", "ТАЛЬ,М"));
     assert!(!fit("Polgar, Sofia", "Polgar, Susan"));
     assert!(!fit("Garcia Lopez, J", "Martinez Lopez, J"));
+    assert!(fit("Garcia, Juan Carlos", "Garcia, J. C."));
+    assert!(!fit("Garcia, Juan Carlos", "Garcia, Juan Pablo"));
+    assert!(!fit("Juan Carlos Garcia", "Juan Pablo Garcia"));
+    assert!(!fit("Иванов, Александр", "Иванов, Алексей"));
+    assert!(!fit("Berg, Christopher", "Berg, Christophorus"));
     assert!(!fit("Player 1", "Player 12"));
     assert!(!fit("Carlsen, Magnus", "?"));
 }
@@ -63,6 +73,20 @@ fn any_conflict_keeps_both() {
         ("UTCTime", "10:00:00", "10:05:00"),
         ("Site", "https://example.org/a", "https://example.org/b"),
         ("Result", "1-0", "0-1"),
+        ("Board", "1", "2"),
+        ("EndDate", "2024.03.05", "2024.03.06"),
+        ("Date=2024.03.05|UTCDate", "2024.03.05", "2024.03.06"),
+        ("GameStartTime", "2024-03-05T09:00:05 CET", "2024-03-05T17:40:00 CET"),
+        ("UTCTime=10:00:00|EndTime", "10:01:00", "10:05:00"),
+        ("GameDuration", "00:01:00", "00:05:00"),
+        ("GameId", "1", "2"),
+        ("WhiteFideId", "1", "2"),
+        ("FICSGamesDBGameNo", "1", "2"),
+        ("GameURL=https://example.org/a|Link", "https://example.org/b", "https://example.org/c"),
+        ("TimeControl", "60", "60+1"),
+        ("Termination", "time forfeit", "abandoned"),
+        ("Site=Chess.com|WhiteElo", "1500", "1508"),
+        ("Site=FICS|BlackElo", "1500", "1508"),
     ] {
         assert!(
             !are_one(&format!("{PLAYERS}|{name}={first}"), &format!("{PLAYERS}|{name}={second}"), MEDIUM),
@@ -79,6 +103,11 @@ fn a_vaguer_tag_is_no_conflict() {
         ("Site", "https://example.org/a", "http://www.example.org/a/"),
         ("Site", "https://example.org", "https://example.com"),
         ("Result", "1-0", "*"),
+        ("TimeControl", "600", "600+0"),
+        ("Termination", "Normal", "normal"),
+        ("Termination", "normal", "Unterminated"),
+        ("WhiteFideId", "1", "0"),
+        ("Site=St. Louis USA|WhiteElo", "2500", "2508"),
     ] {
         assert!(are_one(&format!("{PLAYERS}|{name}={first}"), &format!("{PLAYERS}|{name}={second}"), MEDIUM), "{name}");
     }
@@ -124,6 +153,85 @@ fn a_copy_says_whether_it_has_notes_of_its_own() {
     assert_eq!(verdicts(games), [(0, false), (0, false), (0, true), (0, false)]);
     let (cut, whole) = (format!("{MEDIUM} {other}"), format!("{MEDIUM} 11. Nf1"));
     assert_eq!(verdicts([(DAY, cut), (DAY, whole)]), [(1, true), (1, false)]);
+}
+
+#[test]
+fn a_note_counts_only_at_its_place() {
+    for pair in [
+        ["1. d4 $4 d5", "1. d4 d5 $4"],
+        ["1. d4 {[%clk 0:03:00]} d5 {[%clk 0:02:59]}", "1. d4 {[%eval 0.3]} d5 {[%eval 0.2]}"],
+        ["1. d4 {[%clk 0:03:00]} d5 {[%clk 0:02:59]}", "1. d4 {[%clk 0:03:00]} {[%clk 0:02:59]} d5"],
+        ["1. d4 {[%clk 0:03:00]} d5", "1. d4 d5 {[%clk 0:03:00]}"],
+        ["1. d4\n%one\nd5", "1. d4\n%two\nd5"],
+        ["%one\n[Event \"E\"] 1. d4 d5", "%two\n[Event \"E\"] 1. d4 d5"],
+        ["[Event \"E\"] ;one\n[Site \"S\"] 1. d4 d5", "[Event \"E\"] ;two\n[Site \"S\"] 1. d4 d5"],
+        ["1. d4 (1. e4 e5) d5", "1. d4 (1. e4) d5 (1... e5)"],
+        ["1. d4 ({a} 1. e4) ({b} 1. c4) d5", "1. d4 ({b} 1. e4) ({a} 1. c4) d5"],
+    ] {
+        let verdicts = verdicts(pair.map(|moves| (DAY, moves)));
+        assert!(verdicts[0].0 == verdicts[1].0 && verdicts[0].1 != verdicts[1].1, "{pair:?} {verdicts:?}");
+    }
+}
+
+#[test]
+fn a_copy_whose_notes_the_kept_game_has_loses_nothing() {
+    let fullest = "1. d4! {[%eval 0.2] [%clk 0:03:00]} (1. e4 e5) d5 {solid [%clk 0:02:59]}";
+    for copy in ["1. d4 { [%clk 0:03:00] } 1... d5 { [%clk 0:02:59] }", "1. d4 $1 (1. e4) d5 ;solid\n"] {
+        assert_eq!(verdicts([(&*format!("{DAY}|Event=a; 5%"), copy), (DAY, fullest)]), [(1, false); 2], "{copy}");
+    }
+}
+
+#[test]
+fn every_game_and_note_is_kept_or_its_loss_is_told() {
+    const NOTES: [&str; 8] =
+        ["$1", "$4", "{good}", ";bad\n", "\n%mine\n", "{[%clk 0:03:00]}", "{[%eval 0.3]}", "{[%tqu \"Why?\"]}"];
+    const TAGS: [&str; 6] = ["GameId", "EndTime", "TimeControl", "Termination", "WhiteElo", "Link"];
+    let moves = ["d4", "d5", "c4", "e6"];
+    let (mut told, mut untold) = (0, 0);
+    for mut rng in cases(200) {
+        let random_game = |_| {
+            let values = TAGS.map(|_| *pick(&mut rng, &["?", "?", "?", "?", "1", "1", "2"]));
+            let given = *pick(&mut rng, &["A", "Alexandra", "Alexandru"]);
+            let plies = *pick(&mut rng, &[2, 3, 4]);
+            let notes: Vec<_> = (0..plies).map(|_| *pick(&mut rng, &[&NOTES[..], &[""; 24]].concat())).collect();
+            (values, given, notes)
+        };
+        let games: Vec<_> = (0..10).map(random_game).collect();
+        let verdicts = verdicts(games.iter().map(|(values, given, notes)| {
+            let tags: Vec<_> = TAGS.iter().zip(values).map(|(name, value)| format!("{name}={value}")).collect();
+            let line: Vec<_> = moves.iter().zip(notes).map(|(san, note)| format!("{san} {note}")).collect();
+            let tags =
+                format!("White=Ash, {given}|Black=Elm|Site=Chess.com|Date=2024.03.05|Round=1|{}", tags.join("|"));
+            (tags, line.join(" ") + " *")
+        }));
+        for (index, ((values, given, notes), &(kept, has_own_notes))) in games.iter().zip(&verdicts).enumerate() {
+            let kept_notes = &games[kept].2;
+            assert!(verdicts[kept].0 == kept && kept_notes.len() >= notes.len(), "{games:?}");
+            let is_lost = notes.iter().zip(kept_notes).any(|(note, kept)| !note.is_empty() && note != kept);
+            assert_eq!(has_own_notes, is_lost, "{index} {games:?}");
+            for ((others, other, _), _) in games.iter().zip(&verdicts).filter(|(_, verdict)| verdict.0 == kept) {
+                assert!(given.starts_with(other) || other.starts_with(given), "{games:?}");
+                assert!(values.iter().zip(others).all(|(&a, &b)| a == b || a == "?" || b == "?"), "{games:?}");
+            }
+            told += usize::from(is_lost);
+            untold += usize::from(kept != index && !is_lost);
+        }
+    }
+    assert!(told > 100 && untold > 100, "{told} {untold}");
+}
+
+#[test]
+fn a_near_miss_says_what_kept_it() {
+    let near_misses = |games: [(&str, &str); 2]| -> Vec<_> {
+        let found = dedupe(games.map(|(tags, moves)| pgn(tags, moves)), |game| game.near_miss_of());
+        found.into_iter().flatten().map(|(_, difference)| difference).collect()
+    };
+    let [first, second] = [1, 2].map(|id| format!("{DAY}|GameId={id}"));
+    assert_eq!(near_misses([(&first, MEDIUM), (&second, MEDIUM)]), [Difference::Id]);
+    assert_eq!(near_misses([(DAY, MEDIUM), (&DAY.replace("Tom", "Tim"), MEDIUM)]), [Difference::Name]);
+    assert_eq!(near_misses([(DAY, "1. e4"), (DAY, MEDIUM)]), [Difference::Unconfirmed]);
+    assert_eq!(near_misses([(DAY, MEDIUM), (DAY, MEDIUM)]), []);
+    assert_eq!(near_misses([(DAY, SHORT), (DAY, MEDIUM)]), []);
 }
 
 #[test]
