@@ -60,7 +60,11 @@ fn main() -> ExitCode {
     let report = Report::new(cli.quiet);
     match cli.command.run(&report) {
         Ok(()) => report.finish(),
-        Err(error) if is_closed_pipe(&error) => report.status(),
+        // A reader that has seen enough is no failure, unless it cost a file.
+        Err(error) if is_closed_pipe(&error) => match output::abandoned_file() {
+            Some(path) => report.abort(&error.context(format!("{} is not written", text::shown(path)))),
+            None => report.status(),
+        },
         Err(error) => report.abort(&error),
     }
 }

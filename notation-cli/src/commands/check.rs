@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::input::Input;
 use crate::output::{Destination, Output, refuse_shared};
-use crate::report::{Finding, Report, render_snippet};
+use crate::report::{Finding, Report, concerns_whole_input, render_snippet};
 use crate::scan::{Event, Keep, Rest, Scan};
 use crate::text::plural;
 
@@ -151,7 +151,10 @@ impl<'a> Findings<'a> {
             *count += 1;
             if let Some(output) = self.output.as_mut().filter(|_| self.is_json) {
                 write_json(finding, output)?;
-            } else if self.shows_all || *count <= if is_error(finding) { SHOWN_ERRORS } else { SHOWN_WARNINGS } {
+            } else if self.shows_all
+                || concerns_whole_input(finding)
+                || *count <= if is_error(finding) { SHOWN_ERRORS } else { SHOWN_WARNINGS }
+            {
                 self.print_text(finding)?;
             } else {
                 self.hidden += 1;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use notation_core::collection::{Deduper, Difference, Fingerprint};
 use serde::Serialize;
 
-use super::shelf::{FREE_TEXT, SPILLING, Unshelver, open_for_all, shelve};
+use super::shelf::{FREE_TEXT, SPILLING, Unshelver, leave_out, open_for_all, shelve};
 use crate::columns::Row;
 use crate::input::Input;
 use crate::output::{Destination, Output, refuse_shared};
@@ -91,7 +91,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         "--output, --duplicates and --report",
     )?;
     let mut scan = Scan::new(&args.input, report)?;
-    let mut output = open_for_all(&scan, &args.output, &args.input)?;
+    let mut output = open_for_all(&mut scan, &args.output, &args.input)?;
     let open = |path: &PathBuf| {
         if path == Path::new(STANDARD_OUTPUT) { Ok(Output::stdout()) } else { scan.create_beside_input(path) }
     };
@@ -132,6 +132,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
             continue;
         };
         removed += 1;
+        leave_out(&mut scan, game.bytes());
         annotated += u64::from(game.has_own_notes());
         if let Some(duplicates) = &mut duplicates {
             copies.write(game.bytes(), duplicates)?;
@@ -148,7 +149,8 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         scan.spare_input(&args.output, Some("those notes"))?;
     }
     // The removed games are safe before the output can replace an input.
-    duplicates.into_iter().chain(matches).chain([output]).try_for_each(Output::finish)?;
+    duplicates.into_iter().chain(matches).try_for_each(Output::finish)?;
+    scan.finish(output)?;
     report.note(format_args!("{} compared, {} removed", plural(compared, "game"), plural(removed, "duplicate")));
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::columns::Row;
 use crate::input::{Input, parse_size};
 use crate::output::{Destination, Output};
 use crate::report::{Finding, Report};
-use crate::scan::{Event, Keep, Rest, Scan, Step};
+use crate::scan::{Change, Event, Keep, Rest, Scan, Step};
 use crate::text::plural;
 
 pub const SPILLING: &str = "Memory and disk";
@@ -80,9 +80,16 @@ pub fn shelve<T: Send + 'static>(
 }
 
 /// Opens the destination, which may be an input only if every game is selected.
-pub fn open_for_all(scan: &Scan<'_>, output: &Destination, input: &Input) -> Result<Output> {
+pub fn open_for_all(scan: &mut Scan<'_>, output: &Destination, input: &Input) -> Result<Output> {
     scan.spare_input(output, (!input.selects_all()).then_some("the games that are not selected"))?;
-    scan.open_replacement(output)
+    scan.open_replacement(output, Change::None)
+}
+
+/// Tells the scan that the game in this item is left out on purpose.
+pub fn leave_out(scan: &mut Scan<'_>, item: &[u8]) {
+    if let [game @ .., GAME] = item {
+        scan.leave_out(game);
+    }
 }
 
 /// Writes the items that [`shelve`] made.

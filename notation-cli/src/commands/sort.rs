@@ -39,7 +39,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut scan = Scan::new(&args.input, report)?;
     let columns = args.by.iter().map(|(name, descending)| Ok((scan.column(name)?, *descending)));
     let columns = columns.collect::<Result<Vec<_>>>()?;
-    let mut output = open_for_all(&scan, &args.output, &args.input)?;
+    let mut output = open_for_all(&mut scan, &args.output, &args.input)?;
     let mut sorter = args.spilling.sorter();
     let key = move |row: &mut Row<'_>, key: &mut Vec<u8>| {
         columns.iter().try_for_each(|(column, descending)| row.append_key(column, *descending, key))
@@ -53,7 +53,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     while let Some((_, game)) = sorted.next_item().transpose()? {
         unshelver.write(game, &mut output)?;
     }
-    output.finish()
+    scan.finish(output)
 }
 
 /// A column's name, and whether it descends.

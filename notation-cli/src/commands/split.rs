@@ -132,7 +132,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let paths = paths(files, part.number, &args.output);
     paths.iter().try_for_each(|path| refuse_existing(path, args.force).and_then(|()| scan.refuse_input(path)))?;
     fs::create_dir_all(&args.output).with_context(|| format!("cannot make the folder {}", shown(&args.output)))?;
-    write_files(sorter.finish().context("cannot set the games aside")?, &paths, args.force)?;
+    write_files(sorter.finish().context("cannot set the games aside")?, &paths, args.force, report)?;
 
     let files = plural((paths.len() - usize::from(broken.is_some())) as u64, "file");
     report.note(format_args!("{} written to {files} in {}", plural(games, "game"), shown(&args.output)));
@@ -180,7 +180,7 @@ fn refuse_existing(path: &Path, force: bool) -> Result<()> {
     }
 }
 
-fn write_files(mut sorted: Sorted, paths: &[PathBuf], force: bool) -> Result<()> {
+fn write_files(mut sorted: Sorted, paths: &[PathBuf], force: bool, report: &Report) -> Result<()> {
     let mut next = sorted.next_item().transpose()?;
     for (number, path) in paths.iter().enumerate() {
         // Again, for a file system that takes two of our names for one.
@@ -190,6 +190,7 @@ fn write_files(mut sorted: Sorted, paths: &[PathBuf], force: bool) -> Result<()>
             unshelver.write(game, &mut output)?;
             next = sorted.next_item().transpose()?;
         }
+        output.side_effects().iter().for_each(|effect| report.warning(effect));
         output.finish()?;
     }
     Ok(())

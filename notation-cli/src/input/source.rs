@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::output::{ScratchFile, format_extension};
+use crate::report::Report;
 use crate::text::shown;
 
 const STDIN_NAME: &str = "<stdin>";
@@ -22,7 +23,7 @@ pub struct Source {
 
 impl Source {
     /// Fails at once for a path that is missing, before any work is done on the others.
-    pub fn list(paths: &[PathBuf]) -> Result<Vec<Source>> {
+    pub fn list(paths: &[PathBuf], report: &Report) -> Result<Vec<Source>> {
         let stdin = || Source { path: None, name: STDIN_NAME.into(), size: None };
         if paths.is_empty() {
             if io::stdin().is_terminal() {
@@ -35,7 +36,7 @@ impl Source {
             if path == Path::new("-") {
                 sources.push(stdin());
             } else if path.is_dir() {
-                sources.extend(pgn_files_under(path)?);
+                sources.extend(pgn_files_under(path, report)?);
             } else {
                 sources.push(Source::file(path.clone())?);
             }
@@ -82,14 +83,28 @@ impl Source {
     }
 }
 
-/// In order of name, leaving out what is hidden.
-fn pgn_files_under(folder: &Path) -> Result<Vec<Source>> {
+/// In order of name, leaving out what is hidden. A subfolder that cannot be read is reported, and costs no other.
+fn pgn_files_under(folder: &Path, report: &Report) -> Result<Vec<Source>> {
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut sources = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
-        let path = entry.with_context(|| format!("cannot read {}", shown(folder)))?.into_path();
-        if matches!(format_extension(&path).as_deref(), Some("pgn" | "zip")) && path.is_file() {
-            sources.push(Source::file(path)?);
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            Err(fault) => {
+                let cause = fault.io_error().map_or_else(|| fault.to_string(), ToString::to_string);
+                let message = format!("cannot read {}: {cause}", shown(fault.path().unwrap_or(folder)));
+                if fault.depth() == 0 {
+                    bail!(message);
+                }
+                report.error(message);
+                continue;
+            }
+        };
+        // A file whose kind cannot be told is reported, not passed over.
+        let is_other_kind =
+            fs::metadata(&path).map_or_else(|fault| fault.kind() == io::ErrorKind::NotFound, |found| !found.is_file());
+        if matches!(format_extension(&path).as_deref(), Some("pgn" | "zip")) && !is_other_kind {
+            Source::file(path).map_or_else(|fault| report.error(format_args!("{fault:#}")), |file| sources.push(file));
         }
     }
     if sources.is_empty() {

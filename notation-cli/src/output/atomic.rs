@@ -3,40 +3,96 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use tempfile::NamedTempFile;
 
 use super::Sink;
 use super::interrupt::{Cleanup, remove_on_interrupt};
 
+static ABANDONED: OnceLock<PathBuf> = OnceLock::new();
+
+/// The first file that was begun and then given up.
+pub fn abandoned_file() -> Option<&'static Path> {
+    ABANDONED.get().map(PathBuf::as_path)
+}
+
 pub struct AtomicFile {
     temporary: NamedTempFile,
     path: PathBuf,
     replaces: bool,
+    side_effects: Vec<&'static str>,
+    unfinished: Unfinished,
     _cleanup: Cleanup,
+}
+
+/// Holds a file's name until the file is in its place.
+struct Unfinished(Option<PathBuf>);
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        if let Some(path) = self.0.take() {
+            let _ = ABANDONED.set(path);
+        }
+    }
 }
 
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<AtomicFile> {
+        let name = path.to_owned();
         // Through a link, it is the target that is replaced.
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let permissions = fs::metadata(&path).ok().map(|existing| existing.permissions());
-        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        let existing = fs::metadata(&path).ok();
+        if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // `make_in` gives the permissions of any new file, where `tempfile_in` gives private ones.
-        let temporary = tempfile::Builder::new()
-            .prefix(".notation-")
-            .suffix(".tmp")
-            .make_in(folder, |path| File::create_new(path))?;
-        let _cleanup = remove_on_interrupt(temporary.path());
-        let replaces = permissions.is_some();
-        if let Some(permissions) = permissions {
-            temporary.as_file().set_permissions(permissions)?;
+        let (temporary, _cleanup) = remove_on_interrupt(|| {
+            tempfile::Builder::new().prefix(".notation-").suffix(".tmp").make_in(folder, |path| File::create_new(path))
+        })?;
+        let mut side_effects = Vec::new();
+        if let Some(existing) = &existing {
+            // The owner comes first, since a change of owner clears some permissions.
+            side_effects = take_over(existing, temporary.as_file());
+            temporary.as_file().set_permissions(existing.permissions())?;
         }
-        Ok(AtomicFile { temporary, path, replaces, _cleanup })
+        let (replaces, unfinished) = (existing.is_some(), Unfinished(Some(name)));
+        Ok(AtomicFile { temporary, path, replaces, side_effects, unfinished, _cleanup })
     }
+
+    /// What replacing the old file changes besides its text.
+    pub fn side_effects(&self) -> &[&'static str] {
+        &self.side_effects
+    }
+
+    /// Where the file is until [`AtomicFile::rename`].
+    pub fn temporary_path(&self) -> &Path {
+        self.temporary.path()
+    }
+
+    pub fn rename(mut self) -> io::Result<()> {
+        self.temporary.persist(&self.path).map_err(|failure| failure.error)?;
+        self.unfinished.0 = None;
+        Ok(())
+    }
+}
+
+/// Gives the new file the old one's owner and group, and says what it cannot take over.
+#[cfg(unix)]
+fn take_over(old: &fs::Metadata, new: &File) -> Vec<&'static str> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    // One at a time: a user may be allowed to set the group but not the owner.
+    let _ = (fchown(new, None, Some(old.gid())), fchown(new, Some(old.uid()), None));
+    let is_kept = new.metadata().is_ok_and(|new| (new.uid(), new.gid()) == (old.uid(), old.gid()));
+    let owner = (!is_kept).then_some("its owner or group cannot be kept");
+    owner.into_iter().chain((old.nlink() > 1).then_some("its other hard links keep the old text")).collect()
+}
+
+#[cfg(not(unix))]
+fn take_over(_: &fs::Metadata, _: &File) -> Vec<&'static str> {
+    Vec::new()
 }
 
 impl Write for AtomicFile {
@@ -50,11 +106,11 @@ impl Write for AtomicFile {
 }
 
 impl Sink for AtomicFile {
-    fn finish(self: Box<Self>) -> io::Result<()> {
+    fn close(self: Box<Self>) -> io::Result<Option<AtomicFile>> {
         // A power cut must not leave an empty file in place of somebody's only copy.
         if self.replaces {
             self.temporary.as_file().sync_all()?;
         }
-        self.temporary.persist(&self.path).map(drop).map_err(|failure| failure.error)
+        Ok(Some(*self))
     }
 }

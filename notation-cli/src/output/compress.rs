@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::mem;
 use std::path::Path;
 
-use super::{Sink, extension};
+use super::{AtomicFile, Sink, extension};
 use crate::pool::Pool;
 
 /// Opens the skippable frame in which pzstd gives the length of the next frame.
@@ -96,12 +96,12 @@ impl Write for Compressor {
 }
 
 impl Sink for Compressor {
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
+    fn close(mut self: Box<Self>) -> io::Result<Option<AtomicFile>> {
         // Even with no text there is one member, since an empty file is no archive.
         self.submit(Vec::new())?;
         while let Some(member) = self.pool.take()? {
             self.sink.write_all(&member?)?;
         }
-        self.sink.finish()
+        self.sink.close()
     }
 }

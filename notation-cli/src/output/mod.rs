@@ -2,7 +2,9 @@
 
 mod atomic;
 mod compress;
+mod descriptor;
 mod interrupt;
+mod original;
 mod scratch;
 mod terminal;
 
@@ -13,8 +15,10 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use self::atomic::AtomicFile;
+pub use self::atomic::abandoned_file;
 pub use self::compress::Compression;
 use self::compress::Compressor;
+pub use self::original::Original;
 pub use self::scratch::ScratchFile;
 use self::terminal::Terminal;
 pub use self::terminal::is_on_screen;
@@ -63,12 +67,14 @@ pub fn refuse_shared<'a>(paths: impl IntoIterator<Item = Option<&'a Path>>, flag
 pub struct Output {
     writer: BufWriter<Box<dyn Sink>>,
     name: String,
+    side_effects: Vec<String>,
 }
 
 /// A writer that has something to do at the end.
 trait Sink: Write + Send {
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
-        self.flush()
+    /// Gives the file that still waits for its name, if there is one.
+    fn close(mut self: Box<Self>) -> io::Result<Option<AtomicFile>> {
+        self.flush().map(|()| None)
     }
 }
 
@@ -83,7 +89,7 @@ impl Output {
         } else {
             BufWriter::with_capacity(BUFFER_BYTES, Box::new(stdout))
         };
-        Output { writer, name }
+        Output { writer, name, side_effects: Vec::new() }
     }
 
     /// `threads` compress it, if its extension asks for that.
@@ -92,26 +98,46 @@ impl Output {
         if extension(path).is_some_and(|extension| matches!(&*extension, "zip" | "xz" | "7z" | "rar" | "lz4")) {
             bail!("cannot write {name}: output is compressed as .zst, .gz or .bz2");
         }
-        let mut sink = open(path).with_context(|| format!("cannot write {name}"))?;
+        let (mut sink, side_effects) = open(path).with_context(|| format!("cannot write {name}"))?;
+        let side_effects = side_effects.iter().map(|effect| format!("replacing {name}: {effect}")).collect();
         if let Some(compression) = Compression::of_path(path) {
             sink = Box::new(Compressor::new(compression, threads, sink));
         }
-        Ok(Output { writer: BufWriter::with_capacity(BUFFER_BYTES, sink), name })
+        Ok(Output { writer: BufWriter::with_capacity(BUFFER_BYTES, sink), name, side_effects })
+    }
+
+    /// Warnings of what replacing an older file changes besides its text.
+    pub fn side_effects(&self) -> &[String] {
+        &self.side_effects
     }
 
     pub fn finish(self) -> Result<()> {
+        self.finish_if(|_| Ok(()))
+    }
+
+    /// A file takes its name only if `check`, which may read all of it, agrees.
+    pub fn finish_if(self, check: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        let named = |error| named(&self.name, &error);
         let sink = self.writer.into_inner().map_err(io::IntoInnerError::into_error);
-        Ok(sink.and_then(Sink::finish).map_err(|error| named(&self.name, &error))?)
+        let Some(file) = sink.and_then(Sink::close).map_err(named)? else { return Ok(()) };
+        check(file.temporary_path())?;
+        Ok(file.rename().map_err(named)?)
     }
 }
 
-fn open(path: &Path) -> io::Result<Box<dyn Sink>> {
-    // A device or a pipe must not be replaced by a file.
-    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-        let file = File::options().write(true).open(path)?;
-        return Ok(if file.is_terminal() { Box::new(Terminal::new(file)) } else { Box::new(file) });
-    }
-    Ok(Box::new(AtomicFile::create(path)?))
+/// Also gives the side effects of replacing the file.
+fn open(path: &Path) -> io::Result<(Box<dyn Sink>, Vec<&'static str>)> {
+    // A descriptor, a device or a pipe must not be replaced by a file.
+    let file = if let Some(descriptor) = descriptor::find(path) {
+        descriptor::open(&descriptor)?
+    } else if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        File::options().write(true).open(path)?
+    } else {
+        let file = AtomicFile::create(path)?;
+        let side_effects = file.side_effects().to_vec();
+        return Ok((Box::new(file), side_effects));
+    };
+    Ok((if file.is_terminal() { Box::new(Terminal::new(file)) } else { Box::new(file) }, Vec::new()))
 }
 
 fn named(name: &str, error: &io::Error) -> io::Error {

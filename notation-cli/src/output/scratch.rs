@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use super::interrupt::{Cleanup, remove_on_interrupt};
 
-/// Removed when it is dropped, or on Ctrl-C.
+/// Removed when it is dropped, or by a signal.
 pub struct ScratchFile {
     file: NamedTempFile,
     _cleanup: Cleanup,
@@ -16,8 +16,9 @@ pub struct ScratchFile {
 
 impl ScratchFile {
     pub fn new() -> Result<ScratchFile> {
-        let file = NamedTempFile::with_prefix("notation-").context("cannot make a temporary file")?;
-        Ok(ScratchFile { _cleanup: remove_on_interrupt(file.path()), file })
+        let made = remove_on_interrupt(|| NamedTempFile::with_prefix("notation-"));
+        let (file, _cleanup) = made.context("cannot make a temporary file")?;
+        Ok(ScratchFile { file, _cleanup })
     }
 
     pub fn file(&mut self) -> &mut File {

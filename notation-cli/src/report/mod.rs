@@ -35,6 +35,11 @@ pub enum Finding {
     Liberty,
 }
 
+/// Whether an error is about an input as a whole, so that no cap or selection may hide it.
+pub fn concerns_whole_input(error: &Diagnostic) -> bool {
+    error.severity() == Severity::Error && (error.is_fatal() || error.game().or(error.line()).is_none())
+}
+
 impl From<Diagnostic> for Finding {
     fn from(diagnostic: Diagnostic) -> Finding {
         if diagnostic.severity() == Severity::Error { Finding::Error(diagnostic) } else { Finding::Warning(diagnostic) }
@@ -95,7 +100,7 @@ impl Report {
         let count = |counter: &Cell<u64>| counter.replace(counter.get() + 1);
         match finding {
             Finding::Error(error) => {
-                if count(&self.errors) < SHOWN_ERRORS {
+                if concerns_whole_input(&error) || count(&self.errors) < SHOWN_ERRORS {
                     self.error(error);
                 }
             }

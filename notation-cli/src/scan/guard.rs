@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use same_file::Handle;
 
-use super::Scan;
+use super::{Change, Scan};
 use crate::input::{Input, Source};
 use crate::output::{Destination, Output};
 use crate::text::shown;
@@ -71,7 +71,9 @@ impl Scan<'_> {
             bail!("cannot write to `-`: standard output is for the main result, so name a file");
         }
         self.refuse_input(path)?;
-        Output::create(path, self.threads)
+        let output = Output::create(path, self.threads)?;
+        output.side_effects().iter().for_each(|effect| self.report.warning(effect));
+        Ok(output)
     }
 
     /// Opens the destination of a result that may hold less than the input.
@@ -85,12 +87,12 @@ impl Scan<'_> {
         self.open_output(destination)
     }
 
-    /// Opens the destination of PGN that may replace an input. Ask [`Scan::spare_input`] before finishing it.
-    pub fn open_replacement(&self, destination: &Destination) -> Result<Output> {
+    /// Opens the destination of PGN that may replace an input. End it with [`Scan::finish`].
+    pub fn open_replacement(&mut self, destination: &Destination, change: Change) -> Result<Output> {
         destination.refuse_table()?;
         self.spare_input(destination, self.is_sharded.then_some("the other shards"))?;
         match destination.file().filter(|_| self.is_replaced_by(destination)) {
-            Some(path) => Output::create(path, self.threads),
+            Some(path) => self.replace(path, change),
             None => self.open_output(destination),
         }
     }

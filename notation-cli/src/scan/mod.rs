@@ -2,10 +2,12 @@
 //! on the results in input order.
 
 mod guard;
+mod proof;
 mod selection;
 mod worker;
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::{self, Read};
 use std::sync::Arc;
 
@@ -14,11 +16,13 @@ use notation_core::search::{OpeningBook, Search};
 use notation_core::{Code, Diagnostic, ReadOptions, Reader};
 
 use self::guard::ReadFiles;
+pub use self::proof::Change;
+use self::proof::Proof;
 use self::selection::Selection;
 use self::worker::{Batch, Item, Worker};
 use crate::columns::{Column, Plan, Row};
 use crate::input::{Input, Source};
-use crate::report::{Finding, Report};
+use crate::report::{Finding, Report, concerns_whole_input};
 
 /// A command's work on one game: it appends bytes, and gives a value.
 pub trait Step<T>: FnMut(&mut Row<'_>, &mut Vec<u8>) -> Result<T, Diagnostic> + Clone + Send + 'static {}
@@ -85,6 +89,9 @@ pub struct Scan<'a> {
     seen_names: BTreeSet<String>,
     is_cut: bool,
     decoding: Decoding,
+    has_other_letters: bool,
+    /// Only while an input is being replaced.
+    proof: Option<Proof>,
 }
 
 impl<'a> Scan<'a> {
@@ -92,7 +99,7 @@ impl<'a> Scan<'a> {
         let book = input.openings.as_ref().map(OpeningBook::from_path).transpose()?;
         let mut plan = Plan::new(book.map(Arc::new));
         let selection = Selection::new(input, &mut plan)?;
-        let sources = Source::list(&input.files)?;
+        let sources = Source::list(&input.files, report)?;
         if input.shard.is_some() && sources.iter().any(|source| source.size().is_none()) {
             bail!("--shard needs a file that it can seek in, not a pipe");
         }
@@ -114,6 +121,8 @@ impl<'a> Scan<'a> {
             seen_names: BTreeSet::new(),
             is_cut: false,
             decoding: Decoding::Needless,
+            has_other_letters: input.pieces.is_some(),
+            proof: None,
         })
     }
 
@@ -222,12 +231,20 @@ impl<'a> Scan<'a> {
         let source = &self.sources[index];
         let options = if self.converted.contains(&index) { &self.limits } else { &self.options };
         let options = options.clone().name(source.name());
+        let length = |file: &File| file.metadata().ok().map(|metadata| metadata.len());
+        let file = source.size().and(source.path()).and_then(|path| File::open(path).ok());
+        let length_before = file.as_ref().and_then(length);
         let fault = match source.path().map(|path| options.clone().from_path(path)) {
             None => self.drain(options.from_reader(io::stdin()), worker, &mut consume)?,
             Some(Ok(reader)) => self.drain(reader, worker, &mut consume)?,
             Some(Err(fault)) if self.is_sharded => return Err(fault.into()),
             Some(Err(fault)) => Some(fault),
         };
+        let has_shrunk = file.as_ref().and_then(length).is_some_and(|after| Some(after) < length_before);
+        let fault = fault.or_else(|| {
+            let name = self.sources[index].name();
+            has_shrunk.then(|| Diagnostic::new(Code::Io, format_args!("{name} became shorter while it was read")))
+        });
         let Some(fault) = fault else { return Ok(()) };
         self.is_cut = true;
         // With nothing else to read, the command did not run, and must leave no output.
@@ -292,6 +309,15 @@ impl<'a> Scan<'a> {
                 }
             }
             Item::Rest(rest, range) => consume(Event::Rest(rest, &bytes[range]))?,
+            Item::Finding(Finding::Error(error)) if concerns_whole_input(&error) => {
+                self.is_cut = true;
+                consume(Event::Finding(Finding::Error(error)))?;
+            }
+            Item::Expected { if_wanted, otherwise } => {
+                if let Some(proof) = &mut self.proof {
+                    proof.expected += if is_wanted { if_wanted } else { otherwise };
+                }
+            }
             Item::Finding(finding) if is_wanted => consume(Event::Finding(finding))?,
             Item::Finding(_) => {}
             Item::SeenSlot(slot) => _ = self.seen_slots.insert(slot),

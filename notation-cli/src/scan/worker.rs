@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use notation_core::{Code, Diagnostic, Entry, Passage, Record, Severity};
+use notation_core::{Code, Diagnostic, Digest, Entry, Passage, Record, Severity};
 
+use super::proof::Expectation;
 use super::selection::Selection;
 use super::{Decoding, Keep, Rest, Scan, Step};
 use crate::columns::Evaluator;
@@ -38,6 +39,11 @@ pub enum Item<T> {
     },
     Rest(Rest, Range<usize>),
     Finding(Finding),
+    /// What a file that replaces an input must hold for the next piece. `--skip` and `--limit` decide which.
+    Expected {
+        if_wanted: Digest,
+        otherwise: Digest,
+    },
     /// A game has the tag of this column.
     SeenSlot(usize),
     SeenNames(Vec<String>),
@@ -53,6 +59,7 @@ pub struct Worker<F> {
     keep: Keep,
     to_skip: u64,
     has_window: bool,
+    expectation: Option<Expectation>,
 }
 
 impl<F> Worker<F> {
@@ -67,6 +74,7 @@ impl<F> Worker<F> {
             to_skip: scan.to_skip,
             // No input has so many games that an absent limit counts down to this.
             has_window: scan.to_skip > 0 || scan.to_take < u64::MAX / 2,
+            expectation: scan.proof.as_ref().map(|proof| proof.expectation.clone()),
         }
     }
 
@@ -78,6 +86,10 @@ impl<F> Worker<F> {
     where
         F: Step<T>,
     {
+        if let Some(expectation) = self.expectation.as_ref().filter(|_| !matches!(entry, Entry::Game(_))) {
+            let digest = expectation.of_entry(&entry);
+            batch.items.push(Item::Expected { if_wanted: digest, otherwise: digest });
+        }
         match entry {
             Entry::Game(record) => self.add_game(batch, &record),
             Entry::Unreadable(passage) => batch.add_passage(Rest::Unreadable, &passage, self.keep),
@@ -130,6 +142,12 @@ impl<F> Worker<F> {
         batch.items.extend(row.take_misfits().map(|misfit| Item::Finding(Finding::Warning(misfit))));
         if took_liberty || record.has_warnings() {
             batch.items.push(Item::Finding(Finding::Liberty));
+        }
+        if let Some(expectation) = &self.expectation {
+            let is_made = matches!(item, Some(Item::Selected { result: Some(Ok(_)), .. }));
+            let if_wanted = if is_made { expectation.of_made(record) } else { expectation.of_copied(record) };
+            let otherwise = if is_made && self.has_window { expectation.of_copied(record) } else { if_wanted };
+            batch.items.push(Item::Expected { if_wanted, otherwise });
         }
         batch.items.extend(item);
     }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::support::{Folder, GAMES};
+use crate::support::{Folder, GAMES, MESSY};
 
 #[track_caller]
 fn is_refused(folder: &Folder, arguments: &str, file: &str) {
@@ -65,6 +65,96 @@ fn a_zip_archive_is_not_replaced_under_any_name() {
         let folder = Folder::new().with(name, &zip);
         assert_eq!(folder.run(&format!("count {name}")).ok(), "1\n");
         is_refused(&folder, &format!("fmt -i {name}"), name);
+    }
+}
+
+/// Every command that can write over `a.pgn`.
+const REPLACING: [&str; 4] = ["fmt -i", "fmt -o a.pgn", "sort --by white -o a.pgn", "dedupe -o a.pgn"];
+
+#[test]
+fn a_tar_archive_is_not_replaced() {
+    let mut header = [0; 512];
+    header[..5].copy_from_slice(b"b.pgn");
+    header[148..156].fill(b' ');
+    let sum: u32 = header.iter().map(|&byte| u32::from(byte)).sum();
+    header[148..155].copy_from_slice(format!("{sum:06o}\0").as_bytes());
+    let folder = Folder::new().with("a.pgn", [&header, GAMES.as_bytes()].concat());
+    for command in REPLACING {
+        assert!(folder.run(&format!("{command} a.pgn")).exits(2).stderr.contains("it is a tar archive"));
+        assert!(folder.bytes("a.pgn").starts_with(&header));
+    }
+}
+
+#[test]
+fn a_value_that_the_new_file_lacks_keeps_the_old_one() {
+    let folder = Folder::new().with("a.pgn", "[Annotator \"Ash\"]\n[Annotator \"Elm\"]\n\n1.e4 *\n");
+    is_refused(&folder, "fmt -i a.pgn", "a.pgn");
+    is_refused(&folder, "fmt a.pgn -o a.pgn --strip nags", "a.pgn");
+    folder.run("fmt -i a.pgn --drop-tags Annotator").ok();
+    assert!(!folder.read("a.pgn").contains("Annotator"));
+}
+
+#[test]
+fn what_the_user_asks_for_passes_the_proof() {
+    let german = "[White \"Ash\"]\n\n1. Sf3 Sf6 *\n\n[White \"Elm\"]\n\n1. Sc3 Sc6 *\n\n";
+    let large = format!("{GAMES}[White \"Oak\"]\n[Black \"Fir\"]\n\n1. e4 {{{}}} *\n\n{GAMES}", "long ".repeat(40_000));
+    for (command, games) in [
+        ("fmt --strip comments,variations,nags --set-tag Result=0-1 --keep-tags ECO", GAMES),
+        ("fmt --strip clocks --skip 1 --limit 1 --compact --width 20", GAMES),
+        ("fmt --player Ash --set-tag Annotator=Me", MESSY),
+        ("fmt --pieces de --limit 1", german),
+        ("fmt --max-game-size 4K", &large),
+        ("sort --by white --max-game-size 4K", &large),
+        ("dedupe", &GAMES.repeat(2)),
+    ] {
+        let folder = Folder::new().with("a.pgn", games);
+        let elsewhere = folder.run(&format!("{command} a.pgn"));
+        folder.run(&format!("{command} a.pgn -o a.pgn")).exits(elsewhere.status);
+        assert!(elsewhere.status < 2 && folder.bytes("a.pgn") == elsewhere.bytes, "{command}");
+    }
+}
+
+#[test]
+fn a_file_that_changes_meanwhile_is_not_replaced() {
+    use std::fs;
+    use std::io::Write;
+
+    for command in &REPLACING[1..] {
+        for is_swapped in [false, true] {
+            let folder = Folder::new().with("a.pgn", GAMES).with("b.pgn", GAMES);
+            let path = folder.path("a.pgn");
+            let mut child = folder.command(&format!("{command} a.pgn -")).spawn().unwrap();
+            // This is more than a pipe holds, so the file has been read afterwards.
+            child.stdin.as_mut().unwrap().write_all("\n".repeat(200_000).as_bytes()).unwrap();
+            if is_swapped {
+                let time = fs::metadata(&path).unwrap().modified().unwrap();
+                File::options().write(true).open(folder.path("b.pgn")).unwrap().set_modified(time).unwrap();
+                fs::rename(folder.path("b.pgn"), &path).unwrap();
+            } else {
+                File::options().append(true).open(&path).unwrap().write_all(b"1. d4 *\n").unwrap();
+            }
+            let (before, output) = (folder.bytes("a.pgn"), child.wait_with_output().unwrap());
+            assert!(String::from_utf8_lossy(&output.stderr).contains("it changed while it was read"), "{command}");
+            assert!(output.status.code() == Some(2) && folder.bytes("a.pgn") == before);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_owner_stays_and_a_hard_link_gets_a_warning() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    for command in REPLACING {
+        let folder = Folder::new().with("a.pgn", GAMES);
+        let path = folder.path("a.pgn");
+        std::fs::hard_link(&path, folder.path("link.pgn")).unwrap();
+        // Only root can give a file away.
+        let _ = chown(&path, Some(12345), Some(12345));
+        let owner = || path.metadata().map(|file| (file.uid(), file.gid())).unwrap();
+        let before = owner();
+        assert!(folder.run(&format!("{command} a.pgn")).exits(0).stderr.contains("hard links keep the old text"));
+        assert_eq!(owner(), before);
     }
 }
 

@@ -56,6 +56,15 @@ impl Folder {
         command
     }
 
+    /// A shell script, in which `$0` is the binary.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_notation")]).current_dir(self.0.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
     pub fn run(&self, arguments: &str) -> Run {
         self.pipe(arguments, "")
     }

@@ -3,9 +3,9 @@
 mod edits;
 mod unchanged;
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::num::NonZero;
-use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use notation_core::{Copier, Decompressor, WriteOptions, printable};
@@ -13,10 +13,10 @@ use notation_core::{Copier, Decompressor, WriteOptions, printable};
 use self::edits::Edits;
 use self::unchanged::Unchanged;
 use crate::columns::Row;
-use crate::input::{Input, Source};
-use crate::output::{Compression, Destination, Output};
+use crate::input::Input;
+use crate::output::{Destination, Output};
 use crate::report::Report;
-use crate::scan::{Decoding, Event, Keep, Rest, Scan, Step};
+use crate::scan::{Change, Decoding, Event, Keep, Rest, Scan, Step};
 use crate::text::{plural, shown};
 
 const EXAMPLES: &str = "\
@@ -67,25 +67,30 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         .compact(args.compact)
         .keep_tag_order(args.keep_tag_order);
     let (edits, book) = (args.edits.clone(), scan.plan().book());
+    let change = Change::Rewrite(Arc::new({
+        let (edits, book) = (edits.clone(), book.clone());
+        // A game whose edit fails is copied, and the proof does not ask for this.
+        move |game| _ = edits.apply(game, book.as_deref())
+    }));
     let step = move |row: &mut Row<'_>, out: &mut Vec<u8>| {
         let (record, mut edited) = (row.record(), Ok(()));
         record.rewrite(&options, |game| edited = edits.apply(game, book.as_deref()), out)?;
         edited.map_err(|fault| record.error(fault.code(), format_args!("cannot edit the tags: {}", fault.message())))
     };
     if args.in_place {
-        return replace_each(&mut scan, &args.input, &step, report);
+        return replace_each(&mut scan, &args.input, &step, &change, report);
     }
     if args.check {
         return list_changed(&mut scan, &step, report);
     }
-    let mut output = scan.open_replacement(&args.output)?;
+    let mut output = scan.open_replacement(&args.output, change)?;
     let mut copier = Copier::new();
     scan.each_source(|scan, index| rewrite(scan, index, &step, &mut copier, &mut output, report))?;
     let objection = objection(&scan, &args.input).filter(|_| scan.is_replaced_by(&args.output));
     if let Some((path, reason)) = args.output.file().zip(objection) {
         bail!("{} is left as it was: {reason}", shown(path));
     }
-    output.finish()
+    scan.finish(output)
 }
 
 /// Writes all of one source: what `step` does not rewrite is copied.
@@ -111,15 +116,21 @@ fn rewrite(
     })
 }
 
-fn replace_each(scan: &mut Scan<'_>, input: &Input, step: &impl Step<()>, report: &Report) -> Result<()> {
+fn replace_each(
+    scan: &mut Scan<'_>,
+    input: &Input,
+    step: &impl Step<()>,
+    change: &Change,
+    report: &Report,
+) -> Result<()> {
     if scan.sources().iter().any(|source| source.size().is_none()) {
         bail!("--in-place needs files, not a pipe");
     }
     let mut refused = 0;
     scan.each_source(|scan, index| {
-        if let Some(reason) = replace(scan, index, input, step, report)? {
+        if let Err(refusal) = replace(scan, index, input, step, change, report) {
             refused += 1;
-            report.error(format_args!("{} is left as it was: {reason}", scan.sources()[index].name()));
+            report.error(format_args!("{refusal:#}"));
         }
         Ok(())
     })?;
@@ -129,45 +140,24 @@ fn replace_each(scan: &mut Scan<'_>, input: &Input, step: &impl Step<()>, report
     Ok(())
 }
 
-/// Gives the reason if the file must stay as it is.
+/// An error leaves the file as it was.
 fn replace(
     scan: &mut Scan<'_>,
     index: usize,
     input: &Input,
     step: &impl Step<()>,
+    change: &Change,
     report: &Report,
-) -> Result<Option<String>> {
+) -> Result<()> {
     let source = scan.sources()[index].clone();
-    let Some(path) = source.path() else { return Ok(None) };
-    if would_lose_its_packing(&source, path) {
-        return Ok(Some("it is a zip archive, or compressed under a plain name; write to another file with -o".into()));
-    }
-    let mut output = match Output::create(path, input.threads()) {
-        Ok(output) => output,
-        Err(fault) => return Ok(Some(fault.root_cause().to_string())),
-    };
+    let Some(path) = source.path() else { return Ok(()) };
+    let mut output = scan.replace(path, change.clone())?;
     scan.forget_faults();
     rewrite(scan, index, step, &mut Copier::new(), &mut output, report)?;
-    match objection(scan, input) {
-        Some(reason) => Ok(Some(reason.into())),
-        None => output.finish().map(|()| None),
+    if let Some(reason) = objection(scan, input) {
+        bail!("{} is left as it was: {reason}", shown(path));
     }
-}
-
-/// The name says how a file is written, and no name gives a zip archive.
-fn would_lose_its_packing(source: &Source, path: &Path) -> bool {
-    let start = |reader: &mut dyn Read| {
-        let mut bytes = Vec::new();
-        reader.take(4).read_to_end(&mut bytes).ok().map(|_| bytes)
-    };
-    let files = source.open().ok().zip(source.open().ok());
-    files.is_some_and(|(mut raw, again)| {
-        let raw = start(&mut raw);
-        match Compression::of_path(path) {
-            Some(_) => raw.is_some_and(|bytes| bytes.starts_with(b"PK")),
-            None => raw != start(&mut Decompressor::new(again)),
-        }
-    })
+    scan.finish(output)
 }
 
 /// Why what was written must not replace what was read.
