@@ -1,12 +1,14 @@
 //! Lets `notation-serde` pass moves and trees through serde without printing and parsing them.
 //!
-//! serde has no way to hand over a finished value. So these types announce themselves by the name
-//! of a newtype; other formats look through the name, and ours answers with a `San`'s bits or
-//! leaves a tree in a slot of the thread. Another slot carries what a FEN cannot say, which is
-//! whether its position is Chess960. This is no part of the public interface.
+//! serde has no way to hand over a finished value. So a tree announces itself by the name of a
+//! newtype, which other formats ignore, and ours leaves it in a thread-local slot. A `San` is known by
+//! its visitor's type. Two more slots say whether a FEN is Chess960. Users' code can run while a slot
+//! is full, so each is tied to one value and is emptied on a panic. This is no part of the public interface.
 
+use std::any::type_name;
 use std::cell::{Cell, RefCell};
 use std::fmt;
+use std::hash::BuildHasher;
 
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -14,7 +16,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::game::stored::{StoredTree, TreeRef};
 use crate::{Diagnostic, Game, Movetext, Position, Record, San, Tags};
 
-pub const SAN: &str = "__NotationSan";
+const SAN: &str = "__NotationSan";
 pub const GAME: &str = "__NotationGame";
 pub const MOVETEXT: &str = "__NotationMovetext";
 
@@ -26,14 +28,26 @@ pub enum Tree {
 
 thread_local! {
     static OFFERED: RefCell<Option<Tree>> = const { RefCell::new(None) };
-    static CHESS960: Cell<Option<bool>> = const { Cell::new(None) };
+    /// The hash of the FEN that is being read, and whether it is Chess960.
+    static FEN_VARIANT: Cell<Option<(u64, bool)>> = const { Cell::new(None) };
+    /// The hash of the FEN of the last Chess960 position that was written.
+    static WRITTEN_CHESS960: Cell<Option<u64>> = const { Cell::new(None) };
     static CAPTURING: Cell<bool> = const { Cell::new(false) };
     static CAPTURED: RefCell<Option<(Tags, Movetext)>> = const { RefCell::new(None) };
 }
 
+/// Stands above a `San`'s bits, so that a number from another format is not taken for a move.
+const PACKED_SAN: u128 = u128::from_be_bytes(*b"Notation SAN\0\0\0\0");
+
+/// Whether this is `San`'s own visitor, which takes a [`packed_san`]. It is decided at compile time.
+#[inline(always)]
+pub fn is_san_visitor<V>() -> bool {
+    type_name::<V>() == type_name::<SanVisitor>()
+}
+
 #[inline]
-pub fn san_bits(san: San) -> u32 {
-    san.bits()
+pub fn packed_san(san: San) -> u128 {
+    PACKED_SAN | u128::from(san.bits())
 }
 
 /// The start of `text` between backticks, as every message quotes it.
@@ -53,44 +67,61 @@ pub fn terminator_overrules(record: &Record<'_>) -> bool {
     record.terminator_overrules()
 }
 
-/// While this lives, every `Position` that is deserialized is, or is not, Chess960.
+fn hash_fen(fen: &str) -> u64 {
+    foldhash::quality::FixedState::with_seed(0).hash_one(fen)
+}
+
+/// While this lives, a `Position` that is deserialized from this one FEN is, or is not, Chess960.
 #[derive(Debug)]
 pub struct VariantScope {
-    outer: Option<bool>,
+    outer: Option<(u64, bool)>,
 }
 
 impl VariantScope {
-    #[inline]
-    pub fn enter(chess960: bool) -> VariantScope {
-        VariantScope { outer: CHESS960.replace(Some(chess960)) }
-    }
-
-    /// Serializing a Chess960 `Position` makes this true.
-    pub fn is_chess960(&self) -> bool {
-        CHESS960.get() == Some(true)
+    pub fn enter(fen: &str, chess960: bool) -> VariantScope {
+        VariantScope { outer: FEN_VARIANT.replace(Some((hash_fen(fen), chess960))) }
     }
 }
 
 impl Drop for VariantScope {
     #[inline]
     fn drop(&mut self) {
-        CHESS960.set(self.outer);
+        FEN_VARIANT.set(self.outer);
+    }
+}
+
+/// Runs `serialize`, and gives its text and whether that came from a Chess960 `Position`.
+pub fn watch_variant<E>(serialize: impl FnOnce() -> Result<Option<String>, E>) -> Result<(Option<String>, bool), E> {
+    WRITTEN_CHESS960.set(None);
+    let text = serialize()?;
+    let is_chess960 = WRITTEN_CHESS960.take().is_some_and(|written| text.as_deref().map(hash_fen) == Some(written));
+    Ok((text, is_chess960))
+}
+
+/// Runs a function when it is dropped, so also on a panic.
+struct OnDrop<F: Fn()>(F);
+
+impl<F: Fn()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        self.0();
     }
 }
 
 /// Answers a request for a `GAME` or a `MOVETEXT`.
 pub fn offer<'de, V: Visitor<'de>, E: de::Error>(tree: Tree, visitor: V) -> Result<V::Value, E> {
     OFFERED.set(Some(tree));
-    let visited = visitor.visit_unit();
-    OFFERED.set(None);
-    visited
+    let _reset = OnDrop(|| OFFERED.set(None));
+    visitor.visit_unit()
 }
 
 /// Takes the parts of the `GAME` or `MOVETEXT` that `serialize` serializes.
 pub fn capture(serialize: impl FnOnce()) -> Option<(Tags, Movetext)> {
     CAPTURING.set(true);
+    let _reset = OnDrop(|| {
+        CAPTURING.set(false);
+        CAPTURED.set(None);
+    });
     serialize();
-    CAPTURING.set(false);
     CAPTURED.take()
 }
 
@@ -163,7 +194,9 @@ impl<'de> Deserialize<'de> for Movetext {
 
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        CHESS960.set(CHESS960.get().map(|chess960| chess960 || self.is_chess960()));
+        if self.is_chess960() {
+            WRITTEN_CHESS960.set(Some(hash_fen(&self.to_string())));
+        }
         serializer.collect_str(self)
     }
 }
@@ -179,8 +212,9 @@ impl Visitor<'_> for PositionVisitor {
 
     /// Whatever can be serialized is read back, even a position that no game can reach.
     fn visit_str<E: de::Error>(self, fen: &str) -> Result<Position, E> {
-        let in_game = |chess960| Position::read_fen(fen, chess960).map(|(position, _)| position);
-        CHESS960.get().map_or_else(|| Position::from_lone_fen(fen), in_game).map_err(E::custom)
+        let in_game = |(_, chess960)| Position::read_fen(fen, chess960).map(|(position, _)| position);
+        let variant = FEN_VARIANT.get().filter(|&(hash, _)| hash == hash_fen(fen));
+        variant.map_or_else(|| Position::from_lone_fen(fen), in_game).map_err(E::custom)
     }
 }
 
@@ -197,9 +231,7 @@ impl Serialize for San {
     }
 }
 
-struct SanVisitor {
-    takes_bits: bool,
-}
+struct SanVisitor;
 
 impl<'de> Visitor<'de> for SanVisitor {
     type Value = San;
@@ -213,22 +245,25 @@ impl<'de> Visitor<'de> for SanVisitor {
     }
 
     #[inline]
-    fn visit_u32<E: de::Error>(self, bits: u32) -> Result<San, E> {
-        if self.takes_bits { Ok(San::from_bits(bits)) } else { self.visit_u64(bits.into()) }
+    fn visit_u128<E: de::Error>(self, packed: u128) -> Result<San, E> {
+        match u32::try_from(packed ^ PACKED_SAN) {
+            Ok(bits) => Ok(San::from_bits(bits)),
+            Err(_) => Err(E::invalid_type(de::Unexpected::Other("an integer"), &self)),
+        }
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<San, D::Error> {
-        deserializer.deserialize_str(SanVisitor { takes_bits: false })
+        deserializer.deserialize_str(SanVisitor)
     }
 }
 
 impl<'de> Deserialize<'de> for San {
     #[inline]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<San, D::Error> {
-        // Some text formats spell newtypes out, so only binary ones, and our list of moves, hear the name.
+        // Some text formats spell newtypes out, so only binary ones are asked for one.
         if deserializer.is_human_readable() {
-            return deserializer.deserialize_str(SanVisitor { takes_bits: false });
+            return deserializer.deserialize_str(SanVisitor);
         }
-        deserializer.deserialize_newtype_struct(SAN, SanVisitor { takes_bits: true })
+        deserializer.deserialize_newtype_struct(SAN, SanVisitor)
     }
 }

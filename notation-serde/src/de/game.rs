@@ -2,7 +2,7 @@
 
 use std::any::type_name;
 
-use notation_core::__bridge::{GAME, MOVETEXT, Tree, VariantScope, offer};
+use notation_core::__bridge::{GAME, MOVETEXT, Tree, offer};
 use notation_core::{Code, Diagnostic, MainLine, Record};
 use serde::de::{Deserialize, Deserializer, Expected, Visitor};
 use serde::forward_to_deserialize_any;
@@ -85,7 +85,6 @@ impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for OneGame<'_, 'r, L> {
         let place = self.workspace.place_of_plan(Identity { visitor: type_name::<V>(), fields });
         let plan = &mut self.workspace.plans[place];
         plan.prepare(self.record)?;
-        let _variant = plan.is_chess960(self.record).map(VariantScope::enter);
         let value = visitor.visit_map(Fields::new(self.record, self.lender, plan));
         value.inspect_err(|failure| self.workspace.learned = plan.learn_from(failure, self.record))
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use notation_core::__bridge::{SAN, san_bits};
+use notation_core::__bridge::{VariantScope, is_san_visitor, packed_san};
 use notation_core::{Clock, Code, Eval, Position, San, Uci};
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
@@ -14,25 +14,34 @@ use crate::fields::GAP;
 /// What a list holds for one ply.
 pub(super) trait Item: Display + Sized {
     /// The form in which a `San` is handed over without being printed.
-    fn bits(&self) -> Option<u32> {
+    fn packed(&self) -> Option<u128> {
         None
     }
 
     fn number(&self) -> Option<f64> {
         None
     }
+
+    /// For a position, what its FEN cannot say.
+    fn chess960(&self) -> Option<bool> {
+        None
+    }
 }
 
 impl Item for San {
     #[inline]
-    fn bits(&self) -> Option<u32> {
-        Some(san_bits(*self))
+    fn packed(&self) -> Option<u128> {
+        Some(packed_san(*self))
     }
 }
 
 impl Item for Uci {}
 
-impl Item for Position {}
+impl Item for Position {
+    fn chess960(&self) -> Option<bool> {
+        Some(self.is_chess960())
+    }
+}
 
 impl Item for Clock {
     #[inline]
@@ -148,15 +157,23 @@ impl<'de, T: Item> Deserializer<'de> for Element<'_, T> {
     type Error = Failure;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
-        visitor.visit_str(self.text()?)
+        let chess960 = self.item.as_ref().and_then(Item::chess960);
+        let text = self.text()?;
+        let _variant = chess960.map(|chess960| VariantScope::enter(text, chess960));
+        visitor.visit_str(text)
     }
 
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Attempt<V::Value> {
-        match self.item.as_ref().and_then(Item::bits) {
-            Some(bits) if name == SAN => visitor.visit_u32(bits),
-            _ => visitor.visit_newtype_struct(self),
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        match self.item.as_ref().and_then(Item::packed) {
+            Some(packed) if is_san_visitor::<V>() => visitor.visit_u128(packed),
+            _ => self.deserialize_any(visitor),
         }
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+        visitor.visit_newtype_struct(self)
     }
 
     #[inline]
@@ -177,16 +194,10 @@ impl<'de, T: Item> Deserializer<'de> for Element<'_, T> {
         visitor.visit_unit()
     }
 
-    /// Only a format that is not for people hears a `San` ask for its bits.
-    #[inline]
-    fn is_human_readable(&self) -> bool {
-        self.item.as_ref().and_then(Item::bits).is_none()
-    }
-
     numbers! {
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f32
         deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_f64
     }
 
-    forward_to_deserialize_any! { bool char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct identifier }
+    forward_to_deserialize_any! { bool char string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct identifier }
 }

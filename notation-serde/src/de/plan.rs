@@ -1,7 +1,7 @@
 //! What one struct wants of every game, worked out once.
 
 use notation_core::__bridge::terminator_overrules;
-use notation_core::{Diagnostic, MainLine, Position, Record, TagSelector, same_name};
+use notation_core::{Diagnostic, MainLine, Record, TagSelector, same_name};
 
 use super::aliases::Aliases;
 use crate::failure::Failure;
@@ -37,6 +37,7 @@ pub(super) struct Field {
     /// Its place in the selector, or else what it is computed from.
     origin: Result<usize, Computed>,
     is_result: bool,
+    pub is_fen: bool,
     /// The struct's own name for it, once it is known to have aliases.
     pub principal: Option<&'static str>,
 }
@@ -52,7 +53,6 @@ pub(super) struct Plan {
     pub aliases: Aliases,
     selector: TagSelector,
     reads_line: bool,
-    has_positions: bool,
 }
 
 impl Plan {
@@ -62,7 +62,14 @@ impl Plan {
         let describe = |&name: &&'static str| {
             let origin = Computed::named(name).map_or(Ok(tag_names.len()), Err);
             tag_names.extend(origin.is_ok().then_some(name));
-            Field { name, source: Source::Nowhere, origin, is_result: same_name(name, "result"), principal: None }
+            Field {
+                name,
+                source: Source::Nowhere,
+                origin,
+                is_result: same_name(name, "result"),
+                is_fen: same_name(name, "FEN"),
+                principal: None,
+            }
         };
         let fields: Vec<Field> = identity.fields.iter().map(describe).collect();
         let any = |test: fn(Computed) -> bool| fields.iter().any(|field| field.origin.is_err_and(test));
@@ -75,8 +82,6 @@ impl Plan {
             aliases: Aliases::default(),
             selector: TagSelector::new(tag_names),
             reads_line: replay || any(Computed::needs_main_line),
-            has_positions: any(|computed| matches!(computed, Computed::Fens | Computed::FinalFen))
-                || fields.iter().any(|field| same_name(field.name, "FEN")),
             fields,
         }
     }
@@ -98,13 +103,6 @@ impl Plan {
             self.aliases.arrange(&mut self.fields, record);
         }
         if self.reads_line { self.line.read(record) } else { Ok(()) }
-    }
-
-    /// The variant in which the fields' positions are read, if it has any.
-    #[inline]
-    pub fn is_chess960(&self, record: &Record<'_>) -> Option<bool> {
-        let unplayed = || record.start_position().is_ok_and(|start| start.is_chess960());
-        self.has_positions.then(|| self.line.start().map_or_else(unplayed, Position::is_chess960))
     }
 
     /// Whether the failure of a game has shown enough that another try may succeed.

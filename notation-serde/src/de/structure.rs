@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use notation_core::__bridge::VariantScope;
 use notation_core::Record;
 use serde::de::value::{BorrowedStrDeserializer, StrDeserializer, UnitDeserializer};
 use serde::de::{Deserialize, DeserializeSeed, MapAccess};
@@ -20,12 +21,13 @@ pub(super) struct Fields<'a, 'r, L> {
     next: usize,
     /// The source of the value that is due; `Nowhere` after an unknown tag.
     due: Source,
+    is_fen_due: bool,
 }
 
 impl<'a, 'r, L> Fields<'a, 'r, L> {
     #[inline]
     pub fn new(record: &'a Record<'r>, lender: L, plan: &'a mut Plan) -> Self {
-        Fields { record, lender, plan, next: 0, due: Source::Nowhere }
+        Fields { record, lender, plan, next: 0, due: Source::Nowhere, is_fen_due: false }
     }
 
     #[inline(never)]
@@ -55,6 +57,12 @@ impl<'a, 'r, L> Fields<'a, 'r, L> {
     }
 }
 
+/// Lets a `Position` read the FEN tag in the game's own variant.
+#[cold]
+fn start_variant(record: &Record<'_>, fen: &str) -> VariantScope {
+    VariantScope::enter(fen, record.start_position().is_ok_and(|start| start.is_chess960()))
+}
+
 impl<'de, 'r, L: Lender<'de, 'r>> MapAccess<'de> for Fields<'_, 'r, L> {
     type Error = Failure;
 
@@ -63,7 +71,7 @@ impl<'de, 'r, L: Lender<'de, 'r>> MapAccess<'de> for Fields<'_, 'r, L> {
         while let Some(field) = self.plan.fields.get(self.next) {
             self.next += 1;
             if field.source != Source::Nowhere {
-                self.due = field.source;
+                (self.due, self.is_fen_due) = (field.source, field.is_fen);
                 self.plan.aliases.last_offered = [self.next - 1, self.plan.aliases.last_offered[0]];
                 return seed.deserialize(BorrowedStrDeserializer::new(field.name)).map(Some);
             }
@@ -80,6 +88,7 @@ impl<'de, 'r, L: Lender<'de, 'r>> MapAccess<'de> for Fields<'_, 'r, L> {
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Attempt<S::Value> {
         let Source::Tag(index) = self.due else { return self.value_of_no_tag(seed) };
         let (_, value) = self.record.tag_at(index).unwrap_or_default();
+        let _variant = self.is_fen_due.then(|| start_variant(self.record, value));
         seed.deserialize(Text(value, self.lender)).map_err(|failure| {
             self.plan.aliases.failed = Some(self.next - 1);
             failure.at_tag(self.record, index)

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use notation_core::__bridge::{VariantScope, quoted};
+use notation_core::__bridge::{quoted, watch_variant};
 use notation_core::{
     Clock, Code, Diagnostic, Eval, Game, Line, Movetext, Node, Outcome, San, Tags, same_name, tag_name,
 };
@@ -35,9 +35,9 @@ impl Draft {
         let add = || {
             match computed {
                 None => {
-                    let variant = VariantScope::enter(false);
-                    self.add_tag(field, value()?)?;
-                    self.is_chess960 |= variant.is_chess960() && same_name(field, "FEN");
+                    let (text, is_chess960) = watch_variant(|| value()?.into_text())?;
+                    self.add_tag(field, text)?;
+                    self.is_chess960 |= is_chess960 && same_name(field, "FEN");
                 }
                 Some(Computed::OtherTags) => self.add_other_tags(value()?)?,
                 Some(Computed::Movetext) => self.movetext = movetext(value()?)?,
@@ -52,8 +52,8 @@ impl Draft {
         add().map_err(|failure: Failure| failure.in_field(field))
     }
 
-    fn add_tag(&mut self, field: &str, value: Value) -> Attempt<()> {
-        let (name, Some(text)) = (tag_name(field), value.into_text()?) else { return Ok(()) };
+    fn add_tag(&mut self, field: &str, text: Option<String>) -> Attempt<()> {
+        let (name, Some(text)) = (tag_name(field), text) else { return Ok(()) };
         if self.tags.get(&name).is_some() {
             return Err(Failure::new(Code::RepeatedTag, format_args!("another field has written tag {name}")));
         }

@@ -3,6 +3,7 @@
 mod attributes;
 mod computed;
 mod fields;
+mod independence;
 mod round_trip;
 mod streaming;
 mod writing;
