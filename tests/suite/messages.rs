@@ -109,8 +109,11 @@ fn a_strict_check_says_what_export_format_wants() {
 fn every_code_comes_from_some_input() {
     // These are about users' structs, of which the core knows nothing.
     let of_serde = [Code::MissingTag, Code::UnknownTag, Code::UnsupportedType];
+    // The tests of compressed input make these.
+    let of_archives = [Code::DamagedFrame, Code::UnreadMember];
+    let elsewhere = [&of_serde[..], &of_archives].concat();
     let met: Vec<_> = [errors(), warnings(), strict_errors()].iter().flatten().map(Diagnostic::code).collect();
-    Code::ALL.iter().for_each(|code| assert!(met.contains(code) || of_serde.contains(code), "{code}"));
+    Code::ALL.iter().for_each(|code| assert!(met.contains(code) || elsewhere.contains(code), "{code}"));
 }
 
 #[test]
