@@ -1,0 +1,3 @@
+//! Chess games as tables.
+
+pub mod read;
