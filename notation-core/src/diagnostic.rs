@@ -28,6 +28,8 @@ pub(crate) struct Details {
     pub code: Code,
     pub message: String,
     pub hint: Option<String>,
+    /// The hint with its `[[options]]`, if it names any.
+    pub option_hint: Option<String>,
     pub file: Option<Arc<str>>,
     pub game: Option<u64>,
     pub line_and_column: Option<(u64, u64)>,
@@ -45,6 +47,7 @@ impl Diagnostic {
             code,
             message: printable(&message.to_string()),
             hint: None,
+            option_hint: None,
             file: None,
             game: None,
             line_and_column: None,
@@ -57,7 +60,41 @@ impl Diagnostic {
     /// Adds advice on how to mend the fault.
     #[must_use]
     pub fn with_hint(mut self, hint: impl fmt::Display) -> Diagnostic {
-        self.0.hint = Some(printable(&hint.to_string()));
+        (self.0.hint, self.0.option_hint) = (Some(printable(&hint.to_string())), None);
+        self
+    }
+
+    /// Adds advice that names options, as `[[max_depth]]` or `[[pieces=de]]`, for
+    /// [`name_options`](Diagnostic::name_options) to word.
+    #[must_use]
+    pub fn with_option_hint(mut self, hint: impl fmt::Display) -> Diagnostic {
+        self.0.option_hint = Some(hint.to_string());
+        self.name_options(|option, value| match value {
+            Some(value) => format!("the option `{option}` as `{value}`"),
+            None => format!("the option `{option}`"),
+        })
+    }
+
+    /// Words the options in the hint as a front end spells them, from each one's name and any value.
+    ///
+    /// ```
+    /// let error = "1. Sf3 *".parse::<notation_core::Game>().unwrap_err();
+    /// let error = error.name_options(|option, value| format!("--{option} {}", value.unwrap_or("...")));
+    /// assert_eq!(error.hint(), Some("the piece letters look German: pass --pieces de"));
+    /// ```
+    #[must_use]
+    pub fn name_options(mut self, mut name: impl FnMut(&str, Option<&str>) -> String) -> Diagnostic {
+        let Some(mut rest) = self.0.option_hint.as_deref() else { return self };
+        let mut hint = String::new();
+        while let Some((before, (option, after))) =
+            rest.split_once("[[").and_then(|(before, rest)| Some((before, rest.split_once("]]")?)))
+        {
+            let (option, value) =
+                option.split_once('=').map_or((option, None), |(option, value)| (option, Some(value)));
+            hint.extend([before, &name(option, value)]);
+            rest = after;
+        }
+        self.0.hint = Some(printable(&(hint + rest)));
         self
     }
 

@@ -57,7 +57,7 @@ pub fn reads_soundly(input: &[u8], options: &ReadOptions, bytes_a_read: usize) {
             }
             Ok(Entry::Unreadable(passage) | Entry::Text(passage)) => {
                 seen.extend_from_slice(passage.bytes());
-                if passage.separator() == "\n\n" {
+                if passage.is_whole_game() {
                     games.push(passage.bytes().to_vec());
                 }
             }

@@ -116,7 +116,7 @@ fn other_languages_are_read_when_named_and_never_misread() {
         let options = ReadOptions::new().pieces(language.parse().unwrap());
         check_moves(&options, "", &[(moves, "1. Nf3 e5 2. Rg1 Bc5 3. d3 Qe7 4. Kd2 *")]);
         let error = moves.parse::<Game>().unwrap_err();
-        assert!(error.hint().unwrap().contains(&format!("--pieces {language}")), "{error}");
+        assert!(error.hint().unwrap().contains(&format!("`pieces` as `{language}`")), "{error}");
     }
     check_moves(&ReadOptions::new().pieces("de".parse().unwrap()), PROMOTING, &[("1. e8=D *", "1. e8=Q *")]);
 }

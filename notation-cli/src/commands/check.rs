@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::input::Input;
 use crate::output::{Destination, Output, refuse_shared};
-use crate::report::{Finding, Report, concerns_whole_input, render_snippet};
+use crate::report::{Finding, Report, concerns_whole_input, render_snippet, with_flags};
 use crate::scan::{Event, Keep, Rest, Scan};
 use crate::text::plural;
 
@@ -74,7 +74,9 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
                     }
                 }
                 (Event::Rest(Rest::Broken, bytes), Some(rejects)) => copier.write(bytes, rejects)?,
-                (Event::Rest(Rest::Unreadable, bytes), Some(rejects)) => rejects.write_all(bytes)?,
+                (Event::Rest(Rest::Oversized { is_first }, bytes), Some(rejects)) => {
+                    copier.write_part(bytes, is_first, rejects)?
+                }
                 (Event::Finding(Finding::Aside(aside)), _) if strict => {
                     findings.add(&[aside.with_severity(Severity::Error)], false)?;
                 }
@@ -147,6 +149,7 @@ impl<'a> Findings<'a> {
         }
         let is_quiet = self.report.is_quiet();
         for finding in found.iter().filter(|finding| is_error(finding) || !is_quiet) {
+            let finding = &with_flags(finding.clone());
             let count = self.counts.entry((!is_error(finding), finding.code())).or_default();
             *count += 1;
             if let Some(output) = self.output.as_mut().filter(|_| self.is_json) {

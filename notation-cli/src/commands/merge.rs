@@ -8,7 +8,7 @@ use notation_core::{Copier, Game, MainLine};
 
 use crate::input::Input;
 use crate::output::{Destination, Output};
-use crate::report::Report;
+use crate::report::{Report, with_flags};
 use crate::scan::{Event, Keep, Rest, Scan};
 use crate::text::plural;
 
@@ -60,6 +60,7 @@ pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
         let text = tree?.to_string();
         let mut reader = args.input.limits().from_reader(text.as_bytes());
         if let Some(Err(fault)) = reader.next_record().map(|record| MainLine::new().read(&record?)) {
+            let fault = with_flags(fault);
             let advice = fault.hint().map(|hint| format!(", or {hint}")).unwrap_or_default();
             bail!("the merged tree could not be read back: {}; shorten it with --plies{advice}", fault.message());
         }

@@ -22,7 +22,8 @@ pub const FREE_TEXT: &str = "the text between its games";
 
 /// The last byte of an item says what the rest is.
 const GAME: u8 = 0;
-const UNREADABLE_PIECE: u8 = 1;
+const FIRST_PART: u8 = 1;
+const LATER_PART: u8 = 2;
 
 #[derive(clap::Args)]
 pub struct Spilling {
@@ -62,7 +63,9 @@ pub fn shelve<T: Send + 'static>(
         match event {
             Event::Game(bytes, (made, value)) => store(&bytes[made..], Some((&bytes[..made], value)))?,
             Event::Rest(Rest::Broken, game) => store(&[game, &[GAME]].concat(), None)?,
-            Event::Rest(Rest::Unreadable, piece) => store(&[piece, &[UNREADABLE_PIECE]].concat(), None)?,
+            Event::Rest(Rest::Oversized { is_first }, part) => {
+                store(&[part, &[if is_first { FIRST_PART } else { LATER_PART }]].concat(), None)?
+            }
             Event::Rest(Rest::Passed, _) => passed += 1,
             Event::Rest(Rest::Text, _) => has_text = true,
             Event::Finding(Finding::Aside(_)) => {}
@@ -100,10 +103,7 @@ impl Unshelver {
     pub fn write(&mut self, item: &[u8], out: &mut impl Write) -> io::Result<()> {
         match item {
             [game @ .., GAME] => self.0.write(game, out),
-            [piece @ .., _] => {
-                self.0 = Copier::new();
-                out.write_all(piece)
-            }
+            [part @ .., kind] => self.0.write_part(part, *kind == FIRST_PART, out),
             [] => Ok(()),
         }
     }

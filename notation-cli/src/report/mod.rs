@@ -46,6 +46,14 @@ impl From<Diagnostic> for Finding {
     }
 }
 
+/// Words the options that a hint names as this command's flags.
+pub fn with_flags(diagnostic: Diagnostic) -> Diagnostic {
+    diagnostic.name_options(|option, value| {
+        let flag = if option == "max_game_bytes" { "max-game-size".into() } else { option.replace('_', "-") };
+        format!("--{flag}{}", value.map(|value| format!(" {value}")).unwrap_or_default())
+    })
+}
+
 /// Where a command says what went wrong.
 #[derive(Default)]
 pub struct Report {
@@ -101,12 +109,12 @@ impl Report {
         match finding {
             Finding::Error(error) => {
                 if concerns_whole_input(&error) || count(&self.errors) < SHOWN_ERRORS {
-                    self.error(error);
+                    self.error(with_flags(error));
                 }
             }
             Finding::Warning(warning) => {
                 if count(&self.warnings) < SHOWN_WARNINGS {
-                    self.warning(warning);
+                    self.warning(with_flags(warning));
                 }
             }
             Finding::Aside(_) => _ = count(&self.asides),
@@ -166,7 +174,11 @@ impl Report {
         self.stop_progress();
         // A diagnostic's text already holds its cause.
         let end = error.chain().position(|cause| cause.is::<Diagnostic>()).map_or(usize::MAX, |index| index + 1);
-        self.error(error.chain().take(end).map(ToString::to_string).collect::<Vec<_>>().join(": "));
+        let in_words = |cause: &(dyn std::error::Error + 'static)| match cause.downcast_ref::<Diagnostic>() {
+            Some(diagnostic) => with_flags(diagnostic.clone()).to_string(),
+            None => cause.to_string(),
+        };
+        self.error(error.chain().take(end).map(in_words).collect::<Vec<_>>().join(": "));
         ExitCode::from(2)
     }
 

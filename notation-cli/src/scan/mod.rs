@@ -61,10 +61,10 @@ pub enum Event<'a, T> {
 pub enum Rest {
     /// A game that was not selected.
     Passed,
-    /// A game on which the selection or the step failed.
+    /// A game that cannot be read, or on which the selection or the step failed.
     Broken,
-    /// A piece of a game that cannot be read, with its separator.
-    Unreadable,
+    /// A piece of a game that is too large to read, with its separator.
+    Oversized { is_first: bool },
     /// A piece of text between games, with its separator.
     Text,
 }

@@ -92,7 +92,12 @@ impl<F> Worker<F> {
         }
         match entry {
             Entry::Game(record) => self.add_game(batch, &record),
-            Entry::Unreadable(passage) => batch.add_passage(Rest::Unreadable, &passage, self.keep),
+            Entry::Unreadable(passage) if passage.is_whole_game() => {
+                batch.add_passage(Rest::Broken, &passage, self.keep)
+            }
+            Entry::Unreadable(passage) => {
+                batch.add_passage(Rest::Oversized { is_first: passage.diagnostic().is_some() }, &passage, self.keep);
+            }
             Entry::Text(passage) => batch.add_passage(Rest::Text, &passage, self.keep),
         }
     }
@@ -187,7 +192,7 @@ impl<T> Batch<T> {
                 Finding::Aside(diagnostic)
             }));
         }
-        if keep == Keep::Nothing {
+        if keep == Keep::Nothing || passage.bytes().is_empty() {
             return;
         }
         let start = self.bytes.len();
@@ -197,7 +202,9 @@ impl<T> Batch<T> {
         let bytes = text.as_deref().map_or(passage.bytes(), str::as_bytes);
         self.compare(passage.bytes(), bytes);
         self.bytes.extend_from_slice(bytes);
-        self.bytes.extend_from_slice(passage.separator().as_bytes());
+        if rest != Rest::Broken {
+            self.bytes.extend_from_slice(passage.separator().as_bytes());
+        }
         self.items.push(Item::Rest(rest, start..self.bytes.len()));
     }
 }

@@ -4,6 +4,7 @@ mod archives;
 mod check;
 mod columns;
 mod convert;
+mod copies;
 mod dedupe;
 mod fen;
 mod fmt;

@@ -51,7 +51,7 @@ impl Copier {
             self.last.extend_from_slice(b" *");
         }
         out.write_all(&self.last[opening.len()..])?;
-        out.write_all(if is_crlf(game) { b"\r\n\r\n" } else { b"\n\n" })
+        out.write_all(blank_line(game))
     }
 
     /// Writes one [`Passage`](crate::Passage) of a game that is too large to read, with its separator.
@@ -68,6 +68,9 @@ impl Copier {
 
     /// Writes a [`Passage`](crate::Passage) of text between games, with its separator.
     pub fn write_text(&mut self, text: &[u8], out: &mut impl Write) -> io::Result<()> {
+        if text.trim_ascii().is_empty() && self.last.starts_with(UNKNOWN_ENDING) {
+            return Ok(());
+        }
         if !self.last.is_empty() {
             // A `%` line keeps a comment from joining the game before it.
             let keeps_apart = |ending: &&str| {
@@ -75,13 +78,19 @@ impl Copier {
                 (self.last.len()..=self.last.len() + 2 + ending.len()).contains(&end)
             };
             let ending = ["", "%\n", "*\n\n", "*\n\n%\n"].into_iter().find(keeps_apart);
-            // Nothing but a game ends a comment that was left open.
-            let Some(ending) = ending else { return out.write_all(text) };
+            let Some(ending) = ending else { return self.extend_open_comment(text.trim_ascii_end(), out) };
             out.write_all(ending.as_bytes())?;
         }
         self.last.clear();
         self.has_written = true;
         out.write_all(text)
+    }
+
+    /// Nothing but a game ends a comment that was left open, so the text becomes part of the broken game.
+    fn extend_open_comment(&mut self, text: &[u8], out: &mut impl Write) -> io::Result<()> {
+        let blank_line = blank_line(&self.last);
+        self.last = [UNKNOWN_ENDING, &blank_line[..blank_line.len() / 2], text].concat();
+        out.write_all(&[text, blank_line].concat())
     }
 
     /// Writes what must come between the last game and this one. Gives the part of it that belongs to this one.
@@ -105,6 +114,10 @@ impl Copier {
         out.write_all(opening)?;
         Ok(opening.to_vec())
     }
+}
+
+fn blank_line(game: &[u8]) -> &'static [u8] {
+    if is_crlf(game) { b"\r\n\r\n" } else { b"\n\n" }
 }
 
 fn is_crlf(game: &[u8]) -> bool {

@@ -33,12 +33,12 @@ impl Record<'_> {
         let first = self.boundary(first);
         let note = if is_overruled {
             Note::new(Code::BadEncoding, first..first, format!("the text is valid UTF-8, but is read as {encoding}"))
-                .hint("without --encoding, each game's is told by itself")
+                .hint("without [[encoding]], each game's is told by itself")
         } else if self.options.encoding.is_some() {
             return invalid(first, Encoding::UTF_8);
         } else {
             Note::new(Code::GuessedEncoding, first..first, format!("the text is not UTF-8, and is read as {encoding}"))
-                .hint("if that is wrong, pass --encoding")
+                .hint("if that is wrong, pass [[encoding]]")
         };
         self.notes.push(*note);
         Ok(())

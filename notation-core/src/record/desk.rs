@@ -188,6 +188,6 @@ impl Desk {
             bytes => format!("{bytes} bytes"),
         };
         let note = Note::new(Code::GameTooLarge, words, format!("the game is longer than the limit of {limit}"));
-        Some(record.locate(&note.hint("raise the limit with --max-game-size"), Severity::Error))
+        Some(record.locate(&note.hint("raise the limit with [[max_game_bytes]]"), Severity::Error))
     }
 }

@@ -55,6 +55,11 @@ impl<'a> Passage<'a> {
         self.game
     }
 
+    /// Whether this is all of an unreadable game, and not text or one of several pieces.
+    pub fn is_whole_game(&self) -> bool {
+        self.separator == "\n\n"
+    }
+
     /// What to write after a copy of this piece, so that the next game starts on a line of its own.
     pub fn separator(&self) -> &'static str {
         self.separator

@@ -61,8 +61,10 @@ impl Record<'_> {
         cursor.0 = start;
         let mut diagnostic =
             Diagnostic::new(note.code, &note.message).in_file(&self.options.name).with_severity(severity);
+        if let Some(hint) = &note.hint {
+            diagnostic = diagnostic.with_option_hint(hint);
+        }
         let details = &mut *diagnostic.0;
-        details.hint = note.hint.as_deref().map(printable);
         details.game = Some(self.number());
         details.line_and_column = Some((cursor.1.line + 1, cursor.1.column + 1));
         details.players = players;

@@ -129,7 +129,7 @@ impl Record<'_> {
             return fault;
         }
         let names: Vec<_> = fitting.iter().map(|pieces| pieces.name()).collect();
-        let flags: Vec<_> = fitting.iter().map(|pieces| format!("--pieces {pieces}")).collect();
+        let flags: Vec<_> = fitting.iter().map(|pieces| format!("[[pieces={pieces}]]")).collect();
         fault.hint(format!("the piece letters look {}: pass {}", names.join(" or "), flags.join(" or ")))
     }
 }

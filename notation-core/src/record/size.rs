@@ -51,6 +51,6 @@ impl Record<'_> {
             return Ok(());
         }
         let message = format!("the game has too many moves and notes to hold in {} MiB of memory", limit >> 20);
-        Err(Note::new(Code::GameTooLarge, 0..0, message).hint("raise the limit with --max-game-size"))
+        Err(Note::new(Code::GameTooLarge, 0..0, message).hint("raise the limit with [[max_game_bytes]]"))
     }
 }

@@ -161,7 +161,7 @@ impl<'a, S: Sink> Parser<'a, S> {
         }
         if depth > self.max_depth {
             let message = format!("variations are nested more than {} deep at `(`", self.max_depth);
-            return fault(Code::TooDeep, message, "raise the limit with --max-depth");
+            return fault(Code::TooDeep, message, "raise the limit with [[max_depth]]");
         }
         self.sink.enter_variation();
         let (LineEnd::RightParen(_), end) = self.line(open + 1, outer.plies - 1, depth)? else {

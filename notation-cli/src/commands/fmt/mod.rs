@@ -106,10 +106,8 @@ fn rewrite(
         match event {
             Event::Game(game, ()) => copier.write(game.strip_suffix(b"\n\n").unwrap_or(game), out)?,
             Event::Rest(Rest::Passed | Rest::Broken, game) => copier.write(game, out)?,
-            Event::Rest(Rest::Unreadable | Rest::Text, text) => {
-                *copier = Copier::new();
-                out.write_all(text)?;
-            }
+            Event::Rest(Rest::Oversized { is_first }, part) => copier.write_part(part, is_first, out)?,
+            Event::Rest(Rest::Text, text) => copier.write_text(text, out)?,
             Event::Finding(finding) => report.finding(finding),
         }
         Ok(())
