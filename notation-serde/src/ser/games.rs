@@ -4,8 +4,9 @@ use notation_core::__bridge::{GAME, MOVETEXT};
 use notation_core::{Code, Game};
 use serde::ser::{self, Impossible, Serialize, Serializer};
 
-use super::draft::Draft;
+use super::fields::{add_field, into_game};
 use super::value::{Value, tree_of};
+use crate::__assemble::GameFields;
 use crate::failure::{Attempt, Failure};
 use crate::fields::Computed;
 
@@ -44,7 +45,7 @@ impl<'a> Serializer for GameSerializer<'a> {
     }
 
     fn serialize_struct(self, _: &str, _: usize) -> Attempt<Fields<'a>> {
-        Ok(Fields { games: self, draft: Draft::default(), key: String::new() })
+        Ok(Fields { games: self, game: GameFields::default(), key: String::new() })
     }
 
     fn serialize_map(self, _: Option<usize>) -> Attempt<Fields<'a>> {
@@ -123,7 +124,7 @@ as_games! { SerializeSeq serialize_element, SerializeTuple serialize_element, Se
 
 pub(crate) struct Fields<'a> {
     games: GameSerializer<'a>,
-    draft: Draft,
+    game: GameFields,
     /// The key of a map whose value is due.
     key: String,
 }
@@ -133,11 +134,11 @@ impl ser::SerializeStruct for Fields<'_> {
     type Error = Failure;
 
     fn serialize_field<T: Serialize + ?Sized>(&mut self, field: &'static str, value: &T) -> Attempt<()> {
-        self.draft.add(field, Computed::named(field), || Value::of(value))
+        add_field(&mut self.game, field, Computed::named(field), || Value::of(value))
     }
 
     fn end(self) -> Attempt<()> {
-        (self.games.0)(&self.draft.finish()?)
+        (self.games.0)(&into_game(self.game)?)
     }
 }
 
@@ -155,7 +156,7 @@ impl ser::SerializeMap for Fields<'_> {
         let value = Value::of(value);
         // A map that was read from a game may hold a real tag such as `Moves`.
         let is_tag = self.key.starts_with(char::is_uppercase) && matches!(value, Ok(Value::Text(_)));
-        self.draft.add(&self.key, Computed::named(&self.key).filter(|_| !is_tag), || value)
+        add_field(&mut self.game, &self.key, Computed::named(&self.key).filter(|_| !is_tag), || value)
     }
 
     fn end(self) -> Attempt<()> {

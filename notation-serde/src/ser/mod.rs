@@ -1,6 +1,6 @@
 //! From users' types to games.
 
-mod draft;
+mod fields;
 mod games;
 mod value;
 

@@ -1,1 +1,33 @@
-//! Reads tables back into games.
+//! Reads CSV, TSV, JSON, JSON lines and Parquet back into games.
+//!
+//! A row, a flat JSON object or a JSON game tree is one game. A broken one is an error that costs no other.
+//!
+//! ```
+//! use notation_table::read::{Format, ReaderBuilder};
+//!
+//! let table = "white,black,result,moves\nAsh,Birch,0-1,f3 e5 g4 Qh4\nElm,Fir,*,e5\n";
+//! let mut games = ReaderBuilder::new().from_reader(table.as_bytes(), Format::Csv)?.games();
+//!
+//! assert!(games.next().unwrap()?.to_string().contains("1. f3 e5 2. g4 Qh4# 0-1"));
+//! assert!(games.next().unwrap().is_err());
+//! # Ok::<(), notation_core::Diagnostic>(())
+//! ```
+
+mod columns;
+mod convert;
+mod delimited;
+mod format;
+mod header;
+mod json;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod pool;
+mod reader;
+mod records;
+mod row;
+mod spelling;
+mod text;
+
+pub use convert::{Games, PgnChunk, PgnChunks};
+pub use format::Format;
+pub use reader::{Reader, ReaderBuilder};

@@ -75,6 +75,16 @@ fn clocks_and_evals_become_comments_once() {
 }
 
 #[test]
+fn lists_are_read_as_a_table_spells_them_too() {
+    let expected = "1. e4 {[%clk 0:00:59.5]} 1... e5 {[%eval #-3]} *";
+    assert_eq!(movetext(json!({"moves": "1. e4 e5", "clocks": "59.5 ?", "evals": ["?", "#-3"]})), expected);
+    assert_eq!(movetext(json!({"moves": ["1.", "e4", "e5"], "clocks": "0:00:59.5 -", "evals": "? #-3"})), expected);
+    for gap in [json!(["e4", null, "e5"]), json!(["e4", "?", "e5"]), json!("e4 - e5")] {
+        assert!(to_string(&json!({"moves": gap})).unwrap_err().message().contains("ply 2 has no move"), "{gap}");
+    }
+}
+
+#[test]
 fn a_map_keeps_a_real_tag_that_is_named_like_a_computed_field() {
     assert!(to_string(&BTreeMap::from([("Moves", "forty")])).unwrap().contains("[Moves \"forty\"]"));
 }
@@ -102,7 +112,7 @@ fn what_cannot_be_written_is_an_error_that_names_the_field() {
     error[illegal-move]: move 1... `e4` is illegal: no black pawn can go to e4 (game 1)
     error[unclosed-comment]: field `movetext`: line 1, column 7: the comment that opens at `{` is never closed; add the `}` (game 1)
     error[unexpected-text]: field `movetext`: line 3, column 1: only comments may follow the result (game 1)
-    error[bad-value]: field `clocks`: it has 2 items, and the game has 1 plies (game 1)
+    error[bad-value]: field `clocks`: each ply needs one value: found 2, expected 1 (game 1)
     error[unsupported-type]: field `other_tags`: it must be a map, or a list of names and values (game 1)
     error[bad-fen]: the FEN's piece placement field is wrong: `8/8` needs 8 ranks, and has 2 (game 1)
     error[unsupported-type]: a game is a struct or a map, not text (game 2)

@@ -1,0 +1,168 @@
+//! Makes a legal game from named fields, given in any order.
+//!
+//! The serializer and `notation-table`'s reader both build their games here, so each reads what the other writes.
+//! This is no part of the public interface.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use notation_core::{Clock, Code, Diagnostic, Eval, Game, Line, Movetext, Node, Outcome, San, Tags, is_unknown};
+
+/// A field with an item for each ply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListField {
+    Moves,
+    UciMoves,
+    Clocks,
+    Evals,
+}
+
+/// Why the fields make no game.
+#[derive(Debug)]
+pub struct AssemblyError {
+    /// The field at fault, if it is one alone.
+    pub field: Option<&'static str>,
+    pub cause: Diagnostic,
+}
+
+/// The fields of one game.
+///
+/// The moves come from `movetext`, else `moves`, else `uci_moves`. A field that is empty counts as missing.
+#[derive(Debug, Default)]
+pub struct GameFields {
+    tags: Tags,
+    other_tags: Tags,
+    movetext: Option<Movetext>,
+    moves: Option<Movetext>,
+    uci_moves: Option<Movetext>,
+    clocks: Vec<Option<Clock>>,
+    evals: Vec<Option<Eval>>,
+}
+
+impl GameFields {
+    /// Whether a field of its own has set this tag.
+    pub fn has_tag(&self, name: &str) -> bool {
+        self.tags.get(name).is_some()
+    }
+
+    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        self.tags.set(name, value)
+    }
+
+    /// Sets a tag that gives way to a field for the same tag.
+    pub fn set_other_tag(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        self.other_tags.set(name, value)
+    }
+
+    /// Sets a tag unless a field or one of the other tags has.
+    pub fn set_default_tag(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        if self.other_tags.get(name).is_some() { Ok(()) } else { self.set_other_tag(name, value) }
+    }
+
+    pub fn set_tree(&mut self, movetext: Movetext) {
+        self.movetext = Some(movetext);
+    }
+
+    pub fn set_movetext(&mut self, text: &str) -> Result<(), Diagnostic> {
+        self.movetext = (!text.trim().is_empty()).then(|| text.parse()).transpose()?;
+        Ok(())
+    }
+
+    /// Sets a list from one string, with white space between its items.
+    pub fn set_joined_list(&mut self, field: ListField, text: &str) -> Result<(), Diagnostic> {
+        self.set(field, text.split_whitespace().map(Some), || Some(text.parse()))
+    }
+
+    /// Sets a list from its items. `None`, `?` and `-` each stand for a ply with no clock or evaluation.
+    pub fn set_list<T: AsRef<str>>(&mut self, field: ListField, items: &[Option<T>]) -> Result<(), Diagnostic> {
+        let items = items.iter().map(|item| item.as_ref().map(T::as_ref));
+        let words = || items.clone().map(known).collect::<Option<Vec<_>>>();
+        self.set(field, items.clone(), || words().map(|words| words.join(" ").parse()))
+    }
+
+    fn set<'a>(
+        &mut self,
+        field: ListField,
+        items: impl Iterator<Item = Option<&'a str>> + Clone,
+        as_movetext: impl FnOnce() -> Option<Result<Movetext, Diagnostic>>,
+    ) -> Result<(), Diagnostic> {
+        match field {
+            ListField::Moves => self.moves = parse_moves(items, as_movetext)?,
+            ListField::UciMoves => self.uci_moves = parse_moves(items, as_movetext)?,
+            ListField::Clocks => self.clocks = parse_items(items).collect::<Result<_, _>>()?,
+            ListField::Evals => self.evals = parse_items(items).collect::<Result<_, _>>()?,
+        }
+        Ok(())
+    }
+
+    /// Plays the moves, and adds the clocks and evaluations to them.
+    pub fn into_game(mut self) -> Result<Game, AssemblyError> {
+        let of_game = |cause| AssemblyError { field: None, cause };
+        for (name, value) in self.other_tags.iter() {
+            if self.tags.get(name).is_none() {
+                self.tags.set(name, value).map_err(of_game)?;
+            }
+        }
+        let movetext = self.movetext.or(self.moves).or(self.uci_moves).unwrap_or_default();
+        let (outcome, mut line) = (movetext.outcome(), movetext.into_line());
+        annotate(&mut line, "clocks", &self.clocks, Node::clock, Node::set_clock)?;
+        annotate(&mut line, "evals", &self.evals, Node::eval, Node::set_eval)?;
+        Game::from_parts(self.tags, Movetext::from_line(line, outcome)).map_err(of_game)
+    }
+}
+
+fn known(item: Option<&str>) -> Option<&str> {
+    item.filter(|text| !is_unknown(text))
+}
+
+fn bad_value(message: impl Display) -> Diagnostic {
+    Diagnostic::new(Code::BadValue, message)
+}
+
+fn parse_items<'a, T: FromStr<Err: Display>>(
+    items: impl Iterator<Item = Option<&'a str>>,
+) -> impl Iterator<Item = Result<Option<T>, Diagnostic>> {
+    items.zip(1u64..).map(|(item, ply)| {
+        known(item).map(str::parse).transpose().map_err(|error| bad_value(format_args!("ply {ply}: {error}")))
+    })
+}
+
+/// Reads a move from each item. Failing that, the items may be movetext, with numbers, comments and a result.
+fn parse_moves<'a>(
+    items: impl Iterator<Item = Option<&'a str>> + Clone,
+    as_movetext: impl FnOnce() -> Option<Result<Movetext, Diagnostic>>,
+) -> Result<Option<Movetext>, Diagnostic> {
+    let nodes = parse_items::<San>(items.clone())
+        .zip(1u64..)
+        .map(|(san, ply)| san?.map(Node::new).ok_or_else(|| bad_value(format_args!("ply {ply} has no move"))));
+    match nodes.collect::<Result<Line, _>>() {
+        Ok(line) => Ok((!line.nodes().is_empty()).then(|| Movetext::from_line(line, Outcome::Unknown))),
+        Err(list_error) => match as_movetext() {
+            Some(Ok(movetext)) => Ok(Some(movetext)),
+            // Only in a plain list is an item's place its ply.
+            Some(Err(error)) if items.flatten().any(|item| item.contains(['.', '{', '(', ';', '$', '!'])) => Err(error),
+            _ => Err(list_error),
+        },
+    }
+}
+
+/// Sets the commands that the moves do not have already.
+fn annotate<T: Copy + PartialEq>(
+    line: &mut Line,
+    field: &'static str,
+    values: &[Option<T>],
+    get: fn(&Node) -> Option<T>,
+    set: fn(&mut Node, T),
+) -> Result<(), AssemblyError> {
+    let (count, plies) = (values.len(), line.nodes().len());
+    if count != 0 && count != plies {
+        let cause = bad_value(format_args!("each ply needs one value: found {count}, expected {plies}"));
+        return Err(AssemblyError { field: Some(field), cause });
+    }
+    for (node, &value) in line.nodes_mut().iter_mut().zip(values) {
+        if let Some(value) = value.filter(|&value| get(node) != Some(value)) {
+            set(node, value);
+        }
+    }
+    Ok(())
+}

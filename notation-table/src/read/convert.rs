@@ -1,0 +1,236 @@
+//! Turns batches of rows into games on worker threads, and gives them back in order.
+
+use std::collections::BTreeSet;
+use std::{fmt, vec};
+
+use notation_core::{Diagnostic, Game, Severity, WriteOptions};
+
+use super::pool::Pool;
+use super::row::{RawRow, Remarks, in_input};
+use super::{delimited, json};
+
+/// How much input a thread converts at a time.
+const BATCH_BYTES: usize = 128 << 10;
+
+/// A row as its format has it.
+pub enum Content {
+    Json(Vec<u8>),
+    Cells(delimited::Cells),
+    #[cfg(feature = "parquet")]
+    Parquet(super::parquet::Row),
+}
+
+/// An error ends the input.
+pub type Rows<'a> = Box<dyn Iterator<Item = Result<RawRow<Content>, Diagnostic>> + Send + 'a>;
+
+/// Collects what a batch of rows gives.
+trait Output: Default + Send + 'static {
+    fn add_diagnostic(&mut self, diagnostic: Diagnostic);
+}
+
+struct Batch<O> {
+    output: O,
+    rows: u64,
+    bytes: u64,
+    left_out: BTreeSet<String>,
+}
+
+struct Converter<'a, O> {
+    /// `None` once the input has ended or failed.
+    rows: Option<Rows<'a>>,
+    /// Held back until the rows before it are out.
+    failure: Option<Diagnostic>,
+    name: Option<String>,
+    pool: Pool<Vec<RawRow<Content>>, Batch<O>>,
+    left_out: BTreeSet<String>,
+}
+
+impl<'a, O: Output> Converter<'a, O> {
+    fn new(
+        rows: Rows<'a>,
+        name: Option<String>,
+        threads: usize,
+        add_game: impl Fn(&mut O, Game) + Send + Sync + 'static,
+    ) -> Self {
+        let file = name.clone();
+        let pool = Pool::new(threads, move |rows| convert(rows, file.as_deref(), &add_game));
+        Converter { rows: Some(rows), failure: None, name, pool, left_out: BTreeSet::new() }
+    }
+
+    fn read_batch(&mut self) -> Vec<RawRow<Content>> {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while let Some(rows) = self.rows.as_mut().filter(|_| bytes < BATCH_BYTES) {
+            match rows.next().transpose() {
+                Ok(Some(row)) => {
+                    bytes += row.bytes.max(64);
+                    batch.push(row);
+                }
+                end => (self.rows, self.failure) = (None, end.err()),
+            }
+        }
+        batch
+    }
+
+    fn next_batch(&mut self) -> Result<Option<Batch<O>>, Diagnostic> {
+        let mut done = None;
+        while done.is_none() && self.rows.is_some() {
+            let batch = self.read_batch();
+            done = self.pool.submit(batch).inspect_err(|_| self.rows = None)?;
+        }
+        let Some(mut batch) = done.map_or_else(|| self.pool.take(), |batch| Ok(Some(batch)))? else {
+            return self.failure.take().map_or(Ok(None), |error| Err(in_input(error, self.name.as_deref(), None)));
+        };
+        self.left_out.append(&mut batch.left_out);
+        Ok(Some(batch))
+    }
+
+    fn left_out(&self) -> Vec<&str> {
+        self.left_out.iter().map(String::as_str).collect()
+    }
+}
+
+fn convert<O: Output>(rows: Vec<RawRow<Content>>, name: Option<&str>, add_game: impl Fn(&mut O, Game)) -> Batch<O> {
+    let (mut output, mut remarks) = (O::default(), Remarks::default());
+    let (count, bytes) = (rows.len() as u64, rows.iter().map(|row| row.bytes as u64).sum());
+    for RawRow { content, place, .. } in rows {
+        let game = content.and_then(|content| match content {
+            Content::Json(text) => json::to_game(&text, &mut remarks),
+            Content::Cells(cells) => cells.to_game(&mut remarks),
+            #[cfg(feature = "parquet")]
+            Content::Parquet(row) => row.to_game(&mut remarks),
+        });
+        let placed = |diagnostic| in_input(diagnostic, name, Some(place));
+        remarks.warnings.drain(..).for_each(|warning| output.add_diagnostic(placed(warning)));
+        match game {
+            Ok(game) => add_game(&mut output, game),
+            Err(error) => output.add_diagnostic(placed(error)),
+        }
+    }
+    Batch { output, rows: count, bytes, left_out: remarks.left_out }
+}
+
+impl Output for Vec<Result<Game, Diagnostic>> {
+    fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
+        self.push(Err(diagnostic));
+    }
+}
+
+/// The iterator of [`Reader::games`](super::Reader::games).
+///
+/// An error about the input as a whole, such as a cut download, is the last item, and
+/// [`is_fatal`](Diagnostic::is_fatal) tells it from a broken row.
+#[must_use]
+pub struct Games<'a> {
+    converter: Converter<'a, Vec<Result<Game, Diagnostic>>>,
+    ready: vec::IntoIter<Result<Game, Diagnostic>>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl<'a> Games<'a> {
+    pub(super) fn new(rows: Rows<'a>, name: Option<String>, threads: usize) -> Games<'a> {
+        let converter = Converter::new(rows, name, threads, |games: &mut Vec<_>, game| games.push(Ok(game)));
+        Games { converter, ready: Vec::new().into_iter(), warnings: Vec::new() }
+    }
+
+    /// The warnings about the last row, and about any text before it.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The computed columns, such as `plies`, that had values which no game can hold. It is complete at the end.
+    pub fn ignored_columns(&self) -> Vec<&str> {
+        self.converter.left_out()
+    }
+}
+
+impl Iterator for Games<'_> {
+    type Item = Result<Game, Diagnostic>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.warnings.clear();
+        loop {
+            match self.ready.next() {
+                Some(Err(warning)) if warning.severity() == Severity::Warning => self.warnings.push(warning),
+                Some(game) => return Some(game),
+                None => match self.converter.next_batch().transpose()? {
+                    Ok(batch) => self.ready = batch.output.into_iter(),
+                    Err(error) => return Some(Err(error)),
+                },
+            }
+        }
+    }
+}
+
+/// Some consecutive rows as PGN.
+#[derive(Debug, Default)]
+pub struct PgnChunk {
+    text: Vec<u8>,
+    diagnostics: Vec<Diagnostic>,
+    rows: u64,
+    input_bytes: u64,
+}
+
+impl PgnChunk {
+    /// The whole games, in UTF-8.
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    /// The warnings, and an error for each row that is left out, in the order of the input.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// How many rows were read for it, broken ones too, for showing progress.
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    /// About how many bytes those rows took once decompressed, for showing progress.
+    pub fn input_bytes(&self) -> u64 {
+        self.input_bytes
+    }
+}
+
+impl Output for PgnChunk {
+    fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+}
+
+/// The iterator of [`Reader::pgn`](super::Reader::pgn). An error is about the input as a whole, and is the last item.
+#[must_use]
+pub struct PgnChunks<'a>(Converter<'a, PgnChunk>);
+
+impl<'a> PgnChunks<'a> {
+    pub(super) fn new(rows: Rows<'a>, name: Option<String>, threads: usize, options: WriteOptions) -> PgnChunks<'a> {
+        let add_game = move |chunk: &mut PgnChunk, game: Game| game.append_to(&options, &mut chunk.text);
+        PgnChunks(Converter::new(rows, name, threads, add_game))
+    }
+
+    /// As [`Games::ignored_columns`].
+    pub fn ignored_columns(&self) -> Vec<&str> {
+        self.0.left_out()
+    }
+}
+
+impl Iterator for PgnChunks<'_> {
+    type Item = Result<PgnChunk, Diagnostic>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let batch = self.0.next_batch().transpose()?;
+        Some(batch.map(|Batch { output, rows, bytes, .. }| PgnChunk { rows, input_bytes: bytes, ..output }))
+    }
+}
+
+impl fmt::Debug for Games<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Games").field("name", &self.converter.name).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for PgnChunks<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PgnChunks").field("name", &self.0.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,141 @@
+//! Tells an input's format by its name or its first bytes.
+
+use std::io::{self, Cursor, Read};
+use std::iter::Copied;
+use std::path::Path;
+use std::slice::Iter;
+
+use super::header::Header;
+use super::text;
+
+/// The format is decided within this much text.
+const MOST_BYTES: usize = 8 << 10;
+
+pub(super) const PARQUET_MAGIC: &[u8; 4] = b"PAR1";
+
+/// A format that holds games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// PGN, which is no table: read it with [`notation_core::Reader`].
+    Pgn,
+    /// A header and rows. The header tells whether commas, semicolons or tabs part the cells.
+    Csv,
+    /// The same, but a header of one column is taken to be parted by tabs.
+    Tsv,
+    /// JSON objects, in an array or one after another as in JSON lines.
+    Json,
+    /// Parquet, which is read with the cargo feature `parquet`.
+    Parquet,
+}
+
+impl Format {
+    /// The format that a file's extension names, before any `.zst`, `.gz` or `.bz2`.
+    ///
+    /// ```
+    /// # use notation_table::read::Format;
+    /// assert_eq!(Format::from_extension("games.JSONL.gz"), Some(Format::Json));
+    /// assert_eq!(Format::from_extension("games.txt"), None);
+    /// ```
+    pub fn from_extension(path: impl AsRef<Path>) -> Option<Format> {
+        let name = path.as_ref().file_name()?.to_string_lossy().to_ascii_lowercase();
+        let name = [".zst", ".zstd", ".gz", ".bz2"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
+        Some(match Path::new(name).extension()?.to_str()? {
+            "pgn" => Format::Pgn,
+            "csv" => Format::Csv,
+            "tsv" => Format::Tsv,
+            "json" | "jsonl" | "ndjson" => Format::Json,
+            "parquet" => Format::Parquet,
+            _ => return None,
+        })
+    }
+
+    /// Tells the format by the first bytes, decompressed, and gives the whole input back, so it works on a pipe.
+    ///
+    /// Whatever is not JSON, Parquet or a header with two known names counts as PGN.
+    ///
+    /// ```
+    /// # use notation_table::read::{Format, ReaderBuilder};
+    /// let (format, input) = Format::detect("white;black\nAsh;Birch\n".as_bytes())?;
+    /// assert_eq!(format, Format::Csv);
+    /// assert_eq!(ReaderBuilder::new().from_reader(input, format)?.games().count(), 1);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn detect<R: Read>(input: R) -> io::Result<(Format, io::Chain<Cursor<Vec<u8>>, R>)> {
+        let mut recorder = Recorder { input, bytes: Vec::new(), failure: None };
+        let format = Format::of_text(text::decode(&mut recorder, None));
+        recorder.failure.map_or(Ok((format, Cursor::new(recorder.bytes).chain(recorder.input))), Err)
+    }
+
+    /// Damaged compression only ends the search here. The reader meets it again, and reports it.
+    fn of_text(mut text: impl Read) -> Format {
+        let (mut start, mut len) = (vec![0; MOST_BYTES], 0);
+        loop {
+            let more = text.read(&mut start[len..]).unwrap_or(0);
+            len += more;
+            let is_all = more == 0 || len == MOST_BYTES;
+            if let Some(format) = Format::of_start(&start[..len], is_all) {
+                return format;
+            }
+        }
+    }
+
+    /// `None` if more text could change the answer.
+    fn of_start(start: &[u8], is_all: bool) -> Option<Format> {
+        let line_end = start.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let line = &start[..line_end.unwrap_or(start.len())];
+        match starts_as_json(start) {
+            Some(true) => Some(Format::Json),
+            None if !is_all => None,
+            // A footer or a page follows, and neither starts with a letter.
+            _ if start.strip_prefix(PARQUET_MAGIC).and_then(<[u8]>::first).is_some_and(u8::is_ascii_control) => {
+                Some(Format::Parquet)
+            }
+            _ if line.contains(&b'[') => Some(Format::Pgn),
+            _ if line_end.is_none() && !is_all => None,
+            _ if Header::find(line, b',').is_some_and(|header| header.known_names > 1) => Some(Format::Csv),
+            _ => Some(Format::Pgn),
+        }
+    }
+}
+
+/// Whether the text opens with `[]`, `{"name":` or `[{"name":`. `None` if it ends too soon to tell.
+fn starts_as_json(text: &[u8]) -> Option<bool> {
+    let mut bytes = text.iter().copied();
+    let next_token = |bytes: &mut Copied<Iter<'_, u8>>| bytes.find(|byte| !byte.is_ascii_whitespace());
+    let mut first = next_token(&mut bytes)?;
+    if first == b'[' {
+        first = next_token(&mut bytes)?;
+        if first == b']' {
+            return Some(true);
+        }
+    }
+    if first != b'{' || next_token(&mut bytes)? != b'"' {
+        return Some(false);
+    }
+    let (name_len, end) = bytes.by_ref().enumerate().find(|(_, byte)| b"\"{}".contains(byte))?;
+    Some(name_len > 0 && end == b'"' && next_token(&mut bytes)? == b':')
+}
+
+/// Keeps a copy of what is read, and any error, apart from those of decompression.
+struct Recorder<R> {
+    input: R,
+    bytes: Vec<u8>,
+    failure: Option<io::Error>,
+}
+
+impl<R: Read> Read for Recorder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.failure.is_none() {
+            match self.input.read(buffer) {
+                Ok(len) => {
+                    self.bytes.extend_from_slice(&buffer[..len]);
+                    return Ok(len);
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => self.failure = Some(error),
+            }
+        }
+        Ok(0)
+    }
+}

@@ -1,0 +1,172 @@
+//! Opens a table, and cuts it into rows.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use notation_core::{Code, Diagnostic, Encoding, WriteOptions};
+
+use super::convert::{Content, Games, PgnChunks, Rows};
+use super::format::Format;
+use super::row::{RawRow, in_input};
+use super::{delimited, json, text};
+
+/// The options of a [`Reader`].
+///
+/// ```
+/// use notation_table::read::{Format, ReaderBuilder};
+///
+/// let options = ReaderBuilder::new().encoding("latin1".parse()?).name("club.csv");
+/// let mut games = options.from_reader(&b"white,black\nM\xfcller,Ash\n"[..], Format::Csv)?.games();
+/// assert_eq!(games.next().unwrap()?.tag("White"), Some("Müller"));
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ReaderBuilder {
+    encoding: Option<Encoding>,
+    raw_cells: bool,
+    max_game_bytes: usize,
+    threads: usize,
+    name: Option<String>,
+}
+
+impl Default for ReaderBuilder {
+    fn default() -> ReaderBuilder {
+        ReaderBuilder { encoding: None, raw_cells: false, max_game_bytes: 64 << 20, threads: 1, name: None }
+    }
+}
+
+impl ReaderBuilder {
+    /// The defaults: UTF-8 unless there is a byte-order mark, 64 MiB a row, one thread.
+    pub fn new() -> ReaderBuilder {
+        ReaderBuilder::default()
+    }
+
+    /// Reads the text of CSV, TSV and JSON in this encoding.
+    pub fn encoding(self, encoding: Encoding) -> ReaderBuilder {
+        ReaderBuilder { encoding: Some(encoding), ..self }
+    }
+
+    /// Keeps the `'` that guards text in CSV and TSV from being run as a formula. By default it is taken off.
+    pub fn raw_cells(self, raw_cells: bool) -> ReaderBuilder {
+        ReaderBuilder { raw_cells, ..self }
+    }
+
+    /// Refuses a row of CSV or TSV, or an object of JSON, that is longer than this.
+    pub fn max_game_bytes(self, max_game_bytes: usize) -> ReaderBuilder {
+        ReaderBuilder { max_game_bytes, ..self }
+    }
+
+    /// Turns rows into games on this many threads; 0 means one for each core. The order stays that of the input.
+    pub fn threads(self, threads: usize) -> ReaderBuilder {
+        ReaderBuilder { threads, ..self }
+    }
+
+    /// Names the input in diagnostics. A file's name is its path unless this is set.
+    pub fn name(self, name: impl Into<String>) -> ReaderBuilder {
+        ReaderBuilder { name: Some(name.into()), ..self }
+    }
+
+    /// Opens a file, whose format is told by its extension, else by its first bytes.
+    pub fn from_path(&self, path: impl AsRef<Path>) -> Result<Reader<'static>, Diagnostic> {
+        let path = path.as_ref();
+        let name = self.name.clone().unwrap_or_else(|| path.to_string_lossy().into_owned());
+        let open = || {
+            let file = File::open(path)?;
+            match Format::from_extension(path) {
+                #[cfg(feature = "parquet")]
+                Some(Format::Parquet) => Ok(boxed(super::parquet::Rows::of_file(file)?, Content::Parquet)),
+                Some(format) => self.rows(file, format),
+                None => Format::detect(file).map_err(Into::into).and_then(|(format, input)| self.rows(input, format)),
+            }
+        };
+        self.reader(open(), Some(name))
+    }
+
+    /// Reads from any source of bytes, which may be compressed and needs no buffering of its own.
+    ///
+    /// It fails if the columns are not those of games. Parquet is read from its end, so it is first copied to a
+    /// temporary file.
+    pub fn from_reader<'a>(&self, input: impl Read + Send + 'a, format: Format) -> Result<Reader<'a>, Diagnostic> {
+        self.reader(self.rows(input, format), self.name.clone())
+    }
+
+    fn reader<'a>(&self, rows: Result<Rows<'a>, Diagnostic>, name: Option<String>) -> Result<Reader<'a>, Diagnostic> {
+        let rows = rows.map_err(|error| in_input(error, name.as_deref(), None))?;
+        let threads = match self.threads {
+            0 => std::thread::available_parallelism().map_or(1, Into::into),
+            threads => threads,
+        };
+        Ok(Reader { rows, name, threads })
+    }
+
+    fn rows<'a>(&self, input: impl Read + Send + 'a, format: Format) -> Result<Rows<'a>, Diagnostic> {
+        let cells = |input, delimiter| {
+            let text = text::decode(input, self.encoding);
+            Ok(boxed(delimited::rows(text, delimiter, !self.raw_cells, self.max_game_bytes)?, Content::Cells))
+        };
+        match format {
+            Format::Csv => cells(input, b','),
+            Format::Tsv => cells(input, b'\t'),
+            Format::Json => {
+                Ok(boxed(json::Objects::new(text::decode(input, self.encoding), self.max_game_bytes), Content::Json))
+            }
+            #[cfg(feature = "parquet")]
+            Format::Parquet => Ok(boxed(super::parquet::Rows::of_stream(input)?, Content::Parquet)),
+            #[cfg(not(feature = "parquet"))]
+            Format::Parquet => {
+                Err(Diagnostic::new(Code::NotPgn, "this is Parquet, and the `parquet` cargo feature is off"))
+            }
+            Format::Pgn => Err(Diagnostic::new(Code::BadValue, "this is PGN or other text, not a table or JSON")),
+        }
+    }
+}
+
+fn boxed<'a, C: 'a, E: Into<Diagnostic>>(
+    rows: impl Iterator<Item = Result<RawRow<C>, E>> + Send + 'a,
+    wrap: fn(C) -> Content,
+) -> Rows<'a> {
+    Box::new(rows.map(move |row| row.map(|row| row.map(wrap)).map_err(Into::into)))
+}
+
+/// An open table, to be read as [`games`](Reader::games) or as [`pgn`](Reader::pgn).
+#[must_use]
+pub struct Reader<'a> {
+    rows: Rows<'a>,
+    name: Option<String>,
+    threads: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// The games, with an error in place of each broken row.
+    pub fn games(self) -> Games<'a> {
+        Games::new(self.rows, self.name, self.threads)
+    }
+
+    /// The games as PGN. The threads write the text too, so this is faster than writing each of `games`.
+    ///
+    /// ```
+    /// use notation_table::read::{Format, ReaderBuilder};
+    ///
+    /// let reader = ReaderBuilder::new().from_reader(&br#"{"uci_moves": ["g1f3"]}"#[..], Format::Json)?;
+    /// let mut pgn = Vec::new();
+    /// for chunk in reader.pgn(notation_core::WriteOptions::new()) {
+    ///     let chunk = chunk?;
+    ///     chunk.diagnostics().iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+    ///     pgn.extend_from_slice(chunk.text());
+    /// }
+    /// assert!(pgn.ends_with(b"1. Nf3 *\n\n"));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn pgn(self, options: WriteOptions) -> PgnChunks<'a> {
+        PgnChunks::new(self.rows, self.name, self.threads, options)
+    }
+}
+
+impl fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,158 @@
+//! One row of any format, and how its cells become a game.
+
+use std::borrow::{Borrow, Cow};
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use notation_core::{Code, Diagnostic, Game, Severity, Tags};
+use notation_serde::__assemble::{AssemblyError, GameFields, ListField};
+
+use super::columns::Role;
+use super::spelling::respelled;
+
+/// Where a row is in its input.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Line(u64),
+    /// The row's number, from 1, in a format that has no lines.
+    #[cfg(feature = "parquet")]
+    Row(u64),
+}
+
+/// A row that is cut from the input, but not yet parsed.
+pub struct RawRow<C> {
+    pub content: Result<C, Diagnostic>,
+    pub place: Place,
+    pub bytes: usize,
+}
+
+impl<C> RawRow<C> {
+    /// An error in place of a row, or a warning between rows.
+    pub fn diagnostic(diagnostic: Diagnostic, line: u64) -> RawRow<C> {
+        RawRow { content: Err(diagnostic), place: Place::Line(line), bytes: 0 }
+    }
+
+    pub fn map<T>(self, wrap: impl FnOnce(C) -> T) -> RawRow<T> {
+        RawRow { content: self.content.map(wrap), place: self.place, bytes: self.bytes }
+    }
+}
+
+/// What is worth saying about rows that were read.
+#[derive(Default)]
+pub struct Remarks {
+    /// The computed columns that no game can hold.
+    pub left_out: BTreeSet<String>,
+    /// Those about the current row.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Remarks {
+    pub fn warn(&mut self, warning: Diagnostic) {
+        self.warnings.push(warning.with_severity(Severity::Warning));
+    }
+}
+
+/// A value that is not null.
+pub enum Cell<'a> {
+    Text(Cow<'a, str>),
+    List(Vec<Option<Cow<'a, str>>>),
+}
+
+impl Cell<'_> {
+    /// The value as CSV would have it.
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Cell::Text(text) => Cow::Borrowed(text),
+            Cell::List(items) => {
+                items.iter().map(|item| item.as_deref().unwrap_or("?")).collect::<Vec<_>>().join(" ").into()
+            }
+        }
+    }
+
+    fn is_blank(&self) -> bool {
+        match self {
+            Cell::Text(text) => text.trim().is_empty(),
+            Cell::List(items) => items.is_empty(),
+        }
+    }
+}
+
+/// Each cell comes with the name and the role of its column.
+pub fn to_game<'a>(
+    cells: impl Iterator<Item = Result<(&'a str, impl Borrow<Role>, Cell<'a>), Diagnostic>>,
+    remarks: &mut Remarks,
+) -> Result<Game, Diagnostic> {
+    let (mut game, mut movetext, mut lists) = (GameFields::default(), None, Vec::new());
+    for cell in cells {
+        let (name, role, cell) = cell?;
+        match *role.borrow() {
+            Role::Tag(ref tag, spelling) => {
+                let text = cell.text();
+                let value = respelled(&text, spelling).unwrap_or_else(|reason| {
+                    remarks.warn(in_column(name, format_args!("{reason}; it is written as it stands")));
+                    Some(Cow::Borrowed(&text))
+                });
+                value.map(|value| game.set_tag(tag, &value)).transpose()?;
+            }
+            Role::OtherTags => {
+                let others: Tags = serde_json::from_str(&cell.text()).map_err(|error| in_column(name, error))?;
+                others.iter().try_for_each(|(name, value)| game.set_other_tag(name, value))?;
+            }
+            Role::Movetext | Role::List(_) if cell.is_blank() => {}
+            Role::Movetext => _ = movetext.get_or_insert((name, cell)),
+            Role::List(field) if lists.iter().any(|(taken, _, _)| *taken == field) => {}
+            Role::List(field) => lists.push((field, name, cell)),
+            Role::Computed if remarks.left_out.contains(name) => {}
+            Role::Computed => _ = remarks.left_out.insert(name.to_owned()),
+            Role::RowNumber => {}
+        }
+    }
+    let from_column =
+        |name: &str, error: Diagnostic| Diagnostic::new(error.code(), format_args!("in `{name}`: {}", error.message()));
+    // A table repeats its moves in several columns, and someone who edits one leaves the others stale.
+    if let Some((name, cell)) = movetext {
+        game.set_movetext(&cell.text()).map_err(|error| from_column(name, error))?;
+        lists.clear();
+    } else if lists.iter().any(|(field, _, _)| *field == ListField::Moves) {
+        lists.retain(|(field, _, _)| *field != ListField::UciMoves);
+    }
+    for (field, name, cell) in lists {
+        let set = match cell {
+            Cell::Text(text) => game.set_joined_list(field, &text),
+            Cell::List(items) => game.set_list(field, &items),
+        };
+        set.map_err(|error| from_column(name, error))?;
+    }
+    game.into_game().map_err(|AssemblyError { field, cause }| match field {
+        Some(field) => from_column(field, cause),
+        None => cause,
+    })
+}
+
+pub fn bad_value(message: impl Display) -> Diagnostic {
+    Diagnostic::new(Code::BadValue, message)
+}
+
+pub fn in_column(name: &str, cause: impl Display) -> Diagnostic {
+    bad_value(format_args!("in `{name}`: {cause}"))
+}
+
+/// Adds the input's name, and the place of the row if it is about one.
+pub fn in_input(diagnostic: Diagnostic, name: Option<&str>, place: Option<Place>) -> Diagnostic {
+    let place = match (name, place) {
+        (None, None) => return diagnostic,
+        (Some(name), None) => name.to_owned(),
+        (Some(name), Some(Place::Line(line))) => format!("{name}:{line}"),
+        (None, Some(Place::Line(line))) => format!("line {line}"),
+        #[cfg(feature = "parquet")]
+        (name, Some(Place::Row(row))) => {
+            format!("{}row {row}", name.map(|name| format!("{name}: ")).unwrap_or_default())
+        }
+    };
+    let placed = Diagnostic::new(diagnostic.code(), format_args!("{place}: {}", diagnostic.message()));
+    let placed = placed.with_severity(diagnostic.severity());
+    match diagnostic.name_options(|option, _| format!("[[{option}]]")).hint() {
+        Some(hint) => placed.with_option_hint(hint),
+        None => placed,
+    }
+}

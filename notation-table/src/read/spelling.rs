@@ -1,0 +1,51 @@
+//! Typed cells, as spreadsheets and table libraries rewrite them.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use notation_core::__bridge::quoted;
+use notation_core::{Date, Eco, Outcome, is_unknown};
+
+/// The type of a tag's value.
+#[derive(Clone, Copy)]
+pub enum Spelling {
+    Text,
+    Integer,
+    Date,
+    Eco,
+    Outcome,
+}
+
+/// What R, pandas, spreadsheets and databases write for a missing value.
+const MISSING: [&str; 6] = ["NA", "NaN", "<NA>", "N/A", "#N/A", "NULL"];
+
+/// The cell as PGN spells it, or `None` if it stands for a missing value. The error says why it does not fit.
+pub fn respelled(cell: &str, spelling: Spelling) -> Result<Option<Cow<'_, str>>, String> {
+    let text = cell.trim();
+    let standard = match spelling {
+        _ if is_unknown(text) => return Ok(Some(cell.into())),
+        Spelling::Integer => whole_number(text),
+        Spelling::Date => printed::<Date>(text),
+        Spelling::Eco => printed::<Eco>(text),
+        Spelling::Outcome => printed::<Outcome>(text),
+        Spelling::Text => return Ok(Some(cell.into())),
+    };
+    let is_missing = MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(text));
+    if is_missing { Ok(None) } else { standard.map(|text| Some(text.into())) }
+}
+
+fn printed<T: FromStr<Err: Display> + Display>(text: &str) -> Result<String, String> {
+    text.parse::<T>().map(|value| value.to_string()).map_err(|error| error.to_string())
+}
+
+/// A column turns into floats once a value is missing, and a spreadsheet may group thousands.
+fn whole_number(text: &str) -> Result<String, String> {
+    let whole = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
+    let groups: Vec<_> = whole.split([',', ' ', '\u{a0}', '\u{202f}']).collect();
+    let digits = groups.concat();
+    if digits.parse::<i64>().is_ok() && groups[1..].iter().all(|group| group.len() == 3) {
+        return Ok(digits);
+    }
+    Err(format!("{} is not a whole number", quoted(text)))
+}
