@@ -71,10 +71,11 @@ fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// Reads a game's main line as it is written, and its notes.
 pub(super) fn read_annotated(record: &Record<'_>) -> Result<(Vec<San>, Annotations), Diagnostic> {
     let (text, movetext) = (record.text().as_bytes(), record.movetext().as_bytes());
-    let mut line = MainLineSink { text, sans: Vec::with_capacity(160), has_other_notes: false, has_variations: false };
+    let mut line =
+        MainLineSink { text, sans: Vec::with_capacity(160), has_other_notes: false, may_have_variations: false };
     record.feed(&mut line)?;
     // A copy with an illegal variation must not take the place of a sound one.
-    if line.has_variations {
+    if line.may_have_variations && movetext.contains(&b'(') {
         record.to_game()?;
     }
     // Most games have no comments or only clocks, and need no second, slower pass.
@@ -134,7 +135,7 @@ struct MainLineSink<'a> {
     text: &'a [u8],
     sans: Vec<San>,
     has_other_notes: bool,
-    has_variations: bool,
+    may_have_variations: bool,
 }
 
 impl Sink for MainLineSink<'_> {
@@ -146,6 +147,10 @@ impl Sink for MainLineSink<'_> {
     #[inline]
     fn san(&mut self, san: San, span: Span, depth: usize) -> Parsed {
         self.sans.san(san, span, depth)
+    }
+
+    fn skipped_annotations(&mut self) {
+        (self.has_other_notes, self.may_have_variations) = (true, true);
     }
 
     fn nag(&mut self, _: Nag, _: usize) {
@@ -161,7 +166,7 @@ impl Sink for MainLineSink<'_> {
     }
 
     fn enter_variation(&mut self) {
-        (self.has_other_notes, self.has_variations) = (true, true);
+        (self.has_other_notes, self.may_have_variations) = (true, true);
     }
 }
 

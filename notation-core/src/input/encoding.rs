@@ -4,6 +4,9 @@ use std::str::FromStr;
 
 use crate::{ParseError, PieceLetters};
 
+/// A guess needs no more letters once one alphabet is this far ahead.
+const CLEAR_LEAD: u64 = 100;
+
 /// A text encoding. It parses from any label that browsers know, such as `cp1250` or `koi8-r`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
@@ -30,6 +33,16 @@ impl Encoding {
         self.0.decode_without_bom_handling(bytes).0
     }
 
+    pub(crate) fn decode_to(self, bytes: &[u8], text: &mut String) {
+        // No encoding takes more than three bytes of UTF-8 for one of its own.
+        text.reserve(3 * bytes.len() + 4);
+        let _ = self.0.new_decoder_without_bom_handling().decode_to_string(bytes, text, true);
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        self.0.name()
+    }
+
     /// UTF-16, told by its byte-order mark or by ASCII text with a zero beside every letter.
     pub(crate) fn detect_utf16(start: &[u8]) -> Option<Encoding> {
         match start {
@@ -46,18 +59,28 @@ impl Encoding {
     pub(crate) fn guess(bytes: &[u8], pieces: PieceLetters) -> Encoding {
         // Below 0xc0 lie Ё and the letters of Ukrainian.
         let is_letter = |byte: u8| byte >= 0xc0 && byte != 0xd7 || b"\xa8\xb8\xaa\xba\xaf\xbf\xb2\xb3".contains(&byte);
-        let (mut cyrillic, mut latin) = (0u64, 0u64);
-        for chunk in bytes.split(|byte| matches!(byte, b'\n' | b'"')).filter(|chunk| str::from_utf8(chunk).is_err()) {
-            for (index, pair) in chunk.windows(2).enumerate() {
-                // A Russian piece letter stands before a Latin square: К, Ф, Л, С, or the р of Кр.
-                let is_piece =
-                    b"\xca\xd4\xcb\xd1\xf0".contains(&pair[0]) && chunk.get(index + 2).is_some_and(u8::is_ascii_digit);
-                if is_letter(pair[0]) && (is_letter(pair[1]) || is_piece) {
-                    cyrillic += 1;
-                } else if is_letter(pair[0].max(pair[1])) && pair[0].min(pair[1]).is_ascii_alphabetic() {
-                    latin += 1;
+        let (mut cyrillic, mut latin, mut index) = (0u64, 0u64, 0);
+        while cyrillic.abs_diff(latin) < CLEAR_LEAD {
+            index += encoding_rs::Encoding::ascii_valid_up_to(&bytes[index..]);
+            let len = bytes[index..].iter().take_while(|byte| !byte.is_ascii()).count();
+            if len == 0 {
+                break;
+            }
+            // A word in valid UTF-8 says nothing of the rest.
+            if str::from_utf8(&bytes[index..index + len]).is_err() {
+                for at in index.saturating_sub(1)..(index + len).min(bytes.len() - 1) {
+                    let (first, second) = (bytes[at], bytes[at + 1]);
+                    // A Russian piece letter stands before a Latin square: К, Ф, Л, С, or the р of Кр.
+                    let is_piece =
+                        b"\xca\xd4\xcb\xd1\xf0".contains(&first) && bytes.get(at + 2).is_some_and(u8::is_ascii_digit);
+                    if is_letter(first) && (is_letter(second) || is_piece) {
+                        cyrillic += 1;
+                    } else if is_letter(first.max(second)) && first.min(second).is_ascii_alphabetic() {
+                        latin += 1;
+                    }
                 }
             }
+            index += len;
         }
         if cyrillic > latin || pieces == PieceLetters::Russian {
             Encoding::WINDOWS_1251

@@ -10,6 +10,7 @@ const FIRST_CAPACITY: usize = 4 << 10;
 
 /// Small enough that the bytes are still in the processor's cache when they are split.
 const USUAL_CAPACITY: usize = 128 << 10;
+const LARGEST_SPARE_CAPACITY: usize = 512 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {
@@ -48,7 +49,7 @@ pub(super) struct Feed {
     buffer: Vec<u8>,
     position: usize,
     filled: usize,
-    /// How many bytes must wait before the next try. Doubling it keeps a huge game linear.
+    /// How many bytes must wait before the next try.
     wanted: usize,
 }
 
@@ -78,13 +79,22 @@ impl Feed {
         bytes
     }
 
-    /// As `next`, if a tidy game comes next. A run follows such a game, so it is never cut short.
+    /// As `next`, if a game is known to come next and all of it is here.
     #[inline(always)]
-    pub fn next_plain(&mut self, tags: &mut Vec<TagSpan>) -> Option<Cut> {
-        if self.wanted > 0 {
+    pub fn next_game(&mut self, tags: &mut Vec<TagSpan>) -> Option<Cut> {
+        if self.wanted > 0 || self.end != End::Open || !self.splitter.is_at_game() {
             return None;
         }
-        self.splitter.next_plain(&self.buffer[..self.filled], &mut self.position, tags)
+        let window = Window { bytes: &self.buffer[..self.filled], complete: false };
+        let cut = self.splitter.next_game(window, &mut self.position, tags);
+        cut.inspect_err(|_| self.wait_for_more()).ok()
+    }
+
+    /// Puts off the next try until more bytes have come. Doubling a long wait keeps a huge game linear.
+    fn wait_for_more(&mut self) {
+        let waiting = self.filled - self.position;
+        self.wanted =
+            if waiting > FIRST_CAPACITY * 4 { self.splitter.appetite().min(2 * waiting) } else { waiting + 1 };
     }
 
     #[inline]
@@ -97,9 +107,10 @@ impl Feed {
         }
         let window = Window { bytes: &self.buffer[..self.filled], complete: self.end != End::Open };
         let cut = self.splitter.next(window, &mut self.position, tags);
-        let waiting = self.filled - self.position;
-        self.wanted =
-            if cut.is_err() && waiting > FIRST_CAPACITY * 4 { self.splitter.appetite().min(2 * waiting) } else { 0 };
+        self.wanted = 0;
+        if cut.is_err() {
+            self.wait_for_more();
+        }
         match cut {
             Ok(Some(cut)) if matches!(self.end, End::Cut | End::Hole) && self.may_be_incomplete(&cut) => {
                 self.position = self.filled;
@@ -111,7 +122,7 @@ impl Feed {
 
     /// Opens the feed again, once the games before a hole are out.
     pub fn pass_hole(&mut self) {
-        // Wanting a byte keeps `next_plain` from taking what follows for the start of a game.
+        // Wanting a byte keeps `next_game` from taking what follows for the start of a game.
         (self.position, self.wanted, self.end) = (self.filled, 1, End::Open);
         (self.holes, self.seeks_seam) = (self.holes + 1, true);
         let place = &mut self.splitter.place;
@@ -162,6 +173,8 @@ impl Feed {
         }
         // A short input never pays for a large buffer.
         let usual = if was_full { (4 * self.buffer.len()).clamp(FIRST_CAPACITY, USUAL_CAPACITY) } else { 0 };
+        // The game that the buffer's end cuts is scanned twice, so a buffer should hold several.
+        let usual = usual.max(if was_full { (8 * self.filled).min(LARGEST_SPARE_CAPACITY) } else { 0 });
         let capacity = usual.max(self.wanted).max(self.filled + more);
         if capacity > self.buffer.len() {
             self.buffer.reserve_exact(capacity - self.buffer.len());

@@ -76,13 +76,11 @@ impl<R: Read> Reader<R> {
     pub fn next_record(&mut self) -> Option<Result<Record<'_>, Diagnostic>> {
         self.free_text.clear();
         self.tags.clear();
-        match self.feed.next_plain(&mut self.tags) {
-            Some(cut) => self.current = Some(cut),
-            None => {
-                if let Err(error) = self.seek_game()? {
-                    return Some(Err(error));
-                }
-            }
+        self.current = self.feed.next_game(&mut self.tags);
+        if !matches!(self.current, Some(Cut { kind: Kind::Game { .. }, .. }))
+            && let Err(error) = self.seek_game()?
+        {
+            return Some(Err(error));
         }
         Some(self.desk.open(self.feed.window().bytes, self.current.as_ref()?, &self.tags))
     }
@@ -91,7 +89,9 @@ impl<R: Read> Reader<R> {
     #[inline(never)]
     fn seek_game(&mut self) -> Option<Result<(), Diagnostic>> {
         loop {
-            let Some(cut) = self.next_cut() else { return self.take_failure().map(Err) };
+            let Some(cut) = self.current.take().or_else(|| self.next_cut()) else {
+                return self.take_failure().map(Err);
+            };
             if let Kind::Game { .. } = cut.kind {
                 self.current = Some(cut);
                 return Some(Ok(()));

@@ -48,7 +48,7 @@ impl Record<'_> {
             self.hold_to_export_format();
         }
         let mut findings =
-            self.locate_all(&self.notes.sorted(), if strict { Severity::Error } else { Severity::Warning });
+            self.locate_all(&self.notes.sorted(self.text), if strict { Severity::Error } else { Severity::Warning });
         if let Some(error) = fault.map(|fault| self.locate(&fault, Severity::Error)) {
             // The game's end is not known once it is broken.
             findings.retain(|finding| finding.code() != Code::MissingResult);

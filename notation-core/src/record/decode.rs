@@ -7,6 +7,7 @@ use crate::text::quoted;
 use crate::{Code, Diagnostic, Encoding, Severity};
 
 /// A game in UTF-8, with the places of its parts.
+#[derive(Default)]
 pub(super) struct Decoded {
     pub text: String,
     pub tags: Vec<TagSpan>,
@@ -29,45 +30,60 @@ impl Record<'_> {
         }
         let Some(encoding) = guess.or(self.options.encoding.filter(|_| is_overruled)) else { return Ok(()) };
         // Up to the first bad byte, the decoded text is the input, unless a valid tag was mixed in.
-        let first = self.text.bytes().zip(self.raw).position(|(decoded, &raw)| decoded != raw).unwrap_or(0);
-        let first = self.boundary(first);
-        let note = if is_overruled {
-            Note::new(Code::BadEncoding, first..first, format!("the text is valid UTF-8, but is read as {encoding}"))
-                .hint("without [[encoding]], each game's is told by itself")
+        let ascii = ascii_len(self.raw);
+        let same = self.text.bytes().zip(self.raw).skip(ascii).take_while(|(decoded, raw)| decoded == *raw).count();
+        let first = self.boundary(ascii + same);
+        let (code, message, hint) = if is_overruled {
+            (
+                Code::BadEncoding,
+                "the text is valid UTF-8, but is read as ",
+                "without [[encoding]], each game's is told by itself",
+            )
         } else if self.options.encoding.is_some() {
             return invalid(first, Encoding::UTF_8);
         } else {
-            Note::new(Code::GuessedEncoding, first..first, format!("the text is not UTF-8, and is read as {encoding}"))
-                .hint("if that is wrong, pass [[encoding]]")
+            (Code::GuessedEncoding, "the text is not UTF-8, and is read as ", "if that is wrong, pass [[encoding]]")
         };
-        self.notes.push(*note);
+        self.notes.fixed(code, first..first, message, encoding.name(), Some(hint));
         Ok(())
     }
 }
 
-/// Decodes each tag value and the movetext by itself, so that one in valid UTF-8 can stay so.
-pub(super) fn decode(raw: &[u8], tags: &[TagSpan], movetext: usize, encoding: Encoding, trusts_utf8: bool) -> Decoded {
-    let (mut text, mut copied) = (String::with_capacity(raw.len() + raw.len() / 4), 0);
-    let mut copy_to = |end: u32| {
-        let piece = &raw[copied..end as usize];
-        match str::from_utf8(piece) {
-            Ok(valid) if trusts_utf8 => text.push_str(valid),
-            _ => text.push_str(&encoding.decode(piece)),
-        }
-        copied = end as usize;
-        text.len() as u32
-    };
-    let moved = |tag: &TagSpan| TagSpan {
-        start: copy_to(tag.start),
-        name: (copy_to(tag.name.0), copy_to(tag.name.1)),
-        value: (copy_to(tag.value.0), copy_to(tag.value.1)),
-        end: copy_to(tag.end),
-        form: tag.form,
-    };
-    let tags = tags.iter().map(moved).collect();
-    let movetext = copy_to(movetext as u32) as usize;
-    copy_to(raw.len() as u32);
-    Decoded { text, tags, movetext }
+impl Decoded {
+    /// Decodes each tag value and the movetext by itself, so that one in valid UTF-8 can stay so.
+    pub fn fill(&mut self, raw: &[u8], tags: &[TagSpan], movetext: usize, encoding: Encoding, trusts_utf8: bool) {
+        let text = &mut self.text;
+        text.clear();
+        // ASCII is copied only when something else follows, in one piece.
+        let (mut copied, mut piece_start, mut ascii_end) = (0, 0, ascii_len(raw));
+        let mut place_of = |end: u32| {
+            let (start, end) = (std::mem::replace(&mut piece_start, end as usize), end as usize);
+            if end > ascii_end {
+                text.push_str(simdutf8::basic::from_utf8(&raw[copied..start]).unwrap_or_default());
+                match simdutf8::compat::from_utf8(&raw[start..end]) {
+                    Ok(valid) if trusts_utf8 => text.push_str(valid),
+                    _ => encoding.decode_to(&raw[start..end], text),
+                }
+                (copied, ascii_end) = (end, end + ascii_len(&raw[end..]));
+            }
+            (text.len() + end - copied) as u32
+        };
+        self.tags.clear();
+        self.tags.extend(tags.iter().map(|tag| TagSpan {
+            start: place_of(tag.start),
+            name: (place_of(tag.name.0), place_of(tag.name.1)),
+            value: (place_of(tag.value.0), place_of(tag.value.1)),
+            end: place_of(tag.end),
+            form: tag.form,
+        }));
+        self.movetext = place_of(movetext as u32) as usize;
+        place_of(raw.len() as u32);
+        text.push_str(simdutf8::basic::from_utf8(&raw[copied..]).unwrap_or_default());
+    }
+}
+
+fn ascii_len(bytes: &[u8]) -> usize {
+    encoding_rs::Encoding::ascii_valid_up_to(bytes)
 }
 
 /// Undoes `\"` and `\\`. Any other backslash stands for itself.

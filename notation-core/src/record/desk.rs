@@ -1,12 +1,11 @@
 //! Turns a cut of the input into a record, or into a complaint.
 
-use super::decode::{Decoded, decode, unescape};
+use super::decode::{Decoded, unescape};
 use super::size::MOST_TAGS;
 use super::{Entry, Passage, Record, span};
 use crate::split::{Cut, Form, Kind, TagSpan};
 use crate::syntax::{Note, Notes, closing_result};
 use crate::text::quoted;
-use crate::vector::as_text;
 use crate::{Code, Diagnostic, Encoding, ReadOptions, Severity};
 
 /// The space in which one thread works on one game at a time.
@@ -15,7 +14,8 @@ pub(crate) struct Desk {
     notes: Notes,
     unescaped: Vec<String>,
     /// The game in UTF-8, if the input has it in another encoding.
-    decoded: Option<Decoded>,
+    decoded: Decoded,
+    is_decoded: bool,
     /// Whether text that is valid UTF-8 may be taken as it is.
     trusts_utf8: bool,
 }
@@ -24,7 +24,14 @@ impl Desk {
     pub fn new(options: ReadOptions) -> Desk {
         let trusts_utf8 =
             options.encoding.is_none_or(|encoding| encoding == Encoding::UTF_8 || !encoding.splits_as_ascii());
-        Desk { options, notes: Notes::default(), unescaped: Vec::new(), decoded: None, trusts_utf8 }
+        Desk {
+            options,
+            notes: Notes::default(),
+            unescaped: Vec::new(),
+            decoded: Decoded::default(),
+            is_decoded: false,
+            trusts_utf8,
+        }
     }
 
     #[inline]
@@ -59,10 +66,10 @@ impl Desk {
         tags: &'a [TagSpan],
     ) -> Result<Record<'a>, Diagnostic> {
         self.notes.clear();
-        self.decoded = None;
+        self.is_decoded = false;
         let raw = &bytes[cut.bytes.clone()];
-        let text = match (cut.kind, self.trusts_utf8, as_text(raw)) {
-            (Kind::Game { plain: true, .. }, true, Some(text))
+        let text = match (cut.kind, self.trusts_utf8, simdutf8::basic::from_utf8(raw).ok()) {
+            (Kind::Game { plain: true, terminated: true, .. }, true, Some(text))
                 if self.options.transcoded.is_none() && cut.tags.len() <= MOST_TAGS =>
             {
                 text
@@ -74,7 +81,7 @@ impl Desk {
 
     #[inline(always)]
     fn record<'a>(&'a self, raw: &'a [u8], text: &'a str, cut: &'a Cut, tags: &'a [TagSpan]) -> Record<'a> {
-        let (text, tags, movetext) = match (&self.decoded, cut.kind) {
+        let (text, tags, movetext) = match (self.is_decoded.then_some(&self.decoded), cut.kind) {
             (Some(decoded), _) => (decoded.text.as_str(), &decoded.tags[..], decoded.movetext),
             (None, Kind::Game { movetext, .. }) => (text, &tags[cut.tags.clone()], movetext),
             (None, _) => (text, &[][..], 0),
@@ -101,7 +108,7 @@ impl Desk {
         cut: &Cut,
         tags: &[TagSpan],
     ) -> Result<&'t str, Diagnostic> {
-        let (Kind::Game { movetext, terminated, .. }, own_tags) = (cut.kind, &tags[cut.tags.clone()]) else {
+        let (Kind::Game { movetext, terminated, plain }, own_tags) = (cut.kind, &tags[cut.tags.clone()]) else {
             return Err(Diagnostic::new(Code::NotPgn, "this is no game"));
         };
         if own_tags.len() > MOST_TAGS {
@@ -114,17 +121,19 @@ impl Desk {
         if valid.is_none() {
             let chosen = self.options.encoding.filter(|_| !self.trusts_utf8);
             let encoding = chosen.unwrap_or_else(|| *guess.insert(Encoding::guess(raw, self.options.dialect.pieces)));
-            self.decoded = Some(decode(raw, own_tags, movetext, encoding, self.trusts_utf8));
+            self.decoded.fill(raw, own_tags, movetext, encoding, self.trusts_utf8);
+            self.is_decoded = true;
         }
         let text = valid.unwrap_or_default();
-        let (text, own_tags) = self.decoded.as_ref().map_or((text, own_tags), |decoded| (&decoded.text, &decoded.tags));
+        let (text, own_tags) =
+            self.is_decoded.then_some(&self.decoded).map_or((text, own_tags), |decoded| (&decoded.text, &decoded.tags));
         self.unescaped.clear();
-        if own_tags.iter().any(|tag| tag.form != Form::Plain) {
+        if !plain && own_tags.iter().any(|tag| tag.form != Form::Plain) {
             self.unescaped.extend(own_tags.iter().map(|tag| unescape(text, tag, &self.notes)));
         }
 
         let record = self.record(raw, valid.unwrap_or_default(), cut, tags);
-        if let Some(torn) = record.tags.iter().find(|tag| tag.form == Form::Torn) {
+        if !plain && let Some(torn) = record.tags.iter().find(|tag| tag.form == Form::Torn) {
             let place = span((torn.start, torn.end));
             let message =
                 format!("{} is not a whole tag pair", quoted(record.text.get(place.clone()).unwrap_or_default()));
@@ -134,7 +143,9 @@ impl Desk {
             ));
         }
         record.judge_encoding(guess, is_overruled)?;
-        record.note_stray_text();
+        if !plain {
+            record.note_stray_text();
+        }
         if !terminated && closing_result(record.text.as_bytes()).is_none() && record.terminator_of_its_own().is_none() {
             record.note_missing_result();
         }

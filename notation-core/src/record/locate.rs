@@ -16,7 +16,7 @@ impl Record<'_> {
     ///
     /// Past a thousand, only the first of each further kind is listed.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.locate_all(&self.notes.sorted(), Severity::Warning)
+        self.locate_all(&self.notes.sorted(self.text), Severity::Warning)
     }
 
     /// Whether [`Record::warnings`] has any. This costs nothing.

@@ -92,11 +92,9 @@ impl Record<'_> {
         Ok(())
     }
 
-    #[cold]
     pub(super) fn note_missing_result(&self) {
-        let end = self.text.len();
-        self.notes
-            .warn(Code::MissingResult, end..end, || "the game has no result at its end, so it may be cut short".into());
+        let (end, message) = (self.text.len(), "the game has no result at its end, so it may be cut short");
+        self.notes.fixed(Code::MissingResult, end..end, message, "", None);
     }
 
     /// If the game reads in other languages' piece letters, says so.

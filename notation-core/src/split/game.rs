@@ -1,122 +1,84 @@
-//! Finds where one game ends, whatever its layout. `plain` is the quick twin for tidy games.
+//! Finds the parts of one game: its tags, then its movetext.
 
+use super::movetext::{MovetextEnd, movetext_end, next_game};
+use super::tag_lines::tag_lines;
 use super::tag_pair::{Form, TagSpan};
-use super::window::{Scan, Window, trim_end};
-use crate::syntax::{LONGEST_RESULT, NEXT_GAME_REACH, abandons_variation, byte_set, result_at};
+use super::tag_section::{TagSection, TagStep};
+use super::window::{Scan, Window, count_line_breaks, trim_end};
+use crate::vector::{Kernel, Lanes};
 
 /// The parts of a game, in bytes from its start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Extent {
+pub(super) struct Extent {
     /// Just after the last tag pair, and any stray text on its line.
     pub movetext: usize,
     pub end: usize,
     pub terminated: bool,
+    /// Whether every tag's value stands as it is, with only white space between the tags.
+    pub has_plain_tags: bool,
+    /// The start of the next game and the line breaks before it, if its first tag is in export format.
+    pub next: Option<(usize, u64)>,
 }
 
-/// Where a `{` comment stops.
-enum CommentEnd {
-    Closed(usize),
-    /// At a run or at the end of the input.
-    Unclosed(usize),
+/// Scans the game that opens the window, and appends its tags.
+pub(super) struct NextGame<'a> {
+    pub window: Window<'a>,
+    pub tags: &'a mut Vec<TagSpan>,
 }
 
-impl Window<'_> {
-    /// Scans the game that starts the window, and appends its tag pairs.
-    pub(super) fn game(self, tags: &mut Vec<TagSpan>) -> Scan<Extent> {
-        let (movetext, tags_only) = self.tag_section(tags)?;
-        let (end, terminated) = if tags_only { (movetext, false) } else { self.movetext(movetext)? };
-        Ok(Extent { movetext, end: trim_end(&self.bytes[..end]).len().max(movetext), terminated })
-    }
+impl Kernel for NextGame<'_> {
+    type Output = Scan<Extent>;
 
-    /// The end of the movetext, and whether it has a result.
-    fn movetext(self, mut index: usize) -> Scan<(usize, bool)> {
-        let (mut depth, mut no_pair_before) = (0usize, 0);
+    #[inline(always)]
+    fn run(self, lanes: impl Lanes) -> Scan<Extent> {
+        let NextGame { window, tags } = self;
+        let (bytes, first_tag) = (window.bytes, tags.len());
+        let (mut section, mut line_start, mut has_plain_tags) = (None, Some(0), true);
+        let (mut movetext, mut has_movetext) = (0, true);
         loop {
-            index = self.skip(index, |byte| !MATTERS_IN_MOVETEXT[usize::from(byte)])?;
-            let Some(byte) = self.at(index)? else { return Ok((index, false)) };
-            let mut next = index + 1;
-            match byte {
-                b'{' => match self.comment(index)? {
-                    CommentEnd::Closed(end) => next = end,
-                    CommentEnd::Unclosed(end) => return Ok((end, false)),
-                },
-                b';' => next = self.line_end(index)?,
-                b'%' if self.starts_line(index) => next = self.line_end(index)?,
-                b'(' => depth += 1,
-                b')' => depth = depth.saturating_sub(1),
-                b'[' if index > 0 && index >= no_pair_before => match self.tag_pair(index)? {
-                    Some(pair) if self.starts_game(&pair)? => return Ok((index, false)),
-                    Some(broken) => no_pair_before = broken.end as usize,
-                    None => {}
-                },
-                _ => {
-                    self.at(index + LONGEST_RESULT + NEXT_GAME_REACH)?;
-                    if let Some((_, end)) = result_at(self.bytes, index) {
-                        next = end;
-                        if depth == 0 || abandons_variation(self.bytes, index, end) {
-                            let (end, terminated) = self.closing_comments(end)?;
-                            if !terminated || !self.moves_go_on(end)? {
-                                return Ok((end, terminated));
-                            }
-                            next = end;
-                        }
+            if let Some(start) = line_start {
+                let after = tag_lines(lanes, bytes, start, tags);
+                if after > start {
+                    movetext = tags[tags.len() - 1].end as usize;
+                    if opens_movetext(&bytes[after..]) {
+                        break;
                     }
                 }
             }
-            index = next;
-        }
-    }
-
-    /// Whether a tag pair among the moves starts another game. In mid-line, a badly written one does so
-    /// only in a run: by itself, where it ends depends on the rest of its line, which a copy may lack.
-    fn starts_game(self, pair: &TagSpan) -> Scan<bool> {
-        let start = pair.start as usize;
-        Ok(matches!(pair.form, Form::Plain | Form::Escaped) || self.opens_line(start) || self.run(start)?.is_ok())
-    }
-
-    fn closing_comments(self, mut end: usize) -> Scan<(usize, bool)> {
-        loop {
-            let next = self.skip_space(end)?;
-            end = match self.at(next)? {
-                Some(b';') => self.line_end(next)?,
-                Some(b'{') => match self.comment(next)? {
-                    CommentEnd::Closed(end) => end,
-                    CommentEnd::Unclosed(end) => return Ok((end, false)),
-                },
-                _ => return Ok((end, true)),
-            };
-        }
-    }
-
-    fn comment(self, open: usize) -> Scan<CommentEnd> {
-        let (mut index, mut no_run_before) = (open, 0);
-        while let Some(distance) = memchr::memchr2(b'}', b'[', &self.bytes[index..]) {
-            index += distance;
-            if self.bytes[index] == b'}' {
-                return Ok(CommentEnd::Closed(index + 1));
+            match section.get_or_insert_with(|| TagSection::new(first_tag)).step(window, movetext, tags)? {
+                TagStep::Movetext => break,
+                TagStep::NextGame => break has_movetext = false,
+                TagStep::Read(end) => (movetext, has_plain_tags) = (end, false),
             }
-            if index >= no_run_before && self.at(index + 1)? != Some(b'%') {
-                match self.run(index)? {
-                    Ok(()) => return Ok(CommentEnd::Unclosed(index)),
-                    Err(scanned) => no_run_before = scanned,
-                }
-            }
-            index += 1;
+            let follows_pair = tags.last().is_some_and(|last| last.end as usize == movetext && last.form != Form::Torn);
+            line_start = window.past_line_feed(movetext).filter(|_| follows_pair);
         }
-        self.end().map(CommentEnd::Unclosed)
-    }
 
-    /// Skips white space and closed `{}` comments.
-    pub(super) fn skip_comments(self, mut index: usize) -> Scan<usize> {
-        loop {
-            index = self.skip_space(index)?;
-            match if self.has(index, b"{")? { self.comment(index)? } else { return Ok(index) } {
-                CommentEnd::Closed(end) => index = end,
-                CommentEnd::Unclosed(_) => return Ok(index),
-            }
-        }
+        let MovetextEnd { end, terminated, lines, next } = if has_movetext {
+            movetext_end(lanes, window, movetext)?
+        } else {
+            MovetextEnd { end: movetext, terminated: false, lines: 0, next: next_game(lanes, bytes, movetext) }
+        };
+        let tag_breaks = if has_plain_tags {
+            (tags.len() - first_tag).saturating_sub(1) as u64
+        } else {
+            count_line_breaks(bytes, 0..movetext)
+        };
+        Ok(Extent {
+            movetext,
+            end: trim_end(&bytes[..end]).len().max(movetext),
+            terminated,
+            has_plain_tags,
+            next: next.map(|(start, gap_breaks)| (start, tag_breaks + lines + gap_breaks)),
+        })
     }
 }
 
-/// The bytes that open a comment, a tag pair or a result, or that nest.
-static MATTERS_IN_MOVETEXT: [bool; 256] = byte_set(b"{;%()[*01\xc2\xbd");
+/// Whether this line after a tag is plainly the start of the movetext, or a blank line before it.
+#[inline(always)]
+fn opens_movetext(line: &[u8]) -> bool {
+    matches!(
+        line,
+        [b'\n', b'0'..=b'9' | b'{' | b'*', ..] | [b'\r', b'\n', b'0'..=b'9' | b'{' | b'*', ..] | [b'0'..=b'9', ..]
+    )
+}

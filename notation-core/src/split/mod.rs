@@ -1,8 +1,10 @@
 //! Cuts bytes into games without tokenizing their moves. It does no I/O.
 
 mod between;
+mod comments;
 mod game;
-mod plain;
+mod movetext;
+mod tag_lines;
 mod tag_pair;
 mod tag_section;
 mod window;
@@ -10,8 +12,7 @@ mod window;
 use std::ops::Range;
 
 use crate::vector::Path;
-pub(crate) use game::Extent;
-use plain::{Head, NextGame};
+use game::{Extent, NextGame};
 pub(crate) use tag_pair::{Form, LOOK_AHEAD, TagSpan, is_binary, is_name_byte};
 use window::trim_end;
 pub(crate) use window::{BOM, Scan, Starved, Window};
@@ -57,7 +58,7 @@ pub(crate) struct Cut {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// A `plain` game has only plain tag pairs and a result.
+    /// A `plain` game has tags whose values stand as they are, with nothing between them.
     Game { movetext: usize, terminated: bool, plain: bool },
     /// A piece of a game that is past the size limit.
     Oversized { first: bool, separator: &'static str },
@@ -90,19 +91,11 @@ pub(crate) struct Splitter {
     mode: Mode,
     max_game_bytes: usize,
     path: Path,
-    /// The start of the game at `place`, if the last piece was a tidy game.
-    head: Option<Head>,
 }
 
 impl Splitter {
     pub fn new(max_game_bytes: usize) -> Splitter {
-        Splitter {
-            place: Place::default(),
-            mode: Mode::Between(Gap::default()),
-            max_game_bytes,
-            path: Path::best(),
-            head: None,
-        }
+        Splitter { place: Place::default(), mode: Mode::Between(Gap::default()), max_game_bytes, path: Path::best() }
     }
 
     /// The most bytes that `next` needs to see at once.
@@ -112,7 +105,7 @@ impl Splitter {
 
     /// Goes on from a seam.
     pub fn resume_at(&mut self, place: Place) {
-        (self.place, self.mode, self.head) = (place, Mode::AtGame, None);
+        (self.place, self.mode) = (place, Mode::AtGame);
     }
 
     #[inline]
@@ -134,7 +127,7 @@ impl Splitter {
             }
             let (start, first_tag, place) = (*position, tags.len(), self.place);
             let found = match self.mode {
-                Mode::AtGame => self.game(rest, tags).inspect_err(|_| tags.truncate(first_tag))?,
+                Mode::AtGame => Some(self.game(rest, tags)?),
                 Mode::Between(gap) => self.between(rest, gap)?,
                 Mode::Oversized { after_bracket } => Some(self.skip_oversized(rest, after_bracket, false)?),
             };
@@ -145,70 +138,36 @@ impl Splitter {
         }
     }
 
-    /// As `next`, if a tidy game comes next. This is kept small, for the caller's hottest loop.
+    /// As `next`, if a game is known to come next. This is kept small, for the caller's hottest loop.
     #[inline(always)]
-    pub fn next_plain(&mut self, bytes: &[u8], position: &mut usize, tags: &mut Vec<TagSpan>) -> Option<Cut> {
+    pub fn next_game(&mut self, input: Window<'_>, position: &mut usize, tags: &mut Vec<TagSpan>) -> Scan<Cut> {
         let (start, first_tag, place) = (*position, tags.len(), self.place);
-        if !self.is_at_game() {
-            return None;
-        }
-        let (kind, len) = self.plain_game(&bytes[start..], tags).ok()??;
+        let (kind, len) = self.game(Window { bytes: &input.bytes[start..], ..input }, tags)?;
         *position += (self.place.offset - place.offset) as usize;
-        Some(Cut { kind, bytes: start..start + len, tags: first_tag..tags.len(), place })
-    }
-
-    /// How much of the input one game's scan may look at.
-    #[inline]
-    fn room(&self) -> usize {
-        self.max_game_bytes + 2 * LOOK_AHEAD
+        Ok(Cut { kind, bytes: start..start + len, tags: first_tag..tags.len(), place })
     }
 
     #[inline(always)]
-    fn plain_game(&mut self, rest: &[u8], tags: &mut Vec<TagSpan>) -> Scan<Option<(Kind, usize)>> {
-        let first_tag = tags.len();
-        match self.path.run(NextGame { bytes: &rest[..rest.len().min(self.room())], tags, head: &mut self.head }) {
-            Ok(Some(game)) if game.extent.end <= self.max_game_bytes => {
-                let Place { games, line, offset, .. } = self.place;
-                self.place =
-                    Place { games: games + 1, line: line + game.lines, column: 0, offset: offset + game.next as u64 };
-                let kind = Kind::Game { movetext: game.extent.movetext, terminated: true, plain: true };
-                Ok(Some((kind, game.extent.end)))
-            }
-            other => {
-                self.head = None;
-                tags.truncate(first_tag);
-                other.map(|_| None)
-            }
-        }
-    }
-
-    #[inline]
-    fn game(&mut self, rest: Window<'_>, tags: &mut Vec<TagSpan>) -> Scan<Option<(Kind, usize)>> {
-        let (first_tag, room) = (tags.len(), self.room());
-        match self.plain_game(rest.bytes, tags) {
-            Ok(Some(game)) => return Ok(Some(game)),
-            Err(Starved) if !rest.complete && rest.bytes.len() < room => return Err(Starved),
-            _ => {}
-        }
-        let bounded = rest.bytes.get(..room).map_or(rest, |bytes| Window { bytes, complete: false });
-        let found = match bounded.game(tags) {
-            Ok(Extent { movetext, end, terminated }) => {
-                self.place.advance(&rest.bytes[..end]);
-                self.mode = Mode::Between(Gap::default());
-                let game = Kind::Game { movetext, terminated, plain: false };
-                (
-                    if end <= self.max_game_bytes { game } else { Kind::Oversized { first: true, separator: "\n\n" } },
-                    end,
-                )
-            }
-            Err(Starved) if rest.bytes.len() < room => return Err(Starved),
-            Err(Starved) => {
-                tags.truncate(first_tag);
-                self.skip_oversized(rest, true, true)?
-            }
+    fn game(&mut self, rest: Window<'_>, tags: &mut Vec<TagSpan>) -> Scan<(Kind, usize)> {
+        let (first_tag, room) = (tags.len(), self.max_game_bytes + 2 * LOOK_AHEAD);
+        let window = rest.bytes.get(..room).map_or(rest, |bytes| Window { bytes, complete: false });
+        let Ok(Extent { movetext, end, terminated, has_plain_tags, next }) = self.path.run(NextGame { window, tags })
+        else {
+            tags.truncate(first_tag);
+            let piece = if rest.bytes.len() < room { Err(Starved) } else { self.skip_oversized(rest, true, true) }?;
+            self.place.games += 1;
+            return Ok(piece);
         };
+        if let Some((start, lines)) = next {
+            let Place { games, line, offset, .. } = self.place;
+            self.place = Place { games, line: line + lines, column: 0, offset: offset + start as u64 };
+        } else {
+            self.place.advance(&rest.bytes[..end]);
+            self.mode = Mode::Between(Gap::default());
+        }
         self.place.games += 1;
-        Ok(Some(found))
+        let game = Kind::Game { movetext, terminated, plain: has_plain_tags };
+        Ok((if end <= self.max_game_bytes { game } else { Kind::Oversized { first: true, separator: "\n\n" } }, end))
     }
 
     fn skip_oversized(&mut self, rest: Window<'_>, after_bracket: bool, first: bool) -> Scan<(Kind, usize)> {

@@ -9,57 +9,75 @@ use crate::syntax::result_at;
 /// Longer text between two tags is taken for movetext.
 const LONGEST_STRAY_TEXT: usize = 200;
 
-/// The names among a game's tags. They are hashed only when asked for, which is rare.
-#[derive(Default)]
-struct Names {
-    lower_case: HashSet<Vec<u8>>,
-    hashed: usize,
+/// Up to this many tags, a search for a name is quicker than a hash.
+const FEW_TAGS: usize = 64;
+
+/// What came after the last tag.
+pub(super) enum TagStep {
+    /// Another tag, or stray text, which ends here.
+    Read(usize),
+    Movetext,
+    NextGame,
 }
 
-impl Names {
+/// Reads one game's tags, one at a time.
+pub(super) struct TagSection {
+    /// Where they start in the list of tags.
+    first: usize,
+    /// Their names in lower case, and how many tags that covers.
+    names: Option<(HashSet<Vec<u8>>, usize)>,
+}
+
+impl TagSection {
+    pub fn new(first: usize) -> TagSection {
+        TagSection { first, names: None }
+    }
+
+    /// Looks at what follows `end`, and appends it if it is a tag of the same game.
+    #[inline(never)]
+    pub fn step(&mut self, window: Window<'_>, end: usize, tags: &mut Vec<TagSpan>) -> Scan<TagStep> {
+        let (start, line_breaks) = window.gap_between_tags(end)?;
+        let own = &tags[self.first..];
+        let after_torn = own.last().is_some_and(|last| last.form == Form::Torn);
+        let pair = match window.tag_pair(start)? {
+            Some(pair) => pair,
+            None if line_breaks > 0 && window.has(start, b"[")? && !window.has(start, b"[%")? => {
+                window.torn_line(start)?
+            }
+            // The rest of a value that was wrapped must not end the tags, or one game would make two.
+            None if line_breaks == 1 && after_torn && window.line_closes_tag(start)? => window.torn_line(start)?,
+            None if line_breaks <= 1 && own.last().is_some_and(|last| last.end as usize == end) => {
+                let is_new = |pair: &TagSpan| !self.repeats(window.bytes, own, pair);
+                return Ok(window
+                    .stray_text(start, line_breaks == 0, is_new)?
+                    .map_or(TagStep::Movetext, TagStep::Read));
+            }
+            None => return Ok(TagStep::Movetext),
+        };
+        let opens_roster = line_breaks > 1 && after_torn && window.has(start, b"[Event ")?;
+        if opens_roster || (line_breaks > 1 || after_torn) && self.repeats(window.bytes, own, &pair) {
+            return Ok(TagStep::NextGame);
+        }
+        tags.push(pair);
+        Ok(TagStep::Read(pair.end as usize))
+    }
+
     fn repeats(&mut self, bytes: &[u8], earlier: &[TagSpan], next: &TagSpan) -> bool {
-        let name = |span: &TagSpan| bytes[span.name.0 as usize..span.name.1 as usize].to_ascii_lowercase();
-        self.lower_case.extend(earlier[self.hashed..].iter().map(name));
-        self.hashed = earlier.len();
-        next.name.0 < next.name.1 && self.lower_case.contains(&name(next))
+        let name = |span: &TagSpan| &bytes[span.name.0 as usize..span.name.1 as usize];
+        if name(next).is_empty() {
+            return false;
+        }
+        if earlier.len() <= FEW_TAGS {
+            return earlier.iter().any(|tag| name(tag).eq_ignore_ascii_case(name(next)));
+        }
+        let (names, hashed) = self.names.get_or_insert_default();
+        names.extend(earlier[*hashed..].iter().map(|tag| name(tag).to_ascii_lowercase()));
+        *hashed = earlier.len();
+        names.contains(&name(next).to_ascii_lowercase())
     }
 }
 
 impl Window<'_> {
-    /// Appends the tag pairs. Gives where they end, and whether the next game's tags follow.
-    pub(super) fn tag_section(self, tags: &mut Vec<TagSpan>) -> Scan<(usize, bool)> {
-        let (first, mut names, mut end) = (tags.len(), Names::default(), 0);
-        loop {
-            let (start, line_breaks) = self.gap_between_tags(end)?;
-            let last = tags[first..].last();
-            let (after_torn, after_pair) =
-                (last.is_some_and(|last| last.form == Form::Torn), last.is_some_and(|last| last.end as usize == end));
-            let pair = match self.tag_pair(start)? {
-                Some(pair) => pair,
-                None if line_breaks > 0 && self.has(start, b"[")? && !self.has(start, b"[%")? => {
-                    self.torn_line(start)?
-                }
-                // The rest of a value that was wrapped must not end the tags, or one game would make two.
-                None if line_breaks == 1 && after_torn && self.line_closes_tag(start)? => self.torn_line(start)?,
-                None if line_breaks <= 1 && after_pair => {
-                    let is_new = |pair: &TagSpan| !names.repeats(self.bytes, &tags[first..], pair);
-                    let Some(stray_end) = self.stray_text(start, line_breaks == 0, is_new)? else {
-                        return Ok((end, false));
-                    };
-                    end = stray_end;
-                    continue;
-                }
-                None => return Ok((end, false)),
-            };
-            let opens_roster = line_breaks > 1 && after_torn && self.has(start, b"[Event ")?;
-            if opens_roster || (line_breaks > 1 || after_torn) && names.repeats(self.bytes, &tags[first..], &pair) {
-                return Ok((end, true));
-            }
-            tags.push(pair);
-            end = pair.end as usize;
-        }
-    }
-
     /// The end of the text at `start`, if it is no movetext but has strayed among the tags: either more
     /// tags of the same game follow it, or it is a mark such as `]` or `<br>` on the last tag's line.
     fn stray_text(self, start: usize, on_tag_line: bool, is_new: impl FnOnce(&TagSpan) -> bool) -> Scan<Option<usize>> {

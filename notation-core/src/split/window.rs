@@ -90,6 +90,15 @@ impl<'a> Window<'a> {
         Ok(if self.has(index, b"\r\n")? { index + 2 } else { (index + 1).min(self.bytes.len()) })
     }
 
+    /// The start of the next line, if LF or CRLF stands at `index`.
+    pub fn past_line_feed(self, index: usize) -> Option<usize> {
+        match self.bytes[index..] {
+            [b'\n', ..] => Some(index + 1),
+            [b'\r', b'\n', ..] => Some(index + 2),
+            _ => None,
+        }
+    }
+
     /// Whether `index` comes straight after a line break.
     pub fn starts_line(self, index: usize) -> bool {
         self.bytes[..index].last().copied().is_some_and(is_line_break)
@@ -109,6 +118,7 @@ pub(crate) fn is_line_break(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
+#[inline]
 pub(crate) fn trim_end(mut bytes: &[u8]) -> &[u8] {
     loop {
         bytes = match bytes {
@@ -117,4 +127,10 @@ pub(crate) fn trim_end(mut bytes: &[u8]) -> &[u8] {
             _ => return bytes,
         };
     }
+}
+
+/// The line breaks in a range. A CR counts unless an LF follows it, in the range or just after.
+pub(crate) fn count_line_breaks(bytes: &[u8], range: std::ops::Range<usize>) -> u64 {
+    let breaks = memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]);
+    breaks.filter(|index| !bytes[range.start + index..].starts_with(b"\r\n")).count() as u64
 }

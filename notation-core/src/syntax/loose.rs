@@ -1,9 +1,9 @@
-//! The rest of the import format's tokens, and the liberties that real files take.
+//! Text that is no standard token: the spellings that real files have, and the errors for the rest.
 
 use logos::Logos;
 
 use super::result::is_glued;
-use super::{Fault, Note, Notes, Span, result_at};
+use super::{Fault, Note, Notes, Reading, Span, result_at};
 use crate::chess::Suffix;
 use crate::chess::spelling::{CHECK_MARKS, DASHES, strip_en_passant, strip_move};
 use crate::text::quoted;
@@ -17,8 +17,6 @@ pub(super) enum Loose {
         has_period: bool,
     },
     Nag(Nag),
-    LineComment,
-    EscapeLine,
     Result(Outcome),
     /// White space that is rare, but that the splitter passes over too.
     Space,
@@ -29,13 +27,6 @@ pub(super) enum Loose {
 /// Evaluation symbols, with the number of their NAG.
 #[derive(Logos, Clone, Copy)]
 enum Glyph {
-    #[token("!", |_| 1)]
-    #[token("?", |_| 2)]
-    #[token("!!", |_| 3)]
-    #[token("??", |_| 4)]
-    #[token("!?", |_| 5)]
-    #[token("?!", |_| 6)]
-    Standard(u8),
     #[token("‼", |_| 3)]
     #[token("⁇", |_| 4)]
     #[token("⁉", |_| 5)]
@@ -75,7 +66,6 @@ fn strip_glyph(text: &str) -> Option<(Glyph, &str)> {
     let glyph = lexer.next()?.ok()?;
     let rest = &text[lexer.span().end..];
     let whole = match glyph {
-        Glyph::Standard(_) => true,
         Glyph::Symbol(_) => !rest.starts_with(|c: char| c.is_alphabetic() || DASHES.contains(&c)),
         Glyph::Letter(_) => ends_word(rest),
     };
@@ -99,20 +89,15 @@ impl Reader<'_> {
         let text = self.text.get(start..).unwrap_or_default();
         if let Some((outcome, end)) = result_at(self.text.as_bytes(), start) {
             if self.text.get(start..end) != Some(outcome.as_str()) {
-                self.liberty(Code::NonstandardSymbol, start..end, outcome);
+                self.notes.read_as(Code::NonstandardSymbol, start..end, Reading::Text(outcome.as_str()));
             } else if outcome != Outcome::Unknown && is_glued(self.text.as_bytes(), start) {
                 self.notes.warn(Code::NonstandardSymbol, start..end, || format!("`{outcome}` needs a space before it"));
             }
             return Ok((Loose::Result(outcome), end));
         }
-        let line_end = || start + memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
         let end_of = |rest: &str| self.text.len() - rest.len();
         match text.chars().next().unwrap_or_default() {
-            ';' => return Ok((Loose::LineComment, line_end())),
-            '%' if start == 0 || self.text[..start].ends_with(['\n', '\r']) => {
-                return Ok((Loose::EscapeLine, line_end()));
-            }
-            '$' => return self.numeric_glyph(start),
+            '$' => return Err(self.bad_numeric_glyph(start)),
             '{' => {
                 return Err(Note::new(
                     Code::UnclosedComment,
@@ -125,7 +110,11 @@ impl Reader<'_> {
             '\x0b' | '\x0c' | '\x1a' | '\u{feff}' => return Ok((Loose::Space, end_of(skip_char(text)))),
             c if c.is_whitespace() || matches!(c, '…' | ',' | '\u{200b}') => {
                 let end = end_of(skip_char(text));
-                self.liberty(Code::NonstandardSymbol, start..end, if c == '…' { "..." } else { " " });
+                self.notes.read_as(
+                    Code::NonstandardSymbol,
+                    start..end,
+                    Reading::Text(if c == '…' { "..." } else { " " }),
+                );
                 return Ok((Loose::Filler, end));
             }
             _ => {}
@@ -133,10 +122,8 @@ impl Reader<'_> {
         if let Some((glyph, rest)) =
             strip_glyph(text).filter(|(glyph, _)| after_move || !matches!(glyph, Glyph::Letter(_)))
         {
-            let (Glyph::Standard(number) | Glyph::Symbol(number) | Glyph::Letter(number)) = glyph;
-            if !matches!(glyph, Glyph::Standard(_)) {
-                self.liberty(Code::NonstandardSymbol, start..end_of(rest), Nag::new(number));
-            }
+            let (Glyph::Symbol(number) | Glyph::Letter(number)) = glyph;
+            self.notes.read_as(Code::NonstandardSymbol, start..end_of(rest), Reading::Nag(Nag::new(number)));
             return Ok((Loose::Nag(Nag::new(number)), end_of(rest)));
         }
         let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -150,7 +137,7 @@ impl Reader<'_> {
             let (spelled, len) = san.spell();
             let is_respelled = self.text.as_bytes()[span.clone()] != spelled[..len];
             if is_respelled && (self.pieces == PieceLetters::English || rest.starts_with('.')) {
-                self.liberty(Code::NonstandardMove, span.clone(), san);
+                self.notes.read_as(Code::NonstandardMove, span.clone(), Reading::Move(san));
             }
             return Ok((Loose::Move(san), span.end));
         }
@@ -194,16 +181,11 @@ impl Reader<'_> {
         })
     }
 
-    fn numeric_glyph(&self, start: usize) -> Result<(Loose, usize), Fault> {
-        let digits = self.text[start + 1..].bytes().take_while(u8::is_ascii_digit).count();
-        let span = start..start + 1 + digits;
-        match self.text[start + 1..span.end].parse() {
-            Ok(number) => Ok((Loose::Nag(Nag::new(number)), span.end)),
-            Err(_) => {
-                let message = format!("{} is not a NAG", self.quote(&span));
-                Err(Note::new(Code::UnexpectedText, span, message).hint("a NAG is $0 to $255"))
-            }
-        }
+    #[cold]
+    fn bad_numeric_glyph(&self, start: usize) -> Fault {
+        let span = start..start + 1 + self.text[start + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        let message = format!("{} is not a NAG", self.quote(&span));
+        Note::new(Code::UnexpectedText, span, message).hint("a NAG is $0 to $255")
     }
 
     #[cold]
@@ -227,10 +209,6 @@ impl Reader<'_> {
         } else {
             message("is not a move").hint("mend it, or put it in a {comment}")
         }
-    }
-
-    fn liberty(&self, code: Code, span: Span, reading: impl std::fmt::Display) {
-        self.notes.warn(code, span.clone(), || format!("{} is read as `{reading}`", self.quote(&span)));
     }
 
     fn quote(&self, span: &Span) -> String {

@@ -11,9 +11,8 @@ mod result;
 mod sink;
 mod skim;
 
-pub(crate) use notes::{Fault, Note, Notes, Span};
+pub(crate) use notes::{Fault, Note, Notes, Reading, Span};
 pub(crate) use parser::{Dialect, Input, parse};
-pub(crate) use plain_san::byte_set;
 pub(crate) use replay::Replay;
 pub(crate) use result::{LONGEST_RESULT, NEXT_GAME_REACH, abandons_variation, closing_result, result_at};
 pub(crate) use sink::{Halt, Parsed, Sink};

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use crate::Code;
+use crate::text::quoted;
+use crate::{Code, Nag, San};
 
 /// Bytes of a game's text.
 pub(crate) type Span = Range<usize>;
@@ -33,30 +34,62 @@ impl Note {
     }
 }
 
+/// What non-standard text is taken to mean.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reading {
+    Move(San),
+    Nag(Nag),
+    Text(&'static str),
+}
+
+/// A warning's text. Those that every game of a file may have are put into words only when someone asks.
+#[derive(Clone, Debug)]
+enum Message {
+    ReadAs(Reading),
+    /// A sentence, the name that ends it, and a hint.
+    Fixed(&'static str, &'static str, Option<&'static str>),
+    Written(String, Option<String>),
+}
+
 /// The warnings of one game.
 #[derive(Debug, Default)]
-pub(crate) struct Notes(RefCell<Vec<Note>>);
+pub(crate) struct Notes(RefCell<Vec<(Code, Span, Message)>>);
 
 impl Notes {
     /// Past the cap, only the first warning of each kind is still kept.
+    #[inline]
+    fn add(&self, code: Code, span: Span, message: impl FnOnce() -> Message) {
+        let mut notes = self.0.borrow_mut();
+        if notes.len() < MOST_WARNINGS || notes.iter().rev().all(|note| note.0 != code) {
+            notes.push((code, span, message()));
+        }
+    }
+
     #[cold]
     pub fn warn(&self, code: Code, span: Span, message: impl FnOnce() -> String) {
-        let mut notes = self.0.borrow_mut();
-        if notes.len() < MOST_WARNINGS || notes.iter().rev().all(|note| note.code != code) {
-            notes.push(Note { code, span, message: message(), hint: None });
-        }
+        self.add(code, span, || Message::Written(message(), None));
+    }
+
+    /// Warns that the text in `span` is read as something else.
+    pub fn read_as(&self, code: Code, span: Span, reading: Reading) {
+        self.add(code, span, || Message::ReadAs(reading));
+    }
+
+    /// Warns with `message` followed by `name`.
+    pub fn fixed(&self, code: Code, span: Span, message: &'static str, name: &'static str, hint: Option<&'static str>) {
+        self.add(code, span, || Message::Fixed(message, name, hint));
     }
 
     /// Warns if this is a `;` comment that braces cannot hold.
     #[inline]
     pub fn inspect_comment(&self, text: &str, comment: Span) {
         if text.as_bytes().get(comment.end) != Some(&b'}') && text[comment.clone()].contains('}') {
-            self.warn(Code::RepairedComment, comment, || "the `}` in this comment is written as `)`".into());
+            self.fixed(Code::RepairedComment, comment, "the `}` in this comment is written as `)`", "", None);
         }
     }
 
     pub fn push(&self, note: Note) {
-        self.0.borrow_mut().push(note);
+        self.add(note.code, note.span, || Message::Written(note.message, note.hint));
     }
 
     #[inline]
@@ -69,9 +102,24 @@ impl Notes {
         self.0.borrow().is_empty()
     }
 
-    /// In the order of the text, and once each, although a game may be parsed more than once.
-    pub fn sorted(&self) -> Vec<Note> {
-        let mut notes = self.0.borrow().clone();
+    /// In the order of the game's `text`, and once each, although a game may be parsed more than once.
+    pub fn sorted(&self, text: &str) -> Vec<Note> {
+        let in_words = |(code, span, message): (Code, Span, Message)| {
+            let (message, hint) = match message {
+                Message::ReadAs(reading) => {
+                    let reading = match reading {
+                        Reading::Move(san) => san.to_string(),
+                        Reading::Nag(nag) => nag.to_string(),
+                        Reading::Text(text) => text.to_owned(),
+                    };
+                    (format!("{} is read as `{reading}`", quoted(text.get(span.clone()).unwrap_or_default())), None)
+                }
+                Message::Fixed(message, name, hint) => ([message, name].concat(), hint.map(str::to_owned)),
+                Message::Written(message, hint) => (message, hint),
+            };
+            Note { code, span, message, hint }
+        };
+        let mut notes: Vec<_> = self.0.borrow().iter().cloned().map(in_words).collect();
         notes.sort_by(|a, b| (a.span.start, a.code, &a.message).cmp(&(b.span.start, b.code, &b.message)));
         notes.dedup_by(|a, b| (a.span.start, a.code, &a.message) == (b.span.start, b.code, &b.message));
         notes

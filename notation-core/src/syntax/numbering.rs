@@ -50,7 +50,7 @@ impl Numbering {
 /// The number before the first move, or 1.
 fn first_number(movetext: &str) -> u64 {
     let mut tokens = Token::lexer(movetext.as_bytes());
-    match tokens.find(|token| *token != Ok(Token::Comment)) {
+    match tokens.find(|token| !matches!(token, Ok(Token::Comment | Token::LineComment | Token::EscapeLine))) {
         Some(Ok(Token::MoveNumber)) => movetext[tokens.span()].split('.').next().and_then(|digits| digits.parse().ok()),
         _ => None,
     }

@@ -111,44 +111,71 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// Gives the end of the line, or the place of a `(`. It is apart from `line` to keep the recursion's frames small.
     #[inline(never)]
     fn moves(&mut self, start: usize, state: &mut LineState, depth: usize) -> Parsed<(Option<LineEnd>, usize)> {
-        let mut tokens = self.skim(start, state, depth);
+        let start = self.skim(start, state, depth);
+        let mut tokens = self.tokens_from(start);
         let english = self.loose.pieces == PieceLetters::English;
         loop {
             let Some(token) = tokens.next() else { return Ok((Some(LineEnd::EndOfText), tokens.span().end)) };
             let span = tokens.span().start..tokens.extras.0;
             match token {
-                Ok(Token::Move(san)) if english || san.role() == Some(Role::Pawn) => {
-                    self.sink.san(san, span, depth)?;
-                    self.moved(state, 1, depth);
-                }
                 Ok(Token::MoveNumber) => self.move_number(span, state)?,
-                Ok(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, depth),
-                Ok(Token::LeftParen) if strip_en_passant(&self.loose.text[span.start..]).is_none() => {
-                    return Ok((None, span.start));
+                Ok(Token::Move(san)) if english || san.role() == Some(Role::Pawn) => {
+                    self.sink.san(san, span.clone(), depth)?;
+                    self.moved(state, 1, depth);
+                    if self.may_skim(span.end, state, depth) {
+                        let end = self.skim(span.end, state, depth);
+                        tokens = self.tokens_from(end);
+                    }
                 }
+                Ok(Token::Glyph(nag) | Token::Nag(nag)) => self.nag(nag, span, state, depth)?,
+                Ok(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, depth),
+                Ok(Token::LineComment) => self.sink.comment(span.start + 1..span.end, depth),
+                Ok(Token::EscapeLine) => self.sink.escape_line(span),
+                Ok(Token::LeftParen) if !self.is_en_passant(span.start) => return Ok((None, span.start)),
                 Ok(Token::RightParen) => return Ok((Some(LineEnd::RightParen(span.start)), span.start + 1)),
+                Ok(Token::Result(outcome)) => {
+                    if self.result(span.clone(), depth) {
+                        return Ok((Some(LineEnd::Result(outcome)), span.end));
+                    }
+                }
                 Ok(Token::Move(_) | Token::LeftParen) | Err(()) => match self.loose_token(span.start, state, depth)? {
                     (Some(outcome), end) => return Ok((Some(LineEnd::Result(outcome)), end)),
-                    (None, end) => tokens = self.skim(end, state, depth),
+                    (None, end) => tokens = self.tokens_from(end),
                 },
             }
         }
     }
 
-    /// Takes in bulk whatever moves the sink allows, and gives the tokens after them.
     #[inline(always)]
-    fn skim(&mut self, start: usize, state: &mut LineState, depth: usize) -> Lexer<'a, Token> {
-        let is_english = self.loose.pieces == PieceLetters::English;
-        let may_skim = depth == 0 && start >= state.skimmed_to && state.doubtful_number.is_none() && is_english;
-        let Some(sans) = self.sink.bare_moves().filter(|_| may_skim) else { return self.tokens_from(start) };
-        let known = sans.len();
-        let Skimmed { end, stop } = Path::best().run(Skim { text: self.loose.text.as_bytes(), start, sans });
+    fn is_en_passant(&self, open: usize) -> bool {
+        let text = &self.loose.text[open..];
+        text.starts_with("(e") && strip_en_passant(text).is_some()
+    }
+
+    #[inline(always)]
+    fn may_skim(&mut self, start: usize, state: &LineState, depth: usize) -> bool {
+        self.sink.bare_moves().is_some()
+            && depth == 0
+            && start >= state.skimmed_to
+            && self.loose.pieces == PieceLetters::English
+    }
+
+    /// Takes in bulk whatever moves the sink allows, and gives where the tokens after them start.
+    #[inline(always)]
+    fn skim(&mut self, start: usize, state: &mut LineState, depth: usize) -> usize {
+        let may_skim = self.may_skim(start, state, depth) && state.doubtful_number.is_none();
+        let Some(sans) = self.sink.bare_moves().filter(|_| may_skim) else { return start };
+        let (text, known) = (self.loose.text.as_bytes(), sans.len());
+        let skim = Skim { text, start, follows_move: state.has_move, max_depth: self.max_depth, sans };
+        let Skimmed { end, stop, is_annotated } = Path::best().run(skim);
         state.skimmed_to = stop;
-        if end > start {
-            let moves = (sans.len() - known) as u64;
-            self.moved(state, moves, depth);
+        if let moves @ 1.. = sans.len() - known {
+            self.moved(state, moves as u64, depth);
         }
-        self.tokens_from(end)
+        if is_annotated {
+            self.sink.skipped_annotations();
+        }
+        end
     }
 
     /// `variation = "(" line ")"`
@@ -176,31 +203,49 @@ impl<'a, S: Sink> Parser<'a, S> {
     }
 
     /// `{ comment }`
-    fn closing_comments(&mut self, mut start: usize) -> Parsed {
-        while start < self.loose.text.len() {
-            let mut tokens = self.tokens_from(start);
-            let Some(token) = tokens.next() else { break };
-            let at = tokens.span().start;
-            start = if token == Ok(Token::Comment) {
-                self.sink.comment(at + 1..tokens.extras.0 - 1, 0);
-                tokens.extras.0
-            } else {
-                match self.loose.token(at, false) {
-                    Ok((Loose::LineComment, end)) => self.line_comment(at..end, 0),
-                    Ok((Loose::Space, end)) => end,
+    fn closing_comments(&mut self, start: usize) -> Parsed {
+        let mut tokens = self.tokens_from(start);
+        while let Some(token) = tokens.next() {
+            let span = tokens.span().start..tokens.extras.0;
+            match token {
+                Ok(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, 0),
+                Ok(Token::LineComment) => self.sink.comment(span.start + 1..span.end, 0),
+                _ => match self.loose.token(span.start, false) {
+                    Ok((Loose::Space, end)) => tokens = self.tokens_from(end),
                     Err(fault) if fault.code == Code::UnclosedComment => return Err(fault.into()),
                     _ => {
-                        return Err(
-                            Note::new(Code::UnexpectedText, at..at, "only comments may follow the result").into()
-                        );
+                        let at = span.start..span.start;
+                        return Err(Note::new(Code::UnexpectedText, at, "only comments may follow the result").into());
                     }
-                }
-            };
+                },
+            }
         }
         Ok(())
     }
 
-    /// Takes a token that the quick lexer refused. Gives the result if it ends the game, and its end.
+    #[inline(always)]
+    fn nag(&mut self, nag: Nag, span: Span, state: &mut LineState, depth: usize) -> Parsed {
+        if state.has_move {
+            self.sink.nag(nag, depth);
+        } else if state.early_nags.len() < MOST_EARLY_NAGS {
+            state.early_nags.push((nag, span));
+        } else {
+            return Err(Note::new(Code::UnexpectedText, span, "too many NAGs stand before any move").into());
+        }
+        Ok(())
+    }
+
+    /// Whether this result ends the game. If not, it is inside a variation.
+    #[inline]
+    fn result(&mut self, span: Span, depth: usize) -> bool {
+        let ends_game = depth == 0 || abandons_variation(self.loose.text.as_bytes(), span.start, span.end);
+        if !ends_game && span.end < self.loose.text.len() {
+            self.keep_as_comment(span, depth, "a result inside a variation is kept as a comment");
+        }
+        ends_game
+    }
+
+    /// Takes text that is no standard token. Gives the result if it ends the game, and its end.
     #[inline(never)]
     fn loose_token(&mut self, start: usize, state: &mut LineState, depth: usize) -> Parsed<(Option<Outcome>, usize)> {
         if let Some(end) = self.other_result_at(start).filter(|_| depth == 0 && !state.is_numbered) {
@@ -222,21 +267,8 @@ impl<'a, S: Sink> Parser<'a, S> {
                 self.move_number(span.clone(), state)?;
                 state.doubtful_number = Some(span);
             }
-            Loose::Nag(nag) if state.has_move => self.sink.nag(nag, depth),
-            Loose::Nag(nag) if state.early_nags.len() < MOST_EARLY_NAGS => state.early_nags.push((nag, span)),
-            Loose::Nag(_) => {
-                return Err(Note::new(Code::UnexpectedText, span, "too many NAGs stand before any move").into());
-            }
-            Loose::LineComment => _ = self.line_comment(span, depth),
-            Loose::EscapeLine => self.sink.escape_line(span),
-            Loose::Result(outcome) if depth == 0 || abandons_variation(self.loose.text.as_bytes(), start, end) => {
-                return Ok((Some(outcome), end));
-            }
-            Loose::Result(_) => {
-                if end < self.loose.text.len() {
-                    self.keep_as_comment(span, depth, "a result inside a variation is kept as a comment");
-                }
-            }
+            Loose::Nag(nag) => self.nag(nag, span, state, depth)?,
+            Loose::Result(outcome) => return Ok((self.result(span, depth).then_some(outcome), end)),
             Loose::Space | Loose::Filler => {}
         }
         Ok((None, end))
@@ -246,7 +278,7 @@ impl<'a, S: Sink> Parser<'a, S> {
     fn other_result_at(&self, start: usize) -> Option<usize> {
         let rest = self.loose.text[start..].strip_prefix(self.other_result?)?;
         let mut tokens = Token::lexer(rest.as_bytes());
-        let is_last = tokens.find(|token| *token != Ok(Token::Comment)).is_none() || tokens.slice() == b";";
+        let is_last = tokens.all(|token| matches!(token, Ok(Token::Comment | Token::LineComment)));
         is_last.then_some(self.loose.text.len() - rest.len())
     }
 
@@ -294,11 +326,6 @@ impl<'a, S: Sink> Parser<'a, S> {
     fn keep_as_comment(&mut self, span: Span, depth: usize, message: &str) {
         self.loose.notes.warn(Code::MisplacedAnnotation, span.clone(), || message.into());
         self.sink.comment(span, depth);
-    }
-
-    fn line_comment(&mut self, span: Span, depth: usize) -> usize {
-        self.sink.comment(span.start + 1..span.end, depth);
-        span.end
     }
 
     #[inline]

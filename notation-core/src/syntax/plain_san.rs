@@ -44,7 +44,7 @@ static PREFIXES: [Slot; 1 << SLOT_BITS] = {
     table
 };
 
-pub(crate) const fn byte_set(bytes: &[u8]) -> [bool; 256] {
+pub(super) const fn byte_set(bytes: &[u8]) -> [bool; 256] {
     let (mut table, mut i) = ([false; 256], 0);
     while i < bytes.len() {
         table[bytes[i] as usize] = true;

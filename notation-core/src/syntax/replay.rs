@@ -1,6 +1,6 @@
 //! A sink that plays the moves, and hands them on in canonical SAN.
 
-use super::{Note, Notes, Parsed, Sink, Span};
+use super::{Note, Notes, Parsed, Reading, Sink, Span};
 use crate::chess::Suffix;
 use crate::text::quoted;
 use crate::{Code, Move, Nag, Position, San};
@@ -63,7 +63,7 @@ impl<'a, S: Sink> Replay<'a, S> {
         } else {
             Code::NonstandardMove
         };
-        self.notes.warn(code, span.clone(), || format!("{} is read as `{canonical}`", quoted(&self.text[span])));
+        self.notes.read_as(code, span, Reading::Move(canonical));
     }
 }
 

@@ -20,10 +20,13 @@ pub(crate) type Parsed<T = ()> = Result<T, Halt>;
 /// Takes what the parser finds, in order. `depth` is 0 in the main line.
 #[allow(unused_variables)]
 pub(crate) trait Sink {
-    /// Where main-line moves may be appended in bulk, if the sink wants no number, comment or span.
+    /// Where main-line moves may be appended in bulk, if the sink wants nothing else of a stretch.
     fn bare_moves(&mut self) -> Option<&mut Vec<San>> {
         None
     }
+
+    /// The stretch that was taken in bulk may have held glyphs, NAGs or variations.
+    fn skipped_annotations(&mut self) {}
 
     fn san(&mut self, san: San, span: Span, depth: usize) -> Parsed {
         Ok(())

@@ -1,30 +1,35 @@
-//! Takes a stretch of ordinary moves 64 bytes at a time, for a sink that wants nothing else.
+//! Takes a stretch of standard movetext 64 bytes at a time, for a sink that wants only the main line's moves.
 //!
 //! A tokenizer cannot start on a token before it has found the end of the last. Masks find all the
 //! moves of a block at once, and the processor then decodes several side by side. The stretch ends
-//! before the first thing that is not a move, a move number or a `{}` comment; the lexer goes on
-//! from there, and a test holds the two equal.
+//! before the first thing that could be an error or a warning, or is a result or a rare token. The lexer
+//! goes on from the last move of the main line, and a test holds the two equal.
 
+use super::lexer::leading_digits;
 use super::plain_san::{self, word_at};
 use crate::San;
-use crate::vector::{Block, Flags, Kernel, Lanes};
+use crate::vector::{Block, Braces, Flags, Kernel, Lanes, below_lowest, padded};
 
-/// Whether a byte ends a move and leaves no rest of a word behind.
-static ENDS_WORD: [bool; 256] = plain_san::byte_set(b" \n\r{");
+/// Whether a byte ends a word and leaves no rest of it behind. `(` may not end a move: `e8(Q)`.
+static ENDS_WORD: [bool; 256] = plain_san::byte_set(b" \n\r{)!?$");
 
-/// Appends the moves from `start`, which lies between tokens.
+/// Appends the main line's moves from `start`, which lies between tokens of the main line.
 pub(super) struct Skim<'a> {
     pub text: &'a [u8],
     pub start: usize,
+    pub follows_move: bool,
+    pub max_depth: usize,
     pub sans: &'a mut Vec<San>,
 }
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Skimmed {
-    /// The end of the last move, or the start if there was none.
+    /// The end of the last move of the main line, or the start if there was none.
     pub end: usize,
     /// Where the stretch was found to be over.
     pub stop: usize,
+    /// Whether it may have held a glyph, a NAG or a variation.
+    pub is_annotated: bool,
 }
 
 impl Kernel for Skim<'_> {
@@ -32,74 +37,146 @@ impl Kernel for Skim<'_> {
 
     #[inline(always)]
     fn run(self, lanes: impl Lanes) -> Skimmed {
-        let Skim { text, start, sans } = self;
-        let (mut carries, mut end) =
-            (Carries { after_gap: true, in_comment: false, in_number: false, digits: 0 }, start);
+        let Skim { text, start, follows_move, max_depth, sans } = self;
+        let (mut state, mut end) = (State { gaps: u64::MAX, awaits_move: !follows_move, ..State::default() }, start);
         for offset in (start..text.len()).step_by(64) {
             let block = match text[offset..].first_chunk() {
                 Some(bytes) => lanes.load(bytes),
                 None => lanes.load(&padded(&text[offset..])),
             };
-            let (mut words, oddities) = carries.classify(block);
-            words &= !oddities & oddities.wrapping_sub(1);
+            let Some(Masks { moves, main_line, oddities }) = state.classify(block, &text[offset..], max_depth) else {
+                continue;
+            };
+            let mut words = moves & below_lowest(oddities);
+            let mut stop = (oddities != 0).then_some(offset + oddities.trailing_zeros() as usize);
             while words != 0 {
-                let word = offset + words.trailing_zeros() as usize;
+                let place = words.trailing_zeros();
+                let word = offset + place as usize;
                 let Some((san, len)) = plain_san::decode(word_at(text, word), &ENDS_WORD) else {
-                    return Skimmed { end, stop: word };
+                    stop = Some(word);
+                    break;
                 };
+                // A variation's moves are decoded only to be sure of them. A branch here would be mispredicted.
+                let is_main = main_line >> place & 1 != 0;
                 sans.push(san);
-                end = word + len;
+                sans.truncate(sans.len() - usize::from(!is_main));
+                end = std::hint::select_unpredictable(is_main, word + len, end);
                 words &= words - 1;
             }
-            if oddities != 0 {
-                return Skimmed { end, stop: offset + oddities.trailing_zeros() as usize };
+            if let Some(stop) = stop {
+                return Skimmed { end, stop, is_annotated: state.is_annotated };
             }
         }
-        Skimmed { end, stop: text.len() }
+        Skimmed { end, stop: text.len(), is_annotated: state.is_annotated }
     }
 }
 
-#[inline(always)]
-fn padded(rest: &[u8]) -> [u8; 64] {
-    let mut bytes = [b' '; 64];
-    bytes[..rest.len()].copy_from_slice(rest);
-    bytes
+/// One block, a bit for each byte. All three are exact up to the first oddity.
+struct Masks {
+    /// Where the words start that should be moves.
+    moves: u64,
+    main_line: u64,
+    oddities: u64,
 }
 
-/// What the last byte of one block tells the next.
-struct Carries {
-    after_gap: bool,
-    in_comment: bool,
-    in_number: bool,
+/// What one block tells the next.
+#[derive(Default)]
+struct State {
+    braces: Braces,
+    gaps: u64,
     digits: u64,
+    dollars: u64,
+    in_number: bool,
+    /// Whether the line has had no move yet, so that a NAG or a parenthesis would be out of place.
+    awaits_move: bool,
+    depth: usize,
+    is_annotated: bool,
 }
 
-impl Carries {
-    /// Where the words start that should be moves, and where the text is odd. Both are exact up to
-    /// the first oddity.
+/// The bytes that lie so many after those of `mask`, or of the last block's.
+#[inline(always)]
+fn shifted(mask: u64, last: u64, bytes: u32) -> u64 {
+    mask << bytes | last >> (64 - bytes)
+}
+
+/// The first byte after each run that opens at one of `starts`. `carry` holds a run over a block's end.
+#[inline(always)]
+fn past_runs(runs: u64, starts: u64, carry: &mut bool) -> u64 {
+    let sum;
+    (sum, *carry) = runs.overflowing_add(starts | u64::from(*carry));
+    sum & !runs
+}
+
+impl State {
+    /// `None` if all of the block is inside a comment. `text` starts with the block.
     #[inline(always)]
-    fn classify(&mut self, block: impl Block) -> (u64, u64) {
+    fn classify(&mut self, block: impl Block, text: &[u8], max_depth: usize) -> Option<Masks> {
         let (opens, closes) = (block.equal(b'{').bits(), block.equal(b'}').bits());
-        let (periods, digits) = (block.equal(b'.').bits(), block.within(b'0', b'9').bits());
+        if self.braces.is_open() && opens | closes == 0 {
+            return None;
+        }
+        let (comments, stray_braces) = self.braces.comments(opens, closes);
+        let outside = |flags: u64| flags & !comments;
+        let (periods, digits) = (block.equal(b'.').bits(), outside(block.within(b'0', b'9').bits()));
         let spaces = (block.equal(b' ') | block.equal(b'\n') | block.equal(b'\r')).bits();
+        let long_numbers = (1..4).fold(digits, |run, bytes| run & shifted(digits, self.digits, bytes));
+        let mut masks = Masks { moves: 0, main_line: u64::MAX, oddities: stray_braces | long_numbers };
 
-        // If the braces take turns, each borrow runs from a `{` to its `}`.
-        let inside = closes.wrapping_sub(opens).wrapping_sub(u64::from(self.in_comment));
-        let was_inside = inside << 1 | u64::from(self.in_comment);
-        let stray_braces = opens & was_inside | closes & !was_inside;
+        // Most games have no glyph, NAG or variation, and pay for this one test only.
+        let (mut marks, mut dollars, mut left_parens) = (0, 0, 0);
+        if outside((block.within(b'!', b')') | block.equal(b'?')).bits()) != 0 || self.depth > 0 {
+            let parens = outside(block.with_bits(1).equal(b')').bits());
+            (dollars, left_parens) = (outside(block.equal(b'$').bits()), outside(block.equal(b'(').bits()));
+            marks = outside((block.equal(b'!') | block.equal(b'?')).bits()) | dollars | parens;
+            masks.oddities |= self.follow_variations(parens, left_parens, max_depth, &mut masks.main_line);
+            masks.oddities |= bad_nags(dollars, text);
+            self.is_annotated |= marks != 0;
+        }
 
-        let gaps = spaces | periods | inside | closes;
-        let words = !gaps & (gaps << 1 | u64::from(self.after_gap));
-
-        // Each carry runs from the first digit of a word to the byte after its digits.
-        let (past_digits, in_number) = digits.overflowing_add(words & digits | u64::from(self.in_number));
-        let bare_numbers = past_digits & !digits & !periods;
-        let digits_before = |bytes: u32| digits << bytes | self.digits >> (64 - bytes);
-        let long_numbers = digits & !inside & digits_before(1) & digits_before(2) & digits_before(3);
-
-        *self = Carries { after_gap: gaps >> 63 != 0, in_comment: inside >> 63 != 0, in_number, digits };
-        (words & !digits, stray_braces | bare_numbers | long_numbers)
+        let gaps = spaces | periods | comments | marks;
+        let words = !gaps & shifted(gaps, self.gaps, 1);
+        let numbers = words & digits & !shifted(dollars, self.dollars, 1);
+        masks.moves = words & !digits;
+        masks.oddities |= past_runs(digits, numbers, &mut self.in_number) & !periods;
+        if marks != 0 || self.awaits_move {
+            // What comes first in a line must be a move.
+            let events = masks.moves | marks;
+            masks.oddities |= past_runs(!events, left_parens << 1, &mut self.awaits_move) & marks;
+            self.awaits_move |= left_parens >> 63 != 0;
+        }
+        (self.gaps, self.digits, self.dollars) = (gaps, digits, dollars);
+        Some(masks)
     }
+
+    /// Takes the variations out of `main_line`. Gives the parentheses that close none, or go too deep.
+    #[inline(always)]
+    fn follow_variations(&mut self, mut parens: u64, left_parens: u64, max_depth: usize, main_line: &mut u64) -> u64 {
+        let mut oddities = 0;
+        *main_line = if self.depth == 0 { u64::MAX } else { 0 };
+        while parens != 0 {
+            let paren = parens & parens.wrapping_neg();
+            let was_main = self.depth == 0;
+            self.depth = self.depth.wrapping_add(2 * usize::from(paren & left_parens != 0)).wrapping_sub(1);
+            *main_line ^= if was_main | (self.depth == 0) { paren.wrapping_neg() } else { 0 };
+            oddities |= if self.depth > max_depth { paren } else { 0 };
+            parens ^= paren;
+        }
+        oddities
+    }
+}
+
+/// The `$` signs that no number up to 199 and the end of a word follow.
+#[inline(always)]
+fn bad_nags(mut dollars: u64, text: &[u8]) -> u64 {
+    let mut bad = 0;
+    while dollars != 0 {
+        let word = word_at(text, dollars.trailing_zeros() as usize + 1);
+        let digits = leading_digits(u64::from_le_bytes(word)) as usize;
+        let is_nag = (digits > 0) & ((digits < 3) | (word[0] == b'1')) & ENDS_WORD[usize::from(word[digits])];
+        bad |= if is_nag { 0 } else { dollars & dollars.wrapping_neg() };
+        dollars &= dollars - 1;
+    }
+    bad
 }
 
 #[cfg(test)]
@@ -119,16 +196,16 @@ mod tests {
     }
 
     fn outcome(text: &str, sink: &mut impl Sink) -> String {
-        let (dialect, notes) = (Dialect { pieces: PieceLetters::English, max_depth: 8 }, Notes::default());
+        let (dialect, notes) = (Dialect { pieces: PieceLetters::English, max_depth: 3 }, Notes::default());
         format!("{:?} {notes:?}", parse(Input { text, start: 0, other_result: None }, dialect, &notes, sink))
     }
 
     #[test]
     fn every_path_agrees_with_the_lexer() {
         let usual: Vec<_> =
-            "e4 |Nbxd2+ |12. |7... |3.|O-O\n|O-O-O# |exd8=Q+ |{ [%clk 0:01:00] } |\r\n".split('|').collect();
+            "e4 |Nbxd2+ |12. |7... |3.|O-O\n|O-O-O# |exd8=Q+ |{ [%clk 0:01:00] } |e5!? |d5 $14 |Nf3 $146\n|c4 (c5 $2 (1. b4) ({a} a3) b3)|\r\n".split('|').collect();
         let odd: Vec<_> =
-            "{|}|(|) |(e5) |;|%|\n|\t|.|0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}"
+            "{|}|(|) |(e5) |;|%|\n|\t|.|0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|$|$200 |$1000|((|(e4 (d4 (c4 (b4)))) |(e.p.)|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}"
                 .split('|')
                 .collect();
         let (mut random, mut skimmed) = (fastrand::Rng::with_seed(1), 0);
@@ -140,7 +217,16 @@ mod tests {
             let text = parts.concat();
             let skim = |path: Path| {
                 let mut sans = Vec::new();
-                (path.run(Skim { text: text.as_bytes(), start: 0, sans: &mut sans }), sans)
+                (
+                    path.run(Skim {
+                        text: text.as_bytes(),
+                        start: 0,
+                        follows_move: false,
+                        max_depth: 3,
+                        sans: &mut sans,
+                    }),
+                    sans,
+                )
             };
             let portable = skim(Path::Portable);
             Path::available().for_each(|path| assert_eq!(skim(path), portable, "{path:?} on {text:?}"));

@@ -3,15 +3,15 @@
 //! A [`Kernel`] is written once, in safe code, and compiled for each [`Path`]. This module holds
 //! the crate's only unsafe code.
 
+mod masks;
 mod portable;
-mod text;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::ops::{BitAnd, BitOr, Not};
 use std::sync::LazyLock;
 
-pub(crate) use text::as_text;
+pub(crate) use masks::{Braces, below_lowest, padded};
 
 /// One set of instructions. A value proves that the processor has them.
 pub(crate) trait Lanes: Copy {
@@ -26,9 +26,6 @@ pub(crate) trait Block: Copy {
 
     /// Sets these bits in every byte, so that one test can match two bytes.
     fn with_bits(self, bits: u8) -> Self;
-
-    /// The bits that either block has.
-    fn merge(self, other: Self) -> Self;
 
     fn equal(self, byte: u8) -> Self::Flags;
 

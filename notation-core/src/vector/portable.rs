@@ -44,11 +44,6 @@ impl Block for Bytes {
     }
 
     #[inline(always)]
-    fn merge(self, other: Bytes) -> Bytes {
-        self | other
-    }
-
-    #[inline(always)]
     fn equal(self, wanted: u8) -> Bytes {
         self.map(|_, byte| u8::from(byte == wanted))
     }

@@ -68,11 +68,6 @@ impl Block for Halves {
     }
 
     #[inline(always)]
-    fn merge(self, other: Halves) -> Halves {
-        self | other
-    }
-
-    #[inline(always)]
     fn equal(self, byte: u8) -> Halves {
         each_half!(half in self => _mm256_cmpeq_epi8(half, _mm256_set1_epi8(byte as i8)))
     }
@@ -143,12 +138,6 @@ impl Block for Whole {
     fn with_bits(self, bits: u8) -> Whole {
         // SAFETY: a `Whole` proves AVX-512BW.
         Whole(unsafe { _mm512_or_si512(self.0, _mm512_set1_epi8(bits as i8)) })
-    }
-
-    #[inline(always)]
-    fn merge(self, other: Whole) -> Whole {
-        // SAFETY: a `Whole` proves AVX-512BW.
-        Whole(unsafe { _mm512_or_si512(self.0, other.0) })
     }
 
     #[inline(always)]
