@@ -2,8 +2,9 @@
 
 use arbitrary::{Arbitrary, Error, Result, Unstructured};
 
-use crate::{Clock, Comment, Date, Eco, Eval, Game, Line, Move, Movetext, Nag, Node, Outcome, Player, Position, Round};
-use crate::{San, Site, Square, Tags, TimeControl, Uci};
+use crate::chess::{Move, Position, San, Square, Uci};
+use crate::game::{Comment, Game, Line, Movetext, Node, Tags};
+use crate::values::{Clock, Date, Eco, Eval, Nag, Outcome, Player, Round, Site, TimeControl};
 
 const LONGEST_LINE: usize = 80;
 const DEEPEST_VARIATION: usize = 4;

@@ -13,8 +13,11 @@ use std::hash::BuildHasher;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::chess::{Position, San};
+use crate::diagnostic::Diagnostic;
 use crate::game::stored::{StoredTree, TreeRef};
-use crate::{Diagnostic, Game, Movetext, Position, Record, San, Tags};
+use crate::game::{Game, Movetext, Tags};
+use crate::record::Record;
 
 const SAN: &str = "__NotationSan";
 pub const GAME: &str = "__NotationGame";
@@ -64,7 +67,7 @@ pub fn in_game(mut error: Diagnostic, game: u64) -> Diagnostic {
 /// Whether a decisive terminator overrules a Result tag of `*`. If so, the game gets a warning.
 #[cold]
 pub fn terminator_overrules(record: &Record<'_>) -> bool {
-    record.terminator_overrules()
+    crate::record::tree::terminator_overrules(record)
 }
 
 fn hash_fen(fen: &str) -> u64 {

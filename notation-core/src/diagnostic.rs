@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::{Code, FenError, MoveError, MoveErrorKind, ParseError, printable};
+use crate::code::Code;
+use crate::text::{ParseError, printable};
 
 /// Whether a finding cost a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Severity {
-    /// The game was read, by taking a liberty or despite a doubt.
+    /// The game was read, despite non-standard syntax or a doubt.
     Warning,
     /// What was asked for could not be read.
     Error,
@@ -212,28 +213,6 @@ impl From<io::Error> for Diagnostic {
             diagnostic.0.io = Some(Arc::new(error));
             diagnostic
         })
-    }
-}
-
-impl MoveError {
-    pub(crate) fn code(&self) -> Code {
-        match self.kind() {
-            MoveErrorKind::Unreadable => Code::UnexpectedText,
-            MoveErrorKind::Illegal => Code::IllegalMove,
-            MoveErrorKind::Ambiguous => Code::AmbiguousMove,
-        }
-    }
-}
-
-impl From<MoveError> for Diagnostic {
-    fn from(error: MoveError) -> Diagnostic {
-        Diagnostic::new(error.code(), error)
-    }
-}
-
-impl From<FenError> for Diagnostic {
-    fn from(error: FenError) -> Diagnostic {
-        Diagnostic::new(Code::BadFen, error)
     }
 }
 

@@ -3,9 +3,14 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::{AddAssign, SubAssign};
 
-use crate::game::{ROSTER, standard_spelling};
-use crate::syntax::{Parsed, Sink, Span};
-use crate::{Code, Comment, Entry, Game, Line, Nag, Outcome, Passage, Record, San};
+use crate::chess::San;
+use crate::code::Code;
+use crate::game::{Comment, Game, Line, ROSTER, standard_spelling};
+use crate::record::parse::feed;
+use crate::record::{Entry, Passage, Record};
+use crate::syntax::{Parsed, Sink};
+use crate::text::Span;
+use crate::values::{Nag, Outcome};
 
 /// What some games hold, whatever their order. Add up the digests of what went in and of what
 /// reads back: if a game or a note was lost, joined, split or moved to another game, they differ.
@@ -68,7 +73,7 @@ impl Digest {
     /// repeated tag, or a closing result that contradicts the Result tag.
     pub fn of_edited(record: &Record<'_>, edit: impl FnOnce(&mut Game)) -> Digest {
         let mut written = Written { text: record.text(), escape_lines: 0, tally: Tally::default() };
-        let (Ok(mut game), Ok(())) = (record.to_game(), record.feed(&mut written)) else {
+        let (Ok(mut game), Ok(())) = (record.to_game(), feed(record, &mut written)) else {
             return Digest::of_game_bytes(record.text().as_bytes());
         };
         let mut held = Tally::default();
@@ -245,7 +250,8 @@ impl Sink for Written<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{ReadOptions, WriteOptions};
+    use crate::game::WriteOptions;
+    use crate::options::ReadOptions;
 
     /// No two words are alike, so that no change can cancel out.
     const PIECES: [&str; 5] = [

@@ -1,7 +1,11 @@
 //! Small helpers for reading and writing text.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 use std::str::FromStr;
+
+/// Bytes of a game's text.
+pub(crate) type Span = Range<usize>;
 
 /// How many characters of a user's text a message quotes.
 const QUOTED_CHARS: usize = 60;
@@ -119,3 +123,11 @@ impl fmt::Display for ParseError {
 debug_as_display!(ParseError);
 
 impl std::error::Error for ParseError {}
+
+/// Whether a tag's value is one of PGN's ways to say nothing: empty, `?`, `-` or `????.??.??`.
+#[inline]
+pub fn is_unknown(value: &str) -> bool {
+    // Most values show by their first byte that they are known.
+    !value.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric)
+        && matches!(value.trim(), "" | "?" | "-" | "????.??.??")
+}

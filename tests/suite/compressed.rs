@@ -4,7 +4,7 @@ use std::io::{Cursor, Read, Write};
 
 use notation_core::{Code, Decompressor, Entry, ReadOptions, Reader, Shard};
 
-use crate::laws::Trickle;
+use crate::properties::Trickle;
 use crate::support::{check, numbered_games};
 
 fn zstd(text: &[u8]) -> Vec<u8> {

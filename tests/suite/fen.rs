@@ -2,7 +2,7 @@
 
 use notation_core::{EnPassant, FenField, FenRepair, Position};
 
-use crate::laws;
+use crate::properties;
 use crate::support::{cases, pick, random};
 
 #[test]
@@ -74,7 +74,7 @@ fn a_damaged_fen_is_refused_or_playable() {
         let mut fen = random::<Position>(&mut rng).to_string().into_bytes();
         let index = rng.usize(..fen.len());
         fen[index] = *pick(&mut rng, b"KQRBNPkqrbnp12wahAH-/ ");
-        laws::fen_is_sound(str::from_utf8(&fen).unwrap(), rng.bool());
+        properties::fen_is_sound(str::from_utf8(&fen).unwrap(), rng.bool());
     }
 }
 
@@ -85,7 +85,7 @@ fn a_damaged_move_is_refused_or_legal() {
         for legal in position.legal_moves() {
             let mut text = position.san(legal).unwrap().to_string();
             text.insert(rng.usize(..=text.len()), *pick(&mut rng, &['x', 'N', 'a', 'e', '1', '4', '-', ':', '@', '♕']));
-            laws::san_is_sound(&text, &position);
+            properties::san_is_sound(&text, &position);
         }
     }
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use notation_core::{Entry, Game, ReadOptions, Reader, Shard, WriteOptions};
 
 use crate::compressed::pzstd;
-use crate::laws::{self, describe, entries};
+use crate::properties::{self, describe, entries};
 use crate::support::{cases, numbered_games, pick, random, roster};
 
 const SPLINTERS: [&[u8]; 44] = [
@@ -86,7 +86,7 @@ fn messy_file(rng: &mut Rng, len: usize) -> Vec<u8> {
 fn damaged_input_reads_the_same_at_every_depth_and_buffer_size() {
     for mut rng in cases(300) {
         let options = ReadOptions::new().max_game_bytes(*pick(&mut rng, &[usize::MAX, usize::MAX, 300]));
-        laws::reads_soundly(&messy_file(&mut rng, 600), &options, *pick(&mut rng, &[3, 17, 64, 500]));
+        properties::reads_soundly(&messy_file(&mut rng, 600), &options, *pick(&mut rng, &[3, 17, 64, 500]));
     }
 }
 
@@ -95,7 +95,7 @@ fn soup_of_tokens_is_read_soundly() {
     for mut rng in cases(2000) {
         let mut input = pick(&mut rng, &["", "[A \"\"]\n[B \"\"]\n", "1. e4 e5 "]).as_bytes().to_vec();
         (0..rng.usize(..16)).for_each(|_| input.extend(*pick(&mut rng, &SPLINTERS)));
-        laws::reads_soundly(&input, &ReadOptions::new(), 1);
+        properties::reads_soundly(&input, &ReadOptions::new(), 1);
     }
 }
 
@@ -122,7 +122,7 @@ fn copied_games_stay_apart_even_without_results() {
     let broken = ["1. e4 {open", "1. e4 { [A \"1\"]", "[A \"torn", "[A \"1\"]\n[Si", "1. e4 (1. d4 *", "7... Nf6 0-0"];
     let all = games.iter().chain(&broken).map(|game| game.as_bytes().to_vec());
     for (first, second) in all.clone().flat_map(|first| all.clone().map(move |second| (first.clone(), second))) {
-        laws::copies_are_the_same_games(&[first.clone(), second, first]);
+        properties::copies_are_the_same_games(&[first.clone(), second, first]);
     }
 }
 
@@ -144,7 +144,7 @@ fn games_copied_from_any_files_in_any_order_read_back_as_those_games() {
             }
         }
         rng.shuffle(&mut games);
-        laws::copies_are_the_same_games(&games);
+        properties::copies_are_the_same_games(&games);
     }
 }
 
@@ -161,7 +161,7 @@ fn the_splitter_ends_a_game_where_the_parser_does() {
             movetext.extend([*pick(&mut rng, &words), *pick(&mut rng, &["", " ", " ", " ", "\n", "\r\n", "\n\n"])]);
         }
         parsed += usize::from(movetext.parse::<notation_core::Movetext>().is_ok());
-        laws::splitter_agrees_with_parser(&movetext, *pick(&mut rng, &[5, 1000]));
+        properties::splitter_agrees_with_parser(&movetext, *pick(&mut rng, &[5, 1000]));
     }
     assert!(parsed > 5_000, "only {parsed} movetexts were valid");
 }
@@ -172,7 +172,8 @@ fn no_layout_or_stray_mark_turns_part_of_a_game_into_text_or_another_game() {
         let games: Vec<Game> = (0..3).map(|_| random(&mut rng)).collect();
         let mut file = String::new();
         for game in &games {
-            let text = laws::written(game, &WriteOptions::new().width(Some(rng.usize(10..200))).compact(rng.bool()));
+            let text =
+                properties::written(game, &WriteOptions::new().width(Some(rng.usize(10..200))).compact(rng.bool()));
             let (tags, moves) = text.split_once("]\n\n").unwrap();
             for line in (tags.to_owned() + "]").split('\n') {
                 file.extend([line, *pick(&mut rng, &["", "", "", " ", "]", " *"]), "\n"]);

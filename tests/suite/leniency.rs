@@ -1,4 +1,4 @@
-//! The liberties that real files take: each is read as it was meant, with its warning.
+//! The non-standard syntax of real files: each is read as it was meant, with its warning.
 
 use notation_core::{Game, ReadOptions};
 

@@ -6,7 +6,7 @@ use std::thread;
 use notation_core::{Code, Entry, Game, Line, MainLine, Node, ReadOptions, Reader, Strip};
 
 use crate::allocator::{allocations, peak_bytes};
-use crate::laws;
+use crate::properties;
 use crate::support::{check, numbered_games};
 
 fn nested(depth: usize) -> String {
@@ -16,7 +16,7 @@ fn nested(depth: usize) -> String {
 /// Does all that recurses over a tree, on the 2 MiB stack that a thread has by default.
 fn handles_nesting(depth: usize, options: ReadOptions) {
     let work = move || {
-        laws::reads_soundly(nested(depth).as_bytes(), &options, 4096);
+        properties::reads_soundly(nested(depth).as_bytes(), &options, 4096);
         let mut game = options.from_reader(nested(depth).as_bytes()).next_record().unwrap().unwrap().to_game().unwrap();
         assert_eq!(game.walk().map(|step| step.depth()).max(), Some(depth));
         assert!(format!("{game:?}").len() > depth);
@@ -43,7 +43,7 @@ fn a_game_of_the_longest_legal_length_works() {
     ["Nf3", "Nf6", "Ng1", "Ng8"].iter().cycle().take(17_697).for_each(|san| _ = game.play(san).unwrap());
     let text = game.to_string();
     assert!(text.replace('\n', " ").ends_with(" 8849. Nf3 *  ") && text.lines().all(|line| line.len() <= 79));
-    laws::survives_writing(&game, &Default::default());
+    properties::survives_writing(&game, &Default::default());
     check(&ReadOptions::new(), [(text, format!("?: {}", game.movetext()))]);
 }
 

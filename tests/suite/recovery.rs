@@ -133,7 +133,7 @@ fn text_that_is_not_in_the_chosen_encoding_is_named() {
 #[test]
 fn a_null_move_has_no_check_mark() {
     assert_eq!("0000++".parse::<notation_core::San>().unwrap().to_string(), "--");
-    crate::laws::reads_soundly(b"[Variant \"Atomic\"]\n\n1. @@@@+ *", &ReadOptions::new(), 7);
+    crate::properties::reads_soundly(b"[Variant \"Atomic\"]\n\n1. @@@@+ *", &ReadOptions::new(), 7);
 }
 
 #[test]

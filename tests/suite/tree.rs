@@ -86,7 +86,7 @@ fn any_edits_leave_a_game_that_survives_writing() {
             }
         }
         game.strip(*pick(&mut rng, &[Strip::Variations, Strip::Nags, Strip::Clocks, Strip::Evals]));
-        crate::laws::survives_writing(&game, &Default::default());
+        crate::properties::survives_writing(&game, &Default::default());
     }
 }
 

@@ -2,7 +2,7 @@
 
 use notation_core::{Code, Game, Reader, WriteOptions};
 
-use crate::laws::{survives_writing, written};
+use crate::properties::{survives_writing, written};
 use crate::support::{cases, pick, random};
 
 #[test]

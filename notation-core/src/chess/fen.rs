@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use super::piece::FEN_LETTERS;
 use super::{CastlingSide, Color, File, Piece, Position, Rank, Square};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
 use crate::text::{append_number, pad_ascii, quoted, whole_number};
 
 /// When a FEN names the en-passant square.
@@ -42,7 +44,7 @@ pub struct FenError {
     reason: String,
 }
 
-/// A liberty that was taken to read a FEN.
+/// What was assumed or put right to read a FEN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FenRepair {
@@ -331,3 +333,9 @@ impl fmt::Display for FenRepair {
 crate::text::debug_as_display!(Position, FenError);
 
 impl std::error::Error for FenError {}
+
+impl From<FenError> for Diagnostic {
+    fn from(error: FenError) -> Diagnostic {
+        Diagnostic::new(Code::BadFen, error)
+    }
+}

@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Role;
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// The language in which a file names its pieces. It parses from and prints as a code like `de`.
 ///

@@ -29,4 +29,3 @@ pub use san::San;
 pub(crate) use san::Suffix;
 pub use square::{File, Rank, Square};
 pub use uci::Uci;
-pub(crate) use variant::Variant;

@@ -1,6 +1,8 @@
 use std::fmt;
 
 use super::{CastlingSide, Role, Square};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
 
 /// A move that was legal in the [`Position`](super::Position) that gave it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -176,3 +178,19 @@ impl fmt::Display for MoveError {
 crate::text::debug_as_display!(MoveError);
 
 impl std::error::Error for MoveError {}
+
+impl MoveError {
+    pub(crate) fn code(&self) -> Code {
+        match self.kind() {
+            MoveErrorKind::Unreadable => Code::UnexpectedText,
+            MoveErrorKind::Illegal => Code::IllegalMove,
+            MoveErrorKind::Ambiguous => Code::AmbiguousMove,
+        }
+    }
+}
+
+impl From<MoveError> for Diagnostic {
+    fn from(error: MoveError) -> Diagnostic {
+        Diagnostic::new(error.code(), error)
+    }
+}

@@ -2,7 +2,7 @@ use std::fmt::{self, Write};
 use std::ops::Not;
 use std::str::FromStr;
 
-use crate::ParseError;
+use crate::text::ParseError;
 
 use super::Rank;
 

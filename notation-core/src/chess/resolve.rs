@@ -1,8 +1,10 @@
 //! From a written move to a legal one, backwards from its target square, and the other way.
 
 use super::square::squares;
-use super::{CastlingSide, Move, MoveError, MoveErrorKind, PieceLetters, Position, Role, San, Square, Suffix, Uci};
-use super::{attacks, spelling};
+use super::{
+    CastlingSide, Move, MoveError, MoveErrorKind, PieceLetters, Position, Role, San, Square, Suffix, Uci, attacks,
+    spelling,
+};
 
 impl San {
     /// Reads a move that is about to be played, in SAN or UCI.
@@ -62,7 +64,7 @@ impl Position {
 
     /// Words an error of this position with the move's number.
     #[cold]
-    pub(crate) fn blame(&self, error: &MoveError, written: &str) -> String {
+    pub(crate) fn describe_error(&self, error: &MoveError, written: &str) -> String {
         let periods = if self.turn == super::Color::White { "." } else { "..." };
         format!(
             "move {}{periods} {} {}: {}",

@@ -4,12 +4,12 @@ use std::str::FromStr;
 
 use super::piece::FEN_LETTERS;
 use super::{CastlingSide, File, PieceLetters, Rank, Role, Square, spelling};
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// A move in Standard Algebraic Notation, such as `Nbd2`, `exd8=Q+` or `O-O`.
 ///
 /// A `San` is what was written, with no board to check it against: it keeps its marks and any
-/// origin (`g1f3`). Parsing takes the same liberties as reading a game, so `0-0` and `e8Q` are
+/// origin (`g1f3`). Parsing accepts the same spellings as reading a game, so `0-0` and `e8Q` are
 /// accepted, and print as `O-O` and `e8=Q`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct San(u32);

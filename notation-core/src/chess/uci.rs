@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Move, Role, San, Square};
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// A move as engines write it: `e2e4`, `e7e8q`, or `0000` for a null move.
 ///

@@ -1,3 +1,6 @@
+use super::{FenError, FenRepair, Position};
+use crate::text::is_unknown;
+
 /// What a Variant tag says of the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Variant {
@@ -18,5 +21,20 @@ impl Variant {
             | "dfrc" | "wildfr" | "freestyle" | "freestylechess" | "chess9lx" => Variant::Chess960,
             _ => Variant::Other,
         }
+    }
+}
+
+impl Position {
+    /// The start of a game with these tags; `None` for a variant that is not played.
+    pub(crate) fn from_tags(
+        variant: Option<&str>,
+        fen: Option<&str>,
+    ) -> Result<Option<(Position, Vec<FenRepair>)>, FenError> {
+        Ok(match (Variant::from_tag(variant), fen.filter(|fen| !is_unknown(fen))) {
+            (Variant::Other, _) => None,
+            (variant, Some(fen)) => Some(Position::read_fen(fen, variant == Variant::Chess960)?),
+            (Variant::Standard, None) => Some((Position::new(), Vec::new())),
+            (Variant::Chess960, None) => Position::chess960(518).map(|standard| (standard, Vec::new())),
+        })
     }
 }

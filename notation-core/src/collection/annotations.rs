@@ -3,10 +3,11 @@
 use super::hash::hash;
 use crate::chess::San;
 use crate::diagnostic::Diagnostic;
-use crate::game::Nag;
-use crate::game::commands::find_commands;
 use crate::record::Record;
-use crate::syntax::{Parsed, Sink, Span};
+use crate::record::parse::feed;
+use crate::syntax::{Parsed, Sink};
+use crate::text::Span;
+use crate::values::{Nag, find_commands};
 
 /// A game's notes, whatever their layout.
 #[derive(Default)]
@@ -73,7 +74,7 @@ pub(super) fn read_annotated(record: &Record<'_>) -> Result<(Vec<San>, Annotatio
     let (text, movetext) = (record.text().as_bytes(), record.movetext().as_bytes());
     let mut line =
         MainLineSink { text, sans: Vec::with_capacity(160), has_other_notes: false, may_have_variations: false };
-    record.feed(&mut line)?;
+    feed(record, &mut line)?;
     // A copy with an illegal variation must not take the place of a sound one.
     if line.may_have_variations && movetext.contains(&b'(') {
         record.to_game()?;
@@ -84,7 +85,7 @@ pub(super) fn read_annotated(record: &Record<'_>) -> Result<(Vec<San>, Annotatio
         Some(clocks) => clocks,
         None => {
             let mut sink = NoteSink { text, found: Annotations::default(), line: Line::default(), outer: Vec::new() };
-            record.feed(&mut sink)?;
+            feed(record, &mut sink)?;
             sink.found
         }
     };

@@ -9,8 +9,9 @@ use super::player::parse_name;
 use crate::chess::{Position, San};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
-use crate::record::{MainLine, Record};
-use crate::values::is_unknown;
+use crate::main_line::MainLine;
+use crate::record::Record;
+use crate::text::is_unknown;
 
 /// What a [`Deduper`](super::Deduper) needs to know of a game. It can be taken on any thread.
 #[derive(Clone, Debug)]

@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::hash::short_hash;
 use super::player::{GivenNames, ParsedName};
-use crate::values::{Date, Outcome, is_unknown};
+use crate::text::is_unknown;
+use crate::values::{Date, Outcome};
 
 /// Why a [`Deduper`](super::Deduper) kept both of two games with the same moves and family names.
 ///

@@ -1,8 +1,10 @@
 use std::collections::{HashMap, HashSet};
 
-use crate::game::too_deep;
-use crate::input::DEPTH_CEILING;
-use crate::{Comment, Diagnostic, Game, Line, Movetext, Nag, Node, Outcome, PositionKey, San, Tags};
+use crate::chess::{PositionKey, San};
+use crate::diagnostic::Diagnostic;
+use crate::game::{Comment, Game, Line, Movetext, Node, Tags, too_deep};
+use crate::syntax::DEPTH_CEILING;
+use crate::values::{Nag, Outcome};
 
 /// Merges games into one tree for each starting position.
 ///

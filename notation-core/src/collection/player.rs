@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::hash::{hash, short_hash};
-use crate::values::is_unknown;
+use crate::text::is_unknown;
 
 /// The letters from U+00C0 to U+017F without their accents.
 const UNACCENTED: &[u8; 192] =

@@ -50,9 +50,9 @@ struct Item {
 }
 
 /// The items of a [`Sorter`], in order.
-pub struct Sorted(Source);
+pub struct Sorted(RunReader);
 
-enum Source {
+enum RunReader {
     Memory { bytes: Vec<u8>, items: vec::IntoIter<Item> },
     Disk(Merge),
 }
@@ -122,7 +122,7 @@ impl Sorter {
         }
         let Some(spill) = self.spill.take() else {
             self.sort();
-            return Ok(Sorted(Source::Memory { bytes: self.bytes, items: self.items.into_iter() }));
+            return Ok(Sorted(RunReader::Memory { bytes: self.bytes, items: self.items.into_iter() }));
         };
         drop((self.bytes, self.items));
         let file = Arc::new(spill.into_inner().map_err(io::IntoInnerError::into_error)?);
@@ -135,7 +135,7 @@ impl Sorter {
             merge.heads.push(Reverse((key, index)));
             merge.runs.push(run);
         }
-        Ok(Sorted(Source::Disk(merge)))
+        Ok(Sorted(RunReader::Disk(merge)))
     }
 
     fn sort(&mut self) {
@@ -171,10 +171,10 @@ impl Sorted {
     /// file, and is the end.
     pub fn next_item(&mut self) -> Option<io::Result<(&[u8], &[u8])>> {
         match &mut self.0 {
-            Source::Memory { bytes, items } => {
+            RunReader::Memory { bytes, items } => {
                 items.next().map(|item| Ok(bytes[item.start..item.end].split_at(item.key_end - item.start)))
             }
-            Source::Disk(merge) => match merge.advance() {
+            RunReader::Disk(merge) => match merge.advance() {
                 Ok(has_item) => has_item.then_some(Ok((&merge.key, &merge.payload))),
                 Err(error) => {
                     merge.heads.clear();

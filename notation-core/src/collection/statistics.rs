@@ -4,8 +4,13 @@ use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
+use crate::chess::Color;
+use crate::diagnostic::Diagnostic;
+use crate::main_line::MainLine;
+use crate::record::Record;
 use crate::search::Opening;
-use crate::{Color, Date, Diagnostic, MainLine, Outcome, Record, is_unknown};
+use crate::text::is_unknown;
+use crate::values::{Date, Outcome};
 
 /// A number outside this is a mistake, or stands for "unrated".
 const RATINGS: RangeInclusive<u32> = 1..=4999;

@@ -1,4 +1,5 @@
-use crate::{Game, Line, Movetext, Node, Outcome};
+use crate::game::{Game, Line, Movetext, Node};
+use crate::values::Outcome;
 
 /// One game for each line of a tree, the main line first.
 ///

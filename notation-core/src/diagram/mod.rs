@@ -4,7 +4,10 @@ mod pieces;
 mod svg;
 mod terminal;
 
-use crate::{Arrow, Color, Comment, Game, Highlight, Move, Position, Square, is_unknown};
+use crate::chess::{Color, Move, Position, Square};
+use crate::game::{Comment, Game};
+use crate::text::is_unknown;
+use crate::values::{Arrow, Highlight};
 
 /// A position and the marks to draw on it. It prints as a board of plain letters.
 ///
@@ -100,7 +103,7 @@ impl Diagram {
     /// Sets the line above a terminal's board, which is also the title of the SVG. Any text is safe.
     #[must_use]
     pub fn title(mut self, title: impl Into<String>) -> Diagram {
-        self.title = Some(crate::printable(&title.into()));
+        self.title = Some(crate::text::printable(&title.into()));
         self
     }
 

@@ -1,6 +1,6 @@
 //! The outlines of the pieces, as SVG paths in a square of 100 units.
 
-use crate::Role;
+use crate::chess::Role;
 
 /// One piece, painted in this order.
 pub(super) struct Drawing {

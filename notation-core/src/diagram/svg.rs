@@ -1,7 +1,8 @@
 use std::fmt::{self, Formatter};
 
 use super::{Diagram, is_light, pieces};
-use crate::{Arrow, Color, MarkColor, Piece, Square};
+use crate::chess::{Color, Piece, Square};
+use crate::values::{Arrow, MarkColor};
 
 const LIGHT: &str = "#ecdcb9";
 const DARK: &str = "#a9835c";

@@ -1,7 +1,8 @@
 use std::fmt::{self, Formatter};
 
 use super::{Diagram, is_light};
-use crate::{Color, MarkColor, Square};
+use crate::chess::{Color, Square};
+use crate::values::MarkColor;
 
 /// Solid glyphs serve both sides, since hollow ones let the square show through.
 const GLYPHS: [char; 6] = ['♟', '♞', '♝', '♜', '♛', '♚'];

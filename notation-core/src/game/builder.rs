@@ -1,13 +1,15 @@
-//! The sink that grows a tree.
+//! The sink that builds a game tree.
 
 use super::line::ply_number;
-use super::{Comment, Line, Movetext, Nag, Node};
-use crate::syntax::{Notes, Parsed, Sink, Span};
-use crate::{Outcome, San};
+use super::{Comment, Line, Movetext, Node};
+use crate::chess::San;
+use crate::syntax::{Parsed, Sink, Warnings};
+use crate::text::Span;
+use crate::values::{Nag, Outcome};
 
 pub(crate) struct Builder<'a> {
     text: &'a str,
-    notes: &'a Notes,
+    warnings: &'a Warnings,
     line: Line,
     outer_lines: Vec<Line>,
     /// Whether a move number has come and its move has not.
@@ -20,12 +22,12 @@ pub(crate) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(text: &'a str, notes: &'a Notes) -> Builder<'a> {
+    pub fn new(text: &'a str, warnings: &'a Warnings) -> Builder<'a> {
         let line = Line { nodes: Vec::with_capacity((text.len() / 8).min(160)), ..Line::default() };
         let (outer_lines, pending, escape_lines) = Default::default();
         Builder {
             text,
-            notes,
+            warnings,
             line,
             outer_lines,
             numbered: false,
@@ -89,7 +91,7 @@ impl Sink for Builder<'_> {
 
     #[inline]
     fn comment(&mut self, span: Span, _: usize) {
-        self.notes.inspect_comment(self.text, span.clone());
+        self.warnings.inspect_comment(self.text, span.clone());
         let comment = Comment::new(&self.text[span]);
         match (self.after_result, self.numbered) {
             (true, _) => self.line.comments_after.push(comment),

@@ -2,8 +2,8 @@ use std::fmt;
 
 use compact_str::CompactString;
 
-use super::commands::{Command, find_commands};
 use super::words::{self, Word};
+use crate::values::{Command, find_commands};
 
 /// The text of a comment, in the form in which it survives being wrapped and read again.
 ///
@@ -11,10 +11,6 @@ use super::words::{self, Word};
 /// `\n\n` (but not after a `]`). A `}`, which would end the comment, becomes `)`.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Comment(CompactString);
-
-/// A Numeric Annotation Glyph: `$1` is `!`, `$2` is `?`, `$14` is "White is slightly better".
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Nag(u8);
 
 fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r' | '\x1a' | '\u{feff}')
@@ -104,36 +100,3 @@ impl fmt::Debug for Comment {
         fmt::Debug::fmt(self.as_str(), f)
     }
 }
-
-impl Nag {
-    /// `!`
-    pub const GOOD: Nag = Nag(1);
-    /// `?`
-    pub const MISTAKE: Nag = Nag(2);
-    /// `!!`
-    pub const BRILLIANT: Nag = Nag(3);
-    /// `??`
-    pub const BLUNDER: Nag = Nag(4);
-    /// `!?`
-    pub const INTERESTING: Nag = Nag(5);
-    /// `?!`
-    pub const DUBIOUS: Nag = Nag(6);
-
-    /// The glyph with this number.
-    pub const fn new(number: u8) -> Nag {
-        Nag(number)
-    }
-
-    /// The number after the `$`.
-    pub const fn number(self) -> u8 {
-        self.0
-    }
-}
-
-impl fmt::Display for Nag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "${}", self.0)
-    }
-}
-
-crate::text::debug_as_display!(Nag);

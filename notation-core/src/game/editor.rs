@@ -1,6 +1,8 @@
-use super::{Comment, Game, Line, Nag, Node, too_deep, unplayed_variant};
-use crate::input::DEPTH_CEILING;
-use crate::{Clock, Diagnostic, Eval, Position, San};
+use super::{Comment, Game, Line, Node, too_deep, unplayed_variant};
+use crate::chess::{Position, San};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::DEPTH_CEILING;
+use crate::values::{Clock, Eval, Nag};
 
 /// A cursor that changes a game as one would on a board. It cannot add an illegal move.
 ///
@@ -97,7 +99,7 @@ impl Editor<'_> {
     /// Adds a line in place of the last move, or changes nothing if one of its moves is illegal.
     /// The cursor stays.
     pub fn add_variation(&mut self, moves: impl IntoIterator<Item = impl AsRef<str>>) -> Result<&mut Self, Diagnostic> {
-        let no_move = || Diagnostic::new(crate::Code::MisplacedVariation, "a variation needs a move to replace");
+        let no_move = || Diagnostic::new(crate::code::Code::MisplacedVariation, "a variation needs a move to replace");
         let mut position = self.earlier.last().ok_or_else(no_move)?.clone();
         if self.path.len() == DEPTH_CEILING {
             return Err(too_deep());

@@ -1,13 +1,14 @@
 //! The tree of moves, with no board: what is written, legal or not.
 
 use std::fmt;
-use std::str::FromStr;
 
 use smallvec::SmallVec;
 
-use super::{Arrow, Comment, Highlight, Nag};
-use crate::input::DEPTH_CEILING;
-use crate::{Clock, Diagnostic, Eval, Outcome, San};
+use super::Comment;
+use crate::chess::San;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::DEPTH_CEILING;
+use crate::values::{Arrow, Clock, Eval, Highlight, Nag, Outcome};
 
 /// The main line with all that hangs from it, and the result.
 ///
@@ -67,15 +68,6 @@ impl Movetext {
     /// The result at its end; unknown if there was none.
     pub fn outcome(&self) -> Outcome {
         self.outcome
-    }
-}
-
-impl FromStr for Movetext {
-    type Err = Diagnostic;
-
-    /// Parses moves, comments and variations, with or without numbers and a result.
-    fn from_str(text: &str) -> Result<Movetext, Diagnostic> {
-        crate::record::parse_movetext(text)
     }
 }
 

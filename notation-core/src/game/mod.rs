@@ -1,25 +1,22 @@
 //! The game tree: building it, walking it, editing it, writing it.
 
 mod builder;
-pub(crate) mod commands;
 mod comment;
 mod editor;
 mod line;
+mod line_wrapper;
 mod names;
 pub(crate) mod stored;
 mod strip;
 mod tags;
-mod typesetter;
 mod walk;
 mod words;
 mod write;
 
 use std::borrow::Cow;
-use std::str::FromStr;
 
 pub(crate) use builder::Builder;
-pub use commands::{Arrow, Command, Highlight, MarkColor};
-pub use comment::{Comment, Nag};
+pub use comment::Comment;
 pub use editor::Editor;
 pub use line::{Line, Movetext, Node};
 pub(crate) use names::{ROSTER, standard_spelling};
@@ -30,8 +27,12 @@ pub use walk::{Step, Walk};
 pub(crate) use write::EXPORT_WIDTH;
 pub use write::WriteOptions;
 
-use crate::input::DEPTH_CEILING;
-use crate::{Code, Diagnostic, EnPassant, Move, Outcome, Position, ReadOptions, Record, is_unknown};
+use crate::chess::{EnPassant, Move, Position};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::DEPTH_CEILING;
+use crate::text::is_unknown;
+use crate::values::Outcome;
 
 /// A whole game: its tags and its tree of moves, comments and variations.
 ///
@@ -102,7 +103,7 @@ impl Game {
     /// Makes the tags and the movetext agree. The moves must be valid already.
     pub(crate) fn assemble(tags: Tags, mut movetext: Movetext, start: Option<Position>) -> Game {
         movetext.first_ply = match (&start, tags.get("FEN")) {
-            (Some(start), _) => line::ply_number(start.fullmove_number(), start.turn() == crate::Color::Black),
+            (Some(start), _) => line::ply_number(start.fullmove_number(), start.turn() == crate::chess::Color::Black),
             (None, fen) => {
                 let fields: Vec<_> = fen.unwrap_or_default().split_whitespace().take(8).collect();
                 line::ply_number(
@@ -207,7 +208,7 @@ impl Game {
     /// Adds a move in SAN or UCI to the end of the main line, if it is legal.
     pub fn play(&mut self, text: &str) -> Result<Move, Diagnostic> {
         let end = self.end.take().or_else(|| self.final_position().map(Box::new)).ok_or_else(unplayed_variant)?;
-        let (played, san) = self.end.insert(end).play_canonical(crate::San::from_text(text)?)?;
+        let (played, san) = self.end.insert(end).play_canonical(crate::chess::San::from_text(text)?)?;
         self.movetext.line.nodes.push(Node::new(san));
         Ok(played)
     }
@@ -229,36 +230,16 @@ fn validate(line: &mut Line, mut position: Option<Position>) -> Result<(), Diagn
             node.attach_variation(variation);
         }
         if let Some(position) = &mut position {
-            node.san = play_or_blame(position, node.san)?;
+            node.san = play_or_describe(position, node.san)?;
         }
     }
     Ok(())
 }
 
 /// Stands apart from `validate` to keep the frames of its recursion small.
-fn play_or_blame(position: &mut Position, san: crate::San) -> Result<crate::San, Diagnostic> {
+fn play_or_describe(position: &mut Position, san: crate::chess::San) -> Result<crate::chess::San, Diagnostic> {
     let played = position.play_canonical(san).map(|(_, canonical)| canonical);
-    played.map_err(|error| Diagnostic::new(error.code(), position.blame(&error, &san.to_string())))
-}
-
-/// Reads text that must hold exactly one game.
-fn read_one<T>(text: &str, read: impl FnOnce(&Record<'_>) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
-    let mut reader =
-        ReadOptions::new().max_depth(DEPTH_CEILING).max_game_bytes(usize::MAX).from_reader(text.as_bytes());
-    let one = read(&reader.next_record().ok_or_else(|| Diagnostic::new(Code::GameCount, "the text holds no game"))??)?;
-    match reader.next_record().transpose()? {
-        Some(second) => Err(second.error(Code::GameCount, "the text holds more than one game")),
-        None => Ok(one),
-    }
-}
-
-impl FromStr for Game {
-    type Err = Diagnostic;
-
-    /// Reads PGN that holds exactly one game.
-    fn from_str(pgn: &str) -> Result<Game, Diagnostic> {
-        read_one(pgn, |record| record.to_game())
-    }
+    played.map_err(|error| Diagnostic::new(error.code(), position.describe_error(&error, &san.to_string())))
 }
 
 impl Default for Game {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Date, Outcome};
+use crate::values::{Date, Outcome};
 
 /// The Seven Tag Roster, with what each says when nothing is known.
 pub(crate) const ROSTER: [(&str, &str); 7] = [

@@ -10,9 +10,10 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::line::ply_number;
-use super::{Comment, Game, Line, Movetext, Nag, Node, Tags};
-use crate::input::DEPTH_CEILING;
-use crate::{Outcome, San};
+use super::{Comment, Game, Line, Movetext, Node, Tags};
+use crate::chess::San;
+use crate::syntax::DEPTH_CEILING;
+use crate::values::{Nag, Outcome};
 
 const VERSION: u32 = 1;
 

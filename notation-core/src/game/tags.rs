@@ -4,9 +4,10 @@ use std::fmt;
 use compact_str::CompactString;
 
 use super::ROSTER;
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
 use crate::split::is_name_byte;
 use crate::text::quoted;
-use crate::{Code, Diagnostic};
 
 /// Up to this many tags, a search is quicker than an index.
 const FEW: usize = 48;

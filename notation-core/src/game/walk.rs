@@ -1,5 +1,5 @@
 use super::{Game, Node};
-use crate::{Move, Position};
+use crate::chess::{Move, Position};
 
 /// The moves of a game with their positions; see [`Game::main_line`] and [`Game::walk`].
 #[derive(Clone, Debug)]

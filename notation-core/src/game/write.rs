@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::typesetter::Typesetter;
+use super::line_wrapper::LineWrapper;
 use super::{Game, Line, Movetext, words};
 
 /// The longest line of export format, in characters.
@@ -81,14 +81,14 @@ fn write_tag((name, value): (&str, &str), out: &mut Vec<u8>) {
 
 impl Movetext {
     fn write(&self, options: &WriteOptions, out: &mut Vec<u8>) {
-        let mut page = Typesetter::new(out, options.width);
+        let mut page = LineWrapper::new(out, options.width);
         write_line(&self.line, self.first_ply, options.compact, &mut page);
         page.word(self.outcome.as_str().as_bytes());
         page.comments(&self.line.comments_after);
     }
 }
 
-fn write_line(line: &Line, first_ply: u64, compact: bool, page: &mut Typesetter<'_>) {
+fn write_line(line: &Line, first_ply: u64, compact: bool, page: &mut LineWrapper<'_>) {
     page.comments(&line.comments);
     let mut needs_number = true;
     for (node, ply) in line.nodes.iter().zip(first_ply..) {

@@ -5,17 +5,17 @@ use std::io::{self, Read};
 #[cfg(any(feature = "gzip", feature = "bzip2"))]
 use super::concatenated::Concatenated;
 use super::format::{Format, refusal};
-use crate::Code;
+use crate::code::Code;
 
 /// Decodes in steps of one size. A step that meets damage loses its bytes, and how many must not
 /// depend on the caller's buffer, or on the number of threads.
 #[cfg(any(feature = "gzip", feature = "bzip2", feature = "zip"))]
-pub(super) struct Stepped<D>(io::BufReader<D>);
+pub(super) struct SteppedReader<D>(io::BufReader<D>);
 
 #[cfg(any(feature = "gzip", feature = "bzip2", feature = "zip"))]
-impl<D: Read> Stepped<D> {
-    fn boxed(decoder: D) -> Box<Stepped<D>> {
-        Box::new(Stepped(io::BufReader::with_capacity(128 << 10, decoder)))
+impl<D: Read> SteppedReader<D> {
+    fn boxed(decoder: D) -> Box<SteppedReader<D>> {
+        Box::new(SteppedReader(io::BufReader::with_capacity(128 << 10, decoder)))
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -30,11 +30,11 @@ pub(super) enum Decoder<R> {
     #[cfg(feature = "zstd")]
     Zstd(super::zstd::Stream<io::BufReader<R>>),
     #[cfg(feature = "gzip")]
-    Gzip(Box<Stepped<Concatenated<flate2::bufread::GzDecoder<io::BufReader<R>>>>>),
+    Gzip(Box<SteppedReader<Concatenated<flate2::bufread::GzDecoder<io::BufReader<R>>>>>),
     #[cfg(feature = "bzip2")]
-    Bzip2(Box<Stepped<Concatenated<bzip2::bufread::BzDecoder<io::BufReader<R>>>>>),
+    Bzip2(Box<SteppedReader<Concatenated<bzip2::bufread::BzDecoder<io::BufReader<R>>>>>),
     #[cfg(feature = "zip")]
-    Zip(Box<Stepped<super::zip::Members<R>>>),
+    Zip(Box<SteppedReader<super::zip::Members<R>>>),
 }
 
 impl<R: Read> Decoder<R> {
@@ -44,11 +44,11 @@ impl<R: Read> Decoder<R> {
             #[cfg(feature = "zstd")]
             Format::Zstd => Decoder::Zstd(super::zstd::Stream::buffering(reader)),
             #[cfg(feature = "gzip")]
-            Format::Gzip => Decoder::Gzip(Stepped::boxed(Concatenated::new(reader))),
+            Format::Gzip => Decoder::Gzip(SteppedReader::boxed(Concatenated::new(reader))),
             #[cfg(feature = "bzip2")]
-            Format::Bzip2 => Decoder::Bzip2(Stepped::boxed(Concatenated::new(reader))),
+            Format::Bzip2 => Decoder::Bzip2(SteppedReader::boxed(Concatenated::new(reader))),
             #[cfg(feature = "zip")]
-            Format::Zip => Decoder::Zip(Stepped::boxed(super::zip::Members::new(reader))),
+            Format::Zip => Decoder::Zip(SteppedReader::boxed(super::zip::Members::new(reader))),
             #[allow(unreachable_patterns)]
             _ => {
                 let name = format.name();
@@ -74,6 +74,6 @@ impl<R: Read> Read for Decoder<R> {
             #[cfg(feature = "zip")]
             Decoder::Zip(reader) => (Format::Zip, reader.read(buffer)),
         };
-        read.map_err(|error| format.blame(error))
+        read.map_err(|error| format.describe_error(error))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use crate::{Code, Diagnostic};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
 
 /// Enough bytes to tell every format.
 pub(super) const MAGIC_LEN: usize = 4;
@@ -39,7 +40,7 @@ impl Format {
     }
 
     /// Words a decoder's error for users. An error of the system passes as it is.
-    pub fn blame(self, error: io::Error) -> io::Error {
+    pub fn describe_error(self, error: io::Error) -> io::Error {
         use io::ErrorKind::{InvalidData, InvalidInput, Other, UnexpectedEof};
         let name = self.name();
         match error.kind() {

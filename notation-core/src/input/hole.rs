@@ -6,7 +6,8 @@
 use std::io::{self, Read};
 
 use super::format::{code_of, refusal};
-use crate::{Code, Diagnostic};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
 
 pub(super) fn is_hole(error: &io::Error) -> bool {
     code_of(error) == Some(Code::DamagedFrame)

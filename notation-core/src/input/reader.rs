@@ -3,13 +3,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::feed::{End, Feed};
+use super::buffer::{End, SplitBuffer};
 use super::hole::{closing_error, fatal};
-use super::source::{Source, unshardable};
-use super::{Encoding, Progress, ReadOptions, sniff};
-use crate::record::Desk;
-use crate::split::{Cut, Kind, Splitter, Starved, TagSpan};
-use crate::{Diagnostic, Entry, Passage, Record, Severity};
+use super::source::{ByteSource, unshardable};
+use super::{Progress, sniff};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::encoding::Encoding;
+use crate::options::ReadOptions;
+use crate::record::{Entry, Passage, Record, RecordDecoder};
+use crate::split::{NeedMoreInput, Segment, SegmentKind, Splitter, TagSpan};
 
 /// Reads games one at a time, in memory that depends only on the largest game.
 ///
@@ -24,17 +26,35 @@ use crate::{Diagnostic, Entry, Passage, Record, Severity};
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 pub struct Reader<R> {
-    pub(super) source: Source<R>,
-    pub(super) feed: Feed,
-    pub(super) desk: Desk,
+    pub(super) source: ByteSource<R>,
+    pub(super) buffer: SplitBuffer,
+    pub(super) decoder: RecordDecoder,
     /// What ends the input, or is a hole in it, once the games before it are out.
     pub(super) failure: Option<Diagnostic>,
     progress: Progress,
     opened: bool,
     tags: Vec<TagSpan>,
     /// The game that was given out last.
-    current: Option<Cut>,
+    current: Option<Segment>,
     free_text: Vec<Diagnostic>,
+}
+
+impl ReadOptions {
+    /// Reads from any source of bytes, which needs no buffering of its own.
+    pub fn from_reader<R: Read>(&self, reader: R) -> Reader<R> {
+        let progress = Progress::new(None);
+        Reader::with_source(ByteSource::from_reader(reader, &progress), progress, self.clone())
+    }
+
+    /// Opens a file.
+    pub fn from_path(&self, path: impl AsRef<Path>) -> Result<Reader<File>, Diagnostic> {
+        let path = path.as_ref();
+        let options = if self.name.is_some() { self.clone() } else { self.clone().name(path.display().to_string()) };
+        match ByteSource::from_path(path, &options) {
+            Ok((source, progress)) => Ok(Reader::with_source(source, progress, options)),
+            Err(error) => Err(Diagnostic::from(error).in_file(&options.name)),
+        }
+    }
 }
 
 impl Reader<File> {
@@ -50,13 +70,13 @@ impl<R: Read> Reader<R> {
         ReadOptions::new().from_reader(reader)
     }
 
-    pub(super) fn with_source(source: Source<R>, progress: Progress, options: ReadOptions) -> Reader<R> {
-        let feed = Feed::new(Splitter::new(options.max_game_bytes));
+    pub(super) fn with_source(source: ByteSource<R>, progress: Progress, options: ReadOptions) -> Reader<R> {
+        let buffer = SplitBuffer::new(Splitter::new(options.max_game_bytes));
         let (tags, free_text) = (Vec::new(), Vec::new());
         Reader {
             source,
-            feed,
-            desk: Desk::new(options),
+            buffer,
+            decoder: RecordDecoder::new(options),
             failure: None,
             progress,
             opened: false,
@@ -76,27 +96,27 @@ impl<R: Read> Reader<R> {
     pub fn next_record(&mut self) -> Option<Result<Record<'_>, Diagnostic>> {
         self.free_text.clear();
         self.tags.clear();
-        self.current = self.feed.next_game(&mut self.tags);
-        if !matches!(self.current, Some(Cut { kind: Kind::Game { .. }, .. }))
+        self.current = self.buffer.next_game(&mut self.tags);
+        if !matches!(self.current, Some(Segment { kind: SegmentKind::Game { .. }, .. }))
             && let Err(error) = self.seek_game()?
         {
             return Some(Err(error));
         }
-        Some(self.desk.open(self.feed.window().bytes, self.current.as_ref()?, &self.tags))
+        Some(self.decoder.open(self.buffer.window().bytes, self.current.as_ref()?, &self.tags))
     }
 
     /// Makes the next game the current one.
     #[inline(never)]
     fn seek_game(&mut self) -> Option<Result<(), Diagnostic>> {
         loop {
-            let Some(cut) = self.current.take().or_else(|| self.next_cut()) else {
+            let Some(segment) = self.current.take().or_else(|| self.next_segment()) else {
                 return self.take_failure().map(Err);
             };
-            if let Kind::Game { .. } = cut.kind {
-                self.current = Some(cut);
+            if let SegmentKind::Game { .. } = segment.kind {
+                self.current = Some(segment);
                 return Some(Ok(()));
             }
-            match self.desk.complaint(self.feed.window().bytes, &cut) {
+            match self.decoder.diagnostic(self.buffer.window().bytes, &segment) {
                 Some(error) if error.severity() == Severity::Error => return Some(Err(error)),
                 warning => self.free_text.extend(warning),
             }
@@ -110,29 +130,30 @@ impl<R: Read> Reader<R> {
     #[inline]
     pub fn next_entry(&mut self) -> Option<Result<Entry<'_>, Diagnostic>> {
         self.free_text.clear();
-        let Some(cut) = self.next_cut() else {
+        let Some(segment) = self.next_segment() else {
             let failure = self.take_failure()?;
             return Some(if failure.is_fatal() { Err(failure) } else { Ok(Entry::Text(Passage::lost(failure))) });
         };
-        Some(Ok(self.desk.entry(self.feed.window().bytes, self.current.insert(cut), &self.tags)))
+        Some(Ok(self.decoder.entry(self.buffer.window().bytes, self.current.insert(segment), &self.tags)))
     }
 
     /// The warnings met in the last call of [`next_record`](Reader::next_record), and in the work
     /// done on its game since.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let game = self.current.as_ref().map(|cut| self.desk.warnings(self.feed.window().bytes, cut, &self.tags));
+        let game =
+            self.current.as_ref().map(|segment| self.decoder.warnings(self.buffer.window().bytes, segment, &self.tags));
         self.free_text.iter().cloned().chain(game.into_iter().flatten()).collect()
     }
 
     #[inline]
-    fn next_cut(&mut self) -> Option<Cut> {
+    fn next_segment(&mut self) -> Option<Segment> {
         self.current = None;
         self.tags.clear();
         self.open();
         loop {
-            match self.feed.next(&mut self.tags) {
-                Ok(cut) => return cut,
-                Err(Starved) => self.refill(),
+            match self.buffer.next(&mut self.tags) {
+                Ok(segment) => return segment,
+                Err(NeedMoreInput) => self.refill(),
             }
         }
     }
@@ -140,18 +161,18 @@ impl<R: Read> Reader<R> {
     /// Why no game comes next. After a hole, reading goes on.
     #[cold]
     fn take_failure(&mut self) -> Option<Diagnostic> {
-        if self.feed.end == End::Hole {
-            self.feed.pass_hole();
+        if self.buffer.end == End::Hole {
+            self.buffer.pass_hole();
             return self.failure.take();
         }
-        let error = closing_error(std::mem::take(&mut self.feed.holes), self.failure.take())?;
-        Some(error.in_file(&self.desk.options.name))
+        let error = closing_error(std::mem::take(&mut self.buffer.holes), self.failure.take())?;
+        Some(error.in_file(&self.decoder.options.name))
     }
 
     #[inline(never)]
     fn refill(&mut self) {
-        if let Err(error) = self.feed.read_from(&mut self.source) {
-            self.failure = Some(Diagnostic::from(error).in_file(&self.desk.options.name));
+        if let Err(error) = self.buffer.read_from(&mut self.source) {
+            self.failure = Some(Diagnostic::from(error).in_file(&self.decoder.options.name));
         }
     }
 
@@ -161,38 +182,38 @@ impl<R: Read> Reader<R> {
         if !std::mem::replace(&mut self.opened, true)
             && let Err(refusal) = self.examine_start()
         {
-            self.feed.take_bytes();
-            self.feed.end = End::Cut;
-            self.failure = Some(refusal.in_file(&self.desk.options.name));
+            self.buffer.take_bytes();
+            self.buffer.end = End::Cut;
+            self.failure = Some(refusal.in_file(&self.decoder.options.name));
         }
     }
 
     #[cold]
     fn examine_start(&mut self) -> Result<(), Diagnostic> {
-        if self.desk.options.shard.is_some() && self.progress.total_bytes().is_none() {
+        if self.decoder.options.shard.is_some() && self.progress.total_bytes().is_none() {
             return Err(unshardable().into());
         }
-        while self.feed.window().at(3).is_err() {
+        while self.buffer.window().at(3).is_err() {
             self.refill();
         }
-        let chosen = self.desk.options.encoding.filter(|encoding| !encoding.splits_as_ascii());
-        if let Some(encoding) = chosen.or(Encoding::detect_utf16(self.feed.window().bytes)) {
+        let chosen = self.decoder.options.encoding.filter(|encoding| !encoding.splits_as_ascii());
+        if let Some(encoding) = chosen.or(Encoding::detect_utf16(self.buffer.window().bytes)) {
             if let Some(failure) = self.failure.take() {
                 return Err(if failure.is_fatal() { failure } else { fatal(&failure).into() });
             }
-            self.source.transcode(self.feed.take_bytes(), encoding);
-            (self.desk.options.encoding, self.desk.options.transcoded) = (Some(Encoding::UTF_8), Some(encoding));
+            self.source.transcode(self.buffer.take_bytes(), encoding);
+            (self.decoder.options.encoding, self.decoder.options.transcoded) = (Some(Encoding::UTF_8), Some(encoding));
         }
         loop {
-            match sniff::sniff(self.feed.window(), self.desk.options.name.as_deref()) {
+            match sniff::sniff(self.buffer.window(), self.decoder.options.name.as_deref()) {
                 // Damage says nothing about the frames after it.
-                Ok(_) if self.feed.end == End::Hole => return Ok(()),
+                Ok(_) if self.buffer.end == End::Hole => return Ok(()),
                 Ok(verdict) => return verdict.map_err(|refusal| self.failure.take().unwrap_or(refusal)),
-                Err(Starved) => {
+                Err(NeedMoreInput) => {
                     // A long wait must not rescan its bytes after every read.
-                    let seen = self.feed.window().bytes.len();
+                    let seen = self.buffer.window().bytes.len();
                     self.refill();
-                    while seen > 1024 && self.feed.window().at(2 * seen).is_err() {
+                    while seen > 1024 && self.buffer.window().at(2 * seen).is_err() {
                         self.refill();
                     }
                 }
@@ -203,6 +224,6 @@ impl<R: Read> Reader<R> {
 
 impl<R> fmt::Debug for Reader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("options", &self.desk.options).finish_non_exhaustive()
+        f.debug_struct("Reader").field("options", &self.decoder.options).finish_non_exhaustive()
     }
 }

@@ -1,10 +1,12 @@
 //! Refuses input that is not PGN at all, and says what it looks like.
 
-use crate::split::{BOM, Kind, Splitter, Starved, Window, is_binary};
-use crate::{Code, Diagnostic, Position};
+use crate::chess::Position;
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::split::{BOM, NeedMoreInput, SegmentKind, Splitter, Window, is_binary};
 
 /// Input that has this much free text before any game is refused.
-const PATIENCE: usize = 1 << 20;
+const LONGEST_PREFACE: usize = 1 << 20;
 
 const EXPORT: &str = "export the games as PGN from the program that made it";
 const UNPACK: &str = "unpack it first";
@@ -33,7 +35,7 @@ const SIGNATURES: [(&[u8], &str, &str); 16] = [
 const CHESSBASE_EXTENSIONS: [&str; 8] = [".cbh", ".cbv", ".cbg", ".cbz", ".cbf", ".cbone", ".2cbh", ".ctg"];
 
 /// Judges the start of the input. It starves until it has seen a game begin, or enough that is none.
-pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<(), Diagnostic>, Starved> {
+pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<(), Diagnostic>, NeedMoreInput> {
     start.at(64)?;
     let text = start.bytes.strip_prefix(BOM).unwrap_or(start.bytes).trim_ascii_start();
     let opens_with =
@@ -41,13 +43,13 @@ pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<(), 
     if let Some((_, what, advice)) = SIGNATURES.iter().find(|(signature, ..)| opens_with(signature)) {
         return Ok(Err(refusal(what, advice)));
     }
-    let (mut splitter, mut position) = (Splitter::new(PATIENCE), 0);
-    while position < PATIENCE && !splitter.is_at_game() {
+    let (mut splitter, mut position) = (Splitter::new(LONGEST_PREFACE), 0);
+    while position < LONGEST_PREFACE && !splitter.is_at_game() {
         let before = position;
         match splitter.next(start, &mut position, &mut Vec::new()) {
-            Ok(Some(cut)) if matches!(cut.kind, Kind::Text { .. }) => {}
+            Ok(Some(segment)) if matches!(segment.kind, SegmentKind::Text { .. }) => {}
             Ok(None) => break,
-            Err(Starved) if !splitter.is_at_game() => return Err(Starved),
+            Err(NeedMoreInput) if !splitter.is_at_game() => return Err(NeedMoreInput),
             _ => return judge_game(start, before, name),
         }
     }
@@ -58,13 +60,13 @@ pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<(), 
 }
 
 /// After binary data, what looks like the start of a game may be chance. Only a run of tags is proof.
-fn judge_game(start: Window<'_>, game: usize, name: Option<&str>) -> Result<Result<(), Diagnostic>, Starved> {
+fn judge_game(start: Window<'_>, game: usize, name: Option<&str>) -> Result<Result<(), Diagnostic>, NeedMoreInput> {
     // Padding is no sign of anything.
     if start.bytes[..game].iter().filter(|&&byte| byte != 0 && is_binary(byte)).count() <= 8 + game / 32 {
         return Ok(Ok(()));
     }
     let mut no_run_before = 0;
-    for index in memchr::memchr_iter(b'[', start.ending_at(PATIENCE).bytes) {
+    for index in memchr::memchr_iter(b'[', start.ending_at(LONGEST_PREFACE).bytes) {
         if index >= no_run_before {
             match start.run(index)? {
                 Ok(()) => return Ok(Ok(())),
@@ -72,7 +74,7 @@ fn judge_game(start: Window<'_>, game: usize, name: Option<&str>) -> Result<Resu
             }
         }
     }
-    start.at(PATIENCE)?;
+    start.at(LONGEST_PREFACE)?;
     Ok(Err(describe(start.bytes, name.unwrap_or_default())))
 }
 

@@ -13,8 +13,9 @@ use super::decompress::Decoder;
 use super::file::{Counted, FileRange, Progress, SharedFile, read_start};
 use super::format::{Format, MAGIC_LEN, refusal};
 use super::hole::StopAtHole;
-use super::{Encoding, ReadOptions};
-use crate::Code;
+use crate::code::Code;
+use crate::encoding::Encoding;
+use crate::options::ReadOptions;
 
 /// The size of the parts of a plain file, and of the blocks that threads work on.
 pub(super) const BLOCK: usize = 256 << 10;
@@ -27,26 +28,26 @@ pub(super) type Part = Box<dyn Read + Send>;
 pub(super) type Parts = Box<dyn Iterator<Item = io::Result<Part>> + Send>;
 
 /// A reader with some bytes put back.
-type Rewound<R> = Chain<Cursor<Vec<u8>>, R>;
+type WithPrefix<R> = Chain<Cursor<Vec<u8>>, R>;
 
-pub(super) struct Source<R> {
+pub(super) struct ByteSource<R> {
     ready: VecDeque<Part>,
     rest: Rest<R>,
 }
 
 enum Rest<R> {
     Unopened(Counted<R>),
-    Stream(Decoder<Rewound<Counted<R>>>),
+    Stream(Decoder<WithPrefix<Counted<R>>>),
     /// A pzstd stream, and the bytes of its next header that have been read.
     #[cfg(feature = "zstd")]
     Frames(Counted<R>, Vec<u8>, super::zstd::Contexts),
-    Transcoded(Box<DecodeReaderBytes<StopAtHole<Source<R>>, Vec<u8>>>),
+    Transcoded(Box<DecodeReaderBytes<StopAtHole<ByteSource<R>>, Vec<u8>>>),
     Parts(Parts),
     Done,
 }
 
-impl Source<File> {
-    pub fn from_path(path: &Path, options: &ReadOptions) -> io::Result<(Source<File>, Progress)> {
+impl ByteSource<File> {
+    pub fn from_path(path: &Path, options: &ReadOptions) -> io::Result<(ByteSource<File>, Progress)> {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.is_dir() {
@@ -55,7 +56,7 @@ impl Source<File> {
         // Pipes and the files of /proc have no length.
         if !metadata.is_file() || metadata.len() == 0 && options.shard.is_none() {
             let progress = Progress::new(None);
-            let source = Source::from_reader(file, &progress);
+            let source = ByteSource::from_reader(file, &progress);
             return if options.shard.is_some() { Err(unshardable()) } else { Ok((source, progress)) };
         }
         let (file, len) = (SharedFile::new(file), metadata.len());
@@ -64,7 +65,7 @@ impl Source<File> {
         }
         let progress = Progress::new(Some(len));
         let format = Format::of(&read_start(&mut file.range(0..len), MAGIC_LEN)?);
-        Ok((Source::from_parts(parts_of(&file, 0..len, format, &progress)), progress))
+        Ok((ByteSource::from_parts(parts_of(&file, 0..len, format, &progress)), progress))
     }
 }
 
@@ -79,7 +80,7 @@ pub(super) fn parts_of(file: &SharedFile, range: Range<u64>, format: Format, pro
         Format::Plain => {}
         #[cfg(feature = "zstd")]
         Format::Zstd => return frames_of(file, range, progress),
-        _ => return into_parts(Source::from_reader(file.range(range), &progress)),
+        _ => return into_parts(ByteSource::from_reader(file.range(range), &progress)),
     }
     let starts = range.clone().step_by(BLOCK);
     Box::new(
@@ -89,7 +90,7 @@ pub(super) fn parts_of(file: &SharedFile, range: Range<u64>, format: Format, pro
     )
 }
 
-fn into_parts(mut source: Source<FileRange>) -> Parts {
+fn into_parts(mut source: ByteSource<FileRange>) -> Parts {
     Box::new(std::iter::from_fn(move || source.next_part().transpose()))
 }
 
@@ -109,23 +110,23 @@ fn frames_of(file: SharedFile, mut range: Range<u64>, progress: Progress) -> Par
         }
         // Whatever is not a whole announced frame is read, and judged, as a pipe's bytes would be.
         let stream = || Rest::Frames(progress.count(file.range(range.clone())), Vec::new(), contexts.clone());
-        rest.get_or_insert_with(|| into_parts(Source { ready: VecDeque::new(), rest: stream() })).next()
+        rest.get_or_insert_with(|| into_parts(ByteSource { ready: VecDeque::new(), rest: stream() })).next()
     }))
 }
 
-impl<R: Read> Source<R> {
-    pub fn from_reader(reader: R, progress: &Progress) -> Source<R> {
-        Source { ready: VecDeque::new(), rest: Rest::Unopened(progress.count(reader)) }
+impl<R: Read> ByteSource<R> {
+    pub fn from_reader(reader: R, progress: &Progress) -> ByteSource<R> {
+        ByteSource { ready: VecDeque::new(), rest: Rest::Unopened(progress.count(reader)) }
     }
 
-    pub fn from_parts(parts: Parts) -> Source<R> {
-        Source { ready: VecDeque::new(), rest: Rest::Parts(parts) }
+    pub fn from_parts(parts: Parts) -> ByteSource<R> {
+        ByteSource { ready: VecDeque::new(), rest: Rest::Parts(parts) }
     }
 
     /// Puts back the bytes that have been read, and turns everything into UTF-8.
     pub fn transcode(&mut self, read: Vec<u8>, encoding: Encoding) {
         self.ready.push_front(Box::new(Cursor::new(read)));
-        let raw = std::mem::replace(self, Source { ready: VecDeque::new(), rest: Rest::Done });
+        let raw = std::mem::replace(self, ByteSource { ready: VecDeque::new(), rest: Rest::Done });
         let decoder = DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding.0))
             .bom_override(true)
@@ -171,7 +172,7 @@ impl<R: Read> Source<R> {
     }
 }
 
-impl<R: Read + Send + 'static> Source<R> {
+impl<R: Read + Send + 'static> ByteSource<R> {
     pub fn next_part(&mut self) -> io::Result<Option<Part>> {
         self.advance()?;
         Ok(self.ready.pop_front().or_else(|| match std::mem::replace(&mut self.rest, Rest::Done) {
@@ -182,7 +183,7 @@ impl<R: Read + Send + 'static> Source<R> {
     }
 }
 
-impl<R: Read> Read for Source<R> {
+impl<R: Read> Read for ByteSource<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             self.advance()?;
@@ -203,12 +204,12 @@ impl<R: Read> Read for Source<R> {
 /// The decompression of a [`Reader`](crate::Reader) alone, for input that is not PGN.
 ///
 /// It tells zstd, gzip, bzip2 and zip by their first bytes, and passes anything else through.
-pub struct Decompressor<R>(StopAtHole<Source<R>>);
+pub struct Decompressor<R>(StopAtHole<ByteSource<R>>);
 
 impl<R: Read> Decompressor<R> {
     /// Wraps a source of bytes.
     pub fn new(reader: R) -> Decompressor<R> {
-        Decompressor(StopAtHole::new(Source::from_reader(reader, &Progress::new(None))))
+        Decompressor(StopAtHole::new(ByteSource::from_reader(reader, &Progress::new(None))))
     }
 }
 

@@ -9,7 +9,8 @@ use flate2::{Crc, Decompress, FlushDecompress, Status};
 
 use super::format::refusal;
 use super::lookahead::Lookahead;
-use crate::{Code, Encoding};
+use crate::code::Code;
+use crate::encoding::Encoding;
 
 const ENCRYPTED: u16 = 1;
 const SIZES_FOLLOW: u16 = 8;

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 use zstd::zstd_safe::{DCtx, DParameter, InBuffer, OutBuffer, ResetDirective, get_error_name};
 
 use super::format::{Format, code_of};
-use crate::{Code, Diagnostic};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
 
 /// The skippable frame with which pzstd announces the length of the next one.
 pub(super) const HEADER_LEN: usize = 12;
@@ -113,7 +114,7 @@ impl<R: BufRead> Read for Stream<R> {
         }
         self.decode(buffer).map_err(|error| {
             let cause = error.to_string();
-            let error = Format::Zstd.blame(error);
+            let error = Format::Zstd.describe_error(error);
             if self.extent != Extent::Frame || code_of(&error).is_none() {
                 return error;
             }

@@ -1,10 +1,13 @@
 //! From a game's bytes to its text: encodings and escapes.
 
+use super::locate::{boundary, locate};
 use super::{Record, span};
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::encoding::Encoding;
 use crate::split::{Form, TagSpan};
-use crate::syntax::{Note, Notes};
+use crate::syntax::{Problem, Warnings};
 use crate::text::quoted;
-use crate::{Code, Diagnostic, Encoding, Severity};
 
 /// A game in UTF-8, with the places of its parts.
 #[derive(Default)]
@@ -14,39 +17,42 @@ pub(super) struct Decoded {
     pub movetext: usize,
 }
 
-impl Record<'_> {
-    /// Says what is doubtful about the decoding. `is_overruled` if valid UTF-8 was read as something else.
-    pub(super) fn judge_encoding(&self, guess: Option<Encoding>, is_overruled: bool) -> Result<(), Diagnostic> {
-        let invalid = |at: usize, encoding| {
-            Err(self.locate(
-                &Note::new(Code::BadEncoding, at..at, format!("the text is not valid {encoding}")),
-                Severity::Error,
-            ))
-        };
-        if let Some(encoding) = self.options.transcoded.filter(|encoding| !encoding.is_unicode())
-            && let Some(at) = self.text.find(char::REPLACEMENT_CHARACTER)
-        {
-            return invalid(at, encoding);
-        }
-        let Some(encoding) = guess.or(self.options.encoding.filter(|_| is_overruled)) else { return Ok(()) };
-        // Up to the first bad byte, the decoded text is the input, unless a valid tag was mixed in.
-        let ascii = ascii_len(self.raw);
-        let same = self.text.bytes().zip(self.raw).skip(ascii).take_while(|(decoded, raw)| decoded == *raw).count();
-        let first = self.boundary(ascii + same);
-        let (code, message, hint) = if is_overruled {
-            (
-                Code::BadEncoding,
-                "the text is valid UTF-8, but is read as ",
-                "without [[encoding]], each game's is told by itself",
-            )
-        } else if self.options.encoding.is_some() {
-            return invalid(first, Encoding::UTF_8);
-        } else {
-            (Code::GuessedEncoding, "the text is not UTF-8, and is read as ", "if that is wrong, pass [[encoding]]")
-        };
-        self.notes.fixed(code, first..first, message, encoding.name(), Some(hint));
-        Ok(())
+/// Says what is doubtful about the decoding. `is_overruled` if valid UTF-8 was read as something else.
+pub(crate) fn judge_encoding(
+    record: &Record<'_>,
+    guess: Option<Encoding>,
+    is_overruled: bool,
+) -> Result<(), Diagnostic> {
+    let invalid = |at: usize, encoding| {
+        Err(locate(
+            record,
+            &Problem::new(Code::BadEncoding, at..at, format!("the text is not valid {encoding}")),
+            Severity::Error,
+        ))
+    };
+    if let Some(encoding) = record.options.transcoded.filter(|encoding| !encoding.is_unicode())
+        && let Some(at) = record.text.find(char::REPLACEMENT_CHARACTER)
+    {
+        return invalid(at, encoding);
     }
+    let Some(encoding) = guess.or(record.options.encoding.filter(|_| is_overruled)) else { return Ok(()) };
+    // Up to the first bad byte, the decoded text is the input, unless a valid tag was mixed in.
+    let ascii = ascii_len(record.raw);
+    let same = record.text.bytes().zip(record.raw).skip(ascii).take_while(|(decoded, raw)| decoded == *raw).count();
+    let first = boundary(record, ascii + same);
+    let (code, message, hint) = if is_overruled {
+        (
+            Code::BadEncoding,
+            "the text is valid UTF-8, but is read as ",
+            "without [[encoding]], each game's is told by itself",
+        )
+    } else if record.options.encoding.is_some() {
+        return invalid(first, Encoding::UTF_8);
+    } else {
+        (Code::GuessedEncoding, "the text is not UTF-8, and is read as ", "if that is wrong, pass [[encoding]]")
+    };
+    record.warnings.fixed(code, first..first, message, encoding.name(), Some(hint));
+    Ok(())
 }
 
 impl Decoded {
@@ -87,7 +93,7 @@ fn ascii_len(bytes: &[u8]) -> usize {
 }
 
 /// Undoes `\"` and `\\`. Any other backslash stands for itself.
-pub(super) fn unescape(text: &str, tag: &TagSpan, notes: &Notes) -> String {
+pub(super) fn unescape(text: &str, tag: &TagSpan, warnings: &Warnings) -> String {
     let written = if tag.form == Form::Plain { "" } else { text.get(span(tag.value)).unwrap_or_default() };
     let (mut value, mut chars, mut repaired) = (String::new(), written.chars().peekable(), tag.form == Form::Repaired);
     while let Some(c) = chars.next() {
@@ -98,7 +104,7 @@ pub(super) fn unescape(text: &str, tag: &TagSpan, notes: &Notes) -> String {
     if repaired {
         let name = quoted(text.get(span(tag.name)).unwrap_or_default());
         let message = || format!("the quotes or backslashes of tag {name} are wrong; it is read as {}", quoted(&value));
-        notes.warn(Code::RepairedTag, span((tag.start, tag.end)), message);
+        warnings.warn(Code::RepairedTag, span((tag.start, tag.end)), message);
     }
     value
 }

@@ -1,6 +1,8 @@
 use std::borrow::Cow;
 
-use crate::{Diagnostic, Encoding, Record};
+use super::Record;
+use crate::diagnostic::Diagnostic;
+use crate::encoding::Encoding;
 
 /// One piece of a PGN input. Together the pieces hold all of it but the white space between games.
 #[derive(Debug)]

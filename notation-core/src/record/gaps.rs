@@ -1,9 +1,9 @@
 //! What stands between a game's tags.
 
 use super::{Record, span};
-use crate::Code;
-use crate::syntax::{Sink, Span};
-use crate::text::quoted;
+use crate::code::Code;
+use crate::syntax::Sink;
+use crate::text::{Span, quoted};
 
 /// One line's worth of text between tags.
 enum Gap {
@@ -13,50 +13,48 @@ enum Gap {
     Stray(Span),
 }
 
-impl Record<'_> {
-    fn gaps(&self) -> impl Iterator<Item = Gap> {
-        let ends = self.tags.iter().skip(1).map(|tag| tag.start).chain([self.movetext as u32]);
-        let gaps = self.tags.iter().zip(ends).map(|(tag, end)| span((tag.end, end)));
-        let is_space = |c: char| matches!(c, ' ' | '\t'..='\r' | '\x1a' | '\u{feff}');
-        gaps.filter(|gap| !matches!(self.text.as_bytes()[gap.clone()], [] | [b'\n'] | [b'\r', b'\n'])).flat_map(
-            move |gap| {
-                let mut next = gap.start;
-                self.text[gap.clone()].split(['\n', '\r']).filter_map(move |line| {
-                    let (start, end) = (next, next + line.len());
-                    next = end + 1;
-                    let word = end - line.trim_start_matches(is_space).len();
-                    Some(match self.text[word..end].chars().next()? {
-                        '%' if word == start && start > gap.start => Gap::EscapeLine(start..end),
-                        ';' => Gap::Comment(word + 1..end),
-                        _ => Gap::Stray(word..start + line.trim_end_matches(is_space).len()),
-                    })
+fn gaps(record: &Record<'_>) -> impl Iterator<Item = Gap> {
+    let ends = record.tags.iter().skip(1).map(|tag| tag.start).chain([record.movetext as u32]);
+    let gaps = record.tags.iter().zip(ends).map(|(tag, end)| span((tag.end, end)));
+    let is_space = |c: char| matches!(c, ' ' | '\t'..='\r' | '\x1a' | '\u{feff}');
+    gaps.filter(|gap| !matches!(record.text.as_bytes()[gap.clone()], [] | [b'\n'] | [b'\r', b'\n'])).flat_map(
+        move |gap| {
+            let mut next = gap.start;
+            record.text[gap.clone()].split(['\n', '\r']).filter_map(move |line| {
+                let (start, end) = (next, next + line.len());
+                next = end + 1;
+                let word = end - line.trim_start_matches(is_space).len();
+                Some(match record.text[word..end].chars().next()? {
+                    '%' if word == start && start > gap.start => Gap::EscapeLine(start..end),
+                    ';' => Gap::Comment(word + 1..end),
+                    _ => Gap::Stray(word..start + line.trim_end_matches(is_space).len()),
                 })
-            },
-        )
-    }
+            })
+        },
+    )
+}
 
-    /// Hands a sink the `%` lines and comments between the tags. Stray text counts as a comment, unless
-    /// it is only a `]` or a `*` too many.
-    pub(crate) fn feed_gaps(&self, sink: &mut impl Sink) {
-        for gap in self.gaps() {
-            match gap {
-                Gap::EscapeLine(line) => sink.escape_line(line),
-                Gap::Comment(text) => sink.comment(text, 0),
-                Gap::Stray(text) if self.text[text.clone()].starts_with('{') => {
-                    sink.comment(text.start + 1..text.end - 1, 0)
-                }
-                Gap::Stray(text) if self.text[text.clone()].trim_matches([']', '*']).is_empty() => {}
-                Gap::Stray(text) => sink.comment(text, 0),
+/// Hands a sink the `%` lines and comments between the tags. Stray text counts as a comment, unless
+/// it is only a `]` or a `*` too many.
+pub(crate) fn feed_gaps(record: &Record<'_>, sink: &mut impl Sink) {
+    for gap in gaps(record) {
+        match gap {
+            Gap::EscapeLine(line) => sink.escape_line(line),
+            Gap::Comment(text) => sink.comment(text, 0),
+            Gap::Stray(text) if record.text[text.clone()].starts_with('{') => {
+                sink.comment(text.start + 1..text.end - 1, 0)
             }
+            Gap::Stray(text) if record.text[text.clone()].trim_matches([']', '*']).is_empty() => {}
+            Gap::Stray(text) => sink.comment(text, 0),
         }
     }
+}
 
-    pub(super) fn note_stray_text(&self) {
-        for gap in self.gaps() {
-            if let Gap::Stray(text) = gap {
-                let message = || format!("{} stands among the tags", quoted(&self.text[text.clone()]));
-                self.notes.warn(Code::RepairedTag, text.clone(), message);
-            }
+pub(crate) fn warn_of_stray_text(record: &Record<'_>) {
+    for gap in gaps(record) {
+        if let Gap::Stray(text) = gap {
+            let message = || format!("{} stands among the tags", quoted(&record.text[text.clone()]));
+            record.warnings.warn(Code::RepairedTag, text.clone(), message);
         }
     }
 }

@@ -1,50 +1,52 @@
 //! One game as text, and the work that can be asked of it.
 
-mod check;
-mod copier;
 mod decode;
-mod desk;
+mod decoder;
 mod entry;
 mod gaps;
-mod locate;
-mod main_line;
-mod movetext;
-mod plies;
+pub(crate) mod locate;
+pub(crate) mod parse;
 mod selector;
-mod setup;
+pub(crate) mod setup;
 mod size;
-mod strict;
-mod tree;
+pub(crate) mod tree;
 
 use std::fmt;
 
-pub use copier::Copier;
-pub(crate) use desk::Desk;
+pub(crate) use decoder::RecordDecoder;
 pub use entry::{Entry, Passage};
-pub use main_line::MainLine;
 pub use selector::TagSelector;
-pub(crate) use tree::parse_movetext;
 
+use self::locate::{locate, locate_all};
+use self::parse::{input, parse};
+use self::setup::{playable_start, setup, unplayed_variant};
+use self::tree::build;
+use crate::chess::Position;
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::game::{Builder, Game, Movetext, WriteOptions};
+use crate::options::ReadOptions;
 use crate::split::{Form, Place, TagSpan};
-use crate::syntax::{Notes, Span};
-use crate::{Outcome, ReadOptions};
+use crate::syntax::{self, Problem, Warnings, closing_result};
+use crate::text::Span;
+use crate::values::Outcome;
 
 /// One game, split from its input and decoded, with its moves still unread.
 ///
-/// Tags cost nothing more. For the moves, use a [`MainLine`] or [`Record::to_game`].
+/// Tags cost nothing more. For the moves, use a [`MainLine`](crate::MainLine) or [`Record::to_game`].
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
-    raw: &'a [u8],
-    text: &'a str,
-    tags: &'a [TagSpan],
+    pub(crate) raw: &'a [u8],
+    pub(crate) text: &'a str,
+    pub(crate) tags: &'a [TagSpan],
     /// By tag, the values that differ from their text. Empty if all are plain.
-    unescaped: &'a [String],
-    movetext: usize,
+    pub(crate) unescaped: &'a [String],
+    pub(crate) movetext: usize,
     /// Whether the splitter found a standard result at the end.
-    terminated: bool,
-    place: &'a Place,
-    options: &'a ReadOptions,
-    notes: &'a Notes,
+    pub(crate) terminated: bool,
+    pub(crate) place: &'a Place,
+    pub(crate) options: &'a ReadOptions,
+    pub(crate) warnings: &'a Warnings,
 }
 
 impl<'a> Record<'a> {
@@ -113,8 +115,83 @@ impl<'a> Record<'a> {
         tagged.filter(|&outcome| outcome != Outcome::Unknown).or_else(|| self.terminator()).unwrap_or_default()
     }
 
+    /// The warnings from the work done on this game so far, in order.
+    ///
+    /// Past a thousand, only the first of each further kind is listed.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        locate_all(self, &self.warnings.sorted(self.text), Severity::Warning)
+    }
+
+    /// Whether [`Record::warnings`] has any. This costs nothing.
     #[inline]
-    fn find_tag(&self, name: &str) -> Option<usize> {
+    pub fn has_warnings(&self) -> bool {
+        !self.warnings.is_empty()
+    }
+
+    /// An error about this game as a whole, placed at its start.
+    #[cold]
+    pub fn error(&self, code: Code, message: impl fmt::Display) -> Diagnostic {
+        locate(self, &Problem::new(code, 0..0, message.to_string()), Severity::Error)
+    }
+
+    /// An error about the tag at this place in [`Record::tags`], placed at its value.
+    #[cold]
+    pub fn tag_error(&self, index: usize, code: Code, message: impl fmt::Display) -> Diagnostic {
+        let place = if index < self.tags.len() { self.value_span(index) } else { 0..0 };
+        locate(self, &Problem::new(code, place, message.to_string()), Severity::Error)
+    }
+
+    /// The moves, comments and variations as they are written, with no board.
+    pub fn to_movetext(&self) -> Result<Movetext, Diagnostic> {
+        let mut builder = Builder::new(self.text, self.warnings);
+        let terminator = parse(self, &mut builder).map_err(|fault| locate(self, &fault, Severity::Error))?;
+        Ok(builder.finish(terminator.unwrap_or_default()).0)
+    }
+
+    /// The whole game. Every variation is played, and moves become canonical SAN.
+    ///
+    /// A variant that is not played is only parsed.
+    pub fn to_game(&self) -> Result<Game, Diagnostic> {
+        build(self).map_err(|fault| locate(self, &fault, Severity::Error))
+    }
+
+    /// Reads the game, lets `edit` change it, and appends it in export format with its `%` lines.
+    ///
+    /// After an error nothing has been appended. The error has [`Severity::Warning`] if the game is
+    /// of a variant with a notation of its own, which is not a fault of the game.
+    pub fn rewrite(
+        &self,
+        options: &WriteOptions,
+        edit: impl FnOnce(&mut Game),
+        out: &mut Vec<u8>,
+    ) -> Result<(), Diagnostic> {
+        let mut game = build(self).map_err(|fault| match setup(self) {
+            Ok(None) if fault.code == Code::UnexpectedText => locate(self, &unplayed_variant(self), Severity::Warning),
+            _ => locate(self, &fault, Severity::Error),
+        })?;
+        edit(&mut game);
+        game.append_to(options, out);
+        Ok(())
+    }
+
+    /// The result that ends the movetext, if there is one.
+    pub fn terminator(&self) -> Option<Outcome> {
+        let parsed = || syntax::parse(input(self), self.options.parse_options, &Warnings::default(), &mut ());
+        let movetext = &self.text.as_bytes()[self.movetext..];
+        // A result may also end a `;` comment, where it does not count.
+        let plain = closing_result(movetext);
+        plain.filter(|_| memchr::memchr2(b';', b'%', movetext).is_none()).or_else(|| parsed().unwrap_or(plain))
+    }
+
+    /// The position of the FEN tag, or the standard one.
+    ///
+    /// It is an error if the FEN is wrong, or the game is of a variant other than Chess960.
+    pub fn start_position(&self) -> Result<Position, Diagnostic> {
+        playable_start(self).map_err(|fault| locate(self, &fault, Severity::Error))
+    }
+
+    #[inline]
+    pub(crate) fn find_tag(&self, name: &str) -> Option<usize> {
         let same_length = |tag: &TagSpan| (tag.name.1 - tag.name.0) as usize == name.len();
         self.tags.iter().rposition(|tag| {
             same_length(tag) && self.text.as_bytes()[span(tag.name)].eq_ignore_ascii_case(name.as_bytes())
@@ -122,25 +199,25 @@ impl<'a> Record<'a> {
     }
 
     #[inline]
-    fn name_at(&self, index: usize) -> &'a str {
+    pub(crate) fn name_at(&self, index: usize) -> &'a str {
         self.text.get(span(self.tags[index].name)).unwrap_or_default()
     }
 
     #[inline]
-    fn value_at(&self, index: usize) -> &'a str {
+    pub(crate) fn value_at(&self, index: usize) -> &'a str {
         match self.tags[index] {
             TagSpan { form: Form::Plain, value, .. } => self.text.get(span(value)).unwrap_or_default(),
             _ => self.unescaped.get(index).map_or("", String::as_str),
         }
     }
 
-    fn value_span(&self, index: usize) -> Span {
+    pub(crate) fn value_span(&self, index: usize) -> Span {
         span(self.tags[index].value)
     }
 }
 
 #[inline]
-fn span((start, end): (u32, u32)) -> Span {
+pub(crate) fn span((start, end): (u32, u32)) -> Span {
     start as usize..end as usize
 }
 

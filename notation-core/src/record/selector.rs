@@ -1,7 +1,8 @@
 use super::{Record, span};
+use crate::code::Code;
+use crate::game::same_name;
 use crate::split::TagSpan;
 use crate::text::quoted;
-use crate::{Code, same_name};
 
 /// Names up to this long are remembered by their bytes.
 const KEY_BYTES: usize = 16;
@@ -106,7 +107,7 @@ impl TagSelector {
             if matching()
                 .any(|other| other != chosen && record.name_at(other).eq_ignore_ascii_case(record.name_at(chosen)))
             {
-                record.note_repeated_tag(chosen);
+                warn_of_repeated_tag(record, chosen);
             }
         }
     }
@@ -149,11 +150,9 @@ impl Memory {
     }
 }
 
-impl Record<'_> {
-    pub(super) fn note_repeated_tag(&self, index: usize) {
-        let (name, value) = (quoted(self.name_at(index)), quoted(self.value_at(index)));
-        self.notes.warn(Code::RepeatedTag, span(self.tags[index].name), || {
-            format!("tag {name} is repeated; its value is taken to be {value}")
-        });
-    }
+pub(crate) fn warn_of_repeated_tag(record: &Record<'_>, index: usize) {
+    let (name, value) = (quoted(record.name_at(index)), quoted(record.value_at(index)));
+    record.warnings.warn(Code::RepeatedTag, span(record.tags[index].name), || {
+        format!("tag {name} is repeated; its value is taken to be {value}")
+    });
 }

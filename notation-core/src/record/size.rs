@@ -1,8 +1,13 @@
 //! Refuses a game whose text is within the size limit, but whose tree or columns would exhaust memory.
 
 use super::Record;
-use crate::syntax::{self, Fault, Note, Notes, Parsed, Sink, Span};
-use crate::{Code, Nag, San};
+use super::gaps::feed_gaps;
+use super::parse::input;
+use crate::chess::San;
+use crate::code::Code;
+use crate::syntax::{self, Fault, Parsed, Problem, Sink, Warnings};
+use crate::text::Span;
+use crate::values::Nag;
 
 /// No shorter game can reach the limit, so it is not measured.
 pub(super) const MEASURED_FROM: usize = 1 << 20;
@@ -39,18 +44,16 @@ impl Sink for TreeSize {
     }
 }
 
-impl Record<'_> {
-    #[cold]
-    pub(super) fn check_tree_size(&self) -> Result<(), Fault> {
-        let mut size = TreeSize(0);
-        self.feed_gaps(&mut size);
-        // A fault in the movetext is reported when it is read in earnest.
-        let _ = syntax::parse(self.input(), self.options.dialect, &Notes::default(), &mut size);
-        let limit = GROWTH as u64 * self.options.max_game_bytes.max(DEFAULT_LIMIT) as u64;
-        if size.0 <= limit {
-            return Ok(());
-        }
-        let message = format!("the game has too many moves and notes to hold in {} MiB of memory", limit >> 20);
-        Err(Note::new(Code::GameTooLarge, 0..0, message).hint("raise the limit with [[max_game_bytes]]"))
+#[cold]
+pub(crate) fn check_tree_size(record: &Record<'_>) -> Result<(), Fault> {
+    let mut size = TreeSize(0);
+    feed_gaps(record, &mut size);
+    // A fault in the movetext is reported when it is read in earnest.
+    let _ = syntax::parse(input(record), record.options.parse_options, &Warnings::default(), &mut size);
+    let limit = GROWTH as u64 * record.options.max_game_bytes.max(DEFAULT_LIMIT) as u64;
+    if size.0 <= limit {
+        return Ok(());
     }
+    let message = format!("the game has too many moves and notes to hold in {} MiB of memory", limit >> 20);
+    Err(Problem::new(Code::GameTooLarge, 0..0, message).hint("raise the limit with [[max_game_bytes]]"))
 }

@@ -6,9 +6,16 @@ use std::{fmt, fs};
 
 use foldhash::fast::FixedState;
 
-use super::needs::{home_pawns, is_irreversible};
-use crate::text::printable;
-use crate::{Code, Decompressor, Diagnostic, Eco, Game, Position, PositionKey, Reader, Record, is_unknown};
+use super::prerequisites::{home_pawns, is_irreversible};
+use crate::chess::{Position, PositionKey};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::game::Game;
+use crate::input::{Decompressor, Reader};
+use crate::record::Record;
+use crate::record::parse::visit_positions;
+use crate::text::{is_unknown, printable};
+use crate::values::Eco;
 
 /// A named opening.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -85,7 +92,7 @@ impl OpeningBook {
     /// It is an error if a move is broken while the book is still within reach.
     pub fn classify(&self, record: &Record<'_>) -> Result<Option<&Opening>, Diagnostic> {
         let mut opening = None;
-        let replayed = record.visit_positions(false, |position, played, _| {
+        let replayed = visit_positions(record, false, |position, played, _| {
             if is_irreversible(played) && !self.is_within_reach(position) {
                 return ControlFlow::Break(());
             }
@@ -161,7 +168,7 @@ impl OpeningBook {
                 .map_err(|_| Diagnostic::new(Code::BadValue, format!("{} is not UTF-8 text", shown(path))))?;
             return self.add_tsv(text, &shown(path));
         }
-        self.add_pgn(crate::ReadOptions::new().name(path.display().to_string()).from_reader(bytes.as_slice()))
+        self.add_pgn(crate::options::ReadOptions::new().name(path.display().to_string()).from_reader(bytes.as_slice()))
     }
 
     fn add_tsv(&mut self, text: &str, file: &str) -> Result<(), Diagnostic> {
@@ -180,7 +187,7 @@ impl OpeningBook {
             return Err("expected an ECO code, a name and moves, with tabs between them".into());
         };
         let mut position = Position::new();
-        let movetext = moves.parse::<crate::Movetext>().map_err(|error| error.message().to_owned())?;
+        let movetext = moves.parse::<crate::game::Movetext>().map_err(|error| error.message().to_owned())?;
         for node in movetext.line().nodes() {
             position.play_san(node.san())?;
         }
@@ -191,7 +198,7 @@ impl OpeningBook {
     fn add_pgn(&mut self, mut reader: Reader<&[u8]>) -> Result<(), Diagnostic> {
         while let Some(record) = reader.next_record() {
             let record = record?;
-            let mut line = crate::MainLine::new().replay(true);
+            let mut line = crate::main_line::MainLine::new().replay(true);
             line.read(&record)?;
             if line.sans().is_empty() && record.tag("FEN").is_none() {
                 continue;

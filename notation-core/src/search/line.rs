@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Color, Move, Position};
+use crate::chess::{Color, Move, Position};
 
 /// The line of play that is being read, and those that it is a variation of.
 #[derive(Clone, Default)]

@@ -1,8 +1,9 @@
 use std::str::FromStr;
 
-use super::needs::Needs;
+use super::prerequisites::Prerequisites;
 use crate::chess::spelling::DASHES;
-use crate::{Color, ParseError, Position, Role};
+use crate::chess::{Color, Position, Role};
+use crate::text::ParseError;
 
 /// The pieces that each side has, White's first: `KRP-KR`.
 ///
@@ -44,8 +45,8 @@ impl Material {
         Material { sides: [self.sides[1], self.sides[0]] }
     }
 
-    pub(super) fn needs(&self) -> Needs {
-        Needs { counts: self.sides.map(|side| side.map(|count| count.least)), home_pawns: 0 }
+    pub(super) fn needs(&self) -> Prerequisites {
+        Prerequisites { counts: self.sides.map(|side| side.map(|count| count.least)), home_pawns: 0 }
     }
 }
 

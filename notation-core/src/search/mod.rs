@@ -3,8 +3,8 @@
 mod book;
 mod line;
 mod material;
-mod needs;
 mod pattern;
+mod prerequisites;
 mod query;
 
 pub use book::{Opening, OpeningBook};

@@ -1,7 +1,8 @@
 use std::str::FromStr;
 
-use super::needs::{Needs, PAWN_HOMES};
-use crate::{Color, ParseError, Piece, Position, Role, Square};
+use super::prerequisites::{PAWN_HOMES, Prerequisites};
+use crate::chess::{Color, Piece, Position, Role, Square};
+use crate::text::ParseError;
 
 /// What may stand on a square: a bit for each piece's code, and bit 0 for nothing.
 type Cell = u16;
@@ -79,8 +80,8 @@ impl Pattern {
         Pattern::new(ranks.collect(), self.turn.map(|turn| !turn))
     }
 
-    pub(super) fn needs(&self) -> Needs {
-        let mut needs = Needs::default();
+    pub(super) fn needs(&self) -> Prerequisites {
+        let mut needs = Prerequisites::default();
         for piece in pieces() {
             let (color, cell) = (piece.color() as usize, 1 << piece.code());
             let count = |layout: &[Cell; 8]| layout.iter().filter(|&&other| other == cell).count() as u32;

@@ -3,9 +3,14 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::line::Paths;
-use super::needs::{Needs, is_irreversible};
+use super::prerequisites::{Prerequisites, is_irreversible};
 use super::{Material, Pattern};
-use crate::{Code, Color, Diagnostic, Game, Move, Movetext, Position, PositionKey, Record, Tags};
+use crate::chess::{Color, Move, Position, PositionKey};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::game::{Game, Movetext, Tags};
+use crate::record::Record;
+use crate::record::parse::visit_positions;
 
 /// Conditions on what happens in a game. A game matches if it meets each of them at some point.
 ///
@@ -30,7 +35,7 @@ pub struct Search {
 #[derive(Clone, Debug)]
 enum Goal {
     /// The target as it was given, and then with the colours swapped.
-    Board(Vec<(Target, Needs)>),
+    Board(Vec<(Target, Prerequisites)>),
     Line(Vec<Move>),
 }
 
@@ -63,7 +68,7 @@ impl Search {
     #[must_use]
     pub fn position(mut self, position: &Position) -> Search {
         let target = |position: &Position| {
-            (Target::Position { white: position.side(Color::White), key: position.key() }, Needs::of(position))
+            (Target::Position { white: position.side(Color::White), key: position.key() }, Prerequisites::of(position))
         };
         self.goals.push(Goal::Board([position].into_iter().chain(&mirrored(position)).map(target).collect()));
         self
@@ -130,7 +135,7 @@ impl Search {
         }
         let mut progress: SmallVec<[Progress; 2]> = smallvec::smallvec![Progress::default(); self.goals.len()];
         let (mut unmet, mut is_hopeless) = (self.goals.len(), false);
-        record.visit_positions(self.variations, |position, played, depth| {
+        visit_positions(record, self.variations, |position, played, depth| {
             // The alternatives to the move that lost the target have now been seen too.
             if is_hopeless && depth == 0 && progress.iter().any(|goal| goal.is_out_of_reach && !goal.is_met) {
                 return ControlFlow::Break(());

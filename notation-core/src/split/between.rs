@@ -1,8 +1,10 @@
 //! What lies between games: where the next one starts, and what is free text.
+//!
+//! A split point is a place where a game starts whatever came before, so that threads and shards can cut there.
 
 use super::tag_pair::{Form, LOOK_AHEAD};
-use super::window::{Scan, Window, is_blank, is_line_break, trim_end};
-use crate::PieceLetters;
+use super::window::{Scanned, Window, is_blank, is_line_break, trim_end};
+use crate::chess::PieceLetters;
 use crate::chess::spelling::strip_move;
 use crate::syntax::result_at;
 
@@ -13,7 +15,7 @@ impl Window<'_> {
     /// Whether a game with no tags starts here, with White's first move and its number.
     ///
     /// At the start of the input a comment may come first, and any number will do, or none.
-    pub(super) fn opens_moves(self, index: usize, first: bool) -> Scan<bool> {
+    pub(super) fn opens_moves(self, index: usize, first: bool) -> Scanned<bool> {
         let start = if first { self.skip_comments(index)? } else { index };
         match self.numbered_move(start)? {
             Some(opens_game) => Ok(first || opens_game),
@@ -25,7 +27,7 @@ impl Window<'_> {
     }
 
     /// Whether more moves of the same game follow a result, with no blank line between.
-    pub(super) fn moves_go_on(self, index: usize) -> Scan<bool> {
+    pub(super) fn moves_go_on(self, index: usize) -> Scanned<bool> {
         let mut start = self.skip_blanks(index)?;
         if self.at(start)?.is_some_and(is_line_break) {
             start = self.skip_blanks(self.past_line_break(start)?)?;
@@ -40,7 +42,7 @@ impl Window<'_> {
     }
 
     /// If a number and a move stand here, whether that is White's first move.
-    fn numbered_move(self, number: usize) -> Scan<Option<bool>> {
+    fn numbered_move(self, number: usize) -> Scanned<Option<bool>> {
         let dots = self.skip(number, |byte| byte.is_ascii_digit())?;
         let mut word = self.skip(dots, |byte| byte == b'.' || is_blank(byte))?;
         let mut is_black = self.bytes[dots..word].iter().filter(|&&byte| byte == b'.').count() > 1;
@@ -56,19 +58,19 @@ impl Window<'_> {
     }
 
     /// Where the next word starts, if a move with no number stands here.
-    fn past_bare_move(self, index: usize) -> Scan<Option<usize>> {
+    fn past_bare_move(self, index: usize) -> Scanned<Option<usize>> {
         let Some(end) = self.past_move(index)? else { return Ok(None) };
         self.skip_comments(self.skip(end, |byte| b"+#!?".contains(&byte))?).map(Some)
     }
 
-    fn continues_moves(self, index: usize) -> Scan<bool> {
+    fn continues_moves(self, index: usize) -> Scanned<bool> {
         Ok(self.past_move(index)?.is_some()
             || result_at(self.bytes, index).is_some()
             || self.numbered_move(index)?.is_some())
     }
 
     /// The end of a move in any language, if one stands here as a word of its own.
-    pub(super) fn past_move(self, index: usize) -> Scan<Option<usize>> {
+    pub(super) fn past_move(self, index: usize) -> Scanned<Option<usize>> {
         self.at(index + LONGEST_WORD)?;
         let word = &self.bytes[index..self.bytes.len().min(index + LONGEST_WORD)];
         let text = word.utf8_chunks().next().map_or("", |chunk| chunk.valid());
@@ -82,7 +84,7 @@ impl Window<'_> {
     }
 
     /// The first whole tag pair in free text, up to `end`.
-    pub(super) fn next_tag_pair(self, mut index: usize, end: usize) -> Scan<Option<usize>> {
+    pub(super) fn next_tag_pair(self, mut index: usize, end: usize) -> Scanned<Option<usize>> {
         while let Some(distance) = self.bytes.get(index..end).and_then(|rest| memchr::memchr(b'[', rest)) {
             index += distance;
             index = match self.tag_pair(index)? {
@@ -97,7 +99,7 @@ impl Window<'_> {
     /// Whether a game starts at this `[` however the input began, given all of the line before it.
     ///
     /// A run starts a game unless it continues a tag section, which that line rules out.
-    fn is_seam(self, index: usize) -> Scan<bool> {
+    fn is_split_point(self, index: usize) -> Scanned<bool> {
         if !self.starts_line(index) {
             return Ok(false);
         }
@@ -128,9 +130,9 @@ impl Window<'_> {
     }
 
     /// The first place where threads and shards may cut the input.
-    pub fn first_seam(self) -> Scan<Option<usize>> {
+    pub fn first_split_point(self) -> Scanned<Option<usize>> {
         for index in memchr::memchr_iter(b'[', self.bytes) {
-            if self.is_seam(index)? {
+            if self.is_split_point(index)? {
                 return Ok(Some(index));
             }
         }
@@ -138,12 +140,12 @@ impl Window<'_> {
     }
 
     /// The last place that is sure to be such a cut.
-    pub fn last_seam(self) -> Option<usize> {
-        memchr::memrchr_iter(b'[', self.bytes).find(|&index| self.is_seam(index).unwrap_or(false))
+    pub fn last_split_point(self) -> Option<usize> {
+        memchr::memrchr_iter(b'[', self.bytes).find(|&index| self.is_split_point(index).unwrap_or(false))
     }
 
     /// Where reading resumes inside an oversized game: at a run that follows no tag pair.
-    pub(super) fn next_run(self, after_bracket: bool) -> Scan<Option<usize>> {
+    pub(super) fn next_run(self, after_bracket: bool) -> Scanned<Option<usize>> {
         let piece = &self.bytes[..self.bytes.len().min(LOOK_AHEAD)];
         let mut no_run_before = 0;
         for index in memchr::memchr_iter(b'[', piece) {

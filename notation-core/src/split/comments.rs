@@ -1,6 +1,6 @@
 //! Where comments end, for the few that are not found by masks.
 
-use super::window::{Scan, Window};
+use super::window::{Scanned, Window};
 
 /// Where a `{` comment stops.
 enum CommentEnd {
@@ -11,7 +11,7 @@ enum CommentEnd {
 
 impl Window<'_> {
     /// The end of the comments after a result, and whether all of them are closed.
-    pub(super) fn closing_comments(self, mut end: usize) -> Scan<(usize, bool)> {
+    pub(super) fn closing_comments(self, mut end: usize) -> Scanned<(usize, bool)> {
         loop {
             let next = self.skip_space(end)?;
             end = match self.at(next)? {
@@ -25,7 +25,7 @@ impl Window<'_> {
         }
     }
 
-    fn comment(self, open: usize) -> Scan<CommentEnd> {
+    fn comment(self, open: usize) -> Scanned<CommentEnd> {
         let (mut index, mut no_run_before) = (open, 0);
         while let Some(distance) = memchr::memchr2(b'}', b'[', &self.bytes[index..]) {
             index += distance;
@@ -44,7 +44,7 @@ impl Window<'_> {
     }
 
     /// Skips white space and closed `{}` comments.
-    pub(super) fn skip_comments(self, mut index: usize) -> Scan<usize> {
+    pub(super) fn skip_comments(self, mut index: usize) -> Scanned<usize> {
         loop {
             index = self.skip_space(index)?;
             match if self.has(index, b"{")? { self.comment(index)? } else { return Ok(index) } {

@@ -4,8 +4,8 @@ use super::movetext::{MovetextEnd, movetext_end, next_game};
 use super::tag_lines::tag_lines;
 use super::tag_pair::{Form, TagSpan};
 use super::tag_section::{TagSection, TagStep};
-use super::window::{Scan, Window, count_line_breaks, trim_end};
-use crate::vector::{Kernel, Lanes};
+use super::window::{Scanned, Window, count_line_breaks, trim_end};
+use crate::simd::{Kernel, Simd};
 
 /// The parts of a game, in bytes from its start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,17 +27,17 @@ pub(super) struct NextGame<'a> {
 }
 
 impl Kernel for NextGame<'_> {
-    type Output = Scan<Extent>;
+    type Output = Scanned<Extent>;
 
     #[inline(always)]
-    fn run(self, lanes: impl Lanes) -> Scan<Extent> {
+    fn run(self, simd: impl Simd) -> Scanned<Extent> {
         let NextGame { window, tags } = self;
         let (bytes, first_tag) = (window.bytes, tags.len());
         let (mut section, mut line_start, mut has_plain_tags) = (None, Some(0), true);
         let (mut movetext, mut has_movetext) = (0, true);
         loop {
             if let Some(start) = line_start {
-                let after = tag_lines(lanes, bytes, start, tags);
+                let after = tag_lines(simd, bytes, start, tags);
                 if after > start {
                     movetext = tags[tags.len() - 1].end as usize;
                     if opens_movetext(&bytes[after..]) {
@@ -55,9 +55,9 @@ impl Kernel for NextGame<'_> {
         }
 
         let MovetextEnd { end, terminated, lines, next } = if has_movetext {
-            movetext_end(lanes, window, movetext)?
+            movetext_end(simd, window, movetext)?
         } else {
-            MovetextEnd { end: movetext, terminated: false, lines: 0, next: next_game(lanes, bytes, movetext) }
+            MovetextEnd { end: movetext, terminated: false, lines: 0, next: next_game(simd, bytes, movetext) }
         };
         let tag_breaks = if has_plain_tags {
             (tags.len() - first_tag).saturating_sub(1) as u64

@@ -11,11 +11,11 @@ mod window;
 
 use std::ops::Range;
 
-use crate::vector::Path;
+use crate::simd::InstructionSet;
 use game::{Extent, NextGame};
 pub(crate) use tag_pair::{Form, LOOK_AHEAD, TagSpan, is_binary, is_name_byte};
 use window::trim_end;
-pub(crate) use window::{BOM, Scan, Starved, Window};
+pub(crate) use window::{BOM, NeedMoreInput, Scanned, Window};
 
 /// A place in the input. All four count from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,17 +47,17 @@ impl Place {
     }
 }
 
-/// One piece of the input.
+/// One piece of the input: a game, part of one that is too large, or text between games.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Cut {
-    pub kind: Kind,
+pub(crate) struct Segment {
+    pub kind: SegmentKind,
     pub bytes: Range<usize>,
     pub tags: Range<usize>,
     pub place: Place,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum SegmentKind {
     /// A `plain` game has tags whose values stand as they are, with nothing between them.
     Game { movetext: usize, terminated: bool, plain: bool },
     /// A piece of a game that is past the size limit.
@@ -90,20 +90,25 @@ pub(crate) struct Splitter {
     pub place: Place,
     mode: Mode,
     max_game_bytes: usize,
-    path: Path,
+    instructions: InstructionSet,
 }
 
 impl Splitter {
     pub fn new(max_game_bytes: usize) -> Splitter {
-        Splitter { place: Place::default(), mode: Mode::Between(Gap::default()), max_game_bytes, path: Path::best() }
+        Splitter {
+            place: Place::default(),
+            mode: Mode::Between(Gap::default()),
+            max_game_bytes,
+            instructions: InstructionSet::best(),
+        }
     }
 
     /// The most bytes that `next` needs to see at once.
-    pub fn appetite(&self) -> usize {
+    pub fn max_window(&self) -> usize {
         self.max_game_bytes + 4 * LOOK_AHEAD
     }
 
-    /// Goes on from a seam.
+    /// Goes on from a split point.
     pub fn resume_at(&mut self, place: Place) {
         (self.place, self.mode) = (place, Mode::AtGame);
     }
@@ -119,7 +124,12 @@ impl Splitter {
 
     /// The piece at `*position`, which then moves past it; `None` at the end of the input.
     #[inline]
-    pub fn next(&mut self, input: Window<'_>, position: &mut usize, tags: &mut Vec<TagSpan>) -> Scan<Option<Cut>> {
+    pub fn next(
+        &mut self,
+        input: Window<'_>,
+        position: &mut usize,
+        tags: &mut Vec<TagSpan>,
+    ) -> Scanned<Option<Segment>> {
         loop {
             let rest = Window { bytes: &input.bytes[*position..], ..input };
             if rest.at(0)?.is_none() {
@@ -133,28 +143,30 @@ impl Splitter {
             };
             *position += (self.place.offset - place.offset) as usize;
             if let Some((kind, len)) = found {
-                return Ok(Some(Cut { kind, bytes: start..start + len, tags: first_tag..tags.len(), place }));
+                return Ok(Some(Segment { kind, bytes: start..start + len, tags: first_tag..tags.len(), place }));
             }
         }
     }
 
     /// As `next`, if a game is known to come next. This is kept small, for the caller's hottest loop.
     #[inline(always)]
-    pub fn next_game(&mut self, input: Window<'_>, position: &mut usize, tags: &mut Vec<TagSpan>) -> Scan<Cut> {
+    pub fn next_game(&mut self, input: Window<'_>, position: &mut usize, tags: &mut Vec<TagSpan>) -> Scanned<Segment> {
         let (start, first_tag, place) = (*position, tags.len(), self.place);
         let (kind, len) = self.game(Window { bytes: &input.bytes[start..], ..input }, tags)?;
         *position += (self.place.offset - place.offset) as usize;
-        Ok(Cut { kind, bytes: start..start + len, tags: first_tag..tags.len(), place })
+        Ok(Segment { kind, bytes: start..start + len, tags: first_tag..tags.len(), place })
     }
 
     #[inline(always)]
-    fn game(&mut self, rest: Window<'_>, tags: &mut Vec<TagSpan>) -> Scan<(Kind, usize)> {
+    fn game(&mut self, rest: Window<'_>, tags: &mut Vec<TagSpan>) -> Scanned<(SegmentKind, usize)> {
         let (first_tag, room) = (tags.len(), self.max_game_bytes + 2 * LOOK_AHEAD);
         let window = rest.bytes.get(..room).map_or(rest, |bytes| Window { bytes, complete: false });
-        let Ok(Extent { movetext, end, terminated, has_plain_tags, next }) = self.path.run(NextGame { window, tags })
+        let Ok(Extent { movetext, end, terminated, has_plain_tags, next }) =
+            self.instructions.run(NextGame { window, tags })
         else {
             tags.truncate(first_tag);
-            let piece = if rest.bytes.len() < room { Err(Starved) } else { self.skip_oversized(rest, true, true) }?;
+            let piece =
+                if rest.bytes.len() < room { Err(NeedMoreInput) } else { self.skip_oversized(rest, true, true) }?;
             self.place.games += 1;
             return Ok(piece);
         };
@@ -166,22 +178,25 @@ impl Splitter {
             self.mode = Mode::Between(Gap::default());
         }
         self.place.games += 1;
-        let game = Kind::Game { movetext, terminated, plain: has_plain_tags };
-        Ok((if end <= self.max_game_bytes { game } else { Kind::Oversized { first: true, separator: "\n\n" } }, end))
+        let game = SegmentKind::Game { movetext, terminated, plain: has_plain_tags };
+        Ok((
+            if end <= self.max_game_bytes { game } else { SegmentKind::Oversized { first: true, separator: "\n\n" } },
+            end,
+        ))
     }
 
-    fn skip_oversized(&mut self, rest: Window<'_>, after_bracket: bool, first: bool) -> Scan<(Kind, usize)> {
+    fn skip_oversized(&mut self, rest: Window<'_>, after_bracket: bool, first: bool) -> Scanned<(SegmentKind, usize)> {
         let run = rest.next_run(after_bracket)?;
         let len = run.map_or_else(|| piece_end(rest), Ok)?;
         self.place.advance(&rest.bytes[..len]);
         let after_bracket = trim_end(&rest.bytes[..len]).last().map_or(after_bracket, |&last| last == b']');
         self.mode = if run.is_some() { Mode::AtGame } else { Mode::Oversized { after_bracket } };
         let separator = if run.is_some() && self.place.column > 0 { "\n" } else { "" };
-        Ok((Kind::Oversized { first, separator }, len))
+        Ok((SegmentKind::Oversized { first, separator }, len))
     }
 
     /// Takes one line, or what precedes a game on it.
-    fn between(&mut self, rest: Window<'_>, mut gap: Gap) -> Scan<Option<(Kind, usize)>> {
+    fn between(&mut self, rest: Window<'_>, mut gap: Gap) -> Scanned<Option<(SegmentKind, usize)>> {
         let ahead = rest.ending_at(2 * LOOK_AHEAD);
         let near = rest.ending_at(LOOK_AHEAD);
         let content = near.skip_blanks(0)?;
@@ -216,12 +231,12 @@ impl Splitter {
         self.place.advance(&rest.bytes[..len]);
         self.mode = if game.is_some() { Mode::AtGame } else { Mode::Between(gap) };
         let separator = if stays_open || self.place.column == 0 { "" } else { "\n" };
-        Ok(gap.has_text.then_some((Kind::Text { warn, separator }, len)))
+        Ok(gap.has_text.then_some((SegmentKind::Text { warn, separator }, len)))
     }
 }
 
 /// The length of a piece of text that has no end in sight. It tears no character and no CRLF.
-fn piece_end(rest: Window<'_>) -> Scan<usize> {
+fn piece_end(rest: Window<'_>) -> Scanned<usize> {
     let mut end = LOOK_AHEAD;
     if rest.at(end)?.is_none() {
         return Ok(rest.bytes.len());

@@ -5,9 +5,9 @@
 
 use super::tag_lines::opens_plain_tag;
 use super::tag_pair::Form;
-use super::window::{Scan, Window, count_line_breaks};
+use super::window::{Scanned, Window, count_line_breaks};
+use crate::simd::{Block, Braces, Flags, Simd, below_lowest, padded};
 use crate::syntax::{LONGEST_RESULT, NEXT_GAME_REACH, abandons_variation, result_at};
-use crate::vector::{Block, Braces, Flags, Lanes, below_lowest, padded};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct MovetextEnd {
@@ -40,23 +40,23 @@ struct Scanner<'a> {
 }
 
 #[inline(always)]
-pub(super) fn movetext_end(lanes: impl Lanes, window: Window<'_>, start: usize) -> Scan<MovetextEnd> {
+pub(super) fn movetext_end(simd: impl Simd, window: Window<'_>, start: usize) -> Scanned<MovetextEnd> {
     let mut scanner = Scanner { window, depth: None, no_pair_before: 0, no_run_before: 0 };
     let (bytes, mut offset, mut lines, mut braces) = (window.bytes, start, 0, Braces::default());
     'blocks: loop {
         let masks = match bytes.get(offset..offset + 65).and_then(<[u8]>::first_chunk) {
-            Some(chunk) => Masks::new(lanes, chunk, &mut braces, scanner.depth.is_some()),
+            Some(chunk) => Masks::new(simd, chunk, &mut braces, scanner.depth.is_some()),
             None if offset >= window.end()? => {
                 return Ok(MovetextEnd { end: bytes.len(), terminated: false, lines, next: None });
             }
-            None => Masks::new(lanes, &padded(&bytes[offset..]), &mut braces, scanner.depth.is_some()),
+            None => Masks::new(simd, &padded(&bytes[offset..]), &mut braces, scanner.depth.is_some()),
         };
         let (mut marks, depth) = (masks.marks, scanner.depth);
         while marks != 0 {
             let (place, before) = (marks.trailing_zeros(), below_lowest(marks));
             let (index, lines_here) = (offset + place as usize, lines + count(masks.line_breaks & before));
             let in_comment = masks.comments >> place & 1 != 0;
-            if let Some(found) = usual_end(lanes, bytes, index, lines_here).filter(|_| !in_comment) {
+            if let Some(found) = usual_end(simd, bytes, index, lines_here).filter(|_| !in_comment) {
                 return Ok(found);
             }
             scanner.depth = depth.map(|depth| depth + masks.nesting(before));
@@ -77,7 +77,7 @@ pub(super) fn movetext_end(lanes: impl Lanes, window: Window<'_>, start: usize) 
                         end,
                         terminated,
                         lines: lines_to(end),
-                        next: next_game(lanes, bytes, end),
+                        next: next_game(simd, bytes, end),
                     });
                 }
             }
@@ -94,16 +94,16 @@ fn count(mask: u64) -> u64 {
 
 /// A result and then the next game's tags, or those tags alone, end a game at any depth.
 #[inline(always)]
-fn usual_end(lanes: impl Lanes, bytes: &[u8], index: usize, lines: u64) -> Option<MovetextEnd> {
+fn usual_end(simd: impl Simd, bytes: &[u8], index: usize, lines: u64) -> Option<MovetextEnd> {
     let result = result_at(bytes, index).map(|(_, end)| end);
     let end = result.unwrap_or(index);
-    let next = next_game(lanes, bytes, end)?;
+    let next = next_game(simd, bytes, end)?;
     Some(MovetextEnd { end, terminated: result.is_some(), lines, next: Some(next) })
 }
 
 /// Where a line opens with a tag in export format, after a little white space, and the line breaks on the way.
 #[inline(always)]
-pub(super) fn next_game(lanes: impl Lanes, bytes: &[u8], end: usize) -> Option<(usize, u64)> {
+pub(super) fn next_game(simd: impl Simd, bytes: &[u8], end: usize) -> Option<(usize, u64)> {
     let (mut next, mut lines) = (end, 0);
     while next < end + 256 {
         match bytes.get(next..next + 2)? {
@@ -113,7 +113,7 @@ pub(super) fn next_game(lanes: impl Lanes, bytes: &[u8], end: usize) -> Option<(
         }
         next += 1;
     }
-    (bytes[..next].ends_with(b"\n") && opens_plain_tag(lanes, bytes, next)).then_some((next, lines))
+    (bytes[..next].ends_with(b"\n") && opens_plain_tag(simd, bytes, next)).then_some((next, lines))
 }
 
 /// One block, a bit for each byte. All are exact up to the first stray brace, `;` comment or `%` line.
@@ -128,9 +128,9 @@ struct Masks {
 impl Masks {
     /// The 65th byte only tells what follows the 64th.
     #[inline(always)]
-    fn new(lanes: impl Lanes, bytes: &[u8; 65], braces: &mut Braces, counts_parens: bool) -> Masks {
+    fn new(simd: impl Simd, bytes: &[u8; 65], braces: &mut Braces, counts_parens: bool) -> Masks {
         let ([first @ .., _], [_, shifted @ ..]) = (bytes, bytes);
-        let (block, after) = (lanes.load(first), lanes.load(shifted));
+        let (block, after) = (simd.load(first), simd.load(shifted));
         let (comments, stray_braces) = braces.comments(block.equal(b'{').bits(), block.equal(b'}').bits());
         let line_breaks = (block.equal(b'\n') | block.equal(b'\r') & !after.equal(b'\n')).bits();
         let tags = (block.equal(b'[') & !after.equal(b'%')).bits();
@@ -150,7 +150,7 @@ impl Masks {
 
 impl Scanner<'_> {
     #[inline(never)]
-    fn step(&mut self, index: usize, in_comment: bool) -> Scan<Step> {
+    fn step(&mut self, index: usize, in_comment: bool) -> Scanned<Step> {
         let window = self.window;
         Ok(match window.bytes[index] {
             b'{' => Step::Resume(index + 1, true),
@@ -165,7 +165,7 @@ impl Scanner<'_> {
 
     /// Inside a comment only a run starts a game. Outside, so does a lone tag pair; but in mid-line only a
     /// well-written one, since where another ends depends on the rest of its line, which a copy may lack.
-    fn starts_game(&mut self, index: usize, in_comment: bool) -> Scan<bool> {
+    fn starts_game(&mut self, index: usize, in_comment: bool) -> Scanned<bool> {
         let window = self.window;
         if !in_comment {
             let is_new = index > 0 && index >= self.no_pair_before;
@@ -182,7 +182,7 @@ impl Scanner<'_> {
         Ok(run.is_ok())
     }
 
-    fn result(&mut self, mark: usize) -> Scan<Step> {
+    fn result(&mut self, mark: usize) -> Scanned<Step> {
         let (window, bytes) = (self.window, self.window.bytes);
         window.at(mark + LONGEST_RESULT + NEXT_GAME_REACH)?;
         let start = match bytes[..=mark] {

@@ -1,7 +1,7 @@
 //! Reads tags in export format, one plain pair a line, 64 bytes at a time. `tag_pair` reads any other.
 
 use super::tag_pair::{Form, TagSpan};
-use crate::vector::{Block, Flags, Lanes};
+use crate::simd::{Block, Flags, Simd};
 
 #[inline(always)]
 fn chunk<const N: usize>(bytes: &[u8], start: usize) -> Option<&[u8; N]> {
@@ -11,18 +11,18 @@ fn chunk<const N: usize>(bytes: &[u8], start: usize) -> Option<&[u8; N]> {
 /// Appends the plain tag lines from `start`, and gives the start of the line after them.
 /// It stops early near the end of `bytes`.
 #[inline(always)]
-pub(super) fn tag_lines(lanes: impl Lanes, bytes: &[u8], mut start: usize, tags: &mut Vec<TagSpan>) -> usize {
+pub(super) fn tag_lines(simd: impl Simd, bytes: &[u8], mut start: usize, tags: &mut Vec<TagSpan>) -> usize {
     while let Some(line @ [b'[', ..]) = chunk::<64>(bytes, start) {
         // No line can start before the last one's end is known, so one load finds two ends.
-        let line_feeds = lanes.load(line).equal(b'\n').bits();
+        let line_feeds = simd.load(line).equal(b'\n').bits();
         let second_end = start + (line_feeds & line_feeds.wrapping_sub(1)).trailing_zeros() as usize;
         let (block_end, end) = (start + 64, start + line_feeds.trailing_zeros() as usize);
-        let found = if end < block_end { short_tag(lanes, bytes, start, end) } else { long_tag(lanes, bytes, start) };
+        let found = if end < block_end { short_tag(simd, bytes, start, end) } else { long_tag(simd, bytes, start) };
         let Some((tag, next)) = found else { break };
         tags.push(tag);
         start = next;
         if second_end < block_end && bytes[start] == b'[' {
-            let Some((tag, next)) = short_tag(lanes, bytes, start, second_end) else { break };
+            let Some((tag, next)) = short_tag(simd, bytes, start, second_end) else { break };
             tags.push(tag);
             start = next;
         }
@@ -32,14 +32,14 @@ pub(super) fn tag_lines(lanes: impl Lanes, bytes: &[u8], mut start: usize, tags:
 
 /// Whether `[Letters "` stands here, which at the start of a line always opens a tag pair.
 #[inline(always)]
-pub(super) fn opens_plain_tag(lanes: impl Lanes, bytes: &[u8], start: usize) -> bool {
-    chunk(bytes, start).is_some_and(|line| tag_opening(lanes, line).is_some())
+pub(super) fn opens_plain_tag(simd: impl Simd, bytes: &[u8], start: usize) -> bool {
+    chunk(bytes, start).is_some_and(|line| tag_opening(simd, line).is_some())
 }
 
 /// `[Letters "` at the start of a line: where the name ends, and the string stops after the quote.
 #[inline(always)]
-fn tag_opening(lanes: impl Lanes, line: &[u8; 64]) -> Option<(usize, u64)> {
-    let block = lanes.load(line);
+fn tag_opening(simd: impl Simd, line: &[u8; 64]) -> Option<(usize, u64)> {
+    let block = simd.load(line);
     let (stops, letters) = (string_stops(block), block.with_bits(0x20).within(b'a', b'z').bits() as u32);
     let name_end = (!(letters | 1)).trailing_zeros() as usize;
     let is_tag = line[0] == b'[' && name_end > 1 && line[name_end..][..2] == *b" \"";
@@ -48,21 +48,21 @@ fn tag_opening(lanes: impl Lanes, line: &[u8; 64]) -> Option<(usize, u64)> {
 
 /// As `long_tag`, for a line whose line feed is known to be at `end`, among its first 64 bytes.
 #[inline(always)]
-fn short_tag(lanes: impl Lanes, bytes: &[u8], start: usize, end: usize) -> Option<(TagSpan, usize)> {
+fn short_tag(simd: impl Simd, bytes: &[u8], start: usize, end: usize) -> Option<(TagSpan, usize)> {
     let line = chunk::<{ 64 + 4 }>(bytes, start)?;
-    let (name_end, stops) = tag_opening(lanes, chunk(line, 0)?)?;
+    let (name_end, stops) = tag_opening(simd, chunk(line, 0)?)?;
     let close = stops.trailing_zeros() as usize;
     ending_len(chunk(line, close)?).map(|_| (span(start, start + name_end, start + close), end + 1))
 }
 
 /// `[Letters "no escapes"]` and a line break; also where the next line starts.
 #[inline(always)]
-fn long_tag(lanes: impl Lanes, bytes: &[u8], start: usize) -> Option<(TagSpan, usize)> {
-    let (name_end, mut stops) = tag_opening(lanes, chunk(bytes, start)?)?;
+fn long_tag(simd: impl Simd, bytes: &[u8], start: usize) -> Option<(TagSpan, usize)> {
+    let (name_end, mut stops) = tag_opening(simd, chunk(bytes, start)?)?;
     let mut block = start;
     while stops == 0 {
         block += 64;
-        stops = string_stops(lanes.load(chunk(bytes, block)?));
+        stops = string_stops(simd.load(chunk(bytes, block)?));
     }
     let close = block + stops.trailing_zeros() as usize;
     ending_len(chunk(bytes, close)?).map(|len| (span(start, start + name_end, close), close + len))

@@ -1,6 +1,6 @@
 //! Finds the ends of one tag pair, well written or not.
 
-use super::window::{Scan, Window, is_line_break, trim_end};
+use super::window::{Scanned, Window, is_line_break, trim_end};
 
 /// How far the scanner looks ahead to settle a doubt, so that no doubt holds a whole file in memory.
 pub(crate) const LOOK_AHEAD: usize = 64 << 10;
@@ -57,7 +57,7 @@ struct Opening {
 }
 
 impl Window<'_> {
-    fn opening(self, start: usize) -> Scan<Option<Opening>> {
+    fn opening(self, start: usize) -> Scanned<Option<Opening>> {
         if self.at(start)? != Some(b'[') {
             return Ok(None);
         }
@@ -74,11 +74,11 @@ impl Window<'_> {
         Ok(value.map(|value| Opening { name, quote, value }))
     }
 
-    pub fn opens_tag(self, start: usize) -> Scan<bool> {
+    pub fn opens_tag(self, start: usize) -> Scanned<bool> {
         Ok(self.opening(start)?.is_some())
     }
 
-    fn past_quote(self, index: usize, quotes: &[&[u8]]) -> Scan<Option<usize>> {
+    fn past_quote(self, index: usize, quotes: &[&[u8]]) -> Scanned<Option<usize>> {
         for quote in quotes {
             if self.has(index, quote)? {
                 return Ok(Some(index + quote.len()));
@@ -88,7 +88,7 @@ impl Window<'_> {
     }
 
     /// `tag-pair = "[" name string "]"`
-    pub fn tag_pair(self, start: usize) -> Scan<Option<TagSpan>> {
+    pub fn tag_pair(self, start: usize) -> Scanned<Option<TagSpan>> {
         let Some(opening) = self.opening(start)? else { return Ok(None) };
         let (value_end, end, form) = match self.standard_close(opening)? {
             Some(close) => close,
@@ -104,7 +104,7 @@ impl Window<'_> {
         Ok(Some(TagSpan { start: start as u32, name, value, end: end as u32, form }))
     }
 
-    fn standard_close(self, opening: Opening) -> Scan<Option<(usize, usize, Form)>> {
+    fn standard_close(self, opening: Opening) -> Scanned<Option<(usize, usize, Form)>> {
         if self.bytes[opening.quote] != b'"' {
             return Ok(None);
         }
@@ -124,7 +124,7 @@ impl Window<'_> {
 
     /// The `"]` that ends the line or precedes another pair; failing that, the first; failing
     /// that, a `]` that ends the line.
-    fn likeliest_close(self, opening: Opening) -> Scan<(usize, usize, Form)> {
+    fn likeliest_close(self, opening: Opening) -> Scanned<(usize, usize, Form)> {
         let legacy = LEGACY_QUOTES[1..].contains(&&self.bytes[opening.quote..opening.value]);
         let quotes = if legacy { &LEGACY_QUOTES } else { &CURLY_QUOTES };
         let (mut index, mut first_close, mut inner_pair) = (opening.value, None, None);
@@ -160,7 +160,7 @@ impl Window<'_> {
     /// Whether a run starts here: two or more tag pairs, the last ending its line.
     ///
     /// If none does, the error says how far no later `[` can start one either.
-    pub fn run(self, start: usize) -> Scan<Result<(), usize>> {
+    pub fn run(self, start: usize) -> Scanned<Result<(), usize>> {
         let ahead = Window { bytes: &self.bytes[start..], ..self }.ending_at(LOOK_AHEAD);
         let (mut index, mut pairs) = (0, 0);
         while let Some(pair) = ahead.tag_pair(index)? {

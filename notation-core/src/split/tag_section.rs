@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::tag_pair::{Form, TagSpan};
-use super::window::{Scan, Window, is_line_break, trim_end};
+use super::window::{Scanned, Window, is_line_break, trim_end};
 use crate::syntax::result_at;
 
 /// Longer text between two tags is taken for movetext.
@@ -35,7 +35,7 @@ impl TagSection {
 
     /// Looks at what follows `end`, and appends it if it is a tag of the same game.
     #[inline(never)]
-    pub fn step(&mut self, window: Window<'_>, end: usize, tags: &mut Vec<TagSpan>) -> Scan<TagStep> {
+    pub fn step(&mut self, window: Window<'_>, end: usize, tags: &mut Vec<TagSpan>) -> Scanned<TagStep> {
         let (start, line_breaks) = window.gap_between_tags(end)?;
         let own = &tags[self.first..];
         let after_torn = own.last().is_some_and(|last| last.form == Form::Torn);
@@ -80,7 +80,12 @@ impl TagSection {
 impl Window<'_> {
     /// The end of the text at `start`, if it is no movetext but has strayed among the tags: either more
     /// tags of the same game follow it, or it is a mark such as `]` or `<br>` on the last tag's line.
-    fn stray_text(self, start: usize, on_tag_line: bool, is_new: impl FnOnce(&TagSpan) -> bool) -> Scan<Option<usize>> {
+    fn stray_text(
+        self,
+        start: usize,
+        on_tag_line: bool,
+        is_new: impl FnOnce(&TagSpan) -> bool,
+    ) -> Scanned<Option<usize>> {
         let line = self.ending_at(start + LONGEST_STRAY_TEXT + 1);
         if line.at(start)?.is_none_or(|first| first.is_ascii_digit()) {
             return Ok(None);
@@ -103,12 +108,12 @@ impl Window<'_> {
         Ok(is_stray.then_some(end))
     }
 
-    fn line_closes_tag(self, start: usize) -> Scan<bool> {
+    fn line_closes_tag(self, start: usize) -> Scanned<bool> {
         Ok(self.at(start)?.is_some() && self.bytes[start..self.torn_line(start)?.end as usize].ends_with(b"\"]"))
     }
 
     /// A broken pair runs to the end of its line, or to a pair that was appended after a cut.
-    fn torn_line(self, start: usize) -> Scan<TagSpan> {
+    fn torn_line(self, start: usize) -> Scanned<TagSpan> {
         let mut end = start + 1;
         while self.at(end)?.is_some_and(|byte| !is_line_break(byte)) && !self.opens_tag(end)? {
             end += 1;
@@ -117,7 +122,7 @@ impl Window<'_> {
     }
 
     /// Skips white space, `%` lines and `;` comments, and counts the line breaks.
-    fn gap_between_tags(self, mut index: usize) -> Scan<(usize, usize)> {
+    fn gap_between_tags(self, mut index: usize) -> Scanned<(usize, usize)> {
         let mut line_breaks = 0;
         loop {
             index = self.skip_blanks(index)?;

@@ -1,15 +1,15 @@
-//! Bytes that may be only the start of the input.
+//! A view of the input that may end before the input does.
 
 /// The answer depends on bytes that have not arrived yet.
 #[derive(Debug)]
-pub(crate) struct Starved;
+pub(crate) struct NeedMoreInput;
 
-pub(crate) type Scan<T> = Result<T, Starved>;
+pub(crate) type Scanned<T> = Result<T, NeedMoreInput>;
 
 pub(crate) const BOM: &[u8] = "\u{feff}".as_bytes();
 const CTRL_Z: u8 = 0x1a;
 
-/// Every look past the end of an incomplete window starves, so no answer depends on where a
+/// Every look past the end of an incomplete window asks for more input, so no answer depends on where a
 /// buffer happens to end.
 #[derive(Clone, Copy)]
 pub(crate) struct Window<'a> {
@@ -28,19 +28,19 @@ impl<'a> Window<'a> {
     }
 
     /// The length, for a scan that has run to the end.
-    pub fn end(self) -> Scan<usize> {
-        if self.complete { Ok(self.bytes.len()) } else { Err(Starved) }
+    pub fn end(self) -> Scanned<usize> {
+        if self.complete { Ok(self.bytes.len()) } else { Err(NeedMoreInput) }
     }
 
     #[inline]
-    pub fn at(self, index: usize) -> Scan<Option<u8>> {
+    pub fn at(self, index: usize) -> Scanned<Option<u8>> {
         match self.bytes.get(index) {
             Some(&byte) => Ok(Some(byte)),
             None => self.end().map(|_| None),
         }
     }
 
-    pub fn has(self, index: usize, pattern: &[u8]) -> Scan<bool> {
+    pub fn has(self, index: usize, pattern: &[u8]) -> Scanned<bool> {
         for (offset, &byte) in pattern.iter().enumerate() {
             if self.at(index + offset)? != Some(byte) {
                 return Ok(false);
@@ -50,12 +50,12 @@ impl<'a> Window<'a> {
     }
 
     #[inline]
-    pub fn skip(self, from: usize, skipped: impl Fn(u8) -> bool) -> Scan<usize> {
+    pub fn skip(self, from: usize, skipped: impl Fn(u8) -> bool) -> Scanned<usize> {
         self.bytes[from..].iter().position(|&byte| !skipped(byte)).map_or_else(|| self.end(), |len| Ok(from + len))
     }
 
     /// Skips white space within a line.
-    pub fn skip_blanks(self, mut from: usize) -> Scan<usize> {
+    pub fn skip_blanks(self, mut from: usize) -> Scanned<usize> {
         loop {
             from = self.skip(from, is_blank)?;
             if !self.has(from, BOM)? {
@@ -66,7 +66,7 @@ impl<'a> Window<'a> {
     }
 
     /// Skips white space, line breaks included.
-    pub fn skip_space(self, mut from: usize) -> Scan<usize> {
+    pub fn skip_space(self, mut from: usize) -> Scanned<usize> {
         loop {
             from = self.skip_blanks(from)?;
             if !self.at(from)?.is_some_and(is_line_break) {
@@ -76,17 +76,17 @@ impl<'a> Window<'a> {
         }
     }
 
-    pub fn line_end(self, from: usize) -> Scan<usize> {
+    pub fn line_end(self, from: usize) -> Scanned<usize> {
         memchr::memchr2(b'\n', b'\r', &self.bytes[from..]).map_or_else(|| self.end(), |len| Ok(from + len))
     }
 
     /// Whether only blanks stand between `from` and the end of its line.
-    pub fn ends_line(self, from: usize) -> Scan<bool> {
+    pub fn ends_line(self, from: usize) -> Scanned<bool> {
         Ok(self.at(self.skip_blanks(from)?)?.is_none_or(is_line_break))
     }
 
     /// The index after the line break at `index`.
-    pub fn past_line_break(self, index: usize) -> Scan<usize> {
+    pub fn past_line_break(self, index: usize) -> Scanned<usize> {
         Ok(if self.has(index, b"\r\n")? { index + 2 } else { (index + 1).min(self.bytes.len()) })
     }
 

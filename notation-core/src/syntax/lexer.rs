@@ -1,4 +1,4 @@
-//! The tokens of movetext, as the standard lists them. Text that is none of them goes to `loose`.
+//! The tokens of movetext, as the standard lists them. Text that is none of them goes to `nonstandard`.
 //!
 //! Long tokens are scanned in callbacks: as regexes they would overflow the stack of a debug build.
 
@@ -6,7 +6,8 @@ use logos::{Lexer, Logos};
 
 use super::plain_san::{self, word_at};
 use super::result::{is_glued, result_at};
-use crate::{Nag, Outcome, San};
+use crate::chess::San;
+use crate::values::{Nag, Outcome};
 
 /// Whether a byte may follow a move with no doubt about where the move ends. `(` may not: `e8(Q)`.
 pub(super) static ENDS_MOVE: [bool; 256] = plain_san::byte_set(b" \n\r\t)!?${;");

@@ -1,18 +1,18 @@
 //! Movetext: the tokenizer, the one parser, and the sinks that it feeds.
 
+mod bulk;
 mod lexer;
-mod loose;
-mod notes;
+mod nonstandard;
 mod numbering;
 mod parser;
 mod plain_san;
 mod replay;
 mod result;
 mod sink;
-mod skim;
+mod warnings;
 
-pub(crate) use notes::{Fault, Note, Notes, Reading, Span};
-pub(crate) use parser::{Dialect, Input, parse};
+pub(crate) use parser::{DEPTH_CEILING, Input, ParseOptions, parse};
 pub(crate) use replay::Replay;
 pub(crate) use result::{LONGEST_RESULT, NEXT_GAME_REACH, abandons_variation, closing_result, result_at};
-pub(crate) use sink::{Halt, Parsed, Sink};
+pub(crate) use sink::{Parsed, Sink, Stop};
+pub(crate) use warnings::{Fault, Problem, Reading, Warnings};

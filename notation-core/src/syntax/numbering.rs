@@ -5,8 +5,8 @@
 
 use logos::Logos;
 
-use super::Span;
 use super::lexer::Token;
+use crate::text::Span;
 
 /// How far a typist's numbers may be off.
 const TOLERANCE: u64 = 1;

@@ -2,18 +2,24 @@
 
 use logos::{Lexer, Logos};
 
+use super::bulk::{BulkEnd, BulkMoves};
 use super::lexer::Token;
-use super::loose::{self, Loose};
+use super::nonstandard::{self, Nonstandard};
 use super::numbering::Numbering;
-use super::skim::{Skim, Skimmed};
-use super::{Note, Notes, Parsed, Sink, Span, abandons_variation};
+use super::{Parsed, Problem, Sink, Warnings, abandons_variation};
 use crate::chess::spelling::strip_en_passant;
-use crate::vector::Path;
-use crate::{Code, Nag, Outcome, PieceLetters, Role};
+use crate::chess::{PieceLetters, Role};
+use crate::code::Code;
+use crate::simd::InstructionSet;
+use crate::text::Span;
+use crate::values::{Nag, Outcome};
+
+/// No tree is nested deeper, so that every recursion over one fits a thread's stack.
+pub(crate) const DEPTH_CEILING: usize = 1000;
 
 /// The options that change how movetext is read.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Dialect {
+pub(crate) struct ParseOptions {
     pub pieces: PieceLetters,
     pub max_depth: usize,
 }
@@ -50,12 +56,12 @@ struct LineState {
     doubtful_number: Option<Span>,
     /// NAGs that came before the first move, which they are taken to describe.
     early_nags: Vec<(Nag, Span)>,
-    /// No text is skimmed twice, or a long stretch with no move would take quadratic time.
-    skimmed_to: usize,
+    /// No text is taken twice, or a long stretch with no move would take quadratic time.
+    bulk_end: usize,
 }
 
 struct Parser<'a, S> {
-    loose: loose::Reader<'a>,
+    nonstandard: nonstandard::Reader<'a>,
     other_result: Option<&'a str>,
     numbering: Numbering,
     max_depth: usize,
@@ -66,13 +72,14 @@ struct Parser<'a, S> {
 #[inline]
 pub(crate) fn parse<S: Sink>(
     input: Input<'_>,
-    dialect: Dialect,
-    notes: &Notes,
+    parse_options: ParseOptions,
+    warnings: &Warnings,
     sink: &mut S,
 ) -> Parsed<Option<Outcome>> {
     let Input { text, start, other_result } = input;
-    let (loose, numbering) = (loose::Reader { text, pieces: dialect.pieces, notes }, Numbering::new(start));
-    Parser { loose, other_result, numbering, max_depth: dialect.max_depth, sink }.movetext(start)
+    let (nonstandard, numbering) =
+        (nonstandard::Reader { text, pieces: parse_options.pieces, warnings }, Numbering::new(start));
+    Parser { nonstandard, other_result, numbering, max_depth: parse_options.max_depth, sink }.movetext(start)
 }
 
 impl<'a, S: Sink> Parser<'a, S> {
@@ -85,7 +92,7 @@ impl<'a, S: Sink> Parser<'a, S> {
                 Ok(Some(outcome))
             }
             (LineEnd::RightParen(at), end) => {
-                Err(Note::new(Code::MisplacedVariation, at..end, "`)` closes no variation").into())
+                Err(Problem::new(Code::MisplacedVariation, at..end, "`)` closes no variation").into())
             }
             (LineEnd::EndOfText, _) => Ok(None),
         }
@@ -111,9 +118,9 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// Gives the end of the line, or the place of a `(`. It is apart from `line` to keep the recursion's frames small.
     #[inline(never)]
     fn moves(&mut self, start: usize, state: &mut LineState, depth: usize) -> Parsed<(Option<LineEnd>, usize)> {
-        let start = self.skim(start, state, depth);
+        let start = self.take_bulk(start, state, depth);
         let mut tokens = self.tokens_from(start);
-        let english = self.loose.pieces == PieceLetters::English;
+        let english = self.nonstandard.pieces == PieceLetters::English;
         loop {
             let Some(token) = tokens.next() else { return Ok((Some(LineEnd::EndOfText), tokens.span().end)) };
             let span = tokens.span().start..tokens.extras.0;
@@ -122,8 +129,8 @@ impl<'a, S: Sink> Parser<'a, S> {
                 Ok(Token::Move(san)) if english || san.role() == Some(Role::Pawn) => {
                     self.sink.san(san, span.clone(), depth)?;
                     self.moved(state, 1, depth);
-                    if self.may_skim(span.end, state, depth) {
-                        let end = self.skim(span.end, state, depth);
+                    if self.may_take_bulk(span.end, state, depth) {
+                        let end = self.take_bulk(span.end, state, depth);
                         tokens = self.tokens_from(end);
                     }
                 }
@@ -138,37 +145,39 @@ impl<'a, S: Sink> Parser<'a, S> {
                         return Ok((Some(LineEnd::Result(outcome)), span.end));
                     }
                 }
-                Ok(Token::Move(_) | Token::LeftParen) | Err(()) => match self.loose_token(span.start, state, depth)? {
-                    (Some(outcome), end) => return Ok((Some(LineEnd::Result(outcome)), end)),
-                    (None, end) => tokens = self.tokens_from(end),
-                },
+                Ok(Token::Move(_) | Token::LeftParen) | Err(()) => {
+                    match self.nonstandard_token(span.start, state, depth)? {
+                        (Some(outcome), end) => return Ok((Some(LineEnd::Result(outcome)), end)),
+                        (None, end) => tokens = self.tokens_from(end),
+                    }
+                }
             }
         }
     }
 
     #[inline(always)]
     fn is_en_passant(&self, open: usize) -> bool {
-        let text = &self.loose.text[open..];
+        let text = &self.nonstandard.text[open..];
         text.starts_with("(e") && strip_en_passant(text).is_some()
     }
 
     #[inline(always)]
-    fn may_skim(&mut self, start: usize, state: &LineState, depth: usize) -> bool {
+    fn may_take_bulk(&mut self, start: usize, state: &LineState, depth: usize) -> bool {
         self.sink.bare_moves().is_some()
             && depth == 0
-            && start >= state.skimmed_to
-            && self.loose.pieces == PieceLetters::English
+            && start >= state.bulk_end
+            && self.nonstandard.pieces == PieceLetters::English
     }
 
     /// Takes in bulk whatever moves the sink allows, and gives where the tokens after them start.
     #[inline(always)]
-    fn skim(&mut self, start: usize, state: &mut LineState, depth: usize) -> usize {
-        let may_skim = self.may_skim(start, state, depth) && state.doubtful_number.is_none();
-        let Some(sans) = self.sink.bare_moves().filter(|_| may_skim) else { return start };
-        let (text, known) = (self.loose.text.as_bytes(), sans.len());
-        let skim = Skim { text, start, follows_move: state.has_move, max_depth: self.max_depth, sans };
-        let Skimmed { end, stop, is_annotated } = Path::best().run(skim);
-        state.skimmed_to = stop;
+    fn take_bulk(&mut self, start: usize, state: &mut LineState, depth: usize) -> usize {
+        let may_take_bulk = self.may_take_bulk(start, state, depth) && state.doubtful_number.is_none();
+        let Some(sans) = self.sink.bare_moves().filter(|_| may_take_bulk) else { return start };
+        let (text, known) = (self.nonstandard.text.as_bytes(), sans.len());
+        let bulk = BulkMoves { text, start, follows_move: state.has_move, max_depth: self.max_depth, sans };
+        let BulkEnd { end, stop, is_annotated } = InstructionSet::best().run(bulk);
+        state.bulk_end = stop;
         if let moves @ 1.. = sans.len() - known {
             self.moved(state, moves as u64, depth);
         }
@@ -181,7 +190,7 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// `variation = "(" line ")"`
     #[inline(never)]
     fn variation(&mut self, open: usize, outer: &LineState, depth: usize) -> Parsed<usize> {
-        let fault = |code, message: String, hint| Err(Note::new(code, open..open + 1, message).hint(hint).into());
+        let fault = |code, message: String, hint| Err(Problem::new(code, open..open + 1, message).hint(hint).into());
         if !outer.has_move {
             let message = "the variation at `(` follows no move".into();
             return fault(Code::MisplacedVariation, message, "put it after the move that it replaces");
@@ -210,12 +219,14 @@ impl<'a, S: Sink> Parser<'a, S> {
             match token {
                 Ok(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, 0),
                 Ok(Token::LineComment) => self.sink.comment(span.start + 1..span.end, 0),
-                _ => match self.loose.token(span.start, false) {
-                    Ok((Loose::Space, end)) => tokens = self.tokens_from(end),
+                _ => match self.nonstandard.token(span.start, false) {
+                    Ok((Nonstandard::Space, end)) => tokens = self.tokens_from(end),
                     Err(fault) if fault.code == Code::UnclosedComment => return Err(fault.into()),
                     _ => {
                         let at = span.start..span.start;
-                        return Err(Note::new(Code::UnexpectedText, at, "only comments may follow the result").into());
+                        return Err(
+                            Problem::new(Code::UnexpectedText, at, "only comments may follow the result").into()
+                        );
                     }
                 },
             }
@@ -230,7 +241,7 @@ impl<'a, S: Sink> Parser<'a, S> {
         } else if state.early_nags.len() < MOST_EARLY_NAGS {
             state.early_nags.push((nag, span));
         } else {
-            return Err(Note::new(Code::UnexpectedText, span, "too many NAGs stand before any move").into());
+            return Err(Problem::new(Code::UnexpectedText, span, "too many NAGs stand before any move").into());
         }
         Ok(())
     }
@@ -238,8 +249,8 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// Whether this result ends the game. If not, it is inside a variation.
     #[inline]
     fn result(&mut self, span: Span, depth: usize) -> bool {
-        let ends_game = depth == 0 || abandons_variation(self.loose.text.as_bytes(), span.start, span.end);
-        if !ends_game && span.end < self.loose.text.len() {
+        let ends_game = depth == 0 || abandons_variation(self.nonstandard.text.as_bytes(), span.start, span.end);
+        if !ends_game && span.end < self.nonstandard.text.len() {
             self.keep_as_comment(span, depth, "a result inside a variation is kept as a comment");
         }
         ends_game
@@ -247,46 +258,51 @@ impl<'a, S: Sink> Parser<'a, S> {
 
     /// Takes text that is no standard token. Gives the result if it ends the game, and its end.
     #[inline(never)]
-    fn loose_token(&mut self, start: usize, state: &mut LineState, depth: usize) -> Parsed<(Option<Outcome>, usize)> {
+    fn nonstandard_token(
+        &mut self,
+        start: usize,
+        state: &mut LineState,
+        depth: usize,
+    ) -> Parsed<(Option<Outcome>, usize)> {
         if let Some(end) = self.other_result_at(start).filter(|_| depth == 0 && !state.is_numbered) {
             return Ok((Some(Outcome::Unknown), end));
         }
-        let (token, end) = self.loose.token(start, state.has_move && !state.is_numbered)?;
+        let (token, end) = self.nonstandard.token(start, state.has_move && !state.is_numbered)?;
         let span = start..end;
         match token {
-            Loose::Move(san) => {
+            Nonstandard::Move(san) => {
                 self.sink.san(san, span, depth)?;
                 self.moved(state, 1, depth);
             }
-            Loose::MoveNumber => self.move_number(span, state)?,
-            Loose::Number { has_period } => {
-                let (text, follows_number) = (self.loose.text, state.is_numbered);
+            Nonstandard::MoveNumber => self.move_number(span, state)?,
+            Nonstandard::Number { has_period } => {
+                let (text, follows_number) = (self.nonstandard.text, state.is_numbered);
                 if follows_number || !self.numbering.fits(text, span.clone(), has_period, state.plies) {
-                    return Err(self.loose.stray_number(span).into());
+                    return Err(self.nonstandard.stray_number(span).into());
                 }
                 self.move_number(span.clone(), state)?;
                 state.doubtful_number = Some(span);
             }
-            Loose::Nag(nag) => self.nag(nag, span, state, depth)?,
-            Loose::Result(outcome) => return Ok((self.result(span, depth).then_some(outcome), end)),
-            Loose::Space | Loose::Filler => {}
+            Nonstandard::Nag(nag) => self.nag(nag, span, state, depth)?,
+            Nonstandard::Result(outcome) => return Ok((self.result(span, depth).then_some(outcome), end)),
+            Nonstandard::Space | Nonstandard::Filler => {}
         }
         Ok((None, end))
     }
 
     /// The end of the Result tag's own text, if it stands here with nothing but comments after it.
     fn other_result_at(&self, start: usize) -> Option<usize> {
-        let rest = self.loose.text[start..].strip_prefix(self.other_result?)?;
+        let rest = self.nonstandard.text[start..].strip_prefix(self.other_result?)?;
         let mut tokens = Token::lexer(rest.as_bytes());
         let is_last = tokens.all(|token| matches!(token, Ok(Token::Comment | Token::LineComment)));
-        is_last.then_some(self.loose.text.len() - rest.len())
+        is_last.then_some(self.nonstandard.text.len() - rest.len())
     }
 
     /// A number that needed checking is a move number only if a move, and not another number, comes next.
     #[inline(always)]
     fn move_number(&mut self, span: Span, state: &mut LineState) -> Parsed {
         if let Some(doubtful) = state.doubtful_number.take() {
-            return Err(self.loose.stray_number(doubtful).into());
+            return Err(self.nonstandard.stray_number(doubtful).into());
         }
         self.sink.move_number(span);
         state.is_numbered = true;
@@ -306,7 +322,9 @@ impl<'a, S: Sink> Parser<'a, S> {
     #[inline(never)]
     fn first_move(&mut self, state: &mut LineState, depth: usize) {
         for (nag, span) in state.early_nags.drain(..) {
-            self.loose.notes.warn(Code::MisplacedAnnotation, span, || format!("`{nag}` comes before its move"));
+            self.nonstandard
+                .warnings
+                .warn(Code::MisplacedAnnotation, span, || format!("`{nag}` comes before its move"));
             self.sink.nag(nag, depth);
         }
     }
@@ -317,20 +335,20 @@ impl<'a, S: Sink> Parser<'a, S> {
             self.keep_as_comment(span.clone(), depth, "a NAG with no move is kept as a comment");
         }
         if depth > 0 {
-            self.loose
-                .notes
+            self.nonstandard
+                .warnings
                 .warn(Code::MisplacedAnnotation, start - 1..start, || "the variation at `(` has no moves".into());
         }
     }
 
     fn keep_as_comment(&mut self, span: Span, depth: usize, message: &str) {
-        self.loose.notes.warn(Code::MisplacedAnnotation, span.clone(), || message.into());
+        self.nonstandard.warnings.warn(Code::MisplacedAnnotation, span.clone(), || message.into());
         self.sink.comment(span, depth);
     }
 
     #[inline]
     fn tokens_from(&self, start: usize) -> Lexer<'a, Token> {
-        let mut tokens = Token::lexer(self.loose.text.as_bytes());
+        let mut tokens = Token::lexer(self.nonstandard.text.as_bytes());
         tokens.bump(start);
         tokens
     }

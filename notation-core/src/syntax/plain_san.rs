@@ -2,8 +2,7 @@
 //!
 //! A move is a prefix (`Nbx`) and a square. The few hundred possible prefixes are in a perfect hash table.
 
-use crate::chess::Suffix;
-use crate::{CastlingSide, File, Rank, Role, San, Square};
+use crate::chess::{CastlingSide, File, Rank, Role, San, Square, Suffix};
 
 const SLOT_BITS: u32 = 9;
 

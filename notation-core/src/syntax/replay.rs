@@ -1,13 +1,14 @@
 //! A sink that plays the moves, and hands them on in canonical SAN.
 
-use super::{Note, Notes, Parsed, Reading, Sink, Span};
-use crate::chess::Suffix;
-use crate::text::quoted;
-use crate::{Code, Move, Nag, Position, San};
+use super::{Parsed, Problem, Reading, Sink, Warnings};
+use crate::chess::{Move, Position, San, Suffix};
+use crate::code::Code;
+use crate::text::{Span, quoted};
+use crate::values::Nag;
 
 pub(crate) struct Replay<'a, S> {
     text: &'a str,
-    notes: &'a Notes,
+    warnings: &'a Warnings,
     inner: &'a mut S,
     /// Whether variations are played too; if not, they are passed on as written.
     variations: bool,
@@ -23,10 +24,10 @@ pub(crate) struct Replay<'a, S> {
 }
 
 impl<'a, S: Sink> Replay<'a, S> {
-    pub fn new(text: &'a str, notes: &'a Notes, start: Position, variations: bool, inner: &'a mut S) -> Self {
+    pub fn new(text: &'a str, warnings: &'a Warnings, start: Position, variations: bool, inner: &'a mut S) -> Self {
         Replay {
             text,
-            notes,
+            warnings,
             inner,
             variations,
             previous: start.clone(),
@@ -49,7 +50,7 @@ impl<'a, S: Sink> Replay<'a, S> {
         let due = self.position.fullmove_number();
         if written != due && !std::mem::replace(&mut self.numbers_are_off, true) {
             let written = &self.text[span.clone()];
-            self.notes.warn(Code::WrongMoveNumber, span, || format!("{} stands before move {due}", quoted(written)));
+            self.warnings.warn(Code::WrongMoveNumber, span, || format!("{} stands before move {due}", quoted(written)));
         }
     }
 
@@ -63,7 +64,7 @@ impl<'a, S: Sink> Replay<'a, S> {
         } else {
             Code::NonstandardMove
         };
-        self.notes.read_as(code, span, Reading::Move(canonical));
+        self.warnings.read_as(code, span, Reading::Move(canonical));
     }
 }
 
@@ -83,8 +84,8 @@ impl<S: Sink> Sink for Replay<'_, S> {
         let (played, canonical) = match self.position.play_canonical(written) {
             Ok(played) => played,
             Err(error) => {
-                let message = self.position.blame(&error, &self.text[span.clone()]);
-                return Err(Note::new(error.code(), span, message).into());
+                let message = self.position.describe_error(&error, &self.text[span.clone()]);
+                return Err(Problem::new(error.code(), span, message).into());
             }
         };
         if canonical != written {

@@ -1,6 +1,6 @@
 //! Game termination markers. The splitter and the parser share this, so they agree on where a game ends.
 
-use crate::Outcome;
+use crate::values::Outcome;
 
 /// More bytes than any result, with the byte after it.
 pub(crate) const LONGEST_RESULT: usize = 12;

@@ -1,21 +1,23 @@
-use super::{Fault, Span};
-use crate::{Move, Nag, Position, San};
+use super::Fault;
+use crate::chess::{Move, Position, San};
+use crate::text::Span;
+use crate::values::Nag;
 
 /// Why parsing stopped early.
 #[derive(Debug)]
-pub(crate) enum Halt {
+pub(crate) enum Stop {
     Fault(Fault),
     /// The sink has what it wants.
-    Satisfied,
+    Done,
 }
 
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Halt {
-        Halt::Fault(fault)
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Stop {
+        Stop::Fault(fault)
     }
 }
 
-pub(crate) type Parsed<T = ()> = Result<T, Halt>;
+pub(crate) type Parsed<T = ()> = Result<T, Stop>;
 
 /// Takes what the parser finds, in order. `depth` is 0 in the main line.
 #[allow(unused_variables)]

@@ -6,7 +6,7 @@ use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::decimal::{Fraction, digits, scaled, split};
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// A time on a chess clock, to the millisecond, as in `[%clk 0:09:59.8]`.
 ///

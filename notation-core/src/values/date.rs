@@ -1,9 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::ParseError;
 use crate::chess::spelling::DASHES;
-use crate::text::{pad_ascii, whole_number};
+use crate::text::{ParseError, pad_ascii, whole_number};
 
 const HOW_TO_WRITE: &str = "write it like 1992.08.31, with ?? for what is not known";
 
@@ -76,7 +75,7 @@ impl Date {
     }
 
     fn read(text: &str) -> Result<Date, String> {
-        if super::is_unknown(text) {
+        if crate::text::is_unknown(text) {
             return Ok(Date::UNKNOWN);
         }
         let mut parts = text.split(|c| c == '.' || c == '/' || DASHES.contains(&c)).map(str::trim);

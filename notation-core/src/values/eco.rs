@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// An opening's code in the *Encyclopaedia of Chess Openings*, `A00` to `E99`.
 ///

@@ -3,7 +3,7 @@ use std::ops::Neg;
 use std::str::FromStr;
 
 use super::decimal::{digits, scaled, split};
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// An engine's opinion from White's side, as in `[%eval 2.35]` or `[%eval #-4]`.
 ///

@@ -1,11 +1,13 @@
 //! Typed values of tags and of the commands in comments.
 
 mod clock;
+mod commands;
 mod country;
 mod date;
 mod decimal;
 mod eco;
 mod eval;
+mod nag;
 mod outcome;
 mod player;
 mod round;
@@ -16,10 +18,13 @@ mod time_control;
 mod time_spent;
 
 pub use clock::Clock;
+pub(crate) use commands::find_commands;
+pub use commands::{Arrow, Command, Highlight, MarkColor};
 pub(crate) use country::is_ioc_code;
 pub use date::Date;
 pub use eco::Eco;
 pub use eval::Eval;
+pub use nag::Nag;
 pub use outcome::Outcome;
 pub use player::{Name, Player};
 pub use round::Round;
@@ -27,11 +32,3 @@ pub use site::Site;
 pub use speed::Speed;
 pub use time_control::{Period, TimeControl};
 pub use time_spent::ClockRules;
-
-/// Whether a tag's value is one of PGN's ways to say nothing: empty, `?`, `-` or `????.??.??`.
-#[inline]
-pub fn is_unknown(value: &str) -> bool {
-    // Most values show by their first byte that they are known.
-    !value.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric)
-        && matches!(value.trim(), "" | "?" | "-" | "????.??.??")
-}

@@ -1,8 +1,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::chess::Color;
 use crate::chess::spelling::DASHES;
-use crate::{Color, ParseError};
+use crate::text::ParseError;
 
 /// The result of a game.
 ///
@@ -46,7 +47,7 @@ impl Outcome {
         if is_half(text) {
             return Some(Outcome::Draw);
         }
-        if text == "*" || super::is_unknown(text) {
+        if text == "*" || crate::text::is_unknown(text) {
             return Some(Outcome::Unknown);
         }
         let (white, black) = text.split_once(|c| c == ':' || DASHES.contains(&c))?;

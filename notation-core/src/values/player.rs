@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// Who played one side: a person, a program, or several in consultation, joined by `:`.
 ///
@@ -32,7 +32,7 @@ impl Player {
 
     /// Each name: one as a rule, several for a consultation game, none if the player is unknown.
     pub fn names(&self) -> impl Iterator<Item = Name<'_>> {
-        self.text.split(':').filter(|name| !super::is_unknown(name)).map(|name| Name { text: name.trim() })
+        self.text.split(':').filter(|name| !crate::text::is_unknown(name)).map(|name| Name { text: name.trim() })
     }
 }
 

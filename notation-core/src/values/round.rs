@@ -5,8 +5,7 @@ use std::str::FromStr;
 use compact_str::CompactString;
 use smallvec::SmallVec;
 
-use crate::ParseError;
-use crate::text::whole_number;
+use crate::text::{ParseError, whole_number};
 
 /// A playing round: `1`, `3.1`, `4.1.2`, `?` if unknown, `-` if there is none.
 ///

@@ -8,7 +8,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Date, Eco, Eval, Outcome, Player, Round, Site, Speed, TimeControl};
-use crate::{Color, Role, Square, Uci};
+use crate::chess::{Color, Role, Square, Uci};
 
 struct Parse<T> {
     expecting: &'static str,

@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::is_ioc_code;
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// Where a game was played: `New York City, NY USA`, `St. Petersburg RUS`.
 ///
@@ -55,7 +55,7 @@ impl Site {
 }
 
 fn known(part: &str) -> Option<&str> {
-    (!super::is_unknown(part)).then(|| part.trim())
+    (!crate::text::is_unknown(part)).then(|| part.trim())
 }
 
 impl Default for Site {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::decimal::{Fraction, digits, scaled, split};
 use super::{Clock, Speed};
-use crate::ParseError;
+use crate::text::ParseError;
 
 /// The time that each player has: `300+2`, `40/7200:3600`, `*180`, `1/86400`, `?` or `-`.
 ///

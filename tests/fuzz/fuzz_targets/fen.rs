@@ -3,10 +3,10 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../suite/laws.rs"]
-mod laws;
+#[path = "../../suite/properties.rs"]
+mod properties;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    laws::fen_is_sound(text, false);
-    laws::fen_is_sound(text, true);
+    properties::fen_is_sound(text, false);
+    properties::fen_is_sound(text, true);
 });

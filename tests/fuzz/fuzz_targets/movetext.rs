@@ -3,9 +3,9 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../suite/laws.rs"]
-mod laws;
+#[path = "../../suite/properties.rs"]
+mod properties;
 
 libfuzzer_sys::fuzz_target!(|movetext: &str| {
-    laws::splitter_agrees_with_parser(&format!("1. e4 {movetext}"), 1 + movetext.len() % 61);
+    properties::splitter_agrees_with_parser(&format!("1. e4 {movetext}"), 1 + movetext.len() % 61);
 });

@@ -3,8 +3,8 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../suite/laws.rs"]
-mod laws;
+#[path = "../../suite/properties.rs"]
+mod properties;
 
 use notation_core::{PieceLetters, ReadOptions};
 
@@ -14,5 +14,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         1 => ReadOptions::new().max_game_bytes(100).max_depth(2),
         _ => ReadOptions::new(),
     };
-    laws::reads_soundly(input, &options, 1 + input.len() % 61);
+    properties::reads_soundly(input, &options, 1 + input.len() % 61);
 });

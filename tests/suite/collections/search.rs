@@ -109,7 +109,7 @@ fn mirror(position: &Position) -> Position {
         Color::Black => ("w", fields[3].replace('3', "6")),
     };
     let fen = format!("{board} {turn} {} {skipped} 0 1", String::from_iter(castling));
-    crate::laws::read_fen(&fen, position.is_chess960()).unwrap().0
+    crate::properties::read_fen(&fen, position.is_chess960()).unwrap().0
 }
 
 /// A pattern that the position fits, with some of its squares and ranks left open.

@@ -1,23 +1,24 @@
 //! Reading on many threads, with the results of one.
 //!
 //! Every thread does every job: it reads or decompresses a block, splits it between its first and
-//! last seam, and runs the user's step on its games. Only the bytes around the blocks' edges are
+//! last split point, and runs the user's step on its games. Only the bytes around the blocks' edges are
 //! split in turn, which also numbers the games.
 
+mod block_edges;
 mod schedule;
-mod stitch;
 
 use std::io::Read;
 use std::sync::Arc;
 use std::{fmt, thread};
 
+use self::block_edges::EdgeJoiner;
 use self::schedule::{Shared, Task};
-use self::stitch::Stitcher;
-use super::feed::End;
+use super::buffer::End;
 use super::hole::closing_error;
 use super::source::BLOCK;
-use crate::record::Desk;
-use crate::{Diagnostic, Entry, Passage, Reader};
+use crate::diagnostic::Diagnostic;
+use crate::input::Reader;
+use crate::record::{Entry, Passage, RecordDecoder};
 
 /// More threads than this only cost memory.
 const MOST_THREADS: usize = 1024;
@@ -50,17 +51,17 @@ impl<R: Read + Send + 'static> Reader<R> {
     {
         let threads = if threads == 0 { thread::available_parallelism().map_or(1, usize::from) } else { threads };
         self.open();
-        if threads == 1 || self.feed.end != End::Open {
+        if threads == 1 || self.buffer.end != End::Open {
             return self.fold_inline(step);
         }
-        let options = self.desk.options.clone();
-        let stitcher = Stitcher::new(self.feed);
+        let options = self.decoder.options.clone();
+        let edges = EdgeJoiner::new(self.buffer);
         let mut source = self.source;
         let parts = Box::new(std::iter::from_fn(move || source.next_part().transpose()));
-        let shared = Arc::new(Shared::new(parts, stitcher, threads.min(MOST_THREADS)));
+        let shared = Arc::new(Shared::new(parts, edges, threads.min(MOST_THREADS)));
         for index in 0..threads.min(MOST_THREADS) {
-            let (shared, desk, step) = (shared.clone(), Desk::new(options.clone()), step.clone());
-            let spawned = thread::Builder::new().spawn(move || shared.guard(|| work(&shared, desk, step)));
+            let (shared, decoder, step) = (shared.clone(), RecordDecoder::new(options.clone()), step.clone());
+            let spawned = thread::Builder::new().spawn(move || shared.guard(|| work(&shared, decoder, step)));
             match spawned {
                 Err(error) if index == 0 => return Batches(Box::new(std::iter::once(Err(error.into())))),
                 // Fewer threads give the same results.
@@ -78,8 +79,8 @@ impl<R: Read + Send + 'static> Reader<R> {
     {
         let mut failure = None;
         Batches(Box::new(std::iter::from_fn(move || {
-            let (mut batch, full_at) = (None, self.feed.splitter.place.offset + BLOCK as u64);
-            while failure.is_none() && self.feed.splitter.place.offset < full_at {
+            let (mut batch, full_at) = (None, self.buffer.splitter.place.offset + BLOCK as u64);
+            while failure.is_none() && self.buffer.splitter.place.offset < full_at {
                 match self.next_entry() {
                     Some(Ok(entry)) => step(batch.get_or_insert_with(B::default), entry),
                     Some(Err(error)) => failure = Some(error),
@@ -91,24 +92,26 @@ impl<R: Read + Send + 'static> Reader<R> {
     }
 }
 
-fn work<B: Default>(shared: &Shared<B>, mut desk: Desk, mut step: impl FnMut(&mut B, Entry<'_>)) {
-    let mut pieces = stitch::Pieces::default();
+fn work<B: Default>(shared: &Shared<B>, mut decoder: RecordDecoder, mut step: impl FnMut(&mut B, Entry<'_>)) {
+    let mut pieces = block_edges::Pieces::default();
     while let Some(task) = shared.next_task() {
         match task {
             Task::Open(parts) => shared.open_part(parts),
             Task::Fill(part, reader, buffer) => shared.fill_block(part, reader, buffer),
             Task::Fold(turn, mut block) => {
-                pieces.split_middle(block.bytes(), desk.options.max_game_bytes);
-                if shared.in_turn(turn, |stitcher| stitcher.join(block.bytes(), block.end, &mut pieces)).is_none() {
+                pieces.split_middle(block.bytes(), decoder.options.max_game_bytes);
+                if shared.in_turn(turn, |edges| edges.join(block.bytes(), block.end, &mut pieces)).is_none() {
                     return;
                 }
                 let mut batch = B::default();
-                pieces.for_each(block.bytes(), |bytes, cut, tags| step(&mut batch, desk.entry(bytes, cut, tags)));
+                pieces.for_each(block.bytes(), |bytes, segment, tags| {
+                    step(&mut batch, decoder.entry(bytes, segment, tags))
+                });
                 let mut failure = block.error.take().map(Diagnostic::from);
                 if block.end.is_final() {
-                    failure = closing_error(pieces.holes, failure).map(|error| error.in_file(&desk.options.name));
+                    failure = closing_error(pieces.holes, failure).map(|error| error.in_file(&decoder.options.name));
                 } else if let Some(hole) = failure.take() {
-                    step(&mut batch, Entry::Text(Passage::lost(hole.in_file(&desk.options.name))));
+                    step(&mut batch, Entry::Text(Passage::lost(hole.in_file(&decoder.options.name))));
                 }
                 shared.deliver(turn, batch, failure, block);
             }

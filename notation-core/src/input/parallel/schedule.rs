@@ -6,9 +6,9 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::stitch::Stitcher;
-use crate::Diagnostic;
-use crate::input::feed::End;
+use super::block_edges::EdgeJoiner;
+use crate::diagnostic::Diagnostic;
+use crate::input::buffer::End;
 use crate::input::file::fill;
 use crate::input::hole::is_hole;
 use crate::input::source::{BLOCK, Part, Parts};
@@ -51,7 +51,7 @@ struct OpenPart {
     finished: bool,
 }
 
-struct Outcome<B> {
+struct FoldedBlock<B> {
     batch: B,
     failure: Option<Diagnostic>,
     is_last: bool,
@@ -64,7 +64,7 @@ struct State<B> {
     first_part: u64,
     spare_buffers: Vec<Vec<u8>>,
     /// One slot for each block that is being worked on or waits for the consumer.
-    outcomes: VecDeque<Option<Outcome<B>>>,
+    outcomes: VecDeque<Option<FoldedBlock<B>>>,
     first_turn: u64,
     no_more_work: bool,
     idle_threads: usize,
@@ -77,7 +77,7 @@ pub(super) struct Shared<B> {
     work_ready: Condvar,
     outcome_ready: Condvar,
     /// Whose turn it is; `None` after a panic, which may have lost a turn.
-    stitcher: Mutex<(Option<u64>, Stitcher)>,
+    edges: Mutex<(Option<u64>, EdgeJoiner)>,
     turn_passed: Condvar,
 }
 
@@ -109,7 +109,7 @@ impl<B> State<B> {
 }
 
 impl<B> Shared<B> {
-    pub fn new(parts: Parts, stitcher: Stitcher, threads: usize) -> Shared<B> {
+    pub fn new(parts: Parts, edges: EdgeJoiner, threads: usize) -> Shared<B> {
         let state = State {
             unopened: Some(parts),
             parts: VecDeque::new(),
@@ -122,14 +122,7 @@ impl<B> Shared<B> {
             panic: None,
         };
         let (work_ready, outcome_ready, turn_passed) = Default::default();
-        Shared {
-            threads,
-            state: state.into(),
-            work_ready,
-            outcome_ready,
-            stitcher: (Some(0), stitcher).into(),
-            turn_passed,
-        }
+        Shared { threads, state: state.into(), work_ready, outcome_ready, edges: (Some(0), edges).into(), turn_passed }
     }
 
     pub fn next_task(&self) -> Option<Task> {
@@ -181,12 +174,12 @@ impl<B> Shared<B> {
     }
 
     /// Waits for all earlier blocks to be stitched. `None` means that their turn will never come.
-    pub fn in_turn(&self, turn: u64, join: impl FnOnce(&mut Stitcher)) -> Option<()> {
-        let waiting = self.turn_passed.wait_while(lock(&self.stitcher), |(due, _)| due.is_some_and(|due| due != turn));
+    pub fn in_turn(&self, turn: u64, join: impl FnOnce(&mut EdgeJoiner)) -> Option<()> {
+        let waiting = self.turn_passed.wait_while(lock(&self.edges), |(due, _)| due.is_some_and(|due| due != turn));
         let mut guard = waiting.unwrap_or_else(PoisonError::into_inner);
-        let (due, stitcher) = &mut *guard;
+        let (due, edges) = &mut *guard;
         *due.as_mut()? += 1;
-        join(stitcher);
+        join(edges);
         self.turn_passed.notify_all();
         Some(())
     }
@@ -194,7 +187,7 @@ impl<B> Shared<B> {
     pub fn deliver(&self, turn: u64, batch: B, failure: Option<Diagnostic>, block: Block) {
         let mut state = lock(&self.state);
         let index = (turn - state.first_turn) as usize;
-        state.outcomes[index] = Some(Outcome { batch, failure, is_last: block.end.is_final() });
+        state.outcomes[index] = Some(FoldedBlock { batch, failure, is_last: block.end.is_final() });
         state.spare_buffers.push(block.buffer);
         if index == 0 {
             self.outcome_ready.notify_one();
@@ -205,7 +198,7 @@ impl<B> Shared<B> {
     pub fn guard(&self, work: impl FnOnce()) {
         let Err(panic) = catch_unwind(AssertUnwindSafe(work)) else { return };
         lock(&self.state).panic = Some(panic);
-        lock(&self.stitcher).0 = None;
+        lock(&self.edges).0 = None;
         self.turn_passed.notify_all();
         self.stop();
     }

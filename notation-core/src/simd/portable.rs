@@ -1,8 +1,8 @@
-//! The safe twin, written so that a compiler can vectorize it for any processor.
+//! The same operations in safe code, written so that a compiler can vectorize it for any processor.
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::{Block, Flags, Kernel, Lanes};
+use super::{Block, Flags, Kernel, Simd};
 
 #[inline(never)]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -26,7 +26,7 @@ impl Bytes {
     }
 }
 
-impl Lanes for Portable {
+impl Simd for Portable {
     type Block = Bytes;
 
     #[inline(always)]

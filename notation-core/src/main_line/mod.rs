@@ -1,7 +1,16 @@
-use super::Record;
-use super::plies::{Collector, Plies};
+//! A game's main line, read no deeper than is asked.
+
+pub(crate) mod sinks;
+
+use self::sinks::{PlyData, PlySink};
+use crate::chess::{Move, Position, San, Uci};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::record::Record;
+use crate::record::locate::locate;
+use crate::record::parse::{parse, replay};
+use crate::record::setup::playable_start;
 use crate::syntax::Fault;
-use crate::{Clock, Diagnostic, Eval, Move, Nag, Position, San, Severity, Uci};
+use crate::values::{Clock, Eval, Nag};
 
 /// The main line of a game, read no deeper than was asked. Reuse one, and reading allocates nothing.
 ///
@@ -20,7 +29,7 @@ use crate::{Clock, Diagnostic, Eval, Move, Nag, Position, San, Severity, Uci};
 pub struct MainLine {
     replay: bool,
     canonical: bool,
-    plies: Plies,
+    plies: PlyData,
     /// Whether `start` and `end` are those of the game that was read last.
     played: bool,
     start: Position,
@@ -61,29 +70,29 @@ impl MainLine {
         self.played = filled.is_ok() && (self.replay || self.canonical);
         filled.map_err(|fault| {
             self.plies.clear();
-            record.locate(&fault, Severity::Error)
+            locate(record, &fault, Severity::Error)
         })
     }
 
     fn fill(&mut self, record: &Record<'_>) -> Result<(), Fault> {
         let replays = self.replay || self.canonical;
         if replays {
-            self.start = record.playable_start()?;
+            self.start = playable_start(record)?;
         }
         self.plies.clear();
         let parsed = if self.plies.wants_annotations || self.plies.wants_comments {
-            record.parse(&mut Collector::new(&mut self.plies, record))
+            parse(record, &mut PlySink::new(&mut self.plies, record))
         } else {
-            record.parse(&mut self.plies.sans)
+            parse(record, &mut self.plies.sans)
         };
-        if !replays || parsed.is_ok() && self.play_tidy() {
+        if !replays || parsed.is_ok() && self.play_without_warnings() {
             return parsed.map(drop);
         }
         // Something is off. Playing while parsing is slower, but knows where each move is written.
         let written = std::mem::take(&mut self.plies.sans);
         self.plies.clear();
-        let mut collector = Collector::new(&mut self.plies, record);
-        self.end = record.replay(self.start.clone(), false, &mut collector)?.1;
+        let mut collector = PlySink::new(&mut self.plies, record);
+        self.end = replay(record, self.start.clone(), false, &mut collector)?.1;
         if !self.canonical {
             self.plies.sans = written;
         }
@@ -91,9 +100,9 @@ impl MainLine {
     }
 
     /// Plays the parsed moves, unless one is illegal or deserves a warning.
-    fn play_tidy(&mut self) -> bool {
+    fn play_without_warnings(&mut self) -> bool {
         let mut position = self.start.clone();
-        let Plies { sans, moves, .. } = &mut self.plies;
+        let PlyData { sans, moves, .. } = &mut self.plies;
         moves.resize(sans.len(), Move::NULL);
         let mut plies = sans.iter().zip(moves);
         let tidy = if self.canonical {

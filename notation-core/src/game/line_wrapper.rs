@@ -1,12 +1,12 @@
 //! Puts the tokens of movetext on lines, so that no line can be misread.
 
-use super::commands::find_commands;
 use super::{Comment, words};
-use crate::San;
+use crate::chess::San;
 use crate::split::Window;
 use crate::text::{append_number, append_prefix};
+use crate::values::find_commands;
 
-pub(super) struct Typesetter<'a> {
+pub(super) struct LineWrapper<'a> {
     out: &'a mut Vec<u8>,
     width: usize,
     /// The characters on the current line.
@@ -22,9 +22,9 @@ fn width_of(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
-impl<'a> Typesetter<'a> {
-    pub fn new(out: &'a mut Vec<u8>, width: Option<usize>) -> Typesetter<'a> {
-        Typesetter { out, width: width.unwrap_or(usize::MAX), column: 0, opens: false, resembles_tags: false }
+impl<'a> LineWrapper<'a> {
+    pub fn new(out: &'a mut Vec<u8>, width: Option<usize>) -> LineWrapper<'a> {
+        LineWrapper { out, width: width.unwrap_or(usize::MAX), column: 0, opens: false, resembles_tags: false }
     }
 
     /// Makes way for a token of `width` characters, on a new line unless `needed` fit on this one.

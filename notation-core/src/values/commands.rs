@@ -1,7 +1,7 @@
 //! The commands that programs embed in comments, such as `[%clk 0:05:00]`.
 
-use crate::Square;
-use crate::syntax::Span;
+use crate::chess::Square;
+use crate::text::Span;
 
 /// Text that is copied from a web page has these for spaces.
 const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
@@ -9,8 +9,8 @@ const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 /// One `[%name value]` in a comment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Command<'a> {
-    pub(super) name: &'a str,
-    pub(super) value: &'a str,
+    pub(crate) name: &'a str,
+    pub(crate) value: &'a str,
 }
 
 /// The colour of an [`Arrow`] or a [`Highlight`].

@@ -1,23 +1,23 @@
-//! What play cannot give back, so that a search knows when to stop.
+//! The material and unmoved pawns that a target needs. A search stops once they are gone.
 
-use crate::{Color, Move, Position, Role};
+use crate::chess::{Color, Move, Position, Role};
 
 /// The second rank for White, the seventh for Black.
 pub(super) const PAWN_HOMES: [u64; 2] = [0xff << 8, 0xff << 48];
 
 /// The least that a position must have for a target to lie ahead of it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Needs {
+pub(super) struct Prerequisites {
     /// By colour, in the order of [`Role::ALL`].
     pub(super) counts: [[u32; 6]; 2],
     /// Pawns that must not have moved yet.
     pub(super) home_pawns: u64,
 }
 
-impl Needs {
-    pub(super) fn of(target: &Position) -> Needs {
+impl Prerequisites {
+    pub(super) fn of(target: &Position) -> Prerequisites {
         let counts = Color::ALL.map(|color| Role::ALL.map(|role| target.set_of(color, role).count_ones()));
-        Needs { counts, home_pawns: home_pawns(target) }
+        Prerequisites { counts, home_pawns: home_pawns(target) }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use crate::split::{Kind, Splitter, Window};
+use crate::split::{SegmentKind, Splitter, Window};
 use crate::syntax::closing_result;
 
 /// Tags that say nothing. Two of them start a game whatever came before.
@@ -145,8 +145,8 @@ fn games(text: &[u8], starts_output: bool) -> impl Iterator<Item = Range<usize>>
         splitter.resume_at(Default::default());
     }
     std::iter::from_fn(move || splitter.next(Window::whole(text), &mut position, &mut tags).ok().flatten())
-        .filter(|cut| matches!(cut.kind, Kind::Game { .. }))
-        .map(|cut| cut.bytes)
+        .filter(|segment| matches!(segment.kind, SegmentKind::Game { .. }))
+        .map(|segment| segment.bytes)
 }
 
 /// Where the game ends that these pieces open.

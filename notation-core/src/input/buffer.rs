@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 
 use super::format::code_of;
-use crate::Code;
-use crate::split::{Cut, Kind, LOOK_AHEAD, Place, Scan, Splitter, Starved, TagSpan, Window};
+use crate::code::Code;
+use crate::split::{LOOK_AHEAD, NeedMoreInput, Place, Scanned, Segment, SegmentKind, Splitter, TagSpan, Window};
 
 const FIRST_CAPACITY: usize = 4 << 10;
 
@@ -19,7 +19,7 @@ pub(super) enum End {
     Whole,
     /// Reading failed, so the last game may be incomplete.
     Cut,
-    /// The same, but more may come after [`Feed::pass_hole`].
+    /// The same, but more may come after [`SplitBuffer::pass_hole`].
     Hole,
 }
 
@@ -39,28 +39,28 @@ impl End {
 }
 
 #[derive(Debug)]
-pub(super) struct Feed {
+pub(super) struct SplitBuffer {
     pub splitter: Splitter,
     pub end: End,
     /// How many holes have been passed.
     pub holes: u64,
-    /// After a hole, bytes are dropped up to the first seam: they may be the end of any game.
-    seeks_seam: bool,
-    buffer: Vec<u8>,
+    /// After a hole, bytes are dropped up to the first split point: they may be the end of any game.
+    seeks_split_point: bool,
+    bytes: Vec<u8>,
     position: usize,
     filled: usize,
     /// How many bytes must wait before the next try.
     wanted: usize,
 }
 
-impl Feed {
-    pub fn new(splitter: Splitter) -> Feed {
-        Feed {
+impl SplitBuffer {
+    pub fn new(splitter: Splitter) -> SplitBuffer {
+        SplitBuffer {
             splitter,
             end: End::Open,
             holes: 0,
-            seeks_seam: false,
-            buffer: Vec::new(),
+            seeks_split_point: false,
+            bytes: Vec::new(),
             position: 0,
             filled: 0,
             wanted: 0,
@@ -70,122 +70,122 @@ impl Feed {
     /// The bytes that cuts refer to.
     #[inline]
     pub fn window(&self) -> Window<'_> {
-        Window { bytes: &self.buffer[..self.filled], complete: self.end != End::Open }
+        Window { bytes: &self.bytes[..self.filled], complete: self.end != End::Open }
     }
 
     pub fn take_bytes(&mut self) -> Vec<u8> {
-        let bytes = self.buffer[self.position..self.filled].to_vec();
+        let bytes = self.bytes[self.position..self.filled].to_vec();
         (self.position, self.filled, self.wanted, self.end) = (0, 0, 0, End::Open);
         bytes
     }
 
     /// As `next`, if a game is known to come next and all of it is here.
     #[inline(always)]
-    pub fn next_game(&mut self, tags: &mut Vec<TagSpan>) -> Option<Cut> {
+    pub fn next_game(&mut self, tags: &mut Vec<TagSpan>) -> Option<Segment> {
         if self.wanted > 0 || self.end != End::Open || !self.splitter.is_at_game() {
             return None;
         }
-        let window = Window { bytes: &self.buffer[..self.filled], complete: false };
-        let cut = self.splitter.next_game(window, &mut self.position, tags);
-        cut.inspect_err(|_| self.wait_for_more()).ok()
+        let window = Window { bytes: &self.bytes[..self.filled], complete: false };
+        let segment = self.splitter.next_game(window, &mut self.position, tags);
+        segment.inspect_err(|_| self.wait_for_more()).ok()
     }
 
     /// Puts off the next try until more bytes have come. Doubling a long wait keeps a huge game linear.
     fn wait_for_more(&mut self) {
         let waiting = self.filled - self.position;
         self.wanted =
-            if waiting > FIRST_CAPACITY * 4 { self.splitter.appetite().min(2 * waiting) } else { waiting + 1 };
+            if waiting > FIRST_CAPACITY * 4 { self.splitter.max_window().min(2 * waiting) } else { waiting + 1 };
     }
 
     #[inline]
-    pub fn next(&mut self, tags: &mut Vec<TagSpan>) -> Scan<Option<Cut>> {
+    pub fn next(&mut self, tags: &mut Vec<TagSpan>) -> Scanned<Option<Segment>> {
         if self.end == End::Open && self.filled - self.position < self.wanted {
-            return Err(Starved);
+            return Err(NeedMoreInput);
         }
-        if self.seeks_seam && !self.skip_to_seam()? {
+        if self.seeks_split_point && !self.skip_to_split_point()? {
             return Ok(None);
         }
-        let window = Window { bytes: &self.buffer[..self.filled], complete: self.end != End::Open };
-        let cut = self.splitter.next(window, &mut self.position, tags);
+        let window = Window { bytes: &self.bytes[..self.filled], complete: self.end != End::Open };
+        let segment = self.splitter.next(window, &mut self.position, tags);
         self.wanted = 0;
-        if cut.is_err() {
+        if segment.is_err() {
             self.wait_for_more();
         }
-        match cut {
-            Ok(Some(cut)) if matches!(self.end, End::Cut | End::Hole) && self.may_be_incomplete(&cut) => {
+        match segment {
+            Ok(Some(segment)) if matches!(self.end, End::Cut | End::Hole) && self.may_be_incomplete(&segment) => {
                 self.position = self.filled;
                 Ok(None)
             }
-            cut => cut,
+            segment => segment,
         }
     }
 
-    /// Opens the feed again, once the games before a hole are out.
+    /// Opens the buffer again, once the games before a hole are out.
     pub fn pass_hole(&mut self) {
         // Wanting a byte keeps `next_game` from taking what follows for the start of a game.
         (self.position, self.wanted, self.end) = (self.filled, 1, End::Open);
-        (self.holes, self.seeks_seam) = (self.holes + 1, true);
+        (self.holes, self.seeks_split_point) = (self.holes + 1, true);
         let place = &mut self.splitter.place;
         (place.line, place.column) = (place.line + u64::from(place.column > 0), 0);
     }
 
-    /// Goes on from a seam.
+    /// Goes on from a split point.
     pub fn resume_at(&mut self, place: Place) {
-        self.seeks_seam = false;
+        self.seeks_split_point = false;
         self.splitter.resume_at(place);
     }
 
     /// Says whether there is one.
     #[cold]
-    fn skip_to_seam(&mut self) -> Scan<bool> {
-        let rest = Window { bytes: &self.buffer[self.position..self.filled], complete: self.end != End::Open };
-        let seam = rest.first_seam().inspect_err(|_| {
+    fn skip_to_split_point(&mut self) -> Scanned<bool> {
+        let rest = Window { bytes: &self.bytes[self.position..self.filled], complete: self.end != End::Open };
+        let split_point = rest.first_split_point().inspect_err(|_| {
             self.position = self.position.max(self.filled.saturating_sub(2 * LOOK_AHEAD));
         })?;
-        self.position = seam.map_or(self.filled, |seam| self.position + seam);
-        if seam.is_some() {
+        self.position = split_point.map_or(self.filled, |split_point| self.position + split_point);
+        if split_point.is_some() {
             self.resume_at(self.splitter.place);
         }
-        Ok(seam.is_some())
+        Ok(split_point.is_some())
     }
 
     #[cold]
-    fn may_be_incomplete(&self, cut: &Cut) -> bool {
-        let after = &self.buffer[cut.bytes.end..self.filled];
-        match cut.kind {
+    fn may_be_incomplete(&self, segment: &Segment) -> bool {
+        let after = &self.bytes[segment.bytes.end..self.filled];
+        match segment.kind {
             // `1/2` may be the start of `1/2-1/2`.
-            Kind::Game { terminated: true, .. } => {
-                let is_final = |end: &&str| self.buffer[cut.bytes.clone()].ends_with(end.as_bytes());
+            SegmentKind::Game { terminated: true, .. } => {
+                let is_final = |end: &&str| self.bytes[segment.bytes.clone()].ends_with(end.as_bytes());
                 after.is_empty() && !["1-0", "0-1", "1/2-1/2", "*", "}"].iter().any(is_final)
             }
-            Kind::Game { .. } => after.trim_ascii().is_empty(),
-            Kind::Text { separator, .. } => !separator.is_empty() && after.is_empty(),
-            Kind::Oversized { .. } => false,
+            SegmentKind::Game { .. } => after.trim_ascii().is_empty(),
+            SegmentKind::Text { separator, .. } => !separator.is_empty() && after.is_empty(),
+            SegmentKind::Oversized { .. } => false,
         }
     }
 
     /// Drops what has been split, and makes room for at least `more` bytes.
     fn make_room(&mut self, more: usize) {
-        let was_full = self.filled == self.buffer.len();
+        let was_full = self.filled == self.bytes.len();
         if self.position > 0 {
-            self.buffer.copy_within(self.position..self.filled, 0);
+            self.bytes.copy_within(self.position..self.filled, 0);
             (self.position, self.filled) = (0, self.filled - self.position);
         }
         // A short input never pays for a large buffer.
-        let usual = if was_full { (4 * self.buffer.len()).clamp(FIRST_CAPACITY, USUAL_CAPACITY) } else { 0 };
+        let usual = if was_full { (4 * self.bytes.len()).clamp(FIRST_CAPACITY, USUAL_CAPACITY) } else { 0 };
         // The game that the buffer's end cuts is scanned twice, so a buffer should hold several.
         let usual = usual.max(if was_full { (8 * self.filled).min(LARGEST_SPARE_CAPACITY) } else { 0 });
         let capacity = usual.max(self.wanted).max(self.filled + more);
-        if capacity > self.buffer.len() {
-            self.buffer.reserve_exact(capacity - self.buffer.len());
-            self.buffer.resize(capacity, 0);
+        if capacity > self.bytes.len() {
+            self.bytes.reserve_exact(capacity - self.bytes.len());
+            self.bytes.resize(capacity, 0);
         }
     }
 
-    /// Reads once. The input's end, or an error, ends the feed.
+    /// Reads once. The input's end, or an error, ends the buffer.
     pub fn read_from(&mut self, source: &mut impl Read) -> io::Result<()> {
         self.make_room(FIRST_CAPACITY.max((self.filled - self.position).min(USUAL_CAPACITY)));
-        match source.read(&mut self.buffer[self.filled..]) {
+        match source.read(&mut self.bytes[self.filled..]) {
             Ok(0) => self.end = End::Whole,
             Ok(len) => self.filled += len,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -199,7 +199,7 @@ impl Feed {
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.make_room(bytes.len());
-        self.buffer[self.filled..][..bytes.len()].copy_from_slice(bytes);
+        self.bytes[self.filled..][..bytes.len()].copy_from_slice(bytes);
         self.filled += bytes.len();
     }
 }

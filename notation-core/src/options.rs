@@ -1,20 +1,17 @@
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+//! The options of reading.
+
 use std::sync::Arc;
 
-use super::source::Source;
-use super::{Encoding, Progress, Reader, Shard};
-use crate::syntax::Dialect;
-use crate::{Diagnostic, PieceLetters, printable};
-
-/// No tree is nested deeper, so that every recursion over one fits a thread's stack.
-pub(crate) const DEPTH_CEILING: usize = 1000;
+use crate::chess::PieceLetters;
+use crate::encoding::Encoding;
+use crate::shard::Shard;
+use crate::syntax::{DEPTH_CEILING, ParseOptions};
+use crate::text::printable;
 
 /// Places within a game are 32 bits wide.
 const SIZE_CEILING: usize = 1 << 30;
 
-/// How to read PGN, and the builder of a [`Reader`].
+/// How to read PGN, and the builder of a [`Reader`](crate::Reader).
 ///
 /// ```
 /// use notation_core::{PieceLetters, ReadOptions};
@@ -30,7 +27,7 @@ pub struct ReadOptions {
     pub(crate) encoding: Option<Encoding>,
     /// The encoding of an input that is turned into UTF-8 before it is split.
     pub(crate) transcoded: Option<Encoding>,
-    pub(crate) dialect: Dialect,
+    pub(crate) parse_options: ParseOptions,
     pub(crate) max_game_bytes: usize,
     pub(crate) shard: Option<Shard>,
     pub(crate) name: Option<Arc<str>>,
@@ -39,8 +36,15 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// The defaults: detect the encoding, English piece letters, 64 MiB a game, 256 nested variations.
     pub fn new() -> ReadOptions {
-        let dialect = Dialect { pieces: PieceLetters::English, max_depth: 256 };
-        ReadOptions { encoding: None, transcoded: None, dialect, max_game_bytes: 64 << 20, shard: None, name: None }
+        let parse_options = ParseOptions { pieces: PieceLetters::English, max_depth: 256 };
+        ReadOptions {
+            encoding: None,
+            transcoded: None,
+            parse_options,
+            max_game_bytes: 64 << 20,
+            shard: None,
+            name: None,
+        }
     }
 
     /// Reads all text in this encoding, with no guessing.
@@ -50,7 +54,7 @@ impl ReadOptions {
 
     /// Reads the piece letters of another language.
     pub fn pieces(self, pieces: PieceLetters) -> ReadOptions {
-        ReadOptions { dialect: Dialect { pieces, ..self.dialect }, ..self }
+        ReadOptions { parse_options: ParseOptions { pieces, ..self.parse_options }, ..self }
     }
 
     /// Refuses a game that is longer than this. The limit cannot exceed 1 GiB.
@@ -60,7 +64,10 @@ impl ReadOptions {
 
     /// Refuses a game whose variations are nested deeper than this. The limit cannot exceed 1,000.
     pub fn max_depth(self, depth: usize) -> ReadOptions {
-        ReadOptions { dialect: Dialect { max_depth: depth.min(DEPTH_CEILING), ..self.dialect }, ..self }
+        ReadOptions {
+            parse_options: ParseOptions { max_depth: depth.min(DEPTH_CEILING), ..self.parse_options },
+            ..self
+        }
     }
 
     /// Reads only one share of a plain or pzstd file, which must be opened by its path.
@@ -73,22 +80,6 @@ impl ReadOptions {
     /// Names the input in diagnostics. A file's name is its path unless this is set.
     pub fn name(self, name: impl Into<String>) -> ReadOptions {
         ReadOptions { name: Some(printable(&name.into()).into()), ..self }
-    }
-
-    /// Reads from any source of bytes, which needs no buffering of its own.
-    pub fn from_reader<R: Read>(&self, reader: R) -> Reader<R> {
-        let progress = Progress::new(None);
-        Reader::with_source(Source::from_reader(reader, &progress), progress, self.clone())
-    }
-
-    /// Opens a file.
-    pub fn from_path(&self, path: impl AsRef<Path>) -> Result<Reader<File>, Diagnostic> {
-        let path = path.as_ref();
-        let options = if self.name.is_some() { self.clone() } else { self.clone().name(path.display().to_string()) };
-        match Source::from_path(path, &options) {
-            Ok((source, progress)) => Ok(Reader::with_source(source, progress, options)),
-            Err(error) => Err(Diagnostic::from(error).in_file(&options.name)),
-        }
     }
 }
 

@@ -7,14 +7,14 @@
 
 use super::lexer::leading_digits;
 use super::plain_san::{self, word_at};
-use crate::San;
-use crate::vector::{Block, Braces, Flags, Kernel, Lanes, below_lowest, padded};
+use crate::chess::San;
+use crate::simd::{Block, Braces, Flags, Kernel, Simd, below_lowest, padded};
 
 /// Whether a byte ends a word and leaves no rest of it behind. `(` may not end a move: `e8(Q)`.
 static ENDS_WORD: [bool; 256] = plain_san::byte_set(b" \n\r{)!?$");
 
 /// Appends the main line's moves from `start`, which lies between tokens of the main line.
-pub(super) struct Skim<'a> {
+pub(super) struct BulkMoves<'a> {
     pub text: &'a [u8],
     pub start: usize,
     pub follows_move: bool,
@@ -23,7 +23,7 @@ pub(super) struct Skim<'a> {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Skimmed {
+pub(super) struct BulkEnd {
     /// The end of the last move of the main line, or the start if there was none.
     pub end: usize,
     /// Where the stretch was found to be over.
@@ -32,17 +32,17 @@ pub(super) struct Skimmed {
     pub is_annotated: bool,
 }
 
-impl Kernel for Skim<'_> {
-    type Output = Skimmed;
+impl Kernel for BulkMoves<'_> {
+    type Output = BulkEnd;
 
     #[inline(always)]
-    fn run(self, lanes: impl Lanes) -> Skimmed {
-        let Skim { text, start, follows_move, max_depth, sans } = self;
+    fn run(self, simd: impl Simd) -> BulkEnd {
+        let BulkMoves { text, start, follows_move, max_depth, sans } = self;
         let (mut state, mut end) = (State { gaps: u64::MAX, awaits_move: !follows_move, ..State::default() }, start);
         for offset in (start..text.len()).step_by(64) {
             let block = match text[offset..].first_chunk() {
-                Some(bytes) => lanes.load(bytes),
-                None => lanes.load(&padded(&text[offset..])),
+                Some(bytes) => simd.load(bytes),
+                None => simd.load(&padded(&text[offset..])),
             };
             let Some(Masks { moves, main_line, oddities }) = state.classify(block, &text[offset..], max_depth) else {
                 continue;
@@ -64,10 +64,10 @@ impl Kernel for Skim<'_> {
                 words &= words - 1;
             }
             if let Some(stop) = stop {
-                return Skimmed { end, stop, is_annotated: state.is_annotated };
+                return BulkEnd { end, stop, is_annotated: state.is_annotated };
             }
         }
-        Skimmed { end, stop: text.len(), is_annotated: state.is_annotated }
+        BulkEnd { end, stop: text.len(), is_annotated: state.is_annotated }
     }
 }
 
@@ -181,10 +181,11 @@ fn bad_nags(mut dollars: u64, text: &[u8]) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Dialect, Input, Notes, Parsed, Sink, Span, parse};
+    use super::super::{Input, ParseOptions, Parsed, Sink, Warnings, parse};
     use super::*;
-    use crate::PieceLetters;
-    use crate::vector::Path;
+    use crate::chess::PieceLetters;
+    use crate::simd::InstructionSet;
+    use crate::text::Span;
 
     /// Unlike a bare vector, this sink gets every move from the lexer.
     struct OneByOne(Vec<San>);
@@ -196,8 +197,12 @@ mod tests {
     }
 
     fn outcome(text: &str, sink: &mut impl Sink) -> String {
-        let (dialect, notes) = (Dialect { pieces: PieceLetters::English, max_depth: 3 }, Notes::default());
-        format!("{:?} {notes:?}", parse(Input { text, start: 0, other_result: None }, dialect, &notes, sink))
+        let (parse_options, warnings) =
+            (ParseOptions { pieces: PieceLetters::English, max_depth: 3 }, Warnings::default());
+        format!(
+            "{:?} {warnings:?}",
+            parse(Input { text, start: 0, other_result: None }, parse_options, &warnings, sink)
+        )
     }
 
     #[test]
@@ -208,17 +213,17 @@ mod tests {
             "{|}|(|) |(e5) |;|%|\n|\t|.|0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|$|$200 |$1000|((|(e4 (d4 (c4 (b4)))) |(e.p.)|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}"
                 .split('|')
                 .collect();
-        let (mut random, mut skimmed) = (fastrand::Rng::with_seed(1), 0);
+        let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..10_000 {
             let mut parts: Vec<_> = (0..random.usize(..40)).map(|_| usual[random.usize(..usual.len())]).collect();
             for _ in 0..random.usize(..4) {
                 parts.insert(random.usize(..=parts.len()), odd[random.usize(..odd.len())]);
             }
             let text = parts.concat();
-            let skim = |path: Path| {
+            let bulk = |instructions: InstructionSet| {
                 let mut sans = Vec::new();
                 (
-                    path.run(Skim {
+                    instructions.run(BulkMoves {
                         text: text.as_bytes(),
                         start: 0,
                         follows_move: false,
@@ -228,13 +233,14 @@ mod tests {
                     sans,
                 )
             };
-            let portable = skim(Path::Portable);
-            Path::available().for_each(|path| assert_eq!(skim(path), portable, "{path:?} on {text:?}"));
-            skimmed += portable.1.len();
+            let portable = bulk(InstructionSet::Portable);
+            InstructionSet::available()
+                .for_each(|instructions| assert_eq!(bulk(instructions), portable, "{instructions:?} on {text:?}"));
+            taken += portable.1.len();
 
             let (mut quick, mut slow) = (Vec::new(), OneByOne(Vec::new()));
             assert_eq!((outcome(&text, &mut quick), quick), (outcome(&text, &mut slow), slow.0), "{text:?}");
         }
-        assert!(skimmed > 50_000, "only {skimmed} moves were skimmed");
+        assert!(taken > 50_000, "only {taken} moves were taken");
     }
 }

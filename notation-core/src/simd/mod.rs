@@ -1,6 +1,6 @@
 //! Tests 64 bytes at a time, with the widest instructions that the processor turns out to have.
 //!
-//! A [`Kernel`] is written once, in safe code, and compiled for each [`Path`]. This module holds
+//! A [`Kernel`] is written once, in safe code, and compiled for each [`InstructionSet`]. This module holds
 //! the crate's only unsafe code.
 
 mod masks;
@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 pub(crate) use masks::{Braces, below_lowest, padded};
 
 /// One set of instructions. A value proves that the processor has them.
-pub(crate) trait Lanes: Copy {
+pub(crate) trait Simd: Copy {
     type Block: Block;
 
     fn load(self, bytes: &[u8; 64]) -> Self::Block;
@@ -43,11 +43,11 @@ pub(crate) trait Flags: Copy + BitOr<Output = Self> + BitAnd<Output = Self> + No
 pub(crate) trait Kernel {
     type Output;
 
-    fn run(self, lanes: impl Lanes) -> Self::Output;
+    fn run(self, simd: impl Simd) -> Self::Output;
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Path {
+pub(crate) enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
@@ -55,29 +55,32 @@ pub(crate) enum Path {
     Avx512(x86::Avx512),
 }
 
-impl Path {
+impl InstructionSet {
     /// The paths that this processor can take, slowest first.
-    pub fn available() -> impl Iterator<Item = Path> {
-        let paths = std::iter::once(Path::Portable);
+    pub fn available() -> impl Iterator<Item = InstructionSet> {
+        let paths = std::iter::once(InstructionSet::Portable);
         #[cfg(target_arch = "x86_64")]
-        let paths = paths.chain(x86::Avx2::detect().map(Path::Avx2)).chain(x86::Avx512::detect().map(Path::Avx512));
+        let paths = paths
+            .chain(x86::Avx2::detect().map(InstructionSet::Avx2))
+            .chain(x86::Avx512::detect().map(InstructionSet::Avx512));
         paths
     }
 
     #[inline]
-    pub fn best() -> Path {
-        static BEST: LazyLock<Path> = LazyLock::new(|| Path::available().last().unwrap_or(Path::Portable));
+    pub fn best() -> InstructionSet {
+        static BEST: LazyLock<InstructionSet> =
+            LazyLock::new(|| InstructionSet::available().last().unwrap_or(InstructionSet::Portable));
         *BEST
     }
 
     #[inline]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
-            Path::Portable => portable::run(kernel),
+            InstructionSet::Portable => portable::run(kernel),
             #[cfg(target_arch = "x86_64")]
-            Path::Avx2(lanes) => lanes.run(kernel),
+            InstructionSet::Avx2(simd) => simd.run(kernel),
             #[cfg(target_arch = "x86_64")]
-            Path::Avx512(lanes) => lanes.run(kernel),
+            InstructionSet::Avx512(simd) => simd.run(kernel),
         }
     }
 }
@@ -91,8 +94,8 @@ mod tests {
     impl Kernel for EveryOperation {
         type Output = u64;
 
-        fn run(self, lanes: impl Lanes) -> u64 {
-            let (block, low, high) = (lanes.load(&self.0), self.1, self.2);
+        fn run(self, simd: impl Simd) -> u64 {
+            let (block, low, high) = (simd.load(&self.0), self.1, self.2);
             (block.within(low, high) & !block.equal(high) | block.with_bits(8).equal(b'*')).bits()
         }
     }
@@ -104,8 +107,12 @@ mod tests {
             for (low, high) in [(0, 31), (b'0', b'9'), (0x70, 0x90), (0x80, 0xff), (0, 254)] {
                 let passes = |byte: u8| (low..high).contains(&byte) || byte | 8 == b'*';
                 let expected: u64 = (0..64).map(|index| u64::from(passes(bytes[index])) << index).sum();
-                for path in Path::available() {
-                    assert_eq!(path.run(EveryOperation(bytes, low, high)), expected, "{path:?} from {first}");
+                for instructions in InstructionSet::available() {
+                    assert_eq!(
+                        instructions.run(EveryOperation(bytes, low, high)),
+                        expected,
+                        "{instructions:?} from {first}"
+                    );
                 }
             }
         }

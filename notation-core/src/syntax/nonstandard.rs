@@ -3,13 +3,14 @@
 use logos::Logos;
 
 use super::result::is_glued;
-use super::{Fault, Note, Notes, Reading, Span, result_at};
-use crate::chess::Suffix;
+use super::{Fault, Problem, Reading, Warnings, result_at};
 use crate::chess::spelling::{CHECK_MARKS, DASHES, strip_en_passant, strip_move};
-use crate::text::quoted;
-use crate::{Code, Nag, Outcome, PieceLetters, San};
+use crate::chess::{PieceLetters, San, Suffix};
+use crate::code::Code;
+use crate::text::{Span, quoted};
+use crate::values::{Nag, Outcome};
 
-pub(super) enum Loose {
+pub(super) enum Nonstandard {
     Move(San),
     MoveNumber,
     /// Digits that are a move number only if they fit the count of moves.
@@ -79,43 +80,44 @@ fn ends_word(rest: &str) -> bool {
 pub(super) struct Reader<'a> {
     pub text: &'a str,
     pub pieces: PieceLetters,
-    pub notes: &'a Notes,
+    pub warnings: &'a Warnings,
 }
 
 impl Reader<'_> {
     /// The token at `start`, and its end. A letter is a glyph only `after_move`.
     #[inline(never)]
-    pub fn token(&self, start: usize, after_move: bool) -> Result<(Loose, usize), Fault> {
+    pub fn token(&self, start: usize, after_move: bool) -> Result<(Nonstandard, usize), Fault> {
         let text = self.text.get(start..).unwrap_or_default();
         if let Some((outcome, end)) = result_at(self.text.as_bytes(), start) {
             if self.text.get(start..end) != Some(outcome.as_str()) {
-                self.notes.read_as(Code::NonstandardSymbol, start..end, Reading::Text(outcome.as_str()));
+                self.warnings.read_as(Code::NonstandardSymbol, start..end, Reading::Text(outcome.as_str()));
             } else if outcome != Outcome::Unknown && is_glued(self.text.as_bytes(), start) {
-                self.notes.warn(Code::NonstandardSymbol, start..end, || format!("`{outcome}` needs a space before it"));
+                self.warnings
+                    .warn(Code::NonstandardSymbol, start..end, || format!("`{outcome}` needs a space before it"));
             }
-            return Ok((Loose::Result(outcome), end));
+            return Ok((Nonstandard::Result(outcome), end));
         }
         let end_of = |rest: &str| self.text.len() - rest.len();
         match text.chars().next().unwrap_or_default() {
             '$' => return Err(self.bad_numeric_glyph(start)),
             '{' => {
-                return Err(Note::new(
+                return Err(Problem::new(
                     Code::UnclosedComment,
                     start..start + 1,
                     "the comment that opens at `{` is never closed",
                 )
                 .hint("add the `}`"));
             }
-            '.' => return Ok((Loose::Filler, end_of(text.trim_start_matches('.')))),
-            '\x0b' | '\x0c' | '\x1a' | '\u{feff}' => return Ok((Loose::Space, end_of(skip_char(text)))),
+            '.' => return Ok((Nonstandard::Filler, end_of(text.trim_start_matches('.')))),
+            '\x0b' | '\x0c' | '\x1a' | '\u{feff}' => return Ok((Nonstandard::Space, end_of(skip_char(text)))),
             c if c.is_whitespace() || matches!(c, '…' | ',' | '\u{200b}') => {
                 let end = end_of(skip_char(text));
-                self.notes.read_as(
+                self.warnings.read_as(
                     Code::NonstandardSymbol,
                     start..end,
                     Reading::Text(if c == '…' { "..." } else { " " }),
                 );
-                return Ok((Loose::Filler, end));
+                return Ok((Nonstandard::Filler, end));
             }
             _ => {}
         }
@@ -123,13 +125,13 @@ impl Reader<'_> {
             strip_glyph(text).filter(|(glyph, _)| after_move || !matches!(glyph, Glyph::Letter(_)))
         {
             let (Glyph::Symbol(number) | Glyph::Letter(number)) = glyph;
-            self.notes.read_as(Code::NonstandardSymbol, start..end_of(rest), Reading::Nag(Nag::new(number)));
-            return Ok((Loose::Nag(Nag::new(number)), end_of(rest)));
+            self.warnings.read_as(Code::NonstandardSymbol, start..end_of(rest), Reading::Nag(Nag::new(number)));
+            return Ok((Nonstandard::Nag(Nag::new(number)), end_of(rest)));
         }
         let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
         let digits = text.len() - after_digits.len();
         if digits > 0 && after_digits.starts_with(['.', '…']) {
-            let number = if digits <= 3 { Loose::MoveNumber } else { Loose::Number { has_period: true } };
+            let number = if digits <= 3 { Nonstandard::MoveNumber } else { Nonstandard::Number { has_period: true } };
             return Ok((number, end_of(after_digits.trim_start_matches('.'))));
         }
         if let Some((san, rest)) = self.marked_move(text) {
@@ -137,20 +139,23 @@ impl Reader<'_> {
             let (spelled, len) = san.spell();
             let is_respelled = self.text.as_bytes()[span.clone()] != spelled[..len];
             if is_respelled && (self.pieces == PieceLetters::English || rest.starts_with('.')) {
-                self.notes.read_as(Code::NonstandardMove, span.clone(), Reading::Move(san));
+                self.warnings.read_as(Code::NonstandardMove, span.clone(), Reading::Move(san));
             }
-            return Ok((Loose::Move(san), span.end));
+            return Ok((Nonstandard::Move(san), span.end));
         }
         if digits > 0 && (ends_word(after_digits) || self.marked_move(after_digits).is_some()) {
             let has_period = digits <= 3 && after_digits.trim_start_matches(' ').starts_with(['.', '…']);
-            return Ok((if has_period { Loose::MoveNumber } else { Loose::Number { has_period } }, start + digits));
+            return Ok((
+                if has_period { Nonstandard::MoveNumber } else { Nonstandard::Number { has_period } },
+                start + digits,
+            ));
         }
         let marks = strip_en_passant(text).unwrap_or(text).trim_start_matches(['+', '#']);
         if after_move && marks.len() < text.len() && ends_word(marks) {
             let span = start..end_of(marks);
             let fault = if text.starts_with(['+', '#']) { "stands apart from its move" } else { "is needless in SAN" };
-            self.notes.warn(Code::NonstandardMove, span.clone(), || format!("{} {fault}", self.quote(&span)));
-            return Ok((Loose::Filler, span.end));
+            self.warnings.warn(Code::NonstandardMove, span.clone(), || format!("{} {fault}", self.quote(&span)));
+            return Ok((Nonstandard::Filler, span.end));
         }
         Err(self.unexpected(start))
     }
@@ -174,7 +179,7 @@ impl Reader<'_> {
         let digits = &self.text.as_bytes()[span.clone()];
         let is_numeric_move = matches!(digits.len(), 4 | 5) && digits.iter().all(|digit| (b'1'..=b'8').contains(digit));
         let message = format!("{} is neither a move nor the number of this one", self.quote(&span));
-        Note::new(Code::UnexpectedText, span, message).hint(if is_numeric_move {
+        Problem::new(Code::UnexpectedText, span, message).hint(if is_numeric_move {
             "ICCF numeric notation is not read: write 5254 as e2e4"
         } else {
             "mend it, or put it in a {comment}"
@@ -185,7 +190,7 @@ impl Reader<'_> {
     fn bad_numeric_glyph(&self, start: usize) -> Fault {
         let span = start..start + 1 + self.text[start + 1..].bytes().take_while(u8::is_ascii_digit).count();
         let message = format!("{} is not a NAG", self.quote(&span));
-        Note::new(Code::UnexpectedText, span, message).hint("a NAG is $0 to $255")
+        Problem::new(Code::UnexpectedText, span, message).hint("a NAG is $0 to $255")
     }
 
     #[cold]
@@ -197,7 +202,7 @@ impl Reader<'_> {
             |(len, _)| text.len() - skip_char(text).len() + len,
         );
         let (word, span) = (&text[..len], start..start + len);
-        let message = |what: &str| Note::new(Code::UnexpectedText, span.clone(), format!("{} {what}", quoted(word)));
+        let message = |what: &str| Problem::new(Code::UnexpectedText, span.clone(), format!("{} {what}", quoted(word)));
         let capital: String =
             word.chars().take(1).flat_map(char::to_uppercase).chain(skip_char(word).chars()).collect();
         if word.starts_with('}') {

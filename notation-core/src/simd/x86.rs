@@ -7,7 +7,7 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::{Block, Flags, Kernel, Lanes};
+use super::{Block, Flags, Kernel, Simd};
 
 /// Defines a type whose values prove that the processor has some features.
 macro_rules! proof {
@@ -23,8 +23,8 @@ macro_rules! proof {
             #[inline]
             pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
                 $(#[target_feature(enable = $feature)])+
-                fn compiled<K: Kernel>(lanes: $name, kernel: K) -> K::Output {
-                    kernel.run(lanes)
+                fn compiled<K: Kernel>(simd: $name, kernel: K) -> K::Output {
+                    kernel.run(simd)
                 }
                 // SAFETY: `self` comes only from `detect`, which found the features.
                 unsafe { compiled(self, kernel) }
@@ -49,7 +49,7 @@ macro_rules! each_half {
     };
 }
 
-impl Lanes for Avx2 {
+impl Simd for Avx2 {
     type Block = Halves;
 
     #[inline(always)]
@@ -121,7 +121,7 @@ impl Not for Halves {
 #[derive(Clone, Copy)]
 pub(crate) struct Whole(__m512i);
 
-impl Lanes for Avx512 {
+impl Simd for Avx512 {
     type Block = Whole;
 
     #[inline(always)]

@@ -1,13 +1,15 @@
 //! The sinks that gather a main line, ply by ply.
 
-use super::Record;
-use crate::game::commands::find_commands;
-use crate::syntax::{Notes, Parsed, Sink, Span};
-use crate::text::quoted;
-use crate::{Clock, Code, Comment, Eval, Move, Nag, Position, San};
+use crate::chess::{Move, Position, San};
+use crate::code::Code;
+use crate::game::Comment;
+use crate::record::Record;
+use crate::syntax::{Parsed, Sink, Warnings};
+use crate::text::{Span, quoted};
+use crate::values::{Clock, Eval, Nag, find_commands};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Plies {
+pub(super) struct PlyData {
     pub wants_annotations: bool,
     pub wants_comments: bool,
     pub sans: Vec<San>,
@@ -20,7 +22,7 @@ pub(super) struct Plies {
     pub starts: Vec<(usize, usize)>,
 }
 
-impl Plies {
+impl PlyData {
     pub fn clear(&mut self) {
         self.sans.clear();
         self.moves.clear();
@@ -47,23 +49,23 @@ impl Sink for Vec<San> {
     }
 }
 
-pub(super) struct Collector<'a> {
-    plies: &'a mut Plies,
+pub(super) struct PlySink<'a> {
+    plies: &'a mut PlyData,
     text: &'a str,
-    notes: &'a Notes,
+    warnings: &'a Warnings,
     /// As in a tree, the comments between a number and its move describe no earlier move. Until the
     /// move has come, this keeps what the last ply had before them.
     before_number: Option<(Option<Clock>, Option<Eval>)>,
     after_result: bool,
 }
 
-impl<'a> Collector<'a> {
-    pub fn new(plies: &'a mut Plies, record: &Record<'a>) -> Collector<'a> {
-        Collector { plies, text: record.text, notes: record.notes, before_number: None, after_result: false }
+impl<'a> PlySink<'a> {
+    pub fn new(plies: &'a mut PlyData, record: &Record<'a>) -> PlySink<'a> {
+        PlySink { plies, text: record.text, warnings: record.warnings, before_number: None, after_result: false }
     }
 }
 
-impl Sink for Collector<'_> {
+impl Sink for PlySink<'_> {
     #[inline]
     fn san(&mut self, san: San, _: Span, depth: usize) -> Parsed {
         let plies = &mut *self.plies;
@@ -117,7 +119,7 @@ impl Sink for Collector<'_> {
             return;
         }
         if let (Some(clock), Some(eval), false) = (plies.clocks.last_mut(), plies.evals.last_mut(), self.after_result) {
-            read_annotations(self.text, span.clone(), self.notes, clock, eval);
+            read_annotations(self.text, span.clone(), self.warnings, clock, eval);
         }
         if !plies.starts.is_empty() {
             let comment = Comment::new(&self.text[span]);
@@ -128,10 +130,10 @@ impl Sink for Collector<'_> {
 
 /// Takes the first clock and the first evaluation of a ply.
 #[inline]
-pub(super) fn read_annotations(
+pub(crate) fn read_annotations(
     text: &str,
     comment: Span,
-    notes: &Notes,
+    warnings: &Warnings,
     clock: &mut Option<Clock>,
     eval: &mut Option<Eval>,
 ) {
@@ -145,7 +147,7 @@ pub(super) fn read_annotations(
         if !is_valid {
             let message =
                 || format!("{} has no valid value, and counts as missing", quoted(&text[command.whole.clone()]));
-            notes.warn(Code::BadValue, command.whole.clone(), message);
+            warnings.warn(Code::BadValue, command.whole.clone(), message);
         }
     }
 }

@@ -2,14 +2,15 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{ParseError, PieceLetters};
+use crate::chess::PieceLetters;
+use crate::text::ParseError;
 
 /// A guess needs no more letters once one alphabet is this far ahead.
 const CLEAR_LEAD: u64 = 100;
 
 /// A text encoding. It parses from any label that browsers know, such as `cp1250` or `koi8-r`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 
 impl Encoding {
     /// UTF-8.

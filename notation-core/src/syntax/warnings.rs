@@ -1,34 +1,32 @@
-//! Findings about one game, placed by byte. Lines and columns are worked out only if someone asks.
+//! Warnings and errors about one game, placed by byte. Lines and columns are worked out only if someone asks.
 
+use crate::text::{Span, quoted};
 use std::cell::RefCell;
-use std::ops::Range;
 
-use crate::text::quoted;
-use crate::{Code, Nag, San};
-
-/// Bytes of a game's text.
-pub(crate) type Span = Range<usize>;
+use crate::chess::San;
+use crate::code::Code;
+use crate::values::Nag;
 
 /// A hostile game could otherwise hold millions.
 const MOST_WARNINGS: usize = 1000;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Note {
+pub(crate) struct Problem {
     pub code: Code,
     pub span: Span,
     pub message: String,
     pub hint: Option<String>,
 }
 
-pub(crate) type Fault = Box<Note>;
+pub(crate) type Fault = Box<Problem>;
 
-impl Note {
+impl Problem {
     #[cold]
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Fault {
-        Box::new(Note { code, span, message: message.into(), hint: None })
+        Box::new(Problem { code, span, message: message.into(), hint: None })
     }
 
-    pub fn hint(mut self: Box<Note>, hint: impl Into<String>) -> Fault {
+    pub fn hint(mut self: Box<Problem>, hint: impl Into<String>) -> Fault {
         self.hint = Some(hint.into());
         self
     }
@@ -53,15 +51,15 @@ enum Message {
 
 /// The warnings of one game.
 #[derive(Debug, Default)]
-pub(crate) struct Notes(RefCell<Vec<(Code, Span, Message)>>);
+pub(crate) struct Warnings(RefCell<Vec<(Code, Span, Message)>>);
 
-impl Notes {
+impl Warnings {
     /// Past the cap, only the first warning of each kind is still kept.
     #[inline]
     fn add(&self, code: Code, span: Span, message: impl FnOnce() -> Message) {
-        let mut notes = self.0.borrow_mut();
-        if notes.len() < MOST_WARNINGS || notes.iter().rev().all(|note| note.0 != code) {
-            notes.push((code, span, message()));
+        let mut warnings = self.0.borrow_mut();
+        if warnings.len() < MOST_WARNINGS || warnings.iter().rev().all(|problem| problem.0 != code) {
+            warnings.push((code, span, message()));
         }
     }
 
@@ -88,8 +86,8 @@ impl Notes {
         }
     }
 
-    pub fn push(&self, note: Note) {
-        self.add(note.code, note.span, || Message::Written(note.message, note.hint));
+    pub fn push(&self, problem: Problem) {
+        self.add(problem.code, problem.span, || Message::Written(problem.message, problem.hint));
     }
 
     #[inline]
@@ -103,7 +101,7 @@ impl Notes {
     }
 
     /// In the order of the game's `text`, and once each, although a game may be parsed more than once.
-    pub fn sorted(&self, text: &str) -> Vec<Note> {
+    pub fn sorted(&self, text: &str) -> Vec<Problem> {
         let in_words = |(code, span, message): (Code, Span, Message)| {
             let (message, hint) = match message {
                 Message::ReadAs(reading) => {
@@ -117,11 +115,11 @@ impl Notes {
                 Message::Fixed(message, name, hint) => ([message, name].concat(), hint.map(str::to_owned)),
                 Message::Written(message, hint) => (message, hint),
             };
-            Note { code, span, message, hint }
+            Problem { code, span, message, hint }
         };
-        let mut notes: Vec<_> = self.0.borrow().iter().cloned().map(in_words).collect();
-        notes.sort_by(|a, b| (a.span.start, a.code, &a.message).cmp(&(b.span.start, b.code, &b.message)));
-        notes.dedup_by(|a, b| (a.span.start, a.code, &a.message) == (b.span.start, b.code, &b.message));
-        notes
+        let mut warnings: Vec<_> = self.0.borrow().iter().cloned().map(in_words).collect();
+        warnings.sort_by(|a, b| (a.span.start, a.code, &a.message).cmp(&(b.span.start, b.code, &b.message)));
+        warnings.dedup_by(|a, b| (a.span.start, a.code, &a.message) == (b.span.start, b.code, &b.message));
+        warnings
     }
 }

@@ -1,0 +1,177 @@
+//! The linter: everything that is wrong with a game.
+
+mod export_format;
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use self::export_format::hold_to_export_format;
+use crate::chess::{Ending, Position, San};
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::main_line::sinks::read_annotations;
+use crate::record::locate::{locate, locate_all};
+use crate::record::parse::{parse, replay};
+use crate::record::setup::{setup, unplayed_variant};
+use crate::record::tree::{standard_tags, warn_of_respelled, warn_of_result_mismatch};
+use crate::record::{Record, span};
+use crate::syntax::{Fault, Parsed, Sink, Warnings};
+use crate::text::{Span, is_unknown, quoted};
+use crate::values::{Date, Eco, Outcome, TimeControl};
+
+/// Counts the main line and reads the commands in comments.
+struct LintSink<'a> {
+    text: &'a str,
+    warnings: &'a Warnings,
+    plies: usize,
+}
+
+impl Sink for LintSink<'_> {
+    #[inline]
+    fn san(&mut self, _: San, _: Span, depth: usize) -> Parsed {
+        self.plies += usize::from(depth == 0);
+        Ok(())
+    }
+
+    #[inline]
+    fn comment(&mut self, span: Span, _: usize) {
+        self.warnings.inspect_comment(self.text, span.clone());
+        read_annotations(self.text, span, self.warnings, &mut None, &mut None);
+    }
+}
+
+impl Record<'_> {
+    /// Every warning about this game and its first error, in order. All variations are played.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        findings(self, false)
+    }
+
+    /// As [`check`](Record::check), but the game is also held to export format and to the conventions
+    /// of the Seven Tag Roster, and every finding is an error.
+    pub fn check_strict(&self) -> Vec<Diagnostic> {
+        findings(self, true)
+    }
+}
+
+fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
+    let fault = audit(record).err();
+    if strict {
+        hold_to_export_format(record);
+    }
+    let mut findings = locate_all(
+        record,
+        &record.warnings.sorted(record.text),
+        if strict { Severity::Error } else { Severity::Warning },
+    );
+    if let Some(error) = fault.map(|fault| locate(record, &fault, Severity::Error)) {
+        // The game's end is not known once it is broken.
+        findings.retain(|finding| finding.code() != Code::MissingResult);
+        let place = |finding: &Diagnostic| (finding.line(), finding.column());
+        findings.insert(findings.partition_point(|finding| place(finding) <= place(&error)), error);
+    }
+    for finding in findings.iter_mut().filter(|finding| finding.code() == Code::UnsupportedVariant) {
+        finding.0.severity = Severity::Warning;
+    }
+    findings
+}
+
+fn audit(record: &Record<'_>) -> Result<(), Fault> {
+    let start = setup(record);
+    standard_tags(record, start.as_ref().ok().and_then(Option::as_ref));
+    check_layout(record);
+    check_values(record);
+
+    let mut audit = LintSink { text: record.text, warnings: record.warnings, plies: 0 };
+    let (terminator, end) = match start? {
+        Some(start) => replay(record, start, true, &mut audit).map(|(terminator, end)| (terminator, Some(end)))?,
+        None => {
+            record.warnings.push(*unplayed_variant(record));
+            match parse(record, &mut audit) {
+                // A variant may have pieces and squares of its own.
+                Err(fault) if fault.code == Code::UnexpectedText => return Ok(()),
+                parsed => (parsed?, None),
+            }
+        }
+    };
+    warn_of_result_mismatch(record, terminator);
+    end.inspect(|end| check_ending(record, end));
+    check_ply_count(record, audit.plies);
+    Ok(())
+}
+
+fn check_layout(record: &Record<'_>) {
+    let warn = |place, message: &str| record.warnings.warn(Code::Layout, place, || message.into());
+    if record.tags.is_empty() {
+        warn(0..0, "the game has no tags");
+    } else if record.place.column > 0 {
+        warn(0..1, "the game's `[` does not start its line");
+    }
+    let shares_line = |pair: &&[_; 2]| {
+        let [first, second]: &[crate::split::TagSpan; 2] = pair;
+        !record.text.as_bytes()[span((first.end, second.start))].iter().any(|byte| matches!(byte, b'\n' | b'\r'))
+    };
+    if let Some([_, second]) = record.tags.windows(2).filter_map(<[_]>::first_chunk).find(shares_line) {
+        warn(span((second.start, second.end)), "several tags share a line");
+    }
+}
+
+fn check_values(record: &Record<'_>) {
+    for (index, (name, _)) in record.tags().enumerate() {
+        let is_one_of = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        if is_one_of(&["Date", "UTCDate", "EventDate"]) {
+            check_value::<Date>(record, index, true);
+        } else if is_one_of(&["WhiteElo", "BlackElo", "PlyCount"]) {
+            check_number(record, index);
+        } else if is_one_of(&["Result"]) {
+            check_value::<Outcome>(record, index, true);
+        } else if is_one_of(&["TimeControl"]) {
+            check_value::<TimeControl>(record, index, false);
+        } else if is_one_of(&["ECO"]) {
+            check_value::<Eco>(record, index, false);
+        }
+    }
+}
+
+fn check_value<T: FromStr<Err: Display> + Display>(record: &Record<'_>, index: usize, has_one_spelling: bool) {
+    let (name, value) = (record.name_at(index), record.value_at(index));
+    match value.parse::<T>() {
+        _ if is_unknown(value) => {}
+        Ok(parsed) if has_one_spelling => warn_of_respelled(record, index, &parsed.to_string()),
+        Ok(_) => {}
+        Err(error) => record.warnings.warn(Code::BadValue, record.value_span(index), || format!("tag {name}: {error}")),
+    }
+}
+
+fn check_number(record: &Record<'_>, index: usize) {
+    let (name, value) = (record.name_at(index), record.value_at(index));
+    match value.trim().parse::<u32>() {
+        Ok(_) if value.starts_with(|c| ('1'..='9').contains(&c)) && value.trim() == value => {}
+        Ok(number) => warn_of_respelled(record, index, &number.to_string()),
+        Err(_) if is_unknown(value) => {}
+        Err(_) => record.warnings.warn(Code::BadValue, record.value_span(index), || {
+            format!("tag {name}: {} is not a whole number", quoted(value))
+        }),
+    }
+}
+
+fn check_ending(record: &Record<'_>, end: &Position) {
+    let (ending, winner) = match end.ending() {
+        Some(Ending::Checkmate) => (Ending::Checkmate, Some(!end.turn())),
+        Some(Ending::Stalemate) => (Ending::Stalemate, None),
+        _ => return,
+    };
+    let outcome = record.outcome();
+    if outcome != Outcome::Unknown && outcome.winner() != winner {
+        let place = record.find_tag("Result").map_or(0..0, |index| record.value_span(index));
+        let message = || format!("the result is `{outcome}`, but the game ends with {} in {ending}", end.turn());
+        record.warnings.warn(Code::ResultMismatch, place, message);
+    }
+}
+
+fn check_ply_count(record: &Record<'_>, plies: usize) {
+    let Some(index) = record.find_tag("PlyCount") else { return };
+    if let Some(claimed) = record.value_at(index).trim().parse().ok().filter(|&claimed: &usize| claimed != plies) {
+        let message = || format!("PlyCount is `{claimed}`, but the main line has {plies}");
+        record.warnings.warn(Code::WrongPlyCount, record.value_span(index), message);
+    }
+}

@@ -1,0 +1,127 @@
+//! Runs the parser over a record.
+
+use std::ops::ControlFlow;
+
+use super::Record;
+use super::locate::locate;
+use super::setup::setup;
+use super::size::{MEASURED_FROM, check_tree_size};
+use crate::chess::{Move, PieceLetters, Position};
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::syntax::{self, Fault, Input, ParseOptions, Parsed, Replay, Sink, Stop, Warnings};
+use crate::values::Outcome;
+
+#[inline]
+pub(crate) fn input<'a>(record: &Record<'a>) -> Input<'a> {
+    let other_result = if record.terminated { None } else { nonstandard_result(record) };
+    Input { text: record.text, start: record.movetext, other_result }
+}
+
+/// A Result tag such as `0-0` or `+/-`, which no `Outcome` can hold.
+fn nonstandard_result<'a>(record: &Record<'a>) -> Option<&'a str> {
+    record.tag("Result").map(str::trim).filter(|result| result.parse::<Outcome>().is_err())
+}
+
+/// The terminator, if the Result tag is not a standard one and so may be what ends the movetext.
+pub(crate) fn terminator_of_its_own(record: &Record<'_>) -> Option<Outcome> {
+    nonstandard_result(record).and_then(|_| record.terminator())
+}
+
+/// Gives the terminator, unless there is none or the sink stopped early.
+#[inline]
+pub(crate) fn parse(record: &Record<'_>, sink: &mut impl Sink) -> Result<Option<Outcome>, Fault> {
+    if record.text.len() >= MEASURED_FROM {
+        check_tree_size(record)?;
+    }
+    match syntax::parse(input(record), record.options.parse_options, record.warnings, sink) {
+        Ok(Some(outcome)) => Ok(Some(outcome)),
+        Ok(None) => {
+            warn_of_missing_result(record);
+            Ok(None)
+        }
+        Err(Stop::Done) => Ok(None),
+        Err(Stop::Fault(fault)) => Err(with_language_hint(record, fault)),
+    }
+}
+
+/// Parses and plays. Also gives the last position of the main line.
+#[inline]
+pub(crate) fn replay(
+    record: &Record<'_>,
+    start: Position,
+    variations: bool,
+    sink: &mut impl Sink,
+) -> Result<(Option<Outcome>, Position), Fault> {
+    let mut replay = Replay::new(record.text, record.warnings, start, variations, sink);
+    let terminator = parse(record, &mut replay)?;
+    Ok((terminator, replay.into_position()))
+}
+
+/// Parses into a sink, with no board.
+#[inline]
+pub(crate) fn feed(record: &Record<'_>, sink: &mut impl Sink) -> Result<(), Diagnostic> {
+    parse(record, sink).map(drop).map_err(|fault| locate(record, &fault, Severity::Error))
+}
+
+/// Visits the start, then the position after each move with its variation's depth, until told to stop.
+pub(crate) fn visit_positions(
+    record: &Record<'_>,
+    variations: bool,
+    mut visit: impl FnMut(&Position, Option<Move>, usize) -> ControlFlow<()>,
+) -> Result<(), Diagnostic> {
+    struct Visitor<F>(F);
+
+    impl<F: FnMut(&Position, Option<Move>, usize) -> ControlFlow<()>> Sink for Visitor<F> {
+        #[inline]
+        fn played(&mut self, played: Move, position: &Position, depth: usize) -> Parsed {
+            if (self.0)(position, Some(played), depth).is_break() { Err(Stop::Done) } else { Ok(()) }
+        }
+    }
+
+    let start = record.start_position()?;
+    if visit(&start, None, 0).is_continue() {
+        replay(record, start, variations, &mut Visitor(visit))
+            .map_err(|fault| locate(record, &fault, Severity::Error))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn warn_of_missing_result(record: &Record<'_>) {
+    let (end, message) = (record.text.len(), "the game has no result at its end, so it may be cut short");
+    record.warnings.fixed(Code::MissingResult, end..end, message, "", None);
+}
+
+/// If the game reads in other languages' piece letters, says so.
+#[cold]
+fn with_language_hint(record: &Record<'_>, fault: Fault) -> Fault {
+    if !matches!(fault.code, Code::UnexpectedText | Code::IllegalMove | Code::AmbiguousMove) {
+        return fault;
+    }
+    let start = setup(record).ok().flatten();
+    // How far each language gets: to the end, or at least well past this fault.
+    let reach = |pieces| {
+        let (parse_options, warnings) = (ParseOptions { pieces, ..record.options.parse_options }, Warnings::default());
+        let parsed = match start.clone() {
+            Some(start) => syntax::parse(
+                input(record),
+                parse_options,
+                &warnings,
+                &mut Replay::new(record.text, &warnings, start, true, &mut ()),
+            ),
+            None => syntax::parse(input(record), parse_options, &warnings, &mut ()),
+        };
+        if let Err(Stop::Fault(fault)) = parsed { fault.span.start } else { usize::MAX }
+    };
+    let reaches = PieceLetters::ALL.map(|pieces| (pieces, reach(pieces)));
+    let best = reaches.iter().map(|&(_, reach)| reach).max().unwrap_or(0);
+    let own = reach(record.options.parse_options.pieces).max(fault.span.end);
+    let fitting: Vec<_> =
+        reaches.iter().filter(|&&(_, reach)| reach == best && best > own).map(|&(pieces, _)| pieces).collect();
+    if fitting.is_empty() {
+        return fault;
+    }
+    let names: Vec<_> = fitting.iter().map(|pieces| pieces.name()).collect();
+    let flags: Vec<_> = fitting.iter().map(|pieces| format!("[[pieces={pieces}]]")).collect();
+    fault.hint(format!("the piece letters look {}: pass {}", names.join(" or "), flags.join(" or ")))
+}
