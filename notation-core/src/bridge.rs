@@ -14,10 +14,12 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::chess::{Position, San};
+use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::stored::{StoredTree, TreeRef};
 use crate::game::{Game, Movetext, Tags};
 use crate::record::Record;
+use crate::values::Clock;
 
 const SAN: &str = "__NotationSan";
 pub const GAME: &str = "__NotationGame";
@@ -35,6 +37,7 @@ thread_local! {
     static FEN_VARIANT: Cell<Option<(u64, bool)>> = const { Cell::new(None) };
     /// The hash of the FEN of the last Chess960 position that was written.
     static WRITTEN_CHESS960: Cell<Option<u64>> = const { Cell::new(None) };
+    static CLOCK: Cell<Option<Clock>> = const { Cell::new(None) };
     static CAPTURING: Cell<bool> = const { Cell::new(false) };
     static CAPTURED: RefCell<Option<(Tags, Movetext)>> = const { RefCell::new(None) };
 }
@@ -99,6 +102,19 @@ pub fn watch_variant<E>(serialize: impl FnOnce() -> Result<Option<String>, E>) -
     let text = serialize()?;
     let is_chess960 = WRITTEN_CHESS960.take().is_some_and(|written| text.as_deref().map(hash_fen) == Some(written));
     Ok((text, is_chess960))
+}
+
+/// Makes it the error type of the public serializer and deserializers.
+impl serde::ser::Error for Diagnostic {
+    fn custom<T: fmt::Display>(message: T) -> Diagnostic {
+        Diagnostic::new(Code::BadValue, message)
+    }
+}
+
+impl de::Error for Diagnostic {
+    fn custom<T: fmt::Display>(message: T) -> Diagnostic {
+        Diagnostic::new(Code::BadValue, message)
+    }
 }
 
 /// Runs a function when it is dropped, so also on a panic.
@@ -225,6 +241,19 @@ impl<'de> Deserialize<'de> for Position {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
         deserializer.deserialize_str(PositionVisitor)
     }
+}
+
+impl Serialize for Clock {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        CLOCK.set(Some(*self));
+        let _reset = OnDrop(|| CLOCK.set(None));
+        serializer.serialize_f64(self.seconds())
+    }
+}
+
+/// The `Clock` whose seconds `serialize_f64` has just been given, if it is one.
+pub fn clock_being_serialized() -> Option<Clock> {
+    CLOCK.get()
 }
 
 impl Serialize for San {

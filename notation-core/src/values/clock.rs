@@ -3,7 +3,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use serde::de::{self, Unexpected, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer};
 
 use super::decimal::{Fraction, digits, scaled, split};
 use crate::text::ParseError;
@@ -11,7 +11,7 @@ use crate::text::ParseError;
 /// A time on a chess clock, to the millisecond, as in `[%clk 0:09:59.8]`.
 ///
 /// It reads `H:MM:SS`, `M:SS` and plain seconds, each with an optional fraction. With serde it is
-/// a number of seconds.
+/// a number of seconds, and `H:MM:SS` in a PGN tag.
 ///
 /// ```
 /// let clock: notation_core::Clock = "0:09:59.8".parse()?;
@@ -89,12 +89,6 @@ impl fmt::Display for Clock {
 }
 
 crate::text::debug_as_display!(Clock);
-
-impl Serialize for Clock {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f64(self.seconds())
-    }
-}
 
 impl<'de> Deserialize<'de> for Clock {
     #[inline]
