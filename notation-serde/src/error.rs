@@ -1,4 +1,4 @@
-//! An error on its way through serde, which gathers its place as it goes.
+//! The error type inside serde's calls. Each level adds its field, tag or game, until it is a [`Diagnostic`].
 
 use std::fmt;
 
@@ -9,23 +9,23 @@ use serde::de::{Expected, Unexpected};
 use crate::fields::likely_meant;
 
 #[derive(Debug)]
-pub(crate) struct Failure(Box<Cause>);
+pub(crate) struct SerdeError(Box<Cause>);
 
 #[derive(Debug)]
 enum Cause {
-    /// It knows its place, or has none.
-    Finished(Diagnostic),
-    Loose(Code, String),
+    /// It has its place in the input, or can have none.
+    Placed(Diagnostic),
+    Unplaced(Code, String),
     MissingField(&'static str),
     DuplicateField(&'static str),
 }
 
-pub(crate) type Attempt<T> = Result<T, Failure>;
+pub(crate) type SerdeResult<T> = Result<T, SerdeError>;
 
-impl Failure {
+impl SerdeError {
     #[cold]
-    pub fn new(code: Code, message: impl fmt::Display) -> Failure {
-        Failure(Box::new(Cause::Loose(code, message.to_string())))
+    pub fn new(code: Code, message: impl fmt::Display) -> SerdeError {
+        SerdeError(Box::new(Cause::Unplaced(code, message.to_string())))
     }
 
     /// The field that was given two values, as a name and its alias are.
@@ -33,17 +33,17 @@ impl Failure {
         if let Cause::DuplicateField(field) = *self.0 { Some(field) } else { None }
     }
 
-    /// Whether the fault lies with the user's type, whatever the game.
+    /// Whether the user's type is the cause, so that any game would fail.
     pub fn is_about_type(&self) -> bool {
-        matches!(*self.0, Cause::Loose(Code::UnsupportedType, _))
+        matches!(*self.0, Cause::Unplaced(Code::UnsupportedType, _))
     }
 
     /// Places it at the value of a tag.
     #[cold]
-    pub fn at_tag(self, record: &Record<'_>, index: usize) -> Failure {
+    pub fn at_tag(self, record: &Record<'_>, index: usize) -> SerdeError {
         let (name, value) = record.tag_at(index).unwrap_or_default();
         let is_unknown = is_unknown(value);
-        self.finish(|code, cause| {
+        self.into_diagnostic(|code, cause| {
             let value = quoted(value);
             let message = if cause.contains(&value) {
                 format!("tag {name}: {cause}")
@@ -58,15 +58,15 @@ impl Failure {
 
     /// Says which part of a game it is about.
     #[cold]
-    pub fn within(self, part: impl fmt::Display) -> Failure {
-        match self.into_loose() {
-            Ok((code, cause)) => Failure::new(code, format_args!("{part}: {cause}")),
-            Err(finished) => finished.into(),
+    pub fn within(self, part: impl fmt::Display) -> SerdeError {
+        match self.into_unplaced() {
+            Ok((code, cause)) => SerdeError::new(code, format_args!("{part}: {cause}")),
+            Err(placed) => placed.into(),
         }
     }
 
     #[cold]
-    pub fn in_field(self, field: &str) -> Failure {
+    pub fn in_field(self, field: &str) -> SerdeError {
         self.within(format_args!("field {}", quoted(field)))
     }
 
@@ -81,79 +81,80 @@ impl Failure {
                     None => error.with_hint(format_args!("if it may be missing, make the field `{field}` an Option")),
                 }
             }
-            _ => self.finish(|code, cause| record.error(code, cause)),
+            _ => self.into_diagnostic(|code, cause| record.error(code, cause)),
         }
     }
 
-    pub fn finish(self, place: impl FnOnce(Code, String) -> Diagnostic) -> Diagnostic {
-        self.into_loose().map_or_else(|finished| finished, |(code, cause)| place(code, cause))
+    /// Calls `place` unless the error has its place already.
+    pub fn into_diagnostic(self, place: impl FnOnce(Code, String) -> Diagnostic) -> Diagnostic {
+        self.into_unplaced().map_or_else(|placed| placed, |(code, cause)| place(code, cause))
     }
 
-    fn into_loose(self) -> Result<(Code, String), Diagnostic> {
+    fn into_unplaced(self) -> Result<(Code, String), Diagnostic> {
         match *self.0 {
-            Cause::Finished(diagnostic) => Err(diagnostic),
-            Cause::Loose(code, cause) => Ok((code, cause)),
+            Cause::Placed(diagnostic) => Err(diagnostic),
+            Cause::Unplaced(code, cause) => Ok((code, cause)),
             Cause::MissingField(field) => Ok((Code::MissingTag, format!("there is no value for `{field}`"))),
             Cause::DuplicateField(field) => Ok((Code::RepeatedTag, format!("there are two values for `{field}`"))),
         }
     }
 }
 
-impl From<Diagnostic> for Failure {
+impl From<Diagnostic> for SerdeError {
     #[cold]
-    fn from(diagnostic: Diagnostic) -> Failure {
-        Failure(Box::new(Cause::Finished(diagnostic)))
+    fn from(diagnostic: Diagnostic) -> SerdeError {
+        SerdeError(Box::new(Cause::Placed(diagnostic)))
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for SerdeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
-            Cause::Finished(diagnostic) => diagnostic.fmt(f),
-            Cause::Loose(_, cause) => f.write_str(cause),
+            Cause::Placed(diagnostic) => diagnostic.fmt(f),
+            Cause::Unplaced(_, cause) => f.write_str(cause),
             Cause::MissingField(field) => write!(f, "missing field `{field}`"),
             Cause::DuplicateField(field) => write!(f, "duplicate field `{field}`"),
         }
     }
 }
 
-impl std::error::Error for Failure {}
+impl std::error::Error for SerdeError {}
 
-impl serde::ser::Error for Failure {
-    fn custom<T: fmt::Display>(message: T) -> Failure {
-        Failure::new(Code::BadValue, message)
+impl serde::ser::Error for SerdeError {
+    fn custom<T: fmt::Display>(message: T) -> SerdeError {
+        SerdeError::new(Code::BadValue, message)
     }
 }
 
-impl serde::de::Error for Failure {
-    fn custom<T: fmt::Display>(message: T) -> Failure {
-        Failure::new(Code::BadValue, message)
+impl serde::de::Error for SerdeError {
+    fn custom<T: fmt::Display>(message: T) -> SerdeError {
+        SerdeError::new(Code::BadValue, message)
     }
 
-    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Failure {
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> SerdeError {
         match (found, expected.to_string()) {
-            (Unexpected::Str(_), expected) if expected == "a borrowed string" => Failure::new(
+            (Unexpected::Str(_), expected) if expected == "a borrowed string" => SerdeError::new(
                 Code::UnsupportedType,
                 "a `&str` cannot borrow text that is escaped, decoded or computed; use `Cow<str>` or `String`",
             ),
-            (Unexpected::Str(_), expected) => Failure::new(Code::BadValue, format_args!("expected {expected}")),
-            (found, expected) => Failure::new(Code::BadValue, format_args!("expected {expected}, not {found}")),
+            (Unexpected::Str(_), expected) => SerdeError::new(Code::BadValue, format_args!("expected {expected}")),
+            (found, expected) => SerdeError::new(Code::BadValue, format_args!("expected {expected}, not {found}")),
         }
     }
 
-    fn unknown_variant(_: &str, expected: &'static [&'static str]) -> Failure {
-        Failure::new(Code::BadValue, format_args!("expected one of `{}`", expected.join("`, `")))
+    fn unknown_variant(_: &str, expected: &'static [&'static str]) -> SerdeError {
+        SerdeError::new(Code::BadValue, format_args!("expected one of `{}`", expected.join("`, `")))
     }
 
-    fn unknown_field(_: &str, _: &'static [&'static str]) -> Failure {
-        Failure::new(Code::UnknownTag, "the struct has no field for it, and denies unknown fields")
+    fn unknown_field(_: &str, _: &'static [&'static str]) -> SerdeError {
+        SerdeError::new(Code::UnknownTag, "the struct has no field for it, and denies unknown fields")
     }
 
-    fn missing_field(field: &'static str) -> Failure {
-        Failure(Box::new(Cause::MissingField(field)))
+    fn missing_field(field: &'static str) -> SerdeError {
+        SerdeError(Box::new(Cause::MissingField(field)))
     }
 
-    fn duplicate_field(field: &'static str) -> Failure {
-        Failure(Box::new(Cause::DuplicateField(field)))
+    fn duplicate_field(field: &'static str) -> SerdeError {
+        SerdeError(Box::new(Cause::DuplicateField(field)))
     }
 }

@@ -19,7 +19,7 @@
 //!
 //! [`from_str`] and its kin read a whole input. A [`Reader`] streams one of any size, compressed or
 //! not, on one thread or many, and goes on past a broken game. [`to_string`] and its kin write, and
-//! a [`Writer`] streams.
+//! a [`Writer`] streams. [`Deserializer`] and [`Serializer`] are for crates that wrap a format.
 //!
 //! # Fields
 //!
@@ -51,7 +51,7 @@
 pub mod __assemble;
 pub mod calendar_date;
 mod de;
-mod failure;
+mod error;
 mod fields;
 mod or_none;
 mod parallel;
@@ -59,7 +59,7 @@ mod reader;
 mod ser;
 mod writer;
 
-pub use de::{from_reader, from_slice, from_str};
+pub use de::{Deserializer, from_reader, from_slice, from_str};
 /// The rest of the library: the rules of chess, the game tree's parts, search and collections.
 pub use notation_core;
 pub use notation_core::{Clock, Date, Eco, Eval, Outcome, Player, Round, Site, Speed, TimeControl};
@@ -68,6 +68,7 @@ pub use notation_core::{Color, Game, Movetext, Position, San, Tags, Uci};
 pub use or_none::or_none;
 pub use parallel::ParGames;
 pub use reader::{Games, Reader, ReaderBuilder, Record};
+pub use ser::Serializer;
 pub use writer::{Writer, to_string, to_vec, to_writer};
 
 /// What went wrong, in which file, line and game. It is the error type of the whole library.

@@ -1,3 +1,5 @@
+//! Reads a tag that does not fit its type as `None`.
+
 use serde::{Deserialize, Deserializer};
 
 /// Reads an `Option` field as `None` if its tag does not fit, so that an odd value does not cost the game.

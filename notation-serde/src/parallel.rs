@@ -14,10 +14,10 @@ impl<R: Read + Send + 'static> Reader<R> {
     /// Games, errors and warnings are those of one thread, in input order. Threads wait for a slow
     /// consumer, so memory is bounded.
     pub fn par_deserialize<T: DeserializeOwned + Send + 'static>(self, threads: usize) -> ParGames<T> {
-        let mut workspace = self.workspace.into_inner();
+        let mut decoder = self.decoder.into_inner();
         let batches = self.records.par_fold(threads, move |events: &mut Vec<Event<T>>, entry| match entry {
             Entry::Game(record) => {
-                let game = workspace.deserialize(&record);
+                let game = decoder.deserialize(&record);
                 if record.has_warnings() {
                     events.extend(record.warnings().into_iter().map(Event::Warning));
                 }
@@ -56,9 +56,9 @@ impl<R: Read + Send + 'static> Reader<R> {
         B: Default + Send + 'static,
         F: FnMut(&mut B, Result<Record<'_>>) + Clone + Send + 'static,
     {
-        let workspace = self.workspace;
+        let decoder = self.decoder;
         self.records.par_fold(threads, move |batch, entry| match entry {
-            Entry::Game(record) => step(batch, Ok(Record { record, workspace: &workspace })),
+            Entry::Game(record) => step(batch, Ok(Record { record, decoder: &decoder })),
             Entry::Unreadable(passage) | Entry::Text(passage) => {
                 if let Some(error) = passage.diagnostic().filter(|found| is_error(found)) {
                     step(batch, Err(error.clone()));
@@ -87,7 +87,7 @@ pub struct ParGames<T> {
 }
 
 impl<T> ParGames<T> {
-    /// The liberties taken with the last game, and with any free text before it.
+    /// The warnings about the last game, and about any free text before it.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.warnings.clone()
     }

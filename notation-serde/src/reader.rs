@@ -12,7 +12,8 @@ use notation_core::{Diagnostic, Encoding, PieceLetters, Progress, ReadOptions, S
 use serde::de::{Deserialize, DeserializeOwned};
 
 use crate::Result;
-use crate::de::Workspace;
+use crate::de::{FromRecord, GameDecoder, GameDeserializer, forward_to_run};
+use crate::error::SerdeResult;
 
 /// The options of a [`Reader`].
 ///
@@ -90,7 +91,7 @@ impl ReaderBuilder {
     }
 
     fn wrap<R>(&self, records: notation_core::Reader<R>) -> Reader<R> {
-        Reader { records, workspace: RefCell::new(Workspace::new(self.replay)) }
+        Reader { records, decoder: RefCell::new(GameDecoder::new(self.replay)) }
     }
 }
 
@@ -111,7 +112,7 @@ impl ReaderBuilder {
 /// ```
 pub struct Reader<R> {
     pub(crate) records: notation_core::Reader<R>,
-    pub(crate) workspace: RefCell<Workspace>,
+    pub(crate) decoder: RefCell<GameDecoder>,
 }
 
 impl Reader<File> {
@@ -149,10 +150,10 @@ impl<R: Read> Reader<R> {
     /// ```
     #[inline]
     pub fn next_record(&mut self) -> Option<Result<Record<'_>>> {
-        Some(self.records.next_record()?.map(|record| Record { record, workspace: &self.workspace }))
+        Some(self.records.next_record()?.map(|record| Record { record, decoder: &self.decoder }))
     }
 
-    /// The liberties taken with the last game, and with any free text before it.
+    /// The warnings about the last game, and about any free text before it.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.records.warnings()
     }
@@ -165,18 +166,32 @@ impl<R: Read> Reader<R> {
 
 /// One game, split from its input but not yet read. It derefs to the core's record, which has its
 /// number, line, text and tags.
+///
+/// It is also a serde deserializer of its one game, with the rules of [`Deserializer`](crate::Deserializer).
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub(crate) record: notation_core::Record<'a>,
-    pub(crate) workspace: &'a RefCell<Workspace>,
+    pub(crate) decoder: &'a RefCell<GameDecoder>,
 }
 
 impl<'a> Record<'a> {
     /// Reads the game, as often and into as many types as wanted. Any tag can be borrowed.
     #[inline]
     pub fn deserialize<T: Deserialize<'a>>(&self) -> Result<T> {
-        self.workspace.borrow_mut().deserialize(&self.record)
+        self.decoder.borrow_mut().deserialize(&self.record)
     }
+
+    fn run<T>(self, read: impl FnOnce(GameDeserializer<'_, 'a, FromRecord>) -> SerdeResult<T>) -> Result<T> {
+        let mut decoder = self.decoder.borrow_mut();
+        let game = GameDeserializer { record: &self.record, borrow_from: FromRecord, decoder: decoder.external() };
+        read(game).map_err(|error| error.at_game(&self.record))
+    }
+}
+
+impl<'de> serde::Deserializer<'de> for Record<'de> {
+    type Error = Diagnostic;
+
+    forward_to_run!();
 }
 
 impl<'a> Deref for Record<'a> {
@@ -196,7 +211,7 @@ pub struct Games<R, T> {
 }
 
 impl<R: Read, T> Games<R, T> {
-    /// The liberties taken with the last game, and with any free text before it.
+    /// The warnings about the last game, and about any free text before it.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.reader.warnings()
     }
@@ -207,8 +222,8 @@ impl<R: Read, T: DeserializeOwned> Iterator for Games<R, T> {
 
     #[inline]
     fn next(&mut self) -> Option<Result<T>> {
-        let Reader { records, workspace } = &mut self.reader;
-        Some(records.next_record()?.and_then(|record| workspace.get_mut().deserialize(&record)))
+        let Reader { records, decoder } = &mut self.reader;
+        Some(records.next_record()?.and_then(|record| decoder.get_mut().deserialize(&record)))
     }
 }
 

@@ -5,11 +5,11 @@ use std::io::Write;
 use std::path::Path;
 
 use notation_core::__bridge::in_game;
-use notation_core::{Code, Diagnostic, Game, WriteOptions};
+use notation_core::{Code, Diagnostic, WriteOptions};
 use serde::Serialize;
 
 use crate::Result;
-use crate::ser::GameSerializer;
+use crate::ser::Serializer;
 
 /// Writes games one at a time, in the standard's export format.
 ///
@@ -31,11 +31,7 @@ use crate::ser::GameSerializer;
 /// ```
 #[derive(Debug)]
 pub struct Writer<W> {
-    out: W,
-    options: WriteOptions,
-    buffer: Vec<u8>,
-    /// The games that were written or refused.
-    games: u64,
+    serializer: Serializer<W>,
 }
 
 impl Writer<File> {
@@ -62,44 +58,37 @@ impl<W: Write> Writer<W> {
 
     /// The same, with another width or layout.
     pub fn with_options(out: W, options: WriteOptions) -> Writer<W> {
-        Writer { out, options, buffer: Vec::new(), games: 0 }
+        Writer { serializer: Serializer::with_options(out, options) }
     }
 
-    /// Writes a struct, a map or a [`Game`] as one game, and a sequence as one game an item.
+    /// Writes a struct, a map or a [`Game`](crate::Game) as one game, and a sequence as one game an item.
     ///
     /// A sequence stops at its first error. The error has the game's number among all that this
     /// writer was given.
     pub fn serialize<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        let mut write = |game: &Game| {
-            self.buffer.clear();
-            game.append_to(&self.options, &mut self.buffer);
-            self.out.write_all(&self.buffer).map_err(Diagnostic::from)?;
-            self.games += 1;
-            Ok(())
-        };
-        value.serialize(GameSerializer(&mut write)).map_err(|failure| {
-            self.games += 1;
-            in_game(failure.finish(Diagnostic::new), self.games)
+        value.serialize(&mut self.serializer).map_err(|error| {
+            self.serializer.games += 1;
+            in_game(error, self.serializer.games)
         })
     }
 
     /// Flushes the underlying writer. This one holds nothing back.
     pub fn flush(&mut self) -> Result<()> {
-        Ok(self.out.flush()?)
+        Ok(self.serializer.out.flush()?)
     }
 
     /// The underlying writer.
     pub fn get_ref(&self) -> &W {
-        &self.out
+        &self.serializer.out
     }
 
     /// Gives the underlying writer back.
     pub fn into_inner(self) -> W {
-        self.out
+        self.serializer.out
     }
 }
 
-/// Writes a struct, a map or a [`Game`], or a sequence of them, in export format.
+/// Writes a struct, a map or a [`Game`](crate::Game), or a sequence of them, in export format.
 pub fn to_writer<W: Write, T: Serialize + ?Sized>(out: W, value: &T) -> Result<()> {
     let mut writer = Writer::new(out);
     writer.serialize(value)?;

@@ -1,31 +1,34 @@
 //! Finds out which of a struct's names are aliases of one field.
 //!
-//! serde lists a field's names side by side, as if they were separate fields. Only the error for a
-//! second value gives an alias away, so a game that has both tags is read again without one.
+//! serde lists a field's names side by side, as if they were separate fields. An alias shows only by the
+//! "duplicate field" error of a game that has both tags. That game is then read again with one of them left out.
 
 use notation_core::{Record, is_unknown};
 
-use super::plan::{Field, Source};
+use super::field::{Field, ValueSource};
 
 #[derive(Clone, Default)]
 pub(super) struct Aliases {
     /// Whether `arrange` has anything to do.
-    pub matter: bool,
-    /// The places of the last two fields that were offered, the later one first.
+    pub is_active: bool,
+    /// The indices of the last two fields that were offered, the later one first.
     pub last_offered: [usize; 2],
-    /// The place of the field whose value was refused.
+    /// The index of the field whose value was refused.
     pub failed: Option<usize>,
-    probe: Option<Probe>,
+    reordering: Option<Reordering>,
 }
 
-/// A value that is refused hides the error for its alias. So the game is read again with the next
-/// field offered first, or else its result would depend on what earlier games had shown.
+/// Another try at a game, with a later field offered before the one whose value was refused.
+///
+/// A refused value ends the game before its alias can cause a "duplicate field" error. Without this, the result
+/// would depend on whether an earlier game had revealed the alias.
 #[derive(Clone, Copy)]
-struct Probe {
+struct Reordering {
     game: u64,
-    suspect: usize,
-    rival: usize,
-    /// Whether the rival stands before the suspect now.
+    refused: usize,
+    /// The field that may be an alias of the refused one.
+    candidate: usize,
+    /// Whether the candidate has been moved before the refused field.
     is_moved: bool,
 }
 
@@ -33,63 +36,63 @@ impl Aliases {
     /// Decides which fields are offered in this game, and in what order.
     #[inline(never)]
     pub fn arrange(&mut self, fields: &mut [Field], record: &Record<'_>) {
-        self.put_back(fields);
+        self.restore_order(fields);
         choose_sources(fields, record);
-        if let Some(probe) = self.probe.as_mut().filter(|probe| probe.game == record.number()) {
-            fields[probe.suspect..=probe.rival].rotate_right(1);
-            probe.is_moved = true;
+        if let Some(reordering) = self.reordering.as_mut().filter(|reordering| reordering.game == record.number()) {
+            fields[reordering.refused..=reordering.candidate].rotate_right(1);
+            reordering.is_moved = true;
         }
     }
 
-    fn put_back(&mut self, fields: &mut [Field]) -> Option<Probe> {
-        let probe = self.probe.take_if(|probe| probe.is_moved)?;
-        fields[probe.suspect..=probe.rival].rotate_left(1);
-        Some(probe)
+    fn restore_order(&mut self, fields: &mut [Field]) -> Option<Reordering> {
+        let reordering = self.reordering.take_if(|reordering| reordering.is_moved)?;
+        fields[reordering.refused..=reordering.candidate].rotate_left(1);
+        Some(reordering)
     }
 
-    /// Takes in a failure, and says whether to try again. `duplicate` is the field that got two values.
-    pub fn learn(&mut self, fields: &mut [Field], duplicate: Option<&'static str>, record: &Record<'_>) -> bool {
-        let mut is_news = false;
-        for place in self.last_offered {
-            if let (Some(field), Some(principal)) = (fields.get_mut(place), duplicate) {
-                is_news |= field.principal.replace(principal).is_none();
+    /// Records an error, and returns whether to read the game again. `duplicate` is the field that got two values.
+    pub fn note_error(&mut self, fields: &mut [Field], duplicate: Option<&'static str>, record: &Record<'_>) -> bool {
+        let mut found_alias = false;
+        for index in self.last_offered {
+            if let (Some(field), Some(primary_name)) = (fields.get_mut(index), duplicate) {
+                found_alias |= field.primary_name.replace(primary_name).is_none();
             }
         }
-        let next_rival = |fields: &[Field], suspect, after: usize| {
-            let rival = (after + 1..fields.len()).find(|&place| fields[place].source != Source::Nowhere)?;
-            Some(Probe { game: record.number(), suspect, rival, is_moved: false })
+        let next_candidate = |fields: &[Field], refused, after: usize| {
+            let candidate = (after + 1..fields.len()).find(|&index| fields[index].source != ValueSource::Missing)?;
+            Some(Reordering { game: record.number(), refused, candidate, is_moved: false })
         };
-        self.probe = match (self.failed.take(), self.put_back(fields)) {
-            (Some(suspect), None) => next_rival(fields, suspect, suspect),
-            // The rival was refused too. With none left, a last try in order gives the first error again.
-            (Some(failed), Some(Probe { game, suspect, rival, .. })) if failed == suspect => {
-                next_rival(fields, suspect, rival)
-                    .or(Some(Probe { game, suspect, rival: suspect, is_moved: false }))
-                    .filter(|_| rival != suspect)
+        self.reordering = match (self.failed.take(), self.restore_order(fields)) {
+            (Some(refused), None) => next_candidate(fields, refused, refused),
+            // The candidate was refused too. With none left, a last try in the first order repeats the first error.
+            (Some(failed), Some(Reordering { game, refused, candidate, .. })) if failed == refused => {
+                next_candidate(fields, refused, candidate)
+                    .or(Some(Reordering { game, refused, candidate: refused, is_moved: false }))
+                    .filter(|_| candidate != refused)
             }
             _ => None,
         };
-        self.matter |= is_news || self.probe.is_some();
-        is_news || self.probe.is_some()
+        self.is_active |= found_alias || self.reordering.is_some();
+        found_alias || self.reordering.is_some()
     }
 }
 
 /// Leaves each field one source: a known value before an unknown, its own name before an alias.
 fn choose_sources(fields: &mut [Field], record: &Record<'_>) {
     let rank = |field: &Field| {
-        let vagueness = match field.source {
-            Source::Nowhere => 3,
-            Source::Terminator => 1,
-            Source::Tag(index) if record.tag_at(index).is_some_and(|(_, value)| is_unknown(value)) => 2,
-            Source::Tag(_) | Source::Computed(_) => 0,
+        let preference = match field.source {
+            ValueSource::Missing => 3,
+            ValueSource::Terminator => 1,
+            ValueSource::Tag(index) if record.tag_at(index).is_some_and(|(_, value)| is_unknown(value)) => 2,
+            ValueSource::Tag(_) | ValueSource::Computed(_) => 0,
         };
-        (vagueness, field.principal != Some(field.name))
+        (preference, field.primary_name != Some(field.name))
     };
-    for place in 0..fields.len() {
-        let Some(principal) = fields[place].principal else { continue };
-        let rivals = (0..fields.len()).filter(|&other| fields[other].principal == Some(principal));
-        if rivals.min_by_key(|&other| rank(&fields[other])) != Some(place) {
-            fields[place].source = Source::Nowhere;
+    for index in 0..fields.len() {
+        let Some(primary_name) = fields[index].primary_name else { continue };
+        let names = (0..fields.len()).filter(|&other| fields[other].primary_name == Some(primary_name));
+        if names.min_by_key(|&other| rank(&fields[other])) != Some(index) {
+            fields[index].source = ValueSource::Missing;
         }
     }
 }

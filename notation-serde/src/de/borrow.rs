@@ -2,28 +2,30 @@
 
 use notation_core::Record;
 
-pub(crate) trait Lender<'de, 'r>: Copy {
-    fn lend(self, text: &'r str) -> Option<&'de str>;
+/// Where a `&str` field can borrow from.
+pub(crate) trait BorrowSource<'de, 'r>: Copy {
+    /// The same text with the longer lifetime, if it exists there.
+    fn try_borrow(self, text: &'r str) -> Option<&'de str>;
 }
 
 /// The user's value borrows from the record itself.
 #[derive(Clone, Copy)]
 pub(crate) struct FromRecord;
 
-impl<'de, 'r: 'de> Lender<'de, 'r> for FromRecord {
+impl<'de, 'r: 'de> BorrowSource<'de, 'r> for FromRecord {
     #[inline]
-    fn lend(self, text: &'r str) -> Option<&'de str> {
+    fn try_borrow(self, text: &'r str) -> Option<&'de str> {
         Some(text)
     }
 }
 
-/// Text that was made for the occasion.
+/// The text is temporary, so the user's value must copy it.
 #[derive(Clone, Copy)]
-pub(crate) struct Transient;
+pub(crate) struct NoBorrow;
 
-impl<'de> Lender<'de, '_> for Transient {
+impl<'de> BorrowSource<'de, '_> for NoBorrow {
     #[inline]
-    fn lend(self, _: &str) -> Option<&'de str> {
+    fn try_borrow(self, _: &str) -> Option<&'de str> {
         None
     }
 }
@@ -42,9 +44,9 @@ impl<'de> FromInput<'de> {
     }
 }
 
-impl<'de> Lender<'de, '_> for FromInput<'de> {
+impl<'de> BorrowSource<'de, '_> for FromInput<'de> {
     /// The bytes are compared, since decompressing, decoding or unescaping may have changed them.
-    fn lend(self, text: &str) -> Option<&'de str> {
+    fn try_borrow(self, text: &str) -> Option<&'de str> {
         if text.is_empty() {
             return Some("");
         }

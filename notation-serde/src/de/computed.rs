@@ -5,29 +5,29 @@ use notation_core::{EnPassant, Outcome, Record};
 use serde::de::{DeserializeSeed, Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::lender::Lender;
+use super::borrow::BorrowSource;
+use super::layout::StructLayout;
 use super::list::List;
-use super::plan::Plan;
 use super::tags::TagList;
-use super::text::Text;
-use crate::failure::{Attempt, Failure};
+use super::text::TextDeserializer;
+use crate::error::{SerdeError, SerdeResult};
 use crate::fields::Computed;
 
 pub(super) fn compute<'de, 'r, S: DeserializeSeed<'de>>(
     computed: Computed,
     record: &Record<'r>,
-    lender: impl Lender<'de, 'r>,
-    plan: &mut Plan,
+    borrow_from: impl BorrowSource<'de, 'r>,
+    layout: &mut StructLayout,
     seed: S,
-) -> Attempt<S::Value> {
-    let (line, scratch) = (&plan.line, &mut plan.scratch);
+) -> SerdeResult<S::Value> {
+    let (line, scratch) = (&layout.line, &mut layout.scratch);
     match computed {
         Computed::OtherTags => {
-            seed.deserialize(TagList { record, lender, wanted: |tag: &str| !plan.took(record, tag) })
+            seed.deserialize(TagList { record, borrow_from, wanted: |tag: &str| !layout.has_field_for(record, tag) })
         }
-        Computed::Movetext => seed.deserialize(MovetextField { record, lender }),
+        Computed::Movetext => seed.deserialize(MovetextField { record, borrow_from }),
         Computed::Moves => seed.deserialize(List { items: line.sans().iter().copied().map(Some), scratch }),
-        Computed::Plies => seed.deserialize(Text::transient(&line.len().to_string())),
+        Computed::Plies => seed.deserialize(TextDeserializer::temporary(&line.len().to_string())),
         Computed::Clocks => seed.deserialize(List { items: line.clocks().iter().copied(), scratch }),
         Computed::Evals => seed.deserialize(List { items: line.evals().iter().copied(), scratch }),
         Computed::UciMoves => seed.deserialize(List { items: line.uci_moves().map(Some), scratch }),
@@ -35,26 +35,26 @@ pub(super) fn compute<'de, 'r, S: DeserializeSeed<'de>>(
         Computed::FinalFen => {
             let fen = line.end().map(|end| end.to_fen(EnPassant::Always)).unwrap_or_default();
             let _variant = line.end().map(|end| VariantScope::enter(&fen, end.is_chess960()));
-            seed.deserialize(Owned(fen))
+            seed.deserialize(OwnedText(fen))
         }
     }
 }
 
-/// Stands in for a missing Result tag.
+/// The result at the end of the moves, for a game whose Result tag is missing or `*`.
 pub(super) struct Terminator(pub Option<Outcome>);
 
 impl<'de> Deserializer<'de> for Terminator {
-    type Error = Failure;
+    type Error = SerdeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_borrowed_str(self.0.unwrap_or_default().as_str())
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if self.0.is_some() { visitor.visit_some(self) } else { visitor.visit_none() }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -63,8 +63,8 @@ impl<'de> Deserializer<'de> for Terminator {
         name: &'static str,
         variants: &'static [&str],
         visitor: V,
-    ) -> Attempt<V::Value> {
-        Text::transient(self.0.unwrap_or_default().as_str()).deserialize_enum(name, variants, visitor)
+    ) -> SerdeResult<V::Value> {
+        TextDeserializer::temporary(self.0.unwrap_or_default().as_str()).deserialize_enum(name, variants, visitor)
     }
 
     forward_to_deserialize_any! {
@@ -74,21 +74,21 @@ impl<'de> Deserializer<'de> for Terminator {
 }
 
 /// Text that a `String` can take over without a copy.
-struct Owned(String);
+struct OwnedText(String);
 
-impl<'de> Deserializer<'de> for Owned {
-    type Error = Failure;
+impl<'de> Deserializer<'de> for OwnedText {
+    type Error = SerdeError;
 
     #[inline]
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_string(self.0)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -101,21 +101,21 @@ impl<'de> Deserializer<'de> for Owned {
 /// The text as written, or the tree if the type is `Movetext`.
 struct MovetextField<'a, 'r, L> {
     record: &'a Record<'r>,
-    lender: L,
+    borrow_from: L,
 }
 
-impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for MovetextField<'_, 'r, L> {
-    type Error = Failure;
+impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for MovetextField<'_, 'r, L> {
+    type Error = SerdeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
-        Text(self.record.movetext(), self.lender).deserialize_any(visitor)
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        TextDeserializer(self.record.movetext(), self.borrow_from).deserialize_any(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if self.record.movetext().is_empty() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> SerdeResult<V::Value> {
         match name {
             MOVETEXT => offer(Tree::Movetext(self.record.to_movetext()?), visitor),
             _ => visitor.visit_newtype_struct(self),

@@ -1,16 +1,18 @@
-//! A whole input, read as one game or as a sequence of them.
+//! Deserializes a whole input, as one game or as a sequence of them.
 
+use std::fmt;
 use std::io::Read;
 
 use notation_core::__bridge::{GAME, MOVETEXT};
 use notation_core::{Code, Diagnostic, Reader};
-use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeOwned, DeserializeSeed, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::game::{OneGame, Workspace};
-use super::lender::FromInput;
+use super::borrow::FromInput;
+use super::forward::forward_to_run;
+use super::game::{GameDecoder, GameDeserializer};
 use crate::Result;
-use crate::failure::{Attempt, Failure};
+use crate::error::{SerdeError, SerdeResult};
 
 /// Reads PGN text. A struct or a map demands exactly one game; a sequence takes any number, and
 /// fails at the first broken one.
@@ -34,12 +36,12 @@ pub fn from_str<'de, T: Deserialize<'de>>(pgn: &'de str) -> Result<T> {
 
 /// As [`from_str`], for bytes in any supported encoding or compression.
 pub fn from_slice<'de, T: Deserialize<'de>>(pgn: &'de [u8]) -> Result<T> {
-    let mut workspace = Workspace::new(false);
+    let mut decoder = GameDecoder::new(false);
     loop {
-        match T::deserialize(Input { bytes: pgn, reader: Reader::new(pgn), workspace: &mut workspace }) {
+        match T::deserialize(InputDeserializer::new(pgn, &mut decoder)) {
             Ok(value) => return Ok(value),
-            Err(_) if workspace.should_retry() => {}
-            Err(failure) => return Err(failure.finish(Diagnostic::new)),
+            Err(_) if decoder.should_retry() => {}
+            Err(error) => return Err(error.into_diagnostic(Diagnostic::new)),
         }
     }
 }
@@ -52,43 +54,109 @@ pub fn from_reader<R: Read, T: DeserializeOwned>(mut reader: R) -> Result<T> {
     from_slice(&pgn)
 }
 
-struct Input<'a, 'de> {
+/// A serde deserializer of PGN text, for crates that wrap one, such as `serde_path_to_error` and `serde_ignored`.
+///
+/// It reads as [`from_slice`] does, but offers a struct every tag that has no field, and a game that has both a
+/// field's tag and its alias is an error. To stream, use each [`Record`](crate::Record), which is a deserializer too.
+///
+/// ```
+/// use serde::Deserialize;
+///
+/// #[derive(Deserialize)]
+/// struct Game {
+///     white: String,
+/// }
+///
+/// let mut deserializer = notation_serde::Deserializer::from_str("[White \"Ash\"] 1. e4 *");
+/// assert_eq!(Game::deserialize(&mut deserializer)?.white, "Ash");
+/// # Ok::<(), notation_serde::Error>(())
+/// ```
+pub struct Deserializer<'de> {
     bytes: &'de [u8],
-    reader: Reader<&'de [u8]>,
-    workspace: &'a mut Workspace,
+    decoder: GameDecoder,
 }
 
-impl<'de> Input<'_, 'de> {
-    fn next_game<T>(&mut self, read: impl FnOnce(OneGame<'_, '_, FromInput<'de>>) -> Attempt<T>) -> Attempt<Option<T>> {
-        let Some(record) = self.reader.next_record().transpose()? else { return Ok(None) };
-        let game = OneGame { record: &record, lender: FromInput::new(self.bytes, &record), workspace: self.workspace };
-        Ok(Some(read(game).map_err(|failure| failure.at_game(&record))?))
+impl<'de> Deserializer<'de> {
+    /// Reads text.
+    #[allow(clippy::should_implement_trait, reason = "`FromStr` cannot borrow, and serde formats use this name")]
+    pub fn from_str(pgn: &'de str) -> Deserializer<'de> {
+        Deserializer::from_slice(pgn.as_bytes())
     }
 
-    fn only_game<T>(mut self, read: impl FnOnce(OneGame<'_, '_, FromInput<'de>>) -> Attempt<T>) -> Attempt<T> {
-        let value = self.next_game(read)?.ok_or_else(|| Failure::new(Code::GameCount, "the input holds no game"))?;
+    /// Reads bytes in any supported encoding or compression.
+    pub fn from_slice(pgn: &'de [u8]) -> Deserializer<'de> {
+        Deserializer { bytes: pgn, decoder: GameDecoder::new(false) }
+    }
+
+    fn run<T>(&mut self, read: impl FnOnce(InputDeserializer<'_, 'de>) -> SerdeResult<T>) -> Result<T> {
+        let input = InputDeserializer::new(self.bytes, self.decoder.external());
+        read(input).map_err(|error| error.into_diagnostic(Diagnostic::new))
+    }
+}
+
+impl fmt::Debug for Deserializer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Deserializer").finish_non_exhaustive()
+    }
+}
+
+impl<'de> de::Deserializer<'de> for &mut Deserializer<'de> {
+    type Error = Diagnostic;
+
+    forward_to_run!();
+}
+
+struct InputDeserializer<'a, 'de> {
+    bytes: &'de [u8],
+    reader: Reader<&'de [u8]>,
+    decoder: &'a mut GameDecoder,
+}
+
+impl<'a, 'de> InputDeserializer<'a, 'de> {
+    fn new(bytes: &'de [u8], decoder: &'a mut GameDecoder) -> Self {
+        InputDeserializer { bytes, reader: Reader::new(bytes), decoder }
+    }
+
+    fn next_game<T>(
+        &mut self,
+        read: impl FnOnce(GameDeserializer<'_, '_, FromInput<'de>>) -> SerdeResult<T>,
+    ) -> SerdeResult<Option<T>> {
+        let Some(record) = self.reader.next_record().transpose()? else { return Ok(None) };
+        let game = GameDeserializer {
+            record: &record,
+            borrow_from: FromInput::new(self.bytes, &record),
+            decoder: self.decoder,
+        };
+        Ok(Some(read(game).map_err(|error| error.at_game(&record))?))
+    }
+
+    fn only_game<T>(
+        mut self,
+        read: impl FnOnce(GameDeserializer<'_, '_, FromInput<'de>>) -> SerdeResult<T>,
+    ) -> SerdeResult<T> {
+        let value = self.next_game(read)?.ok_or_else(|| SerdeError::new(Code::GameCount, "the input holds no game"))?;
         self.end().map(|()| value)
     }
 
-    fn end(mut self) -> Attempt<()> {
+    fn end(mut self) -> SerdeResult<()> {
         let Some(record) = self.reader.next_record().transpose()? else { return Ok(()) };
         let error = record.error(Code::GameCount, "the input holds more games than the type does");
         Err(error.with_hint("read a Vec, or use a Reader").into())
     }
 }
 
-impl<'de> SeqAccess<'de> for Input<'_, 'de> {
-    type Error = Failure;
+impl<'de> SeqAccess<'de> for InputDeserializer<'_, 'de> {
+    type Error = SerdeError;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Attempt<Option<S::Value>> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> SerdeResult<Option<S::Value>> {
         self.next_game(|game| seed.deserialize(game))
     }
 }
 
-impl<'de> Deserializer<'de> for Input<'_, 'de> {
-    type Error = Failure;
+impl<'de> de::Deserializer<'de> for InputDeserializer<'_, 'de> {
+    type Error = SerdeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.only_game(|game| game.deserialize_any(visitor))
     }
 
@@ -97,31 +165,31 @@ impl<'de> Deserializer<'de> for Input<'_, 'de> {
         name: &'static str,
         fields: &'static [&str],
         visitor: V,
-    ) -> Attempt<V::Value> {
+    ) -> SerdeResult<V::Value> {
         self.only_game(|game| game.deserialize_struct(name, fields, visitor))
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> SerdeResult<V::Value> {
         match name {
             GAME | MOVETEXT => self.only_game(|game| game.deserialize_newtype_struct(name, visitor)),
             _ => visitor.visit_newtype_struct(self),
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if Reader::new(self.bytes).next_record().is_some() { visitor.visit_some(self) } else { visitor.visit_none() }
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> SerdeResult<V::Value> {
         let value = visitor.visit_seq(&mut self)?;
         self.end().map(|()| value)
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> SerdeResult<V::Value> {
         self.deserialize_seq(visitor)
     }
 
-    fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &'static str, _: usize, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &'static str, _: usize, visitor: V) -> SerdeResult<V::Value> {
         self.deserialize_seq(visitor)
     }
 

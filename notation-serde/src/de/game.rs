@@ -7,96 +7,113 @@ use notation_core::{Code, Diagnostic, MainLine, Record};
 use serde::de::{Deserialize, Deserializer, Expected, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::lender::{FromRecord, Lender};
-use super::plan::{Identity, Plan};
-use super::structure::Fields;
+use super::borrow::{BorrowSource, FromRecord};
+use super::field_access::FieldAccess;
+use super::layout::{StructId, StructLayout};
 use super::tags::{FLATTEN_ADVICE, TagList};
-use crate::failure::{Attempt, Failure};
+use crate::error::{SerdeError, SerdeResult};
 
-/// What one thread keeps from game to game.
+/// Reads records into users' types, and keeps each struct's layout from game to game. Each thread has its own.
 #[derive(Clone)]
-pub(crate) struct Workspace {
+pub(crate) struct GameDecoder {
     replay: bool,
-    plans: Vec<Plan>,
-    /// Whether the last failure taught a plan something, so that another try may succeed.
-    learned: bool,
+    layouts: Vec<StructLayout>,
+    /// Whether the last error may come from an alias, so that reading the game again may succeed.
+    should_retry: bool,
+    /// Whether a user's own call drives serde. Then a game cannot be read again, and the caller sees every tag.
+    is_external: bool,
+    external: Option<Box<GameDecoder>>,
 }
 
-impl Workspace {
-    pub fn new(replay: bool) -> Workspace {
-        Workspace { replay, plans: Vec::new(), learned: false }
+impl GameDecoder {
+    pub fn new(replay: bool) -> GameDecoder {
+        GameDecoder { replay, layouts: Vec::new(), should_retry: false, is_external: false, external: None }
+    }
+
+    /// The decoder behind the public deserializers. It shares no layouts, so its results do not depend on this one's.
+    pub fn external(&mut self) -> &mut GameDecoder {
+        self.external
+            .get_or_insert_with(|| Box::new(GameDecoder { is_external: true, ..GameDecoder::new(self.replay) }))
     }
 
     #[inline]
     pub fn deserialize<'r, T: Deserialize<'r>>(&mut self, record: &Record<'r>) -> Result<T, Diagnostic> {
         loop {
-            match T::deserialize(OneGame { record, lender: FromRecord, workspace: self }) {
+            match T::deserialize(GameDeserializer { record, borrow_from: FromRecord, decoder: self }) {
                 Ok(value) => return Ok(value),
                 Err(_) if self.should_retry() => {}
-                Err(failure) => return Err(failure.at_game(record)),
+                Err(error) => return Err(error.at_game(record)),
             }
         }
     }
 
     pub(super) fn should_retry(&mut self) -> bool {
-        std::mem::take(&mut self.learned)
+        std::mem::take(&mut self.should_retry)
     }
 
     #[inline]
-    fn place_of_plan(&mut self, identity: Identity) -> usize {
-        self.plans.iter().position(|plan| plan.identity == identity).unwrap_or_else(|| {
-            self.plans.push(Plan::new(identity, self.replay));
-            self.plans.len() - 1
+    fn index_of_layout(&mut self, id: StructId) -> usize {
+        self.layouts.iter().position(|layout| layout.id == id).unwrap_or_else(|| {
+            self.layouts.push(StructLayout::new(id, self.replay, self.is_external));
+            self.layouts.len() - 1
         })
     }
 }
 
-pub(super) struct OneGame<'a, 'r, L> {
+pub(crate) struct GameDeserializer<'a, 'r, L> {
     pub record: &'a Record<'r>,
-    pub lender: L,
-    pub workspace: &'a mut Workspace,
+    pub borrow_from: L,
+    pub decoder: &'a mut GameDecoder,
 }
 
-impl<L> OneGame<'_, '_, L> {
+impl<L> GameDeserializer<'_, '_, L> {
     fn replay_if_asked(&self) -> Result<(), Diagnostic> {
-        if self.workspace.replay { MainLine::new().replay(true).read(self.record) } else { Ok(()) }
+        if self.decoder.replay { MainLine::new().replay(true).read(self.record) } else { Ok(()) }
     }
 }
 
-/// Some derived types read a game as a map and pick their fields from a copy, which would miss
-/// `white_elo` in silence. What they say they expect gives them away.
-fn refuse_hidden_fields(visitor: &dyn Expected) -> Attempt<()> {
-    let expected = visitor.to_string();
+/// Some derived types buffer a game as a map and pick their fields from the copy by exact name, which would miss
+/// `white_elo` in silence. They are recognized by their visitor: its `expecting` text, or serde's buffering type.
+fn refuse_hidden_fields<V: Expected>(visitor: &V) -> SerdeResult<()> {
+    let expected = (visitor as &dyn Expected).to_string();
+    let is_buffering = type_name::<V>().contains("::content::") && type_name::<V>().contains("ContentVisitor");
     let message = if expected.starts_with("struct ") {
         FLATTEN_ADVICE
-    } else if expected == "any value" || expected.starts_with("internally tagged enum") {
+    } else if is_buffering || expected.starts_with("internally tagged enum") {
         "a game cannot be read as an untagged or internally tagged enum: read a struct, and convert it"
     } else {
         return Ok(());
     };
-    Err(Failure::new(Code::UnsupportedType, message))
+    Err(SerdeError::new(Code::UnsupportedType, message))
 }
 
-impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for OneGame<'_, 'r, L> {
-    type Error = Failure;
+impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for GameDeserializer<'_, 'r, L> {
+    type Error = SerdeError;
 
     #[inline]
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, fields: &'static [&str], visitor: V) -> Attempt<V::Value> {
-        let place = self.workspace.place_of_plan(Identity { visitor: type_name::<V>(), fields });
-        let plan = &mut self.workspace.plans[place];
-        plan.prepare(self.record)?;
-        let value = visitor.visit_map(Fields::new(self.record, self.lender, plan));
-        value.inspect_err(|failure| self.workspace.learned = plan.learn_from(failure, self.record))
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        fields: &'static [&str],
+        visitor: V,
+    ) -> SerdeResult<V::Value> {
+        let index = self.decoder.index_of_layout(StructId { visitor: type_name::<V>(), fields });
+        let layout = &mut self.decoder.layouts[index];
+        layout.prepare(self.record)?;
+        let value = visitor.visit_map(FieldAccess::new(self.record, self.borrow_from, layout));
+        value.inspect_err(|error| {
+            self.decoder.should_retry = !self.decoder.is_external && layout.note_error(error, self.record);
+        })
     }
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         refuse_hidden_fields(&visitor)?;
         self.replay_if_asked()?;
-        TagList { record: self.record, lender: self.lender, wanted: |_: &str| true }.deserialize_map(visitor)
+        TagList { record: self.record, borrow_from: self.borrow_from, wanted: |_: &str| true }.deserialize_map(visitor)
     }
 
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> SerdeResult<V::Value> {
         match name {
             GAME => offer(Tree::Game(Box::new(self.record.to_game()?)), visitor),
             MOVETEXT => {
@@ -107,26 +124,26 @@ impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for OneGame<'_, 'r, L> {
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.replay_if_asked()?;
         visitor.visit_unit()
     }
 
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.deserialize_ignored_any(visitor)
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
         self.deserialize_ignored_any(visitor)
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         let message = format!("a game is a struct or a map, not {}", &visitor as &dyn Expected);
-        Err(Failure::new(Code::UnsupportedType, message))
+        Err(SerdeError::new(Code::UnsupportedType, message))
     }
 
     forward_to_deserialize_any! {

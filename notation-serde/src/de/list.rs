@@ -7,13 +7,13 @@ use notation_core::{Clock, Code, Eval, Position, San, Uci};
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::text::Text;
-use crate::failure::{Attempt, Failure};
+use super::text::TextDeserializer;
+use crate::error::{SerdeError, SerdeResult};
 use crate::fields::GAP;
 
 /// What a list holds for one ply.
 pub(super) trait Item: Display + Sized {
-    /// The form in which a `San` is handed over without being printed.
+    /// A `San` as a number, which its visitor takes without the cost of printing and parsing.
     fn packed(&self) -> Option<u128> {
         None
     }
@@ -22,7 +22,7 @@ pub(super) trait Item: Display + Sized {
         None
     }
 
-    /// For a position, what its FEN cannot say.
+    /// For a position, whether it is Chess960, which its FEN does not always show.
     fn chess960(&self) -> Option<bool> {
         None
     }
@@ -62,43 +62,43 @@ pub(super) struct List<'a, I> {
 }
 
 impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>> Deserializer<'de> for List<'_, I> {
-    type Error = Failure;
+    type Error = SerdeError;
 
     #[inline]
-    fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> SerdeResult<V::Value> {
         let plies = self.items.len();
-        let value = visitor.visit_seq(&mut self).map_err(|failure| match plies - self.items.len() {
-            0 => failure,
-            ply => failure.within(format_args!("ply {ply}")),
+        let value = visitor.visit_seq(&mut self).map_err(|error| match plies - self.items.len() {
+            0 => error,
+            ply => error.within(format_args!("ply {ply}")),
         })?;
         match self.items.len() {
             0 => Ok(value),
-            _ => Err(Failure::new(Code::BadValue, format_args!("the type has no room for {plies} plies"))),
+            _ => Err(SerdeError::new(Code::BadValue, format_args!("the type has no room for {plies} plies"))),
         }
     }
 
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.scratch.clear();
         for item in self.items {
             let item: &dyn Display = item.as_ref().map_or(&GAP, |item| item);
-            write!(self.scratch, "{item} ").map_err(|error| Failure::new(Code::BadValue, error))?;
+            write!(self.scratch, "{item} ").map_err(|error| SerdeError::new(Code::BadValue, error))?;
         }
         visitor.visit_str(self.scratch.trim_end())
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_unit()
     }
 
@@ -109,10 +109,10 @@ impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>> Deserializer<'de> for
 }
 
 impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>> SeqAccess<'de> for List<'_, I> {
-    type Error = Failure;
+    type Error = SerdeError;
 
     #[inline]
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Attempt<Option<S::Value>> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> SerdeResult<Option<S::Value>> {
         self.items.next().map(|item| seed.deserialize(Element { item, scratch: self.scratch })).transpose()
     }
 
@@ -128,11 +128,11 @@ struct Element<'a, T> {
 }
 
 impl<'a, T: Item> Element<'a, T> {
-    fn text(self) -> Attempt<&'a str> {
+    fn text(self) -> SerdeResult<&'a str> {
         let item =
-            self.item.ok_or_else(|| Failure::new(Code::BadValue, "it has no value; make the items `Option`s"))?;
+            self.item.ok_or_else(|| SerdeError::new(Code::BadValue, "it has no value; make the items `Option`s"))?;
         self.scratch.clear();
-        write!(self.scratch, "{item}").map_err(|error| Failure::new(Code::BadValue, error))?;
+        write!(self.scratch, "{item}").map_err(|error| SerdeError::new(Code::BadValue, error))?;
         Ok(self.scratch)
     }
 }
@@ -140,13 +140,13 @@ impl<'a, T: Item> Element<'a, T> {
 macro_rules! numbers {
     ($($method:ident)+) => {$(
         #[inline]
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
             match self.item.as_ref().and_then(Item::number) {
                 Some(number) if number >= 0.0 && number as u64 as f64 == number => visitor.visit_u64(number as u64),
                 Some(number) => visitor.visit_f64(number),
                 None => {
                     let text = self.text()?;
-                    Err(Failure::new(Code::BadValue, format_args!("`{text}` is not a number")))
+                    Err(SerdeError::new(Code::BadValue, format_args!("`{text}` is not a number")))
                 }
             }
         }
@@ -154,9 +154,9 @@ macro_rules! numbers {
 }
 
 impl<'de, T: Item> Deserializer<'de> for Element<'_, T> {
-    type Error = Failure;
+    type Error = SerdeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         let chess960 = self.item.as_ref().and_then(Item::chess960);
         let text = self.text()?;
         let _variant = chess960.map(|chess960| VariantScope::enter(text, chess960));
@@ -164,7 +164,7 @@ impl<'de, T: Item> Deserializer<'de> for Element<'_, T> {
     }
 
     #[inline]
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         match self.item.as_ref().and_then(Item::packed) {
             Some(packed) if is_san_visitor::<V>() => visitor.visit_u128(packed),
             _ => self.deserialize_any(visitor),
@@ -172,12 +172,12 @@ impl<'de, T: Item> Deserializer<'de> for Element<'_, T> {
     }
 
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
     #[inline]
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if self.item.is_some() { visitor.visit_some(self) } else { visitor.visit_none() }
     }
 
@@ -186,11 +186,11 @@ impl<'de, T: Item> Deserializer<'de> for Element<'_, T> {
         name: &'static str,
         variants: &'static [&str],
         visitor: V,
-    ) -> Attempt<V::Value> {
-        Text::transient(self.text()?).deserialize_enum(name, variants, visitor)
+    ) -> SerdeResult<V::Value> {
+        TextDeserializer::temporary(self.text()?).deserialize_enum(name, variants, visitor)
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_unit()
     }
 

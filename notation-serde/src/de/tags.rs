@@ -7,9 +7,9 @@ use serde::de::value::MapDeserializer;
 use serde::de::{Deserializer, Expected, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::lender::Lender;
-use super::text::Text;
-use crate::failure::{Attempt, Failure};
+use super::borrow::BorrowSource;
+use super::text::TextDeserializer;
+use crate::error::{SerdeError, SerdeResult};
 
 pub(super) const FLATTEN_ADVICE: &str = "`#[serde(flatten)]` hides field names from PGN: list the fields in one \
     struct, and name a map `other_tags` to collect the remaining tags";
@@ -17,50 +17,50 @@ pub(super) const FLATTEN_ADVICE: &str = "`#[serde(flatten)]` hides field names f
 /// The tags of a game whose names pass a test.
 pub(super) struct TagList<'a, 'r, L, F> {
     pub record: &'a Record<'r>,
-    pub lender: L,
+    pub borrow_from: L,
     pub wanted: F,
 }
 
 impl<'r, L: Copy, F: Fn(&str) -> bool> TagList<'_, 'r, L, F> {
-    fn visit<'de, V: Visitor<'de>>(self, as_pairs: bool, visitor: V) -> Attempt<V::Value>
+    fn visit<'de, V: Visitor<'de>>(self, as_pairs: bool, visitor: V) -> SerdeResult<V::Value>
     where
-        L: Lender<'de, 'r>,
+        L: BorrowSource<'de, 'r>,
     {
         let current = Cell::new(None);
         let wanted = self.record.tags().enumerate().filter(|(_, (name, _))| (self.wanted)(name));
         let tags = MapDeserializer::new(wanted.map(|(index, (name, value))| {
             current.set(Some(index));
-            (Name(Text(name, self.lender)), Text(value, self.lender))
+            (Name(TextDeserializer(name, self.borrow_from)), TextDeserializer(value, self.borrow_from))
         }));
         let visited = if as_pairs { tags.deserialize_seq(visitor) } else { tags.deserialize_map(visitor) };
-        visited.map_err(|failure: Failure| match current.get() {
-            Some(index) if !failure.is_about_type() => failure.at_tag(self.record, index),
-            _ => failure,
+        visited.map_err(|error: SerdeError| match current.get() {
+            Some(index) if !error.is_about_type() => error.at_tag(self.record, index),
+            _ => error,
         })
     }
 }
 
-impl<'de, 'r, L: Lender<'de, 'r>, F: Fn(&str) -> bool> Deserializer<'de> for TagList<'_, 'r, L, F> {
-    type Error = Failure;
+impl<'de, 'r, L: BorrowSource<'de, 'r>, F: Fn(&str) -> bool> Deserializer<'de> for TagList<'_, 'r, L, F> {
+    type Error = SerdeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.visit(false, visitor)
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.visit(true, visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
     /// A struct here would match names exactly and miss `white_elo` in silence.
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> Attempt<V::Value> {
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> SerdeResult<V::Value> {
         Err(serde::de::Error::invalid_type(serde::de::Unexpected::Other("a map or a list of pairs"), &visitor))
     }
 
@@ -71,24 +71,24 @@ impl<'de, 'r, L: Lender<'de, 'r>, F: Fn(&str) -> bool> Deserializer<'de> for Tag
 }
 
 /// A tag's name as the key of a map.
-struct Name<'r, L>(Text<'r, L>);
+struct Name<'r, L>(TextDeserializer<'r, L>);
 
-impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for Name<'r, L> {
-    type Error = Failure;
+impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for Name<'r, L> {
+    type Error = SerdeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.0.deserialize_any(visitor)
     }
 
     /// Only a struct with a flattened field reads a map and asks for identifiers.
-    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if (&visitor as &dyn Expected).to_string() == "field identifier" {
-            return Err(Failure::new(Code::UnsupportedType, FLATTEN_ADVICE));
+            return Err(SerdeError::new(Code::UnsupportedType, FLATTEN_ADVICE));
         }
         self.deserialize_any(visitor)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -97,7 +97,7 @@ impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for Name<'r, L> {
         name: &'static str,
         variants: &'static [&str],
         visitor: V,
-    ) -> Attempt<V::Value> {
+    ) -> SerdeResult<V::Value> {
         self.0.deserialize_enum(name, variants, visitor)
     }
 
@@ -107,7 +107,7 @@ impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for Name<'r, L> {
     }
 }
 
-impl<'de, 'r, L: Lender<'de, 'r>> IntoDeserializer<'de, Failure> for Name<'r, L> {
+impl<'de, 'r, L: BorrowSource<'de, 'r>> IntoDeserializer<'de, SerdeError> for Name<'r, L> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

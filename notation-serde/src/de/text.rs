@@ -6,26 +6,26 @@ use notation_core::{Code, is_unknown};
 use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::lender::{Lender, Transient};
-use crate::failure::{Attempt, Failure};
+use super::borrow::{BorrowSource, NoBorrow};
+use crate::error::{SerdeError, SerdeResult};
 
 #[derive(Clone, Copy)]
-pub(super) struct Text<'r, L>(pub &'r str, pub L);
+pub(super) struct TextDeserializer<'r, L>(pub &'r str, pub L);
 
-impl<'r> Text<'r, Transient> {
-    pub fn transient(text: &'r str) -> Self {
-        Text(text, Transient)
+impl<'r> TextDeserializer<'r, NoBorrow> {
+    pub fn temporary(text: &'r str) -> Self {
+        TextDeserializer(text, NoBorrow)
     }
 }
 
 #[cold]
-fn not_a_number(least: impl std::fmt::Display, most: impl std::fmt::Display) -> Failure {
-    Failure::new(Code::BadValue, format_args!("expected a whole number from {least} to {most}"))
+fn not_a_number(least: impl std::fmt::Display, most: impl std::fmt::Display) -> SerdeError {
+    SerdeError::new(Code::BadValue, format_args!("expected a whole number from {least} to {most}"))
 }
 
 #[cold]
-fn too_complex(visitor: &dyn serde::de::Expected) -> Failure {
-    Failure::new(Code::UnsupportedType, format_args!("one piece of text cannot fill {visitor}"))
+fn not_one_value(visitor: &dyn serde::de::Expected) -> SerdeError {
+    SerdeError::new(Code::UnsupportedType, format_args!("one piece of text cannot fill {visitor}"))
 }
 
 #[inline(never)]
@@ -49,7 +49,7 @@ fn parse_integer<T: FromStr + TryFrom<u32>>(text: &str) -> Option<T> {
 macro_rules! integers {
     ($($method:ident $visit:ident $integer:ty,)+) => {$(
         #[inline]
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
             visitor.$visit(parse_integer(self.0).ok_or_else(|| not_a_number(<$integer>::MIN, <$integer>::MAX))?)
         }
     )+};
@@ -57,7 +57,7 @@ macro_rules! integers {
 
 macro_rules! floats {
     ($($method:ident $visit:ident $float:ty,)+) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
             match parse_padded(self.0).filter(|number: &$float| number.is_finite()) {
                 Some(number) => visitor.$visit(number),
                 // A clock asks for seconds, but also takes `1:30:00`.
@@ -67,20 +67,20 @@ macro_rules! floats {
     )+};
 }
 
-impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for Text<'r, L> {
-    type Error = Failure;
+impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for TextDeserializer<'r, L> {
+    type Error = SerdeError;
 
     /// The type is never guessed from the text: a player may be called `1e4`.
     #[inline]
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
-        match self.1.lend(self.0) {
-            Some(lent) => visitor.visit_borrowed_str(lent),
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        match self.1.try_borrow(self.0) {
+            Some(borrowed) => visitor.visit_borrowed_str(borrowed),
             None => visitor.visit_str(self.0),
         }
     }
 
     #[inline]
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_str(self.0)
     }
 
@@ -102,52 +102,52 @@ impl<'de, 'r, L: Lender<'de, 'r>> Deserializer<'de> for Text<'r, L> {
         deserialize_f64 visit_f64 f64,
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         let is_any_of = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(self.0.trim()));
         match (is_any_of(["1", "true", "yes"]), is_any_of(["0", "false", "no"])) {
-            (false, false) => Err(Failure::new(Code::BadValue, "expected 1, 0, true, false, yes or no")),
+            (false, false) => Err(SerdeError::new(Code::BadValue, "expected 1, 0, true, false, yes or no")),
             (truth, _) => visitor.visit_bool(truth),
         }
     }
 
     #[inline(always)]
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if is_unknown(self.0) { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> Attempt<V::Value> {
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_enum(self.0.into_deserializer())
     }
 
-    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_unit()
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Attempt<V::Value> {
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_unit()
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
-        Err(too_complex(&visitor))
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        Err(not_one_value(&visitor))
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Attempt<V::Value> {
-        Err(too_complex(&visitor))
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        Err(not_one_value(&visitor))
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> Attempt<V::Value> {
-        Err(too_complex(&visitor))
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> SerdeResult<V::Value> {
+        Err(not_one_value(&visitor))
     }
 
     forward_to_deserialize_any! { char str bytes byte_buf tuple tuple_struct identifier ignored_any }
 }
 
-impl<'de, 'r, L: Lender<'de, 'r>> IntoDeserializer<'de, Failure> for Text<'r, L> {
+impl<'de, 'r, L: BorrowSource<'de, 'r>> IntoDeserializer<'de, SerdeError> for TextDeserializer<'r, L> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

@@ -5,7 +5,7 @@ use notation_core::{Code, Diagnostic, Game, same_name, tag_name};
 
 use super::value::Value;
 use crate::__assemble::{AssemblyError, GameFields, ListField};
-use crate::failure::{Attempt, Failure};
+use crate::error::{SerdeError, SerdeResult};
 use crate::fields::Computed;
 
 /// Adds a field. `value` is not called for one that follows from the moves.
@@ -13,8 +13,8 @@ pub(super) fn add_field(
     game: &mut GameFields,
     field: &str,
     computed: Option<Computed>,
-    value: impl FnOnce() -> Attempt<Value>,
-) -> Attempt<()> {
+    value: impl FnOnce() -> SerdeResult<Value>,
+) -> SerdeResult<()> {
     let add = || match computed {
         None => add_tag(game, field, value),
         Some(Computed::OtherTags) => add_other_tags(game, value()?),
@@ -25,21 +25,21 @@ pub(super) fn add_field(
         Some(Computed::Evals) => add_list(game, ListField::Evals, value()?),
         Some(Computed::Plies | Computed::Fens | Computed::FinalFen) => Ok(()),
     };
-    add().map_err(|failure| failure.in_field(field))
+    add().map_err(|error| error.in_field(field))
 }
 
-pub(super) fn into_game(game: GameFields) -> Attempt<Game> {
+pub(super) fn into_game(game: GameFields) -> SerdeResult<Game> {
     game.into_game().map_err(|AssemblyError { field, cause }| match field {
         Some(field) => unplaced(cause).in_field(field),
         None => cause.into(),
     })
 }
 
-fn add_tag(game: &mut GameFields, field: &str, value: impl FnOnce() -> Attempt<Value>) -> Attempt<()> {
+fn add_tag(game: &mut GameFields, field: &str, value: impl FnOnce() -> SerdeResult<Value>) -> SerdeResult<()> {
     let (text, is_chess960) = watch_variant(|| value()?.into_text())?;
     let (name, Some(text)) = (tag_name(field), text) else { return Ok(()) };
     if game.has_tag(&name) {
-        return Err(Failure::new(Code::RepeatedTag, format_args!("another field has written tag {name}")));
+        return Err(SerdeError::new(Code::RepeatedTag, format_args!("another field has written tag {name}")));
     }
     if is_chess960 && same_name(field, "FEN") {
         game.set_default_tag("Variant", "Chess960")?;
@@ -47,8 +47,8 @@ fn add_tag(game: &mut GameFields, field: &str, value: impl FnOnce() -> Attempt<V
     game.set_tag(&name, &text).map_err(unplaced)
 }
 
-fn add_other_tags(game: &mut GameFields, value: Value) -> Attempt<()> {
-    let not_pairs = || Failure::new(Code::UnsupportedType, "it must be a map, or a list of names and values");
+fn add_other_tags(game: &mut GameFields, value: Value) -> SerdeResult<()> {
+    let not_pairs = || SerdeError::new(Code::UnsupportedType, "it must be a map, or a list of names and values");
     let pairs = match value {
         Value::Nothing => return Ok(()),
         Value::List(pairs) => pairs,
@@ -58,14 +58,14 @@ fn add_other_tags(game: &mut GameFields, value: Value) -> Attempt<()> {
         let Value::List(pair) = pair else { return Err(not_pairs()) };
         let [name, value] = pair.try_into().map_err(|_| not_pairs())?;
         let name = name.into_text()?.ok_or_else(not_pairs)?;
-        if let Some(text) = value.into_text().map_err(|failure| failure.within(quoted(&name)))? {
+        if let Some(text) = value.into_text().map_err(|error| error.within(quoted(&name)))? {
             game.set_other_tag(&name, &text).map_err(unplaced)?;
         }
     }
     Ok(())
 }
 
-fn add_movetext(game: &mut GameFields, value: Value) -> Attempt<()> {
+fn add_movetext(game: &mut GameFields, value: Value) -> SerdeResult<()> {
     match value {
         Value::Tree(tree) => game.set_tree(*tree),
         text => game.set_movetext(&text.into_text()?.unwrap_or_default()).map_err(unplaced)?,
@@ -73,16 +73,16 @@ fn add_movetext(game: &mut GameFields, value: Value) -> Attempt<()> {
     Ok(())
 }
 
-fn add_list(game: &mut GameFields, field: ListField, value: Value) -> Attempt<()> {
+fn add_list(game: &mut GameFields, field: ListField, value: Value) -> SerdeResult<()> {
     let Value::List(items) = value else {
         return game.set_joined_list(field, &value.into_text()?.unwrap_or_default()).map_err(unplaced);
     };
     let text = |(item, ply): (Value, u64)| item.into_text().map_err(|error| error.within(format_args!("ply {ply}")));
-    let items: Vec<_> = items.into_iter().zip(1..).map(text).collect::<Attempt<_>>()?;
+    let items: Vec<_> = items.into_iter().zip(1..).map(text).collect::<SerdeResult<_>>()?;
     game.set_list(field, &items).map_err(unplaced)
 }
 
 /// Turns an error of the core into one that can still take the name of its field.
-fn unplaced(error: Diagnostic) -> Failure {
-    Failure::new(error.code(), error)
+fn unplaced(error: Diagnostic) -> SerdeError {
+    SerdeError::new(error.code(), error)
 }

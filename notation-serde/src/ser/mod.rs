@@ -1,8 +1,8 @@
 //! From users' types to games.
 
 mod fields;
-mod games;
+mod serializer;
 mod value;
 
-pub(crate) use games::GameSerializer;
+pub use serializer::Serializer;
 pub(crate) use value::Value;

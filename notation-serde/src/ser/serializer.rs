@@ -1,40 +1,91 @@
-//! A struct or a map is a game, and a sequence is any number of them.
+//! Serializes a struct or a map as a game, and a sequence as any number of them.
 
-use notation_core::__bridge::{GAME, MOVETEXT};
-use notation_core::{Code, Game};
-use serde::ser::{self, Impossible, Serialize, Serializer};
+use std::io::Write;
+
+use notation_core::__bridge::{GAME, MOVETEXT, in_game};
+use notation_core::{Code, Diagnostic, Game, WriteOptions};
+use serde::ser::{self, Impossible, Serialize};
 
 use super::fields::{add_field, into_game};
 use super::value::{Value, tree_of};
 use crate::__assemble::GameFields;
-use crate::failure::{Attempt, Failure};
+use crate::Result;
+use crate::error::{SerdeError, SerdeResult};
 use crate::fields::Computed;
 
-/// Passes each finished game to a function.
-pub(crate) struct GameSerializer<'a>(pub &'a mut dyn FnMut(&Game) -> Attempt<()>);
+/// A serde serializer that writes PGN, for crates that wrap or drive one, such as `serde_path_to_error` and
+/// `serde-transcode`. Otherwise a [`Writer`](crate::Writer), which follows the same rules, is simpler.
+///
+/// ```
+/// use serde::Serialize;
+///
+/// let game = std::collections::BTreeMap::from([("white", "Ash"), ("moves", "e4 e5")]);
+/// let mut serializer = notation_serde::Serializer::new(Vec::new());
+/// game.serialize(&mut serializer)?;
+/// assert!(serializer.into_inner().ends_with(b"1. e4 e5 *\n\n"));
+/// # Ok::<(), notation_serde::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Serializer<W> {
+    pub(crate) out: W,
+    options: WriteOptions,
+    buffer: Vec<u8>,
+    /// How many games come before the current one.
+    pub(crate) games: u64,
+}
 
-fn not_a_game<T>(shape: &str) -> Attempt<T> {
-    Err(Failure::new(Code::UnsupportedType, format_args!("a game is a struct or a map, not {shape}")))
+impl<W: Write> Serializer<W> {
+    /// Writes to `out` in export format, with one call a game.
+    pub fn new(out: W) -> Serializer<W> {
+        Serializer::with_options(out, WriteOptions::new())
+    }
+
+    /// The same, with another width or layout.
+    pub fn with_options(out: W, options: WriteOptions) -> Serializer<W> {
+        Serializer { out, options, buffer: Vec::new(), games: 0 }
+    }
+
+    /// Gives the underlying writer back.
+    pub fn into_inner(self) -> W {
+        self.out
+    }
+
+    fn write(&mut self, game: SerdeResult<Game>) -> Result<()> {
+        self.buffer.clear();
+        game.map_err(|error| self.numbered(error))?.append_to(&self.options, &mut self.buffer);
+        self.out.write_all(&self.buffer).map_err(|error| in_game(error.into(), self.games + 1))?;
+        self.games += 1;
+        Ok(())
+    }
+
+    fn numbered(&self, error: SerdeError) -> Diagnostic {
+        in_game(error.into_diagnostic(Diagnostic::new), self.games + 1)
+    }
+
+    fn refuse<T>(&self, shape: &str) -> Result<T> {
+        let message = format!("a game is a struct or a map, not {shape}");
+        Err(self.numbered(SerdeError::new(Code::UnsupportedType, message)))
+    }
 }
 
 macro_rules! refuse {
     ($($shape:literal: $($method:ident $scalar:ty),+;)+) => {$($(
-        fn $method(self, _: $scalar) -> Attempt<()> {
-            not_a_game($shape)
+        fn $method(self, _: $scalar) -> Result<()> {
+            self.refuse($shape)
         }
     )+)+};
 }
 
-impl<'a> Serializer for GameSerializer<'a> {
+impl<'a, W: Write> ser::Serializer for &'a mut Serializer<W> {
     type Ok = ();
-    type Error = Failure;
+    type Error = Diagnostic;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
-    type SerializeMap = Fields<'a>;
-    type SerializeStruct = Fields<'a>;
-    type SerializeTupleVariant = Impossible<(), Failure>;
-    type SerializeStructVariant = Impossible<(), Failure>;
+    type SerializeMap = StructSerializer<'a, W>;
+    type SerializeStruct = StructSerializer<'a, W>;
+    type SerializeTupleVariant = Impossible<(), Diagnostic>;
+    type SerializeStructVariant = Impossible<(), Diagnostic>;
 
     refuse! {
         "a number": serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_f32 f32;
@@ -44,76 +95,75 @@ impl<'a> Serializer for GameSerializer<'a> {
         "a unit struct": serialize_unit_struct &str;
     }
 
-    fn serialize_struct(self, _: &str, _: usize) -> Attempt<Fields<'a>> {
-        Ok(Fields { games: self, game: GameFields::default(), key: String::new() })
+    fn serialize_struct(self, _: &str, _: usize) -> Result<StructSerializer<'a, W>> {
+        Ok(StructSerializer { serializer: self, game: GameFields::default(), key: String::new() })
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Attempt<Fields<'a>> {
+    fn serialize_map(self, _: Option<usize>) -> Result<StructSerializer<'a, W>> {
         self.serialize_struct("", 0)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Attempt<()> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Result<()> {
         match name {
             GAME | MOVETEXT => {
-                let (tags, movetext) = tree_of(value)?;
-                (self.0)(&Game::from_parts(tags, movetext)?)
+                self.write(tree_of(value).and_then(|(tags, movetext)| Ok(Game::from_parts(tags, movetext)?)))
             }
             _ => value.serialize(self),
         }
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Attempt<Self> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Self> {
         Ok(self)
     }
 
-    fn serialize_tuple(self, _: usize) -> Attempt<Self> {
+    fn serialize_tuple(self, _: usize) -> Result<Self> {
         Ok(self)
     }
 
-    fn serialize_tuple_struct(self, _: &str, _: usize) -> Attempt<Self> {
+    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Self> {
         Ok(self)
     }
 
-    fn serialize_none(self) -> Attempt<()> {
+    fn serialize_none(self) -> Result<()> {
         Ok(())
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Attempt<()> {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<()> {
         value.serialize(self)
     }
 
-    fn serialize_unit(self) -> Attempt<()> {
-        not_a_game("a unit")
+    fn serialize_unit(self) -> Result<()> {
+        self.refuse("a unit")
     }
 
-    fn serialize_unit_variant(self, _: &str, _: u32, _: &str) -> Attempt<()> {
-        not_a_game("an enum")
+    fn serialize_unit_variant(self, _: &str, _: u32, _: &str) -> Result<()> {
+        self.refuse("an enum")
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &str, _: u32, _: &str, _: &T) -> Attempt<()> {
-        not_a_game("an enum")
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &str, _: u32, _: &str, _: &T) -> Result<()> {
+        self.refuse("an enum")
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, _: &str, _: usize) -> Attempt<Self::SerializeTupleVariant> {
-        not_a_game("an enum")
+    fn serialize_tuple_variant(self, _: &str, _: u32, _: &str, _: usize) -> Result<Self::SerializeTupleVariant> {
+        self.refuse("an enum")
     }
 
-    fn serialize_struct_variant(self, _: &str, _: u32, _: &str, _: usize) -> Attempt<Self::SerializeStructVariant> {
-        not_a_game("an enum")
+    fn serialize_struct_variant(self, _: &str, _: u32, _: &str, _: usize) -> Result<Self::SerializeStructVariant> {
+        self.refuse("an enum")
     }
 }
 
 macro_rules! as_games {
     ($($shape:ident $method:ident,)+) => {$(
-        impl ser::$shape for GameSerializer<'_> {
+        impl<W: Write> ser::$shape for &mut Serializer<W> {
             type Ok = ();
-            type Error = Failure;
+            type Error = Diagnostic;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, game: &T) -> Attempt<()> {
-                game.serialize(GameSerializer(self.0))
+            fn $method<T: Serialize + ?Sized>(&mut self, game: &T) -> Result<()> {
+                game.serialize(&mut **self)
             }
 
-            fn end(self) -> Attempt<()> {
+            fn end(self) -> Result<()> {
                 Ok(())
             }
         }
@@ -122,44 +172,50 @@ macro_rules! as_games {
 
 as_games! { SerializeSeq serialize_element, SerializeTuple serialize_element, SerializeTupleStruct serialize_field, }
 
-pub(crate) struct Fields<'a> {
-    games: GameSerializer<'a>,
+/// Collects the fields of one game, from a struct or a map.
+#[derive(Debug)]
+pub struct StructSerializer<'a, W> {
+    serializer: &'a mut Serializer<W>,
     game: GameFields,
-    /// The key of a map whose value is due.
+    /// The key of a map whose value comes next.
     key: String,
 }
 
-impl ser::SerializeStruct for Fields<'_> {
+impl<W: Write> ser::SerializeStruct for StructSerializer<'_, W> {
     type Ok = ();
-    type Error = Failure;
+    type Error = Diagnostic;
 
-    fn serialize_field<T: Serialize + ?Sized>(&mut self, field: &'static str, value: &T) -> Attempt<()> {
+    fn serialize_field<T: Serialize + ?Sized>(&mut self, field: &'static str, value: &T) -> Result<()> {
         add_field(&mut self.game, field, Computed::named(field), || Value::of(value))
+            .map_err(|error| self.serializer.numbered(error))
     }
 
-    fn end(self) -> Attempt<()> {
-        (self.games.0)(&into_game(self.game)?)
+    fn end(self) -> Result<()> {
+        self.serializer.write(into_game(self.game))
     }
 }
 
-impl ser::SerializeMap for Fields<'_> {
+impl<W: Write> ser::SerializeMap for StructSerializer<'_, W> {
     type Ok = ();
-    type Error = Failure;
+    type Error = Diagnostic;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Attempt<()> {
-        let text = Value::of(key).and_then(Value::into_text).map_err(|failure| failure.within("a map's key"))?;
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
+        let text = Value::of(key)
+            .and_then(Value::into_text)
+            .map_err(|error| self.serializer.numbered(error.within("a map's key")))?;
         self.key = text.unwrap_or_default();
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Attempt<()> {
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         let value = Value::of(value);
         // A map that was read from a game may hold a real tag such as `Moves`.
         let is_tag = self.key.starts_with(char::is_uppercase) && matches!(value, Ok(Value::Text(_)));
         add_field(&mut self.game, &self.key, Computed::named(&self.key).filter(|_| !is_tag), || value)
+            .map_err(|error| self.serializer.numbered(error))
     }
 
-    fn end(self) -> Attempt<()> {
+    fn end(self) -> Result<()> {
         ser::SerializeStruct::end(self)
     }
 }

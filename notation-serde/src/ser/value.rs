@@ -1,10 +1,10 @@
 //! The value of one field, reduced to the few shapes that PGN has a use for.
 
-use notation_core::__bridge::{GAME, MOVETEXT, capture};
+use notation_core::__bridge::{GAME, MOVETEXT, capture, clock_being_serialized};
 use notation_core::{Code, Movetext, Tags};
 use serde::ser::{Impossible, Serialize, SerializeMap, SerializeSeq, SerializeTuple, SerializeTupleStruct, Serializer};
 
-use crate::failure::{Attempt, Failure};
+use crate::error::{SerdeError, SerdeResult};
 
 pub(crate) enum Value {
     Nothing,
@@ -14,56 +14,56 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    pub fn of<T: Serialize + ?Sized>(value: &T) -> Attempt<Value> {
+    pub fn of<T: Serialize + ?Sized>(value: &T) -> SerdeResult<Value> {
         value.serialize(ValueSerializer)
     }
 
-    pub fn into_text(self) -> Attempt<Option<String>> {
+    pub fn into_text(self) -> SerdeResult<Option<String>> {
         match self {
             Value::Nothing => Ok(None),
             Value::Text(text) => Ok(Some(text)),
-            Value::List(_) => Err(misfit("a list or a map")),
-            Value::Tree(_) => Err(misfit("a tree of moves")),
+            Value::List(_) => Err(unsupported("a list or a map")),
+            Value::Tree(_) => Err(unsupported("a tree of moves")),
         }
     }
 }
 
-fn misfit(shape: &str) -> Failure {
-    Failure::new(Code::UnsupportedType, format_args!("{shape} cannot be written as one value"))
+fn unsupported(shape: &str) -> SerdeError {
+    SerdeError::new(Code::UnsupportedType, format_args!("{shape} cannot be written as one value"))
 }
 
-/// Takes the parts of the `Game` or `Movetext` that announced itself with this content.
-pub(super) fn tree_of<T: Serialize + ?Sized>(content: &T) -> Attempt<(Tags, Movetext)> {
-    capture(|| drop(Value::of(content))).ok_or_else(|| misfit("a struct"))
+/// Gets the tags and moves of a `Game` or `Movetext` from the content of its newtype, without serializing each move.
+pub(super) fn tree_of<T: Serialize + ?Sized>(content: &T) -> SerdeResult<(Tags, Movetext)> {
+    capture(|| drop(Value::of(content))).ok_or_else(|| unsupported("a struct"))
 }
 
 struct ValueSerializer;
 
 macro_rules! as_text {
     ($($method:ident $scalar:ty,)+) => {$(
-        fn $method(self, value: $scalar) -> Attempt<Value> {
+        fn $method(self, value: $scalar) -> SerdeResult<Value> {
             Ok(Value::Text(value.to_string()))
         }
     )+};
 }
 
-fn finite(text: String, is_finite: bool) -> Attempt<Value> {
+fn finite(text: String, is_finite: bool) -> SerdeResult<Value> {
     match is_finite {
         true => Ok(Value::Text(text)),
-        false => Err(Failure::new(Code::BadValue, format_args!("`{text}` is not a finite number"))),
+        false => Err(SerdeError::new(Code::BadValue, format_args!("`{text}` is not a finite number"))),
     }
 }
 
 impl Serializer for ValueSerializer {
     type Ok = Value;
-    type Error = Failure;
+    type Error = SerdeError;
     type SerializeSeq = Items;
     type SerializeTuple = Items;
     type SerializeTupleStruct = Items;
     type SerializeMap = Items;
-    type SerializeTupleVariant = Impossible<Value, Failure>;
-    type SerializeStruct = Impossible<Value, Failure>;
-    type SerializeStructVariant = Impossible<Value, Failure>;
+    type SerializeTupleVariant = Impossible<Value, SerdeError>;
+    type SerializeStruct = Impossible<Value, SerdeError>;
+    type SerializeStructVariant = Impossible<Value, SerdeError>;
 
     as_text! {
         serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128,
@@ -71,98 +71,101 @@ impl Serializer for ValueSerializer {
         serialize_char char, serialize_str &str,
     }
 
-    fn serialize_bool(self, value: bool) -> Attempt<Value> {
+    fn serialize_bool(self, value: bool) -> SerdeResult<Value> {
         self.serialize_u8(value.into())
     }
 
-    fn serialize_f32(self, value: f32) -> Attempt<Value> {
+    fn serialize_f32(self, value: f32) -> SerdeResult<Value> {
         finite(value.to_string(), value.is_finite())
     }
 
-    fn serialize_f64(self, value: f64) -> Attempt<Value> {
-        finite(value.to_string(), value.is_finite())
+    fn serialize_f64(self, value: f64) -> SerdeResult<Value> {
+        match clock_being_serialized() {
+            Some(clock) => Ok(Value::Text(clock.to_string())),
+            None => finite(value.to_string(), value.is_finite()),
+        }
     }
 
-    fn serialize_bytes(self, bytes: &[u8]) -> Attempt<Value> {
-        self.serialize_str(str::from_utf8(bytes).map_err(|_| misfit("binary data"))?)
+    fn serialize_bytes(self, bytes: &[u8]) -> SerdeResult<Value> {
+        self.serialize_str(str::from_utf8(bytes).map_err(|_| unsupported("binary data"))?)
     }
 
-    fn serialize_none(self) -> Attempt<Value> {
+    fn serialize_none(self) -> SerdeResult<Value> {
         Ok(Value::Nothing)
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Attempt<Value> {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> SerdeResult<Value> {
         Value::of(value)
     }
 
-    fn serialize_unit(self) -> Attempt<Value> {
+    fn serialize_unit(self) -> SerdeResult<Value> {
         Ok(Value::Nothing)
     }
 
-    fn serialize_unit_struct(self, _: &str) -> Attempt<Value> {
+    fn serialize_unit_struct(self, _: &str) -> SerdeResult<Value> {
         Ok(Value::Nothing)
     }
 
-    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> Attempt<Value> {
+    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> SerdeResult<Value> {
         self.serialize_str(variant)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Attempt<Value> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> SerdeResult<Value> {
         match name {
-            GAME => Err(misfit("a whole game")),
+            GAME => Err(unsupported("a whole game")),
             MOVETEXT => Ok(Value::Tree(Box::new(tree_of(value)?.1))),
             _ => Value::of(value),
         }
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &str, _: u32, _: &str, _: &T) -> Attempt<Value> {
-        Err(misfit("an enum variant with data"))
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &str, _: u32, _: &str, _: &T) -> SerdeResult<Value> {
+        Err(unsupported("an enum variant with data"))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Attempt<Items> {
+    fn serialize_seq(self, _: Option<usize>) -> SerdeResult<Items> {
         Ok(Items(Vec::new()))
     }
 
-    fn serialize_tuple(self, _: usize) -> Attempt<Items> {
+    fn serialize_tuple(self, _: usize) -> SerdeResult<Items> {
         Ok(Items(Vec::new()))
     }
 
-    fn serialize_tuple_struct(self, _: &str, _: usize) -> Attempt<Items> {
+    fn serialize_tuple_struct(self, _: &str, _: usize) -> SerdeResult<Items> {
         Ok(Items(Vec::new()))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Attempt<Items> {
+    fn serialize_map(self, _: Option<usize>) -> SerdeResult<Items> {
         Ok(Items(Vec::new()))
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, _: &str, _: usize) -> Attempt<Self::SerializeTupleVariant> {
-        Err(misfit("an enum variant with data"))
+    fn serialize_tuple_variant(self, _: &str, _: u32, _: &str, _: usize) -> SerdeResult<Self::SerializeTupleVariant> {
+        Err(unsupported("an enum variant with data"))
     }
 
-    fn serialize_struct(self, _: &str, _: usize) -> Attempt<Self::SerializeStruct> {
-        Err(misfit("a struct"))
+    fn serialize_struct(self, _: &str, _: usize) -> SerdeResult<Self::SerializeStruct> {
+        Err(unsupported("a struct"))
     }
 
-    fn serialize_struct_variant(self, _: &str, _: u32, _: &str, _: usize) -> Attempt<Self::SerializeStructVariant> {
-        Err(misfit("an enum variant with data"))
+    fn serialize_struct_variant(self, _: &str, _: u32, _: &str, _: usize) -> SerdeResult<Self::SerializeStructVariant> {
+        Err(unsupported("an enum variant with data"))
     }
 }
 
-/// A list in the making. A map becomes a list of pairs.
+/// Collects the items of a list. A map becomes a list of pairs.
 struct Items(Vec<Value>);
 
 macro_rules! as_list {
     ($($shape:ident $method:ident,)+) => {$(
         impl $shape for Items {
             type Ok = Value;
-            type Error = Failure;
+            type Error = SerdeError;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Attempt<()> {
+            fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> SerdeResult<()> {
                 self.0.push(Value::of(item)?);
                 Ok(())
             }
 
-            fn end(self) -> Attempt<Value> {
+            fn end(self) -> SerdeResult<Value> {
                 Ok(Value::List(self.0))
             }
         }
@@ -173,21 +176,21 @@ as_list! { SerializeSeq serialize_element, SerializeTuple serialize_element, Ser
 
 impl SerializeMap for Items {
     type Ok = Value;
-    type Error = Failure;
+    type Error = SerdeError;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Attempt<()> {
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> SerdeResult<()> {
         self.0.push(Value::List(vec![Value::of(key)?]));
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Attempt<()> {
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> SerdeResult<()> {
         if let Some(Value::List(pair)) = self.0.last_mut() {
             pair.push(Value::of(value)?);
         }
         Ok(())
     }
 
-    fn end(self) -> Attempt<Value> {
+    fn end(self) -> SerdeResult<Value> {
         Ok(Value::List(self.0))
     }
 }

@@ -109,8 +109,14 @@ fn types_that_hide_their_fields_are_refused_with_advice() {
     enum Tagged {
         Rated(Ratings),
     }
+    #[derive(Serialize, Deserialize)]
+    #[serde(tag = "Event", expecting = "a game")]
+    enum Described {
+        Rated(Ratings),
+    }
     let pgn = "[Event \"Rated\"]\n[WhiteElo \"2400\"]\n\n*";
     assert_eq!(refusal::<Disguised>(pgn), refusal::<Flat>(pgn));
+    assert_eq!(refusal::<Described>(pgn), refusal::<Untagged>(pgn));
     assert_eq!(refusal::<Tagged>(pgn), refusal::<Untagged>(pgn));
     assert_snapshot!([refusal::<Flat>(pgn), refusal::<Untagged>(pgn)].join("\n"), @r"
     error[unsupported-type]: line 1, column 1: `#[serde(flatten)]` hides field names from PGN: list the fields in one struct, and name a map `other_tags` to collect the remaining tags (game 1)

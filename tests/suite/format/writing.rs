@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use insta::assert_snapshot;
-use notation_serde::{Game, WriteOptions, Writer, to_string};
+use notation_serde::{Clock, Game, WriteOptions, Writer, to_string};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -82,6 +82,26 @@ fn lists_are_read_as_a_table_spells_them_too() {
     for gap in [json!(["e4", null, "e5"]), json!(["e4", "?", "e5"]), json!("e4 - e5")] {
         assert!(to_string(&json!({"moves": gap})).unwrap_err().message().contains("ply 2 has no move"), "{gap}");
     }
+}
+
+#[test]
+fn a_clock_in_a_tag_is_hours_minutes_and_seconds() {
+    #[derive(Serialize)]
+    struct Clocks {
+        white_clock: Clock,
+        black_clock: Option<Box<Clock>>,
+        delay: f64,
+        other_tags: BTreeMap<String, Clock>,
+    }
+    let (long, short) = (Clock::from_millis(4_020_000), Clock::from_millis(59_500));
+    let other_tags = BTreeMap::from([("Bonus".into(), short)]);
+    let clocks = Clocks { white_clock: long, black_clock: Some(short.into()), delay: 59.5, other_tags };
+    assert_eq!(json!(clocks)["white_clock"], 4020.0);
+
+    let pgn = to_string(&clocks).unwrap();
+    let tags = "[BlackClock \"0:00:59.5\"]\n[Bonus \"0:00:59.5\"]\n[Delay \"59.5\"]\n[WhiteClock \"1:07:00\"]\n";
+    assert!(pgn.contains(tags), "{pgn}");
+    assert_eq!(super::field!(black_clock: Clock, &pgn), Ok(short));
 }
 
 #[test]
