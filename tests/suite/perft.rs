@@ -24,12 +24,14 @@ fn published_counts_agree() {
     }
 }
 
-/// Checks the lists in `../shared/perft`, where that folder exists: `epd FEN`, then `perft DEPTH COUNT`.
+/// Checks the lists in `../shared/perft`: `epd FEN`, then `perft DEPTH COUNT`.
 #[test]
+#[ignore = "needs ../shared/perft; .ci/run runs it where that exists"]
 fn listed_counts_agree() {
     // Depth 3 is 200 million moves, which takes a debug build a minute.
     let deepest = if cfg!(debug_assertions) { 2 } else { 3 };
-    let Ok(files) = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/perft")) else { return };
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/perft")).expect("../shared/perft");
+    let mut checked = 0;
     for file in files {
         let text = fs::read_to_string(file.unwrap().path()).unwrap();
         let mut fen = "";
@@ -40,8 +42,10 @@ fn listed_counts_agree() {
                 let depth = depth.parse().unwrap();
                 if depth <= deepest {
                     assert_eq!(position(fen).perft(depth).to_string(), count.trim(), "{fen} to depth {depth}");
+                    checked += 1;
                 }
             }
         }
     }
+    assert!(checked > 0, "the lists hold no counts");
 }
