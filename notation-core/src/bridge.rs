@@ -1,9 +1,11 @@
 //! Lets `notation-serde` pass moves and trees through serde without printing and parsing them.
 //!
-//! serde has no way to hand over a finished value. So a tree announces itself by the name of a
-//! newtype, which other formats ignore, and ours leaves it in a thread-local slot. A `San` is known by
-//! its visitor's type. Two more slots say whether a FEN is Chess960. Users' code can run while a slot
-//! is full, so each is tied to one value and is emptied on a panic. This is no part of the public interface.
+//! serde cannot pass a finished value. So a tree serializes as a newtype with a reserved name, which other formats
+//! ignore, and `notation-serde` exchanges the tree itself through a thread-local slot. A `San` is recognized by its
+//! visitor's type. Further slots say whether a FEN is Chess960, and whether a number is a `Clock`. Users' code can run
+//! while a slot is full, so each is tied to one value and is emptied on a panic.
+//!
+//! This is no part of the public interface.
 
 use std::any::type_name;
 use std::cell::{Cell, RefCell};
@@ -42,7 +44,7 @@ thread_local! {
     static CAPTURED: RefCell<Option<(Tags, Movetext)>> = const { RefCell::new(None) };
 }
 
-/// Stands above a `San`'s bits, so that a number from another format is not taken for a move.
+/// Marks the high bits of a packed `San`, so that a number from another format is not taken for a move.
 const PACKED_SAN: u128 = u128::from_be_bytes(*b"Notation SAN\0\0\0\0");
 
 /// Whether this is `San`'s own visitor, which takes a [`packed_san`]. It is decided at compile time.
@@ -61,7 +63,12 @@ pub fn quoted(text: &str) -> String {
     crate::text::quoted(text)
 }
 
-/// Numbers the game that an error of writing is about.
+/// Names the input that an error is about.
+pub fn in_file(error: Diagnostic, name: Option<&str>) -> Diagnostic {
+    error.in_file(&name.map(Into::into))
+}
+
+/// Numbers the game that an error is about.
 pub fn in_game(mut error: Diagnostic, game: u64) -> Diagnostic {
     error.0.game = Some(game);
     error
@@ -126,7 +133,7 @@ impl<F: Fn()> Drop for OnDrop<F> {
     }
 }
 
-/// Answers a request for a `GAME` or a `MOVETEXT`.
+/// Gives a finished tree to the visitor of a `GAME` or a `MOVETEXT` newtype.
 pub fn offer<'de, V: Visitor<'de>, E: de::Error>(tree: Tree, visitor: V) -> Result<V::Value, E> {
     OFFERED.set(Some(tree));
     let _reset = OnDrop(|| OFFERED.set(None));
@@ -190,7 +197,7 @@ impl<'de, T> Visitor<'de> for TreeVisitor<T> {
         (self.stored)(StoredTree::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 
-    /// Some deserializers do not announce a newtype.
+    /// Some deserializers skip `visit_newtype_struct`.
     fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
         self.visit_newtype_struct(de::value::MapAccessDeserializer::new(map))
     }

@@ -149,7 +149,8 @@ fn a_file_is_told_by_its_extension_else_by_its_text() {
         assert!(pgn(ReaderBuilder::new().from_path(folder.path().join(name)).unwrap()).contains("[White \"Ash\"]"));
     }
     let error = ReaderBuilder::new().from_path(folder.path().join("missing.csv")).unwrap_err();
-    assert!(error.code() == Code::Io && error.to_string().contains("missing.csv"), "{error}");
+    assert_eq!(error.io_error().unwrap().kind(), io::ErrorKind::NotFound);
+    assert!(error.file().unwrap().ends_with("missing.csv"));
 }
 
 #[cfg(feature = "parquet")]
@@ -213,8 +214,8 @@ mod parquet {
         let table = file(vec![("moves", Arc::new(StringArray::from_iter_values(moves)))]);
         let (games, errors): (Vec<_>, Vec<_>) = open(&table, Format::Parquet).games().partition(Result::is_ok);
         assert_eq!((games.len(), errors.len()), (599, 1));
-        let error = errors[0].as_ref().unwrap_err().to_string();
-        assert!(error.starts_with("t: ") && error.contains("300"), "{error}");
+        let error = errors[0].as_ref().unwrap_err();
+        assert_eq!((error.file(), error.game()), (Some("t"), Some(300)));
     }
 
     #[test]

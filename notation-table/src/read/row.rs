@@ -4,6 +4,7 @@ use std::borrow::{Borrow, Cow};
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
+use notation_core::__bridge::in_file;
 use notation_core::{Code, Diagnostic, Game, Severity, Tags};
 use notation_serde::__assemble::{AssemblyError, GameFields, ListField};
 
@@ -140,15 +141,13 @@ pub fn in_column(name: &str, cause: impl Display) -> Diagnostic {
 /// Adds the input's name, and the place of the row if it is about one.
 pub fn in_input(diagnostic: Diagnostic, name: Option<&str>, place: Option<Place>) -> Diagnostic {
     let place = match (name, place) {
-        (None, None) => return diagnostic,
-        (Some(name), None) => name.to_owned(),
+        (_, None) => return in_file(diagnostic, name),
+        #[cfg(feature = "parquet")]
+        (_, Some(Place::Row(row))) => return notation_core::__bridge::in_game(in_file(diagnostic, name), row),
         (Some(name), Some(Place::Line(line))) => format!("{name}:{line}"),
         (None, Some(Place::Line(line))) => format!("line {line}"),
-        #[cfg(feature = "parquet")]
-        (name, Some(Place::Row(row))) => {
-            format!("{}row {row}", name.map(|name| format!("{name}: ")).unwrap_or_default())
-        }
     };
+    // A diagnostic cannot hold a line without a column, so the place goes into its message.
     let placed = Diagnostic::new(diagnostic.code(), format_args!("{place}: {}", diagnostic.message()));
     let placed = placed.with_severity(diagnostic.severity());
     match diagnostic.name_options(|option, _| format!("[[{option}]]")).hint() {
