@@ -20,7 +20,9 @@ def main() -> int:
 
     target = HERE.parent.parent / "target"
     if not options.binary:
-        subprocess.run(["cargo", "build", "--quiet", "--workspace", "--target-dir", target], cwd=options.root, check=True)
+        subprocess.run(
+            ["cargo", "build", "--quiet", "--workspace", "--target-dir", target], cwd=options.root, check=True
+        )
     today = {
         "rust.txt": rust_api.facts(options.root, target / "released"),
         "command.txt": command_api.facts(options.binary or target / "debug" / "notation"),
