@@ -1,24 +1,17 @@
-//! The `notation` command: arguments, columns, table formats and the terminal.
-//!
-//! A command that reads games hands a [`scan::Scan`] two closures: a step, which runs for each game
-//! on any thread, and a consumer, which gets the results in input order.
+//! The `notation` command: arguments, safe files and the terminal. The work is done by `notation-table`.
 
-mod columns;
 mod commands;
-mod import;
 mod input;
+mod job;
 mod output;
-mod pool;
-mod query;
 mod report;
-mod scan;
-mod table;
 mod text;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+use notation_core::Diagnostic;
 
 use crate::commands::Command;
 use crate::report::Report;
@@ -70,5 +63,8 @@ fn main() -> ExitCode {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().filter_map(|cause| cause.downcast_ref()).any(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe)
+    error.chain().any(|cause| {
+        let io = cause.downcast_ref().or_else(|| cause.downcast_ref().and_then(Diagnostic::io_error));
+        io.is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe)
+    })
 }

@@ -3,7 +3,8 @@
 use std::io::{self, Read};
 
 use notation_core::{Code, Diagnostic, Game, WriteOptions};
-use notation_table::read::{Format, Reader, ReaderBuilder};
+use notation_table::Format;
+use notation_table::read::{Reader, ReaderBuilder};
 use serde_json::json;
 
 /// `white,black\nAsh,Birch\n` in gzip.

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use notation_core::{Code, Copier, Diagnostic, Severity};
+use notation_table::{Event, Finding, Keep, Unprocessed};
 use serde::Serialize;
 
 use crate::input::Input;
+use crate::job::Job;
 use crate::output::{Destination, Output, refuse_shared};
-use crate::report::{Finding, Report, concerns_whole_input, render_snippet, with_flags};
-use crate::scan::{Event, Keep, Rest, Scan};
+use crate::report::{Report, render_snippet, with_flags};
 use crate::text::plural;
 
 const EXAMPLES: &str = "\
@@ -49,14 +50,14 @@ pub struct Args {
     input: Input,
 }
 
-pub fn run(args: Args, report: &Report) -> Result<()> {
+pub fn run(args: Args, mut report: &Report) -> Result<()> {
     refuse_shared([args.output.file(), args.rejects.as_deref()], "--output and --rejects")?;
-    let mut scan = Scan::new(&args.input, report)?;
-    let mut rejects = args.rejects.as_ref().map(|path| scan.create_beside_input(path)).transpose()?;
+    let mut job = Job::new(&args.input, report)?;
+    let mut rejects = args.rejects.as_ref().map(|path| job.create_beside_input(path)).transpose()?;
     let (strict, keeps_rejects) = (args.strict, rejects.is_some());
-    let mut findings = Findings::new(&args, &scan, report)?;
+    let mut findings = Findings::new(&args, &job, report)?;
     let mut copier = Copier::new();
-    scan.run_all(
+    job.scan.run(
         if keeps_rejects { Keep::Bytes } else { Keep::Nothing },
         move |row, out| {
             let found = if strict { row.record().check_strict() } else { row.record().check() };
@@ -73,22 +74,23 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
                         copier.write(bytes, rejects)?;
                     }
                 }
-                (Event::Rest(Rest::Broken, bytes), Some(rejects)) => copier.write(bytes, rejects)?,
-                (Event::Rest(Rest::Oversized { is_first }, bytes), Some(rejects)) => {
+                (Event::Unprocessed(Unprocessed::Broken, bytes), Some(rejects)) => copier.write(bytes, rejects)?,
+                (Event::Unprocessed(Unprocessed::Oversized { is_first }, bytes), Some(rejects)) => {
                     copier.write_part(bytes, is_first, rejects)?
                 }
-                (Event::Finding(Finding::Aside(aside)), _) if strict => {
-                    findings.add(&[aside.with_severity(Severity::Error)], false)?;
+                (Event::Finding(Finding::TextBetweenGames(text)), _) if strict => {
+                    findings.add(&[text.with_severity(Severity::Error)], false)?;
                 }
-                (Event::Finding(Finding::Aside(aside)), _) => findings.add(&[aside], false)?,
+                (Event::Finding(Finding::TextBetweenGames(text)), _) => findings.add(&[text], false)?,
                 (Event::Finding(Finding::Error(error)), _) => {
                     let is_game = error.game().is_some();
                     findings.add(&[error], is_game)?;
                 }
-                // The linter has its own account of liberties and of values that do not fit.
-                (Event::Finding(_) | Event::Rest(..), _) => {}
+                // The check of each game has found these already, in more detail.
+                (Event::Finding(Finding::Warning(_) | Finding::NonStandardSyntax), _) => {}
+                (other, _) => other.report_to(&mut report)?,
             }
-            Ok(())
+            anyhow::Ok(())
         },
     )?;
     rejects.map(Output::finish).transpose()?;
@@ -126,13 +128,13 @@ struct JsonFinding<'a> {
 }
 
 impl<'a> Findings<'a> {
-    fn new(args: &Args, scan: &Scan<'_>, report: &'a Report) -> Result<Findings<'a>> {
+    fn new(args: &Args, job: &Job<'_>, report: &'a Report) -> Result<Findings<'a>> {
         let is_plain = args.json || args.output.file().is_some();
         Ok(Findings {
             shows_all: args.all,
             report,
             is_json: args.json,
-            output: is_plain.then(|| scan.open_output(&args.output)).transpose()?,
+            output: is_plain.then(|| job.open_output(&args.output)).transpose()?,
             games: 0,
             broken_games: 0,
             counts: BTreeMap::new(),
@@ -155,7 +157,7 @@ impl<'a> Findings<'a> {
             if let Some(output) = self.output.as_mut().filter(|_| self.is_json) {
                 write_json(finding, output)?;
             } else if self.shows_all
-                || concerns_whole_input(finding)
+                || Finding::from(finding.clone()).concerns_whole_input()
                 || *count <= if is_error(finding) { SHOWN_ERRORS } else { SHOWN_WARNINGS }
             {
                 self.print_text(finding)?;

@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use anyhow::Result;
+use notation_table::{BuiltIn, ColumnType, Per};
 use serde_json::json;
 
-use crate::columns::{BUILT_IN, BuiltIn, Field, Kind};
 use crate::output::Output;
 
 const EXAMPLES: &str = "\
@@ -29,15 +29,15 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let mut output = Output::stdout();
     if args.json {
-        BUILT_IN.iter().try_for_each(|column| writeln!(output, "{}", to_json(column)))?;
+        BuiltIn::all().iter().try_for_each(|column| writeln!(output, "{}", to_json(column)))?;
         return output.finish();
     }
     for (heading, per) in [("PER GAME", "game"), ("PER MOVE", "move")] {
         writeln!(output, "{heading:18} {:16} {:7} MEANING", "TYPE", "WORK")?;
-        for column in BUILT_IN.iter().filter(|column| unit(column) == per) {
+        for column in BuiltIn::all().iter().filter(|column| unit(column) == per) {
             let values = choices(column).map(|words| format!(" ({})", words.join(", "))).unwrap_or_default();
-            let BuiltIn { name, kind, needs, about, .. } = column;
-            writeln!(output, "{name:18} {kind:16} {:7} {about}{values}", needs.depth())?;
+            let (name, column_type, work) = (column.name(), column.column_type(), column.work());
+            writeln!(output, "{name:18} {column_type:16} {work:7} {}{values}", column.description())?;
         }
         writeln!(output)?;
     }
@@ -47,19 +47,19 @@ pub fn run(args: Args) -> Result<()> {
 
 fn to_json(column: &BuiltIn) -> serde_json::Value {
     json!({
-        "name": column.name,
+        "name": column.name(),
         "per": unit(column),
-        "type": column.kind.to_string(),
+        "type": column.column_type().to_string(),
         "values": choices(column),
-        "work": column.needs.depth(),
-        "description": column.about,
+        "work": column.work(),
+        "description": column.description(),
     })
 }
 
 fn unit(column: &BuiltIn) -> &'static str {
-    if matches!(column.field, Field::Move(_)) { "move" } else { "game" }
+    if column.per() == Per::Move { "move" } else { "game" }
 }
 
 fn choices(column: &BuiltIn) -> Option<&'static [&'static str]> {
-    if let Kind::Choice(words) = column.kind { Some(words) } else { None }
+    if let ColumnType::Choice(words) = column.column_type() { Some(words) } else { None }
 }

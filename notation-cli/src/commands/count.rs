@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::search::Searching;
 use crate::input::Input;
+use crate::job::Job;
 use crate::output::Destination;
 use crate::report::Report;
-use crate::scan::Scan;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,15 +30,16 @@ pub struct Args {
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut games = 0u64;
-    let mut scan = Scan::new(&args.input, report)?;
-    scan.require(args.searching.into_search()?);
-    let mut output = scan.open_output(&args.output)?;
-    scan.run(
+    let query = args.input.query()?.search(args.searching.into_search()?);
+    let mut job = Job::with_query(&args.input, query, report)?;
+    let mut output = job.open_output(&args.output)?;
+    job.scan.for_each(
         |_, _| Ok(()),
         |_, ()| {
             games += 1;
-            Ok(())
+            anyhow::Ok(())
         },
+        report,
     )?;
     writeln!(output, "{games}")?;
     output.finish()

@@ -43,8 +43,8 @@ enum EnPassantRule {
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let position = match play(&args, report) {
         Ok(position) => position,
-        Err(fault) => {
-            report.error(fault);
+        Err(error) => {
+            report.error(error);
             return Ok(());
         }
     };
@@ -71,7 +71,7 @@ fn play(args: &Args, report: &Report) -> Result<Position> {
         if args.chess960 { Position::from_chess960_fen(&fen)? } else { Position::from_fen(&fen)? };
     repairs.iter().for_each(|repair| report.warning(repair));
     for (number, text) in (1..).zip(words.map(without_number).filter(|text| !text.is_empty())) {
-        position.play(text).map_err(|fault| anyhow!("ply {number}: {fault}"))?;
+        position.play(text).map_err(|error| anyhow!("ply {number}: {error}"))?;
     }
     Ok(position)
 }

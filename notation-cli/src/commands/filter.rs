@@ -5,9 +5,9 @@ use notation_core::Copier;
 
 use super::search::Searching;
 use crate::input::Input;
+use crate::job::Job;
 use crate::output::Destination;
 use crate::report::Report;
-use crate::scan::Scan;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,16 +30,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
-    let mut scan = Scan::new(&args.input, report)?;
-    scan.require(args.searching.into_search()?);
-    let mut output = scan.open_pgn(&args.output)?;
+    let query = args.input.query()?.search(args.searching.into_search()?);
+    let mut job = Job::with_query(&args.input, query, report)?;
+    let mut output = job.open_pgn(&args.output)?;
     let mut copier = Copier::new();
-    scan.run(
+    job.scan.for_each(
         |row, out| {
             out.extend_from_slice(row.record().bytes());
             Ok(())
         },
-        |game, ()| Ok(copier.write(game, &mut output)?),
+        |game, ()| anyhow::Ok(copier.write(game, &mut output)?),
+        report,
     )?;
     output.finish()
 }

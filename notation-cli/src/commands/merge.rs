@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use anyhow::{Result, bail};
 use notation_core::collection::{Merger, unmerge};
 use notation_core::{Copier, Game, MainLine};
+use notation_table::{Event, Keep, Scan, Unprocessed};
 
 use crate::input::Input;
+use crate::job::Job;
 use crate::output::{Destination, Output};
 use crate::report::{Report, with_flags};
-use crate::scan::{Event, Keep, Rest, Scan};
 use crate::text::plural;
 
 const MERGE_EXAMPLES: &str = "\
@@ -46,10 +47,10 @@ pub struct UnmergeArgs {
 }
 
 pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
-    let mut scan = Scan::new(&args.input, report)?;
-    let mut output = scan.open_pgn(&args.output)?;
+    let mut job = Job::new(&args.input, report)?;
+    let mut output = job.open_pgn(&args.output)?;
     let (mut merger, mut games) = (args.plies.into_iter().fold(Merger::new(), Merger::max_plies), 0);
-    for_each_game(&mut scan, report, &mut output, |game, _, _| {
+    for_each_game(&mut job.scan, report, &mut output, |game, _, _| {
         merger.add(game);
         games += 1;
         Ok(())
@@ -59,10 +60,10 @@ pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
     for tree in trees {
         let text = tree?.to_string();
         let mut reader = args.input.limits().from_reader(text.as_bytes());
-        if let Some(Err(fault)) = reader.next_record().map(|record| MainLine::new().read(&record?)) {
-            let fault = with_flags(fault);
-            let advice = fault.hint().map(|hint| format!(", or {hint}")).unwrap_or_default();
-            bail!("the merged tree could not be read back: {}; shorten it with --plies{advice}", fault.message());
+        if let Some(Err(error)) = reader.next_record().map(|record| MainLine::new().read(&record?)) {
+            let error = with_flags(error);
+            let advice = error.hint().map(|hint| format!(", or {hint}")).unwrap_or_default();
+            bail!("the merged tree could not be read back: {}; shorten it with --plies{advice}", error.message());
         }
         output.write_all(text.as_bytes())?;
     }
@@ -72,10 +73,10 @@ pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
 }
 
 pub fn run_unmerge(args: UnmergeArgs, report: &Report) -> Result<()> {
-    let mut scan = Scan::new(&args.input, report)?;
-    let mut output = scan.open_pgn(&args.output)?;
+    let mut job = Job::new(&args.input, report)?;
+    let mut output = job.open_pgn(&args.output)?;
     // The lines are written one by one, since together they can be far larger than their tree.
-    for_each_game(&mut scan, report, &mut output, |tree, copier, output| {
+    for_each_game(&mut job.scan, report, &mut output, |tree, copier, output| {
         unmerge(tree).try_for_each(|line| copier.write(line.to_string().trim_end().as_bytes(), output))
     })?;
     output.finish()
@@ -83,21 +84,20 @@ pub fn run_unmerge(args: UnmergeArgs, report: &Report) -> Result<()> {
 
 /// Visits the selected games, and copies the `%` and `;` lines between them, which are somebody's notes.
 fn for_each_game(
-    scan: &mut Scan<'_>,
-    report: &Report,
+    scan: &mut Scan,
+    mut report: &Report,
     output: &mut Output,
     mut visit: impl FnMut(&Game, &mut Copier, &mut Output) -> io::Result<()>,
 ) -> Result<()> {
     let mut copier = Copier::new();
-    scan.run_all(
+    scan.run(
         Keep::Text,
         |row, _| row.record().to_game(),
         |event| {
             match event {
                 Event::Game(_, game) => visit(&game, &mut copier, output)?,
-                Event::Rest(Rest::Text, line @ [b'%' | b';', ..]) => copier.write_text(line, output)?,
-                Event::Finding(finding) => report.finding(finding),
-                Event::Rest(..) => {}
+                Event::Unprocessed(Unprocessed::Text, line @ [b'%' | b';', ..]) => copier.write_text(line, output)?,
+                other => other.report_to(&mut report)?,
             }
             Ok(())
         },

@@ -8,12 +8,13 @@ mod dedupe;
 mod fen;
 mod filter;
 mod fmt;
+mod import;
 mod manual;
 mod merge;
 mod search;
-mod shelf;
 mod show;
 mod sort;
+mod spill;
 mod split;
 mod stats;
 

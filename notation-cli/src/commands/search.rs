@@ -43,7 +43,7 @@ impl Searching {
         search = self.pattern.into_iter().fold(search, Search::pattern);
         search = self.material.into_iter().fold(search, Search::material);
         let Some(moves) = self.line else { return Ok(search) };
-        search.line(&moves).map_err(|fault| anyhow!("cannot use --line: {}", fault.message()))
+        search.line(&moves).map_err(|error| anyhow!("cannot use --line: {}", error.message()))
     }
 }
 
@@ -51,8 +51,8 @@ fn parse_position(fen: &str) -> Result<Position, String> {
     if fen == "start" {
         return Ok(Position::new());
     }
-    fen.parse().map_err(|fault| match fen.parse::<Pattern>() {
-        Ok(_) => format!("{fault}; for a board without castling rights, or with wildcards, use --pattern"),
-        Err(_) => format!("{fault}"),
+    fen.parse().map_err(|error| match fen.parse::<Pattern>() {
+        Ok(_) => format!("{error}; for a board without castling rights, or with wildcards, use --pattern"),
+        Err(_) => format!("{error}"),
     })
 }

@@ -8,11 +8,12 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result, bail};
 use notation_core::diagram::Diagram;
 use notation_core::{Color, Position};
+use notation_table::{Event, Finding, Keep, format_extension};
 
 use crate::input::Input;
-use crate::output::{Destination, Output, format_extension};
-use crate::report::{Finding, Report};
-use crate::scan::{Event, Keep, Scan};
+use crate::job::Job;
+use crate::output::{Destination, Output};
+use crate::report::Report;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -106,31 +107,29 @@ fn of_fen(fen: &str, report: &Report) -> Option<Diagram> {
     if fen == "start" {
         return Some(Diagram::new(&Position::new()));
     }
-    let (position, repairs) = Position::from_fen(fen).map_err(|fault| report.error(fault)).ok()?;
+    let (position, repairs) = Position::from_fen(fen).map_err(|error| report.error(error)).ok()?;
     repairs.iter().for_each(|repair| report.warning(repair));
     Some(Diagram::new(&position))
 }
 
 /// `None` if the game is broken, which has then been reported.
-fn of_game(args: &Args, report: &Report) -> Result<Option<Diagram>> {
-    let mut input = args.input.clone();
-    input.conditions.extend(args.game.map(|number| format!("game == {number}")));
-    let (mut scan, mut found) = (Scan::new(&input, report)?, None);
-    args.output.file().map(|path| scan.refuse_input(path)).transpose()?;
-    scan.stop_after(1);
-    scan.run_all(
+fn of_game(args: &Args, mut report: &Report) -> Result<Option<Diagram>> {
+    let query = args.input.query()?.limit(args.input.limit.map_or(1, |limit| limit.min(1)));
+    let query = args.game.into_iter().fold(query, |query, number| query.condition(format!("game == {number}")));
+    let (mut job, mut found) = (Job::with_query(&args.input, query, report)?, None);
+    args.output.file().map(|path| job.refuse_input(path)).transpose()?;
+    job.scan.run(
         Keep::Nothing,
         |row, _| row.record().start_position().and_then(|_| row.record().to_game()),
         |event| {
             match event {
                 Event::Game(_, game) => found = Some(game),
                 // The games on the way to the one that was asked for do not matter.
-                Event::Finding(Finding::Error(fault))
-                    if fault.game().zip(args.game).is_some_and(|(game, wanted)| game != wanted.get()) => {}
-                Event::Finding(finding) => report.finding(finding),
-                Event::Rest(..) => {}
+                Event::Finding(Finding::Error(error))
+                    if error.game().zip(args.game).is_some_and(|(game, wanted)| game != wanted.get()) => {}
+                other => other.report_to(&mut report)?,
             }
-            Ok(())
+            anyhow::Ok(())
         },
     )?;
     let game = match (found, args.game) {

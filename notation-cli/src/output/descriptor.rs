@@ -5,12 +5,12 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 /// As many as Linux follows.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// The entry in a folder of descriptors that this path leads to, if any.
 pub fn find(path: &Path) -> Option<PathBuf> {
     let mut path = path::absolute(path).ok()?;
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let folder = path.parent()?.canonicalize().ok()?;
         if folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd") {
             return Some(folder.join(path.file_name()?));

@@ -1,7 +1,6 @@
 //! Where data goes: standard output, or a file that appears whole or not at all.
 
 mod atomic;
-mod compress;
 mod descriptor;
 mod interrupt;
 mod original;
@@ -13,11 +12,10 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use notation_table::{Compression, Compressor, format_extension};
 
 use self::atomic::AtomicFile;
 pub use self::atomic::abandoned_file;
-pub use self::compress::Compression;
-use self::compress::Compressor;
 pub use self::original::Original;
 pub use self::scratch::ScratchFile;
 use self::terminal::Terminal;
@@ -81,6 +79,12 @@ trait Sink: Write + Send {
 impl Sink for io::Stdout {}
 impl Sink for File {}
 
+impl Sink for Compressor<Box<dyn Sink>> {
+    fn close(self: Box<Self>) -> io::Result<Option<AtomicFile>> {
+        self.finish()?.close()
+    }
+}
+
 impl Output {
     pub fn stdout() -> Output {
         let (stdout, name) = (io::stdout(), "standard output".to_owned());
@@ -95,12 +99,13 @@ impl Output {
     /// `threads` compress it, if its extension asks for that.
     pub fn create(path: &Path, threads: usize) -> Result<Output> {
         let name = shown(path);
-        if extension(path).is_some_and(|extension| matches!(&*extension, "zip" | "xz" | "7z" | "rar" | "lz4")) {
+        let extension = path.extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase());
+        if extension.is_some_and(|extension| matches!(&*extension, "zip" | "xz" | "7z" | "rar" | "lz4")) {
             bail!("cannot write {name}: output is compressed as .zst, .gz or .bz2");
         }
         let (mut sink, side_effects) = open(path).with_context(|| format!("cannot write {name}"))?;
         let side_effects = side_effects.iter().map(|effect| format!("replacing {name}: {effect}")).collect();
-        if let Some(compression) = Compression::of_path(path) {
+        if let Some(compression) = Compression::from_path(path) {
             sink = Box::new(Compressor::new(compression, threads, sink));
         }
         Ok(Output { writer: BufWriter::with_capacity(BUFFER_BYTES, sink), name, side_effects })
@@ -157,14 +162,4 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush().map_err(|error| named(&self.name, &error))
     }
-}
-
-/// The extension in lower case.
-fn extension(path: &Path) -> Option<String> {
-    Some(path.extension()?.to_str()?.to_ascii_lowercase())
-}
-
-/// The extension that tells the format: `csv` for `games.CSV.gz`.
-pub fn format_extension(path: &Path) -> Option<String> {
-    extension(if Compression::of_path(path).is_some() { Path::new(path.file_stem()?) } else { path })
 }

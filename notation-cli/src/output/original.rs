@@ -7,9 +7,10 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 use notation_core::Decompressor;
+use notation_table::Compression;
 use same_file::Handle;
 
-use super::{Compression, descriptor};
+use super::descriptor;
 
 const TAR_HEADER_BYTES: usize = 512;
 
@@ -32,7 +33,7 @@ impl Original {
             bail!("it is a tar archive; unpack it first");
         }
         // The name says how a file is written, and no name gives a zip archive.
-        let is_misnamed = if Compression::of_path(path).is_some() { raw.starts_with(b"PK") } else { raw != unpacked };
+        let is_misnamed = if Compression::from_path(path).is_some() { raw.starts_with(b"PK") } else { raw != unpacked };
         if is_misnamed {
             bail!("it is a zip archive, or compressed under a plain name; write to another file with -o");
         }

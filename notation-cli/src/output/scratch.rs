@@ -1,9 +1,10 @@
 //! A temporary file that other code can open by its path.
 
 use std::fs::File;
-use std::path::Path;
+use std::io;
 
 use anyhow::{Context, Result};
+use notation_table::Source;
 use tempfile::NamedTempFile;
 
 use super::interrupt::{Cleanup, remove_on_interrupt};
@@ -25,7 +26,16 @@ impl ScratchFile {
         self.file.as_file_mut()
     }
 
-    pub fn path(&self) -> &Path {
-        self.file.path()
+    /// Makes it the content of `source`, which keeps its name.
+    pub fn stand_in_for(&self, source: &mut Source) -> Result<()> {
+        *source = Source::file(self.file.path())?.named(source.name());
+        Ok(())
+    }
+
+    /// Copies a pipe, so that it can be read twice for as long as the result lives.
+    pub fn copy_of(source: &mut Source) -> Result<ScratchFile> {
+        let mut copy = ScratchFile::new()?;
+        io::copy(&mut source.open()?, copy.file()).context("cannot copy the input to a temporary file")?;
+        copy.stand_in_for(source).map(|()| copy)
     }
 }

@@ -5,14 +5,15 @@ mod snippet;
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anstream::stderr;
 use clap::builder::styling::{AnsiColor, Style};
-use notation_core::{Diagnostic, Severity, printable};
+use notation_core::{Diagnostic, printable};
+use notation_table::{Finding, Observer, ScanProgress};
 
-pub use self::progress::Progress;
+use self::progress::Progress;
 pub use self::snippet::render_snippet;
 use crate::text::plural;
 
@@ -23,46 +24,37 @@ const SHOWN_WARNINGS: u64 = 10;
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
-/// Something that reading turned up.
-pub enum Finding {
-    /// Input that was lost to the command.
-    Error(Diagnostic),
-    /// Something that changed the output, such as a value that became null.
-    Warning(Diagnostic),
-    /// Text between games.
-    Aside(Diagnostic),
-    /// A game that was read by a liberty. These are only counted.
-    Liberty,
+/// The flag for an option that a library's hint names.
+pub fn flag_for(option: &str, value: Option<&str>) -> String {
+    let flag = if option == "max_game_bytes" { "max-game-size".into() } else { option.replace('_', "-") };
+    format!("--{flag}{}", value.map(|value| format!(" {value}")).unwrap_or_default())
 }
 
-/// Whether an error is about an input as a whole, so that no cap or selection may hide it.
-pub fn concerns_whole_input(error: &Diagnostic) -> bool {
-    error.severity() == Severity::Error && (error.is_fatal() || error.game().or(error.line()).is_none())
-}
-
-impl From<Diagnostic> for Finding {
-    fn from(diagnostic: Diagnostic) -> Finding {
-        if diagnostic.severity() == Severity::Error { Finding::Error(diagnostic) } else { Finding::Warning(diagnostic) }
-    }
-}
-
-/// Words the options that a hint names as this command's flags.
+/// Words the options that a hint names as flags.
 pub fn with_flags(diagnostic: Diagnostic) -> Diagnostic {
-    diagnostic.name_options(|option, value| {
-        let flag = if option == "max_game_bytes" { "max-game-size".into() } else { option.replace('_', "-") };
-        format!("--{flag}{}", value.map(|value| format!(" {value}")).unwrap_or_default())
-    })
+    diagnostic.name_options(flag_for)
+}
+
+/// An error and its causes on one line.
+pub fn describe(error: &anyhow::Error) -> String {
+    // A diagnostic's text already holds its cause.
+    let end = error.chain().position(|cause| cause.is::<Diagnostic>()).map_or(usize::MAX, |index| index + 1);
+    let in_words = |cause: &(dyn std::error::Error + 'static)| match cause.downcast_ref::<Diagnostic>() {
+        Some(diagnostic) => with_flags(diagnostic.clone()).to_string(),
+        None => cause.to_string(),
+    };
+    error.chain().take(end).map(in_words).collect::<Vec<_>>().join(": ")
 }
 
 /// Where a command says what went wrong.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Report {
     quiet: bool,
     failed: Cell<bool>,
     errors: Cell<u64>,
     warnings: Cell<u64>,
-    asides: Cell<u64>,
-    liberties: Cell<u64>,
+    passages: Cell<u64>,
+    non_standard: Cell<u64>,
     progress: RefCell<Progress>,
 }
 
@@ -104,11 +96,12 @@ impl Report {
     }
 
     /// Counts a finding, and prints it if it is among the first of its kind.
-    pub fn finding(&self, finding: Finding) {
+    pub fn add(&self, finding: Finding) {
         let count = |counter: &Cell<u64>| counter.replace(counter.get() + 1);
+        let is_always_shown = finding.concerns_whole_input();
         match finding {
             Finding::Error(error) => {
-                if concerns_whole_input(&error) || count(&self.errors) < SHOWN_ERRORS {
+                if is_always_shown || count(&self.errors) < SHOWN_ERRORS {
                     self.error(with_flags(error));
                 }
             }
@@ -117,21 +110,17 @@ impl Report {
                     self.warning(with_flags(warning));
                 }
             }
-            Finding::Aside(_) => _ = count(&self.asides),
-            Finding::Liberty => _ = count(&self.liberties),
+            Finding::TextBetweenGames(_) => _ = count(&self.passages),
+            Finding::NonStandardSyntax => _ = count(&self.non_standard),
+            other => other.diagnostic().into_iter().for_each(|warning| self.warning(with_flags(warning.clone()))),
         }
     }
 
-    /// Shows a progress bar, on a terminal, for input of `total` bytes.
-    pub fn start_progress(&self, total: Option<u64>) {
+    /// Shows a progress bar, on a terminal, at `bytes` of `total`.
+    pub fn show_progress(&self, bytes: u64, total: Option<u64>, games: u64) {
         if !self.quiet {
-            self.progress.borrow_mut().start(total);
+            self.progress.borrow_mut().show(bytes, total, games);
         }
-    }
-
-    /// Moves the progress bar on.
-    pub fn advance(&self, bytes: u64, games: u64) {
-        self.progress.borrow_mut().advance(bytes, games);
     }
 
     pub fn stop_progress(&self) {
@@ -155,8 +144,8 @@ impl Report {
         }
         let counts = [
             (self.warnings.get().saturating_sub(SHOWN_WARNINGS), "more warning", "not shown"),
-            (self.liberties.get(), "game", "read with a liberty"),
-            (self.asides.get(), "passage", "of text between games"),
+            (self.non_standard.get(), "game", "had non-standard syntax"),
+            (self.passages.get(), "passage", "of text between games"),
         ];
         let parts: Vec<_> = counts
             .iter()
@@ -172,13 +161,7 @@ impl Report {
     /// Says why the command could not run.
     pub fn abort(&self, error: &anyhow::Error) -> ExitCode {
         self.stop_progress();
-        // A diagnostic's text already holds its cause.
-        let end = error.chain().position(|cause| cause.is::<Diagnostic>()).map_or(usize::MAX, |index| index + 1);
-        let in_words = |cause: &(dyn std::error::Error + 'static)| match cause.downcast_ref::<Diagnostic>() {
-            Some(diagnostic) => with_flags(diagnostic.clone()).to_string(),
-            None => cause.to_string(),
-        };
-        self.error(error.chain().take(end).map(in_words).collect::<Vec<_>>().join(": "));
+        self.error(describe(error));
         ExitCode::from(2)
     }
 
@@ -188,5 +171,20 @@ impl Report {
         let text = format!("{label}{}\n", lines.join("\n"));
         // If standard error is closed, there is nowhere left to say so.
         let _ = self.suspend(|| stderr().write_all(text.as_bytes()));
+    }
+}
+
+impl Observer for &Report {
+    fn finding(&mut self, finding: Finding) {
+        self.add(finding);
+    }
+
+    fn progress(&mut self, progress: ScanProgress) -> io::Result<()> {
+        if progress.is_done() {
+            self.stop_progress();
+        } else {
+            self.show_progress(progress.bytes(), progress.total_bytes(), progress.games());
+        }
+        Ok(())
     }
 }

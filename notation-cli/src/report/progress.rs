@@ -11,34 +11,27 @@ const DELAY: Duration = Duration::from_millis(400);
 const WITH_TOTAL: &str = "{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {msg}";
 const WITHOUT_TOTAL: &str = "{spinner} {decimal_bytes}, {msg}";
 
-/// Counts bytes and games, and draws them if standard error is a terminal. Dropping it clears the bar.
-#[derive(Default)]
+/// Draws bytes and games if standard error is a terminal. Dropping it clears the bar.
+#[derive(Debug, Default)]
 pub struct Progress {
-    started: Option<Instant>,
-    total: Option<u64>,
-    bytes: u64,
-    games: u64,
+    /// When the first report came, and whether there is a terminal.
+    started: Option<(Instant, bool)>,
     bar: Option<ProgressBar>,
 }
 
 impl Progress {
-    pub fn start(&mut self, total: Option<u64>) {
-        *self = Progress { started: stderr().is_terminal().then(Instant::now), total, ..Progress::default() };
-    }
-
-    pub fn advance(&mut self, bytes: u64, games: u64) {
-        self.bytes += bytes;
-        self.games += games;
-        let running = self.started.map(|started| started.elapsed());
+    pub fn show(&mut self, bytes: u64, total: Option<u64>, games: u64) {
+        let (started, is_terminal) = *self.started.get_or_insert_with(|| (Instant::now(), stderr().is_terminal()));
+        let running = is_terminal.then(|| started.elapsed());
         let Some(elapsed) = running.filter(|elapsed| *elapsed >= DELAY && !crate::output::is_on_screen()) else {
             return;
         };
-        let bar = self.bar.get_or_insert_with(|| new_bar(self.total, self.bytes));
-        let rate = HumanCount((self.games as f64 / elapsed.as_secs_f64()) as u64);
-        let left = self.total.and_then(|total| time_left(elapsed, self.bytes, total));
+        let bar = self.bar.get_or_insert_with(|| new_bar(total, bytes));
+        let rate = HumanCount((games as f64 / elapsed.as_secs_f64()) as u64);
+        let left = total.and_then(|total| time_left(elapsed, bytes, total));
         let left = left.map(|left| format!(", {:#} left", HumanDuration(left))).unwrap_or_default();
-        bar.set_message(format!("{} games at {rate}/s{left}", HumanCount(self.games)));
-        bar.set_position(self.bytes);
+        bar.set_message(format!("{} games at {rate}/s{left}", HumanCount(games)));
+        bar.set_position(bytes);
     }
 
     pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {

@@ -1,4 +1,4 @@
-//! A diagnostic as `check` shows it: the line, a mark under the fault, and a hint.
+//! A diagnostic as `check` shows it: the line, a mark under the error, and a hint.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use notation_core::{Diagnostic, Severity};

@@ -12,6 +12,7 @@ use super::columns::Role;
 use super::header::{Header, MOST_LINES};
 use super::records::{Records, line_breaks};
 use super::row::{self, Cell, Place, RawRow, Remarks, bad_value};
+use crate::write::escape::unguarded;
 
 /// Bounds the search for a header in text that has no line feeds.
 const MOST_HEADER_BYTES: u64 = 256 << 10;
@@ -105,22 +106,4 @@ impl Cells {
 fn may_be_a_total(game: &Game) -> bool {
     let has_players = game.tag("White").is_some() && game.tag("Black").is_some();
     game.movetext().line().nodes().is_empty() && game.tag("Result").is_none() && !has_players
-}
-
-/// Text that already looks guarded is guarded again, so that [`unguarded`] is exact.
-fn needs_guard(text: &str) -> bool {
-    match text.trim_start_matches('\'').trim_start_matches(' ').as_bytes() {
-        [b'+' | b'-', digits @ ..] => !digits.iter().all(|byte| byte.is_ascii_digit() || b".;\n".contains(byte)),
-        [first, ..] => matches!(first, b'=' | b'@' | b'\t' | b'\r'),
-        [] => false,
-    }
-}
-
-/// The text that a cell was made from.
-fn unguarded(cell: &str) -> Cow<'_, str> {
-    if !cell.contains('\'') {
-        return cell.into();
-    }
-    let pieces = cell.split_inclusive([';', '\n']);
-    pieces.map(|piece| piece.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(piece)).collect()
 }

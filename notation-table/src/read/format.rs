@@ -1,61 +1,25 @@
-//! Tells an input's format by its name or its first bytes.
+//! Tells an input's format by its first bytes.
 
 use std::io::{self, Cursor, Read};
 use std::iter::Copied;
-use std::path::Path;
 use std::slice::Iter;
 
 use super::header::Header;
 use super::text;
+use crate::format::Format;
 
 /// The format is decided within this much text.
 const MOST_BYTES: usize = 8 << 10;
 
 pub(super) const PARQUET_MAGIC: &[u8; 4] = b"PAR1";
 
-/// A format that holds games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// PGN, which is no table: read it with [`notation_core::Reader`].
-    Pgn,
-    /// A header and rows. The header tells whether commas, semicolons or tabs part the cells.
-    Csv,
-    /// The same, but a header of one column is taken to be parted by tabs.
-    Tsv,
-    /// JSON objects, in an array or one after another as in JSON lines.
-    Json,
-    /// Parquet, which is read with the cargo feature `parquet`.
-    Parquet,
-}
-
 impl Format {
-    /// The format that a file's extension names, before any `.zst`, `.gz` or `.bz2`.
-    ///
-    /// ```
-    /// # use notation_table::read::Format;
-    /// assert_eq!(Format::from_extension("games.JSONL.gz"), Some(Format::Json));
-    /// assert_eq!(Format::from_extension("games.txt"), None);
-    /// ```
-    pub fn from_extension(path: impl AsRef<Path>) -> Option<Format> {
-        let name = path.as_ref().file_name()?.to_string_lossy().to_ascii_lowercase();
-        let name = [".zst", ".zstd", ".gz", ".bz2"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
-        Some(match Path::new(name).extension()?.to_str()? {
-            "pgn" => Format::Pgn,
-            "csv" => Format::Csv,
-            "tsv" => Format::Tsv,
-            "json" | "jsonl" | "ndjson" => Format::Json,
-            "parquet" => Format::Parquet,
-            _ => return None,
-        })
-    }
-
     /// Tells the format by the first bytes, decompressed, and gives the whole input back, so it works on a pipe.
     ///
     /// Whatever is not JSON, Parquet or a header with two known names counts as PGN.
     ///
     /// ```
-    /// # use notation_table::read::{Format, ReaderBuilder};
+    /// # use notation_table::{Format, read::ReaderBuilder};
     /// let (format, input) = Format::detect("white;black\nAsh;Birch\n".as_bytes())?;
     /// assert_eq!(format, Format::Csv);
     /// assert_eq!(ReaderBuilder::new().from_reader(input, format)?.games().count(), 1);

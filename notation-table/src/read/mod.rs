@@ -3,7 +3,7 @@
 //! A row, a flat JSON object or a JSON game tree is one game. A broken one is an error that costs no other.
 //!
 //! ```
-//! use notation_table::read::{Format, ReaderBuilder};
+//! use notation_table::{Format, read::ReaderBuilder};
 //!
 //! let table = "white,black,result,moves\nAsh,Birch,0-1,f3 e5 g4 Qh4\nElm,Fir,*,e5\n";
 //! let mut games = ReaderBuilder::new().from_reader(table.as_bytes(), Format::Csv)?.games();
@@ -29,5 +29,4 @@ mod spelling;
 mod text;
 
 pub use convert::{Games, PgnChunk, PgnChunks};
-pub use format::Format;
 pub use reader::{Reader, ReaderBuilder};

@@ -8,14 +8,14 @@ use std::path::Path;
 use notation_core::{Code, Diagnostic, Encoding, WriteOptions};
 
 use super::convert::{Content, Games, PgnChunks, Rows};
-use super::format::Format;
 use super::row::{RawRow, in_input};
 use super::{delimited, json, text};
+use crate::format::Format;
 
 /// The options of a [`Reader`].
 ///
 /// ```
-/// use notation_table::read::{Format, ReaderBuilder};
+/// use notation_table::{Format, read::ReaderBuilder};
 ///
 /// let options = ReaderBuilder::new().encoding("latin1".parse()?).name("club.csv");
 /// let mut games = options.from_reader(&b"white,black\nM\xfcller,Ash\n"[..], Format::Csv)?.games();
@@ -75,7 +75,7 @@ impl ReaderBuilder {
         let name = self.name.clone().unwrap_or_else(|| path.to_string_lossy().into_owned());
         let open = || {
             let file = File::open(path)?;
-            match Format::from_extension(path) {
+            match Format::from_path(path) {
                 #[cfg(feature = "parquet")]
                 Some(Format::Parquet) => Ok(boxed(super::parquet::Rows::of_file(file)?, Content::Parquet)),
                 Some(format) => self.rows(file, format),
@@ -110,7 +110,7 @@ impl ReaderBuilder {
         match format {
             Format::Csv => cells(input, b','),
             Format::Tsv => cells(input, b'\t'),
-            Format::Json => {
+            Format::Json | Format::Jsonl => {
                 Ok(boxed(json::Objects::new(text::decode(input, self.encoding), self.max_game_bytes), Content::Json))
             }
             #[cfg(feature = "parquet")]
@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
     /// The games as PGN. The threads write the text too, so this is faster than writing each of `games`.
     ///
     /// ```
-    /// use notation_table::read::{Format, ReaderBuilder};
+    /// use notation_table::{Format, read::ReaderBuilder};
     ///
     /// let reader = ReaderBuilder::new().from_reader(&br#"{"uci_moves": ["g1f3"]}"#[..], Format::Json)?;
     /// let mut pgn = Vec::new();

@@ -1,0 +1,126 @@
+//! Appends games to the arrays of a chunk, on the thread that read them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use notation_core::{Code, Diagnostic};
+
+use super::array::Array;
+use super::fields::{Layout, StoredField};
+use crate::columns::{MoveReader, Per, Row};
+
+/// A batch holds whole games, so one game's rows must fit in memory.
+const MAX_REPEATED_BYTES: usize = 256 << 20;
+
+/// The arrays of some games. A column of games has one value for each game, even in a table of moves.
+#[derive(Clone, Debug, Default)]
+pub struct ChunkArrays {
+    /// One for each field, once there is a game.
+    pub arrays: Vec<Array>,
+    games: usize,
+    rows: usize,
+    pub bytes: usize,
+}
+
+/// Where a game is in its arrays.
+#[derive(Clone, Debug)]
+pub struct GameRows {
+    pub index: usize,
+    pub rows: Range<usize>,
+    /// The memory that it takes there.
+    pub bytes: usize,
+    /// The part of `bytes` that each row of its moves repeats.
+    pub shared_bytes: usize,
+}
+
+impl GameRows {
+    pub fn values_of(&self, field: &StoredField) -> Range<usize> {
+        if field.column.is_per_move() { self.rows.clone() } else { self.index..self.index + 1 }
+    }
+
+    /// What repeating its columns for each move adds.
+    pub fn repeated_bytes(&self) -> usize {
+        self.shared_bytes.saturating_mul(self.rows.len().saturating_sub(1))
+    }
+}
+
+impl ChunkArrays {
+    /// Copies a game from other arrays.
+    pub fn copy(&mut self, layout: &Layout, other: &ChunkArrays, game: &GameRows) -> GameRows {
+        self.prepare(layout);
+        for ((array, theirs), field) in self.arrays.iter_mut().zip(&other.arrays).zip(&layout.fields) {
+            array.extend(theirs, game.values_of(field));
+        }
+        self.commit(GameRows { index: self.games, rows: self.rows..self.rows + game.rows.len(), ..*game })
+    }
+
+    fn prepare(&mut self, layout: &Layout) {
+        if self.arrays.is_empty() {
+            self.arrays = layout.fields.iter().map(Array::new).collect();
+        }
+    }
+
+    fn commit(&mut self, game: GameRows) -> GameRows {
+        (self.games, self.rows, self.bytes) = (game.index + 1, game.rows.end, self.bytes + game.bytes);
+        game
+    }
+
+    /// Removes the values of a game that turned out to be broken.
+    fn roll_back(&mut self, layout: &Layout) {
+        for (array, field) in self.arrays.iter_mut().zip(&layout.fields) {
+            array.truncate(if field.column.is_per_move() { self.rows } else { self.games });
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Appender {
+    layout: Arc<Layout>,
+    moves: MoveReader,
+}
+
+impl Appender {
+    pub fn new(layout: Arc<Layout>) -> Appender {
+        Appender { moves: MoveReader::new(&layout.schema.columns), layout }
+    }
+
+    /// Appends all of the game, or nothing.
+    pub fn append(&mut self, row: &mut Row<'_>, chunk: &mut ChunkArrays) -> Result<GameRows, Diagnostic> {
+        chunk.prepare(&self.layout);
+        self.push_values(row, chunk).map(|game| chunk.commit(game)).inspect_err(|_| chunk.roll_back(&self.layout))
+    }
+
+    fn push_values(&mut self, row: &mut Row<'_>, chunk: &mut ChunkArrays) -> Result<GameRows, Diagnostic> {
+        let (fields, index, start) = (&self.layout.fields, chunk.games, chunk.rows);
+        let mut bytes = 0;
+        for (array, field) in chunk.arrays.iter_mut().zip(fields).filter(|(_, field)| !field.column.is_per_move()) {
+            array.push(row.cell(&field.column)?);
+            bytes += array.bytes_in(index..index + 1);
+        }
+        if self.layout.schema.per == Per::Game {
+            return Ok(GameRows { index, rows: start..start + 1, bytes, shared_bytes: 0 });
+        }
+
+        let mut game = GameRows { index, rows: start..start, bytes, shared_bytes: bytes };
+        let of_moves = chunk.arrays.iter_mut().zip(fields).filter(|(_, field)| field.column.is_per_move());
+        let mut of_moves: Vec<_> = of_moves.map(|(array, field)| (array, &field.column)).collect();
+        self.moves.for_each(row, |move_row| {
+            game.rows.end += 1;
+            for (array, column) in &mut of_moves {
+                array.push(move_row.get(column));
+            }
+        })?;
+        game.bytes += of_moves.iter().map(|(array, _)| array.bytes_in(game.rows.clone())).sum::<usize>();
+        if game.repeated_bytes() > MAX_REPEATED_BYTES {
+            let message = format!(
+                "the game's columns take {} MiB when repeated for each of its {} plies, and the limit is {} MiB",
+                game.repeated_bytes() >> 20,
+                game.rows.len(),
+                MAX_REPEATED_BYTES >> 20
+            );
+            let error = row.record().error(Code::GameTooLarge, message);
+            return Err(error.with_hint("put long columns in a table of games, and join the two by `game`"));
+        }
+        Ok(game)
+    }
+}

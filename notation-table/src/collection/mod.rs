@@ -1,0 +1,16 @@
+//! Scans whose result is the games themselves: sorted, split into parts, without duplicates, or rewritten.
+
+mod comparison;
+mod dedupe;
+mod edits;
+mod rewrite;
+mod sort;
+mod spill;
+mod split;
+
+pub use self::dedupe::{DedupeOutputs, DedupeSummary};
+pub use self::edits::Edits;
+pub use self::rewrite::Rewrite;
+pub use self::sort::SortKey;
+pub use self::spill::LeftOut;
+pub use self::split::{Parts, SplitBy};

@@ -1,0 +1,55 @@
+//! A game's main line, read no deeper than a column needs.
+//!
+//! Deeper work finds more errors. So a test that only parses has its own line: a replayed one would fail on an
+//! illegal move, which does not matter to that test.
+
+use notation_core::{Diagnostic, MainLine, Record};
+
+use super::work::Work;
+
+#[derive(Clone)]
+pub struct MainLines {
+    /// For tests that parse, for tests that replay, and for the output.
+    lines: [LazyLine; 3],
+    is_selected: bool,
+}
+
+#[derive(Clone)]
+struct LazyLine {
+    line: MainLine,
+    needs: Work,
+    is_read: bool,
+}
+
+const OUTPUT: usize = 2;
+
+impl MainLines {
+    pub fn new(parsing_tests: Work, all_tests: Work, output: Work) -> MainLines {
+        let lazy = |needs: Work| LazyLine { line: needs.main_line(), needs, is_read: false };
+        MainLines { lines: [parsing_tests, all_tests, output].map(lazy), is_selected: false }
+    }
+
+    pub fn next_game(&mut self) {
+        self.lines.iter_mut().for_each(|lazy| lazy.is_read = false);
+        self.is_selected = false;
+    }
+
+    pub fn begin_output(&mut self) {
+        self.is_selected = true;
+    }
+
+    /// A line that has what a column `needs`. A row is written whole or not at all, so its columns share one.
+    pub fn read(&mut self, record: &Record<'_>, needs: Work) -> Result<&MainLine, Diagnostic> {
+        let (own, needs) = match self.is_selected {
+            true => (OUTPUT, self.lines[OUTPUT].needs),
+            false => (usize::from(needs.covers(Work::REPLAY)), needs),
+        };
+        let ready = self.lines.iter().position(|lazy| lazy.is_read && lazy.needs.covers(needs));
+        let lazy = &mut self.lines[ready.unwrap_or(own)];
+        if !lazy.is_read {
+            lazy.line.read(record)?;
+            lazy.is_read = true;
+        }
+        Ok(&lazy.line)
+    }
+}

@@ -1,0 +1,155 @@
+//! Turns names into columns, and adds up the tags and the work that they need.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use notation_core::search::OpeningBook;
+use notation_core::{Diagnostic, known_tags, same_name};
+
+use super::catalog::MoveColumnId;
+use super::{BuiltIn, Column, ColumnId, ColumnType, Work};
+use crate::error::invalid;
+use crate::text::nearest;
+
+/// Every column that a query tests or gives.
+#[derive(Clone, Default)]
+pub struct ColumnSet {
+    /// A tag's slot is its place here.
+    pub(super) tags: Vec<String>,
+    /// The tags that the output holds, which `other_tags` leaves out.
+    pub(super) taken: Vec<String>,
+    pub(super) condition_needs: Work,
+    /// The same, of only the conditions that play no moves.
+    pub(super) parsed_condition_needs: Work,
+    pub(super) output_needs: Work,
+    pub(super) book: Option<Arc<OpeningBook>>,
+    pub(super) outputs: Vec<Column>,
+    watched: Vec<Column>,
+}
+
+impl ColumnSet {
+    pub fn new(book: Option<Arc<OpeningBook>>) -> ColumnSet {
+        ColumnSet { book, ..ColumnSet::default() }
+    }
+
+    pub fn book(&self) -> Option<Arc<OpeningBook>> {
+        self.book.clone()
+    }
+
+    /// A column that selects games.
+    pub fn condition(&mut self, name: &str) -> Result<Column, Diagnostic> {
+        if same_name(name, "player") {
+            return Err(invalid("`player` is no column").with_option_hint("use [[player]], or test white and black"));
+        }
+        let column = self.resolve(name)?.of_games()?;
+        self.condition_needs = self.condition_needs.and(column.main_line_needs());
+        if !column.needs.covers(Work::REPLAY) {
+            self.parsed_condition_needs = self.parsed_condition_needs.and(column.needs);
+        }
+        Ok(column)
+    }
+
+    /// A column that is read from the selected games.
+    pub fn output(&mut self, name: &str) -> Result<Column, Diagnostic> {
+        let column = self.resolve(name)?;
+        self.output_needs = self.output_needs.and(column.main_line_needs());
+        if column.id.is_tag() {
+            self.taken.push(self.tags[column.slots[0]].clone());
+        }
+        self.outputs.push(column.clone());
+        Ok(column)
+    }
+
+    /// Has the selected games replayed, whatever their columns.
+    pub fn replay_output(&mut self) {
+        self.output_needs = self.output_needs.and(Work::REPLAY);
+    }
+
+    /// Asks for a warning if no game has this column's tag.
+    pub fn watch(&mut self, column: &Column) {
+        if column.id == ColumnId::Tag && self.watched_slots().all(|slot| slot != column.slots[0]) {
+            self.watched.push(column.clone());
+        }
+    }
+
+    pub fn watched_slots(&self) -> impl Iterator<Item = usize> {
+        self.watched.iter().map(|column| column.slots[0])
+    }
+
+    /// A warning for each watched column that was not seen. `seen_names` are tags that games do have.
+    pub fn missing(&self, seen_slots: &BTreeSet<usize>, seen_names: &BTreeSet<String>) -> Vec<String> {
+        let unseen = self.watched.iter().filter(|column| !seen_slots.contains(&column.slots[0]));
+        let warnings = unseen.map(|Column { name, slots, .. }| {
+            let tag = &self.tags[slots[0]];
+            let candidates = ColumnSet::known_names().chain(seen_names.iter().map(String::as_str));
+            match nearest(tag, candidates).filter(|(_, distance)| *distance > 0) {
+                Some((other, _)) => format!("no game has `{name}`; the nearest name is `{other}`"),
+                None => format!("no game has `{name}`"),
+            }
+        });
+        warnings.collect()
+    }
+
+    /// The built-in columns and the usual tags.
+    pub fn known_names<'a>() -> impl Iterator<Item = &'a str> {
+        BuiltIn::all()
+            .iter()
+            .map(|column| column.name)
+            .chain(known_tags().iter().copied())
+            .map(|name| -> &'a str { name })
+    }
+
+    /// Whether `name` is one of those, or says that it is a tag's.
+    pub fn is_known(name: &str) -> bool {
+        name.starts_with("tag:") || ColumnSet::known_names().any(|known| same_name(known, name))
+    }
+
+    fn resolve(&mut self, name: &str) -> Result<Column, Diagnostic> {
+        let name = name.trim();
+        let Some(known) = BuiltIn::find(name) else {
+            let tag = name.strip_prefix("tag:").unwrap_or(name);
+            if tag.is_empty() || tag.contains(|c: char| c.is_whitespace() || c.is_control() || "\"[],".contains(c)) {
+                let error = invalid(format_args!("`{name}` is not the name of a column or a tag"));
+                return Err(error.with_hint("a name is one word, such as white_elo"));
+            }
+            let slots = [self.slot(tag); 2];
+            return Ok(Column {
+                name: name.into(),
+                id: ColumnId::Tag,
+                column_type: ColumnType::Text,
+                needs: Work::TAGS,
+                slots,
+            });
+        };
+        if matches!(known.id, ColumnId::BookEco | ColumnId::BookName) && self.book.is_none() {
+            let error = invalid(format_args!("`{name}` needs an opening book"));
+            return Err(error.with_option_hint("pass [[openings]]"));
+        }
+        let tags =
+            if known.id == ColumnId::Move(MoveColumnId::TimeSpent) { &["TimeControl", "Site"] } else { known.tags };
+        let mut slots = [0; 2];
+        for (slot, tag) in slots.iter_mut().zip(tags) {
+            *slot = self.slot(tag);
+        }
+        Ok(Column { name: name.into(), id: known.id, column_type: known.column_type, needs: known.needs, slots })
+    }
+
+    /// Two spellings have a slot each, since a game with both tags gives each its own.
+    fn slot(&mut self, tag: &str) -> usize {
+        self.tags.iter().position(|other| other == tag).unwrap_or_else(|| {
+            self.tags.push(tag.into());
+            self.tags.len() - 1
+        })
+    }
+}
+
+impl Column {
+    /// The book and `movetext` replay a game in their own ways.
+    fn main_line_needs(&self) -> Work {
+        if matches!(self.id, ColumnId::BookEco | ColumnId::BookName | ColumnId::Movetext) {
+            Work::TAGS
+        } else {
+            self.needs
+        }
+    }
+}

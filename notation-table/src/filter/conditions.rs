@@ -1,0 +1,104 @@
+//! All that a game must meet to be selected.
+
+use std::fmt;
+
+use notation_core::search::Search;
+use notation_core::{Diagnostic, Record};
+use regex::RegexBuilder;
+
+use super::expr::{Expr, Test};
+use super::parser;
+use super::sample::Sample;
+use crate::columns::{ColumnSet, Row, RowReader};
+use crate::error::{QueryError, invalid};
+
+/// Tests one record at a time, for a program that does its own reading.
+///
+/// [`Query::filter`](crate::Query::filter) makes one with players, a sample, a board search or an opening book.
+///
+/// ```
+/// let mut filter = notation_table::Filter::new("white_elo >= 2200 and plies > 1")?;
+/// let mut reader = notation_core::Reader::new("[WhiteElo \"2300\"]\n\n1. e4 e5 *".as_bytes());
+/// assert!(filter.matches(&reader.next_record().unwrap()?)?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Filter {
+    pub(crate) conditions: Conditions,
+    pub(crate) rows: RowReader,
+}
+
+impl Filter {
+    /// Compiles one condition.
+    pub fn new(condition: &str) -> Result<Filter, QueryError> {
+        let mut columns = ColumnSet::default();
+        let conditions = Conditions::new(&[condition.into()], &[], None, None, &mut columns)?;
+        Ok(Filter { conditions, rows: RowReader::new(&columns) })
+    }
+
+    /// Whether the game is selected. It is an error if the work that the answer needs finds the game broken.
+    pub fn matches(&mut self, record: &Record<'_>) -> Result<bool, Diagnostic> {
+        self.conditions.accepts(&mut self.rows.row(record, 0))
+    }
+}
+
+impl fmt::Debug for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Filter").finish_non_exhaustive()
+    }
+}
+
+/// The tests that a game must pass, the cheapest first.
+#[derive(Clone)]
+pub struct Conditions {
+    sample: Option<Sample>,
+    expr: Expr,
+    search: Option<Search>,
+    scratch: Vec<u8>,
+}
+
+impl Conditions {
+    /// A game must meet all of `expressions` and, if there are `players`, have one of them.
+    pub fn new(
+        expressions: &[String],
+        players: &[String],
+        sample: Option<Sample>,
+        search: Option<Search>,
+        columns: &mut ColumnSet,
+    ) -> Result<Conditions, QueryError> {
+        let mut all = Vec::new();
+        for text in expressions {
+            let expr = parser::parse(text, columns);
+            all.push(expr.map_err(|syntax| QueryError::in_condition(syntax.error, text, syntax.span))?);
+        }
+        if !players.is_empty() {
+            all.push(any_player(players, columns)?);
+        }
+        Ok(Conditions { sample, expr: Expr::all(all), search, scratch: Vec::new() })
+    }
+
+    pub fn accepts(&mut self, row: &mut Row<'_>) -> Result<bool, Diagnostic> {
+        Ok(self.sample.is_none_or(|sample| sample.picks(row.source(), row.record().number()))
+            && self.expr.holds(row, &mut self.scratch)?
+            && self.search.as_ref().map_or(Ok(true), |search| search.matches(row.record()))?)
+    }
+}
+
+/// Matches whole words in any letter case: `berg` finds `Berg, Ola` and `Berg,O`, but not `Bergman`.
+/// A name of several words also finds the other spellings of that name.
+fn any_player(players: &[String], columns: &mut ColumnSet) -> Result<Expr, Diagnostic> {
+    let (mut names, mut full_names) = (Vec::new(), Vec::new());
+    for player in players {
+        let words: Vec<_> = player.split([' ', ',', '.']).filter(|word| !word.is_empty()).map(regex::escape).collect();
+        if words.is_empty() {
+            return Err(invalid("a player's name is empty").with_option_hint("[[player]] needs a name"));
+        }
+        full_names.extend((words.len() > 1).then(|| player.clone()));
+        names.push(words.join("[ ,.]+"));
+    }
+    let pattern = format!("(?:^|[ ,.:(])(?:{})(?:$|[ ,.:)])", names.join("|"));
+    let pattern = RegexBuilder::new(&pattern).case_insensitive(true).build().map_err(invalid)?;
+    let test = Test::Player(pattern, full_names);
+    let [white, black] = ["white", "black"].map(|side| columns.condition(side));
+    Ok(Expr::any(vec![Expr::Test(white?, test.clone()), Expr::Test(black?, test)]))
+}

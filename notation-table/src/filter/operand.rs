@@ -1,0 +1,100 @@
+//! What a column is compared with, read as that column's type.
+
+use std::cmp::Ordering;
+
+use notation_core::{Date, Eco, Round};
+
+use crate::columns::{Cell, ColumnType};
+use crate::text::nearest;
+
+#[derive(Clone)]
+pub enum Operand {
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    /// Stands for every day that it may be.
+    Date(Date),
+    /// Stands for its boards too: 3.2 is in round 3.
+    Round(Round),
+    /// Stands for its subdivisions too: B90a is a B90.
+    Eco(Eco),
+    Choice(&'static [&'static str], usize),
+}
+
+impl Operand {
+    /// Reads a literal. The error says what to write instead.
+    pub fn read(text: &str, is_quoted: bool, column_type: ColumnType) -> Result<Operand, String> {
+        let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Operand::Number);
+        match column_type {
+            ColumnType::Boolean => text.parse().map(Operand::Bool).map_err(|_| "write true or false".into()),
+            ColumnType::Integer | ColumnType::Seconds => number.ok_or_else(|| "write a number".into()),
+            ColumnType::Date => match text.parse::<Date>() {
+                Ok(date) if date.year().is_some() => Ok(Operand::Date(date)),
+                _ => Err("write a date like 2024.03.05, 2024.03 or 2024".into()),
+            },
+            ColumnType::Round => Ok(match text.parse::<Round>() {
+                Ok(round) if !round.parts().is_empty() => Operand::Round(round),
+                _ => Operand::Text(text.into()),
+            }),
+            ColumnType::Eco => {
+                text.parse().map(Operand::Eco).map_err(|_| "write a code from \"A00\" to \"E99\"".into())
+            }
+            ColumnType::Choice(words) => match nearest(text, words.iter().copied()) {
+                Some((word, 0)) => Ok(Operand::Choice(words, words.iter().take_while(|other| **other != word).count())),
+                Some((word, 1..=2)) => Err(format!("did you mean \"{word}\"?")),
+                _ => Err(format!("write one of \"{}\"", words.join("\", \""))),
+            },
+            // Any tag may hold a number, and a literal without quotes asks to read it as one.
+            ColumnType::Text => Ok(number.filter(|_| !is_quoted).unwrap_or_else(|| Operand::Text(text.into()))),
+            ColumnType::List(_) | ColumnType::Object => Ok(Operand::Text(text.into())),
+        }
+    }
+
+    /// Another column's value, to be compared with a column of this `column_type`.
+    pub fn of_value(value: Cell<'_>, column_type: ColumnType) -> Option<Operand> {
+        match value {
+            Cell::Null => None,
+            Cell::Int(number) => Some(Operand::Number(number as f64)),
+            _ => Operand::read(value.text(&mut Vec::new()), true, column_type).ok(),
+        }
+    }
+
+    /// Where `value` stands in relation to this; `None` if it is null or that cannot be told.
+    pub fn order_of(&self, value: Cell<'_>, scratch: &mut Vec<u8>) -> Option<Ordering> {
+        match (self, value) {
+            (_, Cell::Null) => None,
+            (Operand::Bool(wanted), Cell::Bool(value)) => Some(value.cmp(wanted)),
+            (Operand::Number(wanted), Cell::Int(value)) => (value as f64).partial_cmp(wanted),
+            (Operand::Number(wanted), _) => value.text(scratch).trim().parse::<f64>().ok()?.partial_cmp(wanted),
+            (Operand::Text(wanted), _) => Some(value.text(scratch).cmp(wanted)),
+            (Operand::Date(wanted), Cell::Date(value)) => order_by_parts(date_parts(value), date_parts(*wanted)),
+            (Operand::Round(wanted), _) => {
+                order_by_parts(value.text(scratch).parse::<Round>().ok()?.parts(), wanted.parts())
+            }
+            (Operand::Eco(wanted), _) => {
+                order_by_parts(value.text(scratch).parse::<Eco>().ok()?.as_str().bytes(), wanted.as_str().bytes())
+            }
+            (Operand::Choice(words, wanted), Cell::Text(value)) => {
+                Some(words.iter().position(|word| *word == value)?.cmp(wanted))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The year, month and day, as far as they are known.
+fn date_parts(date: Date) -> impl Iterator<Item = u16> {
+    [date.year(), date.month().map(u16::from), date.day().map(u16::from)].into_iter().map_while(|part| part)
+}
+
+/// Compares as many parts as `wanted` has. A value that runs out first could lie on either side.
+fn order_by_parts<T: Ord>(value: impl IntoIterator<Item = T>, wanted: impl IntoIterator<Item = T>) -> Option<Ordering> {
+    let mut value = value.into_iter();
+    for part in wanted {
+        match value.next()?.cmp(&part) {
+            Ordering::Equal => {}
+            order => return Some(order),
+        }
+    }
+    Some(Ordering::Equal)
+}

@@ -1,0 +1,109 @@
+//! What a scan tells its caller besides its results: findings and progress.
+
+use std::{fmt, io};
+
+use notation_core::{Diagnostic, Severity};
+
+/// Gets the findings and the progress of a scan, on the caller's thread and in the order of the input.
+///
+/// Any closure that takes a [`Finding`] is one.
+pub trait Observer {
+    /// Something is wrong with the input.
+    fn finding(&mut self, finding: Finding);
+
+    /// Called after every few hundred kilobytes of input, whether or not they held a selected game. An error stops
+    /// the scan, and is returned from it.
+    fn progress(&mut self, _progress: ScanProgress) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(Finding)> Observer for F {
+    fn finding(&mut self, finding: Finding) {
+        self(finding);
+    }
+}
+
+/// Something that reading turned up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Finding {
+    /// A game or a part of the input is missing from the result.
+    Error(Diagnostic),
+    /// Something in a game changed the result, such as a value that became null.
+    Warning(Diagnostic),
+    /// Text that is no part of a game.
+    TextBetweenGames(Diagnostic),
+    /// A game was read despite non-standard syntax. [`Record::check`](notation_core::Record::check) has the details.
+    NonStandardSyntax,
+    /// A warning about the result as a whole, such as a column that no game has. It comes at the end.
+    Summary(Diagnostic),
+}
+
+impl Finding {
+    /// What is wrong and where, if that is known.
+    pub fn diagnostic(&self) -> Option<&Diagnostic> {
+        match self {
+            Finding::Error(found)
+            | Finding::Warning(found)
+            | Finding::TextBetweenGames(found)
+            | Finding::Summary(found) => Some(found),
+            Finding::NonStandardSyntax => None,
+        }
+    }
+
+    /// Whether it is an error about an input as a whole, which may have cost any number of games.
+    pub fn concerns_whole_input(&self) -> bool {
+        matches!(self, Finding::Error(error) if error.is_fatal() || error.game().or(error.line()).is_none())
+    }
+
+    pub(crate) fn summary(warning: Diagnostic) -> Finding {
+        Finding::Summary(warning.with_severity(Severity::Warning))
+    }
+}
+
+impl From<Diagnostic> for Finding {
+    fn from(diagnostic: Diagnostic) -> Finding {
+        if diagnostic.severity() == Severity::Error { Finding::Error(diagnostic) } else { Finding::Warning(diagnostic) }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.diagnostic() {
+            Some(diagnostic) => write!(f, "{}: {diagnostic}", diagnostic.severity()),
+            None => f.write_str("warning: a game has non-standard syntax"),
+        }
+    }
+}
+
+/// How far a scan has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ScanProgress {
+    pub(crate) bytes: u64,
+    pub(crate) total_bytes: Option<u64>,
+    pub(crate) games: u64,
+    pub(crate) is_done: bool,
+}
+
+impl ScanProgress {
+    /// The bytes read so far, before decompression.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// The size of all sources; `None` if one is a stream, or only a shard is read.
+    pub fn total_bytes(&self) -> Option<u64> {
+        self.total_bytes
+    }
+
+    /// The games read so far, selected or not.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// Whether this is the last report.
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+}

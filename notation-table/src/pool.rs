@@ -1,0 +1,76 @@
+//! Worker threads whose results come back in the order of their jobs.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+
+/// As much as a main thread has, so that work which runs inline also runs on a worker.
+const STACK_BYTES: usize = 8 << 20;
+
+type JobFn<J, R> = Arc<dyn Fn(J) -> R + Send + Sync>;
+
+/// Holds at most one job a thread, so memory is bounded however fast jobs come.
+pub struct Pool<J, R> {
+    work: JobFn<J, R>,
+    threads: usize,
+    workers: Vec<JoinHandle<()>>,
+    /// `None` only while the pool is dropped.
+    jobs: Option<Sender<(J, Sender<R>)>>,
+    queue: Receiver<(J, Sender<R>)>,
+    pending: VecDeque<Receiver<R>>,
+}
+
+impl<J: Send + 'static, R: Send + 'static> Pool<J, R> {
+    /// Threads start as they are needed. With `threads` at 1, jobs run inline.
+    pub fn new(threads: usize, work: impl Fn(J) -> R + Send + Sync + 'static) -> Self {
+        let (jobs, queue) = bounded(threads);
+        Pool { work: Arc::new(work), threads, workers: Vec::new(), jobs: Some(jobs), queue, pending: VecDeque::new() }
+    }
+
+    /// Adds a job. If the pool is full, this waits for the oldest result and returns it.
+    pub fn submit(&mut self, job: J) -> io::Result<Option<R>> {
+        if self.threads <= 1 {
+            return Ok(Some((self.work)(job)));
+        }
+        let oldest = if self.pending.len() == self.threads { self.take()? } else { None };
+        if self.workers.len() == self.pending.len() {
+            self.start_worker()?;
+        }
+        let (sender, result) = bounded(1);
+        self.jobs.as_ref().and_then(|jobs| jobs.send((job, sender)).ok()).ok_or_else(worker_lost)?;
+        self.pending.push_back(result);
+        Ok(oldest)
+    }
+
+    /// Waits for the oldest result, if a job is pending.
+    pub fn take(&mut self) -> io::Result<Option<R>> {
+        self.pending.pop_front().map(|result| result.recv().map_err(|_| worker_lost())).transpose()
+    }
+
+    fn start_worker(&mut self) -> io::Result<()> {
+        let (work, queue) = (self.work.clone(), self.queue.clone());
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            for (job, result) in queue {
+                // Nobody waits for the result once the pool is dropped.
+                let _ = result.send(work(job));
+            }
+        })?;
+        self.workers.push(worker);
+        Ok(())
+    }
+}
+
+impl<J, R> Drop for Pool<J, R> {
+    fn drop(&mut self) {
+        self.jobs = None;
+        // A worker that panicked has already failed its job.
+        self.workers.drain(..).for_each(|worker| _ = worker.join());
+    }
+}
+
+fn worker_lost() -> io::Error {
+    io::Error::other("a worker thread stopped")
+}

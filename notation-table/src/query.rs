@@ -1,0 +1,233 @@
+//! A query: which games are wanted, which columns, and how the input is read.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::{fmt, thread};
+
+use notation_core::search::{OpeningBook, Search};
+use notation_core::{Diagnostic, Encoding, PieceLetters, ReadOptions, Shard};
+
+use crate::columns::{Column, ColumnSet, Per, RowReader, Schema};
+use crate::error::{QueryError, invalid};
+use crate::filter::{Conditions, Filter, Sample};
+
+/// More threads than any machine has cores would only exhaust memory.
+const MAX_THREADS: usize = 1024;
+
+/// With `variant` and `fen`, since the moves mean nothing without the position that they start from.
+const GAME_COLUMNS: &str =
+    "game,event,site,date,round,white,black,result,white_elo,black_elo,eco,time_control,variant,fen,moves";
+const MOVE_COLUMNS: &str = "game,ply,side,san,uci,fen_before,clock,time_spent,eval_cp,eval_mate";
+
+/// The options of a [`Query`]. With none set, it takes every game, on all cores.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct QueryBuilder {
+    columns: Vec<String>,
+    per: Option<Per>,
+    conditions: Vec<String>,
+    players: Vec<String>,
+    search: Option<Search>,
+    sample: Option<Sample>,
+    pub(crate) skip: Option<u64>,
+    pub(crate) limit: Option<u64>,
+    pub(crate) shard: Option<Shard>,
+    threads: usize,
+    book: Option<Arc<OpeningBook>>,
+    pub(crate) encoding: Option<Encoding>,
+    pub(crate) pieces: Option<PieceLetters>,
+    pub(crate) max_game_bytes: Option<usize>,
+    max_depth: Option<usize>,
+}
+
+impl QueryBuilder {
+    /// Adds columns to the table: [built-in](crate::BuiltIn) ones, or tags by name. Without any, it has the usual ones.
+    pub fn columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> QueryBuilder {
+        self.columns.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// What a row stands for; by default a game.
+    pub fn per(self, per: Per) -> QueryBuilder {
+        QueryBuilder { per: Some(per), ..self }
+    }
+
+    /// Adds a condition that a game must meet, such as `min_elo >= 2200 and speed == "blitz"`.
+    pub fn condition(mut self, condition: impl Into<String>) -> QueryBuilder {
+        self.conditions.push(condition.into());
+        self
+    }
+
+    /// Selects the games of this player, with either colour. Call it again for any of several.
+    pub fn player(mut self, name: impl Into<String>) -> QueryBuilder {
+        self.players.push(name.into());
+        self
+    }
+
+    /// Selects the games that this search of the board finds.
+    pub fn search(self, search: Search) -> QueryBuilder {
+        QueryBuilder { search: (!search.is_empty()).then_some(search), ..self }
+    }
+
+    /// Selects a share of the games, from 0 to 1, by chance. The same seed picks the same games.
+    pub fn sample(self, share: f64, seed: u64) -> QueryBuilder {
+        QueryBuilder { sample: Some(Sample { share, seed }), ..self }
+    }
+
+    /// Passes over the first selected games.
+    pub fn skip(self, games: u64) -> QueryBuilder {
+        QueryBuilder { skip: Some(games), ..self }
+    }
+
+    /// Stops after this many selected games.
+    pub fn limit(self, games: u64) -> QueryBuilder {
+        QueryBuilder { limit: Some(games), ..self }
+    }
+
+    /// Reads only one share of each source, which must be a plain or pzstd file.
+    pub fn shard(self, shard: Shard) -> QueryBuilder {
+        QueryBuilder { shard: Some(shard), ..self }
+    }
+
+    /// How many threads work; 0 means one for each core. The results are the same for any number.
+    pub fn threads(self, threads: usize) -> QueryBuilder {
+        QueryBuilder { threads, ..self }
+    }
+
+    /// The opening book for `book_eco` and `book_name`, for statistics, and for the tags of rewritten games.
+    pub fn openings(self, book: impl Into<Arc<OpeningBook>>) -> QueryBuilder {
+        QueryBuilder { book: Some(book.into()), ..self }
+    }
+
+    /// As [`ReadOptions::encoding`].
+    pub fn encoding(self, encoding: Encoding) -> QueryBuilder {
+        QueryBuilder { encoding: Some(encoding), ..self }
+    }
+
+    /// As [`ReadOptions::pieces`].
+    pub fn pieces(self, pieces: PieceLetters) -> QueryBuilder {
+        QueryBuilder { pieces: Some(pieces), ..self }
+    }
+
+    /// As [`ReadOptions::max_game_bytes`].
+    pub fn max_game_bytes(self, bytes: usize) -> QueryBuilder {
+        QueryBuilder { max_game_bytes: Some(bytes), ..self }
+    }
+
+    /// As [`ReadOptions::max_depth`].
+    pub fn max_depth(self, depth: usize) -> QueryBuilder {
+        QueryBuilder { max_depth: Some(depth), ..self }
+    }
+
+    /// Checks the columns and compiles the conditions.
+    pub fn build(self) -> Result<Query, QueryError> {
+        if self.sample.is_some_and(|sample| !(0.0..=1.0).contains(&sample.share)) {
+            return Err(invalid("a sample is a share of the games, from 0 to 1").into());
+        }
+        let mut columns = ColumnSet::new(self.book.clone());
+        let conditions =
+            Conditions::new(&self.conditions, &self.players, self.sample, self.search.clone(), &mut columns)?;
+        let per = self.per.unwrap_or_default();
+        if per == Per::Move {
+            columns.replay_output();
+        }
+        let mut named: Vec<Column> = Vec::new();
+        for name in &self.columns {
+            let column = columns.output(name)?;
+            if named.iter().any(|other| other.name() == column.name()) {
+                return Err(invalid(format_args!("the column `{}` is named twice", column.name())).into());
+            }
+            columns.watch(&column);
+            named.push(if per == Per::Move { column } else { column.of_games()? });
+        }
+        Ok(Query { options: self, columns, conditions, named })
+    }
+}
+
+/// Which games are wanted, which columns, and how the input is read. It can be used for many scans.
+///
+/// ```
+/// use notation_table::{ColumnType, Per, Query};
+///
+/// let query = Query::builder().per(Per::Move).columns(["game", "clock"]).condition("has_clocks").build()?;
+/// assert_eq!(query.schema().columns()[1].column_type(), ColumnType::Seconds);
+/// # Ok::<(), notation_table::QueryError>(())
+/// ```
+#[derive(Clone)]
+pub struct Query {
+    pub(crate) options: QueryBuilder,
+    pub(crate) columns: ColumnSet,
+    pub(crate) conditions: Conditions,
+    named: Vec<Column>,
+}
+
+impl Query {
+    /// Starts a query.
+    pub fn builder() -> QueryBuilder {
+        QueryBuilder::default()
+    }
+
+    /// The columns of its table. If it names none, a scan of several sources puts `file` before these.
+    pub fn schema(&self) -> Schema {
+        self.clone().add_table_columns(1)
+    }
+
+    /// Its conditions, players, sample and board search, to be asked of one record at a time.
+    pub fn filter(&self) -> Filter {
+        Filter { conditions: self.conditions.clone(), rows: RowReader::new(&self.columns) }
+    }
+
+    /// Whether it takes every game that it reads.
+    pub fn selects_all(&self) -> bool {
+        let QueryBuilder { conditions, players, search, sample, skip, limit, .. } = &self.options;
+        conditions.is_empty() && players.is_empty() && search.is_none() && sample.is_none() && skip.or(*limit).is_none()
+    }
+
+    /// How many threads work.
+    pub fn threads(&self) -> usize {
+        let threads = NonZero::new(self.options.threads).or_else(|| thread::available_parallelism().ok());
+        threads.map_or(1, NonZero::get).min(MAX_THREADS)
+    }
+
+    /// Whether it names columns, or says what a row is.
+    pub(crate) fn asks_for_table(&self) -> bool {
+        !self.named.is_empty() || self.options.per.is_some()
+    }
+
+    /// Only a table has the usual columns, so they are added when one is made.
+    pub(crate) fn add_table_columns(&mut self, sources: usize) -> Schema {
+        let per = self.options.per.unwrap_or_default();
+        if !self.named.is_empty() {
+            return Schema { columns: self.named.clone(), per };
+        }
+        // Games are numbered within their files.
+        let file = (sources > 1).then_some("file");
+        let names = file.into_iter().chain(if per == Per::Move { MOVE_COLUMNS } else { GAME_COLUMNS }.split(','));
+        Schema { columns: names.map(|name| self.columns.output(name).expect("a usual column is valid")).collect(), per }
+    }
+
+    /// Adds a column of games to sort or group by.
+    pub(crate) fn add_key_column(&mut self, name: &str) -> Result<Column, Diagnostic> {
+        let column = self.columns.output(name)?.of_games()?;
+        self.columns.watch(&column);
+        Ok(column)
+    }
+
+    /// The read options that hold for PGN of our own making too.
+    pub(crate) fn limits(&self) -> ReadOptions {
+        let options = self.options.max_game_bytes.into_iter().fold(ReadOptions::new(), ReadOptions::max_game_bytes);
+        self.options.max_depth.into_iter().fold(options, ReadOptions::max_depth)
+    }
+
+    pub(crate) fn read_options(&self) -> ReadOptions {
+        let options = self.options.encoding.into_iter().fold(self.limits(), ReadOptions::encoding);
+        let options = self.options.pieces.into_iter().fold(options, ReadOptions::pieces);
+        self.options.shard.into_iter().fold(options, ReadOptions::shard)
+    }
+}
+
+impl fmt::Debug for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Query").field(&self.options).finish()
+    }
+}

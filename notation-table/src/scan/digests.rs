@@ -1,0 +1,106 @@
+//! Verifies an output before it replaces an input: the new file is read back, and must hold what went in.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use notation_core::{Diagnostic, Digest, Encoding, Entry, Game, ReadOptions, Record};
+
+use super::state::Scan;
+use crate::error::invalid;
+
+/// How a new file compares with what went into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[must_use]
+pub enum Verdict {
+    /// It holds the same games and the same text between them, in any order.
+    Same,
+    /// It holds another number of games.
+    GameCount {
+        /// The games that went in.
+        expected: u64,
+        /// The games in the new file.
+        found: u64,
+    },
+    /// It holds as many games, but some text is lost or changed.
+    TextDiffers,
+}
+
+type Edit = Arc<dyn Fn(&mut Game) + Send + Sync>;
+
+/// Works out what the new file must hold for each piece of input.
+#[derive(Clone)]
+pub struct ExpectedDigest {
+    /// What is done to the selected games, which are then rewritten. With `None`, they are copied byte for byte.
+    edit: Option<Edit>,
+    /// How the new file is read.
+    options: ReadOptions,
+    has_other_letters: bool,
+}
+
+impl ExpectedDigest {
+    /// For a piece that is in the new file, or is copied to it.
+    pub fn of_entry(&self, entry: &Entry<'_>) -> Digest {
+        if self.edit.is_some() { Digest::of_meaning(entry) } else { Digest::of_copy(entry) }
+    }
+
+    /// For a game that is copied.
+    pub fn of_copied(&self, record: &Record<'_>) -> Digest {
+        if self.has_other_letters && self.edit.is_some() {
+            // The copy keeps its piece letters, in a file that is read in English.
+            let mut reader = self.options.from_reader(record.text().as_bytes());
+            if let Some(Ok(entry @ Entry::Game(_))) = reader.next_entry() {
+                return self.of_entry(&entry);
+            }
+        }
+        self.of_entry(&Entry::Game(*record))
+    }
+
+    /// For a game that the step took.
+    pub fn of_made(&self, record: &Record<'_>) -> Digest {
+        match &self.edit {
+            None => self.of_copied(record),
+            Some(edit) => Digest::of_edited(record, &**edit),
+        }
+    }
+}
+
+impl Scan {
+    /// Prepares for [`Scan::verify`]: all that is read from now on is to be copied byte for byte, as by
+    /// [`Scan::sort`], or by [`Scan::dedupe`] less the duplicates.
+    pub fn expect_copy(&mut self) {
+        self.expect(None);
+    }
+
+    pub(crate) fn expect(&mut self, edit: Option<Edit>) {
+        let options = if edit.is_some() { self.query.limits().encoding(Encoding::UTF_8) } else { self.query.limits() };
+        self.expectation =
+            Some(ExpectedDigest { edit, options, has_other_letters: self.query.options.pieces.is_some() });
+        self.expected = Digest::default();
+    }
+
+    /// Says that a game which was read is left out on purpose, as a duplicate is.
+    pub(crate) fn expect_without(&mut self, game: &[u8]) {
+        if self.expectation.is_some() {
+            self.expected -= Digest::of_game_bytes(game);
+        }
+    }
+
+    /// Reads a file back, and compares it with what was read since [`Scan::expect_copy`] or [`Scan::expect_rewrite`].
+    ///
+    /// Before the file replaces an input, also ask [`Scan::is_incomplete`]: what was not read is not compared.
+    pub fn verify(&self, new_file: impl AsRef<Path>) -> Result<Verdict, Diagnostic> {
+        let expectation = self.expectation.clone().ok_or_else(|| invalid("the scan was not told what to expect"))?;
+        let reader = expectation.options.clone().name("the new file").from_path(new_file)?;
+        let add = move |sum: &mut Digest, entry: Entry<'_>| *sum += expectation.of_entry(&entry);
+        let mut found = Digest::default();
+        for digest in reader.par_fold(self.query.threads(), add) {
+            found += digest?;
+        }
+        Ok(match (self.expected.games(), found.games()) {
+            (expected, found) if expected != found => Verdict::GameCount { expected, found },
+            _ if found != self.expected => Verdict::TextDiffers,
+            _ => Verdict::Same,
+        })
+    }
+}

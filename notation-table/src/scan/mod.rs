@@ -1,0 +1,14 @@
+//! Takes the selected games of every source through a step, on all threads, and hands on the results in input order.
+
+mod digests;
+mod event;
+mod pass;
+mod run;
+mod state;
+mod threads;
+mod worker;
+
+pub use self::digests::Verdict;
+pub use self::event::{Decoding, Event, Keep, Unprocessed};
+pub use self::pass::Pass;
+pub use self::state::Scan;

@@ -1,0 +1,103 @@
+//! A query applied to sources, and what it has met so far.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use notation_core::{Diagnostic, Digest};
+
+use super::digests::ExpectedDigest;
+use super::event::Decoding;
+use crate::columns::Schema;
+use crate::error::invalid;
+use crate::observer::ScanProgress;
+use crate::query::Query;
+use crate::source::Source;
+
+/// One reading of some sources with a query. Make it with [`Query::scan`].
+///
+/// Each source is read once, by the first call that needs it. Every such call reports broken input and goes on.
+/// It fails only if it cannot run: a write fails, a column is wrong, or the only source is unreadable or not PGN.
+pub struct Scan {
+    pub(crate) query: Query,
+    pub(super) sources: Vec<Source>,
+    /// The first source that has not been read.
+    pub(super) next_source: usize,
+    pub(super) to_skip: u64,
+    pub(super) to_take: u64,
+    pub(super) progress: ScanProgress,
+    /// The slots of the watched tags that some game has.
+    pub(super) seen_slots: BTreeSet<usize>,
+    pub(super) seen_names: BTreeSet<String>,
+    pub(super) is_incomplete: bool,
+    pub(super) decoding: Decoding,
+    /// Only while the output is to be verified.
+    pub(super) expectation: Option<ExpectedDigest>,
+    pub(super) expected: Digest,
+}
+
+impl Query {
+    /// Applies the query to sources, in their order. Nothing is read yet.
+    pub fn scan(&self, sources: impl IntoIterator<Item = Source>) -> Result<Scan, Diagnostic> {
+        let sources: Vec<_> = sources.into_iter().collect();
+        if self.options.shard.is_some() && sources.iter().any(|source| source.size().and(source.path()).is_none()) {
+            let error = invalid("a pipe or a stream cannot be read in shards");
+            return Err(error.with_option_hint("[[shard]] needs a file"));
+        }
+        Ok(Scan {
+            query: self.clone(),
+            sources,
+            next_source: 0,
+            to_skip: self.options.skip.unwrap_or(0),
+            to_take: self.options.limit.unwrap_or(u64::MAX),
+            progress: ScanProgress::default(),
+            seen_slots: BTreeSet::new(),
+            seen_names: BTreeSet::new(),
+            is_incomplete: false,
+            decoding: Decoding::Utf8,
+            expectation: None,
+            expected: Digest::default(),
+        })
+    }
+}
+
+impl Scan {
+    /// Its query.
+    pub fn query(&self) -> &Query {
+        &self.query
+    }
+
+    /// The columns of its table.
+    pub fn schema(&self) -> Schema {
+        self.query.clone().add_table_columns(self.sources.len())
+    }
+
+    /// Its sources.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// Its sources, so that one can be replaced by a copy before it is read.
+    pub fn sources_mut(&mut self) -> &mut [Source] {
+        &mut self.sources
+    }
+
+    /// Whether the last call that read could not read all of a source.
+    pub fn is_incomplete(&self) -> bool {
+        self.is_incomplete
+    }
+
+    /// The worst that the last call met, if it kept the input [as text](crate::Keep::Text).
+    pub fn decoding(&self) -> Decoding {
+        self.decoding
+    }
+
+    pub(crate) fn add_table_columns(&mut self) -> Schema {
+        self.query.add_table_columns(self.sources.len())
+    }
+}
+
+impl fmt::Debug for Scan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scan").field("query", &self.query).field("sources", &self.sources).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,233 @@
+//! The part of a scan that runs on every thread: it selects games, and runs the step on them.
+
+use std::ops::Range;
+
+use notation_core::{Code, Diagnostic, Digest, Entry, Passage, Record, Severity};
+
+use super::digests::ExpectedDigest;
+use super::event::{Decoding, Keep, Unprocessed};
+use super::state::Scan;
+use crate::columns::{Row, RowReader};
+use crate::filter::Conditions;
+use crate::observer::Finding;
+
+/// The work on one selected game. It may append to its chunk's bytes and to the chunk's `S`, and gives a value.
+pub trait Step<T, S>:
+    FnMut(&mut Row<'_>, &mut Vec<u8>, &mut S) -> Result<T, Diagnostic> + Clone + Send + 'static
+{
+}
+
+impl<T, S, F> Step<T, S> for F where
+    F: FnMut(&mut Row<'_>, &mut Vec<u8>, &mut S) -> Result<T, Diagnostic> + Clone + Send + 'static
+{
+}
+
+/// How many tag names of a file's first game serve to suggest a column.
+const SUGGESTED_NAMES: usize = 100;
+
+/// The results for a part of the input. Where chunks end depends on the number of threads, so
+/// whatever is printed comes from `items`, which the consumer can stop in the middle of.
+pub struct Chunk<T, S> {
+    pub items: Vec<Item<T>>,
+    /// The ranges of the items point here.
+    pub bytes: Vec<u8>,
+    /// What the step builds for all games of the chunk, such as columns.
+    pub shared: S,
+    pub games: u64,
+    pub decoding: Decoding,
+    seen_slots: Vec<usize>,
+}
+
+impl<T, S: Default> Default for Chunk<T, S> {
+    fn default() -> Self {
+        Chunk {
+            items: Vec::new(),
+            bytes: Vec::new(),
+            shared: S::default(),
+            games: 0,
+            decoding: Decoding::Utf8,
+            seen_slots: Vec::new(),
+        }
+    }
+}
+
+pub enum Item<T> {
+    /// `result` is `None` for a game that is sure to be skipped.
+    Selected {
+        result: Option<Result<T, Diagnostic>>,
+        made: Range<usize>,
+        original: Range<usize>,
+    },
+    Unprocessed(Unprocessed, Range<usize>),
+    Finding(Finding),
+    /// What a file that replaces an input must hold for the next piece. The skip and the limit decide which.
+    Expected {
+        if_wanted: Digest,
+        otherwise: Digest,
+    },
+    /// A game has the tag of this column.
+    SeenSlot(usize),
+    SeenNames(Vec<String>),
+}
+
+#[derive(Clone)]
+pub struct Worker<F> {
+    step: F,
+    conditions: Conditions,
+    rows: RowReader,
+    watched_slots: Vec<usize>,
+    source: usize,
+    keep: Keep,
+    to_skip: u64,
+    has_skip_or_limit: bool,
+    expectation: Option<ExpectedDigest>,
+}
+
+impl<F> Worker<F> {
+    pub fn new(scan: &Scan, source: usize, keep: Keep, step: F) -> Self {
+        Worker {
+            step,
+            conditions: scan.query.conditions.clone(),
+            rows: RowReader::new(&scan.query.columns),
+            watched_slots: scan.query.columns.watched_slots().collect(),
+            source,
+            keep,
+            to_skip: scan.to_skip,
+            // No input has so many games that an absent limit counts down to this.
+            has_skip_or_limit: scan.to_skip > 0 || scan.to_take < u64::MAX / 2,
+            expectation: scan.expectation.clone(),
+        }
+    }
+
+    pub fn add<T, S>(&mut self, chunk: &mut Chunk<T, S>, entry: Entry<'_>)
+    where
+        F: Step<T, S>,
+    {
+        if let Some(expectation) = self.expectation.as_ref().filter(|_| !matches!(entry, Entry::Game(_))) {
+            let digest = expectation.of_entry(&entry);
+            chunk.items.push(Item::Expected { if_wanted: digest, otherwise: digest });
+        }
+        match entry {
+            Entry::Game(record) => self.add_game(chunk, &record),
+            Entry::Unreadable(passage) if passage.is_whole_game() => {
+                chunk.add_passage(Unprocessed::Broken, &passage, self.keep)
+            }
+            Entry::Unreadable(passage) => {
+                chunk.add_passage(
+                    Unprocessed::Oversized { is_first: passage.diagnostic().is_some() },
+                    &passage,
+                    self.keep,
+                );
+            }
+            Entry::Text(passage) => chunk.add_passage(Unprocessed::Text, &passage, self.keep),
+        }
+    }
+
+    fn add_game<T, S>(&mut self, chunk: &mut Chunk<T, S>, record: &Record<'_>)
+    where
+        F: Step<T, S>,
+    {
+        chunk.games += 1;
+        if self.keep == Keep::Text {
+            chunk.compare(record.bytes(), record.text().as_bytes());
+        }
+        let mut row = self.rows.row(record, self.source);
+        for &slot in &self.watched_slots {
+            if !chunk.seen_slots.contains(&slot) && row.has_tag(slot) {
+                chunk.seen_slots.push(slot);
+                chunk.items.push(Item::SeenSlot(slot));
+            }
+        }
+        if record.number() == 1 {
+            chunk.items.push(Item::SeenNames(record.tags().take(SUGGESTED_NAMES).map(|tag| tag.0.into()).collect()));
+        }
+
+        let item = match self.conditions.accepts(&mut row) {
+            Ok(true) => {
+                row.begin_output();
+                let start = chunk.bytes.len();
+                // The Nth game of a source is at most the Nth that is selected from it.
+                let result = (record.number() > self.to_skip)
+                    .then(|| (self.step)(&mut row, &mut chunk.bytes, &mut chunk.shared));
+                let is_made = matches!(result, Some(Ok(_)));
+                if !is_made {
+                    chunk.bytes.truncate(start);
+                }
+                let made = start..chunk.bytes.len();
+                let original =
+                    chunk.copy(record, if is_made && !self.has_skip_or_limit { Keep::Nothing } else { self.keep });
+                Some(Item::Selected { result, made, original })
+            }
+            Ok(false) => chunk.unprocessed(Unprocessed::NotSelected, record, self.keep),
+            Err(error) => {
+                chunk.items.push(Item::Finding(error.into()));
+                chunk.unprocessed(Unprocessed::Broken, record, self.keep)
+            }
+        };
+
+        // Findings go before their game, after which a limit may stop the scan.
+        let is_non_standard = row.is_non_standard();
+        chunk.items.extend(row.take_bad_values().map(|warning| Item::Finding(Finding::Warning(warning))));
+        if is_non_standard || record.has_warnings() {
+            chunk.items.push(Item::Finding(Finding::NonStandardSyntax));
+        }
+        if let Some(expectation) = &self.expectation {
+            let is_made = matches!(item, Some(Item::Selected { result: Some(Ok(_)), .. }));
+            let if_wanted = if is_made { expectation.of_made(record) } else { expectation.of_copied(record) };
+            let otherwise = if is_made && self.has_skip_or_limit { expectation.of_copied(record) } else { if_wanted };
+            chunk.items.push(Item::Expected { if_wanted, otherwise });
+        }
+        chunk.items.extend(item);
+    }
+}
+
+impl<T, S> Chunk<T, S> {
+    fn compare(&mut self, raw: &[u8], decoded: &[u8]) {
+        if raw != decoded {
+            let was_utf8 = str::from_utf8(raw).is_ok();
+            self.decoding = self.decoding.max(if was_utf8 { Decoding::Mixed } else { Decoding::Legacy });
+        }
+    }
+
+    fn copy(&mut self, record: &Record<'_>, keep: Keep) -> Range<usize> {
+        let start = self.bytes.len();
+        match keep {
+            Keep::Nothing => {}
+            Keep::Bytes => self.bytes.extend_from_slice(record.bytes()),
+            Keep::Text => self.bytes.extend_from_slice(record.text().as_bytes()),
+        }
+        start..self.bytes.len()
+    }
+
+    fn unprocessed(&mut self, unprocessed: Unprocessed, record: &Record<'_>, keep: Keep) -> Option<Item<T>> {
+        (keep != Keep::Nothing).then(|| Item::Unprocessed(unprocessed, self.copy(record, keep)))
+    }
+
+    fn add_passage(&mut self, unprocessed: Unprocessed, passage: &Passage<'_>, keep: Keep) {
+        if let Some(diagnostic) = passage.diagnostic().cloned() {
+            if diagnostic.code() == Code::BadEncoding {
+                self.decoding = Decoding::Mixed;
+            }
+            let is_error = diagnostic.severity() == Severity::Error;
+            self.items.push(Item::Finding(if is_error {
+                Finding::Error(diagnostic)
+            } else {
+                Finding::TextBetweenGames(diagnostic)
+            }));
+        }
+        if keep == Keep::Nothing || passage.bytes().is_empty() {
+            return;
+        }
+        let start = self.bytes.len();
+        // What cannot be decoded is kept as it is, since a replacement character would lose it.
+        let text = (keep == Keep::Text).then(|| passage.to_text());
+        let text = text.filter(|text| !text.contains(char::REPLACEMENT_CHARACTER));
+        let bytes = text.as_deref().map_or(passage.bytes(), str::as_bytes);
+        self.compare(passage.bytes(), bytes);
+        self.bytes.extend_from_slice(bytes);
+        if unprocessed != Unprocessed::Broken {
+            self.bytes.extend_from_slice(passage.separator().as_bytes());
+        }
+        self.items.push(Item::Unprocessed(unprocessed, start..self.bytes.len()));
+    }
+}

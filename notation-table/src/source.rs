@@ -1,0 +1,154 @@
+//! Where games come from: files, folders, bytes and readers.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use notation_core::{Code, Diagnostic};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::io_failure;
+use crate::format::format_extension;
+use crate::observer::{Finding, Observer};
+use crate::text::shown;
+
+/// One input, plain or compressed.
+#[derive(Clone)]
+pub struct Source {
+    content: Content,
+    name: String,
+    size: Option<u64>,
+    pub(crate) is_export_format: bool,
+}
+
+#[derive(Clone)]
+enum Content {
+    Path(PathBuf),
+    Bytes(SharedBytes),
+    /// Empty once it has been opened.
+    Reader(Arc<Mutex<Option<Box<dyn Read + Send>>>>),
+}
+
+#[derive(Clone)]
+struct SharedBytes(Arc<dyn AsRef<[u8]> + Send + Sync>);
+
+impl AsRef<[u8]> for SharedBytes {
+    fn as_ref(&self) -> &[u8] {
+        (*self.0).as_ref()
+    }
+}
+
+impl Source {
+    fn new(content: Content, name: impl Into<String>, size: Option<u64>) -> Source {
+        Source { content, name: name.into(), size, is_export_format: false }
+    }
+
+    /// A file. It is an error if there is none, but it is opened only when its turn comes.
+    pub fn file(path: impl AsRef<Path>) -> Result<Source, Diagnostic> {
+        let path = path.as_ref();
+        let metadata = fs::metadata(path).map_err(|cause| cannot_read(path, &cause))?;
+        Ok(Source::new(
+            Content::Path(path.into()),
+            path.to_string_lossy(),
+            metadata.is_file().then_some(metadata.len()),
+        ))
+    }
+
+    /// A file, or the PGN and zip files under a folder in order of name, leaving out what is hidden.
+    ///
+    /// A subfolder that cannot be read is reported, and costs no other. A folder with no such file is an error.
+    pub fn find(path: impl AsRef<Path>, observer: impl Observer) -> Result<Vec<Source>, Diagnostic> {
+        let path = path.as_ref();
+        if path.is_dir() { pgn_files_under(path, observer) } else { Ok(vec![Source::file(path)?]) }
+    }
+
+    /// Text or bytes in memory, which are not copied.
+    pub fn bytes(name: impl Into<String>, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Source {
+        let size = bytes.as_ref().len() as u64;
+        Source::new(Content::Bytes(SharedBytes(Arc::new(bytes))), name, Some(size))
+    }
+
+    /// A stream, which needs no buffering of its own. It can be read once, by the source or by one of its clones.
+    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Source {
+        Source::new(Content::Reader(Arc::new(Mutex::new(Some(Box::new(reader))))), name, None)
+    }
+
+    /// Gives it another name in diagnostics and in the column `file`.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Source {
+        Source { name: name.into(), ..self }
+    }
+
+    /// Says that it is UTF-8 with English piece letters, whatever the query says of its other sources.
+    #[must_use]
+    pub fn in_export_format(self) -> Source {
+        Source { is_export_format: true, ..self }
+    }
+
+    /// The name as it was given, which may hold control characters.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The path, if it has one.
+    pub fn path(&self) -> Option<&Path> {
+        if let Content::Path(path) = &self.content { Some(path) } else { None }
+    }
+
+    /// The size in bytes. A stream or a pipe has none, and can be read only once.
+    pub fn size(&self) -> Option<u64> {
+        self.size
+    }
+
+    /// The raw bytes.
+    pub fn open(&self) -> Result<Box<dyn Read + Send>, Diagnostic> {
+        match &self.content {
+            Content::Path(path) => Ok(Box::new(File::open(path).map_err(|cause| cannot_read(path, &cause))?)),
+            Content::Bytes(bytes) => Ok(Box::new(Cursor::new(bytes.clone()))),
+            Content::Reader(reader) => reader.lock().unwrap_or_else(PoisonError::into_inner).take().ok_or_else(|| {
+                Diagnostic::new(Code::Io, format_args!("{} is a stream, and has been read already", self.name))
+            }),
+        }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("name", &self.name).field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+fn cannot_read(path: &Path, cause: &io::Error) -> Diagnostic {
+    io_failure(format_args!("cannot read {}", shown(path)), cause)
+}
+
+fn pgn_files_under(folder: &Path, mut observer: impl Observer) -> Result<Vec<Source>, Diagnostic> {
+    let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut sources = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            Err(cause) => {
+                let other = io::Error::other(cause.to_string());
+                let error = cannot_read(cause.path().unwrap_or(folder), cause.io_error().unwrap_or(&other));
+                if cause.depth() == 0 {
+                    return Err(error);
+                }
+                observer.finding(Finding::Error(error));
+                continue;
+            }
+        };
+        // A file whose kind cannot be told is reported, not passed over.
+        let is_other_kind =
+            fs::metadata(&path).map_or_else(|error| error.kind() == io::ErrorKind::NotFound, |found| !found.is_file());
+        if matches!(format_extension(&path).as_deref(), Some("pgn" | "zip")) && !is_other_kind {
+            Source::file(path).map_or_else(|error| observer.finding(Finding::Error(error)), |file| sources.push(file));
+        }
+    }
+    if sources.is_empty() {
+        return Err(Diagnostic::new(Code::NotPgn, format_args!("there are no PGN files under {}", shown(folder))));
+    }
+    Ok(sources)
+}

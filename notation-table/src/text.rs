@@ -1,0 +1,47 @@
+//! Small helpers for messages and cells.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::Path;
+
+use notation_core::printable;
+
+/// `1 game`, `3 games`.
+pub fn plural(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A path that is safe to show.
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+/// The start of a value, safe to show.
+pub fn clip(text: &str) -> String {
+    printable(&text.chars().take(40).collect::<String>())
+}
+
+/// The candidate that `name` most likely stands for, and how many typing errors away it is.
+pub fn nearest<T: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = T>) -> Option<(T, usize)> {
+    let plain = |text: &str| text.to_lowercase().replace('_', "");
+    let name = plain(name);
+    let measured = candidates.into_iter().map(|candidate| {
+        let distance = strsim::osa_distance(&name, &plain(candidate.as_ref()));
+        (candidate, distance)
+    });
+    measured.min_by_key(|(_, distance)| *distance)
+}
+
+pub fn append_integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+pub fn append_display(out: &mut Vec<u8>, value: impl Display) {
+    // Writing to a vector cannot fail.
+    let _ = write!(out, "{value}");
+}
+
+pub fn append_json_string(out: &mut Vec<u8>, text: &str) {
+    // Nor can a string fail to be JSON.
+    let _ = serde_json::to_writer(out, text);
+}

@@ -1,0 +1,81 @@
+//! Writes the result of a scan in any format.
+
+use std::io::Write;
+
+use notation_core::{Diagnostic, WriteOptions};
+
+use super::style::Style;
+use super::text;
+use crate::error::invalid;
+use crate::format::Format;
+use crate::observer::Observer;
+use crate::scan::Scan;
+
+/// How [`Scan::write`] writes. A [`Format`] stands for its usual options.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct TableOptions {
+    format: Format,
+    raw_cells: bool,
+}
+
+impl TableOptions {
+    /// The usual options of this format.
+    pub fn new(format: Format) -> TableOptions {
+        TableOptions { format, raw_cells: false }
+    }
+
+    /// In CSV and TSV, puts no `'` before text that a spreadsheet would run as a formula.
+    pub fn raw_cells(self, raw_cells: bool) -> TableOptions {
+        TableOptions { raw_cells, ..self }
+    }
+}
+
+impl From<Format> for TableOptions {
+    fn from(format: Format) -> TableOptions {
+        TableOptions::new(format)
+    }
+}
+
+impl Scan {
+    /// Writes the table. `out` should be buffered, and is not flushed.
+    ///
+    /// If the query neither names columns nor says what a row is, JSON holds whole games, as trees. PGN always holds
+    /// whole games, in export format.
+    pub fn write(
+        &mut self,
+        options: impl Into<TableOptions>,
+        mut out: impl Write,
+        mut observer: impl Observer,
+    ) -> Result<(), Diagnostic> {
+        let TableOptions { format, raw_cells } = options.into();
+        let is_table = self.query.asks_for_table();
+        let style = match format {
+            Format::Csv => Style::Delimited { delimiter: b',', guards: !raw_cells },
+            Format::Tsv => Style::Delimited { delimiter: b'\t', guards: !raw_cells },
+            Format::Jsonl => Style::JsonLines,
+            Format::Json => Style::JsonArray,
+            #[cfg(feature = "parquet")]
+            Format::Parquet => return super::parquet::write(self, &mut out, &mut observer),
+            #[cfg(not(feature = "parquet"))]
+            Format::Parquet => {
+                return Err(invalid("this build has no Parquet").with_hint("turn on the feature `parquet`"));
+            }
+            Format::Pgn if is_table => {
+                return Err(invalid("PGN holds whole games").with_option_hint("[[columns]] and [[per]] are for tables"));
+            }
+            Format::Pgn => {
+                return self.for_each(
+                    |row, pgn| row.record().rewrite(&WriteOptions::new(), |_| {}, pgn),
+                    |game, ()| Ok(out.write_all(game)?),
+                    observer,
+                );
+            }
+        };
+        if is_table || matches!(style, Style::Delimited { .. }) {
+            text::write_rows(self, style, &mut out, &mut observer)
+        } else {
+            text::write_trees(self, style, &mut out, &mut observer)
+        }
+    }
+}
