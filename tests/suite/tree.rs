@@ -1,6 +1,6 @@
 //! Walking and editing a game tree.
 
-use notation_core::{Code, Game, MarkColor, Nag, Outcome, Position, Strip};
+use notation_core::{Arrow, Code, Comment, Editor, Game, Line, MarkColor, Nag, Outcome, Position, Strip};
 
 use crate::support::{cases, pick, random};
 
@@ -156,5 +156,151 @@ fn a_main_line_has_the_clocks_of_the_tree() {
         line.read(&record).unwrap();
         let in_tree: Vec<_> = record.to_movetext().unwrap().line().nodes().iter().map(|node| node.clock()).collect();
         assert_eq!((line.clocks(), line.end()), (&in_tree[..], None), "{movetext}");
+    }
+}
+
+/// The movetext after an edit at the end of these moves.
+fn edited(pgn: &str, moves: &str, edit: impl FnOnce(&mut Editor<'_>)) -> String {
+    let mut game = game(pgn);
+    let mut editor = game.edit().unwrap();
+    editor.rewind();
+    moves.split_whitespace().for_each(|text| _ = editor.play(text).unwrap());
+    edit(&mut editor);
+    game.movetext().to_string()
+}
+
+#[test]
+fn a_move_of_a_nested_variation_is_followed() {
+    let pgn = "1. e4 (1. d4 (1. c4 (1. b3) 1... e5)) (1. f4) *";
+    for moves in ["c4 e5", "b3", "f4"] {
+        assert_eq!(edited(pgn, moves, |editor| assert_eq!(editor.rewind().next_moves().count(), 5)), pgn);
+    }
+}
+
+#[test]
+fn the_result_follows_the_board_and_nothing_else() {
+    let mate = "1. f3 e5 2. g4 Qh4# (2... d5) 0-1";
+    assert_eq!(edited(mate, "f3 e5 g4", |editor| _ = editor.truncate()), "1. f3 e5 2. g4 *");
+    assert_eq!(edited(mate, "f3 e5 g4 d5", |editor| _ = editor.promote()), "1. f3 e5 2. g4 d5 (2... Qh4#) *");
+    assert_eq!(edited(mate, "f3 e5 g4 Qh4", |editor| _ = (editor.demote(), editor.promote())), mate);
+    assert_eq!(edited(mate, "f3 e5 g4 d5", |editor| _ = editor.delete_variation()), "1. f3 e5 2. g4 Qh4# 0-1");
+    assert_eq!(edited("1. e4 e5 1-0", "e4", |editor| _ = editor.truncate()), "1. e4 1-0");
+
+    let mut game = game(&format!("[PlyCount \"4\"]\n[Result \"0-1\"]\n{mate}"));
+    game.edit().unwrap().rewind().truncate();
+    assert_eq!((game.tag("PlyCount"), game.tag("Result")), (Some("0"), Some("*")));
+}
+
+#[test]
+fn notes_stay_with_their_moves_when_lines_change_places() {
+    let pgn = "{game} 1. e4 ({why not} 1. d4 {solid}) {[%clk 0:01:00]} 1... e5 * {end}";
+    let promoted = "{game} 1. {why not} d4 {solid} (1. e4 {[%clk 0:01:00]} 1... e5) * {end}";
+    assert_eq!(edited(pgn, "d4", |editor| _ = editor.promote()), promoted);
+    assert_eq!(edited(pgn, "e4", |editor| _ = editor.remove_clock()), pgn.replace(" {[%clk 0:01:00]}", ""));
+}
+
+#[test]
+fn a_mark_of_an_unknown_colour_is_kept() {
+    let arrow = Arrow::new(MarkColor::Green, "e2".parse().unwrap(), "e4".parse().unwrap());
+    let pgn = "{see [%cal Oa1a2,Ge2e4] here} 1. e4 *";
+    assert_eq!(edited(pgn, "", |editor| _ = editor.arrow(arrow)), pgn);
+    assert_eq!(edited(pgn, "", |editor| assert!(editor.remove_arrow(arrow))), "{see [%cal Oa1a2] here} 1. e4 *");
+}
+
+#[test]
+fn a_line_is_not_promoted_past_the_limit_of_nesting() {
+    let mut game = game("1. Nf3 (1. e4) *");
+    let mut editor = game.edit().unwrap();
+    for text in "Nf6 back Nc6 Nc3 back Ng1 Nb8 Nf3".split(' ').cycle() {
+        if text == "back" {
+            editor.back();
+        } else if editor.play(text).is_err() {
+            break;
+        }
+    }
+    let before = editor.game().to_string();
+    editor.rewind().play("e4").unwrap();
+    assert_eq!(editor.promote().unwrap_err().code(), Code::TooDeep);
+    assert_eq!(editor.promote_to_main().unwrap_err().code(), Code::TooDeep);
+    assert_eq!((editor.node().unwrap().san().to_string(), editor.game().to_string()), ("e4".into(), before));
+}
+
+/// Every move as the moves that lead to it, and every note with the move that it is about; sorted.
+fn contents(game: &Game) -> Vec<(String, String)> {
+    fn add(line: &Line, mut route: String, all: &mut Vec<(String, String)>) {
+        let mut opening = line.comments();
+        for node in line.nodes() {
+            node.variations().iter().for_each(|variation| add(variation, route.clone(), all));
+            route += &format!("{} ", node.san());
+            let after = node.variations().iter().flat_map(Line::comments_after);
+            let comments = std::mem::take(&mut opening).iter();
+            let comments = comments.chain(node.comments_before()).chain(node.comments()).chain(after);
+            let notes = comments.map(|comment| format!("{{{comment}}}")).chain(node.nags().iter().map(Nag::to_string));
+            all.extend(notes.chain([String::new()]).map(|note| (route.clone(), note)));
+        }
+    }
+    let mut main_line = game.movetext().line().clone();
+    let outer = [std::mem::take(main_line.comments_mut()), std::mem::take(main_line.comments_after_mut())].concat();
+    let mut all: Vec<_> = outer.iter().map(|comment| (String::new(), format!("{{{comment}}}"))).collect();
+    add(&main_line, String::new(), &mut all);
+    all.sort();
+    all
+}
+
+/// What `all` has beyond `part`, which must hold nothing else.
+fn beyond(mut all: Vec<(String, String)>, part: &[(String, String)]) -> Vec<(String, String)> {
+    for item in part {
+        all.remove(all.iter().position(|other| other == item).unwrap_or_else(|| panic!("{item:?} is invented")));
+    }
+    all
+}
+
+#[test]
+fn each_edit_changes_what_it_names_and_nothing_else() {
+    for mut rng in cases(150) {
+        let mut game: Game = random(&mut rng);
+        let mut editor = game.edit().unwrap();
+        for _ in 0..8 {
+            let steps = editor.game().walk().count();
+            assert!(!editor.go_to_step(steps));
+            let Some(index) = rng.choice(0..steps) else { break };
+            assert!(editor.go_to_step(index));
+            let step = editor.game().walk().nth(index).unwrap();
+            assert!(std::ptr::eq(step.node(), editor.node().unwrap()) && step.after() == editor.position());
+            let (san, ply, position) = (step.node().san(), step.ply(), step.after().clone());
+            let (before, action) = (contents(editor.game()), rng.u8(..9));
+            let comment: Option<Comment> = rng.choice(editor.comments().cloned().collect::<Vec<_>>());
+            let nag = editor.node().unwrap().nags().first().copied().unwrap_or(Nag::GOOD);
+            let has_changed = match action {
+                0 => editor.promote().unwrap(),
+                1 => editor.demote().unwrap(),
+                2 => editor.promote_to_main().unwrap(),
+                3 => editor.back() && editor.play_san(san).is_err(),
+                4 => editor.add_variation([editor.node().unwrap().san().to_string()]).unwrap().back(),
+                5 => editor.delete_move(),
+                6 => editor.delete_variation(),
+                7 => comment.clone().is_some_and(|comment| editor.remove_comment(comment)),
+                _ => editor.remove_nag(nag),
+            };
+            let after = contents(editor.game());
+            if action == 4 {
+                assert_eq!(beyond(after, &before).len(), 1);
+                continue;
+            }
+            let lost = beyond(before, &after);
+            assert_eq!(lost.is_empty(), action < 4 || !has_changed, "edit {action} of {}", editor.game());
+            match action {
+                0..=4 => assert_eq!((editor.position(), editor.node().unwrap().san()), (&position, san)),
+                5 | 6 => assert!(lost.iter().all(|(route, _)| route.starts_with(&lost[0].0))),
+                7 => assert!(lost.iter().map(|(_, note)| note.clone()).eq(comment.map(|text| format!("{{{text}}}")))),
+                _ => assert!(lost.iter().all(|item| *item == (lost[0].0.clone(), nag.to_string()))),
+            }
+            if action == 2 {
+                assert_eq!(editor.game().main_line().nth(ply - 1).unwrap().after(), &position);
+            } else if action == 5 {
+                assert_eq!(lost[0].0.split_whitespace().count(), ply);
+            }
+        }
+        crate::properties::survives_writing(&game, &Default::default());
     }
 }

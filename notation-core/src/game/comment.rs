@@ -16,6 +16,10 @@ fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r' | '\x1a' | '\u{feff}')
 }
 
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
 impl Comment {
     /// A comment with this text, tidied as described above.
     #[inline]
@@ -51,6 +55,32 @@ impl Comment {
     pub fn commands(&self) -> impl Iterator<Item = Command<'_>> {
         find_commands(self.0.as_bytes(), 0..self.0.len())
             .map(|found| Command { name: &self.0[found.name], value: &self.0[found.value] })
+    }
+
+    /// The items of the commands with this name that are lists, as `[%cal]` is.
+    pub(crate) fn marks(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.commands().filter(move |command| command.name == name).flat_map(|command| items(command.value))
+    }
+
+    /// Lets each such list be changed, and removes one that is left empty. Says whether any was changed.
+    pub(super) fn change_marks(&mut self, name: &str, mut change: impl FnMut(&mut Vec<String>)) -> bool {
+        let (mut text, mut copied) = (String::new(), 0);
+        for found in
+            find_commands(self.0.as_bytes(), 0..self.0.len()).filter(|found| self.0[found.name.clone()] == *name)
+        {
+            let old: Vec<String> = items(&self.0[found.value]).map(Into::into).collect();
+            let mut marks = old.clone();
+            change(&mut marks);
+            if marks != old {
+                text += &self.0[copied..found.whole.start];
+                text += &if marks.is_empty() { " ".into() } else { format!("[%{name} {}]", marks.join(",")) };
+                copied = found.whole.end;
+            }
+        }
+        if copied > 0 {
+            *self = Comment::new(&(text + &self.0[copied..]));
+        }
+        copied > 0
     }
 
     /// The same comment without the commands that `remove` picks.

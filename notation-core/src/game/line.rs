@@ -5,6 +5,7 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::Comment;
+use super::strip::{CLOCK_COMMANDS, remove_commands};
 use crate::chess::San;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::DEPTH_CEILING;
@@ -101,7 +102,7 @@ impl Line {
     }
 
     /// How deep variations are nested in it.
-    fn depth(&self) -> usize {
+    pub(super) fn depth(&self) -> usize {
         let mut deepest = 0;
         for variation in self.nodes.iter().flat_map(Node::variations) {
             deepest = deepest.max(variation.depth() + 1);
@@ -251,7 +252,8 @@ impl Node {
 
     /// Sets `[%clk]`.
     pub fn set_clock(&mut self, clock: Clock) {
-        self.set_command("clk", clock);
+        self.retain_comments(|comment| remove_commands(comment, &CLOCK_COMMANDS));
+        self.add_command("clk", clock);
     }
 
     /// Sets `[%emt]`.
@@ -270,9 +272,21 @@ impl Node {
         comments.flat_map(Comment::commands).filter(move |command| command.name == name).map(|command| command.value)
     }
 
-    /// The command joins a comment that holds only commands, or else gets one of its own.
+    /// Keeps, of the comments after the move and after its variations, those that pass the test.
+    pub(super) fn retain_comments(&mut self, mut keep: impl FnMut(&mut Comment) -> bool) {
+        self.comments.retain(&mut keep);
+        for variation in self.extras.iter_mut().flat_map(|extras| &mut extras.variations) {
+            variation.comments_after.retain_mut(&mut keep);
+        }
+    }
+
     fn set_command(&mut self, name: &str, value: impl fmt::Display) {
-        self.comments.retain(|comment| super::strip::remove_commands(comment, &[name]));
+        self.retain_comments(|comment| remove_commands(comment, &[name]));
+        self.add_command(name, value);
+    }
+
+    /// The command joins a comment that holds only commands, or else gets one of its own.
+    pub(super) fn add_command(&mut self, name: &str, value: impl fmt::Display) {
         let only_commands = |comment: &&mut Comment| comment.without_commands(|_| true).as_str().is_empty();
         match self.comments.first_mut().filter(only_commands) {
             Some(comment) => *comment = format!("{comment} [%{name} {value}]").into(),

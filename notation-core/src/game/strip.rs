@@ -16,6 +16,9 @@ pub enum Strip {
     Evals,
 }
 
+/// The commands that give a clock's reading.
+pub(super) const CLOCK_COMMANDS: [&str; 2] = ["clk", "clkc"];
+
 impl Game {
     /// Removes one kind of annotation from the whole game.
     pub fn strip(&mut self, kind: Strip) {

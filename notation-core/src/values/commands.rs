@@ -1,5 +1,7 @@
 //! The commands that programs embed in comments, such as `[%clk 0:05:00]`.
 
+use std::fmt;
+
 use crate::chess::Square;
 use crate::text::Span;
 
@@ -97,6 +99,15 @@ impl<'a> Command<'a> {
 }
 
 impl MarkColor {
+    fn letter(self) -> char {
+        match self {
+            MarkColor::Green => 'G',
+            MarkColor::Red => 'R',
+            MarkColor::Yellow => 'Y',
+            MarkColor::Blue => 'B',
+        }
+    }
+
     fn strip(mark: &str) -> Option<(MarkColor, &[u8])> {
         Some(match mark.trim().as_bytes() {
             [b'G', rest @ ..] => (MarkColor::Green, rest),
@@ -155,5 +166,19 @@ impl Highlight {
     /// The marked square.
     pub const fn square(self) -> Square {
         self.square
+    }
+}
+
+impl fmt::Display for Arrow {
+    /// As `[%cal]` has it: `Ge2e4`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}{}", self.color.letter(), self.from, self.to)
+    }
+}
+
+impl fmt::Display for Highlight {
+    /// As `[%csl]` has it: `Rd5`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.color.letter(), self.square)
     }
 }
