@@ -223,3 +223,9 @@ pub fn san_is_sound(text: &str, position: &Position) {
         assert!(played.is_null() || position.legal_moves().contains(&played), "{san} in {position}");
     }
 }
+
+/// A line of EPD that is accepted prints as one that reads the same.
+pub fn epd_is_sound(line: &str) {
+    let Ok(epd) = line.parse::<notation_core::Epd>() else { return };
+    assert_eq!(epd.to_string().parse::<notation_core::Epd>().unwrap(), epd, "{line:?}");
+}

@@ -1,0 +1,266 @@
+//! Extended Position Description: a position and its operations, on one line.
+
+pub(crate) mod scan;
+
+use std::fmt;
+use std::str::FromStr;
+
+use self::scan::{LineSpans, Malformed, is_opcode, is_padding, names_position, takes_text};
+use crate::chess::{EnPassant, MoveError, Position, San};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::text::{is_unknown, quoted};
+
+/// The operations whose operands are moves.
+pub(crate) const MOVE_OPCODES: [&str; 5] = ["am", "bm", "pm", "pv", "sm"];
+
+/// A position with its operations, such as the best move and an id. It parses from and prints as a line of EPD.
+///
+/// Reading takes a FEN too, and what real test suites have: counters before the operations, missing or extra
+/// semicolons, unquoted strings, and moves in UCI or with a loose `+`. Printing gives the standard's form, with the
+/// operations in their order.
+///
+/// ```
+/// let mut epd: notation_core::Epd = "6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 30 ; bm a1a8 id drill.1".parse()?;
+/// assert_eq!(epd.get("id"), Some("drill.1"));
+/// epd.set("dm", "1")?;
+/// assert_eq!(epd.to_string(), r#"6k1/5ppp/8/8/8/8/8/R3K3 w Q - bm Ra8#; id "drill.1"; fmvn 30; dm 1;"#);
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Epd {
+    position: Position,
+    operations: Vec<Operation>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Operation {
+    opcode: String,
+    value: String,
+    is_quoted: bool,
+}
+
+/// The moves of an operation, in canonical SAN. Those of `pv` follow one another.
+pub(crate) fn read_moves(position: &Position, opcode: &str, value: &str) -> Result<Vec<San>, MoveError> {
+    let words = value.split([' ', '\t', ',']).map(|word| word.trim_end_matches(['+', '#', '!', '?']));
+    let mut current = position.clone();
+    let play = |word| {
+        if opcode != "pv" {
+            current.clone_from(position);
+        }
+        Ok(current.play_canonical(San::from_text(word)?)?.1)
+    };
+    words.filter(|word| !word.is_empty()).map(play).collect()
+}
+
+impl Epd {
+    /// A position, with only the operations that it takes to read it back: `hmvc` and `fmvn` unless they are
+    /// 0 and 1, and `variant` unless the position shows it.
+    ///
+    /// ```
+    /// let epd = notation_core::Epd::new(&"4k3/8/8/8/8/8/8/4K3 b - - 0 40".parse()?);
+    /// assert_eq!(epd.to_string(), "4k3/8/8/8/8/8/8/4K3 b - - fmvn 40;");
+    /// # Ok::<(), notation_core::FenError>(())
+    /// ```
+    pub fn new(position: &Position) -> Epd {
+        let mut epd = Epd { position: position.clone(), operations: Vec::new() };
+        let shows_chess960 = || Position::from_fen(&position.to_string()).is_ok_and(|(read, _)| read.is_chess960());
+        if position.is_chess960() && !shows_chess960() {
+            epd.push("variant", "Chess960".into(), true);
+        }
+        epd.add_counters();
+        epd
+    }
+
+    /// The position, with the counters of `hmvc` and `fmvn`.
+    ///
+    /// ```
+    /// let epd: notation_core::Epd = "4k3/8/8/8/8/8/8/4K3 w - - hmvc 7;".parse()?;
+    /// assert_eq!(epd.position().halfmove_clock(), 7);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The opcodes and their values, in order.
+    ///
+    /// ```
+    /// let epd: notation_core::Epd = "4k3/8/8/8/8/8/8/4K3 w - - ;D1 5 ;D2 25".parse()?;
+    /// assert!(epd.operations().eq([("D1", "5"), ("D2", "25")]));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn operations(&self) -> impl ExactSizeIterator<Item = (&str, &str)> + DoubleEndedIterator {
+        self.operations.iter().map(|operation| (operation.opcode.as_str(), operation.value.as_str()))
+    }
+
+    /// An operation's value: its string without the quotes, or else all its operands. Of repeated ones the last counts.
+    ///
+    /// ```
+    /// let epd: notation_core::Epd = r#"4k3/8/8/8/8/8/8/4K3 w - - c0 "a draw; of course"; noop;"#.parse()?;
+    /// assert_eq!([epd.get("c0"), epd.get("noop"), epd.get("id")], [Some("a draw; of course"), Some(""), None]);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn get(&self, opcode: &str) -> Option<&str> {
+        self.operations().rfind(|&(other, _)| other == opcode).map(|(_, value)| value)
+    }
+
+    /// An operation's moves in canonical SAN, or none if it is missing. Those of `pv` follow one another; those
+    /// of `bm`, `am` and any other are all moves of this position. It is an error if one is illegal.
+    ///
+    /// ```
+    /// let epd: notation_core::Epd = "4k3/8/8/8/8/8/8/R3K3 w - - bm a1a8 Kd2; am Kd3;".parse()?;
+    /// assert_eq!(epd.moves("bm")?, ["Ra8+".parse()?, "Kd2".parse()?]);
+    /// assert!(epd.moves("am").is_err());
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn moves(&self, opcode: &str) -> Result<Vec<San>, MoveError> {
+        read_moves(&self.position, opcode, self.get(opcode).unwrap_or_default())
+    }
+
+    /// Sets an operation, in its old place if it has one. A line break in the value becomes a space.
+    ///
+    /// It is an error if the opcode is not a letter followed by letters, digits and underscores, if a move of
+    /// `am`, `bm`, `pm`, `pv` or `sm` is illegal, or if the position does not allow an `hmvc`, `fmvn` or `variant`.
+    ///
+    /// ```
+    /// let mut epd = notation_core::Epd::new(&notation_core::Position::new());
+    /// epd.set("pv", "e2e4 e7e5")?;
+    /// epd.set("c0", "the \"open\" game")?;
+    /// assert!(epd.to_string().ends_with(r#" pv e4 e5; c0 "the \"open\" game";"#));
+    /// assert!(epd.set("bm", "e5").is_err());
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn set(&mut self, opcode: &str, value: &str) -> Result<(), Diagnostic> {
+        if !is_opcode(opcode.as_bytes()) || names_position(opcode.as_bytes()) {
+            let message = format!("{} cannot be an opcode", quoted(opcode));
+            return Err(Diagnostic::new(Code::BadOperation, message)
+                .with_hint("use a letter, then letters, digits and underscores"));
+        }
+        let value = value.replace("\r\n", " ").replace(['\n', '\r'], " ");
+        if MOVE_OPCODES.contains(&opcode) {
+            read_moves(&self.position, opcode, &value)?;
+        }
+        let is_number = |word: &str| word.contains(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok();
+        let is_quoted = takes_text(opcode.as_bytes()) || !value.is_empty() && !value.split(' ').all(is_number);
+        let mut operation = Operation { opcode: opcode.into(), value, is_quoted };
+        operation.respell_moves(&self.position);
+        self.change(opcode, Some(operation))
+    }
+
+    /// Removes an operation and gives its value. It is an error to remove a `variant` that the position needs.
+    ///
+    /// ```
+    /// let mut epd: notation_core::Epd = "4k3/8/8/8/8/8/8/4K3 w - - fmvn 40;".parse()?;
+    /// assert_eq!(epd.remove("fmvn")?.as_deref(), Some("40"));
+    /// assert_eq!(epd.position().fullmove_number(), 1);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn remove(&mut self, opcode: &str) -> Result<Option<String>, Diagnostic> {
+        let value = self.get(opcode).map(str::to_owned);
+        self.change(opcode, None).map(|()| value)
+    }
+
+    fn change(&mut self, opcode: &str, new: Option<Operation>) -> Result<(), Diagnostic> {
+        let replace = |operations: &mut Vec<Operation>| {
+            let place = operations.iter().take_while(|operation| operation.opcode != opcode).count();
+            operations.retain(|operation| operation.opcode != opcode);
+            operations.splice(place..place, new);
+        };
+        if matches!(opcode, "hmvc" | "fmvn") || opcode.eq_ignore_ascii_case("variant") {
+            let mut changed = self.clone();
+            replace(&mut changed.operations);
+            *self = changed.to_string().parse()?;
+        } else {
+            replace(&mut self.operations);
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, opcode: &str, value: String, is_quoted: bool) {
+        self.operations.push(Operation { opcode: opcode.into(), value, is_quoted });
+    }
+
+    fn add_counters(&mut self) {
+        let position = &self.position;
+        for (opcode, count, usual) in [("hmvc", position.halfmove_clock(), 0), ("fmvn", position.fullmove_number(), 1)]
+        {
+            if count != usual && self.get(opcode).is_none_or(str::is_empty) {
+                self.push(opcode, count.to_string(), false);
+            }
+        }
+    }
+
+    /// The operations of a line that has been scanned, and whose position has been read.
+    pub(crate) fn from_spans(position: Position, line: &str, spans: &LineSpans) -> Epd {
+        let mut epd = Epd { position, operations: Vec::with_capacity(spans.operations.len()) };
+        for span in &spans.operations {
+            let opcode = line[span.opcode.clone()].to_owned();
+            let value = String::from_utf8_lossy(&span.unescaped(line.as_bytes())).into_owned();
+            let is_quoted = span.is_quoted || takes_text(opcode.as_bytes()) && !value.is_empty();
+            let mut operation = Operation { opcode, value, is_quoted };
+            operation.respell_moves(&epd.position);
+            epd.operations.push(operation);
+        }
+        epd.add_counters();
+        epd
+    }
+}
+
+impl Operation {
+    /// Moves stay as they are written if one is illegal, or has a `!` or `?` that SAN would lose.
+    fn respell_moves(&mut self, position: &Position) {
+        if MOVE_OPCODES.contains(&self.opcode.as_str())
+            && !self.value.contains(['!', '?'])
+            && let Ok(moves) = read_moves(position, &self.opcode, &self.value)
+        {
+            (self.value, self.is_quoted) = (moves.iter().map(San::to_string).collect::<Vec<_>>().join(" "), false);
+        }
+    }
+}
+
+impl FromStr for Epd {
+    type Err = Diagnostic;
+
+    /// Reads one line. Its position is read as a FEN tag is, and what has to be repaired is not reported.
+    fn from_str(line: &str) -> Result<Epd, Diagnostic> {
+        let line =
+            line.trim_matches(|c| matches!(c, '\n' | '\r' | '\u{feff}') || u8::try_from(c).is_ok_and(is_padding));
+        if line.contains(['\n', '\r']) {
+            return Err(Diagnostic::new(Code::GameCount, "the text has more than one line"));
+        }
+        let (mut spans, mut fen) = (LineSpans::default(), Vec::new());
+        let scanned = spans.scan(line.as_bytes());
+        spans.append_fen(line.as_bytes(), &mut fen);
+        let fen = String::from_utf8_lossy(&fen);
+        let variant = spans.operations.iter().rfind(|span| line[span.opcode.clone()].eq_ignore_ascii_case("variant"));
+        let position = match variant.map(|span| &line[span.value.clone()]) {
+            Some(name) if !is_unknown(&fen) => {
+                let unplayed =
+                    || Diagnostic::new(Code::UnsupportedVariant, format!("variant {} is not played", quoted(name)));
+                Position::from_tags(Some(name), Some(&fen))?.ok_or_else(unplayed)?.0
+            }
+            _ => Position::from_fen(&fen)?.0,
+        };
+        scanned.map_err(|malformed| {
+            Diagnostic::new(Code::BadOperation, malformed.describe(line)).with_hint(Malformed::HINT)
+        })?;
+        Ok(Epd::from_spans(position, line, &spans))
+    }
+}
+
+impl fmt::Display for Epd {
+    /// One line, with no line break.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (fen, mut spans) = (self.position.to_fen(EnPassant::Always), LineSpans::default());
+        spans.scan(fen.as_bytes()).map_err(|_| fmt::Error)?;
+        spans.around_counters(&fen).into_iter().try_for_each(|fields| f.write_str(fields))?;
+        self.operations.iter().try_for_each(|Operation { opcode, value, is_quoted }| match is_quoted {
+            true => write!(f, " {opcode} \"{}\";", value.replace('\\', "\\\\").replace('"', "\\\"")),
+            false if value.is_empty() => write!(f, " {opcode};"),
+            false => write!(f, " {opcode} {value};"),
+        })
+    }
+}
+
+crate::text::debug_as_display!(Epd);

@@ -1,0 +1,217 @@
+//! Finds the parts of a FEN or EPD line, in any encoding that extends ASCII.
+
+use std::borrow::Cow;
+
+use crate::text::{Span, quoted};
+
+/// The standard's opcodes other than `c0` to `c9` and `v0` to `v9`.
+const OPCODES: &str = "acd acn acs am bm ce dm draw_accept draw_claim draw_offer draw_reject eco fmvn hmvc id nic noop pm pv rc \
+    resign sm tcgs tcri tcsi";
+
+/// Old programs pad lines with NUL, and end files with Ctrl-Z.
+#[inline]
+pub(crate) fn is_padding(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | 0x1a | 0)
+}
+
+/// Whether this opens as a board does, with a rank and three slashes. No game of PGN opens so.
+#[inline]
+pub(crate) fn opens_with_board(line: &[u8]) -> bool {
+    let mut slashes = 0;
+    for (index, &byte) in line.iter().enumerate() {
+        match byte {
+            b'/' if slashes == 2 => return true,
+            b'/' if index > 0 => slashes += 1,
+            b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'~' => {}
+            _ => break,
+        }
+    }
+    false
+}
+
+/// Whether an operation's operand is a string, by the standard.
+pub(super) fn takes_text(opcode: &[u8]) -> bool {
+    matches!(opcode, b"id" | b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9'])
+}
+
+pub(super) fn is_opcode(word: &[u8]) -> bool {
+    word.first().is_some_and(u8::is_ascii_alphabetic)
+        && word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// As a tag, such an operation would hide the position.
+pub(super) fn names_position(opcode: &[u8]) -> bool {
+    opcode.eq_ignore_ascii_case(b"fen") || opcode.eq_ignore_ascii_case(b"setup")
+}
+
+/// Text that is no operation, and why.
+pub(crate) struct Malformed {
+    pub span: Span,
+    reason: &'static str,
+}
+
+impl Malformed {
+    pub const HINT: &str = "after the position, write operations like bm Nf3; id \"first\";";
+
+    pub fn describe(&self, line: &str) -> String {
+        format!("{} {}", quoted(&line[self.span.clone()]), self.reason)
+    }
+}
+
+/// Where an operation lies in its line.
+#[derive(Clone)]
+pub(crate) struct OperationSpan {
+    pub opcode: Span,
+    /// The inside of the quotes if there is one operand and it has them; else all operands as written.
+    pub value: Span,
+    pub is_quoted: bool,
+}
+
+impl OperationSpan {
+    /// The value with `\"` and `\\` undone.
+    pub fn unescaped<'a>(&self, line: &'a [u8]) -> Cow<'a, [u8]> {
+        let written = &line[self.value.clone()];
+        if !self.is_quoted || !written.contains(&b'\\') {
+            return written.into();
+        }
+        let mut bytes = written.iter().copied().peekable();
+        let mut next = || {
+            bytes.next().map(|byte| bytes.next_if(|next| byte == b'\\' && matches!(next, b'"' | b'\\')).unwrap_or(byte))
+        };
+        std::iter::from_fn(&mut next).collect()
+    }
+}
+
+/// Where the parts of a line lie. Reuse one, and scanning allocates nothing.
+#[derive(Default)]
+pub(crate) struct LineSpans {
+    /// The end of the position's last field.
+    pub position_end: usize,
+    /// Where the move counters stand or would stand; `None` if an earlier field is missing.
+    counters: Option<[Span; 2]>,
+    pub operations: Vec<OperationSpan>,
+}
+
+impl LineSpans {
+    /// `line = position { ";" | operation }`
+    #[inline]
+    pub fn scan(&mut self, line: &[u8]) -> Result<(), Malformed> {
+        self.operations.clear();
+        self.position(line);
+        let mut next = self.position_end;
+        while let Some(gap) = line[next..].iter().position(|&byte| !is_padding(byte) && byte != b';') {
+            next = self.operation(line, next + gap)?;
+        }
+        Ok(())
+    }
+
+    /// `position = board side castling en-passant [ checks ] [ number [ number ] ] [ checks ]`
+    #[inline]
+    fn position(&mut self, line: &[u8]) {
+        let mut end = memchr::memchr3(b' ', b'\t', b';', line).unwrap_or(line.len());
+        let mut take = |fits: fn(&[u8]) -> bool| {
+            let word = word_after(line, end);
+            if word.is_empty() || !fits(&line[word.clone()]) {
+                return end..end;
+            }
+            end = word.end;
+            word
+        };
+        let has_fields = (0..3).all(|_| !take(|_| true).is_empty());
+        // Three-check has the checks that are left before the counters, or those given after them.
+        take(|word| matches!(word, [b'0'..=b'9', b'+', b'0'..=b'9']));
+        let counters = [(); 2].map(|()| take(|word| word.iter().all(u8::is_ascii_digit)));
+        take(|word| matches!(word, [b'+', b'0'..=b'9', b'+', b'0'..=b'9']));
+        (self.position_end, self.counters) = (end, has_fields.then_some(counters));
+    }
+
+    /// `operation = opcode { string | word }`. Gives its end.
+    fn operation(&mut self, line: &[u8], start: usize) -> Result<usize, Malformed> {
+        let word = word_after(line, start);
+        let opcode =
+            start..line[word.clone()].iter().position(|&byte| byte == b'"').map_or(word.end, |len| start + len);
+        let name = &line[opcode.clone()];
+        if !is_opcode(name) {
+            return Err(Malformed { span: word, reason: "is no operation" });
+        }
+        if names_position(name) {
+            return Err(Malformed { span: word, reason: "cannot be an opcode, since it names the position" });
+        }
+        let (mut value, mut operands, mut is_quoted) = (opcode.end..opcode.end, 0, false);
+        loop {
+            let word = word_after(line, value.end);
+            // An unquoted comment is prose, in which "am" is no opcode.
+            let may_end = operands > 0 && (is_quoted || name == b"id" || !takes_text(name));
+            if word.is_empty() || may_end && opens_operation(line, word.clone()) {
+                break;
+            }
+            is_quoted = line[word.start] == b'"';
+            let end = if is_quoted { string_end(line, word.start)? } else { word.end };
+            (value, operands) = (if operands == 0 { word.start } else { value.start }..end, operands + 1);
+        }
+        let (end, is_quoted) = (value.end, is_quoted && operands == 1);
+        let value = if is_quoted { value.start + 1..value.end - 1 } else { value };
+        self.operations.push(OperationSpan { opcode, value, is_quoted });
+        Ok(end)
+    }
+
+    /// Whether the text up to `position_end` is all that [`LineSpans::append_fen`] would give.
+    #[inline]
+    pub fn has_whole_fen(&self, line: &[u8]) -> bool {
+        self.counters.as_ref().is_none_or(|[_, fullmoves]| !fullmoves.is_empty())
+            && self.counter_operations(line) == [None; 2]
+    }
+
+    #[inline]
+    fn counter_operations<'a>(&self, line: &'a [u8]) -> [Option<&'a [u8]>; 2] {
+        let named = |name: &[u8]| self.operations.iter().rfind(|operation| &line[operation.opcode.clone()] == name);
+        [b"hmvc", b"fmvn"].map(|name| named(name).map(|operation| &line[operation.value.clone()]))
+    }
+
+    /// Appends the FEN, with the counters of `hmvc` and `fmvn`, else those after the position, else `0 1`.
+    pub fn append_fen(&self, line: &[u8], out: &mut Vec<u8>) {
+        let Some(counters) = &self.counters else { return out.extend_from_slice(&line[..self.position_end]) };
+        out.extend_from_slice(line[..counters[0].start].trim_ascii_end());
+        for ((given, written), usual) in self.counter_operations(line).into_iter().zip(counters).zip([b"0", b"1"]) {
+            let written = &line[written.clone()];
+            out.push(b' ');
+            out.extend_from_slice(
+                [given.unwrap_or_default(), written].into_iter().find(|text| !text.is_empty()).unwrap_or(usual),
+            );
+        }
+        out.extend_from_slice(&line[counters[1].end..self.position_end]);
+    }
+
+    /// The line without its counters, before and after them.
+    pub(super) fn around_counters<'a>(&self, line: &'a str) -> [&'a str; 2] {
+        let [first, last] = self.counters.clone().unwrap_or([line.len()..line.len(), line.len()..line.len()]);
+        [line[..first.start].trim_end(), &line[last.end..]]
+    }
+}
+
+/// The next word, which is empty at a `;` and at the end of the line.
+#[inline]
+fn word_after(line: &[u8], index: usize) -> Span {
+    let start = index + line[index..].iter().take_while(|&&byte| is_padding(byte)).count();
+    start..start + line[start..].iter().take_while(|&&byte| !is_padding(byte) && byte != b';').count()
+}
+
+/// Whether a semicolon is missing before this word. `c4` is also a move, so it needs its string.
+fn opens_operation(line: &[u8], word: Span) -> bool {
+    match &line[word.clone()] {
+        [b'c' | b'v', b'0'..=b'9'] => line.get(word_after(line, word.end).start) == Some(&b'"'),
+        text @ [b'a'..=b'z', b'a'..=b'z', ..] => OPCODES.split(' ').any(|opcode| opcode.as_bytes() == text),
+        _ => false,
+    }
+}
+
+fn string_end(line: &[u8], open: usize) -> Result<usize, Malformed> {
+    let mut index = open + 1;
+    while let Some(distance) = line.get(index..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
+        if line[index + distance] == b'"' {
+            return Ok(index + distance + 1);
+        }
+        index += distance + 2;
+    }
+    Err(Malformed { span: open..line.len(), reason: "has no closing quote" })
+}
