@@ -13,6 +13,7 @@ pages! {
     readme "../README.md"
     collections "../docs/collections.md"
     cookbook "../docs/cookbook.md"
+    editing "../docs/editing.md"
     input "../docs/input.md"
     serde "../docs/serde.md"
     writing "../docs/writing.md"

@@ -108,6 +108,8 @@ codes! {
     DamagedFrame = "damaged-frame",
     /// A zip archive holds packed files, which may have games and are not read.
     UnreadMember = "unread-member",
+    /// What follows the position on a line of EPD is not an operation.
+    BadOperation = "bad-operation",
 }
 
 impl fmt::Display for Code {

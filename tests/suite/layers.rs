@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// The order of the architecture page.
-const LAYERS: &str = "text code diagnostic simd chess values encoding shard syntax split copier options game record \
+const LAYERS: &str = "text code diagnostic simd chess epd values encoding shard syntax split copier options game record \
     main_line lint input digest search collection diagram arbitrary bridge";
 
 fn source_of(path: &Path) -> String {

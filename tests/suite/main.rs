@@ -3,6 +3,7 @@
 mod allocator;
 mod collections;
 mod compressed;
+mod epd;
 mod fen;
 mod format;
 mod invariants;
