@@ -22,7 +22,8 @@ ENTRY = re.compile(r"^ {2,6}([-<\[]\S*(?: \S+)*)(.*(?:\n(?: {7,}.*)?$)*)", re.MU
 def facts(binary: Path) -> set[str]:
     def run(arguments: str) -> str:
         command = [str(binary), *arguments.split()]
-        return subprocess.run(command, input="1. e4 *\n", capture_output=True, encoding="utf-8").stdout
+        # What is refused prints nothing, and so is missing from the facts.
+        return subprocess.run(command, check=False, input="1. e4 *\n", capture_output=True, encoding="utf-8").stdout
 
     found = {f"notation {alias}" for alias in ALIASES if run(f"{alias} --help")}
     commands = re.findall(r"^  (\w+)", run("-h").partition("Commands:")[2].partition("\n\n")[0], re.MULTILINE)

@@ -63,6 +63,10 @@ impl GameFields {
         self.movetext = Some(movetext);
     }
 
+    pub fn set_clocks(&mut self, clocks: Vec<Option<Clock>>) {
+        self.clocks = clocks;
+    }
+
     pub fn set_movetext(&mut self, text: &str) -> Result<(), Diagnostic> {
         self.movetext = (!text.trim().is_empty()).then(|| text.parse()).transpose()?;
         Ok(())

@@ -21,7 +21,7 @@ pub(super) fn add_field(
         Some(Computed::Movetext) => add_movetext(game, value()?),
         Some(Computed::Moves) => add_list(game, ListField::Moves, value()?),
         Some(Computed::UciMoves) => add_list(game, ListField::UciMoves, value()?),
-        Some(Computed::Clocks) => add_list(game, ListField::Clocks, value()?),
+        Some(Computed::Clocks) => add_clocks(game, value()?),
         Some(Computed::Evals) => add_list(game, ListField::Evals, value()?),
         Some(Computed::Plies | Computed::Fens | Computed::FinalFen) => Ok(()),
     };
@@ -69,6 +69,21 @@ fn add_movetext(game: &mut GameFields, value: Value) -> SerdeResult<()> {
     match value {
         Value::Tree(tree) => game.set_tree(*tree),
         text => game.set_movetext(&text.into_text()?.unwrap_or_default()).map_err(unplaced)?,
+    }
+    Ok(())
+}
+
+/// Spares a list of `Clock`s being printed and parsed.
+fn add_clocks(game: &mut GameFields, value: Value) -> SerdeResult<()> {
+    let as_clock = |item: &Value| match *item {
+        Value::Clock(clock) => Some(Some(clock)),
+        Value::Nothing => Some(None),
+        _ => None,
+    };
+    let clocks = if let Value::List(items) = &value { items.iter().map(as_clock).collect() } else { None };
+    match clocks {
+        Some(clocks) => game.set_clocks(clocks),
+        None => add_list(game, ListField::Clocks, value)?,
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The value of one field, reduced to the few shapes that PGN has a use for.
 
 use notation_core::__bridge::{GAME, MOVETEXT, capture, clock_being_serialized};
-use notation_core::{Code, Movetext, Tags};
+use notation_core::{Clock, Code, Movetext, Tags};
 use serde::ser::{Impossible, Serialize, SerializeMap, SerializeSeq, SerializeTuple, SerializeTupleStruct, Serializer};
 
 use crate::error::{SerdeError, SerdeResult};
@@ -9,6 +9,7 @@ use crate::error::{SerdeError, SerdeResult};
 pub(crate) enum Value {
     Nothing,
     Text(String),
+    Clock(Clock),
     List(Vec<Value>),
     Tree(Box<Movetext>),
 }
@@ -22,6 +23,7 @@ impl Value {
         match self {
             Value::Nothing => Ok(None),
             Value::Text(text) => Ok(Some(text)),
+            Value::Clock(clock) => Ok(Some(clock.to_string())),
             Value::List(_) => Err(unsupported("a list or a map")),
             Value::Tree(_) => Err(unsupported("a tree of moves")),
         }
@@ -81,7 +83,7 @@ impl Serializer for ValueSerializer {
 
     fn serialize_f64(self, value: f64) -> SerdeResult<Value> {
         match clock_being_serialized() {
-            Some(clock) => Ok(Value::Text(clock.to_string())),
+            Some(clock) => Ok(Value::Clock(clock)),
             None => finite(value.to_string(), value.is_finite()),
         }
     }
