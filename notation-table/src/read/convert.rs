@@ -5,9 +5,9 @@ use std::{fmt, vec};
 
 use notation_core::{Diagnostic, Game, Severity, WriteOptions};
 
-use super::pool::Pool;
 use super::row::{RawRow, Remarks, in_input};
 use super::{delimited, json};
+use crate::pool::Pool;
 
 /// How much input a thread converts at a time.
 const BATCH_BYTES: usize = 128 << 10;

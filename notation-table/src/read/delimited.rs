@@ -12,6 +12,7 @@ use super::columns::Role;
 use super::header::{Header, MOST_LINES};
 use super::records::{Records, line_breaks};
 use super::row::{self, Cell, Place, RawRow, Remarks, bad_value};
+use crate::text::plural;
 use crate::write::escape::unguarded;
 
 /// Bounds the search for a header in text that has no line feeds.
@@ -84,7 +85,7 @@ fn title_warning(above: &[u8]) -> Option<Diagnostic> {
 impl Cells {
     pub fn to_game(&self, remarks: &mut Remarks) -> Result<Game, Diagnostic> {
         if self.record.len() != self.header.len() {
-            let cells = format!("{} cell{}", self.record.len(), if self.record.len() == 1 { "" } else { "s" });
+            let cells = plural(self.record.len() as u64, "cell");
             return Err(bad_value(format_args!("the row has {cells}, and the header has {}", self.header.len())));
         }
         let not_utf8 =

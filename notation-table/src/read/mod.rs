@@ -21,7 +21,6 @@ mod header;
 mod json;
 #[cfg(feature = "parquet")]
 mod parquet;
-mod pool;
 mod reader;
 mod records;
 mod row;

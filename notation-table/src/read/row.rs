@@ -38,12 +38,12 @@ impl<C> RawRow<C> {
     }
 }
 
-/// What is worth saying about rows that were read.
+/// What to tell the user about rows that did give games.
 #[derive(Default)]
 pub struct Remarks {
     /// The computed columns that no game can hold.
     pub left_out: BTreeSet<String>,
-    /// Those about the current row.
+    /// The warnings about the current row.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -87,9 +87,9 @@ pub fn to_game<'a>(
     for cell in cells {
         let (name, role, cell) = cell?;
         match *role.borrow() {
-            Role::Tag(ref tag, spelling) => {
+            Role::Tag(ref tag, column_type) => {
                 let text = cell.text();
-                let value = respelled(&text, spelling).unwrap_or_else(|reason| {
+                let value = respelled(&text, column_type).unwrap_or_else(|reason| {
                     remarks.warn(in_column(name, format_args!("{reason}; it is written as it stands")));
                     Some(Cow::Borrowed(&text))
                 });

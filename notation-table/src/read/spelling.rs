@@ -1,4 +1,4 @@
-//! Typed cells, as spreadsheets and table libraries rewrite them.
+//! Restores PGN's spelling of numbers, dates and results that a spreadsheet or a table library has rewritten.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -7,29 +7,22 @@ use std::str::FromStr;
 use notation_core::__bridge::quoted;
 use notation_core::{Date, Eco, Outcome, is_unknown};
 
-/// The type of a tag's value.
-#[derive(Clone, Copy)]
-pub enum Spelling {
-    Text,
-    Integer,
-    Date,
-    Eco,
-    Outcome,
-}
+use crate::columns::ColumnType;
 
 /// What R, pandas, spreadsheets and databases write for a missing value.
 const MISSING: [&str; 6] = ["NA", "NaN", "<NA>", "N/A", "#N/A", "NULL"];
 
 /// The cell as PGN spells it, or `None` if it stands for a missing value. The error says why it does not fit.
-pub fn respelled(cell: &str, spelling: Spelling) -> Result<Option<Cow<'_, str>>, String> {
+pub fn respelled(cell: &str, column_type: ColumnType) -> Result<Option<Cow<'_, str>>, String> {
     let text = cell.trim();
-    let standard = match spelling {
+    let standard = match column_type {
         _ if is_unknown(text) => return Ok(Some(cell.into())),
-        Spelling::Integer => whole_number(text),
-        Spelling::Date => printed::<Date>(text),
-        Spelling::Eco => printed::<Eco>(text),
-        Spelling::Outcome => printed::<Outcome>(text),
-        Spelling::Text => return Ok(Some(cell.into())),
+        ColumnType::Integer => whole_number(text),
+        ColumnType::Date => printed::<Date>(text),
+        ColumnType::Eco => printed::<Eco>(text),
+        // Of the tags, only Result is a choice.
+        ColumnType::Choice(_) => printed::<Outcome>(text),
+        _ => return Ok(Some(cell.into())),
     };
     let is_missing = MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(text));
     if is_missing { Ok(None) } else { standard.map(|text| Some(text.into())) }
