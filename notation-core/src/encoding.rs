@@ -3,6 +3,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::chess::PieceLetters;
+use crate::simd::ascii_len;
 use crate::text::ParseError;
 
 /// A guess needs no more letters once one alphabet is this far ahead.
@@ -34,10 +35,12 @@ impl Encoding {
         self.0.decode_without_bom_handling(bytes).0
     }
 
-    pub(crate) fn decode_to(self, bytes: &[u8], text: &mut String) {
-        // No encoding takes more than three bytes of UTF-8 for one of its own.
-        text.reserve(3 * bytes.len() + 4);
-        let _ = self.0.new_decoder_without_bom_handling().decode_to_string(bytes, text, true);
+    /// The characters of the bytes from 128 up, in an encoding with one byte for each.
+    pub(crate) fn high_characters(self) -> [char; 128] {
+        let bytes: Vec<u8> = (0x80..=0xff).collect();
+        let text = self.decode(&bytes);
+        let mut characters = text.chars();
+        std::array::from_fn(|_| characters.next().unwrap_or(char::REPLACEMENT_CHARACTER))
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -62,13 +65,13 @@ impl Encoding {
         let is_letter = |byte: u8| byte >= 0xc0 && byte != 0xd7 || b"\xa8\xb8\xaa\xba\xaf\xbf\xb2\xb3".contains(&byte);
         let (mut cyrillic, mut latin, mut index) = (0u64, 0u64, 0);
         while cyrillic.abs_diff(latin) < CLEAR_LEAD {
-            index += encoding_rs::Encoding::ascii_valid_up_to(&bytes[index..]);
+            index += ascii_len(&bytes[index..]);
             let len = bytes[index..].iter().take_while(|byte| !byte.is_ascii()).count();
             if len == 0 {
                 break;
             }
             // A word in valid UTF-8 says nothing of the rest.
-            if str::from_utf8(&bytes[index..index + len]).is_err() {
+            if len == 1 || str::from_utf8(&bytes[index..index + len]).is_err() {
                 for at in index.saturating_sub(1)..(index + len).min(bytes.len() - 1) {
                     let (first, second) = (bytes[at], bytes[at + 1]);
                     // A Russian piece letter stands before a Latin square: К, Ф, Л, С, or the р of Кр.

@@ -81,34 +81,45 @@ fn job<T: DeserializeOwned, V: Visitor>(
         Some("peer") => peer(),
         Some(_) => ours(),
         None => {
-            compare(file, visitor(), agree).map_err(|error| format!("{name}: {error}"))?;
+            let peer_name = match compare(file, visitor(), agree)? {
+                (0, _) => "pgn-reader".into(),
+                (differing, games) => format!("pgn-reader, which differs on {differing} of {games} games"),
+            };
             let size = megabytes(file)?;
-            race(settings.rounds, name, Runner(size, &ours), "pgn-reader", Runner(size, &peer))
+            race(settings.rounds, name, Runner(size, &ours), &peer_name, Runner(size, &peer))
         }
     }
 }
 
-fn compare<T: DeserializeOwned, V: Visitor>(file: &Path, mut visitor: V, agree: fn(T, V::Output) -> bool) -> Outcome {
-    let mut peer = pgn_reader::Reader::new(File::open(file)?);
-    for (ours, number) in Reader::from_path(file)?.deserialize().zip(1u64..) {
-        let ours = ours?;
-        if !peer.read_game(&mut visitor)?.is_some_and(|theirs| agree(ours, theirs)) {
-            return Err(format!("the two readers differ on game {number}").into());
-        }
+/// How many games the two read differently, as they do with broken ones, and how many there are.
+fn compare<T: DeserializeOwned, V: Visitor>(
+    file: &Path,
+    mut visitor: V,
+    agree: fn(T, V::Output) -> bool,
+) -> Outcome<(u64, u64)> {
+    let (mut peer, mut differing, mut games) = (pgn_reader::Reader::new(File::open(file)?), 0, 0);
+    for ours in Reader::from_path(file)?.deserialize() {
+        let theirs = peer.read_game(&mut visitor).ok().flatten();
+        differing += u64::from(!ours.ok().zip(theirs).is_some_and(|(ours, theirs)| agree(ours, theirs)));
+        games += 1;
     }
-    if peer.has_more()? { Err("the peer found more games".into()) } else { Ok(()) }
+    while peer.has_more()? {
+        _ = peer.read_game(&mut visitor);
+        (differing, games) = (differing + 1, games + 1);
+    }
+    Ok((differing, games))
 }
 
 fn read_ours<T: DeserializeOwned>(file: &Path) -> Outcome {
     for game in Reader::from_path(file)?.deserialize::<T>() {
-        black_box(&game?);
+        black_box(&game);
     }
     Ok(())
 }
 
 fn read_peer(file: &Path, mut visitor: impl Visitor) -> Outcome {
     let mut reader = pgn_reader::Reader::new(File::open(file)?);
-    while let Some(game) = reader.read_game(&mut visitor)? {
+    while let Some(game) = reader.read_game(&mut visitor).transpose() {
         black_box(&game);
     }
     Ok(())

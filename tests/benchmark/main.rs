@@ -2,22 +2,24 @@
 //!
 //! ```text
 //! cargo build --release -p notation-cli
-//! cargo run --release --example benchmark -- [--rounds N] [--only JOB]... FILE...
+//! cargo run --release --example benchmark -- [--rounds N] [--only JOB]... [--fill MB] [--kinds] FILE...
 //! ```
 //!
+//! `--fill` repeats each file to a size. `--kinds` also times each file as other programs would have saved it.
 //! `--once ours|peer` runs one side of the library's jobs a single time, for a profiler.
 
 mod commands;
+mod kinds;
 mod library;
 mod peer;
 mod report;
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-const USAGE: &str = "usage: benchmark [--rounds N] [--only JOB]... [--once ours|peer] FILE...
+const USAGE: &str = "usage: benchmark [--rounds N] [--only JOB]... [--fill MB] [--kinds] [--once ours|peer] FILE...
 jobs: tags moves final-fen (or: library), fmt position dedupe per-move threads zstd (or: commands), memory";
 
 struct Settings {
@@ -28,17 +30,27 @@ struct Settings {
 }
 
 impl Settings {
-    fn from_arguments() -> Outcome<Settings> {
+    /// Inputs that are made from the named files go in `folder`.
+    fn from_arguments(folder: &Path) -> Outcome<Settings> {
         let mut settings = Settings { rounds: 5, only: Vec::new(), once: None, files: Vec::new() };
+        let (mut megabytes, mut wants_kinds) = (0, false);
         let mut arguments = std::env::args().skip(1);
         while let Some(argument) = arguments.next() {
             let mut value = || arguments.next().ok_or(USAGE);
             match argument.as_str() {
                 "--rounds" => settings.rounds = value()?.parse()?,
                 "--only" => settings.only.push(value()?),
+                "--fill" => megabytes = value()?.parse()?,
+                "--kinds" => wants_kinds = true,
                 "--once" => settings.once = Some(value()?),
                 flag if flag.starts_with('-') => return Err(USAGE.into()),
                 file => settings.files.push(file.into()),
+            }
+        }
+        for file in std::mem::take(&mut settings.files) {
+            let kinds = if wants_kinds { kinds::of_each_kind(&file, folder)? } else { Vec::new() };
+            for file in [file].into_iter().chain(kinds) {
+                settings.files.push(kinds::filled(&file, megabytes, folder)?);
             }
         }
         if settings.files.is_empty() { Err(USAGE.into()) } else { Ok(settings) }
@@ -50,7 +62,8 @@ impl Settings {
 }
 
 fn run() -> Outcome {
-    let settings = Settings::from_arguments()?;
+    let folder = tempfile::tempdir()?;
+    let settings = Settings::from_arguments(folder.path())?;
     if settings.once.is_some() {
         return settings.files.iter().try_for_each(|file| library::run(&settings, file));
     }

@@ -10,7 +10,12 @@ pub fn megabytes(file: &Path) -> Outcome<f64> {
 }
 
 pub fn heading(file: &Path, columns: &str) -> Outcome {
-    println!("\n{} ({:.0} MB)\n{:<22} {columns}", file.display(), megabytes(file)?, "job");
+    println!(
+        "\n{} ({:.0} MB)\n{:<22} {columns}",
+        file.file_name().unwrap_or_default().display(),
+        megabytes(file)?,
+        "job"
+    );
     Ok(())
 }
 

@@ -10,7 +10,7 @@ const FIRST_CAPACITY: usize = 4 << 10;
 
 /// Small enough that the bytes are still in the processor's cache when they are split.
 const USUAL_CAPACITY: usize = 128 << 10;
-const LARGEST_SPARE_CAPACITY: usize = 512 << 10;
+const LARGEST_SPARE_CAPACITY: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {

@@ -5,6 +5,7 @@ use super::{Record, span};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::encoding::Encoding;
+use crate::simd::ascii_len;
 use crate::split::{Form, TagSpan};
 use crate::syntax::{Problem, Warnings};
 use crate::text::quoted;
@@ -15,6 +16,8 @@ pub(super) struct Decoded {
     pub text: String,
     pub tags: Vec<TagSpan>,
     pub movetext: usize,
+    /// The encodings met so far, each with its characters from 128 up.
+    tables: Vec<(Encoding, [char; 128])>,
 }
 
 /// Says what is doubtful about the decoding. `is_overruled` if valid UTF-8 was read as something else.
@@ -56,55 +59,88 @@ pub(crate) fn judge_encoding(
 }
 
 impl Decoded {
-    /// Decodes each tag value and the movetext by itself, so that one in valid UTF-8 can stay so.
+    /// Decodes text with one byte a character. Each tag value and the movetext is judged by itself, so that
+    /// one in valid UTF-8 can stay so.
     pub fn fill(&mut self, raw: &[u8], tags: &[TagSpan], movetext: usize, encoding: Encoding, trusts_utf8: bool) {
-        let text = &mut self.text;
+        let known = self.tables.iter().position(|(known, _)| *known == encoding).unwrap_or_else(|| {
+            self.tables.push((encoding, encoding.high_characters()));
+            self.tables.len() - 1
+        });
+        let mut text = std::mem::take(&mut self.text).into_bytes();
         text.clear();
-        // ASCII is copied only when something else follows, in one piece.
-        let (mut copied, mut piece_start, mut ascii_end) = (0, 0, ascii_len(raw));
-        let mut place_of = |end: u32| {
-            let (start, end) = (std::mem::replace(&mut piece_start, end as usize), end as usize);
-            if end > ascii_end {
-                text.push_str(simdutf8::basic::from_utf8(&raw[copied..start]).unwrap_or_default());
-                match simdutf8::compat::from_utf8(&raw[start..end]) {
-                    Ok(valid) if trusts_utf8 => text.push_str(valid),
-                    _ => encoding.decode_to(&raw[start..end], text),
-                }
-                (copied, ascii_end) = (end, end + ascii_len(&raw[end..]));
-            }
-            (text.len() + end - copied) as u32
-        };
+        let mut recoder =
+            Recoder { raw, table: &self.tables[known].1, trusts_utf8, text, copied: 0, ascii_end: ascii_len(raw) };
         self.tags.clear();
-        self.tags.extend(tags.iter().map(|tag| TagSpan {
-            start: place_of(tag.start),
-            name: (place_of(tag.name.0), place_of(tag.name.1)),
-            value: (place_of(tag.value.0), place_of(tag.value.1)),
-            end: place_of(tag.end),
-            form: tag.form,
+        self.tags.extend(tags.iter().map(|tag| match tag.end as usize <= recoder.ascii_end {
+            true => tag.moved(|place| place + recoder.growth()),
+            false => tag.moved(|place| recoder.place_of(place as usize)),
         }));
-        self.movetext = place_of(movetext as u32) as usize;
-        place_of(raw.len() as u32);
-        text.push_str(simdutf8::basic::from_utf8(&raw[copied..]).unwrap_or_default());
+        self.movetext = recoder.place_of(movetext) as usize;
+        recoder.place_of(raw.len());
+        recoder.text.extend_from_slice(&raw[recoder.copied..]);
+        self.text = String::from_utf8(recoder.text).unwrap_or_default();
     }
 }
 
-fn ascii_len(bytes: &[u8]) -> usize {
-    encoding_rs::Encoding::ascii_valid_up_to(bytes)
+/// Turns a game into UTF-8 piece by piece. ASCII is copied only when something else follows, all at once.
+struct Recoder<'a> {
+    raw: &'a [u8],
+    table: &'a [char; 128],
+    trusts_utf8: bool,
+    text: Vec<u8>,
+    copied: usize,
+    /// The first byte from `copied` that is not ASCII.
+    ascii_end: usize,
+}
+
+impl Recoder<'_> {
+    fn growth(&self) -> u32 {
+        (self.text.len() - self.copied) as u32
+    }
+
+    /// Where `end`, the end of a piece, lies in the text. Each call is for a later piece.
+    #[inline]
+    fn place_of(&mut self, end: usize) -> u32 {
+        if end > self.ascii_end {
+            self.recode_to(end);
+        }
+        end as u32 + self.growth()
+    }
+
+    fn recode_to(&mut self, end: usize) {
+        let (raw, start) = (self.raw, self.ascii_end);
+        let may_be_utf8 = self.trusts_utf8 && raw.get(start + 1).is_some_and(|next| next & 0xc0 == 0x80);
+        if may_be_utf8 && str::from_utf8(&raw[start..end]).is_ok() {
+            self.ascii_end = end + ascii_len(&raw[end..]);
+            return;
+        }
+        while self.ascii_end < end {
+            self.text.extend_from_slice(&raw[self.copied..self.ascii_end]);
+            self.copied = self.ascii_end;
+            for &byte in raw[self.copied..end].iter().take_while(|byte| !byte.is_ascii()) {
+                self.text.extend(self.table[usize::from(byte & 0x7f)].encode_utf8(&mut [0; 4]).bytes());
+                self.copied += 1;
+            }
+            self.ascii_end = self.copied + ascii_len(&raw[self.copied..]);
+        }
+    }
 }
 
 /// Undoes `\"` and `\\`. Any other backslash stands for itself.
-pub(super) fn unescape(text: &str, tag: &TagSpan, warnings: &Warnings) -> String {
-    let written = if tag.form == Form::Plain { "" } else { text.get(span(tag.value)).unwrap_or_default() };
-    let (mut value, mut chars, mut repaired) = (String::new(), written.chars().peekable(), tag.form == Form::Repaired);
-    while let Some(c) = chars.next() {
-        let escaped = if c == '\\' { chars.next_if(|next| matches!(next, '"' | '\\')) } else { Some(c) };
-        repaired |= escaped.is_none();
-        value.push(escaped.unwrap_or(c));
+pub(super) fn unescape(text: &str, tag: &TagSpan, warnings: &Warnings, value: &mut String) {
+    let (mut rest, mut repaired) = (text.get(span(tag.value)).unwrap_or_default(), tag.form == Form::Repaired);
+    value.clear();
+    while let Some(backslash) = rest.bytes().position(|byte| byte == b'\\') {
+        let is_escape = rest[backslash + 1..].starts_with(['"', '\\']);
+        let kept = backslash + usize::from(is_escape);
+        value.extend([&rest[..backslash], &rest[kept..=kept]]);
+        (rest, repaired) = (&rest[kept + 1..], repaired || !is_escape);
     }
+    value.push_str(rest);
     if repaired {
-        let name = quoted(text.get(span(tag.name)).unwrap_or_default());
-        let message = || format!("the quotes or backslashes of tag {name} are wrong; it is read as {}", quoted(&value));
+        let name = || quoted(text.get(span(tag.name)).unwrap_or_default());
+        let message =
+            || format!("the quotes or backslashes of tag {} are wrong; it is read as {}", name(), quoted(value));
         warnings.warn(Code::RepairedTag, span((tag.start, tag.end)), message);
     }
-    value
 }

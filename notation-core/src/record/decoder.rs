@@ -137,9 +137,9 @@ impl RecordDecoder {
         let text = valid.unwrap_or_default();
         let (text, own_tags) =
             self.is_decoded.then_some(&self.decoded).map_or((text, own_tags), |decoded| (&decoded.text, &decoded.tags));
-        self.unescaped.clear();
-        if !plain && own_tags.iter().any(|tag| tag.form != Form::Plain) {
-            self.unescaped.extend(own_tags.iter().map(|tag| unescape(text, tag, &self.warnings)));
+        for (index, tag) in own_tags.iter().enumerate().filter(|(_, tag)| !plain && tag.form != Form::Plain) {
+            self.unescaped.resize(self.unescaped.len().max(index + 1), String::new());
+            unescape(text, tag, &self.warnings, &mut self.unescaped[index]);
         }
 
         let record = self.record(raw, valid.unwrap_or_default(), segment, tags);
@@ -157,7 +157,8 @@ impl RecordDecoder {
         if !plain {
             warn_of_stray_text(&record);
         }
-        if !terminated && closing_result(record.text.as_bytes()).is_none() && terminator_of_its_own(&record).is_none() {
+        let has_result = || closing_result(record.text.as_bytes()).or_else(|| terminator_of_its_own(&record)).is_some();
+        if !terminated && (record.movetext == record.text.len() || !has_result()) {
             warn_of_missing_result(&record);
         }
         Ok(valid.unwrap_or_default())

@@ -39,7 +39,7 @@ pub struct Record<'a> {
     pub(crate) raw: &'a [u8],
     pub(crate) text: &'a str,
     pub(crate) tags: &'a [TagSpan],
-    /// By tag, the values that differ from their text. Empty if all are plain.
+    /// By tag, the value of each that is not plain. The other entries mean nothing.
     pub(crate) unescaped: &'a [String],
     pub(crate) movetext: usize,
     /// Whether the splitter found a standard result at the end.

@@ -21,11 +21,6 @@ pub(crate) struct Braces {
 }
 
 impl Braces {
-    #[inline(always)]
-    pub fn new(is_open: bool) -> Braces {
-        Braces { is_open }
-    }
-
     /// Whether the last block ended inside a comment.
     #[inline(always)]
     pub fn is_open(self) -> bool {

@@ -3,14 +3,16 @@
 //! A [`Kernel`] is written once, in safe code, and compiled for each [`InstructionSet`]. This module holds
 //! the crate's only unsafe code.
 
+mod ascii;
 mod masks;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
+pub(crate) use ascii::ascii_len;
 pub(crate) use masks::{Braces, below_lowest, padded};
 
 /// One set of instructions. A value proves that the processor has them.
@@ -29,12 +31,16 @@ pub(crate) trait Block: Copy {
 
     fn equal(self, byte: u8) -> Self::Flags;
 
+    fn not_ascii(self) -> Self::Flags;
+
     /// The bytes from `low` to `high`, which are fewer than 256.
     fn within(self, low: u8, high: u8) -> Self::Flags;
 }
 
 /// A yes or no for each of 64 bytes.
-pub(crate) trait Flags: Copy + BitOr<Output = Self> + BitAnd<Output = Self> + Not<Output = Self> {
+pub(crate) trait Flags:
+    Copy + BitOr<Output = Self> + BitAnd<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
     /// The first byte is the lowest bit.
     fn bits(self) -> u64;
 }
@@ -96,7 +102,7 @@ mod tests {
 
         fn run(self, simd: impl Simd) -> u64 {
             let (block, low, high) = (simd.load(&self.0), self.1, self.2);
-            (block.within(low, high) & !block.equal(high) | block.with_bits(8).equal(b'*')).bits()
+            (block.within(low, high) & !block.equal(high) | block.with_bits(8).equal(b'*') ^ block.not_ascii()).bits()
         }
     }
 
@@ -105,7 +111,7 @@ mod tests {
         for first in 0..=255u8 {
             let bytes: [u8; 64] = std::array::from_fn(|index| first.wrapping_add(index as u8));
             for (low, high) in [(0, 31), (b'0', b'9'), (0x70, 0x90), (0x80, 0xff), (0, 254)] {
-                let passes = |byte: u8| (low..high).contains(&byte) || byte | 8 == b'*';
+                let passes = |byte: u8| (low..high).contains(&byte) || (byte | 8 == b'*') == byte.is_ascii();
                 let expected: u64 = (0..64).map(|index| u64::from(passes(bytes[index])) << index).sum();
                 for instructions in InstructionSet::available() {
                     assert_eq!(

@@ -1,6 +1,6 @@
 //! The same operations in safe code, written so that a compiler can vectorize it for any processor.
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::{Block, Flags, Kernel, Simd};
 
@@ -49,6 +49,11 @@ impl Block for Bytes {
     }
 
     #[inline(always)]
+    fn not_ascii(self) -> Bytes {
+        self.map(|_, byte| byte >> 7)
+    }
+
+    #[inline(always)]
     fn within(self, low: u8, high: u8) -> Bytes {
         self.map(|_, byte| u8::from(byte.wrapping_sub(low) <= high - low))
     }
@@ -77,6 +82,15 @@ impl BitAnd for Bytes {
     #[inline(always)]
     fn bitand(self, other: Bytes) -> Bytes {
         self.map(|index, flag| flag & other.0[index])
+    }
+}
+
+impl BitXor for Bytes {
+    type Output = Bytes;
+
+    #[inline(always)]
+    fn bitxor(self, other: Bytes) -> Bytes {
+        self.map(|index, flag| flag ^ other.0[index])
     }
 }
 

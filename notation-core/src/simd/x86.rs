@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::{Block, Flags, Kernel, Simd};
 
@@ -37,7 +37,7 @@ proof!(Avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
 // VBMI2 is not used. It rules out the early processors that slow down under 512-bit work.
 proof!(Avx512: "avx512bw", "avx512vbmi2", "bmi1", "bmi2", "lzcnt", "popcnt");
 
-/// As flags, each byte is 0 or 255.
+/// As flags, only the top bit of each byte counts.
 #[derive(Clone, Copy)]
 pub(crate) struct Halves(__m256i, __m256i);
 
@@ -72,6 +72,11 @@ impl Block for Halves {
         each_half!(half in self => _mm256_cmpeq_epi8(half, _mm256_set1_epi8(byte as i8)))
     }
 
+    #[inline(always)]
+    fn not_ascii(self) -> Halves {
+        self
+    }
+
     /// AVX2 compares only signed bytes, so the range is first moved to start at the lowest.
     #[inline(always)]
     fn within(self, low: u8, high: u8) -> Halves {
@@ -87,7 +92,11 @@ impl Flags for Halves {
     fn bits(self) -> u64 {
         // SAFETY: a `Halves` proves AVX2.
         let (low, high) = unsafe { (_mm256_movemask_epi8(self.0), _mm256_movemask_epi8(self.1)) };
-        u64::from(low as u32) | u64::from(high as u32) << 32
+        let mut bits = u64::from(low as u32) | u64::from(high as u32) << 32;
+        // The compiler may otherwise keep the mask as 64 flags, and move them one by one.
+        // SAFETY: this is no instruction at all.
+        unsafe { std::arch::asm!("/* {0} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags)) };
+        bits
     }
 }
 
@@ -106,6 +115,15 @@ impl BitAnd for Halves {
     #[inline(always)]
     fn bitand(self, other: Halves) -> Halves {
         each_half!(left in self, right in other => _mm256_and_si256(left, right))
+    }
+}
+
+impl BitXor for Halves {
+    type Output = Halves;
+
+    #[inline(always)]
+    fn bitxor(self, other: Halves) -> Halves {
+        each_half!(left in self, right in other => _mm256_xor_si256(left, right))
     }
 }
 
@@ -144,6 +162,12 @@ impl Block for Whole {
     fn equal(self, byte: u8) -> u64 {
         // SAFETY: a `Whole` proves AVX-512BW.
         unsafe { _mm512_cmpeq_epi8_mask(self.0, _mm512_set1_epi8(byte as i8)) }
+    }
+
+    #[inline(always)]
+    fn not_ascii(self) -> u64 {
+        // SAFETY: a `Whole` proves AVX-512BW.
+        unsafe { _mm512_movepi8_mask(self.0) }
     }
 
     #[inline(always)]

@@ -34,21 +34,29 @@ impl Kernel for NextGame<'_> {
         let NextGame { window, tags } = self;
         let (bytes, first_tag) = (window.bytes, tags.len());
         let (mut section, mut line_start, mut has_plain_tags) = (None, Some(0), true);
-        let (mut movetext, mut has_movetext) = (0, true);
+        let (mut movetext, mut has_movetext, mut tag_breaks) = (0, true, 0);
         loop {
             if let Some(start) = line_start {
+                let known = tags.len();
                 let after = tag_lines(simd, bytes, start, tags);
                 if after > start {
                     movetext = tags[tags.len() - 1].end as usize;
+                    tag_breaks += (tags.len() - known) as u64 - u64::from(start == 0);
                     if opens_movetext(&bytes[after..]) {
                         break;
+                    }
+                    if has_plain_tags && repeats_first_tag(simd, bytes, after, &tags[first_tag]) {
+                        break has_movetext = false;
                     }
                 }
             }
             match section.get_or_insert_with(|| TagSection::new(first_tag)).step(window, movetext, tags)? {
                 TagStep::Movetext => break,
                 TagStep::NextGame => break has_movetext = false,
-                TagStep::Read(end) => (movetext, has_plain_tags) = (end, false),
+                TagStep::Read(end) => {
+                    tag_breaks += count_line_breaks(bytes, movetext..end);
+                    (movetext, has_plain_tags) = (end, false);
+                }
             }
             let follows_pair = tags.last().is_some_and(|last| last.end as usize == movetext && last.form != Form::Torn);
             line_start = window.past_line_feed(movetext).filter(|_| follows_pair);
@@ -58,11 +66,6 @@ impl Kernel for NextGame<'_> {
             movetext_end(simd, window, movetext)?
         } else {
             MovetextEnd { end: movetext, terminated: false, lines: 0, next: next_game(simd, bytes, movetext) }
-        };
-        let tag_breaks = if has_plain_tags {
-            (tags.len() - first_tag).saturating_sub(1) as u64
-        } else {
-            count_line_breaks(bytes, 0..movetext)
         };
         Ok(Extent {
             movetext,
@@ -79,6 +82,15 @@ impl Kernel for NextGame<'_> {
 fn opens_movetext(line: &[u8]) -> bool {
     matches!(
         line,
-        [b'\n', b'0'..=b'9' | b'{' | b'*', ..] | [b'\r', b'\n', b'0'..=b'9' | b'{' | b'*', ..] | [b'0'..=b'9', ..]
+        [b'\n' | b'\r', b'0'..=b'9' | b'{' | b'*', ..]
+            | [b'\r', b'\n', b'0'..=b'9' | b'{' | b'*', ..]
+            | [b'0'..=b'9', ..]
     )
+}
+
+/// Whether blank lines and the game's first tag come again at `after`, as in a file with no moves.
+#[inline(always)]
+fn repeats_first_tag(simd: impl Simd, bytes: &[u8], after: usize, first: &TagSpan) -> bool {
+    let opening = &bytes[..first.value.0 as usize];
+    next_game(simd, bytes, after).is_some_and(|(next, lines)| lines > 0 && bytes[next..].starts_with(opening))
 }

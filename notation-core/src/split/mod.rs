@@ -3,6 +3,7 @@
 mod between;
 mod comments;
 mod game;
+mod marks;
 mod movetext;
 mod tag_lines;
 mod tag_pair;

@@ -65,10 +65,12 @@ fn long_tag(simd: impl Simd, bytes: &[u8], start: usize) -> Option<(TagSpan, usi
         stops = string_stops(simd.load(chunk(bytes, block)?));
     }
     let close = block + stops.trailing_zeros() as usize;
-    ending_len(chunk(bytes, close)?).map(|len| (span(start, start + name_end, close), close + len))
+    let ending = chunk(bytes, close)?;
+    let len = ending_len(ending).or(ending.starts_with(b"\"]\r").then_some(3))?;
+    Some((span(start, start + name_end, close), close + len))
 }
 
-/// The length of `"]` with its line break.
+/// The length of `"]` with LF or CRLF.
 #[inline(always)]
 fn ending_len(bytes: &[u8; 4]) -> Option<usize> {
     match u32::from_le_bytes(*bytes) {

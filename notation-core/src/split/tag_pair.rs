@@ -32,6 +32,18 @@ pub(crate) struct TagSpan {
 }
 
 impl TagSpan {
+    /// The same pair in another text. `place_of` gets the places in order.
+    #[inline(always)]
+    pub fn moved(&self, mut place_of: impl FnMut(u32) -> u32) -> TagSpan {
+        TagSpan {
+            start: place_of(self.start),
+            name: (place_of(self.name.0), place_of(self.name.1)),
+            value: (place_of(self.value.0), place_of(self.value.1)),
+            end: place_of(self.end),
+            form: self.form,
+        }
+    }
+
     /// A line in a tag section that opens with `[` and is no tag pair.
     pub fn torn_line(start: usize, end: usize) -> TagSpan {
         let (start, end) = (start as u32, end as u32);

@@ -131,6 +131,11 @@ pub(crate) fn trim_end(mut bytes: &[u8]) -> &[u8] {
 
 /// The line breaks in a range. A CR counts unless an LF follows it, in the range or just after.
 pub(crate) fn count_line_breaks(bytes: &[u8], range: std::ops::Range<usize>) -> u64 {
+    if let [byte] = bytes[range.clone()]
+        && !is_line_break(byte)
+    {
+        return 0;
+    }
     let breaks = memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]);
     breaks.filter(|index| !bytes[range.start + index..].starts_with(b"\r\n")).count() as u64
 }

@@ -39,12 +39,15 @@ impl Kernel for BulkMoves<'_> {
     fn run(self, simd: impl Simd) -> BulkEnd {
         let BulkMoves { text, start, follows_move, max_depth, sans } = self;
         let (mut state, mut end) = (State { gaps: u64::MAX, awaits_move: !follows_move, ..State::default() }, start);
-        for offset in (start..text.len()).step_by(64) {
+        let mut offset = start;
+        while offset < text.len() {
             let block = match text[offset..].first_chunk() {
                 Some(bytes) => simd.load(bytes),
                 None => simd.load(&padded(&text[offset..])),
             };
             let Some(Masks { moves, main_line, oddities }) = state.classify(block, &text[offset..], max_depth) else {
+                let Some(len) = comment_len(simd, &text[offset..]) else { break };
+                (offset, state.braces, state.gaps) = (offset + len, Braces::default(), u64::MAX);
                 continue;
             };
             let mut words = moves & below_lowest(oddities);
@@ -66,9 +69,22 @@ impl Kernel for BulkMoves<'_> {
             if let Some(stop) = stop {
                 return BulkEnd { end, stop, is_annotated: state.is_annotated };
             }
+            offset += 64;
         }
         BulkEnd { end, stop: text.len(), is_annotated: state.is_annotated }
     }
+}
+
+/// The length of the rest of a comment, with its `}`.
+#[inline(always)]
+fn comment_len(simd: impl Simd, text: &[u8]) -> Option<usize> {
+    let (blocks, rest) = text.as_chunks();
+    for (index, block) in blocks.iter().enumerate() {
+        if let closes @ 1.. = simd.load(block).equal(b'}').bits() {
+            return Some(64 * index + closes.trailing_zeros() as usize + 1);
+        }
+    }
+    rest.iter().position(|&byte| byte == b'}').map(|index| 64 * blocks.len() + index + 1)
 }
 
 /// One block, a bit for each byte. All three are exact up to the first oddity.
@@ -112,7 +128,7 @@ impl State {
     #[inline(always)]
     fn classify(&mut self, block: impl Block, text: &[u8], max_depth: usize) -> Option<Masks> {
         let (opens, closes) = (block.equal(b'{').bits(), block.equal(b'}').bits());
-        if self.braces.is_open() && opens | closes == 0 {
+        if self.braces.is_open() && closes == 0 {
             return None;
         }
         let (comments, stray_braces) = self.braces.comments(opens, closes);

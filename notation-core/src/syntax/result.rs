@@ -66,6 +66,9 @@ pub(crate) fn abandons_variation(bytes: &[u8], start: usize, end: usize) -> bool
 
 /// The result with which these bytes end, if any.
 pub(crate) fn closing_result(game: &[u8]) -> Option<Outcome> {
+    if game.last().is_none_or(|last| last.is_ascii() && !b"0125*.,".contains(last)) {
+        return None;
+    }
     let mut results =
         (game.len().saturating_sub(LONGEST_RESULT)..game.len()).rev().filter_map(|start| result_at(game, start));
     results.find(|&(_, end)| end == game.len()).map(|(outcome, _)| outcome)
