@@ -5,6 +5,8 @@
 
 mod ascii;
 mod masks;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -55,6 +57,8 @@ pub(crate) trait Kernel {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum InstructionSet {
     Portable,
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon,
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -62,14 +66,16 @@ pub(crate) enum InstructionSet {
 }
 
 impl InstructionSet {
-    /// The paths that this processor can take, slowest first.
+    /// Those that this processor has, slowest first.
     pub fn available() -> impl Iterator<Item = InstructionSet> {
-        let paths = std::iter::once(InstructionSet::Portable);
+        let sets = std::iter::once(InstructionSet::Portable);
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+        let sets = sets.chain([InstructionSet::Neon]);
         #[cfg(target_arch = "x86_64")]
-        let paths = paths
+        let sets = sets
             .chain(x86::Avx2::detect().map(InstructionSet::Avx2))
             .chain(x86::Avx512::detect().map(InstructionSet::Avx512));
-        paths
+        sets
     }
 
     #[inline]
@@ -83,6 +89,8 @@ impl InstructionSet {
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             InstructionSet::Portable => portable::run(kernel),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            InstructionSet::Neon => neon::run(kernel),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2(simd) => simd.run(kernel),
             #[cfg(target_arch = "x86_64")]
@@ -107,7 +115,7 @@ mod tests {
     }
 
     #[test]
-    fn every_path_tests_every_byte_value_rightly() {
+    fn every_instruction_set_tests_every_byte_value_rightly() {
         for first in 0..=255u8 {
             let bytes: [u8; 64] = std::array::from_fn(|index| first.wrapping_add(index as u8));
             for (low, high) in [(0, 31), (b'0', b'9'), (0x70, 0x90), (0x80, 0xff), (0, 254)] {

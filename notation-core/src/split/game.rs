@@ -94,3 +94,55 @@ fn repeats_first_tag(simd: impl Simd, bytes: &[u8], after: usize, first: &TagSpa
     let opening = &bytes[..first.value.0 as usize];
     next_game(simd, bytes, after).is_some_and(|(next, lines)| lines > 0 && bytes[next..].starts_with(opening))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Place;
+    use super::*;
+    use crate::simd::InstructionSet;
+
+    /// The end of a movetext that holds no tag and has nothing but junk after a result, found byte by byte.
+    fn end_by_bytes(movetext: &str) -> usize {
+        let (bytes, mut index, mut depth) = (movetext.as_bytes(), 0, 0);
+        let find =
+            |from: usize, ends: &[u8]| (from..bytes.len()).find(|&at| ends.contains(&bytes[at])).unwrap_or(bytes.len());
+        while index < bytes.len() {
+            match (bytes[index], crate::syntax::result_at(bytes, index)) {
+                (b'{', _) => index = find(index, b"}"),
+                (b';', _) => index = find(index, b"\r\n"),
+                (b'%', _) if movetext[..index].ends_with(['\r', '\n']) => index = find(index, b"\r\n"),
+                (_, Some((_, end))) if depth <= 0 => return end,
+                (byte, _) => depth += i32::from(byte == b'(') - i32::from(byte == b')'),
+            }
+            index += 1;
+        }
+        movetext.trim_end().len()
+    }
+
+    #[test]
+    fn every_instruction_set_ends_a_game_where_a_scan_by_bytes_does() {
+        let long = format!("{{{}}}", "1-0; (é) ".repeat(20));
+        let pieces: Vec<_> =
+            "\n|\r\n|\r| |{|} |(|) |;|%|\"|½ x |1-0 x |0.5-0.5 x |1–0 x |* x ".split('|').chain([&*long]).collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5_000 {
+            let mut movetext = String::from("\n\n1. e4 ");
+            for _ in 0..random.usize(..30) {
+                movetext +=
+                    if random.bool() { "e5 { [%clk 0:01:00] } O-O " } else { pieces[random.usize(..pieces.len())] };
+            }
+            let tags = "[Event \"x\"]\n[Site \"a long value, which goes on well past the first sixty-four bytes\"]";
+            let text = format!("{tags}{movetext}\n{tags}");
+            for instructions in InstructionSet::available() {
+                let game = NextGame { window: Window::whole(text.as_bytes()), tags: &mut Vec::new() };
+                let extent = instructions.run(game).unwrap();
+                assert_eq!(extent.end, tags.len() + end_by_bytes(&movetext), "{instructions:?} on {text:?}");
+                if let Some((next, lines)) = extent.next {
+                    let mut place = Place::default();
+                    place.advance(&text.as_bytes()[..next]);
+                    assert_eq!(lines, place.line, "{instructions:?} on {text:?}");
+                }
+            }
+        }
+    }
+}

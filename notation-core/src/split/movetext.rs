@@ -59,8 +59,8 @@ pub(super) fn movetext_end(simd: impl Simd, window: Window<'_>, start: usize) ->
     };
     let bytes = window.bytes;
     let (mut offset, mut lines) = skip_long_line(simd, bytes, start);
-    // Long comments are quicker to follow one by one, once one of them has held a mark.
-    let mut stops_at_braces = false;
+    // Long comments are quicker to follow one by one, and short ones to pass over.
+    let mut stops_at_braces = offset <= start + 2;
     loop {
         let mark = match scanner.in_comment {
             true => next_mark(simd, window, offset, &mut lines, InComment)?,
@@ -75,7 +75,9 @@ pub(super) fn movetext_end(simd: impl Simd, window: Window<'_>, start: usize) ->
             (scanner.known_to, offset) = (mark + 1, mark + 1);
             continue;
         }
-        scanner.look_back(mark);
+        if !stops_at_braces {
+            scanner.look_back(mark);
+        }
         // Tags at the start of a line end a game even inside a variation.
         let result = result_at(bytes, mark).map(|(_, end)| end);
         if let Some(next) = next_game(simd, bytes, result.unwrap_or(mark)).filter(|_| !scanner.in_comment) {

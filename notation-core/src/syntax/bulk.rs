@@ -50,24 +50,30 @@ impl Kernel for BulkMoves<'_> {
                 (offset, state.braces, state.gaps) = (offset + len, Braces::default(), u64::MAX);
                 continue;
             };
-            let mut words = moves & below_lowest(oddities);
-            let mut stop = (oddities != 0).then_some(offset + oddities.trailing_zeros() as usize);
+            // A variation's moves are decoded only to be sure of them.
+            let (mut oddities, mut words) = (oddities, moves & !main_line);
             while words != 0 {
-                let place = words.trailing_zeros();
-                let word = offset + place as usize;
-                let Some((san, len)) = plain_san::decode(word_at(text, word), &ENDS_WORD) else {
-                    stop = Some(word);
-                    break;
-                };
-                // A variation's moves are decoded only to be sure of them. A branch here would be mispredicted.
-                let is_main = main_line >> place & 1 != 0;
-                sans.push(san);
-                sans.truncate(sans.len() - usize::from(!is_main));
-                end = std::hint::select_unpredictable(is_main, word + len, end);
+                let word = word_at(text, offset + words.trailing_zeros() as usize);
+                oddities |= if plain_san::decode(word, &ENDS_WORD).is_none() { words } else { 0 };
                 words &= words - 1;
             }
-            if let Some(stop) = stop {
-                return BulkEnd { end, stop, is_annotated: state.is_annotated };
+            words = moves & main_line & below_lowest(oddities);
+            while words != 0 {
+                let word = offset + words.trailing_zeros() as usize;
+                let Some((san, len)) = plain_san::decode(word_at(text, word), &ENDS_WORD) else {
+                    oddities = words;
+                    break;
+                };
+                sans.push(san);
+                end = word + len;
+                words &= words - 1;
+            }
+            if oddities != 0 {
+                return BulkEnd {
+                    end,
+                    stop: offset + oddities.trailing_zeros() as usize,
+                    is_annotated: state.is_annotated,
+                };
             }
             offset += 64;
         }
@@ -135,7 +141,8 @@ impl State {
         let outside = |flags: u64| flags & !comments;
         let (periods, digits) = (block.equal(b'.').bits(), outside(block.within(b'0', b'9').bits()));
         let spaces = (block.equal(b' ') | block.equal(b'\n') | block.equal(b'\r')).bits();
-        let long_numbers = (1..4).fold(digits, |run, bytes| run & shifted(digits, self.digits, bytes));
+        let digit_pairs = digits & shifted(digits, self.digits, 1);
+        let long_numbers = digit_pairs & shifted(digit_pairs, self.digits & self.digits << 1, 2);
         let mut masks = Masks { moves: 0, main_line: u64::MAX, oddities: stray_braces | long_numbers };
 
         // Most games have no glyph, NAG or variation, and pay for this one test only.
@@ -222,7 +229,7 @@ mod tests {
     }
 
     #[test]
-    fn every_path_agrees_with_the_lexer() {
+    fn every_instruction_set_agrees_with_the_lexer() {
         let usual: Vec<_> =
             "e4 |Nbxd2+ |12. |7... |3.|O-O\n|O-O-O# |exd8=Q+ |{ [%clk 0:01:00] } |e5!? |d5 $14 |Nf3 $146\n|c4 (c5 $2 (1. b4) ({a} a3) b3)|\r\n".split('|').collect();
         let odd: Vec<_> =

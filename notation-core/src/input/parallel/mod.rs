@@ -29,7 +29,7 @@ const MOST_THREADS: usize = 1024;
 pub struct Batches<B>(Box<dyn Iterator<Item = Result<B, Diagnostic>> + Send>);
 
 impl<R: Read + Send + 'static> Reader<R> {
-    /// Runs `step` on every entry on `threads` threads; 0 means one for each core.
+    /// Runs `step` on every entry on `threads` threads; 0 means one for each core. WebAssembly uses none.
     ///
     /// Entries are folded into batches, each from a few hundred kilobytes of input. Where batches
     /// end depends on the number of threads, but the entries in them do not. Each thread has its own
@@ -51,7 +51,7 @@ impl<R: Read + Send + 'static> Reader<R> {
     {
         let threads = if threads == 0 { thread::available_parallelism().map_or(1, usize::from) } else { threads };
         self.open();
-        if threads == 1 || self.buffer.end != End::Open {
+        if threads == 1 || cfg!(target_family = "wasm") || self.buffer.end != End::Open {
             return self.fold_inline(step);
         }
         let options = self.decoder.options.clone();
