@@ -25,7 +25,7 @@ impl Format {
     /// assert_eq!(ReaderBuilder::new().from_reader(input, format)?.games().count(), 1);
     /// # Ok::<(), notation_core::Diagnostic>(())
     /// ```
-    pub fn detect<R: Read>(input: R) -> io::Result<(Format, io::Chain<Cursor<Vec<u8>>, R>)> {
+    pub fn detect<R: Read>(input: R) -> io::Result<(Format, impl Read)> {
         let mut recorder = Recorder { input, bytes: Vec::new(), failure: None };
         let format = Format::of_text(text::decode(&mut recorder, None));
         recorder.failure.map_or(Ok((format, Cursor::new(recorder.bytes).chain(recorder.input))), Err)
