@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use crate::split::{SegmentKind, Splitter, Window};
+use crate::epd::scan::{opens_with_board, to_pgn};
+use crate::split::{LineKind, SegmentKind, Splitter, Window};
 use crate::syntax::closing_result;
 
 /// Tags that say nothing. Two of them start a game whatever came before.
@@ -20,6 +21,9 @@ const UNKNOWN_ENDING: &[u8] = b"1. e4 {";
 /// Where two would run together, as after a game with no result or an open comment, the second gets the
 /// tags `[Event "?"]` and `[Site "?"]`. Where that is not enough, as after tags with no movetext, the first gets a `*`.
 ///
+/// Lines of FEN or EPD are written one below the other, as long as no game has been. After one, where they would be
+/// free text, each is written as a game with its position and operations as tags.
+///
 /// ```
 /// let (mut copier, mut out) = (notation_core::Copier::new(), Vec::new());
 /// copier.write(b"1. e4 e5", &mut out)?;
@@ -32,6 +36,19 @@ pub struct Copier {
     /// The last game, unless text has been written since.
     last: Vec<u8>,
     has_written: bool,
+    content: Content,
+}
+
+/// What a reader of the output would take it for so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Content {
+    /// It has comments at most.
+    #[default]
+    Unknown,
+    Positions,
+    /// Positions, the last of which is too long to read and comes in parts.
+    OversizedLine,
+    Games,
 }
 
 impl Copier {
@@ -42,6 +59,13 @@ impl Copier {
 
     /// Writes one game, as [`Record::bytes`](crate::Record::bytes) gives it.
     pub fn write(&mut self, game: &[u8], out: &mut impl Write) -> io::Result<()> {
+        if opens_with_board(game) {
+            if self.content == Content::Games {
+                return self.write(&to_pgn(game), out);
+            }
+            self.content = Content::Positions;
+            return out.write_all(game).and_then(|()| out.write_all(b"\n"));
+        }
         let opening = self.start_game(game, out)?;
         self.last.clear();
         self.last.extend_from_slice(&opening);
@@ -56,8 +80,13 @@ impl Copier {
 
     /// Writes one [`Passage`](crate::Passage) of a game that is too large to read, with its separator.
     pub fn write_part(&mut self, part: &[u8], is_first: bool, out: &mut impl Write) -> io::Result<()> {
-        if is_first {
+        if is_first && self.content != Content::Games && opens_with_board(part) {
+            self.content = Content::OversizedLine;
+        } else if is_first {
             self.start_game(part, out)?;
+        }
+        if self.content == Content::OversizedLine {
+            return out.write_all(part);
         }
         let end = part.trim_ascii_end();
         if !end.is_empty() {
@@ -68,6 +97,13 @@ impl Copier {
 
     /// Writes a [`Passage`](crate::Passage) of text between games, with its separator.
     pub fn write_text(&mut self, text: &[u8], out: &mut impl Write) -> io::Result<()> {
+        match (self.content, LineKind::of_lines(text).next()) {
+            (Content::Games, _) | (_, None) => {}
+            // Free text that looks like a position must not become one.
+            (_, Some(LineKind::Position)) => out.write_all(b"% ")?,
+            (Content::Unknown, _) => self.content = Content::Games,
+            _ => {}
+        }
         if text.trim_ascii().is_empty() && self.last.starts_with(UNKNOWN_ENDING) {
             return Ok(());
         }
@@ -95,6 +131,12 @@ impl Copier {
 
     /// Writes what must come between the last game and this one. Gives the part of it that belongs to this one.
     fn start_game(&mut self, game: &[u8], out: &mut impl Write) -> io::Result<Vec<u8>> {
+        if matches!(std::mem::replace(&mut self.content, Content::Games), Content::Positions | Content::OversizedLine) {
+            // Only a line that opens with a whole tag pair ends the positions.
+            let opening = if opens_roster(game) { Vec::new() } else { placeholder_tags(game) };
+            self.has_written = true;
+            return out.write_all(&[b"\n", &opening[..]].concat()).map(|()| opening);
+        }
         let is_first = !std::mem::replace(&mut self.has_written, true);
         let has_ended = self.last.is_empty() || closing_result(&self.last).is_some();
         if has_ended && opens_roster(game) {

@@ -5,6 +5,7 @@ use std::ops::{AddAssign, SubAssign};
 
 use crate::chess::San;
 use crate::code::Code;
+use crate::epd::scan::{opens_with_board, to_pgn};
 use crate::game::{Comment, Game, Line, ROSTER, standard_spelling};
 use crate::record::parse::feed;
 use crate::record::{Entry, Passage, Record};
@@ -16,7 +17,8 @@ use crate::values::{Nag, Outcome};
 /// reads back: if a game or a note was lost, joined, split or moved to another game, they differ.
 ///
 /// It is blind to what a [`Copier`](crate::Copier) adds: a closing `*`, tags whose value is `?`,
-/// and a lone `%`. Of a game that is too large to read, it counts the bytes but not their order.
+/// and a lone `%`. A line of FEN or EPD counts as the game that a copier makes of it.
+/// Of a game that is too large to read, it counts the bytes but not their order.
 /// It guards against accidents, not forgery, and is not to be stored.
 ///
 /// ```
@@ -50,6 +52,9 @@ impl Digest {
 
     /// The same for a game that was set aside, as [`Record::bytes`] gave it.
     pub fn of_game_bytes(game: &[u8]) -> Digest {
+        if opens_with_board(game) {
+            return Digest::of_game_bytes(&to_pgn(game));
+        }
         let mut game = without_placeholders(game).trim_ascii_end();
         while let Some(rest) = game.strip_suffix(b"*") {
             game = rest.trim_ascii_end();

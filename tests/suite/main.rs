@@ -13,6 +13,7 @@ mod limits;
 mod messages;
 mod oracle;
 mod perft;
+mod positions;
 mod properties;
 mod recovery;
 mod stored;

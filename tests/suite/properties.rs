@@ -89,6 +89,11 @@ pub fn copies_are_the_same_games(games: &[Vec<u8>]) {
             Some(Ok(Entry::Unreadable(passage))) => passage.bytes(),
             other => panic!("{other:?} in place of a game in {shown}"),
         };
+        // After a game, a line of FEN or EPD is written as a game with the same tags.
+        if !game.starts_with(b"[") && !read.ends_with(game) && read.windows(6).any(|text| text == b"[FEN \"") {
+            assert_eq!(notation_core::Digest::of_game_bytes(read), notation_core::Digest::of_game_bytes(game));
+            continue;
+        }
         // The copier may add two tags that say nothing, and a `*`.
         for _ in 0..if read.starts_with(game) { 0 } else { 2 } {
             let (tag, rest) = read.split_at(read.iter().position(|&byte| byte == b']').map_or(0, |end| end + 1));

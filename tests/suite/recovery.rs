@@ -92,13 +92,12 @@ fn a_game_past_a_limit_costs_one_game() {
 
 #[test]
 fn what_is_not_pgn_is_refused_for_what_it_is() {
-    let table: [(&[u8], &str); 8] = [
+    let table: [(&[u8], &str); 7] = [
         (b"\n<!DOCTYPE html><p>[Event \"x\"] 1. e4 *", "an HTML page"),
         (b"\0\0\x2c\0\x2e\x01\0\0\0\x07", "a ChessBase database"),
         (b"%PDF-1.7\n", "a PDF document"),
         (b"\xfd7zXZ\0\0", "an xz archive"),
         (b"\x01\x02\x03\x04\x05", "binary data"),
-        (b"4k3/8/8/8/8/8/8/4K3 w - - bm Kd1;\n", "a list of positions (FEN or EPD)"),
         (b"{\"white\": \"Ash\"}\n", "JSON"),
         (b"Minutes of the club\n1. Apologies\n2. Accounts\n", "text with no game in it"),
     ];

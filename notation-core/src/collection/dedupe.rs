@@ -21,6 +21,7 @@ const SORTER_BYTES: usize = 16 << 20;
 /// fit, no tag tells them apart (see [`Difference`]), and enough tags agree:
 /// the shorter the game, the more it takes. The copy with the most moves is kept; then the one with
 /// the most from an annotator, the most notes, a result, the most in its tags; then the first.
+/// Lines of FEN or EPD are one if they have the same position, move counters and operations.
 ///
 /// ```
 /// use notation_core::Reader;

@@ -60,6 +60,15 @@ impl Fingerprint {
             builder.add(name, value);
         }
 
+        if record.is_position() {
+            // The spelling of a line does not count, and an operation with no operand does.
+            let epd = record.to_epd()?;
+            let operations = epd.operations().filter(|(opcode, _)| !matches!(*opcode, "hmvc" | "fmvn"));
+            let counters = (epd.position().halfmove_clock(), epd.position().fullmove_number());
+            digest = operations.map(hash).fold(hash(counters), u64::wrapping_add);
+            tag_bytes = 0;
+        }
+
         let (players, tags) = builder.finish(outcome);
         let [whites, blacks] = players.map(parse_name);
         let mut identities = SmallVec::new();

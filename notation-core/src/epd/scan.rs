@@ -215,3 +215,26 @@ fn string_end(line: &[u8], open: usize) -> Result<usize, Malformed> {
     }
     Err(Malformed { span: open..line.len(), reason: "has no closing quote" })
 }
+
+/// A line as a game of PGN with the same tags. A line that is no EPD becomes the value of FEN, and so stays broken.
+pub(crate) fn to_pgn(line: &[u8]) -> Vec<u8> {
+    let (mut spans, mut fen, mut pgn) = (LineSpans::default(), Vec::new(), Vec::new());
+    if spans.scan(line).is_ok() {
+        spans.append_fen(line, &mut fen);
+    } else {
+        fen.extend_from_slice(line);
+        spans.operations.clear();
+    }
+    let mut push = |name: &[u8], value: &[u8]| {
+        pgn.extend([b"[", name, b" \""].concat());
+        for &byte in value {
+            pgn.extend(matches!(byte, b'"' | b'\\').then_some(b'\\').into_iter().chain([byte]));
+        }
+        pgn.extend(b"\"]\n");
+    };
+    push(b"FEN", &fen);
+    push(b"SetUp", b"1");
+    spans.operations.iter().for_each(|operation| push(&line[operation.opcode.clone()], &operation.unescaped(line)));
+    pgn.extend(b"\n*");
+    pgn
+}

@@ -73,6 +73,11 @@ impl SplitBuffer {
         Window { bytes: &self.bytes[..self.filled], complete: self.end != End::Open }
     }
 
+    /// Whether all that came in has been split, up to the start of a line in a file of positions.
+    pub fn awaits_position(&self) -> bool {
+        self.splitter.is_in_positions() && self.position == self.filled && !self.seeks_split_point
+    }
+
     pub fn take_bytes(&mut self) -> Vec<u8> {
         let bytes = self.bytes[self.position..self.filled].to_vec();
         (self.position, self.filled, self.wanted, self.end) = (0, 0, 0, End::Open);
@@ -139,12 +144,17 @@ impl SplitBuffer {
     #[cold]
     fn skip_to_split_point(&mut self) -> Scanned<bool> {
         let rest = Window { bytes: &self.bytes[self.position..self.filled], complete: self.end != End::Open };
-        let split_point = rest.first_split_point().inspect_err(|_| {
+        let is_in_positions = self.splitter.is_in_positions();
+        let found = if is_in_positions { rest.line_end(0).map(Some) } else { rest.first_split_point() };
+        let split_point = found.inspect_err(|_| {
             self.position = self.position.max(self.filled.saturating_sub(2 * LOOK_AHEAD));
         })?;
         self.position = split_point.map_or(self.filled, |split_point| self.position + split_point);
         if split_point.is_some() {
             self.resume_at(self.splitter.place);
+        }
+        if is_in_positions {
+            self.splitter.expect_positions();
         }
         Ok(split_point.is_some())
     }
@@ -159,7 +169,10 @@ impl SplitBuffer {
                 after.is_empty() && !["1-0", "0-1", "1/2-1/2", "*", "}"].iter().any(is_final)
             }
             SegmentKind::Game { .. } => after.trim_ascii().is_empty(),
-            SegmentKind::Text { separator, .. } => !separator.is_empty() && after.is_empty(),
+            SegmentKind::Position => memchr::memchr2(b'\n', b'\r', after).is_none(),
+            SegmentKind::Text { separator, .. } | SegmentKind::NoPosition { separator } => {
+                !separator.is_empty() && after.is_empty()
+            }
             SegmentKind::Oversized { .. } => false,
         }
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::buffer::{End, SplitBuffer};
 use super::hole::{closing_error, fatal};
+use super::sniff::Content;
 use super::source::{ByteSource, unshardable};
 use super::{Progress, sniff};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -14,6 +15,8 @@ use crate::record::{Entry, Passage, Record, RecordDecoder};
 use crate::split::{NeedMoreInput, Segment, SegmentKind, Splitter, TagSpan};
 
 /// Reads games one at a time, in memory that depends only on the largest game.
+///
+/// A file that opens with a line of FEN or EPD gives each such line as a game with no moves.
 ///
 /// It decompresses zstd, gzip, bzip2 and zip, and decodes UTF-16 and legacy text. It goes on past a
 /// broken game or a damaged pzstd frame, and ends after an I/O error. [`ReadOptions`] builds one with other settings.
@@ -112,7 +115,7 @@ impl<R: Read> Reader<R> {
             let Some(segment) = self.current.take().or_else(|| self.next_segment()) else {
                 return self.take_failure().map(Err);
             };
-            if let SegmentKind::Game { .. } = segment.kind {
+            if segment.kind.is_record() {
                 self.current = Some(segment);
                 return Some(Ok(()));
             }
@@ -176,7 +179,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Settles the encoding, and whether this is PGN at all.
+    /// Settles the encoding, and whether this is PGN, positions or neither.
     #[inline]
     pub(super) fn open(&mut self) {
         if !std::mem::replace(&mut self.opened, true)
@@ -206,9 +209,13 @@ impl<R: Read> Reader<R> {
         }
         loop {
             match sniff::sniff(self.buffer.window(), self.decoder.options.name.as_deref()) {
+                Ok(Ok(Content::Positions)) => {
+                    self.buffer.splitter.expect_positions();
+                    return Ok(());
+                }
                 // Damage says nothing about the frames after it.
                 Ok(_) if self.buffer.end == End::Hole => return Ok(()),
-                Ok(verdict) => return verdict.map_err(|refusal| self.failure.take().unwrap_or(refusal)),
+                Ok(verdict) => return verdict.map(drop).map_err(|refusal| self.failure.take().unwrap_or(refusal)),
                 Err(NeedMoreInput) => {
                     // A long wait must not rescan its bytes after every read.
                     let seen = self.buffer.window().bytes.len();

@@ -10,8 +10,10 @@ use std::io::{self, Read};
 use super::file::{Progress, SharedFile, fill, read_start};
 use super::format::{Format, MAGIC_LEN};
 use super::hole::{IgnoreHoles, is_hole};
+use super::reader::Reader;
 use super::source::{ByteSource, Part, parts_of, unshardable};
 use crate::encoding::Encoding;
+use crate::options::ReadOptions;
 use crate::shard::Shard;
 use crate::split::{LOOK_AHEAD, Window};
 
@@ -36,7 +38,10 @@ impl Shard {
         }
 
         let progress = Progress::new(Some(end - start));
-        let lead = |start| if start == 0 { 0 } else { distance_to_split_point(text_from(start)) };
+        let mut whole = Reader::with_source(text_from(0), Progress::new(None), ReadOptions::new());
+        whole.open();
+        let has_positions = whole.buffer.splitter.is_in_positions();
+        let lead = |start| if start == 0 { 0 } else { distance_to_split_point(text_from(start), has_positions) };
         let overhang: Part = Box::new(text_from(end).take(lead(end)));
         let mut source =
             ByteSource::from_parts(Box::new(parts_of(file, start..end, format, &progress).chain([Ok(overhang)])));
@@ -47,12 +52,14 @@ impl Shard {
 }
 
 /// How many bytes precede the first split point. With none, or with an error other than a hole first, it is all of them.
-fn distance_to_split_point(mut text: impl Read) -> u64 {
+fn distance_to_split_point(mut text: impl Read, has_positions: bool) -> u64 {
     let (mut buffer, mut passed) = (vec![0; 4 * LOOK_AHEAD], 0);
     let (mut filled, mut read) = fill(&mut text, &mut buffer);
     loop {
         let complete = filled < buffer.len() && read.is_ok();
-        if let Ok(Some(split_point)) = (Window { bytes: &buffer[..filled], complete }).first_split_point() {
+        let window = Window { bytes: &buffer[..filled], complete };
+        let found = if has_positions { window.first_split_point_among_positions() } else { window.first_split_point() };
+        if let Ok(Some(split_point)) = found {
             return passed + split_point as u64;
         }
         if read.as_ref().is_err_and(is_hole) {

@@ -1,12 +1,20 @@
-//! Refuses input that is not PGN at all, and says what it looks like.
+//! Tells PGN from positions. Refuses input that is neither, and says what it looks like.
 
-use crate::chess::Position;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
-use crate::split::{BOM, NeedMoreInput, SegmentKind, Splitter, Window, is_binary};
+use crate::split::{BOM, LineKind, NeedMoreInput, SegmentKind, Splitter, Window, is_binary};
 
 /// Input that has this much free text before any game is refused.
 const LONGEST_PREFACE: usize = 1 << 20;
+
+/// Text with no game in it is a file of positions if one stands among its first lines, after a title or a header.
+const LONGEST_HEADING: usize = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Games,
+    Positions,
+}
 
 const EXPORT: &str = "export the games as PGN from the program that made it";
 const UNPACK: &str = "unpack it first";
@@ -35,13 +43,16 @@ const SIGNATURES: [(&[u8], &str, &str); 16] = [
 const CHESSBASE_EXTENSIONS: [&str; 8] = [".cbh", ".cbv", ".cbg", ".cbz", ".cbf", ".cbone", ".2cbh", ".ctg"];
 
 /// Judges the start of the input. It starves until it has seen a game begin, or enough that is none.
-pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<(), Diagnostic>, NeedMoreInput> {
+pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<Content, Diagnostic>, NeedMoreInput> {
     start.at(64)?;
     let text = start.bytes.strip_prefix(BOM).unwrap_or(start.bytes).trim_ascii_start();
     let opens_with =
         |signature: &[u8]| text.get(..signature.len()).is_some_and(|text| text.eq_ignore_ascii_case(signature));
     if let Some((_, what, advice)) = SIGNATURES.iter().find(|(signature, ..)| opens_with(signature)) {
         return Ok(Err(refusal(what, advice)));
+    }
+    if start.ending_at(LONGEST_PREFACE).opens_with_position()? {
+        return Ok(Ok(Content::Positions));
     }
     let (mut splitter, mut position) = (Splitter::new(LONGEST_PREFACE), 0);
     while position < LONGEST_PREFACE && !splitter.is_at_game() {
@@ -56,20 +67,31 @@ pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<(), 
     if splitter.is_at_game() {
         return judge_game(start, position, name);
     }
-    Ok(if splitter.has_seen_prose() { Err(describe(text, name.unwrap_or_default())) } else { Ok(()) })
+    Ok(if !splitter.has_seen_prose() {
+        Ok(Content::Games)
+    } else if LineKind::of_lines(&start.bytes[..position]).take(LONGEST_HEADING).any(|kind| kind == LineKind::Position)
+    {
+        Ok(Content::Positions)
+    } else {
+        Err(describe(text, name.unwrap_or_default()))
+    })
 }
 
 /// After binary data, what looks like the start of a game may be chance. Only a run of tags is proof.
-fn judge_game(start: Window<'_>, game: usize, name: Option<&str>) -> Result<Result<(), Diagnostic>, NeedMoreInput> {
+fn judge_game(
+    start: Window<'_>,
+    game: usize,
+    name: Option<&str>,
+) -> Result<Result<Content, Diagnostic>, NeedMoreInput> {
     // Padding is no sign of anything.
     if start.bytes[..game].iter().filter(|&&byte| byte != 0 && is_binary(byte)).count() <= 8 + game / 32 {
-        return Ok(Ok(()));
+        return Ok(Ok(Content::Games));
     }
     let mut no_run_before = 0;
     for index in memchr::memchr_iter(b'[', start.ending_at(LONGEST_PREFACE).bytes) {
         if index >= no_run_before {
             match start.run(index)? {
-                Ok(()) => return Ok(Ok(())),
+                Ok(()) => return Ok(Ok(Content::Games)),
                 Err(scanned) => no_run_before = scanned,
             }
         }
@@ -80,14 +102,10 @@ fn judge_game(start: Window<'_>, game: usize, name: Option<&str>) -> Result<Resu
 
 fn describe(text: &[u8], name: &str) -> Diagnostic {
     let sample = &text[..text.len().min(64)];
-    let first_line = String::from_utf8_lossy(text.split(|&byte| byte == b'\n').next().unwrap_or_default());
-    let fen_fields: Vec<_> = first_line.split_whitespace().take(4).collect();
     if CHESSBASE_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension)) {
         refusal("a ChessBase database", EXPORT)
     } else if sample.iter().copied().any(is_binary) {
         refusal("binary data", EXPORT)
-    } else if fen_fields.join(" ").parse::<Position>().is_ok() {
-        refusal("a list of positions (FEN or EPD)", "a game starts from a position by its FEN tag")
     } else if sample.starts_with(b"{\"") || sample.starts_with(b"[{") {
         refusal("JSON", "`notation convert --to pgn` reads it")
     } else if sample.starts_with(b"<") {

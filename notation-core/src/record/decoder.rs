@@ -4,6 +4,7 @@ use super::decode::{Decoded, judge_encoding, unescape};
 use super::gaps::warn_of_stray_text;
 use super::locate::locate;
 use super::parse::{terminator_of_its_own, warn_of_missing_result};
+use super::position_line::LineDecoder;
 use super::size::MOST_TAGS;
 use super::{Entry, Passage, Record, span};
 use crate::code::Code;
@@ -22,6 +23,7 @@ pub(crate) struct RecordDecoder {
     /// The game in UTF-8, if the input has it in another encoding.
     decoded: Decoded,
     is_decoded: bool,
+    lines: LineDecoder,
     /// Whether text that is valid UTF-8 may be taken as it is.
     trusts_utf8: bool,
 }
@@ -36,6 +38,7 @@ impl RecordDecoder {
             unescaped: Vec::new(),
             decoded: Decoded::default(),
             is_decoded: false,
+            lines: LineDecoder::default(),
             trusts_utf8,
         }
     }
@@ -51,7 +54,7 @@ impl RecordDecoder {
             separator,
         };
         match segment.kind {
-            SegmentKind::Game { .. } => match self.open(bytes, segment, tags) {
+            SegmentKind::Game { .. } | SegmentKind::Position => match self.open(bytes, segment, tags) {
                 Ok(record) => Entry::Game(record),
                 Err(error) => Entry::Unreadable(passage(Some(error), Some(segment.place.games + 1), "\n\n")),
             },
@@ -60,7 +63,7 @@ impl RecordDecoder {
                 Some(segment.place.games + u64::from(first)),
                 separator,
             )),
-            SegmentKind::Text { separator, .. } => {
+            SegmentKind::Text { separator, .. } | SegmentKind::NoPosition { separator } => {
                 Entry::Text(passage(self.diagnostic(bytes, segment), None, separator))
             }
         }
@@ -116,10 +119,12 @@ impl RecordDecoder {
         segment: &Segment,
         tags: &[TagSpan],
     ) -> Result<&'t str, Diagnostic> {
-        let (SegmentKind::Game { movetext, terminated, plain }, own_tags) = (segment.kind, &tags[segment.tags.clone()])
-        else {
-            return Err(Diagnostic::new(Code::NotPgn, "this is no game"));
+        let (movetext, terminated, plain) = match segment.kind {
+            SegmentKind::Game { movetext, terminated, plain } => (movetext, terminated, plain),
+            SegmentKind::Position => (0, true, true),
+            _ => return Err(Diagnostic::new(Code::NotPgn, "this is no game")),
         };
+        let own_tags = &tags[segment.tags.clone()];
         if own_tags.len() > MOST_TAGS {
             let record = Record { tags: &[], movetext: 0, ..self.record(raw, "", segment, tags) };
             return Err(record.error(Code::GameTooLarge, "the game has more than a million tags"));
@@ -133,6 +138,16 @@ impl RecordDecoder {
                 chosen.unwrap_or_else(|| *guess.insert(Encoding::guess(raw, self.options.parse_options.pieces)));
             self.decoded.fill(raw, own_tags, movetext, encoding, self.trusts_utf8);
             self.is_decoded = true;
+        }
+        if segment.kind == SegmentKind::Position {
+            valid.inspect(|&line| line.clone_into(&mut self.decoded.text));
+            self.is_decoded = true;
+            let tagged = self.lines.add_tags(&mut self.decoded, &mut self.unescaped);
+            let record = self.record(raw, "", segment, tags);
+            tagged.map_err(|fault| {
+                record.start_position().err().unwrap_or_else(|| locate(&record, &fault, Severity::Error))
+            })?;
+            return judge_encoding(&record, guess, is_overruled).map(|()| "");
         }
         let text = valid.unwrap_or_default();
         let (text, own_tags) =
@@ -166,17 +181,22 @@ impl RecordDecoder {
 
     /// The warnings so far of the game that was opened last.
     pub fn warnings(&self, bytes: &[u8], segment: &Segment, tags: &[TagSpan]) -> Vec<Diagnostic> {
-        if self.warnings.is_empty() || !matches!(segment.kind, SegmentKind::Game { .. }) {
+        if self.warnings.is_empty() || !segment.kind.is_record() {
             return Vec::new();
         }
         let raw = &bytes[segment.bytes.clone()];
         self.record(raw, str::from_utf8(raw).unwrap_or_default(), segment, tags).warnings()
     }
 
-    /// The warning for free text, or the error for a game that is too large.
+    /// The warning for free text, or the error for a game that is too large or a line that is no position.
     #[cold]
     pub fn diagnostic(&self, bytes: &[u8], segment: &Segment) -> Option<Diagnostic> {
-        if !matches!(segment.kind, SegmentKind::Oversized { first: true, .. } | SegmentKind::Text { warn: true, .. }) {
+        if !matches!(
+            segment.kind,
+            SegmentKind::Oversized { first: true, .. }
+                | SegmentKind::Text { warn: true, .. }
+                | SegmentKind::NoPosition { .. }
+        ) {
             return None;
         }
         let raw = &bytes[segment.bytes.clone()];
@@ -204,6 +224,13 @@ impl RecordDecoder {
                 "games in UTF-16 follow text in another encoding, and are not read",
             );
             return Some(locate(&record, &problem.hint("read that part as a file of its own"), Severity::Error));
+        }
+        if let SegmentKind::NoPosition { .. } = segment.kind {
+            let problem = Problem::new(Code::BadFen, words, format!("{} is not a position", quoted(text.trim())));
+            let mut error =
+                locate(&record, &problem.hint("start a line with a FEN, or with # for a comment"), Severity::Error);
+            error.0.game = None;
+            return Some(error);
         }
         if let SegmentKind::Text { .. } = segment.kind {
             let message = format!("{} stands between games, and is passed over", quoted(text.trim()));

@@ -9,10 +9,11 @@ use crate::encoding::Encoding;
 pub enum Entry<'a> {
     /// A game whose tags could be read.
     Game(Record<'a>),
-    /// A game that is too large, has a torn tag, or is not in the chosen encoding.
+    /// A game that is too large, has a torn tag or operation, or is not in the chosen encoding.
     /// A large one comes in several pieces.
     Unreadable(Passage<'a>),
-    /// A line between games: free text, a `%` line, or a blank line after either.
+    /// A line between games: free text, a `%` line, or a blank line after either. In a file of positions,
+    /// a comment, or with an error a line that is no position.
     Text(Passage<'a>),
 }
 

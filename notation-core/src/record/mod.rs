@@ -6,6 +6,7 @@ mod entry;
 mod gaps;
 pub(crate) mod locate;
 pub(crate) mod parse;
+mod position_line;
 mod selector;
 pub(crate) mod setup;
 mod size;
@@ -32,6 +33,8 @@ use crate::text::Span;
 use crate::values::Outcome;
 
 /// One game, split from its input and decoded, with its moves still unread.
+///
+/// A line of FEN or EPD is a game with no moves; see [`Record::is_position`].
 ///
 /// Tags cost nothing more. For the moves, use a [`MainLine`](crate::MainLine) or [`Record::to_game`].
 #[derive(Clone, Copy)]
@@ -82,12 +85,12 @@ impl<'a> Record<'a> {
     /// The whole game, decoded.
     #[inline]
     pub fn text(&self) -> &'a str {
-        self.text
+        self.position_line().unwrap_or(self.text)
     }
 
     /// The text after the tags, as written, with its result.
     pub fn movetext(&self) -> &'a str {
-        self.text[self.movetext..].trim_start()
+        self.text().get(self.movetext..).unwrap_or_default().trim_start()
     }
 
     /// The names and values of the tags, in order, with escapes undone.
@@ -226,7 +229,7 @@ impl fmt::Debug for Record<'_> {
         f.debug_struct("Record")
             .field("number", &self.number())
             .field("line", &self.line())
-            .field("text", &self.text)
+            .field("text", &self.text())
             .finish()
     }
 }

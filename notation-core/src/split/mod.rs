@@ -5,6 +5,7 @@ mod comments;
 mod game;
 mod marks;
 mod movetext;
+mod positions;
 mod tag_lines;
 mod tag_pair;
 mod tag_section;
@@ -14,6 +15,7 @@ use std::ops::Range;
 
 use crate::simd::InstructionSet;
 use game::{Extent, NextGame};
+pub(crate) use positions::LineKind;
 pub(crate) use tag_pair::{Form, LOOK_AHEAD, TagSpan, is_binary, is_name_byte};
 use window::trim_end;
 pub(crate) use window::{BOM, NeedMoreInput, Scanned, Window};
@@ -65,6 +67,17 @@ pub(crate) enum SegmentKind {
     Oversized { first: bool, separator: &'static str },
     /// Free text, a `%` line, or a blank line after either. A gap between games has one warning.
     Text { warn: bool, separator: &'static str },
+    /// A line of a file of positions that opens with a board. It counts as a game.
+    Position,
+    /// A line of such a file that is neither that nor a comment.
+    NoPosition { separator: &'static str },
+}
+
+impl SegmentKind {
+    /// Whether it is decoded into a record.
+    pub fn is_record(self) -> bool {
+        matches!(self, SegmentKind::Game { .. } | SegmentKind::Position)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +88,9 @@ enum Mode {
     Oversized {
         after_bracket: bool,
     },
+    /// At or before the start of a line in a file of positions.
+    Positions,
+    OversizedLine,
 }
 
 /// What has been seen since the last game.
@@ -141,6 +157,8 @@ impl Splitter {
                 Mode::AtGame => Some(self.game(rest, tags)?),
                 Mode::Between(gap) => self.between(rest, gap)?,
                 Mode::Oversized { after_bracket } => Some(self.skip_oversized(rest, after_bracket, false)?),
+                Mode::Positions => self.position_line(rest)?,
+                Mode::OversizedLine => Some(self.oversized_line(rest, false)?),
             };
             *position += (self.place.offset - place.offset) as usize;
             if let Some((kind, len)) = found {

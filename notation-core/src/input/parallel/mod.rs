@@ -11,7 +11,7 @@ use std::io::Read;
 use std::sync::Arc;
 use std::{fmt, thread};
 
-use self::block_edges::EdgeJoiner;
+use self::block_edges::{EdgeJoiner, Pieces};
 use self::schedule::{Shared, Task};
 use super::buffer::End;
 use super::hole::closing_error;
@@ -54,14 +54,15 @@ impl<R: Read + Send + 'static> Reader<R> {
         if threads == 1 || cfg!(target_family = "wasm") || self.buffer.end != End::Open {
             return self.fold_inline(step);
         }
-        let options = self.decoder.options.clone();
+        let (options, is_in_positions) = (self.decoder.options.clone(), self.buffer.splitter.is_in_positions());
         let edges = EdgeJoiner::new(self.buffer);
         let mut source = self.source;
         let parts = Box::new(std::iter::from_fn(move || source.next_part().transpose()));
         let shared = Arc::new(Shared::new(parts, edges, threads.min(MOST_THREADS)));
         for index in 0..threads.min(MOST_THREADS) {
             let (shared, decoder, step) = (shared.clone(), RecordDecoder::new(options.clone()), step.clone());
-            let spawned = thread::Builder::new().spawn(move || shared.guard(|| work(&shared, decoder, step)));
+            let spawned = thread::Builder::new()
+                .spawn(move || shared.guard(|| work(&shared, decoder, Pieces::new(is_in_positions), step)));
             match spawned {
                 Err(error) if index == 0 => return Batches(Box::new(std::iter::once(Err(error.into())))),
                 // Fewer threads give the same results.
@@ -92,8 +93,12 @@ impl<R: Read + Send + 'static> Reader<R> {
     }
 }
 
-fn work<B: Default>(shared: &Shared<B>, mut decoder: RecordDecoder, mut step: impl FnMut(&mut B, Entry<'_>)) {
-    let mut pieces = block_edges::Pieces::default();
+fn work<B: Default>(
+    shared: &Shared<B>,
+    mut decoder: RecordDecoder,
+    mut pieces: Pieces,
+    mut step: impl FnMut(&mut B, Entry<'_>),
+) {
     while let Some(task) = shared.next_task() {
         match task {
             Task::Open(parts) => shared.open_part(parts),
