@@ -16,5 +16,6 @@ pages! {
     editing "../docs/editing.md"
     input "../docs/input.md"
     serde "../docs/serde.md"
+    tables "../docs/tables.md"
     writing "../docs/writing.md"
 }

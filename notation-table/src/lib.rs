@@ -46,6 +46,10 @@ mod stats;
 mod text;
 mod write;
 
+pub use notation_core;
+#[cfg(feature = "arrow")]
+pub use {arrow_array, arrow_schema};
+
 pub use batch::{Batch, BatchReader};
 pub use collection::{DedupeOutputs, DedupeSummary, Edits, LeftOut, Parts, Rewrite, SortKey, SplitBy};
 pub use columns::{BuiltIn, Column, ColumnType, Per, Row, Schema, Value};

@@ -23,10 +23,10 @@ fn input_that_is_not_pgn() {
 }
 
 #[test]
-fn a_liberty_fails_only_a_strict_check() {
-    let liberty = "[White \"A\"]\n\n1. e2e4 *\n";
-    assert!(folder().pipe("check", liberty).ok().starts_with("warning[nonstandard-move]"));
-    assert!(folder().pipe("check --strict", liberty).exits(1).stdout.contains("error[nonstandard-move]"));
+fn non_standard_syntax_fails_only_a_strict_check() {
+    let sloppy = "[White \"A\"]\n\n1. e2e4 *\n";
+    assert!(folder().pipe("check", sloppy).ok().starts_with("warning[nonstandard-move]"));
+    assert!(folder().pipe("check --strict", sloppy).exits(1).stdout.contains("error[nonstandard-move]"));
 }
 
 #[test]

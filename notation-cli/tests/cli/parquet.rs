@@ -61,3 +61,15 @@ fn a_game_too_long_to_repeat_for_each_move_costs_only_itself() {
     let reader = SerializedFileReader::new(File::open(folder.path("out.parquet")).unwrap()).unwrap();
     assert_eq!(reader.metadata().file_metadata().num_rows(), 40);
 }
+
+#[test]
+fn parquet_is_read_back_by_its_name_or_its_first_bytes() {
+    let folder = Folder::new();
+    let columns = "--columns white,date,white_elo,result,moves,clocks";
+    let csv = folder.run(&format!("convert games.pgn {columns}")).ok();
+    convert(&folder, columns);
+    std::fs::copy(folder.path("out.parquet"), folder.path("unnamed")).unwrap();
+    for file in ["out.parquet", "unnamed", "unnamed --from parquet"] {
+        assert_eq!(folder.run(&format!("convert {file} {columns}")).ok(), csv, "{file}");
+    }
+}

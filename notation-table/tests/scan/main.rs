@@ -1,0 +1,9 @@
+//! Queries and scans, through the public interface.
+
+#[cfg(feature = "arrow")]
+mod arrow;
+mod batches;
+mod collection;
+mod query;
+mod stopping;
+mod support;
