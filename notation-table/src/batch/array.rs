@@ -125,6 +125,21 @@ impl Array {
         }
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.valid.shrink_to_fit();
+        match &mut self.data {
+            Data::Numbers(numbers) => numbers.shrink_to_fit(),
+            Data::Text { offsets, bytes } => {
+                offsets.shrink_to_fit();
+                bytes.shrink_to_fit();
+            }
+            Data::List { offsets, items } => {
+                offsets.shrink_to_fit();
+                items.shrink_to_fit();
+            }
+        }
+    }
+
     /// The memory that these values take.
     pub fn bytes_in(&self, range: Range<usize>) -> usize {
         range.len() * VALUE_BYTES

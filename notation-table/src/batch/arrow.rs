@@ -8,7 +8,7 @@ use arrow_schema::{ArrowError, DataType, Field, SchemaRef};
 use notation_core::{Code, Diagnostic};
 
 use super::array::{Array, Data, to_clock};
-use super::fields::{Layout, Scalar, StoredField};
+use super::fields::{Scalar, StoredField, StoredSchema};
 use super::rows::Batch;
 use crate::columns::Schema;
 
@@ -17,11 +17,11 @@ impl Schema {
     ///
     /// It is an error if another column has that name.
     pub fn to_arrow(&self) -> Result<SchemaRef, Diagnostic> {
-        Ok(Layout::new(self.clone())?.to_arrow())
+        Ok(StoredSchema::new(self.clone())?.to_arrow())
     }
 }
 
-impl Layout {
+impl StoredSchema {
     pub fn to_arrow(&self) -> SchemaRef {
         Arc::new(arrow_schema::Schema::new(self.fields.iter().map(StoredField::to_arrow).collect::<Vec<_>>()))
     }
@@ -37,9 +37,9 @@ impl StoredField {
 impl Batch {
     /// The rows as Arrow, with the fields of [`Schema::to_arrow`]. It fails only if a column has over 2 GiB of text.
     pub fn to_arrow(&self) -> Result<RecordBatch, Diagnostic> {
-        let fields = self.layout.fields.iter().enumerate();
+        let fields = self.stored.fields.iter().enumerate();
         let arrays = fields.map(|(index, field)| to_arrow(self.array(index), field.scalar)).collect::<Result<_, _>>();
-        arrays.and_then(|arrays| RecordBatch::try_new(self.layout.to_arrow(), arrays)).map_err(too_large)
+        arrays.and_then(|arrays| RecordBatch::try_new(self.stored.to_arrow(), arrays)).map_err(too_large)
     }
 
     /// The values of a field, in arrays of about `max_bytes`.
@@ -49,7 +49,7 @@ impl Batch {
         field: usize,
         max_bytes: usize,
     ) -> impl Iterator<Item = Result<ArrayRef, ArrowError>> {
-        self.arrays(field, max_bytes).map(move |array| to_arrow(array, self.layout.fields[field].scalar))
+        self.arrays(field, max_bytes).map(move |array| to_arrow(array, self.stored.fields[field].scalar))
     }
 }
 

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use notation_core::{Code, Diagnostic};
 
 use super::array::Array;
-use super::fields::{Layout, StoredField};
+use super::fields::{StoredField, StoredSchema};
 use crate::columns::{MoveReader, Per, Row};
+use crate::scan::ChunkData;
 
 /// A batch holds whole games, so one game's rows must fit in memory.
 const MAX_REPEATED_BYTES: usize = 256 << 20;
@@ -46,17 +47,17 @@ impl GameRows {
 
 impl ChunkArrays {
     /// Copies a game from other arrays.
-    pub fn copy(&mut self, layout: &Layout, other: &ChunkArrays, game: &GameRows) -> GameRows {
-        self.prepare(layout);
-        for ((array, theirs), field) in self.arrays.iter_mut().zip(&other.arrays).zip(&layout.fields) {
+    pub fn copy(&mut self, stored: &StoredSchema, other: &ChunkArrays, game: &GameRows) -> GameRows {
+        self.prepare(stored);
+        for ((array, theirs), field) in self.arrays.iter_mut().zip(&other.arrays).zip(&stored.fields) {
             array.extend(theirs, game.values_of(field));
         }
         self.commit(GameRows { index: self.games, rows: self.rows..self.rows + game.rows.len(), ..*game })
     }
 
-    fn prepare(&mut self, layout: &Layout) {
+    fn prepare(&mut self, stored: &StoredSchema) {
         if self.arrays.is_empty() {
-            self.arrays = layout.fields.iter().map(Array::new).collect();
+            self.arrays = stored.fields.iter().map(Array::new).collect();
         }
     }
 
@@ -66,38 +67,45 @@ impl ChunkArrays {
     }
 
     /// Removes the values of a game that turned out to be broken.
-    fn roll_back(&mut self, layout: &Layout) {
-        for (array, field) in self.arrays.iter_mut().zip(&layout.fields) {
+    fn roll_back(&mut self, stored: &StoredSchema) {
+        for (array, field) in self.arrays.iter_mut().zip(&stored.fields) {
             array.truncate(if field.column.is_per_move() { self.rows } else { self.games });
         }
     }
 }
 
+impl ChunkData for ChunkArrays {
+    /// Batches hold on to the arrays, and count only what they contain.
+    fn finish(&mut self) {
+        self.arrays.iter_mut().for_each(Array::shrink_to_fit);
+    }
+}
+
 #[derive(Clone)]
 pub struct Appender {
-    layout: Arc<Layout>,
+    stored: Arc<StoredSchema>,
     moves: MoveReader,
 }
 
 impl Appender {
-    pub fn new(layout: Arc<Layout>) -> Appender {
-        Appender { moves: MoveReader::new(&layout.schema.columns), layout }
+    pub fn new(stored: Arc<StoredSchema>) -> Appender {
+        Appender { moves: MoveReader::new(&stored.schema.columns), stored }
     }
 
     /// Appends all of the game, or nothing.
     pub fn append(&mut self, row: &mut Row<'_>, chunk: &mut ChunkArrays) -> Result<GameRows, Diagnostic> {
-        chunk.prepare(&self.layout);
-        self.push_values(row, chunk).map(|game| chunk.commit(game)).inspect_err(|_| chunk.roll_back(&self.layout))
+        chunk.prepare(&self.stored);
+        self.push_values(row, chunk).map(|game| chunk.commit(game)).inspect_err(|_| chunk.roll_back(&self.stored))
     }
 
     fn push_values(&mut self, row: &mut Row<'_>, chunk: &mut ChunkArrays) -> Result<GameRows, Diagnostic> {
-        let (fields, index, start) = (&self.layout.fields, chunk.games, chunk.rows);
+        let (fields, index, start) = (&self.stored.fields, chunk.games, chunk.rows);
         let mut bytes = 0;
         for (array, field) in chunk.arrays.iter_mut().zip(fields).filter(|(_, field)| !field.column.is_per_move()) {
             array.push(row.cell(&field.column)?);
             bytes += array.bytes_in(index..index + 1);
         }
-        if self.layout.schema.per == Per::Game {
+        if self.stored.schema.per == Per::Game {
             return Ok(GameRows { index, rows: start..start + 1, bytes, shared_bytes: 0 });
         }
 

@@ -7,7 +7,7 @@ use crate::error::invalid;
 
 /// The stored form of a table.
 #[derive(Debug)]
-pub struct Layout {
+pub struct StoredSchema {
     pub schema: Schema,
     pub fields: Vec<StoredField>,
 }
@@ -34,9 +34,9 @@ pub enum Scalar {
     Json,
 }
 
-impl Layout {
+impl StoredSchema {
     /// A date is two fields, since a count of days cannot hold `1993.??.??`: the day, and its text.
-    pub fn new(schema: Schema) -> Result<Layout, Diagnostic> {
+    pub fn new(schema: Schema) -> Result<StoredSchema, Diagnostic> {
         let mut fields = Vec::new();
         for column in &schema.columns {
             let (item_type, is_list) = match column.column_type() {
@@ -66,7 +66,7 @@ impl Layout {
                 fields.push(field(name, Scalar::Text));
             }
         }
-        Ok(Layout { schema, fields })
+        Ok(StoredSchema { schema, fields })
     }
 
     /// Whether the field has one value for a game, which all rows of the game's moves repeat.

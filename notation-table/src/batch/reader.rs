@@ -7,7 +7,7 @@ use std::sync::Arc;
 use notation_core::Diagnostic;
 
 use super::chunk::{Appender, ChunkArrays, GameRows};
-use super::fields::Layout;
+use super::fields::StoredSchema;
 use super::rows::Batch;
 use crate::columns::{Row, Schema};
 use crate::observer::Observer;
@@ -70,8 +70,8 @@ impl Queue {
 
 impl BatchQueue {
     pub fn new(scan: &mut Scan, size: BatchSize) -> Result<BatchQueue, Diagnostic> {
-        let layout = Arc::new(Layout::new(scan.add_table_columns())?);
-        let mut appender = Appender::new(layout.clone());
+        let stored = Arc::new(StoredSchema::new(scan.add_table_columns())?);
+        let mut appender = Appender::new(stored.clone());
         let step = move |row: &mut Row<'_>, _: &mut Vec<u8>, chunk: &mut ChunkArrays| appender.append(row, chunk);
         let mut pass = Pass::new(scan, scan.unread_sources(), Keep::Nothing, step);
         let advance = move |scan: &mut Scan, observer: &mut dyn Observer, queue: &mut Queue| {
@@ -83,12 +83,12 @@ impl BatchQueue {
                 other => other.report_to(observer),
             })
         };
-        let queue = Queue { size, open: Batch::new(layout), open_bytes: 0, closed: 0, ready: VecDeque::new() };
+        let queue = Queue { size, open: Batch::new(stored), open_bytes: 0, closed: 0, ready: VecDeque::new() };
         Ok(BatchQueue { advance: Some(Box::new(advance)), queue })
     }
 
-    pub fn layout(&self) -> &Arc<Layout> {
-        &self.queue.open.layout
+    pub fn stored(&self) -> &Arc<StoredSchema> {
+        &self.queue.open.stored
     }
 
     pub fn next(&mut self, scan: &mut Scan, observer: &mut dyn Observer) -> Result<Option<Batch>, Diagnostic> {
@@ -129,13 +129,13 @@ impl Scan {
 impl<O> BatchReader<O> {
     /// The columns of every batch.
     pub fn schema(&self) -> &Schema {
-        &self.queue.layout().schema
+        &self.queue.stored().schema
     }
 
     /// The schema of every batch in Arrow, where a date is two fields: the day, if it is known, and `NAME_text`.
     #[cfg(feature = "arrow")]
     pub fn arrow_schema(&self) -> arrow_schema::SchemaRef {
-        self.queue.layout().to_arrow()
+        self.queue.stored().to_arrow()
     }
 
     /// The observer, with whatever it has gathered.

@@ -5,7 +5,7 @@ use std::{fmt, mem};
 
 use super::array::Array;
 use super::chunk::{ChunkArrays, GameRows};
-use super::fields::{Layout, Scalar};
+use super::fields::{Scalar, StoredSchema};
 use crate::columns::{ColumnType, Schema, Value};
 
 /// The games of a smaller chunk are copied, since its arrays would take more memory than their values.
@@ -14,40 +14,40 @@ const MIN_SHARED_CHUNK_BYTES: usize = 32 << 10;
 /// Some rows of a table, from whole games and never none.
 #[derive(Clone)]
 pub struct Batch {
-    pub(crate) layout: Arc<Layout>,
-    pieces: Vec<Piece>,
+    pub(crate) stored: Arc<StoredSchema>,
+    chunks: Vec<ChunkGames>,
     rows: usize,
 }
 
 /// The games of a batch that are in one chunk.
 #[derive(Clone)]
-struct Piece {
+struct ChunkGames {
     chunk: Arc<ChunkArrays>,
     is_copy: bool,
     games: Vec<GameRows>,
 }
 
 impl Batch {
-    pub(super) fn new(layout: Arc<Layout>) -> Batch {
-        Batch { layout, pieces: Vec::new(), rows: 0 }
+    pub(super) fn new(stored: Arc<StoredSchema>) -> Batch {
+        Batch { stored, chunks: Vec::new(), rows: 0 }
     }
 
     pub(super) fn add(&mut self, chunk: &Arc<ChunkArrays>, game: GameRows) {
         self.rows += game.rows.len();
         let is_copy = chunk.bytes < MIN_SHARED_CHUNK_BYTES;
-        let fits = |piece: &Piece| if is_copy { piece.is_copy } else { Arc::ptr_eq(&piece.chunk, chunk) };
-        if !self.pieces.last().is_some_and(fits) {
+        let fits = |last: &ChunkGames| if is_copy { last.is_copy } else { Arc::ptr_eq(&last.chunk, chunk) };
+        if !self.chunks.last().is_some_and(fits) {
             let chunk = if is_copy { Arc::default() } else { chunk.clone() };
-            self.pieces.push(Piece { chunk, is_copy, games: Vec::new() });
+            self.chunks.push(ChunkGames { chunk, is_copy, games: Vec::new() });
         }
-        let Some(piece) = self.pieces.last_mut() else { return };
-        let game = if is_copy { Arc::make_mut(&mut piece.chunk).copy(&self.layout, chunk, &game) } else { game };
-        piece.games.push(game);
+        let Some(last) = self.chunks.last_mut() else { return };
+        let game = if is_copy { Arc::make_mut(&mut last.chunk).copy(&self.stored, chunk, &game) } else { game };
+        last.games.push(game);
     }
 
     /// Its columns.
     pub fn schema(&self) -> &Schema {
-        &self.layout.schema
+        &self.stored.schema
     }
 
     /// How many rows it has.
@@ -58,12 +58,12 @@ impl Batch {
     /// The values of the column of this name, one for each row. Arrow is the faster way to many of them.
     pub fn column(&self, name: &str) -> Option<Vec<Value>> {
         let is_wanted = |index: &usize| {
-            let field = &self.layout.fields[*index];
+            let field = &self.stored.fields[*index];
             // Only its text holds a date whole.
             field.column.name() == name && field.scalar != Scalar::Day
         };
-        let index = (0..self.layout.fields.len()).find(is_wanted)?;
-        let (field, array) = (&self.layout.fields[index], self.array(index));
+        let index = (0..self.stored.fields.len()).find(is_wanted)?;
+        let (field, array) = (&self.stored.fields[index], self.array(index));
         let values = (0..array.len()).map(|row| match array.value(row, field.scalar) {
             Value::Text(text) if field.column.column_type() == ColumnType::Date => {
                 text.parse().map_or(Value::Null, Value::Date)
@@ -75,18 +75,18 @@ impl Batch {
 
     /// All values of a field.
     pub(super) fn array(&self, field: usize) -> Array {
-        self.arrays(field, usize::MAX).next().unwrap_or_else(|| Array::new(&self.layout.fields[field]))
+        self.arrays(field, usize::MAX).next().unwrap_or_else(|| Array::new(&self.stored.fields[field]))
     }
 
     /// The values of a field, in arrays of about `max_bytes`. Where they end does not depend on the chunks.
     pub(super) fn arrays(&self, index: usize, max_bytes: usize) -> impl Iterator<Item = Array> {
-        let field = &self.layout.fields[index];
-        let is_repeated = self.layout.is_repeated(field);
-        let in_piece = move |piece| {
-            let piece: &Piece = piece;
-            piece.games.iter().map(move |game| (&piece.chunk.arrays[index], game))
-        };
-        let mut games = self.pieces.iter().flat_map(in_piece).peekable();
+        let field = &self.stored.fields[index];
+        let is_repeated = self.stored.is_repeated(field);
+        let mut games = self
+            .chunks
+            .iter()
+            .flat_map(move |ChunkGames { chunk, games, .. }| games.iter().map(move |game| (&chunk.arrays[index], game)))
+            .peekable();
         // The rows of the next game that an earlier array took.
         let mut taken = 0;
         std::iter::from_fn(move || {
@@ -115,7 +115,7 @@ impl Batch {
 
     /// Gives the rows so far, if there are any, and starts again.
     pub(super) fn take(&mut self) -> Option<Batch> {
-        (self.rows > 0).then(|| mem::replace(self, Batch::new(self.layout.clone())))
+        (self.rows > 0).then(|| mem::replace(self, Batch::new(self.stored.clone())))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Scans whose result is the games themselves: sorted, split into parts, without duplicates, or rewritten.
 
-mod comparison;
+mod comparing_writer;
 mod dedupe;
 mod edits;
 mod rewrite;

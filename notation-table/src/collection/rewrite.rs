@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use notation_core::{Copier, Decompressor, Diagnostic, Game, WriteOptions};
 
-use super::comparison::Comparison;
+use super::comparing_writer::ComparingWriter;
 use super::edits::Edits;
 use crate::columns::Row;
 use crate::error::invalid;
@@ -75,7 +75,7 @@ impl Scan {
         if source.size().is_none() {
             return Err(invalid(format_args!("{} is a stream, and cannot be read twice", source.name())));
         }
-        let mut comparison = Comparison::new(Decompressor::new(source.open()?));
+        let mut comparison = ComparingWriter::new(Decompressor::new(source.open()?));
         self.rewrite_source(index, rewrite, &mut comparison, observer)?;
         Ok(!comparison.is_equal())
     }

@@ -12,3 +12,4 @@ pub use self::digests::Verdict;
 pub use self::event::{Decoding, Event, Keep, Unprocessed};
 pub use self::pass::Pass;
 pub use self::state::Scan;
+pub use self::worker::ChunkData;

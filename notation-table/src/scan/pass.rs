@@ -10,7 +10,7 @@ use notation_core::{Batches, Code, Diagnostic, Progress, Reader};
 use super::event::{Decoding, Event, Keep, Unprocessed};
 use super::state::Scan;
 use super::threads::WorkerThreads;
-use super::worker::{Chunk, Item, Step, Worker};
+use super::worker::{Chunk, ChunkData, Item, StepFn, Worker};
 use crate::observer::Finding;
 use crate::source::Source;
 
@@ -33,7 +33,7 @@ struct OpenSource<T, S> {
     file: Option<(File, u64)>,
 }
 
-impl<T: Send + 'static, S: Default + Send + 'static, F: Step<T, S>> Pass<T, S, F> {
+impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> Pass<T, S, F> {
     pub fn new(scan: &mut Scan, sources: Range<usize>, keep: Keep, step: F) -> Self {
         if scan.next_source == 0 && scan.query.options.shard.is_none() {
             scan.progress.total_bytes = scan.sources.iter().map(Source::size).sum();
@@ -42,7 +42,7 @@ impl<T: Send + 'static, S: Default + Send + 'static, F: Step<T, S>> Pass<T, S, F
         Pass { step, keep, sources, current: None }
     }
 
-    /// Hands on at most one chunk, each event with the chunk's shared part. Says whether there may be more.
+    /// Hands on at most one chunk, each event with the chunk's data. Says whether there may be more.
     pub fn advance<E: From<Diagnostic>>(
         &mut self,
         scan: &mut Scan,
@@ -98,11 +98,11 @@ impl<T: Send + 'static, S: Default + Send + 'static, F: Step<T, S>> Pass<T, S, F
         reader: Reader<impl Read + Send + 'static>,
         threads: WorkerThreads,
     ) -> OpenSource<T, S> {
-        let (mut worker, member) = (Worker::new(scan, index, self.keep, self.step.clone()), threads.member());
+        let (mut worker, running) = (Worker::new(scan, index, self.keep, self.step.clone()), threads.register());
         let progress = reader.progress();
         let chunks = reader.par_fold(scan.query.threads(), move |chunk: &mut Chunk<T, S>, entry| {
-            // Each thread's clone of this closure holds a member until the thread ends.
-            let _member = &member;
+            // Each thread's clone of this closure holds this until the thread ends.
+            let _running = &running;
             worker.add(chunk, entry);
         });
         OpenSource { index, chunks, _threads: threads, progress, bytes_before: scan.progress.bytes, file: None }
@@ -127,18 +127,19 @@ impl Scan {
         self.to_take == 0 && keep == Keep::Nothing
     }
 
-    fn hand_on_chunk<T, S, E>(
+    fn hand_on_chunk<T, S: ChunkData, E>(
         &mut self,
-        chunk: Chunk<T, S>,
+        mut chunk: Chunk<T, S>,
         keep: Keep,
         consume: &mut impl FnMut(Event<'_, T>, &Arc<S>) -> Result<(), E>,
     ) -> Result<(), E> {
         self.progress.games += chunk.games;
         self.decoding = self.decoding.max(chunk.decoding);
-        let shared = Arc::new(chunk.shared);
-        consume(Event::Progress(self.progress), &shared)?;
+        chunk.data.finish();
+        let data = Arc::new(chunk.data);
+        consume(Event::Progress(self.progress), &data)?;
         for item in chunk.items {
-            self.hand_on(item, &chunk.bytes, keep, &mut |event| consume(event, &shared))?;
+            self.hand_on(item, &chunk.bytes, keep, &mut |event| consume(event, &data))?;
             if self.is_at_limit(keep) {
                 break;
             }

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-/// Dropping it waits until every [`Member`] is dropped, but for one whose thread is blocked on a stream: a pipe may
+/// Dropping it waits until every [`RunningThread`] is dropped, but for one whose thread is blocked on a stream: a pipe may
 /// stay silent for ever. That thread ends when its read returns, and the stream is not read again.
 #[derive(Default)]
 pub struct WorkerThreads(Arc<Shared>);
@@ -16,7 +16,7 @@ struct Shared {
 
 #[derive(Default)]
 struct Counts {
-    members: usize,
+    running: usize,
     reading: usize,
     is_stopped: bool,
 }
@@ -33,8 +33,8 @@ impl Shared {
 }
 
 impl WorkerThreads {
-    pub fn member(&self) -> Member {
-        Member::new(&self.0)
+    pub fn register(&self) -> RunningThread {
+        RunningThread::new(&self.0)
     }
 
     pub fn watch_reads<R: Read>(&self, stream: R) -> WatchedReader<R> {
@@ -45,29 +45,29 @@ impl WorkerThreads {
 impl Drop for WorkerThreads {
     fn drop(&mut self) {
         let counts = self.0.change(|counts| counts.is_stopped = true);
-        drop(self.0.changed.wait_while(counts, |counts| counts.members > counts.reading));
+        drop(self.0.changed.wait_while(counts, |counts| counts.running > counts.reading));
     }
 }
 
 /// Held by one thread while it works.
-pub struct Member(Arc<Shared>);
+pub struct RunningThread(Arc<Shared>);
 
-impl Member {
-    fn new(shared: &Arc<Shared>) -> Member {
-        drop(shared.change(|counts| counts.members += 1));
-        Member(shared.clone())
+impl RunningThread {
+    fn new(shared: &Arc<Shared>) -> RunningThread {
+        drop(shared.change(|counts| counts.running += 1));
+        RunningThread(shared.clone())
     }
 }
 
-impl Clone for Member {
-    fn clone(&self) -> Member {
-        Member::new(&self.0)
+impl Clone for RunningThread {
+    fn clone(&self) -> RunningThread {
+        RunningThread::new(&self.0)
     }
 }
 
-impl Drop for Member {
+impl Drop for RunningThread {
     fn drop(&mut self) {
-        drop(self.0.change(|counts| counts.members -= 1));
+        drop(self.0.change(|counts| counts.running -= 1));
     }
 }
 

@@ -11,16 +11,24 @@ use crate::columns::{Row, RowReader};
 use crate::filter::Conditions;
 use crate::observer::Finding;
 
-/// The work on one selected game. It may append to its chunk's bytes and to the chunk's `S`, and gives a value.
-pub trait Step<T, S>:
+/// The work on one selected game. It may append to its chunk's bytes and to its [`ChunkData`], and gives a value.
+pub trait StepFn<T, S>:
     FnMut(&mut Row<'_>, &mut Vec<u8>, &mut S) -> Result<T, Diagnostic> + Clone + Send + 'static
 {
 }
 
-impl<T, S, F> Step<T, S> for F where
+impl<T, S, F> StepFn<T, S> for F where
     F: FnMut(&mut Row<'_>, &mut Vec<u8>, &mut S) -> Result<T, Diagnostic> + Clone + Send + 'static
 {
 }
+
+/// What a step builds for all games of a chunk.
+pub trait ChunkData: Default + Send + 'static {
+    /// Called once the chunk is whole.
+    fn finish(&mut self) {}
+}
+
+impl ChunkData for () {}
 
 /// How many tag names of a file's first game serve to suggest a column.
 const SUGGESTED_NAMES: usize = 100;
@@ -31,8 +39,7 @@ pub struct Chunk<T, S> {
     pub items: Vec<Item<T>>,
     /// The ranges of the items point here.
     pub bytes: Vec<u8>,
-    /// What the step builds for all games of the chunk, such as columns.
-    pub shared: S,
+    pub data: S,
     pub games: u64,
     pub decoding: Decoding,
     seen_slots: Vec<usize>,
@@ -43,7 +50,7 @@ impl<T, S: Default> Default for Chunk<T, S> {
         Chunk {
             items: Vec::new(),
             bytes: Vec::new(),
-            shared: S::default(),
+            data: S::default(),
             games: 0,
             decoding: Decoding::Utf8,
             seen_slots: Vec::new(),
@@ -101,7 +108,7 @@ impl<F> Worker<F> {
 
     pub fn add<T, S>(&mut self, chunk: &mut Chunk<T, S>, entry: Entry<'_>)
     where
-        F: Step<T, S>,
+        F: StepFn<T, S>,
     {
         if let Some(expectation) = self.expectation.as_ref().filter(|_| !matches!(entry, Entry::Game(_))) {
             let digest = expectation.of_entry(&entry);
@@ -125,7 +132,7 @@ impl<F> Worker<F> {
 
     fn add_game<T, S>(&mut self, chunk: &mut Chunk<T, S>, record: &Record<'_>)
     where
-        F: Step<T, S>,
+        F: StepFn<T, S>,
     {
         chunk.games += 1;
         if self.keep == Keep::Text {
@@ -147,8 +154,8 @@ impl<F> Worker<F> {
                 row.begin_output();
                 let start = chunk.bytes.len();
                 // The Nth game of a source is at most the Nth that is selected from it.
-                let result = (record.number() > self.to_skip)
-                    .then(|| (self.step)(&mut row, &mut chunk.bytes, &mut chunk.shared));
+                let result =
+                    (record.number() > self.to_skip).then(|| (self.step)(&mut row, &mut chunk.bytes, &mut chunk.data));
                 let is_made = matches!(result, Some(Ok(_)));
                 if !is_made {
                     chunk.bytes.truncate(start);

@@ -13,7 +13,7 @@ pub struct Group {
 
 /// Whose results a table holds.
 #[derive(Clone, Copy, Debug)]
-pub enum Side {
+pub enum Perspective {
     White,
     Player,
 }

@@ -4,7 +4,7 @@ use notation_core::Date;
 use notation_core::collection::{Histogram, Score, Statistics};
 use serde::Serialize;
 
-use super::group::{Group, Side, named_groups};
+use super::group::{Group, Perspective, named_groups};
 use crate::columns::Value;
 
 #[derive(Serialize)]
@@ -50,19 +50,19 @@ struct Bin {
 pub fn overview(statistics: &Statistics, top: usize) -> String {
     let (players, dates) = (statistics.players(), statistics.dates());
     line(&OverviewJson {
-        results: results(statistics.results(), Side::White),
+        results: results(statistics.results(), Perspective::White),
         first_date: dates.as_ref().map(|dates| *dates.start()),
         last_date: dates.as_ref().map(|dates| *dates.end()),
         players: players.len(),
-        top_players: rows(&named_groups(players, top), Side::Player),
-        top_openings: rows(&named_groups(statistics.openings(), top), Side::White),
+        top_players: rows(&named_groups(players, top), Perspective::Player),
+        top_openings: rows(&named_groups(statistics.openings(), top), Perspective::White),
         ratings: bins(statistics.ratings()),
         lengths: bins(statistics.lengths()),
     })
 }
 
-pub fn table(by: &str, groups: &[Group], side: Side) -> String {
-    line(&TableJson { by, groups: rows(groups, side) })
+pub fn table(by: &str, groups: &[Group], perspective: Perspective) -> String {
+    line(&TableJson { by, groups: rows(groups, perspective) })
 }
 
 fn line(object: &impl Serialize) -> String {
@@ -70,8 +70,11 @@ fn line(object: &impl Serialize) -> String {
     serde_json::to_string(object).unwrap_or_default() + "\n"
 }
 
-fn rows(groups: &[Group], side: Side) -> Vec<GroupJson> {
-    groups.iter().map(|group| GroupJson { value: to_json(&group.value), results: results(group.score, side) }).collect()
+fn rows(groups: &[Group], perspective: Perspective) -> Vec<GroupJson> {
+    groups
+        .iter()
+        .map(|group| GroupJson { value: to_json(&group.value), results: results(group.score, perspective) })
+        .collect()
 }
 
 fn to_json(value: &Value) -> serde_json::Value {
@@ -83,14 +86,14 @@ fn to_json(value: &Value) -> serde_json::Value {
     }
 }
 
-fn results(of: Score, side: Side) -> Results {
+fn results(of: Score, perspective: Perspective) -> Results {
     let (games, draws, unfinished, score) = (of.games(), of.draws(), of.unfinished(), of.share());
     let (wins, losses) = (of.wins(), of.losses());
-    match side {
-        Side::White => {
+    match perspective {
+        Perspective::White => {
             Results::White { games, white_wins: wins, draws, black_wins: losses, unfinished, white_score: score }
         }
-        Side::Player => Results::Player { games, wins, draws, losses, unfinished, score },
+        Perspective::Player => Results::Player { games, wins, draws, losses, unfinished, score },
     }
 }
 

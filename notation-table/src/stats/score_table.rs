@@ -7,7 +7,7 @@ use std::fmt;
 use notation_core::collection::Score;
 use notation_core::{Color, Diagnostic, same_name};
 
-use super::group::{Group, Side, named_groups};
+use super::group::{Group, Perspective, named_groups};
 use super::{json, text};
 use crate::columns::{ColumnType, Value};
 use crate::observer::Observer;
@@ -18,7 +18,7 @@ use crate::scan::Scan;
 pub struct ScoreTable {
     by: String,
     groups: Vec<Group>,
-    side: Side,
+    perspective: Perspective,
 }
 
 impl Scan {
@@ -40,7 +40,7 @@ impl Scan {
         let by = column.to_owned();
         if same_name(column, "player") {
             let groups = named_groups(self.overview(observer)?.statistics().players(), usize::MAX);
-            return Ok(ScoreTable { by, groups, side: Side::Player });
+            return Ok(ScoreTable { by, groups, perspective: Perspective::Player });
         }
         let column = self.query.add_key_column(column)?;
         let is_ranked = column.column_type() == ColumnType::Text;
@@ -61,7 +61,7 @@ impl Scan {
         if is_ranked {
             groups.sort_by_key(|group| Reverse(group.score.games()));
         }
-        Ok(ScoreTable { by, groups, side: Side::White })
+        Ok(ScoreTable { by, groups, perspective: Perspective::White })
     }
 }
 
@@ -83,12 +83,12 @@ impl ScoreTable {
 
     /// One line of JSON.
     pub fn to_json(&self) -> String {
-        json::table(&self.by, &self.groups, self.side)
+        json::table(&self.by, &self.groups, self.perspective)
     }
 }
 
 impl fmt::Display for ScoreTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&text::table(&self.by, &self.groups, self.side))
+        f.write_str(&text::table(&self.by, &self.groups, self.perspective))
     }
 }

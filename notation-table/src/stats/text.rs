@@ -3,7 +3,7 @@
 use notation_core::collection::{Histogram, Statistics};
 use notation_core::printable;
 
-use super::group::{Group, Side, named_groups};
+use super::group::{Group, Perspective, named_groups};
 use crate::columns::Value;
 
 const BAR_CELLS: u64 = 40;
@@ -17,29 +17,29 @@ pub fn overview(statistics: &Statistics, top: usize) -> String {
     }
     let counts =
         [("1-0", results.wins()), ("1/2-1/2", results.draws()), ("0-1", results.losses()), ("*", results.unfinished())];
-    let ranking = |heading, ranked, side| {
+    let ranking = |heading, ranked, perspective| {
         let groups = named_groups(ranked, top);
-        if groups.is_empty() { String::new() } else { table(heading, &groups, side) }
+        if groups.is_empty() { String::new() } else { table(heading, &groups, perspective) }
     };
     let sections = [
         totals,
         chart("Results", counts.into_iter().filter(|&(_, count)| count > 0).map(|(name, count)| (name.into(), count))),
-        ranking("player", players, Side::Player),
-        ranking("opening", statistics.openings(), Side::White),
+        ranking("player", players, Perspective::Player),
+        ranking("opening", statistics.openings(), Perspective::White),
         histogram("Ratings", statistics.ratings()),
         histogram("Length in moves", statistics.lengths()),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-pub fn table(heading: &str, groups: &[Group], side: Side) -> String {
+pub fn table(heading: &str, groups: &[Group], perspective: Perspective) -> String {
     let width = groups.iter().map(|group| digits(group.score.games())).fold(5, usize::max);
     let row = |cells: [String; 4], score: &str, name: &str| {
         format!("{}  {score:>6}  {}\n", cells.map(|cell| format!("{cell:>width$}")).join("  "), printable(name))
     };
-    let (headings, score) = match side {
-        Side::White => (["games", "1-0", "1/2", "0-1"], "white"),
-        Side::Player => (["games", "won", "drawn", "lost"], "score"),
+    let (headings, score) = match perspective {
+        Perspective::White => (["games", "1-0", "1/2", "0-1"], "white"),
+        Perspective::Player => (["games", "won", "drawn", "lost"], "score"),
     };
     let mut text = row(headings.map(String::from), score, heading);
     for Group { value, score } in groups {

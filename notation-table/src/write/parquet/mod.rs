@@ -41,7 +41,7 @@ const GROUP_SIZE: BatchSize = BatchSize {
 };
 
 /// It writes to a vector, so that a failed write to the output keeps its kind.
-type File = SerializedFileWriter<Vec<u8>>;
+type FileWriter = SerializedFileWriter<Vec<u8>>;
 
 pub fn write(scan: &mut Scan, out: &mut dyn Write, observer: &mut dyn Observer) -> Result<(), Diagnostic> {
     let mut batches = BatchQueue::new(scan, GROUP_SIZE)?;
@@ -51,9 +51,9 @@ pub fn write(scan: &mut Scan, out: &mut dyn Write, observer: &mut dyn Observer) 
         .set_offset_index_disabled(true)
         .set_dictionary_page_size_limit(256 << 10)
         .set_created_by(concat!("notation version ", env!("CARGO_PKG_VERSION")).into());
-    let message = schema::message(&batches.layout().fields).map_err(failure)?;
-    let mut file = File::new(Vec::new(), message, Arc::new(properties.build())).map_err(failure)?;
-    let factory = ArrowRowGroupWriterFactory::try_new(&file, batches.layout().to_arrow()).map_err(failure)?;
+    let message = schema::message(&batches.stored().fields).map_err(failure)?;
+    let mut file = FileWriter::new(Vec::new(), message, Arc::new(properties.build())).map_err(failure)?;
+    let factory = ArrowRowGroupWriterFactory::try_new(&file, batches.stored().to_arrow()).map_err(failure)?;
     let mut pool = Pool::new(scan.query().threads().min(MAX_THREADS), move |batch| encode(&batch, &factory));
 
     let mut write_group = |columns: ParquetResult<_>| {
@@ -74,7 +74,7 @@ pub fn write(scan: &mut Scan, out: &mut dyn Write, observer: &mut dyn Observer) 
 /// One column after the other, so that only one encoder's buffers are in memory.
 fn encode(batch: &Batch, factory: &ArrowRowGroupWriterFactory) -> ParquetResult<Vec<ArrowColumnChunk>> {
     // The group's number matters only to encryption.
-    let writers = factory.create_column_writers(0)?.into_iter().zip(&batch.layout.fields).enumerate();
+    let writers = factory.create_column_writers(0)?.into_iter().zip(&batch.stored.fields).enumerate();
     let columns = writers.map(|(index, (mut writer, field))| {
         let field = field.to_arrow();
         for array in batch.arrow_arrays(index, ARRAY_BYTES) {
@@ -85,7 +85,7 @@ fn encode(batch: &Batch, factory: &ArrowRowGroupWriterFactory) -> ParquetResult<
     columns.collect()
 }
 
-fn append(columns: Vec<ArrowColumnChunk>, file: &mut File) -> ParquetResult<()> {
+fn append(columns: Vec<ArrowColumnChunk>, file: &mut FileWriter) -> ParquetResult<()> {
     let mut group = file.next_row_group()?;
     columns.into_iter().try_for_each(|column| column.append_to_row_group(&mut group))?;
     group.close().map(drop)

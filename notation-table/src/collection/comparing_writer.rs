@@ -2,23 +2,23 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-pub struct Comparison<R> {
+pub struct ComparingWriter<R> {
     original: BufReader<R>,
     differs: bool,
 }
 
-impl<R: Read> Comparison<R> {
+impl<R: Read> ComparingWriter<R> {
     pub fn new(original: R) -> Self {
-        Comparison { original: BufReader::new(original), differs: false }
+        ComparingWriter { original: BufReader::new(original), differs: false }
     }
 
     /// Whether all that was written is all of the original.
-    pub fn is_equal(mut self) -> bool {
+    pub fn is_equal(&mut self) -> bool {
         !self.differs && self.original.fill_buf().is_ok_and(<[u8]>::is_empty)
     }
 }
 
-impl<R: Read> Write for Comparison<R> {
+impl<R: Read> Write for ComparingWriter<R> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if !self.differs && !bytes.is_empty() {
             // The scan reads the same file, and reports it if that fails.
