@@ -115,6 +115,12 @@ mod tests {
     }
 
     #[test]
+    #[cfg(target_arch = "aarch64")]
+    fn arm_takes_neon() {
+        assert!(matches!(InstructionSet::best(), InstructionSet::Neon));
+    }
+
+    #[test]
     fn every_instruction_set_tests_every_byte_value_rightly() {
         for first in 0..=255u8 {
             let bytes: [u8; 64] = std::array::from_fn(|index| first.wrapping_add(index as u8));
