@@ -68,6 +68,12 @@ pub fn in_file(error: Diagnostic, name: Option<&str>) -> Diagnostic {
     error.in_file(&name.map(Into::into))
 }
 
+/// Places an error on a line, with no column.
+pub fn at_line(mut error: Diagnostic, line: u64) -> Diagnostic {
+    error.0.line_and_column = Some((line, 0));
+    error
+}
+
 /// Numbers the game that an error is about.
 pub fn in_game(mut error: Diagnostic, game: u64) -> Diagnostic {
     error.0.game = Some(game);

@@ -152,9 +152,9 @@ impl Diagnostic {
         self.0.line_and_column.map(|(line, _)| line)
     }
 
-    /// The column, in characters from 1.
+    /// The column, in characters from 1. A row of a table has none.
     pub fn column(&self) -> Option<u64> {
-        self.0.line_and_column.map(|(_, column)| column)
+        self.0.line_and_column.map(|(_, column)| column).filter(|&column| column > 0)
     }
 
     /// The game's players, as `White - Black`.
@@ -176,6 +176,8 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.file(), self.0.line_and_column) {
+            (Some(file), Some((line, 0))) => write!(f, "{file}:{line}: ")?,
+            (None, Some((line, 0))) => write!(f, "line {line}: ")?,
             (Some(file), Some((line, column))) => write!(f, "{file}:{line}:{column}: ")?,
             (None, Some((line, column))) => write!(f, "line {line}, column {column}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,

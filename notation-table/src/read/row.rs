@@ -140,18 +140,11 @@ pub fn in_column(name: &str, cause: impl Display) -> Diagnostic {
 
 /// Adds the input's name, and the place of the row if it is about one.
 pub fn in_input(diagnostic: Diagnostic, name: Option<&str>, place: Option<Place>) -> Diagnostic {
-    let place = match (name, place) {
-        (_, None) => return in_file(diagnostic, name),
+    let diagnostic = in_file(diagnostic, name);
+    match place {
+        None => diagnostic,
         #[cfg(feature = "parquet")]
-        (_, Some(Place::Row(row))) => return notation_core::__bridge::in_game(in_file(diagnostic, name), row),
-        (Some(name), Some(Place::Line(line))) => format!("{name}:{line}"),
-        (None, Some(Place::Line(line))) => format!("line {line}"),
-    };
-    // A diagnostic cannot hold a line without a column, so the place goes into its message.
-    let placed = Diagnostic::new(diagnostic.code(), format_args!("{place}: {}", diagnostic.message()));
-    let placed = placed.with_severity(diagnostic.severity());
-    match diagnostic.name_options(|option, _| format!("[[{option}]]")).hint() {
-        Some(hint) => placed.with_option_hint(hint),
-        None => placed,
+        Some(Place::Row(row)) => notation_core::__bridge::in_game(diagnostic, row),
+        Some(Place::Line(line)) => notation_core::__bridge::at_line(diagnostic, line),
     }
 }
