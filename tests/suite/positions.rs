@@ -63,7 +63,9 @@ fn threads_and_shards_read_what_one_reader_does() {
     let positions = lines(&mut rng, 20_000, false);
     let games = positions.clone() + &numbered_games(2000);
     let more_positions = games.clone() + &lines(&mut rng, 10_000, true);
-    for (text, has_shards) in [(positions, true), (games, true), (more_positions, false), (lines(&mut rng, 9, false), true)] {
+    for (text, has_shards) in
+        [(positions, true), (games, true), (more_positions, false), (lines(&mut rng, 9, false), true)]
+    {
         let batches =
             Reader::new(Cursor::new(text.clone())).par_fold(3, |all: &mut Vec<_>, entry| all.push(describe(&entry)));
         assert!(batches.flat_map(Result::unwrap).eq(entries(Reader::new(text.as_bytes()))));

@@ -52,6 +52,14 @@ impl<'a> Builder<'a> {
         }
     }
 
+    #[inline(never)]
+    fn read_first_number(&mut self, span: Span) {
+        let is_first = self.line.nodes.is_empty() && self.outer_lines.is_empty();
+        let (digits, periods) = self.text[span].split_once('.').unwrap_or_default();
+        let number = digits.parse().ok().filter(|_| is_first);
+        self.first_ply = Some(number.map_or(0, |number| ply_number(number, !periods.is_empty())));
+    }
+
     /// No move follows the number after all.
     fn forget_number(&mut self) {
         self.numbered = false;
@@ -60,7 +68,7 @@ impl<'a> Builder<'a> {
 }
 
 impl Sink for Builder<'_> {
-    #[inline]
+    #[inline(always)]
     fn san(&mut self, san: San, _: Span, _: usize) -> Parsed {
         let mut node = Node::new(san);
         if !self.pending.is_empty() {
@@ -71,15 +79,11 @@ impl Sink for Builder<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_number(&mut self, span: Span) {
         self.numbered = true;
         if self.first_ply.is_none() {
-            let is_first = self.line.nodes.is_empty() && self.outer_lines.is_empty();
-            let (digits, periods) = self.text[span].split_once('.').unwrap_or_default();
-            self.first_ply = Some(
-                digits.parse().ok().filter(|_| is_first).map_or(0, |number| ply_number(number, !periods.is_empty())),
-            );
+            self.read_first_number(span);
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Comment, words};
 use crate::chess::San;
 use crate::split::Window;
 use crate::text::{append_number, append_prefix};
-use crate::values::find_commands;
+use crate::values::{Nag, find_commands};
 
 pub(super) struct LineWrapper<'a> {
     out: &'a mut Vec<u8>,
@@ -20,6 +20,14 @@ pub(super) struct LineWrapper<'a> {
 
 fn width_of(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+}
+
+/// The digits of a number below 1,000, the first in the lowest byte, and how many there are.
+#[inline(always)]
+fn small_number(number: u16) -> (u64, usize) {
+    let digits = [number / 100, number / 10 % 10, number % 10, 0].map(|digit| digit as u8);
+    let len = 1 + usize::from(number >= 10) + usize::from(number >= 100);
+    (u64::from(u32::from_le_bytes(digits) | 0x30_3030) >> (8 * (3 - len)), len)
 }
 
 impl<'a> LineWrapper<'a> {
@@ -47,25 +55,43 @@ impl<'a> LineWrapper<'a> {
         self.out.extend_from_slice(ascii);
     }
 
+    /// Writes the first `len` of up to 15 bytes in one store with the space before them.
+    #[inline(always)]
+    fn short_word(&mut self, text: u128, len: usize) {
+        if self.opens || self.column == 0 {
+            self.separate(len, len);
+            return append_prefix(self.out, &text.to_le_bytes(), len);
+        }
+        let fits = self.column + 1 + len <= self.width;
+        self.column = len + if fits { self.column + 1 } else { 0 };
+        append_prefix(self.out, &(text << 8 | u128::from(if fits { b' ' } else { b'\n' })).to_le_bytes(), len + 1);
+    }
+
     #[inline(always)]
     pub fn san(&mut self, san: San) {
         let (text, len) = san.spell();
-        self.separate(len, len);
-        append_prefix(self.out, &text, len);
+        self.short_word(u128::from_le_bytes(text), len);
+    }
+
+    pub fn nag(&mut self, nag: Nag) {
+        let (digits, len) = small_number(nag.number().into());
+        self.short_word(u128::from(digits << 8 | u64::from(b'$')), len + 1);
     }
 
     /// `12.` or `12...`, and a move that is joined to it.
     #[inline(always)]
     pub fn move_number(&mut self, number: u64, is_black: bool, joined: Option<San>) {
-        let (periods, joined) = (1 + 2 * usize::from(is_black), joined.map(San::spell));
-        let digits = if number < 100 { 1 + usize::from(number >= 10) } else { number.ilog10() as usize + 1 };
-        let width = digits + periods + joined.map_or(0, |(_, len)| len);
-        self.separate(width, width);
-        append_number(self.out, number);
-        append_prefix(self.out, b"... ", periods);
-        if let Some((text, len)) = joined {
-            append_prefix(self.out, &text, len);
+        let periods = 1 + 2 * usize::from(is_black);
+        if number >= 1000 || joined.is_some() {
+            let joined = joined.map(San::spell);
+            let width = number.ilog10() as usize + 1 + periods + joined.map_or(0, |(_, len)| len);
+            self.separate(width, width);
+            append_number(self.out, number);
+            append_prefix(self.out, b"... ", periods);
+            return joined.into_iter().for_each(|(text, len)| append_prefix(self.out, &text, len));
         }
+        let (digits, len) = small_number(number as u16);
+        self.short_word(u128::from(digits | u64::from(u32::from_le_bytes(*b"...\0")) << (8 * len)), len + periods);
     }
 
     pub fn open_variation(&mut self) {

@@ -92,7 +92,18 @@ fn write_line(line: &Line, first_ply: u64, compact: bool, page: &mut LineWrapper
     page.comments(&line.comments);
     let mut needs_number = true;
     for (node, ply) in line.nodes.iter().zip(first_ply..) {
-        let (is_black, before) = (ply % 2 == 1, node.comments_before());
+        let is_black = ply % 2 == 1;
+        // Most moves have at most a comment after them.
+        if node.extras.is_none() && !compact {
+            if needs_number || !is_black {
+                page.move_number(ply / 2 + 1, is_black, None);
+            }
+            page.san(node.san);
+            page.comments(node.comments());
+            needs_number = !node.comments().is_empty();
+            continue;
+        }
+        let before = node.comments_before();
         if needs_number || !is_black || !before.is_empty() {
             let joined = (compact && before.is_empty()).then_some(node.san);
             page.move_number(ply / 2 + 1, is_black, joined);
@@ -103,7 +114,7 @@ fn write_line(line: &Line, first_ply: u64, compact: bool, page: &mut LineWrapper
         } else {
             page.san(node.san);
         }
-        node.nags().iter().for_each(|nag| page.word(nag.to_string().as_bytes()));
+        node.nags().iter().for_each(|&nag| page.nag(nag));
         page.comments(node.comments());
         for variation in node.variations() {
             page.open_variation();

@@ -66,7 +66,7 @@ impl<'a> PlySink<'a> {
 }
 
 impl Sink for PlySink<'_> {
-    #[inline]
+    #[inline(always)]
     fn san(&mut self, san: San, _: Span, depth: usize) -> Parsed {
         let plies = &mut *self.plies;
         if depth == 0 {
