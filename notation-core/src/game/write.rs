@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::line_wrapper::LineWrapper;
-use super::{Game, Line, Movetext, words};
+use super::{Game, Line, Movetext, Node, words};
 
 /// The longest line of export format, in characters.
 pub(crate) const EXPORT_WIDTH: usize = 79;
@@ -92,30 +92,7 @@ fn write_line(line: &Line, first_ply: u64, compact: bool, page: &mut LineWrapper
     page.comments(&line.comments);
     let mut needs_number = true;
     for (node, ply) in line.nodes.iter().zip(first_ply..) {
-        let is_black = ply % 2 == 1;
-        // Most moves have at most a comment after them.
-        if node.extras.is_none() && !compact {
-            if needs_number || !is_black {
-                page.move_number(ply / 2 + 1, is_black, None);
-            }
-            page.san(node.san);
-            page.comments(node.comments());
-            needs_number = !node.comments().is_empty();
-            continue;
-        }
-        let before = node.comments_before();
-        if needs_number || !is_black || !before.is_empty() {
-            let joined = (compact && before.is_empty()).then_some(node.san);
-            page.move_number(ply / 2 + 1, is_black, joined);
-            page.comments(before);
-            if joined.is_none() {
-                page.san(node.san);
-            }
-        } else {
-            page.san(node.san);
-        }
-        node.nags().iter().for_each(|&nag| page.nag(nag));
-        page.comments(node.comments());
+        write_move(node, ply, needs_number, compact, page);
         for variation in node.variations() {
             page.open_variation();
             write_line(variation, ply, compact, page);
@@ -125,6 +102,24 @@ fn write_line(line: &Line, first_ply: u64, compact: bool, page: &mut LineWrapper
         let is_interrupted = !node.comments().is_empty() || !node.variations().is_empty();
         needs_number = is_interrupted && !compact;
     }
+}
+
+/// A move with its number, NAGs and comments.
+// A debug build would give all of this a place in every frame of the recursion.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_move(node: &Node, ply: u64, needs_number: bool, compact: bool, page: &mut LineWrapper<'_>) {
+    let (is_black, before) = (ply % 2 == 1, node.comments_before());
+    let is_numbered = needs_number || !is_black || !before.is_empty();
+    let joined = (is_numbered && compact && before.is_empty()).then_some(node.san);
+    if is_numbered {
+        page.move_number(ply / 2 + 1, is_black, joined);
+        page.comments(before);
+    }
+    if joined.is_none() {
+        page.san(node.san);
+    }
+    node.nags().iter().for_each(|&nag| page.nag(nag));
+    page.comments(node.comments());
 }
 
 fn write_utf8(f: &mut fmt::Formatter<'_>, write: impl FnOnce(&mut Vec<u8>)) -> fmt::Result {
