@@ -1,5 +1,7 @@
 //! `Arbitrary` for positions, tag values and whole legal games.
 
+use std::cmp::Reverse;
+
 use arbitrary::{Arbitrary, Error, Result, Unstructured};
 
 use crate::chess::{Move, Position, San, Square, Uci};
@@ -60,7 +62,12 @@ fn parsed<T: std::str::FromStr>(text: &str) -> Result<T> {
 
 /// Plays a legal move, if there is one, and gives its SAN.
 fn play(u: &mut Unstructured<'_>, position: &mut Position) -> Result<Option<(Move, San)>> {
-    let Ok(&chosen) = u.choose(&position.legal_moves()) else { return Ok(None) };
+    // In a fixed order, so that the same bytes give the same game whatever order the generator has.
+    let mut legal = position.legal_moves();
+    legal.sort_by_key(|m| {
+        (m.castling_side().map(|side| side as u8), Reverse(m.role()), m.from(), m.to(), m.promotion())
+    });
+    let Ok(&chosen) = u.choose(&legal) else { return Ok(None) };
     let san = position.san(chosen).map_err(|_| Error::IncorrectFormat)?;
     position.apply(chosen);
     Ok(Some((chosen, san)))

@@ -66,7 +66,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use digest::Digest;
 pub use encoding::Encoding;
 pub use epd::Epd;
-pub use game::{Comment, Editor, Game, Line, Movetext, Node, Step, Strip, Tags, Walk, WriteOptions};
+pub use game::{Comment, Editor, Game, History, Line, Movetext, Node, Step, Strip, Tags, Walk, WriteOptions};
 pub use game::{known_tags, same_name, tag_name};
 pub use input::{Batches, Decompressor, Progress, Reader};
 pub use main_line::MainLine;

@@ -195,7 +195,7 @@ fn a_fen_tag_is_repaired_where_its_meaning_is_clear() {
         ("[FEN \"4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - - 0 1\"]\n[SetUp \"1\"]\n1. a4 *", "1. a4 * <repaired-fen>"),
         ("[FEN \"4k3/8/8/8/8/8/8/3K3R w K - 0 1\"]\n[SetUp \"1\"]\n1. O-O *", "<repaired-fen> <illegal-move>"),
         ("[FEN \"4k3/8/8/8/8/8/8/3K3R w H - 0 1\"]\n[SetUp \"1\"]\n1. O-O *", "1. O-O *"),
-        ("[Variant \"Crazyhouse\"]\n1. N@f3 *", "1. N@f3 * <unsupported-variant>"),
+        ("[Variant \"Bughouse\"]\n1. N@f3 *", "1. N@f3 * <unsupported-variant>"),
     ];
     check(&ReadOptions::new(), table);
 }

@@ -1,11 +1,13 @@
 //! Tests of the public interface, one module a topic. Everything random is seeded.
 
 mod allocator;
+mod board;
 mod collections;
 mod compressed;
 mod epd;
 mod fen;
 mod format;
+mod history;
 mod invariants;
 mod layers;
 mod leniency;
@@ -20,4 +22,5 @@ mod stored;
 mod support;
 mod tree;
 mod values;
+mod variants;
 mod writing;

@@ -74,7 +74,7 @@ fn warnings() -> Vec<Diagnostic> {
         b"[Event \"a \"b\"\"] [site \"?\"]\n[White \"Elm\"]\n*",
         b"[Date \"03/04/2024\"]\n[UTCDate \"2024-3-5\"]\n[PlyCount \"9\"]\n*",
         b"[FEN \"4k3/8/8/8/8/8/8/4K3 w K -\"]\n*",
-        b"[Variant \"Atomic\"]\n*",
+        b"[Variant \"Duck\"]\n*",
         b"$1 1. e2e4 e5+ 3. d4 +- ; }",
         b"[Result \"1-0\"]\n1. f3 e5 2. g4 Qh4# 0-1",
     ]);

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use notation_core::{
     Code, Copier, EnPassant, Entry, FenError, FenRepair, Game, MainLine, Movetext, Position, ReadOptions, Reader,
-    Record, San, Severity, TagSelector, Uci, WriteOptions,
+    Record, San, Severity, TagSelector, Uci, Variant, WriteOptions,
 };
 
 /// Gives at most so many bytes a read.
@@ -162,9 +162,14 @@ fn depths_agree(record: &Record<'_>) {
         assert!(finding.excerpt().is_some_and(|(text, underline)| text.get(underline).is_some()));
     }
     let Ok(game) = record.to_game() else { return assert!(is_broken || is_variant, "the linter sees no fault") };
-    assert!(!is_broken, "{findings:?}");
+    // A game that breaks a variant's rules is kept, but not played.
+    assert_eq!(game.try_main_line().is_err(), is_broken || is_variant, "{findings:?}");
+    assert!(
+        !is_broken || !matches!(game.variant(), None | Some(Variant::Standard | Variant::Chess960)),
+        "{findings:?}"
+    );
     assert_eq!(game.outcome(), record.outcome());
-    if !is_variant {
+    if !is_variant && !is_broken {
         assert_eq!(game.main_line().map(|step| step.node().san()).collect::<Vec<_>>(), canonical.sans());
         assert_eq!(game.final_position().as_ref(), played.end());
     }
@@ -213,6 +218,24 @@ pub fn fen_is_sound(text: &str, chess960: bool) {
         after.play_move(legal).unwrap();
         assert_eq!(read_fen(&after.to_string(), after.is_chess960()).unwrap().0, after);
         assert_eq!((san.is_check(), san.is_checkmate()), (after.is_check(), after.is_checkmate()));
+    }
+}
+
+/// The same for a FEN of any variant.
+pub fn variant_fen_is_sound(text: &str, variant: Variant) {
+    let Ok((position, _)) = Position::from_variant_fen(text, variant) else { return };
+    let reread = |position: &Position| Position::from_variant_fen(&position.to_string(), position.variant()).unwrap().0;
+    assert_eq!(reread(&position), position);
+    assert_eq!(position.to_setup().build().as_ref(), Ok(&position));
+    assert_eq!(position.count_legal_moves(), position.legal_moves().len());
+    for legal in position.legal_moves() {
+        let (san, uci) = (position.san(legal).unwrap(), position.uci(legal));
+        assert_eq!(position.resolve_san(san.to_string().parse().unwrap()), Ok(legal), "{san} in {position}");
+        assert_eq!(position.resolve_uci(uci.to_string().parse().unwrap()), Ok(legal), "{uci} in {position}");
+        let mut after = position.clone();
+        let key = after.play_move_with_key(legal, position.polyglot_key()).unwrap();
+        assert_eq!((reread(&after), after.polyglot_key()), (after.clone(), key), "{san} in {position}");
+        assert_eq!(san.is_checkmate(), after.winner().is_some(), "{san} in {position}");
     }
 }
 

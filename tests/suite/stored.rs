@@ -1,6 +1,6 @@
 //! Games in other serde formats. Users keep these files, so version 1 must open for ever.
 
-use notation_core::{Game, Movetext};
+use notation_core::{Code, Game, Movetext};
 use serde_json::Value;
 
 use crate::support::{cases, random};
@@ -32,6 +32,20 @@ fn version_1_json_is_read_and_written_as_it_always_was() {
     let game: Game = pgn.parse().unwrap();
     assert_eq!(serde_json::from_str::<Game>(VERSION_1).unwrap(), game);
     assert_eq!(serde_json::to_value(&game).unwrap(), serde_json::from_str::<Value>(VERSION_1).unwrap());
+}
+
+/// Release 0.1.0 wrote these trees without playing them. The last three break their variant's rules.
+#[test]
+fn stored_games_of_variants_open_whole_even_if_they_are_illegal() {
+    let mut played = Vec::new();
+    for json in include_str!("fixtures/version-1-variants.jsonl").lines() {
+        let (game, stored) =
+            (serde_json::from_str::<Game>(json).unwrap(), serde_json::from_str::<Value>(json).unwrap());
+        assert_eq!(serde_json::to_value(&game).unwrap(), stored);
+        assert_eq!(game.to_string().parse::<Game>().unwrap(), game);
+        played.push(game.try_main_line().map(Iterator::count).map_err(|error| error.code()));
+    }
+    assert_eq!(played, [Ok(6), Ok(5), Err(Code::IllegalMove), Err(Code::IllegalMove), Err(Code::BadFen)]);
 }
 
 #[test]

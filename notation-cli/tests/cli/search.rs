@@ -41,6 +41,6 @@ fn a_wrong_search_says_how_to_write_it() {
 
 #[test]
 fn a_game_that_cannot_be_searched_is_reported() {
-    let pgn = "[Variant \"Atomic\"]\n\n1. e4 *\n\n[White \"Ash\"]\n\n1. e4 c4 *\n\n[White \"Elm\"]\n\n1. e4 c5 *\n";
+    let pgn = "[Variant \"Duck\"]\n\n1. e4 *\n\n[White \"Ash\"]\n\n1. e4 c4 *\n\n[White \"Elm\"]\n\n1. e4 c5 *\n";
     assert_snapshot!(Folder::new().pipe("filter --line 'e4 c5'", pgn));
 }

@@ -39,12 +39,12 @@ fn a_broken_game_stands_in_the_way_of_no_other() {
 
 #[test]
 fn what_cannot_be_drawn_is_explained() {
-    assert_snapshot!(Folder::new().with("atomic.pgn", "[Variant \"Atomic\"]\n\n1. e4 *").transcript(&[
+    assert_snapshot!(Folder::new().with("duck.pgn", "[Variant \"Duck\"]\n\n1. e4 *").transcript(&[
         "show games.pgn --game 4",
         "show games.pgn --ply 14",
         "show games.pgn -o board.png",
         "show start --ply 1",
         "show '8/8/8/8/8/8/8/7 w - - 0 1'",
-        "show atomic.pgn",
+        "show duck.pgn",
     ]));
 }

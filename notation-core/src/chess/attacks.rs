@@ -43,6 +43,7 @@ const fn walk(square: usize, steps: &Steps, occupied: u64) -> u64 {
 #[repr(align(64))]
 struct Around {
     rank: u64,
+    file: u64,
     rising: u64,
     falling: u64,
     knight: u64,
@@ -51,11 +52,12 @@ struct Around {
 }
 
 static AROUND: [Around; 64] = {
-    let mut table = [Around { rank: 0, rising: 0, falling: 0, knight: 0, king: 0, pawn: [0; 2] }; 64];
+    let mut table = [Around { rank: 0, file: 0, rising: 0, falling: 0, knight: 0, king: 0, pawn: [0; 2] }; 64];
     let mut square = 0;
     while square < 64 {
         table[square] = Around {
             rank: walk(square, ALONG_RANK, 0),
+            file: walk(square, ALONG_FILE, 0),
             rising: walk(square, RISING, 0),
             falling: walk(square, FALLING, 0),
             knight: walk(square, KNIGHT_STEPS, FULL),
@@ -152,6 +154,26 @@ pub(super) fn king(square: Square) -> u64 {
 #[inline(always)]
 pub(super) fn pawn(color: Color, square: Square) -> u64 {
     AROUND[square.index()].pawn[color as usize]
+}
+
+/// What a rook and a bishop attack on an empty board.
+#[inline(always)]
+pub(super) fn rays(square: Square) -> (u64, u64) {
+    let around = &AROUND[square.index()];
+    (around.rank | around.file, around.rising | around.falling)
+}
+
+/// The rank, file or diagonal that `a` shares with `b`, without `a`; nothing if there is none.
+#[inline(always)]
+pub(super) fn line(a: Square, b: Square) -> u64 {
+    let Around { rank, file, rising, falling, .. } = AROUND[a.index()];
+    [rank, file, rising, falling].into_iter().map(|line| if line & b.bit() != 0 { line } else { 0 }).sum()
+}
+
+/// The squares strictly between two on one line.
+#[inline(always)]
+pub(super) fn between(a: Square, b: Square) -> u64 {
+    line(a, b) & (a.bit().wrapping_sub(1) ^ b.bit().wrapping_sub(1)) & !b.bit()
 }
 
 /// The squares from which a piece with this role number has a clear way to `to`.

@@ -1,6 +1,5 @@
-use super::position::BACK_RANK;
-use super::square::squares;
-use super::{Color, File, Move, Piece, Position, Rank, Role, Square};
+use super::bitboard::squares;
+use super::{Bitboard, Board, Color, File, Move, Position, Rank, Role, Square};
 
 /// The wing to which a king castles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +32,15 @@ fn stretch(a: Square, b: Square) -> u64 {
 }
 
 impl Position {
+    /// The rooks that may still castle.
+    ///
+    /// ```
+    /// assert_eq!(notation_core::Position::new().castling_rooks().len(), 4);
+    /// ```
+    pub fn castling_rooks(&self) -> Bitboard {
+        Bitboard(self.castling)
+    }
+
     /// Whether a side still has the right to castle on a wing, whatever stands in the way now.
     pub fn has_castling_right(&self, color: Color, side: CastlingSide) -> bool {
         self.castling_rook(color, side).is_some()
@@ -56,7 +64,7 @@ impl Position {
     /// The rook that `K` or `Q` means in X-FEN.
     pub(super) fn outermost_rook(&self, color: Color, side: CastlingSide) -> Option<Square> {
         let mut rooks = squares(self.set_of(color, Role::Rook) & self.wing(color, side));
-        if side == CastlingSide::Kingside { rooks.last() } else { rooks.next() }
+        if side == CastlingSide::Kingside { rooks.next_back() } else { rooks.next() }
     }
 
     /// The rook that `K` or `Q` means in standard chess, if it and its king are at home.
@@ -73,29 +81,36 @@ impl Position {
 
     /// Whether both back ranks hold a full set of pieces, in an order other than the standard one.
     pub(super) fn has_shuffled_back_rank(&self) -> bool {
-        let at_home = |color: Color| (0..8).map(move |file| self.piece_at(Square::new(File(file), color.rank(0))));
-        let standard = |color: Color| BACK_RANK.map(|role| Some(Piece::new(color, role)));
-        let full = |color: Color| {
-            let count = |piece| at_home(color).filter(|other| *other == piece).count();
-            standard(color)
-                .into_iter()
-                .all(|piece| count(piece) == standard(color).iter().filter(|p| **p == piece).count())
+        const STANDARD: Board = Board::new();
+        let at_home = |board: &Board, color: Color, role: Role| {
+            board.roles[role as usize] & board.colors[color as usize] & color.rank(0).bits()
         };
-        Color::ALL.into_iter().all(full) && Color::ALL.into_iter().any(|color| !at_home(color).eq(standard(color)))
+        let all = |same: fn(u64, u64) -> bool| {
+            let fits = |color, role| same(at_home(&self.board, color, role), at_home(&STANDARD, color, role));
+            Color::ALL.into_iter().all(|color| Role::ALL[1..].iter().all(|&role| fits(color, role)))
+        };
+        Color::ALL.into_iter().all(|color| color.rank(0).bits() & !self.side(color) == 0)
+            && !all(|ours, standard| ours == standard)
+            && all(|ours, standard| ours.count_ones() == standard.count_ones())
     }
 
     /// Castling for the side to move, or the reason why it is illegal.
     pub(super) fn castle(&self, side: CastlingSide) -> Result<Move, &'static str> {
         let rook = self.castling_rook(self.turn, side).ok_or("the right to castle on that side is gone")?;
-        let king = self.king(self.turn);
+        self.castle_with(self.king(self.turn), rook, side)
+    }
+
+    #[inline]
+    pub(super) fn castle_with(&self, king: Square, rook: Square, side: CastlingSide) -> Result<Move, &'static str> {
         let (king_to, rook_to) = (side.king_to(king.rank()), side.rook_to(king.rank()));
         let others = self.occupied() ^ king.bit() ^ rook.bit();
         if others & (stretch(king, king_to) | stretch(rook, rook_to)) != 0 {
             return Err("a piece is in the way");
         }
-        let attacked = |square, occupied| self.attackers(square, !self.turn, occupied) != 0;
-        // In Chess960 the rook may have been shielding the king's new square.
-        if squares(stretch(king, king_to)).any(|square| attacked(square, others | rook.bit()))
+        let attacked = |square, occupied| self.king_attackers(square, !self.turn, occupied) != 0;
+        // In Chess960 the rook may have been shielding the king's new square, and in Atomic it may come to.
+        let left_behind = stretch(king, king_to) & !king_to.bit() | king.bit();
+        if squares(left_behind).any(|square| attacked(square, others | rook.bit()))
             || attacked(king_to, others | rook_to.bit())
         {
             return Err("the king may not castle out of, through or into check");

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::piece::FEN_LETTERS;
-use super::{CastlingSide, Color, File, Piece, Position, Rank, Square};
+use super::placement::split_pockets;
+use super::variant_rules::CHECKS_TO_WIN;
+use super::{CastlingSide, Color, File, Position, Square, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::text::{append_number, pad_ascii, quoted, whole_number};
@@ -56,6 +57,8 @@ pub enum FenRepair {
     DroppedCastlingRight(char),
     /// No game reaches the position, for its surplus pieces or its checks, but it can be played.
     Unreachable,
+    /// The castling rights were dropped, because the variant has no castling.
+    NoCastling,
 }
 
 impl Position {
@@ -64,9 +67,9 @@ impl Position {
     /// The position is Chess960 if the FEN names castling files or the back ranks are shuffled.
     /// Otherwise a right whose king or corner rook has left home is dropped.
     ///
-    /// [`str::parse`] differs in two ways. It also takes a position as Chess960 when that is the only
-    /// way to keep every right, so that it reads back what `Display` writes. And it refuses an
-    /// [unreachable](FenRepair::Unreachable) position, since it has no way to warn.
+    /// [`str::parse`] differs in two ways. It reads back what `Display` writes: a pocket makes the position
+    /// Crazyhouse, a count of checks Three-check, and it is Chess960 when that is the only way to keep every
+    /// right. And it refuses an [unreachable](FenRepair::Unreachable) position, since it has no way to warn.
     pub fn from_fen(fen: &str) -> Result<(Position, Vec<FenRepair>), FenError> {
         Position::read_fen(fen, false)
     }
@@ -76,18 +79,61 @@ impl Position {
         Position::read_fen(fen, true)
     }
 
-    /// Reads a FEN that may be of either variant, so that it keeps every castling right if it can.
+    /// As [`from_fen`](Position::from_fen), for a position of this variant.
+    ///
+    /// One of Lichess's seven variants castles as Chess960 does when that is the only way to keep every right.
+    ///
+    /// ```
+    /// use notation_core::{Position, Variant};
+    ///
+    /// let (position, _) = Position::from_variant_fen("4k3/8/8/8/8/8/8/4K3[Qn] w - - 0 1", Variant::Crazyhouse)?;
+    /// assert_eq!(position.to_string(), "4k3/8/8/8/8/8/8/4K3/Qn w - - 0 1");
+    /// # Ok::<(), notation_core::FenError>(())
+    /// ```
+    pub fn from_variant_fen(fen: &str, variant: Variant) -> Result<(Position, Vec<FenRepair>), FenError> {
+        if variant.has_standard_rules() {
+            return Position::read_fen(fen, variant == Variant::Chess960);
+        }
+        Position::read_keeping_rights(fen, variant)
+    }
+
+    /// Reads a FEN that comes with no word on its variant.
     pub(crate) fn from_lone_fen(fen: &str) -> Result<Position, FenError> {
+        let read = |variant| Position::read_keeping_rights(fen, variant).map(|(position, _)| position);
+        read(Variant::Standard).or_else(|error| {
+            let mut fields = fen.split_whitespace();
+            if split_pockets(fields.next().unwrap_or_default()).1.is_some() {
+                read(Variant::Crazyhouse)
+            } else if fields.any(|field| read_checks(field).is_some()) {
+                read(Variant::ThreeCheck)
+            } else {
+                Err(error)
+            }
+        })
+    }
+
+    fn read_keeping_rights(fen: &str, rules: Variant) -> Result<(Position, Vec<FenRepair>), FenError> {
         let drops = |repairs: &[FenRepair]| repairs.iter().any(|r| matches!(r, FenRepair::DroppedCastlingRight(_)));
-        let (position, repairs) = Position::from_fen(fen)?;
-        let as_chess960 = || Position::from_chess960_fen(fen).ok().filter(|(_, repairs)| !drops(repairs));
-        Ok(drops(&repairs).then(as_chess960).flatten().map_or(position, |(position, _)| position))
+        let usual = Position::read_fields(fen, rules, false)?;
+        let as_chess960 = || Position::read_fields(fen, rules, true).ok().filter(|(_, repairs)| !drops(repairs));
+        Ok(drops(&usual.1).then(as_chess960).flatten().unwrap_or(usual))
     }
 
     pub(crate) fn read_fen(fen: &str, chess960: bool) -> Result<(Position, Vec<FenRepair>), FenError> {
-        let mut fields = fen.split_whitespace();
+        Position::read_fields(fen, Variant::Standard, chess960)
+    }
+
+    /// Reads the FEN of a position whose [variant](Position::variant) and way of castling are both known.
+    pub(crate) fn read_fields(
+        fen: &str,
+        variant: Variant,
+        chess960: bool,
+    ) -> Result<(Position, Vec<FenRepair>), FenError> {
+        let mut fields = Fields(fen);
         let mut required = |field| fields.next().ok_or_else(|| FenError::new(field, "it is missing"));
-        let mut position = Position { chess960, ..Position::EMPTY };
+        let mut position = Position::EMPTY;
+        position.set_variant(variant);
+        position.chess960 |= chess960;
         let mut repairs = Vec::new();
 
         position.read_placement(required(FenField::Placement)?)?;
@@ -104,6 +150,14 @@ impl Position {
                 .ok_or_else(|| FenError::expected(FenField::EnPassant, name, "a square or -"))?
                 .bit(),
         };
+        let mut checks = None;
+        let mut fields = fields.filter(|field| {
+            if variant != Variant::ThreeCheck || checks.is_some() {
+                return true;
+            }
+            checks = read_checks(field);
+            checks.is_none()
+        });
         let mut counter = |field| {
             let read = |text| whole_number(text).ok_or_else(|| FenError::expected(field, text, "a whole number"));
             fields.next().map(read).transpose()
@@ -118,6 +172,7 @@ impl Position {
             let reason = format!("it is the last field, but {} follows", quoted(extra));
             return Err(FenError::new(FenField::FullmoveNumber, reason));
         }
+        checks.map_or(Ok(()), |checks| position.set_checks(checks))?;
         position.validate_en_passant()?;
         position.validate_checks()?;
         if position.validate_reachable().is_err() {
@@ -126,40 +181,18 @@ impl Position {
         Ok((position, repairs))
     }
 
-    fn read_placement(&mut self, text: &str) -> Result<(), FenError> {
-        let wrong = |reason: String| FenError::new(FenField::Placement, reason);
-        let ranks = text.split('/').count();
-        if ranks != 8 {
-            return Err(wrong(format!("{} needs 8 ranks, and has {ranks}", quoted(text))));
-        }
-        for (row, rank) in text.split('/').zip((0..8).rev().map(Rank)) {
-            let mut width = 0;
-            for letter in row.chars() {
-                if let Some(empty @ 1..) = letter.to_digit(10) {
-                    width += empty as usize;
-                    continue;
-                }
-                let unknown = || wrong(format!("{} on rank {rank} is no piece", quoted(&letter.to_string())));
-                let piece = Piece::from_letter(letter).ok_or_else(unknown)?;
-                if let Some(file) = File::from_index(width) {
-                    self.put(Square::new(file, rank), piece);
-                }
-                width += 1;
-            }
-            if width != 8 {
-                return Err(wrong(format!("rank {rank} needs 8 squares, and {} has {width}", quoted(row))));
-            }
-        }
-        Ok(())
-    }
-
     fn read_castling(&mut self, text: &str, repairs: &mut Vec<FenRepair>) -> Result<(), FenError> {
         let wrong = || FenError::expected(FenField::Castling, text, "-, or each right once as KQkq or a rook's file");
         let letters = if matches!(text, "-" | "–") { "" } else { text };
         if letters.len() > 4 {
             return Err(wrong());
         }
-        self.chess960 |= letters.contains(|letter| !"KQkq".contains(letter)) || self.has_shuffled_back_rank();
+        if !self.rules.has_castling() && letters.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+            repairs.extend((!letters.is_empty()).then_some(FenRepair::NoCastling));
+            return Ok(());
+        }
+        self.chess960 |=
+            letters.bytes().any(|byte| !matches!(byte, b'K' | b'Q' | b'k' | b'q')) || self.has_shuffled_back_rank();
         for letter in letters.chars() {
             let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
             let usual_rook = if self.chess960 { Position::outermost_rook } else { Position::corner_rook };
@@ -203,22 +236,9 @@ impl Position {
         append_number(out, self.halfmoves.into());
         out.push(b' ');
         append_number(out, self.fullmoves.into());
-    }
-
-    fn append_placement(&self, out: &mut Vec<u8>) {
-        let start = out.len();
-        out.extend_from_slice(&[0; 80]);
-        let (text, mut len) = (&mut out[start..], 0);
-        for (codes, occupied) in self.board.as_chunks::<8>().0.iter().zip(self.occupied().to_le_bytes()).rev() {
-            let layout = &RANK_LAYOUTS[usize::from(occupied)];
-            let rank = &mut text[len..len + 16];
-            rank.copy_from_slice(&layout.text);
-            for (&code, place) in codes.iter().zip(layout.places) {
-                rank[usize::from(place & 15)] = FEN_LETTERS[usize::from(code & 15)];
-            }
-            len += usize::from(layout.len);
+        if self.rules == Variant::ThreeCheck {
+            out.extend_from_slice(&[b' ', b'+', b'0' + self.checks[0], b'+', b'0' + self.checks[1]]);
         }
-        out.truncate(start + len - 1);
     }
 
     /// X-FEN: a file letter only where `K` or `Q` would mean another rook.
@@ -233,36 +253,36 @@ impl Position {
     }
 }
 
-/// How a rank with these squares occupied is written, so that writing it needs no branch.
-#[derive(Clone, Copy)]
-struct RankLayout {
-    /// The digits and the closing `/`, with gaps for the pieces.
-    text: [u8; 16],
-    /// Where each file's letter goes; for an empty square, past the end.
-    places: [u8; 8],
-    len: u8,
+/// The words of a FEN, as `split_whitespace` gives them. ASCII takes a shorter way.
+struct Fields<'a>(&'a str);
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        let text = self.0.strip_prefix(' ').unwrap_or(self.0);
+        let end = text.bytes().position(|byte| !byte.is_ascii_graphic()).unwrap_or(text.len());
+        let (field, rest) = if end > 0 && matches!(text.as_bytes().get(end), None | Some(b' ')) {
+            text.split_at(end)
+        } else {
+            let text = text.trim_start();
+            text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()))
+        };
+        self.0 = rest;
+        (!field.is_empty()).then_some(field)
+    }
 }
 
-static RANK_LAYOUTS: [RankLayout; 256] = {
-    let mut layouts = [RankLayout { text: [b'/'; 16], places: [15; 8], len: 1 }; 256];
-    let mut index = 0;
-    while index < 256 * 8 {
-        let (occupied, file) = (index / 8, index % 8);
-        let layout = &mut layouts[occupied];
-        let next = layout.len as usize - 1;
-        if occupied >> file & 1 == 1 {
-            layout.places[file] = next as u8;
-            layout.len += 1;
-        } else if file > 0 && occupied >> (file - 1) & 1 == 0 {
-            layout.text[next - 1] += 1;
-        } else {
-            layout.text[next] = b'1';
-            layout.len += 1;
-        }
-        index += 1;
-    }
-    layouts
-};
+/// The checks that each side has given: `+1+0`, or `2+3` for those still needed.
+fn read_checks(field: &str) -> Option<[u32; 2]> {
+    let (white, black) = field.strip_prefix('+').unwrap_or(field).split_once('+')?;
+    let given = |text| {
+        let number = whole_number::<u32>(text)?;
+        if field.starts_with('+') { Some(number) } else { u32::from(CHECKS_TO_WIN).checked_sub(number) }
+    };
+    Some([given(white)?, given(black)?])
+}
 
 impl FromStr for Position {
     type Err = FenError;
@@ -320,6 +340,7 @@ impl fmt::Display for FenRepair {
         match self {
             FenRepair::MissingCounters => f.write_str("the FEN lacks a move counter; counting from move 1"),
             FenRepair::FullmoveZero => f.write_str("the FEN's fullmove number is 0; counting from move 1"),
+            FenRepair::NoCastling => f.write_str("the FEN's castling rights are dropped: the variant has no castling"),
             FenRepair::Unreachable => {
                 f.write_str("the FEN has more pieces or checks than a game can reach; it is played as it stands")
             }

@@ -1,14 +1,12 @@
-//! Lists legal moves. Reading a game never needs this list, except to tell check from mate.
+//! Which moves are legal, and how a position ends the game.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
-use super::square::squares;
-use super::{CastlingSide, Color, Move, Position, Role, Square, attacks};
+use super::bitboard::squares;
+use super::generate::{Count, StopAtFirst};
+use super::{Color, Move, Piece, Position, Role, Square, Variant, attacks};
 
-const DARK_SQUARES: u64 = 0xaa55_aa55_aa55_aa55;
-
-/// How a position ends the game by itself, with no claim and no history.
+/// How a game ends by itself, with no claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ending {
@@ -18,15 +16,26 @@ pub enum Ending {
     Stalemate,
     /// Neither side has the pieces to mate.
     InsufficientMaterial,
+    /// A rule of the variant ends it: a king is blown up or reaches its goal, the third check is
+    /// given, or a side has no piece left.
+    VariantEnd,
+    /// Each side has made seventy-five moves with no capture and no pawn move. Only a
+    /// [`History`](crate::History) reports this.
+    SeventyFiveMoves,
+    /// The position has stood five times. Only a [`History`](crate::History) reports this.
+    FivefoldRepetition,
 }
 
 impl Ending {
-    /// `checkmate`, `stalemate` or `insufficient_material`.
+    /// The name in snake case, such as `checkmate` or `insufficient_material`.
     pub const fn name(self) -> &'static str {
         match self {
             Ending::Checkmate => "checkmate",
             Ending::Stalemate => "stalemate",
             Ending::InsufficientMaterial => "insufficient_material",
+            Ending::VariantEnd => "variant_end",
+            Ending::SeventyFiveMoves => "seventy_five_moves",
+            Ending::FivefoldRepetition => "fivefold_repetition",
         }
     }
 }
@@ -41,43 +50,124 @@ impl Position {
     /// Every legal move, in no particular order. The null move is not among them.
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::with_capacity(48);
-        let _ = self.each_legal_move(|legal| {
-            moves.push(legal);
-            ControlFlow::Continue(())
-        });
+        self.for_each_legal_move(|legal| moves.push(legal));
         moves
+    }
+
+    /// Calls a function with every legal move. This allocates nothing.
+    ///
+    /// ```
+    /// use notation_core::{Position, Role};
+    ///
+    /// let mut knight_moves = 0;
+    /// Position::new().for_each_legal_move(|legal| knight_moves += u32::from(legal.role() == Some(Role::Knight)));
+    /// assert_eq!(knight_moves, 4);
+    /// ```
+    #[inline]
+    pub fn for_each_legal_move(&self, mut visit: impl FnMut(Move)) {
+        let _ = self.generate(&mut visit);
+    }
+
+    /// The number of legal moves, which is quicker than listing them.
+    ///
+    /// ```
+    /// assert_eq!(notation_core::Position::new().count_legal_moves(), 20);
+    /// ```
+    pub fn count_legal_moves(&self) -> usize {
+        let mut count = Count(0);
+        let _ = self.generate(&mut count);
+        count.0
+    }
+
+    /// Whether a move is among the [legal moves](Position::legal_moves).
+    ///
+    /// ```
+    /// let mut position = notation_core::Position::new();
+    /// let played = position.play("e4")?;
+    /// assert!(!position.is_legal(played) && notation_core::Position::new().is_legal(played));
+    /// # Ok::<(), notation_core::MoveError>(())
+    /// ```
+    pub fn is_legal(&self, candidate: Move) -> bool {
+        let Some(role) = candidate.role().filter(|_| !self.is_variant_end()) else { return false };
+        let (from, to) = (candidate.origin(), candidate.target());
+        if let Some(side) = candidate.castling_side() {
+            return self.castle(side) == Ok(candidate);
+        }
+        if candidate.is_drop() {
+            return self.drop(role, to).is_ok();
+        }
+        let step = self.step(role, from, to);
+        let is_complete = match candidate.promotion() {
+            Some(promotion) => {
+                self.must_promote(step)
+                    && self.promotions().contains(&promotion)
+                    && step.promoting(promotion) == candidate
+            }
+            None => !self.must_promote(step) && step == candidate,
+        };
+        is_complete
+            && self.set_of(self.turn, role) & from.bit() != 0
+            && self.targets(role, from) & to.bit() != 0
+            && self.allows(step)
     }
 
     /// Whether the side to move is mated.
     pub fn is_checkmate(&self) -> bool {
-        self.is_check() && !self.has_legal_move()
+        self.is_check() && !self.has_legal_move() && !self.is_variant_end()
     }
 
     /// Whether the side to move is stalemated.
     pub fn is_stalemate(&self) -> bool {
-        !self.is_check() && !self.has_legal_move()
+        !self.is_check() && !self.has_legal_move() && !self.is_variant_end()
     }
 
     /// How this position ends the game, if it does.
     pub fn ending(&self) -> Option<Ending> {
+        if self.is_variant_end() {
+            return Some(Ending::VariantEnd);
+        }
         if !self.has_legal_move() {
             return Some(if self.is_check() { Ending::Checkmate } else { Ending::Stalemate });
         }
-        let [_, pawns, knights, bishops, rooks, queens, _, _] = self.roles;
-        let like_bishops = knights == 0 && (bishops & DARK_SQUARES == 0 || bishops & !DARK_SQUARES == 0);
-        let lone_knight = bishops == 0 && knights.is_power_of_two();
-        (pawns | rooks | queens == 0 && (like_bishops || lone_knight)).then_some(Ending::InsufficientMaterial)
+        let is_dead = Color::ALL.into_iter().all(|color| self.has_insufficient_material(color));
+        is_dead.then_some(Ending::InsufficientMaterial)
+    }
+
+    /// The side that has won on the board; `None` if the game is drawn or goes on.
+    ///
+    /// ```
+    /// use notation_core::{Color, Position};
+    ///
+    /// let mate: Position = "R3k3/8/4K3/8/8/8/8/8 b - - 0 1".parse()?;
+    /// assert_eq!(mate.winner(), Some(Color::White));
+    /// # Ok::<(), notation_core::FenError>(())
+    /// ```
+    pub fn winner(&self) -> Option<Color> {
+        match Color::ALL.map(|color| self.has_met_goal(color)) {
+            [true, true] => None,
+            [true, false] => Some(Color::White),
+            [false, true] => Some(Color::Black),
+            _ if self.rules == Variant::Antichess => (!self.has_legal_move()).then_some(self.turn),
+            _ => self.is_checkmate().then_some(!self.turn),
+        }
     }
 
     /// Counts the sequences of `depth` legal moves, which is how move generators are compared.
     pub fn perft(&self, depth: u8) -> u64 {
-        let Some(deeper) = depth.checked_sub(1) else { return 1 };
+        if depth <= 1 {
+            return if depth == 0 { 1 } else { self.count_legal_moves() as u64 };
+        }
         let mut count = 0;
-        let _ = self.each_legal_move(|legal| {
-            count += if deeper == 0 { 1 } else { self.after(legal).perft(deeper) };
-            ControlFlow::Continue(())
-        });
+        self.for_each_legal_move(|legal| count += self.perft_after(legal, depth - 1));
         count
+    }
+
+    /// Stands apart so that the generator has one call, and no copy of this, for each kind of move.
+    #[inline(never)]
+    fn perft_after(&self, legal: Move, depth: u8) -> u64 {
+        let mut next = self.clone();
+        next.apply(legal);
+        next.perft(depth)
     }
 
     pub(super) fn after(&self, legal: Move) -> Position {
@@ -86,16 +176,41 @@ impl Position {
         next
     }
 
+    #[inline(never)]
     pub(super) fn has_legal_move(&self) -> bool {
-        self.each_legal_move(|_| ControlFlow::Break(())).is_break()
+        self.generate(&mut StopAtFirst).is_break()
     }
 
     /// The en-passant square, if a pawn may really capture there.
+    #[inline]
     pub(super) fn legal_en_passant(&self) -> Option<Square> {
-        self.en_passant().filter(|&to| {
-            let pawns = attacks::pawn(!self.turn, to) & self.set_of(self.turn, Role::Pawn);
-            squares(pawns).any(|from| self.spares_king(Move::new_en_passant(from, to)))
-        })
+        self.en_passant().filter(|_| self.en_passant_captures().any(|capture| self.is_legal(capture)))
+    }
+
+    /// The captures en passant, checks aside.
+    #[inline]
+    pub(super) fn en_passant_captures(&self) -> impl Iterator<Item = Move> + use<> {
+        let to = Square::first_of(self.skipped);
+        let pawns =
+            if self.skipped == 0 { 0 } else { attacks::pawn(!self.turn, to) & self.set_of(self.turn, Role::Pawn) };
+        squares(pawns).map(move |from| Move::new_en_passant(from, to))
+    }
+
+    /// Whether the rules allow a step to one of a piece's targets.
+    #[inline]
+    pub(super) fn allows(&self, step: Move) -> bool {
+        if self.has_standard_rules() { self.spares_king(step) } else { self.variant_allows(step) }
+    }
+
+    #[inline]
+    pub(super) fn must_promote(&self, step: Move) -> bool {
+        step.role() == Some(Role::Pawn) && step.target().rank() == self.turn.rank(7)
+    }
+
+    /// What a pawn may become.
+    #[inline]
+    pub(super) fn promotions(&self) -> &'static [Role] {
+        if self.rules == Variant::Antichess { &Role::ALL[1..] } else { &Role::ALL[1..5] }
     }
 
     /// Whether a move other than castling leaves the mover's king out of check.
@@ -106,7 +221,7 @@ impl Position {
         let king = self.king(self.turn);
         let king = std::hint::select_unpredictable(king == from, to, king);
         let occupied = self.occupied() & !from.bit() & !taken.bit() | to.bit();
-        self.attackers(king, !self.turn, occupied) & !taken.bit() == 0
+        self.board.attackers_through(king, !self.turn, occupied) & !taken.bit() == 0
     }
 
     /// Where the piece on `from` may go, checks and castling aside.
@@ -117,13 +232,11 @@ impl Position {
                 let ahead = |set: u64| !occupied & if self.turn == Color::White { set << 8 } else { set >> 8 };
                 let step = ahead(from.bit());
                 let prey = self.side(!self.turn) | self.skipped;
-                step | ahead(step & self.turn.rank(2).bits()) | attacks::pawn(self.turn, from) & prey
+                // Only in Horde does a first step end on the second rank.
+                let first_steps = step & (self.turn.rank(1).bits() | self.turn.rank(2).bits());
+                step | ahead(first_steps) | attacks::pawn(self.turn, from) & prey
             }
-            Role::Knight => attacks::knight(from),
-            Role::Bishop => attacks::bishop(from, occupied),
-            Role::Rook => attacks::rook(from, occupied),
-            Role::Queen => attacks::bishop(from, occupied) | attacks::rook(from, occupied),
-            Role::King => attacks::king(from),
+            _ => Piece::new(self.turn, role).attacks(from, self.board.occupied()).0,
         };
         reached & !self.side(self.turn)
     }
@@ -133,23 +246,12 @@ impl Position {
         if role == Role::Pawn && to.bit() == self.skipped {
             return Move::new_en_passant(from, to);
         }
-        Move::new(role as u32, from, to, u32::from(self.board[to.index()] & 7))
+        self.plain_step(role, from, to)
     }
 
-    fn each_legal_move(&self, mut visit: impl FnMut(Move) -> ControlFlow<()>) -> ControlFlow<()> {
-        // The king comes first: it is the likeliest way out of a check.
-        for role in Role::ALL.into_iter().rev() {
-            for from in squares(self.set_of(self.turn, role)) {
-                let steps = squares(self.targets(role, from)).map(|to| self.step(role, from, to));
-                for legal in steps.filter(|&step| self.spares_king(step)) {
-                    if role == Role::Pawn && legal.target().rank() == self.turn.rank(7) {
-                        Role::ALL[1..5].iter().try_for_each(|&promotion| visit(legal.promoting(promotion)))?;
-                    } else {
-                        visit(legal)?;
-                    }
-                }
-            }
-        }
-        CastlingSide::ALL.into_iter().filter_map(|side| self.castle(side).ok()).try_for_each(visit)
+    /// The same for a move that is not en passant.
+    #[inline(always)]
+    pub(super) fn plain_step(&self, role: Role, from: Square, to: Square) -> Move {
+        Move::new(role as u32, from, to, u32::from(self.board.squares[to.index()] & 7))
     }
 }

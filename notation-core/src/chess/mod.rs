@@ -1,23 +1,35 @@
-//! The rules of standard chess and Chess960, and the notations for moves and positions.
+//! The rules of standard chess, Chess960 and Lichess's variants, and the notations for moves and positions.
 
 mod attacks;
+mod bitboard;
+mod board;
 mod castling;
+mod draws;
 mod fen;
+mod generate;
 mod key;
 mod language;
 mod legal;
 mod moves;
 mod piece;
+mod placement;
+mod polyglot;
+mod polyglot_numbers;
 mod position;
 mod resolve;
 mod san;
+mod setup;
 pub(crate) mod spelling;
 mod square;
 mod uci;
 mod validity;
 mod variant;
+mod variant_rules;
 
+pub use bitboard::{Bitboard, Squares};
+pub use board::Board;
 pub use castling::CastlingSide;
+pub use draws::DrawClaim;
 pub use fen::{EnPassant, FenError, FenField, FenRepair};
 pub use key::PositionKey;
 pub use language::PieceLetters;
@@ -27,5 +39,7 @@ pub use piece::{Color, Piece, Role};
 pub use position::Position;
 pub use san::San;
 pub(crate) use san::Suffix;
+pub use setup::Setup;
 pub use square::{File, Rank, Square};
 pub use uci::Uci;
+pub use variant::Variant;

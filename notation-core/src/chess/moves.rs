@@ -14,6 +14,7 @@ const ROLE: u32 = 15;
 const CAPTURED: u32 = 18;
 const EN_PASSANT: u32 = 1 << 21;
 const CASTLING: u32 = 1 << 22;
+const DROP: u32 = 1 << 23;
 
 impl Move {
     /// Passing the turn, written `--`. Annotators use it to show a threat.
@@ -33,13 +34,17 @@ impl Move {
         Move(Move::new(Role::King as u32, king, rook, 0).0 | CASTLING)
     }
 
+    pub(super) const fn new_drop(role: Role, to: Square) -> Move {
+        Move(Move::new(role as u32, to, to, 0).0 | DROP)
+    }
+
     pub(super) const fn promoting(self, role: Role) -> Move {
         Move(self.0 | (role as u32) << PROMOTION)
     }
 
-    /// The square that the piece leaves (the king, in castling); `None` for a null move.
+    /// The square that the piece leaves (the king, in castling); `None` for a null move and a drop.
     pub fn from(self) -> Option<Square> {
-        (!self.is_null()).then(|| self.origin())
+        (!self.is_null() && !self.is_drop()).then(|| self.origin())
     }
 
     /// The square where the piece lands (the king, in castling); `None` for a null move.
@@ -80,6 +85,12 @@ impl Move {
         self.0 & EN_PASSANT != 0
     }
 
+    /// Whether a piece comes from the pocket, as in Crazyhouse's `N@f3`.
+    #[inline]
+    pub fn is_drop(self) -> bool {
+        self.0 & DROP != 0
+    }
+
     /// Whether this is [`Move::NULL`].
     #[inline]
     pub fn is_null(self) -> bool {
@@ -89,7 +100,7 @@ impl Move {
     /// Whether one piece goes from one square to another and nothing else happens.
     #[inline]
     pub(super) fn is_simple(self) -> bool {
-        self.0 & (EN_PASSANT | CASTLING | 7 << PROMOTION) == 0 && !self.is_null()
+        self.0 & (EN_PASSANT | CASTLING | DROP | 7 << PROMOTION) == 0 && !self.is_null()
     }
 
     #[inline]
@@ -115,7 +126,8 @@ impl Move {
 
     /// Two bytes that tell this move from every other in its position.
     pub(crate) fn short_code(self) -> u16 {
-        (self.0 & ((1 << ROLE) - 1)) as u16
+        let dropped = if self.is_drop() { self.role_code() << PROMOTION } else { 0 };
+        (self.0 & ((1 << ROLE) - 1) | dropped) as u16
     }
 }
 

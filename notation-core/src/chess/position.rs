@@ -1,11 +1,11 @@
 use std::hash::{Hash, Hasher};
 
-use super::{Color, Move, Piece, Role, Square, attacks};
+use super::{Bitboard, Board, Color, Move, Piece, Role, Square, Variant};
 
-/// A position of standard chess or Chess960: all that a FEN holds.
+/// A position of any [`Variant`]: all that a FEN holds.
 ///
-/// Two positions are equal when their FENs are. To compare them without the move counters, use
-/// [`Position::key`].
+/// Two positions are equal when their FENs and their rules are; Chess960 has the rules of standard
+/// chess. To compare them without the move counters, use [`Position::key`].
 ///
 /// ```
 /// use notation_core::Position;
@@ -19,11 +19,7 @@ use super::{Color, Move, Piece, Role, Square, attacks};
 /// ```
 #[derive(Clone)]
 pub struct Position {
-    /// Piece codes by square, 0 for none.
-    pub(super) board: [u8; 64],
-    /// By role number. Entry 0 is scratch, so that "capturing" an empty square needs no branch.
-    pub(super) roles: [u64; 8],
-    pub(super) colors: [u64; 2],
+    pub(super) board: Board,
     /// The rooks that may still castle.
     pub(super) castling: u64,
     /// The square that a pawn has just skipped, as a set.
@@ -32,28 +28,35 @@ pub struct Position {
     pub(super) fullmoves: u32,
     pub(super) turn: Color,
     pub(super) chess960: bool,
+    /// Never `Chess960`, so that one comparison tells standard rules from the others.
+    pub(super) rules: Variant,
+    /// In Crazyhouse, the pieces that were pawns.
+    pub(super) promoted: u64,
+    /// In Crazyhouse, the pieces in hand: by colour, from pawn to queen.
+    pub(super) pockets: [[u8; 5]; 2],
+    /// In Three-check, the checks that each side has given.
+    pub(super) checks: [u8; 2],
 }
-
-pub(super) const BACK_RANK: [Role; 8] =
-    [Role::Rook, Role::Knight, Role::Bishop, Role::Queen, Role::King, Role::Bishop, Role::Knight, Role::Rook];
 
 impl Position {
     pub(super) const EMPTY: Position = Position {
-        board: [0; 64],
-        roles: [0; 8],
-        colors: [0; 2],
+        board: Board::empty(),
         castling: 0,
         skipped: 0,
         halfmoves: 0,
         fullmoves: 1,
         turn: Color::White,
         chess960: false,
+        rules: Variant::Standard,
+        promoted: 0,
+        pockets: [[0; 5]; 2],
+        checks: [0; 2],
     };
 
     /// The position at the start of a standard game.
     #[inline]
     pub const fn new() -> Position {
-        const { Position::with_back_rank(BACK_RANK) }
+        const { Position::starting_with(Board::new()) }
     }
 
     /// One of the starting positions of Chess960, by its usual number from 0 to 959.
@@ -67,22 +70,23 @@ impl Position {
         for (role, free) in rest.into_iter().chain([(Role::Rook, 0), (Role::King, 0), (Role::Rook, 0)]) {
             *rank.iter_mut().filter(|role| **role == Role::Pawn).nth(free)? = role;
         }
-        Some(Position { chess960: true, ..Position::with_back_rank(rank) })
+        Some(Position { chess960: true, ..Position::starting_with(Board::with_back_rank(rank)) })
     }
 
-    const fn with_back_rank(rank: [Role; 8]) -> Position {
-        let mut position = Position::EMPTY;
-        let mut file = 0;
-        while file < 8 {
-            let role = rank[file as usize];
-            position.put(Square::wrapping(file), Piece::new(Color::White, role));
-            position.put(Square::wrapping(file + 8), Piece::new(Color::White, Role::Pawn));
-            position.put(Square::wrapping(file + 48), Piece::new(Color::Black, Role::Pawn));
-            position.put(Square::wrapping(file + 56), Piece::new(Color::Black, role));
-            file += 1;
-        }
-        position.castling = position.roles[Role::Rook as usize];
-        position
+    const fn starting_with(board: Board) -> Position {
+        Position { castling: board.roles[Role::Rook as usize], board, ..Position::EMPTY }
+    }
+
+    /// The pieces, with their attacks and pins.
+    ///
+    /// ```
+    /// use notation_core::{Position, Role};
+    ///
+    /// assert_eq!(Position::new().board().by_role(Role::Pawn).len(), 16);
+    /// ```
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.board
     }
 
     /// The side to move.
@@ -94,12 +98,12 @@ impl Position {
     /// The piece on a square, if any.
     #[inline]
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        Piece::from_code(self.board[square.index()])
+        self.board.piece_at(square)
     }
 
     /// Every piece with its square, from a1 to h8.
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
-        Square::all().filter_map(|square| Some((square, self.piece_at(square)?)))
+        self.board.pieces()
     }
 
     /// The square that a pawn skipped on the last move, whether or not it can be captured there.
@@ -125,65 +129,70 @@ impl Position {
     /// Whether the side to move is in check.
     #[inline]
     pub fn is_check(&self) -> bool {
-        self.checkers(self.turn) != 0
+        self.checkers_of(self.turn) != 0
+    }
+
+    /// The pieces that check the side to move.
+    ///
+    /// ```
+    /// use notation_core::{Position, Square};
+    ///
+    /// let position: Position = "4k3/8/8/1B6/8/8/8/4K3 b - - 0 1".parse()?;
+    /// assert_eq!(position.checkers(), Square::B5.into());
+    /// # Ok::<(), notation_core::FenError>(())
+    /// ```
+    #[inline]
+    pub fn checkers(&self) -> Bitboard {
+        Bitboard(self.checkers_of(self.turn))
     }
 
     #[inline]
     pub(crate) fn set_of(&self, color: Color, role: Role) -> u64 {
-        self.roles[role as usize] & self.colors[color as usize]
+        self.board.roles[role as usize] & self.board.colors[color as usize]
     }
 
     #[inline]
     pub(crate) fn side(&self, color: Color) -> u64 {
-        self.colors[color as usize]
+        self.board.colors[color as usize]
     }
 
     #[inline]
     pub(crate) fn occupied(&self) -> u64 {
-        self.colors[0] | self.colors[1]
+        self.board.colors[0] | self.board.colors[1]
     }
 
+    /// Meaningless in a variant for a side that has no king.
     #[inline]
     pub(crate) fn king(&self, color: Color) -> Square {
         Square::first_of(self.set_of(color, Role::King))
     }
 
     #[inline]
-    pub(super) fn checkers(&self, color: Color) -> u64 {
-        self.attackers(self.king(color), !color, self.occupied())
+    pub(super) fn checkers_of(&self, color: Color) -> u64 {
+        if self.has_standard_rules() { self.standard_checkers(color) } else { self.checkers_in_variant(color) }
     }
 
     #[inline(always)]
-    pub(super) fn attackers(&self, square: Square, by: Color, occupied: u64) -> u64 {
-        let [_, pawns, knights, bishops, rooks, queens, kings, _] = self.roles;
-        let sliders =
-            attacks::rook(square, occupied) & (rooks | queens) | attacks::bishop(square, occupied) & (bishops | queens);
-        let steppers = attacks::knight(square) & knights | attacks::king(square) & kings;
-        (sliders | steppers | attacks::pawn(!by, square) & pawns) & self.side(by)
-    }
-
-    pub(super) const fn put(&mut self, square: Square, piece: Piece) {
-        self.board[square.index()] = piece.code();
-        self.roles[piece.role() as usize] |= square.bit();
-        self.colors[piece.color() as usize] |= square.bit();
-    }
-
-    fn clear(&mut self, square: Square) {
-        let code = std::mem::take(&mut self.board[square.index()]);
-        self.roles[usize::from(code & 7)] &= !square.bit();
-        self.colors.iter_mut().for_each(|side| *side &= !square.bit());
+    pub(super) fn standard_checkers(&self, color: Color) -> u64 {
+        self.board.attackers_through(self.king(color), !color, self.occupied())
     }
 
     /// Plays a move that is known to be legal here.
     #[inline(always)]
     pub(crate) fn apply(&mut self, played: Move) {
+        if self.has_standard_rules() { self.apply_standard(played) } else { self.apply_in_variant(played) }
+    }
+
+    /// The part of a move that all variants share.
+    #[inline(always)]
+    pub(super) fn apply_standard(&mut self, played: Move) {
         let (us, from, to, role) = (self.turn, played.origin(), played.target(), played.role_code());
         if played.is_simple() {
-            self.roles[played.captured_code() as usize] ^= to.bit();
-            self.roles[role as usize] ^= from.bit() | to.bit();
-            self.colors[us as usize] ^= from.bit() | to.bit();
-            self.colors[!us as usize] &= !to.bit();
-            self.board[to.index()] = std::mem::take(&mut self.board[from.index()]);
+            self.board.roles[played.captured_code() as usize] ^= to.bit();
+            self.board.roles[role as usize] ^= from.bit() | to.bit();
+            self.board.colors[us as usize] ^= from.bit() | to.bit();
+            self.board.colors[!us as usize] &= !to.bit();
+            self.board.squares[to.index()] = std::mem::take(&mut self.board.squares[from.index()]);
             self.castling &= !(from.bit() | to.bit());
         } else {
             self.rearrange(played);
@@ -197,24 +206,25 @@ impl Position {
         self.turn = !us;
     }
 
-    /// Moves the pieces for castling, promotion and en passant.
+    /// Moves the pieces for castling, promotion, en passant and drops.
     #[inline(never)]
     fn rearrange(&mut self, played: Move) {
         let Some(role) = played.role() else { return };
         let (from, to) = (played.origin(), played.target());
-        self.clear(from);
-        self.clear(if played.is_en_passant() { Square::new(to.file(), from.rank()) } else { to });
+        self.board.remove(from);
+        self.board.remove(if played.is_en_passant() { Square::new(to.file(), from.rank()) } else { to });
         self.castling &= !to.bit();
         if let Some(side) = played.castling_side() {
-            self.put(side.king_to(from.rank()), Piece::new(self.turn, Role::King));
-            self.put(side.rook_to(from.rank()), Piece::new(self.turn, Role::Rook));
+            self.board.put(side.king_to(from.rank()), Piece::new(self.turn, Role::King));
+            self.board.put(side.rook_to(from.rank()), Piece::new(self.turn, Role::Rook));
         } else {
-            self.put(to, Piece::new(self.turn, played.promotion().unwrap_or(role)));
+            self.board.put(to, Piece::new(self.turn, played.promotion().unwrap_or(role)));
         }
     }
 
-    fn fen_fields(&self) -> (&[u8; 64], Color, u64, u64, u32, u32) {
-        (&self.board, self.turn, self.castling, self.skipped, self.halfmoves, self.fullmoves)
+    fn fen_fields(&self) -> impl Eq + Hash {
+        let of_variant = (self.rules, self.promoted, self.pockets, self.checks);
+        (&self.board, self.turn, self.castling, self.skipped, self.halfmoves, self.fullmoves, of_variant)
     }
 }
 

@@ -1,21 +1,28 @@
 //! From a written move to a legal one, backwards from its target square, and the other way.
 
-use super::square::squares;
+use super::bitboard::squares;
 use super::{
     CastlingSide, Move, MoveError, MoveErrorKind, PieceLetters, Position, Role, San, Square, Suffix, Uci, attacks,
     spelling,
 };
 
 impl San {
-    /// Reads a move that is about to be played, in SAN or UCI.
+    /// Reads a move that is about to be played, in SAN or UCI. A glyph such as `!?` after it is passed over.
     pub(crate) fn from_text(text: &str) -> Result<San, MoveError> {
-        spelling::whole_move(text.trim(), PieceLetters::English)
+        spelling::whole_move(San::split_glyph(text).0, PieceLetters::English)
             .ok_or_else(|| MoveError::new(MoveErrorKind::Unreadable, text, "write it like Nf3 or g1f3"))
+    }
+
+    /// The move, and the glyph of one or two marks that follows it, which may be empty.
+    pub(crate) fn split_glyph(text: &str) -> (&str, &str) {
+        let text = text.trim();
+        let marks = text.bytes().rev().take(2).take_while(|byte| matches!(byte, b'!' | b'?')).count();
+        text.split_at(text.len() - marks)
     }
 }
 
 impl Position {
-    /// Plays a move written in SAN or UCI. An error leaves the position as it was.
+    /// Plays a move written in SAN or UCI, with or without a glyph such as `!?`. An error leaves the position as it was.
     pub fn play(&mut self, text: &str) -> Result<Move, MoveError> {
         self.play_san(San::from_text(text)?)
     }
@@ -42,7 +49,8 @@ impl Position {
     /// The legal move that `san` stands for, without playing it.
     #[inline]
     pub fn resolve_san(&self, san: San) -> Result<Move, MoveError> {
-        self.resolve_plain(san).map_or_else(|| self.resolve_any(san), Ok)
+        let plain = if self.has_standard_rules() { self.resolve_plain(san) } else { None };
+        plain.map_or_else(|| self.resolve_any(san), Ok)
     }
 
     /// The legal move that `uci` stands for, without playing it.
@@ -75,7 +83,12 @@ impl Position {
         )
     }
 
-    fn confirm(&self, candidate: Move) -> Result<(), MoveError> {
+    #[inline]
+    pub(crate) fn confirm(&self, candidate: Move) -> Result<(), MoveError> {
+        if self.is_legal(candidate) { Ok(()) } else { self.confirm_or_explain(candidate) }
+    }
+
+    fn confirm_or_explain(&self, candidate: Move) -> Result<(), MoveError> {
         let uci = Uci::of(candidate, true);
         if self.resolve_uci(uci)? == candidate {
             return Ok(());
@@ -86,11 +99,27 @@ impl Position {
     /// Plays a move and gives its canonical SAN.
     #[inline(always)]
     pub(crate) fn play_canonical(&mut self, written: San) -> Result<(Move, San), MoveError> {
+        if self.has_standard_rules() { self.play_canonical_standard(written) } else { self.play_canonical_any(written) }
+    }
+
+    /// The same, for a caller that has made sure of standard rules once for the whole game.
+    #[inline(always)]
+    pub(crate) fn play_canonical_standard(&mut self, written: San) -> Result<(Move, San), MoveError> {
         let (legal, san) = match self.resolve_plain(written) {
             // With no origin to narrow the choice, one candidate means that none is needed.
             Some(legal) if written.is_terse() => (legal, written),
-            _ => self.resolve_san(written).map(|legal| (legal, self.unmarked_san(legal)))?,
+            Some(legal) => (legal, self.unmarked_san(legal)),
+            None => self.resolve_any(written).map(|legal| (legal, self.unmarked_san(legal)))?,
         };
+        self.apply_standard(legal);
+        let suffix = if self.standard_checkers(self.turn) == 0 { Suffix::None } else { self.check_suffix() };
+        Ok((legal, san.with_suffix(suffix)))
+    }
+
+    #[inline(never)]
+    fn play_canonical_any(&mut self, written: San) -> Result<(Move, San), MoveError> {
+        let legal = self.resolve_any(written)?;
+        let san = self.unmarked_san(legal);
         self.apply(legal);
         Ok((legal, san.with_suffix(self.suffix())))
     }
@@ -98,29 +127,47 @@ impl Position {
     /// Plays a move if it is legal and its capture mark is right.
     #[inline(always)]
     pub(crate) fn play_well_marked(&mut self, san: San) -> Option<Move> {
-        let unusual = || self.resolve_any(san).ok().filter(|legal| legal.captured().is_some() == san.is_capture());
-        let legal = self.resolve_plain(san).or_else(unusual)?;
-        self.apply(legal);
+        if self.has_standard_rules() {
+            return self.play_well_marked_standard(san);
+        }
+        self.resolve_well_marked(san).inspect(|&legal| self.apply_in_variant(legal))
+    }
+
+    /// The same, for a caller that has made sure of standard rules once for the whole game.
+    #[inline(always)]
+    pub(crate) fn play_well_marked_standard(&mut self, san: San) -> Option<Move> {
+        let legal = self.resolve_plain(san).or_else(|| self.resolve_well_marked(san))?;
+        self.apply_standard(legal);
         Some(legal)
     }
 
-    /// The mark of the move that led here.
     #[inline]
+    fn resolve_well_marked(&self, san: San) -> Option<Move> {
+        self.resolve_any(san).ok().filter(|legal| legal.captured().is_some() == san.is_capture())
+    }
+
+    /// The mark of the move that led here. As on Lichess, any move that decides a variant's game has `#`.
     fn suffix(&self) -> Suffix {
-        match self.is_check() {
-            false => Suffix::None,
-            true if self.has_legal_move() => Suffix::Check,
-            true => Suffix::Mate,
+        match (self.winner(), self.is_check()) {
+            (Some(_), _) => Suffix::Mate,
+            (None, true) => Suffix::Check,
+            (None, false) => Suffix::None,
         }
     }
 
-    /// The usual case, with one branch: a single piece fits, and the capture mark is right.
+    /// The mark of a move that gave check in standard chess.
+    #[inline]
+    fn check_suffix(&self) -> Suffix {
+        if self.has_legal_move() { Suffix::Check } else { Suffix::Mate }
+    }
+
+    /// The usual case of standard chess, with one branch: a single piece fits, and the capture mark is right.
     #[inline(always)]
     fn resolve_plain(&self, san: San) -> Option<Move> {
         let (role, to, ours) = (san.role_code(), san.target(), self.side(self.turn));
         let reaching = attacks::origins(self.turn, role, san.is_capture(), to, self.occupied());
-        let fitting = reaching & san.origins() & self.roles[role as usize] & ours;
-        let captured = u32::from(self.board[to.index()] & 7);
+        let fitting = reaching & san.origins() & self.board.roles[role as usize] & ours;
+        let captured = u32::from(self.board.squares[to.index()] & 7);
         let candidate = Move::new(role, Square::first_of(fitting), to, captured);
         let plain = san.is_simple()
             & (fitting != 0)
@@ -133,14 +180,17 @@ impl Position {
     #[inline(never)]
     fn resolve_any(&self, san: San) -> Result<Move, MoveError> {
         let illegal = |reason: &str| MoveError::new(MoveErrorKind::Illegal, san, reason);
+        if self.is_variant_end() {
+            return Err(illegal(&format!("the game is already over by the rules of {}", self.rules)));
+        }
         if let Some(side) = san.castling_side().or_else(|| self.castling_by_squares(san)) {
             return self.castle(side).map_err(illegal);
         }
         if san.is_null() {
             return if self.is_check() { Err(illegal("a side in check cannot pass")) } else { Ok(Move::NULL) };
         }
-        if san.is_drop() {
-            return Err(illegal("pieces are dropped only in variants such as Crazyhouse"));
+        if let Some(role) = san.role().filter(|_| san.is_drop()) {
+            return self.drop(role, san.target()).map_err(illegal);
         }
         let (to, origin) = (san.target(), Square::first_of(san.origins()));
         let standing = || self.piece_at(origin).filter(|piece| piece.color() == self.turn).map(|piece| piece.role());
@@ -148,23 +198,23 @@ impl Position {
             san.role().or_else(standing).ok_or_else(|| illegal(&format!("no {} piece is on {origin}", self.turn)))?;
         let pushed = role == Role::Pawn && san.origin_file().is_none();
         let reaching = self.reaching(role, to, san.origins() & if pushed { to.file().bits() } else { u64::MAX });
-        let legal = self.sparing_king(role, to, reaching);
+        let legal = self.allowed(role, to, reaching);
         if !legal.is_power_of_two() {
             return Err(self.refusal(san, role, reaching, legal));
         }
         let step = self.step(role, Square::first_of(legal), to);
-        match (role == Role::Pawn && to.rank() == self.turn.rank(7), san.promotion()) {
+        match (self.must_promote(step), san.promotion()) {
             (false, None) => Ok(step),
             (false, Some(_)) => Err(illegal("only a pawn that reaches the last rank is promoted")),
             (true, None) => Err(illegal(&format!("say what the pawn becomes, as in {to}=Q"))),
-            (true, Some(Role::King | Role::Pawn)) => Err(illegal("a pawn becomes a queen, rook, bishop or knight")),
-            (true, Some(promotion)) => Ok(step.promoting(promotion)),
+            (true, Some(promotion)) if self.promotions().contains(&promotion) => Ok(step.promoting(promotion)),
+            (true, Some(_)) => Err(illegal("a pawn becomes a queen, rook, bishop or knight")),
         }
     }
 
     /// Castling written with both squares: `e1g1`, or `e1h1` for "king takes rook".
     fn castling_by_squares(&self, san: San) -> Option<CastlingSide> {
-        let (king, to) = (self.king(self.turn), san.to()?);
+        let (king, to) = (self.board.king(self.turn)?, san.to()?);
         if san.origins() != king.bit() || !san.is_simple() || !matches!(san.role(), None | Some(Role::King)) {
             return None;
         }
@@ -179,8 +229,8 @@ impl Position {
         pieces.filter(|&from| self.targets(role, from) & to.bit() != 0).map(Square::bit).sum()
     }
 
-    fn sparing_king(&self, role: Role, to: Square, pieces: u64) -> u64 {
-        squares(pieces).filter(|&from| self.spares_king(self.step(role, from, to))).map(Square::bit).sum()
+    fn allowed(&self, role: Role, to: Square, pieces: u64) -> u64 {
+        squares(pieces).filter(|&from| self.allows(self.step(role, from, to))).map(Square::bit).sum()
     }
 
     #[cold]
@@ -191,6 +241,9 @@ impl Position {
                 squares(legal).map(|from| self.unmarked_san(self.step(role, from, to)).to_string()).collect();
             let reason = format!("{} {role}s can go to {to}; write {}", choices.len(), choices.join(" or "));
             return MoveError::new(MoveErrorKind::Ambiguous, san, reason);
+        }
+        if let Some(reason) = squares(reaching).find_map(|from| self.variant_objection(self.step(role, from, to))) {
+            return MoveError::new(MoveErrorKind::Illegal, san, reason);
         }
         let reason = match reaching {
             0 if san.origins() == u64::MAX => format!("no {} {role} can go to {to}", self.turn),
@@ -207,11 +260,14 @@ impl Position {
         if let Some(side) = legal.castling_side() {
             return San::new_castling(side);
         }
+        if legal.is_drop() {
+            return San::new_drop(role, legal.target());
+        }
         let (from, to, capture) = (legal.origin(), legal.target(), legal.captured().is_some());
         if role == Role::Pawn {
             return San::new(Some(role), capture.then(|| from.file()), None, capture, to).promoting(legal.promotion());
         }
-        let rivals = self.sparing_king(role, to, self.reaching(role, to, !from.bit()));
+        let rivals = self.allowed(role, to, self.reaching(role, to, !from.bit()));
         let (same_file, same_rank) = (rivals & from.file().bits() != 0, rivals & from.rank().bits() != 0);
         let file = (rivals != 0 && (!same_file || same_rank)).then(|| from.file());
         San::new(Some(role), file, same_file.then(|| from.rank()), capture, to)

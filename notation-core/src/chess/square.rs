@@ -12,8 +12,44 @@ pub struct File(pub(super) u8);
 pub struct Rank(pub(super) u8);
 
 /// One of the 64 squares.
+///
+/// ```
+/// use notation_core::{File, Rank, Square};
+///
+/// assert_eq!(Square::new(File::E, Rank::FOURTH), Square::E4);
+/// assert_eq!(Square::E4.flip_vertical(), Square::E5);
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
+
+/// Names the values of a type from 0 up.
+macro_rules! constants {
+    ($type:ident, $noun:literal: $($name:ident)+) => {
+        const _: () = {
+            #[allow(clippy::upper_case_acronyms)]
+            enum Index { $($name),+ }
+
+            impl $type {$(
+                #[doc = concat!("The ", $noun, " `", stringify!($name), "`.")]
+                pub const $name: $type = $type(Index::$name as u8);
+            )+}
+        };
+    };
+}
+
+constants!(File, "file": A B C D E F G H);
+constants!(Rank, "rank": FIRST SECOND THIRD FOURTH FIFTH SIXTH SEVENTH EIGHTH);
+constants! {
+    Square, "square":
+    A1 B1 C1 D1 E1 F1 G1 H1
+    A2 B2 C2 D2 E2 F2 G2 H2
+    A3 B3 C3 D3 E3 F3 G3 H3
+    A4 B4 C4 D4 E4 F4 G4 H4
+    A5 B5 C5 D5 E5 F5 G5 H5
+    A6 B6 C6 D6 E6 F6 G6 H6
+    A7 B7 C7 D7 E7 F7 G7 H7
+    A8 B8 C8 D8 E8 F8 G8 H8
+}
 
 impl File {
     /// The file with this index: 0 is `a`, 7 is `h`.
@@ -98,6 +134,13 @@ impl Square {
         Rank(self.0 >> 3)
     }
 
+    /// The square on the same file, with rank 1 swapped for rank 8 and so on.
+    #[inline]
+    #[must_use]
+    pub const fn flip_vertical(self) -> Square {
+        Square(self.0 ^ 56)
+    }
+
     /// The square whose index is the low six bits.
     #[inline]
     pub(crate) const fn wrapping(index: u32) -> Square {
@@ -124,16 +167,6 @@ impl Square {
     pub(crate) const fn ascii(self) -> [u8; 2] {
         [self.file().ascii(), self.rank().ascii()]
     }
-}
-
-/// The squares of a bitboard, lowest first.
-#[inline]
-pub(super) fn squares(mut set: u64) -> impl Iterator<Item = Square> {
-    std::iter::from_fn(move || {
-        let square = (set != 0).then(|| Square::first_of(set))?;
-        set &= set - 1;
-        Some(square)
-    })
 }
 
 impl FromStr for Square {

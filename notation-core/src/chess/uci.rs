@@ -4,64 +4,93 @@ use std::str::FromStr;
 use super::{Move, Role, San, Square};
 use crate::text::ParseError;
 
-/// A move as engines write it: `e2e4`, `e7e8q`, or `0000` for a null move.
+/// A move as engines write it: `e2e4`, `e7e8q`, `N@f3` for a drop, or `0000` for a null move.
 ///
 /// Castling is the king's move in standard chess (`e1g1`) and "king takes rook" in Chess960.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Uci {
-    squares: Option<(Square, Square)>,
-    promotion: Option<Role>,
+    /// With no `from` it is a drop, and with no `to` either the null move.
+    from: Option<Square>,
+    to: Option<Square>,
+    /// The piece that a pawn becomes, or that is dropped.
+    role: Option<Role>,
 }
 
 impl Uci {
     /// The null move, `0000`.
-    pub const NULL: Uci = Uci { squares: None, promotion: None };
+    pub const NULL: Uci = Uci { from: None, to: None, role: None };
 
     /// A move from one square to another.
     pub const fn new(from: Square, to: Square, promotion: Option<Role>) -> Uci {
-        Uci { squares: Some((from, to)), promotion }
+        Uci { from: Some(from), to: Some(to), role: promotion }
+    }
+
+    /// A piece dropped on a square, as in Crazyhouse.
+    ///
+    /// ```
+    /// use notation_core::{Role, Square, Uci};
+    ///
+    /// let drop = Uci::new_drop(Role::Knight, Square::F3);
+    /// assert_eq!((drop.to_string().as_str(), drop.dropped()), ("N@f3", Some(Role::Knight)));
+    /// ```
+    pub const fn new_drop(role: Role, to: Square) -> Uci {
+        Uci { from: None, to: Some(to), role: Some(role) }
     }
 
     #[inline]
     pub(crate) fn of(played: Move, chess960: bool) -> Uci {
+        if played.is_simple() {
+            return Uci::new(played.origin(), played.target(), None);
+        }
         match played.to() {
+            to @ Some(_) if played.is_drop() => Uci { from: None, to, role: played.role() },
             Some(to) => Uci::new(played.origin(), if chess960 { played.target() } else { to }, played.promotion()),
             None => Uci::NULL,
         }
     }
 
-    /// The first square; `None` for a null move.
+    /// The first square; `None` for a null move and a drop.
     pub fn from(self) -> Option<Square> {
-        self.squares.map(|(from, _)| from)
+        self.from
     }
 
     /// The second square; `None` for a null move.
     pub fn to(self) -> Option<Square> {
-        self.squares.map(|(_, to)| to)
+        self.to
     }
 
     /// The piece that a pawn becomes, if any.
     pub fn promotion(self) -> Option<Role> {
-        self.promotion
+        self.from.and(self.role)
+    }
+
+    /// The piece that is dropped, if any.
+    pub fn dropped(self) -> Option<Role> {
+        self.role.filter(|_| self.from.is_none())
     }
 
     /// Whether this is the null move.
     pub fn is_null(self) -> bool {
-        self.squares.is_none()
+        self.to.is_none()
     }
 
     /// The same move in long algebraic notation, which is resolved like any other SAN.
     pub(crate) fn to_long_san(self) -> San {
-        let Some((from, to)) = self.squares else { return San::NULL };
-        San::new(None, Some(from.file()), Some(from.rank()), false, to).promoting(self.promotion)
+        match (self.from, self.to, self.role) {
+            (Some(from), Some(to), role) => {
+                San::new(None, Some(from.file()), Some(from.rank()), false, to).promoting(role)
+            }
+            (None, Some(to), Some(role)) => San::new_drop(role, to),
+            _ => San::NULL,
+        }
     }
 
     #[inline]
     fn spell(self) -> ([u8; 5], usize) {
-        let Some((from, to)) = self.squares else { return (*b"0000 ", 4) };
-        let ([a, b], [c, d]) = (from.ascii(), to.ascii());
-        let promotion = self.promotion.map(|role| role.letter().to_ascii_lowercase() as u8);
-        ([a, b, c, d, promotion.unwrap_or(0)], 4 + usize::from(promotion.is_some()))
+        let Some([c, d]) = self.to.map(Square::ascii) else { return (*b"0000 ", 4) };
+        let letter = self.role.map_or(0, |role| role.letter() as u8);
+        let Some([a, b]) = self.from.map(Square::ascii) else { return ([letter, b'@', c, d, 0], 4) };
+        ([a, b, c, d, letter | 0x20], 4 + usize::from(letter != 0))
     }
 
     /// Appends the move's ASCII text to a buffer. This is quicker than formatting it.
@@ -74,6 +103,9 @@ impl Uci {
     fn from_ascii(text: &[u8]) -> Option<Uci> {
         if text == b"0000" {
             return Some(Uci::NULL);
+        }
+        if let [letter, b'@', to @ ..] = text {
+            return Some(Uci::new_drop(Role::from_letter((*letter).into())?, Square::from_ascii(to)?));
         }
         let promotion = match text.get(4..)? {
             [] => None,

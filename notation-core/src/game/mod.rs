@@ -3,6 +3,7 @@
 mod builder;
 mod comment;
 mod editor;
+mod history;
 mod line;
 mod line_wrapper;
 mod names;
@@ -18,6 +19,7 @@ use std::borrow::Cow;
 pub(crate) use builder::Builder;
 pub use comment::Comment;
 pub use editor::Editor;
+pub use history::History;
 pub use line::{Line, Movetext, Node};
 pub(crate) use names::{ROSTER, standard_spelling};
 pub use names::{known_tags, same_name, tag_name};
@@ -27,16 +29,17 @@ pub use walk::{Step, Walk};
 pub(crate) use write::EXPORT_WIDTH;
 pub use write::WriteOptions;
 
-use crate::chess::{EnPassant, Move, Position};
+use crate::chess::{EnPassant, FenRepair, Move, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::DEPTH_CEILING;
 use crate::text::is_unknown;
-use crate::values::Outcome;
+use crate::values::{Nag, Outcome};
 
 /// A whole game: its tags and its tree of moves, comments and variations.
 ///
-/// Every move in it is legal and in canonical SAN, unless it is of a variant that is not played.
+/// Every move in it is legal and in canonical SAN, unless it is not played: it is of an unknown variant,
+/// or breaks the rules of one of Lichess's seven. [`Game::try_main_line`] then says which.
 /// It parses from and prints as PGN. With serde it is a versioned tree in any format.
 ///
 /// Two games are equal when they write the same PGN: the order of tags does not count, and a
@@ -74,23 +77,43 @@ impl Game {
     /// A game that starts from this position, with the tags that say so.
     pub fn from_position(start: &Position) -> Game {
         let mut tags = Tags::new();
-        if start.is_chess960() {
-            tags.insert("Variant", "Chess960");
+        if start.variant() != Variant::Standard {
+            tags.insert("Variant", start.variant().name());
         }
-        if *start != Position::new() {
+        if *start != Position::start_of(start.variant()) {
             tags.insert("FEN", &start.to_fen(EnPassant::Always));
         }
         Game::assemble(tags, Movetext::default(), Some(start.clone()))
     }
 
     /// Plays every move from the position that the tags give, and makes a game if all are legal.
-    pub fn from_parts(tags: Tags, mut movetext: Movetext) -> Result<Game, Diagnostic> {
+    ///
+    /// A game that breaks the rules of one of Lichess's seven variants is no error. It is kept as
+    /// written and not played, as it is when read: see [`Game::try_main_line`].
+    pub fn from_parts(tags: Tags, movetext: Movetext) -> Result<Game, Diagnostic> {
+        match Variant::from_tag(tags.get("Variant")) {
+            Some(variant) if !variant.has_standard_rules() => {
+                Game::from_legal_parts(&tags, movetext.clone()).or_else(|_| Game::validated(&tags, movetext, None))
+            }
+            _ => Game::from_legal_parts(&tags, movetext),
+        }
+    }
+
+    fn from_legal_parts(tags: &Tags, movetext: Movetext) -> Result<Game, Diagnostic> {
+        Game::validated(tags, movetext, Position::from_tags(tags.get("Variant"), tags.get("FEN"))?)
+    }
+
+    fn validated(
+        tags: &Tags,
+        mut movetext: Movetext,
+        start: Option<(Position, Vec<FenRepair>)>,
+    ) -> Result<Game, Diagnostic> {
         let mut standard = Tags::with_capacity(tags.len());
         for (name, value) in tags.iter() {
             let (name, value) = standard_spelling(name, value);
             standard.insert(name, &value);
         }
-        let start = Position::from_tags(tags.get("Variant"), tags.get("FEN"))?.map(|(start, repairs)| {
+        let start = start.map(|(start, repairs)| {
             if !repairs.is_empty() {
                 standard.insert("FEN", &start.to_fen(EnPassant::Always));
             }
@@ -107,7 +130,7 @@ impl Game {
             (None, fen) => {
                 let fields: Vec<_> = fen.unwrap_or_default().split_whitespace().take(8).collect();
                 line::ply_number(
-                    fields.last().and_then(|last| last.parse().ok()).unwrap_or(1),
+                    fields.iter().rev().find_map(|field| crate::text::whole_number(field)).unwrap_or(1),
                     fields.get(1) == Some(&"b"),
                 )
             }
@@ -172,7 +195,10 @@ impl Game {
     fn change_setup<T>(&mut self, change: impl FnOnce(&mut Tags) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
         let mut tags = self.tags.clone();
         let changed = change(&mut tags)?;
-        let game = Game::from_parts(tags, self.movetext.clone())?;
+        let game = match self.start {
+            Some(_) => Game::from_legal_parts(&tags, self.movetext.clone())?,
+            None => Game::from_parts(tags, self.movetext.clone())?,
+        };
         *self = Game { escape_lines: std::mem::take(&mut self.escape_lines), ..game };
         Ok(changed)
     }
@@ -193,25 +219,58 @@ impl Game {
         self.tags.insert("Result", outcome.as_str());
     }
 
-    /// The position before the first move; `None` for a variant that is not played.
+    /// The rules that the tags give; `None` for a variant that is not played.
+    ///
+    /// ```
+    /// use notation_core::{Game, Variant};
+    ///
+    /// let game: Game = "[Variant \"Crazyhouse\"] 1. e4 d5 2. exd5 Qxd5 3. P@e4 *".parse()?;
+    /// assert_eq!(game.variant(), Some(Variant::Crazyhouse));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn variant(&self) -> Option<Variant> {
+        self.start.as_ref().map(Position::variant).or_else(|| Variant::from_tag(self.tag("Variant")))
+    }
+
+    /// Why a game has no start position.
+    fn why_unplayed(&self) -> Diagnostic {
+        Game::from_legal_parts(&self.tags, self.movetext.clone()).err().unwrap_or_else(unplayed_variant)
+    }
+
+    /// The position before the first move; `None` for a game that is not played.
     pub fn start_position(&self) -> Option<&Position> {
         self.start.as_ref()
     }
 
-    /// The position at the end of the main line; `None` for a variant that is not played.
+    /// The position at the end of the main line; `None` for a game that is not played.
     pub fn final_position(&self) -> Option<Position> {
         let mut position = self.start.clone()?;
         self.movetext.line.nodes.iter().try_for_each(|node| position.play_san(node.san()).map(drop)).ok()?;
         Some(position)
     }
 
-    /// Adds a move in SAN or UCI to the end of the main line, if it is legal.
+    /// Adds a move in SAN or UCI to the end of the main line, if it is legal. A glyph such as `!?` becomes its NAG.
     pub fn play(&mut self, text: &str) -> Result<Move, Diagnostic> {
-        let end = self.end.take().or_else(|| self.final_position().map(Box::new)).ok_or_else(unplayed_variant)?;
-        let (played, san) = self.end.insert(end).play_canonical(crate::chess::San::from_text(text)?)?;
-        self.movetext.line.nodes.push(Node::new(san));
+        let end = self.end.take().or_else(|| self.final_position().map(Box::new)).ok_or_else(|| self.why_unplayed())?;
+        let (played, san) = self.end.insert(end).play_canonical(San::from_text(text)?)?;
+        let mut node = Node::new(san);
+        glyph_after(text).into_iter().for_each(|nag| node.add_nag(nag));
+        self.movetext.line.nodes.push(node);
         Ok(played)
     }
+}
+
+/// The NAG of the glyph that ends a move's text, as in `e4!?`.
+fn glyph_after(text: &str) -> Option<Nag> {
+    Some(match San::split_glyph(text).1 {
+        "!" => Nag::GOOD,
+        "?" => Nag::MISTAKE,
+        "!!" => Nag::BRILLIANT,
+        "??" => Nag::BLUNDER,
+        "!?" => Nag::INTERESTING,
+        "?!" => Nag::DUBIOUS,
+        _ => return None,
+    })
 }
 
 fn unplayed_variant() -> Diagnostic {
@@ -237,7 +296,7 @@ fn validate(line: &mut Line, mut position: Option<Position>) -> Result<(), Diagn
 }
 
 /// Stands apart from `validate` to keep the frames of its recursion small.
-fn play_or_describe(position: &mut Position, san: crate::chess::San) -> Result<crate::chess::San, Diagnostic> {
+fn play_or_describe(position: &mut Position, san: San) -> Result<San, Diagnostic> {
     let played = position.play_canonical(san).map(|(_, canonical)| canonical);
     played.map_err(|error| Diagnostic::new(error.code(), position.describe_error(&error, &san.to_string())))
 }

@@ -1,5 +1,6 @@
-use super::{Game, Node};
+use super::{Game, History, Node};
 use crate::chess::{Move, Position};
+use crate::diagnostic::Diagnostic;
 
 /// The moves of a game with their positions; see [`Game::main_line`] and [`Game::walk`].
 #[derive(Clone, Debug)]
@@ -29,13 +30,42 @@ pub struct Step<'a> {
 }
 
 impl Game {
-    /// The main line with its positions. It is empty for a variant that is not played.
+    /// The main line with its positions. It is empty for a game that is not played, which gets a
+    /// warning when it is read; [`try_main_line`](Game::try_main_line) gives an error instead.
     pub fn main_line(&self) -> Walk<'_> {
         Walk { variations: false, ..self.walk() }
     }
 
+    /// The main line with its positions, or the reason why the game is not played: its variant is
+    /// unknown, or its FEN or one of its moves breaks the variant's rules.
+    ///
+    /// ```
+    /// use notation_core::{Code, Game};
+    ///
+    /// let game: Game = "[Variant \"Antichess\"] 1. e4 d5 2. e5 *".parse()?;
+    /// assert_eq!(game.try_main_line().unwrap_err().code(), Code::IllegalMove);
+    /// assert_eq!(game.movetext().to_string(), "1. e4 d5 2. e5 *");
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn try_main_line(&self) -> Result<Walk<'_>, Diagnostic> {
+        if self.start.is_some() { Ok(self.main_line()) } else { Err(self.why_unplayed()) }
+    }
+
+    /// The last position of the main line, with the moves that led to it. It is an error if the game is not played.
+    ///
+    /// ```
+    /// let game: notation_core::Game = "1. f3 e5 2. g4 Qh4# *".parse()?;
+    /// assert_eq!(game.history()?.outcome(), notation_core::Outcome::BlackWins);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn history(&self) -> Result<History, Diagnostic> {
+        let mut history = History::new(self.start.clone().ok_or_else(|| self.why_unplayed())?);
+        self.main_line().try_for_each(|step| history.play_move(step.played()))?;
+        Ok(history)
+    }
+
     /// Every move in the order in which it is written: a move, its variations, the next move.
-    /// It is empty for a variant that is not played.
+    /// It is empty for a game that is not played.
     pub fn walk(&self) -> Walk<'_> {
         let main_line =
             self.start.clone().map(|position| Pending { nodes: &self.movetext.line.nodes, position, ply: 0, depth: 0 });

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use self::export_format::hold_to_export_format;
-use crate::chess::{Ending, Position, San};
+use crate::chess::{Ending, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::main_line::sinks::read_annotations;
@@ -66,6 +66,8 @@ fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
     if let Some(error) = fault.map(|fault| locate(record, &fault, Severity::Error)) {
         // The game's end is not known once it is broken.
         findings.retain(|finding| finding.code() != Code::MissingResult);
+        // Building the tree of a variant's game may have given the same finding as a warning.
+        findings.retain(|finding| finding.code() != error.code() || finding.message() != error.message());
         let place = |finding: &Diagnostic| (finding.line(), finding.column());
         findings.insert(findings.partition_point(|finding| place(finding) <= place(&error)), error);
     }
@@ -155,15 +157,23 @@ fn check_number(record: &Record<'_>, index: usize) {
 }
 
 fn check_ending(record: &Record<'_>, end: &Position) {
-    let (ending, winner) = match end.ending() {
-        Some(Ending::Checkmate) => (Ending::Checkmate, Some(!end.turn())),
-        Some(Ending::Stalemate) => (Ending::Stalemate, None),
-        _ => return,
-    };
+    let Some(ending @ (Ending::Checkmate | Ending::Stalemate | Ending::VariantEnd)) = end.ending() else { return };
+    // FICS's Suicide moves as Antichess does, but gives a stalemate to the side with fewer pieces.
+    let is_suicide = || record.tag("Variant").is_some_and(|name| name.to_ascii_lowercase().contains("suicide"));
+    if ending == Ending::Stalemate && end.variant() == Variant::Antichess && is_suicide() {
+        return;
+    }
     let outcome = record.outcome();
-    if outcome != Outcome::Unknown && outcome.winner() != winner {
+    if outcome != Outcome::Unknown && outcome.winner() != end.winner() {
         let place = record.find_tag("Result").map_or(0..0, |index| record.value_span(index));
-        let message = || format!("the result is `{outcome}`, but the game ends with {} in {ending}", end.turn());
+        let message = || {
+            let how = match (ending, end.winner()) {
+                (Ending::VariantEnd, Some(winner)) => format!("a win for {winner} by the rules of {}", end.variant()),
+                (Ending::VariantEnd, None) => format!("a draw by the rules of {}", end.variant()),
+                _ => format!("{} in {ending}", end.turn()),
+            };
+            format!("the result is `{outcome}`, but the game ends with {how}")
+        };
         record.warnings.warn(Code::ResultMismatch, place, message);
     }
 }

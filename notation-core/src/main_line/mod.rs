@@ -2,8 +2,12 @@
 
 pub(crate) mod sinks;
 
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
 use self::sinks::{PlyData, PlySink};
-use crate::chess::{Move, Position, San, Uci};
+use crate::chess::{DrawClaim, Move, Position, San, Uci};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::record::Record;
 use crate::record::locate::locate;
@@ -105,12 +109,16 @@ impl MainLine {
         let PlyData { sans, moves, .. } = &mut self.plies;
         moves.resize(sans.len(), Move::NULL);
         let mut plies = sans.iter().zip(moves);
-        let tidy = if self.canonical {
-            plies.all(|(&san, slot)| {
-                position.play_canonical(san).is_ok_and(|(played, canonical)| (*slot = played, canonical == san).1)
-            })
-        } else {
-            plies.all(|(&san, slot)| position.play_well_marked(san).map(|played| *slot = played).is_some())
+        // The rules are chosen once, so that the loops of standard chess know nothing of variants.
+        let tidy = match (position.has_standard_rules(), self.canonical) {
+            (true, false) => {
+                plies.all(|(&san, slot)| position.play_well_marked_standard(san).map(|played| *slot = played).is_some())
+            }
+            (true, true) => plies.all(|(&san, slot)| {
+                let played = position.play_canonical_standard(san);
+                played.is_ok_and(|(played, canonical)| (*slot = played, canonical == san).1)
+            }),
+            (false, canonical) => play_variant(&mut position, plies, canonical),
         };
         self.end = position;
         tidy
@@ -167,6 +175,66 @@ impl MainLine {
         })
     }
 
+    /// The [Polyglot key](Position::polyglot_key) of the start, and then after each ply. Empty without replay.
+    ///
+    /// ```
+    /// # let mut reader = notation_core::Reader::new("1. e4 *".as_bytes());
+    /// # let mut line = notation_core::MainLine::new().replay(true);
+    /// # line.read(&reader.next_record().unwrap()?)?;
+    /// // The line is `1. e4`.
+    /// assert_eq!(line.polyglot_keys().collect::<Vec<_>>(), [0x463b_9618_1691_fc9c, 0x823c_9b50_fd11_4196]);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn polyglot_keys(&self) -> impl Iterator<Item = u64> {
+        let (mut position, mut moves) = (self.start.clone(), self.moves().iter());
+        let next = move |&key: &u64| moves.next().map(|&played| position.apply_with_key(played, key));
+        std::iter::successors(self.start().map(Position::polyglot_key), next)
+    }
+
+    /// How often the position after each ply has stood, that time counted. Empty without replay.
+    ///
+    /// ```
+    /// use notation_core::{DrawClaim, MainLine, Reader};
+    ///
+    /// let mut reader = Reader::new("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *".as_bytes());
+    /// let mut line = MainLine::new().replay(true);
+    /// line.read(&reader.next_record().unwrap()?)?;
+    /// assert_eq!(line.repetitions().collect::<Vec<_>>(), [1, 1, 1, 2, 2, 2, 2, 3]);
+    /// assert_eq!(line.draw_claim(), Some(DrawClaim::Repetition));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn repetitions(&self) -> impl ExactSizeIterator<Item = u32> {
+        let (mut position, mut counts) = (self.start.clone(), HashMap::with_hasher(FixedState::default()));
+        counts.insert(position.key(), 1);
+        self.moves().iter().map(move |&played| {
+            position.apply(played);
+            if position.reversible_plies() == Some(0) {
+                counts.clear();
+            }
+            *counts.entry(position.key()).and_modify(|count| *count += 1).or_insert(1)
+        })
+    }
+
+    /// The draw that may be claimed in the last position, repetition first. `None` without replay.
+    ///
+    /// Only a game whose last moves go back and forth is played again for this.
+    pub fn draw_claim(&self) -> Option<DrawClaim> {
+        let end = self.end()?;
+        let repetitions = if self.may_end_in_repetition(end) { self.repetitions().last() } else { None };
+        DrawClaim::of(end, repetitions.unwrap_or(1))
+    }
+
+    /// Whether undoing the last moves twice comes to the same occupied squares, which a threefold repetition needs.
+    fn may_end_in_repetition(&self, end: &Position) -> bool {
+        let Some(plies) = end.reversible_plies() else { return true };
+        let (mut changed, mut returns) = (0, 0);
+        for played in self.moves().iter().rev().take(plies) {
+            changed ^= played.from().zip(played.to()).map_or(0, |(from, to)| from.bit() ^ to.bit());
+            returns += usize::from(changed == 0);
+        }
+        returns >= 2
+    }
+
     /// The mover's clock after each ply. Empty without [`annotations`](MainLine::annotations).
     #[inline]
     pub fn clocks(&self) -> &[Option<Clock>] {
@@ -192,4 +260,20 @@ impl MainLine {
         let (nags, starts) = (&self.plies.nags, &self.plies.starts);
         starts.get(index).map_or(&[], |start| &nags[start.1..starts.get(index + 1).map_or(nags.len(), |next| next.1)])
     }
+}
+
+/// Plays a variant's moves into their slots, unless one is illegal or deserves a warning.
+#[inline(never)]
+fn play_variant<'a>(
+    position: &mut Position,
+    mut plies: impl Iterator<Item = (&'a San, &'a mut Move)>,
+    canonical: bool,
+) -> bool {
+    plies.all(|(&san, slot)| {
+        let played = match canonical {
+            true => position.play_canonical(san).ok().filter(|&(_, spelled)| spelled == san).map(|(played, _)| played),
+            false => position.play_well_marked(san),
+        };
+        played.map(|played| *slot = played).is_some()
+    })
 }

@@ -1,10 +1,28 @@
 //! The position from which a game starts.
 
 use super::Record;
-use crate::chess::Position;
+use crate::chess::{Position, Variant};
 use crate::code::Code;
 use crate::syntax::{Fault, Problem};
 use crate::text::quoted;
+
+impl Record<'_> {
+    /// The rules that the tags give; `None` for a variant that is not played.
+    ///
+    /// ```
+    /// use notation_core::{Reader, Variant};
+    ///
+    /// let mut reader = Reader::new("[Variant \"suicide\"]\n\n1. e3 *".as_bytes());
+    /// assert_eq!(reader.next_record().unwrap()?.variant(), Some(Variant::Antichess));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn variant(&self) -> Option<Variant> {
+        let named = Variant::from_tag(self.tag("Variant"))?;
+        // A FEN alone can make a game Chess960.
+        let start = self.tag("FEN").and_then(|fen| Position::from_variant_fen(fen, named).ok());
+        Some(start.map_or(named, |(start, _)| start.variant()))
+    }
+}
 
 #[inline]
 pub(crate) fn playable_start(record: &Record<'_>) -> Result<Position, Fault> {
@@ -38,5 +56,5 @@ pub(crate) fn unplayed_variant(record: &Record<'_>) -> Fault {
     let (place, name) =
         record.find_tag("Variant").map_or((0..0, ""), |index| (record.value_span(index), record.value_at(index)));
     Problem::new(Code::UnsupportedVariant, place, format!("the moves of variant {} are not played", quoted(name)))
-        .hint("only standard chess and Chess960 have positions")
+        .hint("only standard chess, Chess960 and Lichess's variants have positions")
 }

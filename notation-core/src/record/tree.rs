@@ -5,9 +5,9 @@ use std::str::FromStr;
 use super::gaps::feed_gaps;
 use super::parse::{parse, replay};
 use super::selector::warn_of_repeated_tag;
-use super::setup::setup;
+use super::setup::{setup, unplayed_variant};
 use super::{Record, span};
-use crate::chess::{EnPassant, Position};
+use crate::chess::{EnPassant, Position, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Builder, Game, Movetext, Tags, standard_spelling};
@@ -42,7 +42,7 @@ impl FromStr for Movetext {
 }
 
 pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
-    let start = setup(record)?;
+    let start = start_if_playable(record)?;
     let mut builder = Builder::new(record.text, record.warnings);
     feed_gaps(record, &mut builder);
     let terminator = match start.clone() {
@@ -54,6 +54,28 @@ pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
     let mut game = Game::assemble(standard_tags(record, start.as_ref()), movetext, start);
     game.escape_lines = escape_lines;
     Ok(game)
+}
+
+/// The position from which the tree's moves are played. If they are only parsed, a warning says why.
+fn start_if_playable(record: &Record<'_>) -> Result<Option<Position>, Fault> {
+    let why_not = match Variant::from_tag(record.tag("Variant")) {
+        Some(variant) if variant.has_standard_rules() => None,
+        Some(_) => breach_of_variant_rules(record),
+        None => Some(unplayed_variant(record)),
+    };
+    let Some(why_not) = why_not else { return setup(record) };
+    record.warnings.push(*why_not);
+    Ok(None)
+}
+
+/// Sites differ over the rules of a variant, so a game that breaks ours is still kept.
+fn breach_of_variant_rules(record: &Record<'_>) -> Option<Fault> {
+    // What a replay would respell is not respelled in such a game, so this trial warns of nothing.
+    let trial = Record { warnings: &Default::default(), ..*record };
+    let fault =
+        setup(&trial).and_then(|start| start.map(|start| replay(&trial, start, true, &mut ())).transpose()).err()?;
+    matches!(fault.code, Code::BadFen | Code::IllegalMove | Code::AmbiguousMove)
+        .then(|| fault.hint("the game is kept as written, with no positions"))
 }
 
 /// The tags once each, with the spellings that other programs depend on put right.
@@ -76,8 +98,8 @@ pub(crate) fn standard_tags(record: &Record<'_>, start: Option<&Position>) -> Ta
     if let (Some(index), Some(start)) =
         (record.find_tag("FEN").filter(|&index| !crate::text::is_unknown(record.value_at(index))), start)
     {
-        if Position::read_fen(record.value_at(index), start.is_chess960()).is_ok_and(|(_, repairs)| !repairs.is_empty())
-        {
+        let read = Position::from_variant_fen(record.value_at(index), start.variant());
+        if read.is_ok_and(|(_, repairs)| !repairs.is_empty()) {
             tags.insert("FEN", &start.to_fen(EnPassant::Always));
         }
         if tags.get("SetUp") != Some("1") {

@@ -93,7 +93,7 @@ impl OpeningBook {
     pub fn classify(&self, record: &Record<'_>) -> Result<Option<&Opening>, Diagnostic> {
         let mut opening = None;
         let replayed = visit_positions(record, false, |position, played, _| {
-            if is_irreversible(played) && !self.is_within_reach(position) {
+            if is_irreversible(played) && !(position.has_standard_rules() && self.is_within_reach(position)) {
                 return ControlFlow::Break(());
             }
             opening = self.get(position).or(opening);

@@ -29,7 +29,7 @@ impl Paths {
     ) -> Option<usize> {
         let moment = (after.fullmove_number(), after.turn());
         let Some(played) = played else {
-            let is_usual = after.key() == Position::new().key();
+            let is_usual = after.key() == Position::start_of(after.variant()).key();
             self.0.extend(is_usual.then_some(Path { moment, plies: 0, matched: 0 }));
             return is_usual.then_some(0);
         };

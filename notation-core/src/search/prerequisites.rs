@@ -1,6 +1,6 @@
 //! The material and unmoved pawns that a target needs. A search stops once they are gone.
 
-use crate::chess::{Color, Move, Position, Role};
+use crate::chess::{Color, Move, Position, Role, Variant};
 
 /// The second rank for White, the seventh for Black.
 pub(super) const PAWN_HOMES: [u64; 2] = [0xff << 8, 0xff << 48];
@@ -22,6 +22,12 @@ impl Prerequisites {
 
     #[inline]
     pub(super) fn are_met_by(&self, position: &Position) -> bool {
+        // Captured pieces return in Crazyhouse, and in Horde pawns step up to their second rank.
+        matches!(position.variant(), Variant::Crazyhouse | Variant::Horde) || self.are_on(position)
+    }
+
+    #[inline]
+    fn are_on(&self, position: &Position) -> bool {
         self.home_pawns & !home_pawns(position) == 0
             && Color::ALL.into_iter().zip(&self.counts).all(|(color, counts)| {
                 let has = |role| position.set_of(color, role).count_ones();
@@ -41,5 +47,5 @@ pub(super) fn home_pawns(position: &Position) -> u64 {
 /// Whether a move can change the material or the pawns; `None` stands for the start of a game.
 #[inline]
 pub(super) fn is_irreversible(played: Option<Move>) -> bool {
-    played.is_none_or(|played| played.role() == Some(Role::Pawn) || played.captured().is_some())
+    played.is_none_or(|played| played.role() == Some(Role::Pawn) || played.captured().is_some() || played.is_drop())
 }

@@ -45,6 +45,7 @@ enum Target {
     Position {
         white: u64,
         key: PositionKey,
+        in_any_variant: bool,
     },
     Pattern(Pattern),
     Material(Material),
@@ -65,12 +66,16 @@ impl Search {
     }
 
     /// Asks for a position, reached by any move order. Its move counters are ignored.
+    ///
+    /// A position of standard chess is also found in the games of a variant, whatever their pockets
+    /// and checks. A variant's position is found only in that variant, with the same pockets and checks.
     #[must_use]
     pub fn position(mut self, position: &Position) -> Search {
         let target = |position: &Position| {
-            (Target::Position { white: position.side(Color::White), key: position.key() }, Prerequisites::of(position))
+            let (white, in_any_variant) = (position.side(Color::White), position.has_standard_rules());
+            (Target::Position { white, key: position.key(), in_any_variant }, Prerequisites::of(position))
         };
-        self.goals.push(Goal::Board([position].into_iter().chain(&mirrored(position)).map(target).collect()));
+        self.goals.push(Goal::Board(vec![target(position), target(&position.mirrored())]));
         self
     }
 
@@ -94,7 +99,7 @@ impl Search {
 
     /// Asks that the game open with exactly these moves, in this order, from the usual start.
     ///
-    /// It is an error if the moves are not legal, or if there are none.
+    /// It is an error if the moves are not legal in standard chess, or if there are none.
     pub fn line(mut self, moves: &str) -> Result<Search, Diagnostic> {
         let game = Game::from_parts(Tags::new(), moves.parse::<Movetext>()?)?;
         let moves: Vec<_> = game.main_line().map(|step| step.played()).collect();
@@ -161,7 +166,10 @@ impl Search {
                 let targets = if self.either_color { targets } else { &targets[..1] };
                 let has_changed = is_irreversible(played);
                 progress.is_met = targets.iter().any(|(target, _)| match target {
-                    Target::Position { white, key } => position.side(Color::White) == *white && position.key() == *key,
+                    Target::Position { white, key, in_any_variant } => {
+                        position.side(Color::White) == *white
+                            && if *in_any_variant { position.key().has_same_board(key) } else { position.key() == *key }
+                    }
                     Target::Pattern(pattern) => pattern.matches(position),
                     Target::Material(material) => has_changed && material.matches(position),
                 });
@@ -176,18 +184,4 @@ impl Search {
             }
         }
     }
-}
-
-/// The same position with the colours swapped and the board turned over.
-fn mirrored(position: &Position) -> Option<Position> {
-    let swap = |c: char| if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
-    let fen = position.to_string();
-    let [board, turn, castling, en_passant] = *fen.split(' ').take(4).collect::<Vec<_>>() else { return None };
-    let board = board.rsplit('/').collect::<Vec<_>>().join("/").chars().map(swap).collect::<String>();
-    let turn = if turn == "w" { 'b' } else { 'w' };
-    let castling = castling.chars().map(swap).collect::<String>();
-    let en_passant =
-        if en_passant.ends_with('3') { en_passant.replace('3', "6") } else { en_passant.replace('6', "3") };
-    let fen = format!("{board} {turn} {castling} {en_passant} 0 1");
-    Position::read_fen(&fen, position.is_chess960()).ok().map(|(position, _)| position)
 }

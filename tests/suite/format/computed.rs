@@ -85,12 +85,12 @@ fn a_game_is_an_error_only_if_what_was_asked_of_it_is_broken() {
     let errors = [
         field!(moves: String, unreadable).unwrap_err(),
         field!(final_fen: String, illegal).unwrap_err(),
-        field!(fens: String, "[Variant \"Crazyhouse\"]\n\n1. N@f3 *").unwrap_err(),
+        field!(fens: String, "[Variant \"Bughouse\"]\n\n1. N@f3 *").unwrap_err(),
     ];
     assert_snapshot!(errors.join("\n"), @r"
     error[unexpected-text]: line 3, column 4: `e9` is not a move (game 1, a - ?); mend it, or put it in a {comment}
     error[illegal-move]: line 3, column 4: move 1. `e5` is illegal: no white pawn can go to e5 (game 1, a - ?)
-    error[unsupported-variant]: line 1, column 11: the moves of variant `Crazyhouse` are not played (game 1); only standard chess and Chess960 have positions
+    error[unsupported-variant]: line 1, column 11: the moves of variant `Bughouse` are not played (game 1); only standard chess, Chess960 and Lichess's variants have positions
     ");
 }
 
