@@ -12,6 +12,7 @@ mod commands;
 mod kinds;
 mod library;
 mod peer;
+mod perft;
 mod report;
 
 use std::error::Error;
@@ -64,6 +65,7 @@ impl Settings {
 fn run() -> Outcome {
     let folder = tempfile::tempdir()?;
     let settings = Settings::from_arguments(folder.path())?;
+    perft::run(&settings)?;
     if settings.once.is_some() {
         return settings.files.iter().try_for_each(|file| library::run(&settings, file));
     }
