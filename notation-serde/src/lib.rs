@@ -51,6 +51,7 @@
 pub mod __assemble;
 pub mod calendar_date;
 mod de;
+pub mod epd;
 mod error;
 mod fields;
 mod or_none;

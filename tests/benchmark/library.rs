@@ -40,6 +40,7 @@ game!(WithMoves, moves: Vec<San>);
 game!(WithFinalFen, final_fen: String);
 
 pub fn run(settings: &Settings, file: &Path) -> Outcome {
+    crate::positions::run(settings, file)?;
     job(settings, "tags", file, || TagsVisitor, |ours: Players, peer| ours.tags() == peer.tags())?;
     job(
         settings,

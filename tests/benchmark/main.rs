@@ -13,6 +13,7 @@ mod kinds;
 mod library;
 mod peer;
 mod perft;
+mod positions;
 mod report;
 
 use std::error::Error;
@@ -21,7 +22,7 @@ use std::path::{Path, PathBuf};
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "usage: benchmark [--rounds N] [--only JOB]... [--fill MB] [--kinds] [--once ours|peer] FILE...
-jobs: tags moves final-fen (or: library), fmt position dedupe per-move threads zstd (or: commands), memory";
+jobs: tags moves final-fen fen-lines (or: library), fmt position dedupe per-move threads zstd (or: commands), memory";
 
 struct Settings {
     rounds: usize,

@@ -17,3 +17,4 @@ pub(crate) use borrow::FromRecord;
 pub use deserializer::{Deserializer, from_reader, from_slice, from_str};
 pub(crate) use forward::forward_to_run;
 pub(crate) use game::{GameDecoder, GameDeserializer};
+pub(crate) use text::TextDeserializer;

@@ -10,7 +10,7 @@ use super::borrow::{BorrowSource, NoBorrow};
 use crate::error::{SerdeError, SerdeResult};
 
 #[derive(Clone, Copy)]
-pub(super) struct TextDeserializer<'r, L>(pub &'r str, pub L);
+pub(crate) struct TextDeserializer<'r, L>(pub &'r str, pub L);
 
 impl<'r> TextDeserializer<'r, NoBorrow> {
     pub fn temporary(text: &'r str) -> Self {

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod computed;
+mod epd;
 mod fields;
 mod independence;
 mod round_trip;
