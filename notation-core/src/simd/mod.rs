@@ -45,6 +45,16 @@ pub(crate) trait Flags:
 {
     /// The first byte is the lowest bit.
     fn bits(self) -> u64;
+
+    /// As `bits`, for a mask that is used across branches. There the compiler may undo `bits` on x86-64, and
+    /// move 64 flags one by one.
+    #[inline(always)]
+    fn kept_bits(self) -> u64 {
+        let bits = self.bits();
+        #[cfg(target_arch = "x86_64")]
+        let bits = x86::opaque(bits);
+        bits
+    }
 }
 
 /// Work on blocks. `run` and all that it calls must be `#[inline(always)]` to get the instructions.

@@ -92,11 +92,7 @@ impl Flags for Halves {
     fn bits(self) -> u64 {
         // SAFETY: a `Halves` proves AVX2.
         let (low, high) = unsafe { (_mm256_movemask_epi8(self.0), _mm256_movemask_epi8(self.1)) };
-        let mut bits = u64::from(low as u32) | u64::from(high as u32) << 32;
-        // The compiler may otherwise keep the mask as 64 flags, and move them one by one.
-        // SAFETY: this is no instruction at all.
-        unsafe { std::arch::asm!("/* {0} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags)) };
-        bits
+        u64::from(low as u32) | u64::from(high as u32) << 32
     }
 }
 
@@ -185,4 +181,12 @@ impl Flags for u64 {
     fn bits(self) -> u64 {
         self
     }
+}
+
+/// The same mask, as a number of which the compiler knows nothing.
+#[inline(always)]
+pub(super) fn opaque(mut mask: u64) -> u64 {
+    // SAFETY: this is no instruction at all.
+    unsafe { std::arch::asm!("/* {0} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    mask
 }

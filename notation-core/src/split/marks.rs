@@ -78,14 +78,16 @@ pub(super) fn next_mark(
 #[inline(always)]
 fn masks<B: Block>(marks: impl Marks, block: B, after: B) -> (u64, u64) {
     let line_breaks = block.equal(b'\n') | block.equal(b'\r') & !after.equal(b'\n');
-    (marks.find(block, after).bits(), line_breaks.bits())
+    (marks.find(block, after).kept_bits(), line_breaks.kept_bits())
 }
 
 /// Passes most of a movetext that is written on one line after a blank one, with half the tests.
 /// Gives where to go on, and the line breaks before that.
 #[inline(always)]
 pub(super) fn skip_long_line(simd: impl Simd, bytes: &[u8], start: usize) -> (usize, u64) {
-    if !matches!(bytes[start..], [b'\n', b'\n', b'1', ..]) {
+    if !matches!(bytes[start..], [b'\n', b'\n', b'1', ..])
+        || !matches!(blocks(bytes, start + 64).next(), Some((second, _)) if simd.load(second).equal(b'\n').bits() == 0)
+    {
         return (start, 0);
     }
     let mut end = start + 2;

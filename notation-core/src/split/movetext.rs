@@ -60,7 +60,7 @@ pub(super) fn movetext_end(simd: impl Simd, window: Window<'_>, start: usize) ->
     let bytes = window.bytes;
     let (mut offset, mut lines) = skip_long_line(simd, bytes, start);
     // Long comments are quicker to follow one by one, and short ones to pass over.
-    let mut stops_at_braces = offset <= start + 2;
+    let mut stops_at_braces = offset == start;
     loop {
         let mark = match scanner.in_comment {
             true => next_mark(simd, window, offset, &mut lines, InComment)?,

@@ -86,7 +86,7 @@ impl Kernel for BulkMoves<'_> {
 fn comment_len(simd: impl Simd, text: &[u8]) -> Option<usize> {
     let (blocks, rest) = text.as_chunks();
     for (index, block) in blocks.iter().enumerate() {
-        if let closes @ 1.. = simd.load(block).equal(b'}').bits() {
+        if let closes @ 1.. = simd.load(block).equal(b'}').kept_bits() {
             return Some(64 * index + closes.trailing_zeros() as usize + 1);
         }
     }
@@ -133,24 +133,24 @@ impl State {
     /// `None` if all of the block is inside a comment. `text` starts with the block.
     #[inline(always)]
     fn classify(&mut self, block: impl Block, text: &[u8], max_depth: usize) -> Option<Masks> {
-        let (opens, closes) = (block.equal(b'{').bits(), block.equal(b'}').bits());
+        let (opens, closes) = (block.equal(b'{').kept_bits(), block.equal(b'}').kept_bits());
         if self.braces.is_open() && closes == 0 {
             return None;
         }
         let (comments, stray_braces) = self.braces.comments(opens, closes);
         let outside = |flags: u64| flags & !comments;
-        let (periods, digits) = (block.equal(b'.').bits(), outside(block.within(b'0', b'9').bits()));
-        let spaces = (block.equal(b' ') | block.equal(b'\n') | block.equal(b'\r')).bits();
+        let (periods, digits) = (block.equal(b'.').kept_bits(), outside(block.within(b'0', b'9').kept_bits()));
+        let spaces = (block.equal(b' ') | block.equal(b'\n') | block.equal(b'\r')).kept_bits();
         let digit_pairs = digits & shifted(digits, self.digits, 1);
         let long_numbers = digit_pairs & shifted(digit_pairs, self.digits & self.digits << 1, 2);
         let mut masks = Masks { moves: 0, main_line: u64::MAX, oddities: stray_braces | long_numbers };
 
         // Most games have no glyph, NAG or variation, and pay for this one test only.
         let (mut marks, mut dollars, mut left_parens) = (0, 0, 0);
-        if outside((block.within(b'!', b')') | block.equal(b'?')).bits()) != 0 || self.depth > 0 {
-            let parens = outside(block.with_bits(1).equal(b')').bits());
-            (dollars, left_parens) = (outside(block.equal(b'$').bits()), outside(block.equal(b'(').bits()));
-            marks = outside((block.equal(b'!') | block.equal(b'?')).bits()) | dollars | parens;
+        if outside((block.within(b'!', b')') | block.equal(b'?')).kept_bits()) != 0 || self.depth > 0 {
+            let parens = outside(block.with_bits(1).equal(b')').kept_bits());
+            (dollars, left_parens) = (outside(block.equal(b'$').kept_bits()), outside(block.equal(b'(').kept_bits()));
+            marks = outside((block.equal(b'!') | block.equal(b'?')).kept_bits()) | dollars | parens;
             masks.oddities |= self.follow_variations(parens, left_parens, max_depth, &mut masks.main_line);
             masks.oddities |= bad_nags(dollars, text);
             self.is_annotated |= marks != 0;
