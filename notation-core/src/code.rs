@@ -110,6 +110,8 @@ codes! {
     UnreadMember = "unread-member",
     /// What follows the position on a line of EPD is not an operation.
     BadOperation = "bad-operation",
+    /// A game with no moves has a board that lacks a king. It is kept, with no position.
+    TeachingDiagram = "teaching-diagram",
 }
 
 impl fmt::Display for Code {

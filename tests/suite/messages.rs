@@ -111,8 +111,9 @@ fn every_code_comes_from_some_input() {
     let of_serde = [Code::MissingTag, Code::UnknownTag, Code::UnsupportedType];
     // The tests of compressed input make these.
     let of_archives = [Code::DamagedFrame, Code::UnreadMember];
-    let of_epd = [Code::BadOperation];
-    let elsewhere = [&of_serde[..], &of_archives, &of_epd].concat();
+    // The tests of positions make these.
+    let of_positions = [Code::BadOperation, Code::TeachingDiagram];
+    let elsewhere = [&of_serde[..], &of_archives, &of_positions].concat();
     let met: Vec<_> = [errors(), warnings(), strict_errors()].iter().flatten().map(Diagnostic::code).collect();
     Code::ALL.iter().for_each(|code| assert!(met.contains(code) || elsewhere.contains(code), "{code}"));
 }

@@ -7,9 +7,27 @@ use notation_core::collection::{Deduper, Fingerprint};
 use notation_core::{Copier, Digest, Entry, Epd, Game, ReadOptions, Reader, Shard};
 
 use crate::properties::{describe, entries, reads_soundly};
-use crate::support::{cases, numbered_games, pick, random};
+use crate::support::{cases, check, numbered_games, pick, random};
 
 const ROOK: &str = "6k1/5ppp/8/8/8/8/2P5/R3K3 w Q -";
+
+#[test]
+fn a_file_is_told_by_its_first_lines_and_a_broken_line_costs_itself() {
+    let table = [
+        ("ROOK\n\nROOK 3 20\r\nROOK bm Ra8#;\0\rROOK", "* | * | * | *"),
+        ("\u{feff}# a\n% b\n// c\n; d\n  ROOK", "*"),
+        ("My tests\nROOK\nsee above\nROOK", "<bad-fen> | * | <bad-fen> | *"),
+        ("8/8/8/8 w - -\nROOK id \"open\nROOK", "<bad-fen> | <bad-operation> | *"),
+        ("ROOK\n[White \"Ash\"]\n\n1. e4 *\n\nROOK", "* | Ash: 1. e4 * | <free-text>"),
+        ("See\nROOK\n[White \"Ash\"]\n\n1. e4 *", "<free-text> | Ash: 1. e4 *"),
+    ];
+    let table = table.map(|(input, expected)| (input.replace("ROOK", ROOK), expected));
+    check(&ReadOptions::new(), table);
+    check(
+        &ReadOptions::new().max_game_bytes(40),
+        [(format!("{ROOK} id {}\n{ROOK}", "x".repeat(200_000)), "<game-too-large> | *")],
+    );
+}
 
 #[test]
 fn operations_are_tags() {
@@ -138,4 +156,28 @@ fn lines_are_copies_only_if_all_that_they_say_is_the_same() {
     let kept: Vec<_> =
         (0..endings.len()).map(|index| games.next_game().unwrap().unwrap().copy_of().unwrap_or(index)).collect();
     assert_eq!(kept, [0, 0, 2, 3, 3, 5, 5, 7]);
+}
+
+#[test]
+fn a_board_that_lacks_a_king_is_a_diagram_unless_it_has_moves() {
+    let table = [
+        ("[FEN \"8/8/8/8/8/8/8/8 w - - 0 1\"]\n\n{Empty.} *", "{Empty.} * <teaching-diagram>"),
+        ("[FEN \"8/8/8/8/8/8/4P3/4K3\"]\n\n*", "* <teaching-diagram>"),
+        ("8/8/8/8/8/8/4P3/8 w - - id pawn", "* <teaching-diagram>"),
+        ("[FEN \"8/8/8/8/8/8/4P3/4K3 w - - 0 1\"]\n\n1. e4 *", "<bad-fen>"),
+        ("[FEN \"8/8/8/8/8/8/4P3/7 w - - 0 1\"]\n\n*", "<bad-fen>"),
+        ("[FEN \"kk6/8/8/8/8/8/8/4K3 w - - 0 1\"]\n\n*", "<bad-fen>"),
+    ];
+    check(&ReadOptions::new(), table);
+    table.iter().for_each(|(input, _)| reads_soundly(input.as_bytes(), &ReadOptions::new(), 3));
+}
+
+#[test]
+fn a_line_names_its_variant() {
+    for &variant in notation_core::Variant::ALL {
+        let start = notation_core::Position::start_of(variant);
+        let line = Epd::new(&start).to_string();
+        let read = Reader::new(line.as_bytes()).next_record().unwrap().unwrap().start_position().unwrap();
+        assert_eq!((&read, read.variant()), (&start, start.variant()), "{line}");
+    }
 }

@@ -155,7 +155,8 @@ fn depths_agree(record: &Record<'_>) {
     }
 
     let findings = record.check();
-    let is_variant = findings.iter().any(|finding| finding.code() == Code::UnsupportedVariant);
+    let is_variant =
+        findings.iter().any(|finding| matches!(finding.code(), Code::UnsupportedVariant | Code::TeachingDiagram));
     let is_broken = findings.iter().any(|finding| finding.severity() == Severity::Error);
     for finding in findings.iter().chain(&record.check_strict()) {
         assert!(!finding.to_string().contains(char::is_control), "{finding:?}");

@@ -11,6 +11,7 @@ use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::main_line::MainLine;
 use crate::record::Record;
+use crate::record::setup::is_teaching_diagram;
 use crate::text::is_unknown;
 
 /// What a [`Deduper`](super::Deduper) needs to know of a game. It can be taken on any thread.
@@ -43,7 +44,7 @@ impl Fingerprint {
                 let illegal = || record.error(Code::IllegalMove, "the main line cannot be played");
                 (hash(start.key()), played(start, &sans).ok_or_else(|| first_fault(record).unwrap_or_else(illegal))?)
             }
-            Err(error) if error.code() == Code::UnsupportedVariant => {
+            Err(error) if error.code() == Code::UnsupportedVariant || is_teaching_diagram(record) => {
                 let codes = sans.iter().flat_map(|san| (san.bits() | 1 << 31).to_be_bytes());
                 (hash((record.tag("Variant").map(str::to_lowercase), record.tag("FEN"))), codes.collect())
             }
@@ -60,9 +61,8 @@ impl Fingerprint {
             builder.add(name, value);
         }
 
-        if record.is_position() {
-            // The spelling of a line does not count, and an operation with no operand does.
-            let epd = record.to_epd()?;
+        // The spelling of a line of EPD does not count, and an operation with no operand does.
+        if let Some(Ok(epd)) = record.is_position().then(|| record.to_epd()) {
             let operations = epd.operations().filter(|(opcode, _)| !matches!(*opcode, "hmvc" | "fmvn"));
             let counters = (epd.position().halfmove_clock(), epd.position().fullmove_number());
             digest = operations.map(hash).fold(hash(counters), u64::wrapping_add);

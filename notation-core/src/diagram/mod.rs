@@ -4,8 +4,8 @@ mod pieces;
 mod svg;
 mod terminal;
 
-use crate::chess::{Color, Move, Position, Square};
-use crate::game::{Comment, Game};
+use crate::chess::{Board, Color, Move, Piece, Position, Role, Square, Variant};
+use crate::game::{Game, teaching_board};
 use crate::text::is_unknown;
 use crate::values::{Arrow, Highlight};
 
@@ -22,7 +22,9 @@ use crate::values::{Arrow, Highlight};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Diagram {
-    position: Position,
+    board: Board,
+    /// `None` for a board alone.
+    position: Option<Position>,
     viewer: Color,
     last_move: Option<Move>,
     arrows: Vec<Arrow>,
@@ -33,8 +35,20 @@ pub struct Diagram {
 impl Diagram {
     /// A bare position, seen from White's side.
     pub fn new(position: &Position) -> Diagram {
+        Diagram { position: Some(position.clone()), ..Diagram::from_board(position.board()) }
+    }
+
+    /// A board alone, with any pieces and nobody to move.
+    ///
+    /// ```
+    /// let diagram = notation_core::diagram::Diagram::from_board(&"8/8/4p3/3pP3/3P4/8/8/8".parse()?);
+    /// assert!(diagram.to_string().contains("5 . . . p P . . ."));
+    /// # Ok::<(), notation_core::FenError>(())
+    /// ```
+    pub fn from_board(board: &Board) -> Diagram {
         Diagram {
-            position: position.clone(),
+            board: board.clone(),
+            position: None,
             viewer: Color::White,
             last_move: None,
             arrows: Vec::new(),
@@ -46,9 +60,9 @@ impl Diagram {
     /// A game after so many plies of its main line, with the last move, that move's `[%cal]` and
     /// `[%csl]` marks, and a title that names the players.
     ///
-    /// It is `None` if the game is shorter than that, or of a variant that cannot be played.
+    /// It is `None` if the game is shorter than that, or is not played. A teaching diagram, which has no
+    /// moves and lacks a king, is drawn as a board alone.
     pub fn from_game(game: &Game, ply: usize) -> Option<Diagram> {
-        let start = game.start_position()?;
         let (mut diagram, moment);
         if let Some(index) = ply.checked_sub(1) {
             let step = game.main_line().nth(index)?;
@@ -58,11 +72,10 @@ impl Diagram {
             (diagram.arrows, diagram.highlights) = (step.node().arrows(), step.node().highlights());
         } else {
             moment = "before the first move".to_owned();
-            diagram = Diagram::new(start);
-            let marks = |name| {
-                let commands = game.movetext().line().comments().iter().flat_map(Comment::commands);
-                commands.filter(move |command| command.name() == name).flat_map(|command| command.value().split(','))
-            };
+            let board_alone =
+                || teaching_board(game.tag("Variant"), game.tag("FEN")).map(|board| Diagram::from_board(&board));
+            diagram = game.start_position().map(Diagram::new).or_else(board_alone)?;
+            let marks = |name| game.movetext().line().comments().iter().flat_map(move |comment| comment.marks(name));
             diagram.arrows = marks("cal").filter_map(Arrow::parse).collect();
             diagram.highlights = marks("csl").filter_map(Highlight::parse).collect();
         }
@@ -128,7 +141,18 @@ impl Diagram {
     }
 
     fn checked_king(&self) -> Option<Square> {
-        self.position.is_check().then(|| self.position.king(self.position.turn()))
+        self.board.king(self.position.as_ref().filter(|position| position.is_check())?.turn())
+    }
+
+    fn fen(&self) -> String {
+        self.position.as_ref().map_or_else(|| self.board.to_string(), Position::to_string)
+    }
+
+    /// In Crazyhouse, the kinds of piece that a side has in hand, with their counts.
+    fn pocket(&self, color: Color) -> Option<impl Iterator<Item = (Piece, u32)>> {
+        let position = self.position.as_ref().filter(|position| position.variant() == Variant::Crazyhouse)?;
+        let pieces = Role::ALL.into_iter().map(move |role| Piece::new(color, role));
+        Some(pieces.map(|piece| (piece, position.in_pocket(piece))).filter(|&(_, count)| count > 0))
     }
 }
 

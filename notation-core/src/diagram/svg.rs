@@ -1,7 +1,7 @@
 use std::fmt::{self, Formatter};
 
 use super::{Diagram, is_light, pieces};
-use crate::chess::{Color, Piece, Square};
+use crate::chess::{Color, Piece, Position, Square};
 use crate::values::{Arrow, MarkColor};
 
 const LIGHT: &str = "#ecdcb9";
@@ -9,6 +9,9 @@ const DARK: &str = "#a9835c";
 const LIGHT_MOVED: &str = "#e3dd78";
 const DARK_MOVED: &str = "#b3a63f";
 const INK: &str = "#1d1a17";
+
+/// The room above and below the frame for the pieces in hand.
+const POCKET_HEIGHT: i32 = 110;
 
 impl Diagram {
     /// A whole SVG document. It needs no script, style sheet or other file.
@@ -23,15 +26,15 @@ struct Svg<'a>(&'a Diagram);
 impl fmt::Display for Svg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let diagram = self.0;
-        writeln!(
-            f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-36 -36 872 872" width="436" height="436" role="img">"#
-        )?;
+        let margin = if diagram.pocket(Color::White).is_some() { POCKET_HEIGHT } else { 0 };
+        let (top, height) = (-36 - margin, 872 + 2 * margin);
+        write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-36 {top} 872 {height}" "#)?;
+        writeln!(f, r#"width="436" height="{}" role="img">"#, height / 2)?;
         if let Some(title) = &diagram.title {
             writeln!(f, "<title>{}</title>", escaped(title))?;
         }
-        writeln!(f, "<desc>{}</desc>", diagram.position)?;
-        writeln!(f, r##"<rect x="-36" y="-36" width="872" height="872" fill="#38302a"/>"##)?;
+        writeln!(f, "<desc>{}</desc>", diagram.fen())?;
+        writeln!(f, r##"<rect x="-36" y="{top}" width="872" height="{height}" fill="#38302a"/>"##)?;
         self.coordinates(f)?;
         Square::all().try_for_each(|square| self.square(f, square))?;
         if let Some((x, y)) = diagram.checked_king().map(|king| self.centre(king)) {
@@ -41,7 +44,8 @@ impl fmt::Display for Svg<'_> {
             self.ring(f, highlight.square(), highlight.color())?;
         }
         writeln!(f, r#"<g stroke="{INK}" stroke-width="3" stroke-linejoin="round" stroke-linecap="round">"#)?;
-        diagram.position.pieces().try_for_each(|(square, piece)| self.piece(f, square, piece))?;
+        diagram.board.pieces().try_for_each(|(square, piece)| draw_piece(f, self.corner(square), piece))?;
+        Color::ALL.into_iter().try_for_each(|color| self.pocket(f, color))?;
         writeln!(f, "</g>")?;
         diagram.arrows.iter().try_for_each(|arrow| self.arrow(f, arrow))?;
         writeln!(f, "</svg>")
@@ -49,9 +53,9 @@ impl fmt::Display for Svg<'_> {
 }
 
 impl Svg<'_> {
-    fn corner(&self, square: Square) -> (u32, u32) {
+    fn corner(&self, square: Square) -> (i32, i32) {
         let (row, column) = self.0.place_of(square);
-        (column * 100, row * 100)
+        (column as i32 * 100, row as i32 * 100)
     }
 
     fn centre(&self, square: Square) -> (f64, f64) {
@@ -67,10 +71,11 @@ impl Svg<'_> {
             writeln!(f, r#"<text x="{}" y="826">{}</text>"#, index * 100 + 50, square.file())?;
             writeln!(f, r#"<text x="-18" y="{}">{}</text>"#, index * 100 + 58, square.rank())?;
         }
-        let turn = self.0.position.turn();
-        let dot = if turn == Color::White { "#fff" } else { "#000" };
-        let y = if turn == self.0.viewer { 782 } else { 18 };
-        writeln!(f, r#"<circle cx="818" cy="{y}" r="11" fill="{dot}" stroke="{DARK}" stroke-width="3"/>"#)?;
+        if let Some(turn) = self.0.position.as_ref().map(Position::turn) {
+            let dot = if turn == Color::White { "#fff" } else { "#000" };
+            let y = if turn == self.0.viewer { 782 } else { 18 };
+            writeln!(f, r#"<circle cx="818" cy="{y}" r="11" fill="{dot}" stroke="{DARK}" stroke-width="3"/>"#)?;
+        }
         writeln!(f, "</g>")
     }
 
@@ -81,16 +86,17 @@ impl Svg<'_> {
         writeln!(f, r#"<rect x="{x}" y="{y}" width="100" height="100" fill="{shade}" shape-rendering="crispEdges"/>"#)
     }
 
-    fn piece(&self, f: &mut Formatter<'_>, square: Square, piece: Piece) -> fmt::Result {
-        let (x, y) = self.corner(square);
-        let drawing = pieces::drawing(piece.role());
-        write!(f, r#"<g transform="translate({x} {y})" fill="{}">"#, fill(piece.color()))?;
-        drawing.shapes.iter().try_for_each(|shape| write!(f, r#"<path d="{shape}"/>"#))?;
-        if !drawing.details.is_empty() {
-            let stroke = if piece.color() == Color::White { INK } else { "#ddd6cb" };
-            write!(f, r#"<path d="{}" fill="none" stroke="{stroke}"/>"#, drawing.details)?;
+    /// A strip on that side's edge of the board, with each piece in hand and its count.
+    fn pocket(&self, f: &mut Formatter<'_>, color: Color) -> fmt::Result {
+        let Some(pocket) = self.0.pocket(color) else { return Ok(()) };
+        let y = if color == self.0.viewer { 836 } else { -POCKET_HEIGHT - 26 };
+        writeln!(f, r#"<rect y="{y}" width="800" height="100" fill="{DARK}" stroke="none"/>"#)?;
+        for ((piece, count), x) in pocket.zip((0..).step_by(160)) {
+            draw_piece(f, (x, y), piece)?;
+            write!(f, r#"<text x="{}" y="{}" fill="{INK}" stroke="none" "#, x + 96, y + 86)?;
+            writeln!(f, r#"font-family="sans-serif" font-size="44">{count}</text>"#)?;
         }
-        writeln!(f, "</g>")
+        Ok(())
     }
 
     fn ring(&self, f: &mut Formatter<'_>, square: Square, color: MarkColor) -> fmt::Result {
@@ -112,6 +118,17 @@ impl Svg<'_> {
             paint(arrow.color())
         )
     }
+}
+
+fn draw_piece(f: &mut Formatter<'_>, (x, y): (i32, i32), piece: Piece) -> fmt::Result {
+    let drawing = pieces::drawing(piece.role());
+    write!(f, r#"<g transform="translate({x} {y})" fill="{}">"#, fill(piece.color()))?;
+    drawing.shapes.iter().try_for_each(|shape| write!(f, r#"<path d="{shape}"/>"#))?;
+    if !drawing.details.is_empty() {
+        let stroke = if piece.color() == Color::White { INK } else { "#ddd6cb" };
+        write!(f, r#"<path d="{}" fill="none" stroke="{stroke}"/>"#, drawing.details)?;
+    }
+    writeln!(f, "</g>")
 }
 
 fn fill(color: Color) -> &'static str {

@@ -1,7 +1,7 @@
 use std::fmt::{self, Formatter};
 
 use super::{Diagram, is_light};
-use crate::chess::{Color, Square};
+use crate::chess::{Color, Ending, Position, Square};
 use crate::values::MarkColor;
 
 /// Solid glyphs serve both sides, since hollow ones let the square show through.
@@ -22,7 +22,7 @@ impl Diagram {
         for row in 0..8 {
             write!(f, "{}{}", self.square_at(row, 0).rank(), if is_colored { " " } else { "" })?;
             for square in (0..8).map(|column| self.square_at(row, column)) {
-                match self.position.piece_at(square) {
+                match self.board.piece_at(square) {
                     _ if is_colored => self.write_colored_square(f, square)?,
                     Some(piece) => write!(f, " {piece}")?,
                     None => f.write_str(" .")?,
@@ -33,7 +33,13 @@ impl Diagram {
         let width = if is_colored { 3 } else { 2 };
         f.write_str(" ")?;
         (0..8).try_for_each(|column| write!(f, "{:>width$}", self.square_at(0, column).file().to_string()))?;
-        writeln!(f, "\n\n{}\n{}", self.status(), self.position)?;
+        f.write_str("\n\n")?;
+        self.position.iter().try_for_each(|position| writeln!(f, "{}", status(position)))?;
+        for (color, pocket) in Color::ALL.into_iter().filter_map(|color| Some((color, self.pocket(color)?))) {
+            let pieces: String = pocket.map(|(piece, count)| format!(" {piece}").repeat(count as usize)).collect();
+            writeln!(f, "{} has in hand:{}", side(color), if pieces.is_empty() { " nothing" } else { &pieces })?;
+        }
+        writeln!(f, "{}", self.fen())?;
         for arrow in &self.arrows {
             writeln!(f, "{} arrow {}-{}", name_and_tint(arrow.color()).0, arrow.from(), arrow.to())?;
         }
@@ -44,7 +50,7 @@ impl Diagram {
 
     fn write_colored_square(&self, f: &mut Formatter<'_>, square: Square) -> fmt::Result {
         write!(f, "\x1b[48;5;{}m", self.background(square))?;
-        let Some(piece) = self.position.piece_at(square) else { return f.write_str("   ") };
+        let Some(piece) = self.board.piece_at(square) else { return f.write_str("   ") };
         let ink = if piece.color() == Color::White { 231 } else { 16 };
         // The variation selector keeps the pawn from being drawn as an emoji.
         write!(f, "\x1b[38;5;{ink}m {}\u{fe0e} ", GLYPHS[piece.role() as usize - 1])
@@ -61,15 +67,21 @@ impl Diagram {
             None => [95, 137][usize::from(is_light(square))],
         }
     }
+}
 
-    fn status(&self) -> String {
-        let side = if self.position.turn() == Color::White { "White" } else { "Black" };
-        match self.position.is_check() {
-            true if self.position.is_checkmate() => format!("{side} is checkmated"),
-            true => format!("{side} to move, in check"),
-            false if self.position.is_stalemate() => format!("{side} is stalemated"),
-            false => format!("{side} to move"),
-        }
+fn side(color: Color) -> &'static str {
+    if color == Color::White { "White" } else { "Black" }
+}
+
+fn status(position: &Position) -> String {
+    let (mover, rules) = (side(position.turn()), position.variant());
+    match (position.ending(), position.winner()) {
+        (Some(Ending::Checkmate), _) => format!("{mover} is checkmated"),
+        (Some(Ending::Stalemate), None) => format!("{mover} is stalemated"),
+        (_, Some(winner)) => format!("{} has won by the rules of {rules}", side(winner)),
+        (Some(Ending::VariantEnd), None) => format!("Drawn by the rules of {rules}"),
+        _ if position.is_check() => format!("{mover} to move, in check"),
+        _ => format!("{mover} to move"),
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use self::scan::{LineSpans, Malformed, is_opcode, is_padding, names_position, takes_text};
-use crate::chess::{EnPassant, MoveError, Position, San};
+use crate::chess::{EnPassant, MoveError, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::text::{is_unknown, quoted};
@@ -64,9 +64,10 @@ impl Epd {
     /// ```
     pub fn new(position: &Position) -> Epd {
         let mut epd = Epd { position: position.clone(), operations: Vec::new() };
-        let shows_chess960 = || Position::from_fen(&position.to_string()).is_ok_and(|(read, _)| read.is_chess960());
-        if position.is_chess960() && !shows_chess960() {
-            epd.push("variant", "Chess960".into(), true);
+        let is_plain =
+            || Position::from_fen(&position.to_string()).is_ok_and(|(read, _)| read.variant() == position.variant());
+        if position.variant() != Variant::Standard && !is_plain() {
+            epd.push("variant", position.variant().name().into(), true);
         }
         epd.add_counters();
         epd

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::main_line::sinks::read_annotations;
 use crate::record::locate::{locate, locate_all};
 use crate::record::parse::{parse, replay};
-use crate::record::setup::{setup, unplayed_variant};
+use crate::record::setup::{setup_or_diagram, unplayed_variant};
 use crate::record::tree::{standard_tags, warn_of_respelled, warn_of_result_mismatch};
 use crate::record::{Record, span};
 use crate::syntax::{Fault, Parsed, Sink, Warnings};
@@ -47,7 +47,7 @@ impl Record<'_> {
     }
 
     /// As [`check`](Record::check), but the game is also held to export format and to the conventions
-    /// of the Seven Tag Roster, and every finding is an error.
+    /// of the Seven Tag Roster, and every finding is an error. A line of FEN or EPD has neither.
     pub fn check_strict(&self) -> Vec<Diagnostic> {
         findings(self, true)
     }
@@ -55,7 +55,7 @@ impl Record<'_> {
 
 fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
     let fault = audit(record).err();
-    if strict {
+    if strict && !record.is_position() {
         hold_to_export_format(record);
     }
     let mut findings = locate_all(
@@ -78,8 +78,16 @@ fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
 }
 
 fn audit(record: &Record<'_>) -> Result<(), Fault> {
-    let start = setup(record);
+    let start = setup_or_diagram(record);
     standard_tags(record, start.as_ref().ok().and_then(Option::as_ref));
+    if record.is_position() {
+        match &start {
+            Ok(Some(position)) => record.check_operations(position),
+            Ok(None) if record.variant().is_none() => record.warnings.push(*unplayed_variant(record)),
+            _ => {}
+        }
+        return start.map(drop);
+    }
     check_layout(record);
     check_values(record);
 
@@ -87,7 +95,9 @@ fn audit(record: &Record<'_>) -> Result<(), Fault> {
     let (terminator, end) = match start? {
         Some(start) => replay(record, start, true, &mut audit).map(|(terminator, end)| (terminator, Some(end)))?,
         None => {
-            record.warnings.push(*unplayed_variant(record));
+            if record.variant().is_none() {
+                record.warnings.push(*unplayed_variant(record));
+            }
             match parse(record, &mut audit) {
                 // A variant may have pieces and squares of its own.
                 Err(fault) if fault.code == Code::UnexpectedText => return Ok(()),

@@ -155,7 +155,6 @@ impl<'a> Record<'a> {
     }
 
     /// Warns of each operation whose moves cannot be played.
-    #[expect(dead_code)]
     pub(crate) fn check_operations(&self, position: &Position) {
         for (index, (opcode, _)) in self.tags().enumerate().filter(|(_, (name, _))| MOVE_OPCODES.contains(name)) {
             self.moves_or_warn(position, opcode, index);

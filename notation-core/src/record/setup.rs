@@ -1,8 +1,10 @@
 //! The position from which a game starts.
 
 use super::Record;
-use crate::chess::{Position, Variant};
+use super::parse::parse;
+use crate::chess::{Position, San, Variant};
 use crate::code::Code;
+use crate::game::teaching_board;
 use crate::syntax::{Fault, Problem};
 use crate::text::quoted;
 
@@ -35,6 +37,27 @@ pub(crate) fn setup(record: &Record<'_>) -> Result<Option<Position>, Fault> {
         (None, None) => Ok(Some(Position::new())),
         (variant, fen) => unusual_setup(record, variant, fen),
     }
+}
+
+/// As [`setup`], but a teaching diagram has no position and a warning, and is no error.
+#[inline]
+pub(crate) fn setup_or_diagram(record: &Record<'_>) -> Result<Option<Position>, Fault> {
+    setup(record).or_else(|fault| {
+        if !is_teaching_diagram(record) {
+            return Err(fault);
+        }
+        let message = "the board lacks a king, so it is kept as a diagram, with no position";
+        record.warnings.fixed(Code::TeachingDiagram, fault.span, message, "", None);
+        Ok(None)
+    })
+}
+
+#[cold]
+pub(crate) fn is_teaching_diagram(record: &Record<'_>) -> bool {
+    let (trial, mut moves) = (Record { warnings: &Default::default(), ..*record }, Vec::<San>::new());
+    teaching_board(record.tag("Variant"), record.tag("FEN")).is_some()
+        && parse(&trial, &mut moves).is_ok()
+        && moves.is_empty()
 }
 
 fn unusual_setup(record: &Record<'_>, variant: Option<&str>, fen: Option<usize>) -> Result<Option<Position>, Fault> {

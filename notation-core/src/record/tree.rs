@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::gaps::feed_gaps;
 use super::parse::{parse, replay};
 use super::selector::warn_of_repeated_tag;
-use super::setup::{setup, unplayed_variant};
+use super::setup::{setup, setup_or_diagram, unplayed_variant};
 use super::{Record, span};
 use crate::chess::{EnPassant, Position, Variant};
 use crate::code::Code;
@@ -63,7 +63,7 @@ fn start_if_playable(record: &Record<'_>) -> Result<Option<Position>, Fault> {
         Some(_) => breach_of_variant_rules(record),
         None => Some(unplayed_variant(record)),
     };
-    let Some(why_not) = why_not else { return setup(record) };
+    let Some(why_not) = why_not else { return setup_or_diagram(record) };
     record.warnings.push(*why_not);
     Ok(None)
 }

@@ -3,12 +3,11 @@
 mod notes;
 mod variations;
 
-use super::{Game, Line, Node, too_deep, unplayed_variant};
+use super::{Game, Line, Node, glyph_after, too_deep};
 use crate::chess::{Position, San};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::DEPTH_CEILING;
-use crate::values::Nag;
 
 /// A cursor that changes a game as one would on a board. It cannot add an illegal move.
 ///
@@ -74,18 +73,10 @@ fn find_step(line: &Line, left: &mut usize, choices: &mut Vec<usize>, first_choi
     false
 }
 
-/// Reads a move in SAN or UCI, with any `!` or `?` after it.
-fn read_move(text: &str) -> Result<(San, Option<Nag>), Diagnostic> {
-    let mut marks = ["!", "?", "!!", "??", "!?", "?!"].into_iter().zip(1..7).rev();
-    let marked = marks.find_map(|(mark, number)| Some((text.trim_end().strip_suffix(mark)?, Some(Nag::new(number)))));
-    let (text, nag) = marked.unwrap_or((text, None));
-    Ok((San::from_text(text)?, nag))
-}
-
 impl Game {
-    /// An editor at the end of the main line. It is an error if the game's variant is not played.
+    /// An editor at the end of the main line. It is an error if the game is not played.
     pub fn edit(&mut self) -> Result<Editor<'_>, Diagnostic> {
-        let position = self.start.clone().ok_or_else(unplayed_variant)?;
+        let position = self.start.clone().ok_or_else(|| self.why_unplayed())?;
         self.end = None;
         let mut editor = Editor { game: self, path: Vec::new(), played: 0, position, earlier: Vec::new() };
         while editor.forward() {}
@@ -208,9 +199,8 @@ impl Editor<'_> {
     /// Plays a move in SAN or UCI. It is followed if the game has it here, added if the line ends
     /// here, and otherwise starts a variation. A `!` or `?` after it becomes a glyph.
     pub fn play(&mut self, text: &str) -> Result<&mut Self, Diagnostic> {
-        let (san, nag) = read_move(text)?;
-        self.play_san(san)?;
-        Ok(match nag {
+        self.play_san(San::from_text(text)?)?;
+        Ok(match glyph_after(text) {
             Some(nag) if self.node().is_some_and(|node| !node.nags().contains(&nag)) => self.nag(nag),
             _ => self,
         })
@@ -242,9 +232,8 @@ impl Editor<'_> {
             return Err(too_deep());
         }
         let nodes = moves.into_iter().map(|text| {
-            let (san, nag) = read_move(text.as_ref())?;
-            let mut node = Node::new(position.play_canonical(san)?.1);
-            nag.into_iter().for_each(|nag| node.add_nag(nag));
+            let mut node = Node::new(position.play_canonical(San::from_text(text.as_ref())?)?.1);
+            glyph_after(text.as_ref()).into_iter().for_each(|nag| node.add_nag(nag));
             Ok(node)
         });
         let variation = nodes.collect::<Result<Line, Diagnostic>>()?;

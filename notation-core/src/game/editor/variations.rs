@@ -192,10 +192,10 @@ impl Ending {
     /// The result that the board gives.
     fn outcome(&self) -> Option<Outcome> {
         let position = self.position.as_ref()?;
-        match position.turn() {
-            _ if !position.is_checkmate() => position.is_stalemate().then_some(Outcome::Draw),
-            Color::White => Some(Outcome::BlackWins),
-            Color::Black => Some(Outcome::WhiteWins),
+        match position.winner() {
+            Some(Color::White) => Some(Outcome::WhiteWins),
+            Some(Color::Black) => Some(Outcome::BlackWins),
+            None => (position.count_legal_moves() == 0).then_some(Outcome::Draw),
         }
     }
 
