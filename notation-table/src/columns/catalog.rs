@@ -35,6 +35,9 @@ pub enum ColumnId {
     Ending,
     BookEco,
     BookName,
+    DrawClaim,
+    BestMoves,
+    AvoidMoves,
     Move(MoveColumnId),
 }
 
@@ -127,7 +130,8 @@ impl BuiltIn {
 const RESULTS: &[&str] = &["1-0", "1/2-1/2", "0-1", "*"];
 const SPEEDS: &[&str] = &["ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence"];
 const COLORS: &[&str] = &["white", "black"];
-const ENDINGS: &[&str] = &["checkmate", "stalemate", "insufficient_material"];
+const ENDINGS: &[&str] = &["checkmate", "stalemate", "insufficient_material", "variant_end"];
+const DRAW_CLAIMS: &[&str] = &["repetition", "fifty_moves"];
 const PIECES: &[&str] = &["pawn", "knight", "bishop", "rook", "queen", "king"];
 
 const ANNOTATED: Work = Work::REPLAY.and(Work::ANNOTATIONS);
@@ -206,6 +210,10 @@ const BUILT_IN: &[BuiltIn] = &[
     of_tags("max_elo", ColumnId::MaxElo, ColumnType::Integer, &["WhiteElo", "BlackElo"],
         "The higher rating; null unless both are known"),
     of_tags("elo_diff", ColumnId::EloDiff, ColumnType::Integer, &["WhiteElo", "BlackElo"], "White's rating less Black's"),
+    of_tags("best_moves", ColumnId::BestMoves, ColumnType::List(&ColumnType::Text), &["bm"],
+        "The bm of an EPD line, in canonical SAN"),
+    of_tags("avoid_moves", ColumnId::AvoidMoves, ColumnType::List(&ColumnType::Text), &["am"],
+        "The am of an EPD line, in canonical SAN"),
     of_moves("plies", ColumnId::Plies, ColumnType::Integer, Work::PARSE, "The length of the main line"),
     of_moves("has_clocks", ColumnId::HasClocks, ColumnType::Boolean, Work::ANNOTATIONS,
         "Whether a move of the main line has a [%clk]"),
@@ -221,6 +229,8 @@ const BUILT_IN: &[BuiltIn] = &[
     of_moves("final_fen", ColumnId::FinalFen, ColumnType::Text, Work::REPLAY, "The last position"),
     of_moves("ending", ColumnId::Ending, ColumnType::Choice(ENDINGS), Work::REPLAY,
         "How the game ended on the board, if it did"),
+    of_moves("draw_claim", ColumnId::DrawClaim, ColumnType::Choice(DRAW_CLAIMS), Work::REPLAY,
+        "The draw that may be claimed in the last position"),
     of_moves("book_eco", ColumnId::BookEco, ColumnType::Eco, Work::REPLAY,
         "The code of the last position that is in the opening book"),
     of_moves("book_name", ColumnId::BookName, ColumnType::Text, Work::REPLAY,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use memchr::memmem;
 use notation_core::search::{Opening, OpeningBook};
-use notation_core::{Code, Date, Diagnostic, MainLine, Record, TagSelector, TimeControl, same_name};
+use notation_core::{Code, Date, Diagnostic, MainLine, Record, San, TagSelector, TimeControl, same_name};
 
 use super::cell::List;
 use super::main_lines::MainLines;
@@ -50,7 +50,7 @@ impl RowReader {
         self.lines.next_game();
         let RowReader { tags, lines, for_movetext, taken, outputs, book, scratch } = self;
         let book = book.as_deref();
-        Row { record, source, tags, lines, for_movetext, taken, outputs, book, opening: None, scratch }
+        Row { record, source, tags, lines, for_movetext, taken, outputs, book, opening: None, moves: None, scratch }
     }
 }
 
@@ -65,6 +65,8 @@ pub struct Row<'a> {
     outputs: &'a [Column],
     book: Option<&'a OpeningBook>,
     opening: Option<Option<&'a Opening>>,
+    /// The moves of the operation that was asked for last.
+    moves: Option<Vec<San>>,
     scratch: &'a mut Vec<u8>,
 }
 
@@ -148,6 +150,9 @@ impl<'a> Row<'a> {
             ColumnId::Fens => Cell::List(List::Fens(self.bounded_line()?)),
             ColumnId::FinalFen => self.main_line(column)?.end().map_or(Cell::Null, Cell::Fen),
             ColumnId::Ending => Cell::word(self.main_line(column)?.end().and_then(|end| Some(end.ending()?.name()))),
+            ColumnId::DrawClaim => Cell::word(self.main_line(column)?.draw_claim().map(|claim| claim.name())),
+            ColumnId::BestMoves => self.move_list(record.best_moves()?),
+            ColumnId::AvoidMoves => self.move_list(record.avoid_moves()?),
             ColumnId::BookEco => self.opening()?.map_or(Cell::Null, |opening| self.plain_copy(opening.eco().as_str())),
             ColumnId::BookName => self.opening()?.map_or(Cell::Null, |opening| Cell::Text(opening.name())),
             ColumnId::Move(_) => Cell::Null,
@@ -208,6 +213,11 @@ impl<'a> Row<'a> {
             self.opening = Some(book.classify(self.record)?);
         }
         Ok(self.opening.flatten())
+    }
+
+    fn move_list(&mut self, moves: Option<Vec<San>>) -> Cell<'_> {
+        self.moves = moves;
+        self.moves.as_deref().map_or(Cell::Null, |moves| Cell::List(List::Sans(moves)))
     }
 
     fn plain_copy(&mut self, text: &str) -> Cell<'_> {

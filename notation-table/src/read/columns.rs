@@ -27,6 +27,7 @@ impl Role {
         };
         Ok(match column.id {
             id if id.is_tag() => Role::Tag(column.tags[0].into(), column.column_type),
+            ColumnId::BestMoves | ColumnId::AvoidMoves => Role::Tag(column.tags[0].into(), ColumnType::Text),
             ColumnId::OtherTags => Role::OtherTags,
             ColumnId::Movetext => Role::Movetext,
             ColumnId::Moves => Role::List(ListField::Moves),
