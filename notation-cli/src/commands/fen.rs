@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Result, anyhow};
-use notation_core::{EnPassant, Position};
+use notation_core::{EnPassant, Position, Variant};
 
 use crate::output::Output;
 use crate::report::Report;
@@ -11,12 +11,13 @@ use crate::report::Report;
 const EXAMPLES: &str = "\
 Examples:
   notation fen start e4 c5 Nf3
-  notation fen '4k3/P7/8/8/8/8/8/4K3 w - - 0 40' a7a8q";
+  notation fen '4k3/P7/8/8/8/8/8/4K3 w - - 0 40' a7a8q
+  notation fen --variant crazyhouse start e4 d5 exd5 Qxd5 P@e4";
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub struct Args {
-    /// A position, or `start` for the standard one
+    /// A position, or `start` for the one that a game starts with
     fen: String,
 
     /// Moves to play, in SAN or UCI; move numbers are passed over
@@ -26,6 +27,10 @@ pub struct Args {
     /// Castle by the rules of Chess960, even if the position looks standard
     #[arg(long)]
     chess960: bool,
+
+    /// The rules: crazyhouse, atomic, antichess, horde, kingofthehill, racingkings, threecheck or chess960
+    #[arg(long, value_name = "NAME", conflicts_with = "chess960")]
+    variant: Option<Variant>,
 
     /// When to write the en-passant square
     #[arg(long, value_name = "WHEN", default_value = "always")]
@@ -59,16 +64,18 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
 
 fn play(args: &Args, report: &Report) -> Result<Position> {
     let mut words = args.moves.iter().flat_map(|moves| moves.split_whitespace()).peekable();
-    let mut fen =
-        if matches!(&*args.fen, "start" | "startpos") { Position::new().to_string() } else { args.fen.clone() };
+    let variant = args.variant.unwrap_or(if args.chess960 { Variant::Chess960 } else { Variant::Standard });
+    let is_start = matches!(&*args.fen, "start" | "startpos");
+    let mut fen = if is_start { Position::start_of(variant).to_string() } else { args.fen.clone() };
     // Without quotes, the shell hands over each field by itself.
     if !fen.trim().contains(' ') {
         let fields: Vec<_> = words.by_ref().take(3).collect();
-        let counters = [(); 2].map(|()| words.next_if(|word| word.bytes().all(|byte| byte.is_ascii_digit())));
-        fen.extend(fields.into_iter().chain(counters.into_iter().flatten()).flat_map(|field| [" ", field]));
+        let is_counter = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'+');
+        let count = if variant == Variant::ThreeCheck { 3 } else { 2 };
+        let counters: Vec<_> = std::iter::from_fn(|| words.next_if(is_counter)).take(count).collect();
+        fen.extend(fields.into_iter().chain(counters).flat_map(|field| [" ", field]));
     }
-    let (mut position, repairs) =
-        if args.chess960 { Position::from_chess960_fen(&fen)? } else { Position::from_fen(&fen)? };
+    let (mut position, repairs) = Position::from_variant_fen(&fen, variant)?;
     repairs.iter().for_each(|repair| report.warning(repair));
     for (number, text) in (1..).zip(words.map(without_number).filter(|text| !text.is_empty())) {
         position.play(text).map_err(|error| anyhow!("ply {number}: {error}"))?;

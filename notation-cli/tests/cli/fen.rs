@@ -21,3 +21,18 @@ fn positions_and_faults() {
         "fen start Sf3",
     ]));
 }
+
+#[test]
+fn a_variant_is_played_by_its_rules() {
+    let folder = Folder::new();
+    for (command, fen) in [
+        ("crazyhouse start e4 d5 exd5 Qxd5 P@e4", "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPPP1PPP/RNBQKBNR/p b KQkq - 0 3"),
+        ("atomic start Nf3 a6 Ne5 a5 Nxf7", "rnbq3r/1pppp1pp/8/p7/8/8/PPPPPPPP/RNBQKB1R b KQ - 0 3"),
+        ("'Racing Kings' start Kh3", "8/8/8/8/8/7K/krbnNBR1/qrbnNBRQ b - - 1 1"),
+        ("3check 4k3/8/8/8/8/8/8/R3K3 w - - 2+3 0 9 Ra8", "R3k3/8/8/8/8/8/8/4K3 b - - 1 9 +2+0"),
+    ] {
+        assert_eq!(folder.run(&format!("fen --variant {command}")).exits(0).stdout.trim_end(), fen);
+    }
+    assert!(folder.run("fen --variant antichess start e4 d5 e5").exits(1).stderr.contains("a capture is possible"));
+    assert!(folder.run("fen --variant duck start").exits(2).stderr.contains("Crazyhouse, Atomic"));
+}
