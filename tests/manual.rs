@@ -11,6 +11,7 @@ macro_rules! pages {
 
 pages! {
     readme "../README.md"
+    chess "../docs/chess.md"
     collections "../docs/collections.md"
     cookbook "../docs/cookbook.md"
     editing "../docs/editing.md"
