@@ -11,22 +11,32 @@ fn chunk<const N: usize>(bytes: &[u8], start: usize) -> Option<&[u8; N]> {
 /// Appends the plain tag lines from `start`, and gives the start of the line after them.
 /// It stops early near the end of `bytes`.
 #[inline(always)]
-pub(super) fn tag_lines(simd: impl Simd, bytes: &[u8], mut start: usize, tags: &mut Vec<TagSpan>) -> usize {
-    while let Some(line @ [b'[', ..]) = chunk::<64>(bytes, start) {
+pub(super) fn tag_lines(simd: impl Simd, bytes: &[u8], mut start: usize, list: &mut Vec<TagSpan>) -> usize {
+    // As a local, the vector's length and capacity stay in registers.
+    let mut tags = std::mem::take(list);
+    // With two blocks in hand, two lines that end in the first need no further test of the bounds.
+    while let Some(lines @ [b'[', ..]) = chunk::<{ 2 * 64 + 4 }>(bytes, start) {
         // No line can start before the last one's end is known, so one load finds two ends.
-        let line_feeds = simd.load(line).equal(b'\n').bits();
-        let second_end = start + (line_feeds & line_feeds.wrapping_sub(1)).trailing_zeros() as usize;
-        let (block_end, end) = (start + 64, start + line_feeds.trailing_zeros() as usize);
-        let found = if end < block_end { short_tag(simd, bytes, start, end) } else { long_tag(simd, bytes, start) };
-        let Some((tag, next)) = found else { break };
-        tags.push(tag);
-        start = next;
-        if second_end < block_end && bytes[start] == b'[' {
-            let Some((tag, next)) = short_tag(simd, bytes, start, second_end) else { break };
+        let Some(block) = lines.first_chunk() else { break };
+        let line_feeds = simd.load(block).equal(b'\n').bits();
+        if line_feeds == 0 {
+            let Some((tag, next)) = long_tag(simd, bytes, start) else { break };
             tags.push(tag);
             start = next;
+            continue;
+        }
+        let (first, second) = (start, line_feeds.trailing_zeros() as usize % 64 + 1);
+        let Some(tag) = short_tag(simd, lines, first) else { break };
+        tags.push(tag);
+        start += second;
+        let later = line_feeds & (line_feeds - 1);
+        if later != 0 && lines[second] == b'[' {
+            let Some(tag) = short_tag(simd, &lines[second..], start) else { break };
+            tags.push(tag);
+            start = first + later.trailing_zeros() as usize + 1;
         }
     }
+    *list = tags;
     start
 }
 
@@ -46,13 +56,13 @@ fn tag_opening(simd: impl Simd, line: &[u8; 64]) -> Option<(usize, u64)> {
     is_tag.then(|| (name_end, stops & stops.wrapping_sub(1)))
 }
 
-/// As `long_tag`, for a line whose line feed is known to be at `end`, among its first 64 bytes.
+/// As `long_tag`, for a line at `start` that is known to end among its first 64 bytes.
 #[inline(always)]
-fn short_tag(simd: impl Simd, bytes: &[u8], start: usize, end: usize) -> Option<(TagSpan, usize)> {
-    let line = chunk::<{ 64 + 4 }>(bytes, start)?;
+fn short_tag(simd: impl Simd, line: &[u8], start: usize) -> Option<TagSpan> {
+    let line = chunk::<{ 64 + 4 }>(line, 0)?;
     let (name_end, stops) = tag_opening(simd, chunk(line, 0)?)?;
     let close = stops.trailing_zeros() as usize;
-    ending_len(chunk(line, close)?).map(|_| (span(start, start + name_end, start + close), end + 1))
+    ending_len(chunk(line, close)?).map(|_| span(start, start + name_end, start + close))
 }
 
 /// `[Letters "no escapes"]` and a line break; also where the next line starts.
