@@ -16,6 +16,7 @@ pages! {
     cookbook "../docs/cookbook.md"
     editing "../docs/editing.md"
     input "../docs/input.md"
+    positions "../docs/positions.md"
     serde "../docs/serde.md"
     tables "../docs/tables.md"
     writing "../docs/writing.md"

@@ -18,6 +18,8 @@ pub enum Format {
     Parquet,
     /// Portable Game Notation.
     Pgn,
+    /// Extended Position Description: a position a line. It is read as PGN is.
+    Epd,
 }
 
 impl Format {
@@ -30,6 +32,7 @@ impl Format {
             "json" => Format::Json,
             "parquet" => Format::Parquet,
             "pgn" => Format::Pgn,
+            "epd" => Format::Epd,
             _ => return None,
         })
     }

@@ -61,6 +61,7 @@ enum FormatName {
     #[cfg(feature = "parquet")]
     Parquet,
     Pgn,
+    Epd,
 }
 
 impl From<FormatName> for Format {
@@ -73,6 +74,7 @@ impl From<FormatName> for Format {
             #[cfg(feature = "parquet")]
             FormatName::Parquet => Format::Parquet,
             FormatName::Pgn => Format::Pgn,
+            FormatName::Epd => Format::Epd,
         }
     }
 }
@@ -129,6 +131,7 @@ impl Args {
             (Format::Pgn, _) if !self.columns.is_empty() || self.per.is_some() => {
                 bail!("PGN holds whole games: --columns and --per are for tables")
             }
+            (Format::Epd, _) if !self.columns.is_empty() => bail!("EPD holds positions: --columns is for tables"),
             (Format::Parquet, None) if io::stdout().is_terminal() => bail!("Parquet is not text: pass -o FILE"),
             (Format::Parquet, Some(path)) if Compression::from_path(path).is_some() => bail!(
                 "cannot write {}: Parquet is compressed inside, and no reader opens it packed again; end the name in .parquet",
@@ -138,12 +141,12 @@ impl Args {
         }
     }
 
-    /// The sources that are not PGN, by index.
+    /// The sources that are tables or JSON, by index.
     fn tables(&self, scan: &mut Scan) -> Result<Vec<(usize, Format)>> {
         let mut tables = Vec::new();
         for (index, source) in scan.sources_mut().iter_mut().enumerate() {
             match self.from.map_or_else(|| import::format_of(source), |name| Ok(name.into()))? {
-                Format::Pgn => {}
+                Format::Pgn | Format::Epd => {}
                 _ if self.input.shard.is_some() => bail!("--shard needs PGN, which {} is not", source.name()),
                 _ if self.input.pieces.is_some_and(|pieces| pieces != PieceLetters::English) => {
                     bail!("--pieces needs PGN, which {} is not", source.name())

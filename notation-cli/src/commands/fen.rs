@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::{Result, anyhow};
 use notation_core::{EnPassant, Position, Variant};
 
+use super::position_argument::read_position;
 use crate::output::Output;
 use crate::report::Report;
 
@@ -17,7 +18,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub struct Args {
-    /// A position, or `start` for the one that a game starts with
+    /// A FEN or a line of EPD, or `start` for the one that a game starts with
     fen: String,
 
     /// Moves to play, in SAN or UCI; move numbers are passed over
@@ -64,7 +65,8 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
 
 fn play(args: &Args, report: &Report) -> Result<Position> {
     let mut words = args.moves.iter().flat_map(|moves| moves.split_whitespace()).peekable();
-    let variant = args.variant.unwrap_or(if args.chess960 { Variant::Chess960 } else { Variant::Standard });
+    let chosen = args.variant.or(args.chess960.then_some(Variant::Chess960));
+    let variant = chosen.unwrap_or(Variant::Standard);
     let is_start = matches!(&*args.fen, "start" | "startpos");
     let mut fen = if is_start { Position::start_of(variant).to_string() } else { args.fen.clone() };
     // Without quotes, the shell hands over each field by itself.
@@ -75,8 +77,7 @@ fn play(args: &Args, report: &Report) -> Result<Position> {
         let counters: Vec<_> = std::iter::from_fn(|| words.next_if(is_counter)).take(count).collect();
         fen.extend(fields.into_iter().chain(counters).flat_map(|field| [" ", field]));
     }
-    let (mut position, repairs) = Position::from_variant_fen(&fen, variant)?;
-    repairs.iter().for_each(|repair| report.warning(repair));
+    let mut position = read_position(&fen, chosen, report)?;
     for (number, text) in (1..).zip(words.map(without_number).filter(|text| !text.is_empty())) {
         position.play(text).map_err(|error| anyhow!("ply {number}: {error}"))?;
     }

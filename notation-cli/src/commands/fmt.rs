@@ -148,6 +148,7 @@ fn replace_each(job: &mut Job<'_>, input: &Input, rewrite: &Rewrite, report: &Re
 fn refuse_bad_reading(scan: &Scan, input: &Input, path: &Path) -> Result<()> {
     let reason = match scan.decoding() {
         _ if scan.is_incomplete() => "it could not be read to its end",
+        _ if has_positions(path) => "it is a file of positions, and would become PGN; `convert --to epd` tidies it",
         Decoding::Legacy if input.encoding.is_none() => {
             "it is not UTF-8, and a wrong guess would garble it; pass --encoding, or write to another file with -o"
         }
@@ -155,6 +156,16 @@ fn refuse_bad_reading(scan: &Scan, input: &Input, path: &Path) -> Result<()> {
         _ => "not all of it is in one encoding; write to another file with -o, and without --encoding",
     };
     bail!("{} is left as it was: {reason}", shown(path))
+}
+
+fn has_positions(path: &Path) -> bool {
+    let Ok(mut reader) = notation_core::Reader::from_path(path) else { return false };
+    while let Some(record) = reader.next_record() {
+        if let Ok(record) = record {
+            return record.is_position();
+        }
+    }
+    false
 }
 
 fn list_changed(scan: &mut Scan, rewrite: &Rewrite, report: &Report) -> Result<()> {

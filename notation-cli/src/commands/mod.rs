@@ -11,6 +11,7 @@ mod fmt;
 mod import;
 mod manual;
 mod merge;
+mod position_argument;
 mod search;
 mod show;
 mod sort;

@@ -7,9 +7,10 @@ use std::path::Path;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result, bail};
 use notation_core::diagram::Diagram;
-use notation_core::{Color, Position};
+use notation_core::{Board, Code, Color, Diagnostic, Game, MainLine, Movetext, Position, Record};
 use notation_table::{Event, Finding, Keep, format_extension};
 
+use super::position_argument::read_position;
 use crate::input::Input;
 use crate::job::Job;
 use crate::output::{Destination, Output};
@@ -19,11 +20,12 @@ const EXAMPLES: &str = "\
 Examples:
   notation show games.pgn --game 2 --ply 12
   notation show games.pgn --flip -o board.svg
-  notation show '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1'";
+  notation show '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1'
+  notation show '1. e4 c5 2. Nf3'";
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
-#[command(mut_arg("files", |files| files.value_name("FEN|FILE").help("A position in quotes, `start`, or PGN files")))]
+#[command(mut_arg("files", |files| files.value_name("FEN|MOVES|FILE").help("Files; or a FEN, an EPD line, a board or `start`, or moves, or both")))]
 pub struct Args {
     /// The game with this number in its file [default: the first that is selected]
     #[arg(long, value_name = "N")]
@@ -61,9 +63,14 @@ enum Format {
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let format = args.to.map_or_else(|| usual_format(args.output.file()), Ok)?;
-    let diagram = match fen_argument(&args.input) {
-        Some(_) if args.game.is_some() || args.ply.is_some() => bail!("--game and --ply are for games, not for a FEN"),
-        Some(fen) => of_fen(fen, report),
+    let diagram = match Typed::from_arguments(&args.input) {
+        Some(typed) if args.game.is_some() || args.ply.is_some() && typed.moves.is_empty() => {
+            bail!("--game and --ply are for games, not for a FEN")
+        }
+        Some(typed) if typed.moves.is_empty() => typed.diagram(report).map_err(|error| report.error(error)).ok(),
+        Some(typed) => {
+            typed.game(report).map_err(|error| report.error(error)).ok().map(|game| at_ply(&game, &args)).transpose()?
+        }
         None => of_game(&args, report)?,
     };
     let Some(diagram) = diagram else { return Ok(()) };
@@ -95,21 +102,51 @@ fn usual_format(file: Option<&Path>) -> Result<Format> {
     })
 }
 
-/// The one argument, if no file has that name and it looks like a position.
-fn fen_argument(input: &Input) -> Option<&str> {
-    let [only] = &input.files[..] else { return None };
-    let is_board = |board: &str| board.matches('/').count() > 3 && !board.starts_with('/') && !board.contains('.');
-    let is_fen = |text: &&str| *text == "start" || text.split_whitespace().next().is_some_and(is_board);
-    only.to_str().filter(is_fen).filter(|_| !only.exists())
+/// A position, moves, or a position and moves, in place of files.
+struct Typed<'a> {
+    position: Option<&'a str>,
+    moves: String,
 }
 
-fn of_fen(fen: &str, report: &Report) -> Option<Diagram> {
-    if fen == "start" {
-        return Some(Diagram::new(&Position::new()));
+impl<'a> Typed<'a> {
+    /// `None` if a file has the first argument's name, or that looks like neither a position nor moves.
+    fn from_arguments(input: &'a Input) -> Option<Typed<'a>> {
+        input.files.first().filter(|first| !first.exists())?;
+        let arguments: Vec<_> = input.files.iter().map(|argument| argument.to_str()).collect::<Option<_>>()?;
+        let is_board = |board: &str| board.matches('/').count() > 3 && !board.starts_with('/') && !board.contains('.');
+        if arguments[0] == "start" || arguments[0].split_whitespace().next().is_some_and(is_board) {
+            return Some(Typed { position: Some(arguments[0]), moves: arguments[1..].join(" ") });
+        }
+        let moves = arguments.join(" ");
+        let has_move = |text: &str| text.parse::<Movetext>().is_ok_and(|movetext| !movetext.line().nodes().is_empty());
+        // A wrong move further on is then reported as that, and not as a missing file.
+        let opening: Vec<_> = moves.split_whitespace().take(2).collect();
+        (has_move(&opening.join(" ")) || has_move(&moves)).then_some(Typed { position: None, moves })
     }
-    let (position, repairs) = Position::from_fen(fen).map_err(|error| report.error(error)).ok()?;
-    repairs.iter().for_each(|repair| report.warning(repair));
-    Some(Diagram::new(&position))
+
+    fn start(&self, report: &Report) -> Result<Position> {
+        self.position
+            .filter(|&text| text != "start")
+            .map_or(Ok(Position::new()), |text| read_position(text, None, report))
+    }
+
+    fn diagram(&self, report: &Report) -> Result<Diagram> {
+        let text = self.position.unwrap_or_default();
+        if let Ok(board) = text.parse::<Board>() {
+            return Ok(Diagram::from_board(&board));
+        }
+        self.start(report).map(|position| Diagram::new(&position)).or_else(|error| {
+            let teaching = text.parse::<Game>().ok().and_then(|game| Diagram::from_game(&game, 0));
+            teaching.inspect(|_| report.warning(format_args!("{error}; it is drawn as a board alone"))).ok_or(error)
+        })
+    }
+
+    fn game(&self, report: &Report) -> Result<Game> {
+        let (tags, _) = Game::from_position(&self.start(report)?).into_parts();
+        let game = Game::from_parts(tags, self.moves.parse()?)?;
+        game.try_main_line()?;
+        Ok(game)
+    }
 }
 
 /// `None` if the game is broken, which has then been reported.
@@ -120,7 +157,7 @@ fn of_game(args: &Args, mut report: &Report) -> Result<Option<Diagram>> {
     args.output.file().map(|path| job.refuse_input(path)).transpose()?;
     job.scan.run(
         Keep::Nothing,
-        |row, _| row.record().start_position().and_then(|_| row.record().to_game()),
+        |row, _| drawable(row.record()),
         |event| {
             match event {
                 Event::Game(_, game) => found = Some(game),
@@ -138,8 +175,20 @@ fn of_game(args: &Args, mut report: &Report) -> Result<Option<Diagram>> {
         (None, Some(number)) => bail!("there is no game {number} to show"),
         (None, None) => bail!("there is no game to show"),
     };
+    at_ply(&game, args).map(Some)
+}
+
+/// The game, if it is played or is a teaching diagram.
+fn drawable(record: &Record<'_>) -> Result<Game, Diagnostic> {
+    match MainLine::new().replay(true).read(record) {
+        Err(error) if error.code() == Code::BadFen => {
+            record.to_game().ok().filter(|game| Diagram::from_game(game, 0).is_some()).ok_or(error)
+        }
+        played => played.and_then(|()| record.to_game()).and_then(|game| game.try_main_line().map(drop).map(|()| game)),
+    }
+}
+
+fn at_ply(game: &Game, args: &Args) -> Result<Diagram> {
     let last = game.movetext().line().nodes().len();
-    Diagram::from_game(&game, args.ply.unwrap_or(last))
-        .with_context(|| format!("the game ends at ply {last}"))
-        .map(Some)
+    Diagram::from_game(game, args.ply.unwrap_or(last)).with_context(|| format!("the game ends at ply {last}"))
 }

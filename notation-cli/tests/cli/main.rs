@@ -17,6 +17,7 @@ mod openings;
 mod output;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod positions;
 mod search;
 mod selecting;
 mod show;

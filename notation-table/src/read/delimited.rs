@@ -106,5 +106,8 @@ impl Cells {
 
 fn may_be_a_total(game: &Game) -> bool {
     let has_players = game.tag("White").is_some() && game.tag("Black").is_some();
-    game.movetext().line().nodes().is_empty() && game.tag("Result").is_none() && !has_players
+    game.movetext().line().nodes().is_empty()
+        && game.tag("Result").is_none()
+        && game.tag("FEN").is_none()
+        && !has_players
 }

@@ -119,7 +119,9 @@ impl ReaderBuilder {
             Format::Parquet => {
                 Err(Diagnostic::new(Code::NotPgn, "this is Parquet, and the `parquet` cargo feature is off"))
             }
-            Format::Pgn => Err(Diagnostic::new(Code::BadValue, "this is PGN or other text, not a table or JSON")),
+            Format::Pgn | Format::Epd => {
+                Err(Diagnostic::new(Code::BadValue, "this is PGN or other text, not a table or JSON"))
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Writes tables, and compresses output.
 
 mod compress;
+mod epd;
 pub mod escape;
 #[cfg(feature = "parquet")]
 mod parquet;

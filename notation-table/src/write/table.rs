@@ -41,7 +41,8 @@ impl Scan {
     /// Writes the table. `out` should be buffered, and is not flushed.
     ///
     /// If the query neither names columns nor says what a row is, JSON holds whole games, as trees. PGN always holds
-    /// whole games, in export format.
+    /// whole games, in export format. EPD has each line of a file of positions, and a game's last position or, for
+    /// [`Per::Move`](crate::Per::Move), the one after each move; it has no columns.
     pub fn write(
         &mut self,
         options: impl Into<TableOptions>,
@@ -61,6 +62,7 @@ impl Scan {
             Format::Parquet => {
                 return Err(invalid("this build has no Parquet").with_hint("turn on the feature `parquet`"));
             }
+            Format::Epd => return super::epd::write(self, &mut out, observer),
             Format::Pgn if is_table => {
                 return Err(invalid("PGN holds whole games").with_option_hint("[[columns]] and [[per]] are for tables"));
             }
