@@ -2,7 +2,7 @@
 //!
 //! serde cannot pass a finished value. So a tree serializes as a newtype with a reserved name, which other formats
 //! ignore, and `notation-serde` exchanges the tree itself through a thread-local slot. A `San` is recognized by its
-//! visitor's type. Further slots say whether a FEN is Chess960, and whether a number is a `Clock`. Users' code can run
+//! visitor's type. Further slots give a FEN's variant, and whether a number is a `Clock`. Users' code can run
 //! while a slot is full, so each is tied to one value and is emptied on a panic.
 //!
 //! This is no part of the public interface.
@@ -15,7 +15,7 @@ use std::hash::BuildHasher;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::chess::{Position, San};
+use crate::chess::{Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::stored::{StoredTree, TreeRef};
@@ -35,10 +35,10 @@ pub enum Tree {
 
 thread_local! {
     static OFFERED: RefCell<Option<Tree>> = const { RefCell::new(None) };
-    /// The hash of the FEN that is being read, and whether it is Chess960.
-    static FEN_VARIANT: Cell<Option<(u64, bool)>> = const { Cell::new(None) };
-    /// The hash of the FEN of the last Chess960 position that was written.
-    static WRITTEN_CHESS960: Cell<Option<u64>> = const { Cell::new(None) };
+    /// The hash of the FEN that is being read, and its rules.
+    static FEN_VARIANT: Cell<Option<(u64, Rules)>> = const { Cell::new(None) };
+    /// The hash of the FEN of the last position that was written and is not of standard chess, and its variant.
+    static WRITTEN_VARIANT: Cell<Option<(u64, Variant)>> = const { Cell::new(None) };
     static CLOCK: Cell<Option<Clock>> = const { Cell::new(None) };
     static CAPTURING: Cell<bool> = const { Cell::new(false) };
     static CAPTURED: RefCell<Option<(Tags, Movetext)>> = const { RefCell::new(None) };
@@ -90,15 +90,29 @@ fn hash_fen(fen: &str) -> u64 {
     foldhash::quality::FixedState::with_seed(0).hash_one(fen)
 }
 
-/// While this lives, a `Position` that is deserialized from this one FEN is, or is not, Chess960.
+/// What a position's FEN does not always show. The default is standard chess.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rules {
+    variant: Variant,
+    chess960: bool,
+}
+
+impl Rules {
+    #[inline]
+    pub fn of(position: &Position) -> Rules {
+        Rules { variant: position.variant(), chess960: position.is_chess960() }
+    }
+}
+
+/// While this lives, a `Position` that is deserialized from this one FEN has these rules.
 #[derive(Debug)]
 pub struct VariantScope {
-    outer: Option<(u64, bool)>,
+    outer: Option<(u64, Rules)>,
 }
 
 impl VariantScope {
-    pub fn enter(fen: &str, chess960: bool) -> VariantScope {
-        VariantScope { outer: FEN_VARIANT.replace(Some((hash_fen(fen), chess960))) }
+    pub fn enter(fen: &str, rules: Rules) -> VariantScope {
+        VariantScope { outer: FEN_VARIANT.replace(Some((hash_fen(fen), rules))) }
     }
 }
 
@@ -109,12 +123,14 @@ impl Drop for VariantScope {
     }
 }
 
-/// Runs `serialize`, and gives its text and whether that came from a Chess960 `Position`.
-pub fn watch_variant<E>(serialize: impl FnOnce() -> Result<Option<String>, E>) -> Result<(Option<String>, bool), E> {
-    WRITTEN_CHESS960.set(None);
+/// Runs `serialize`, and gives its text, with the variant if that came from a `Position` other than of standard chess.
+pub fn watch_variant<E>(
+    serialize: impl FnOnce() -> Result<Option<String>, E>,
+) -> Result<(Option<String>, Option<Variant>), E> {
+    WRITTEN_VARIANT.set(None);
     let text = serialize()?;
-    let is_chess960 = WRITTEN_CHESS960.take().is_some_and(|written| text.as_deref().map(hash_fen) == Some(written));
-    Ok((text, is_chess960))
+    let written = WRITTEN_VARIANT.take().filter(|&(hash, _)| text.as_deref().map(hash_fen) == Some(hash));
+    Ok((text, written.map(|(_, variant)| variant)))
 }
 
 /// Makes it the error type of the public serializer and deserializers.
@@ -226,8 +242,8 @@ impl<'de> Deserialize<'de> for Movetext {
 
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.is_chess960() {
-            WRITTEN_CHESS960.set(Some(hash_fen(&self.to_string())));
+        if self.variant() != Variant::Standard {
+            WRITTEN_VARIANT.set(Some((hash_fen(&self.to_string()), self.variant())));
         }
         serializer.collect_str(self)
     }
@@ -242,9 +258,9 @@ impl Visitor<'_> for PositionVisitor {
         f.write_str("a position in FEN")
     }
 
-    /// Whatever can be serialized is read back, even a position that no game can reach.
+    /// Even a position that no game can reach is read back. Outside a game, only the FEN tells its variant.
     fn visit_str<E: de::Error>(self, fen: &str) -> Result<Position, E> {
-        let in_game = |(_, chess960)| Position::read_fen(fen, chess960).map(|(position, _)| position);
+        let in_game = |(_, rules): (_, Rules)| Ok(Position::read_fields(fen, rules.variant, rules.chess960)?.0);
         let variant = FEN_VARIANT.get().filter(|&(hash, _)| hash == hash_fen(fen));
         variant.map_or_else(|| Position::from_lone_fen(fen), in_game).map_err(E::custom)
     }

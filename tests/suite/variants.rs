@@ -245,3 +245,25 @@ fn each_variant_has_its_own_tree_and_no_game_is_lost() {
     let trees: Vec<_> = merger.finish().map(|tree| tree.unwrap().movetext().to_string()).collect();
     assert_eq!(trees, ["1. e4 (1. d4) *", "1. c4 *", "1. Qh5 *"]);
 }
+
+#[test]
+fn a_structs_positions_keep_the_variant_of_their_game() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Positions {
+        fen: Position,
+        uci_moves: Vec<notation_core::Uci>,
+        fens: Vec<Position>,
+        final_fen: Position,
+    }
+    for ((variant, _), mut rng) in VARIANTS.into_iter().zip(cases(7)) {
+        let start = Position::start_of(variant).to_setup().fullmove_number(2).build().unwrap();
+        let (mut game, mut end) = (Game::from_position(&start), start.clone());
+        while let Some(legal) = rng.choice(end.legal_moves()).filter(|_| end.fullmove_number() < 60) {
+            game.play(&end.uci(legal).to_string()).unwrap();
+            end.play_move(legal).unwrap();
+        }
+        let read: Positions = notation_serde::from_str(&game.to_string()).unwrap();
+        assert_eq!((&read.fen, read.fens.last(), &read.final_fen), (&start, Some(&end), &end));
+        assert_eq!(notation_serde::to_string(&read).unwrap(), game.to_string());
+    }
+}

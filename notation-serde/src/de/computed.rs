@@ -1,6 +1,6 @@
 //! The values of the fields that are not tags.
 
-use notation_core::__bridge::{MOVETEXT, Tree, VariantScope, offer};
+use notation_core::__bridge::{MOVETEXT, Rules, Tree, VariantScope, offer};
 use notation_core::{EnPassant, Outcome, Record};
 use serde::de::{DeserializeSeed, Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
@@ -34,7 +34,7 @@ pub(super) fn compute<'de, 'r, S: DeserializeSeed<'de>>(
         Computed::Fens => seed.deserialize(List { items: line.positions().map(Some), scratch }),
         Computed::FinalFen => {
             let fen = line.end().map(|end| end.to_fen(EnPassant::Always)).unwrap_or_default();
-            let _variant = line.end().map(|end| VariantScope::enter(&fen, end.is_chess960()));
+            let _variant = line.end().map(|end| VariantScope::enter(&fen, Rules::of(end)));
             seed.deserialize(OwnedText(fen))
         }
     }

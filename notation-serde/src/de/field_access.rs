@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use notation_core::__bridge::VariantScope;
+use notation_core::__bridge::{Rules, VariantScope};
 use notation_core::Record;
 use serde::de::value::{BorrowedStrDeserializer, StrDeserializer, UnitDeserializer};
 use serde::de::{Deserialize, DeserializeSeed, MapAccess};
@@ -65,7 +65,7 @@ impl<'a, 'r, L> FieldAccess<'a, 'r, L> {
 /// Lets a `Position` read the FEN tag in the game's own variant.
 #[cold]
 fn start_variant(record: &Record<'_>, fen: &str) -> VariantScope {
-    VariantScope::enter(fen, record.start_position().is_ok_and(|start| start.is_chess960()))
+    VariantScope::enter(fen, record.start_position().map(|start| Rules::of(&start)).unwrap_or_default())
 }
 
 impl<'de, 'r, L: BorrowSource<'de, 'r>> MapAccess<'de> for FieldAccess<'_, 'r, L> {

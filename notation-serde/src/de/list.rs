@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use notation_core::__bridge::{VariantScope, is_san_visitor, packed_san};
+use notation_core::__bridge::{Rules, VariantScope, is_san_visitor, packed_san};
 use notation_core::{Clock, Code, Eval, Position, San, Uci};
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
@@ -22,8 +22,8 @@ pub(super) trait Item: Display + Sized {
         None
     }
 
-    /// For a position, whether it is Chess960, which its FEN does not always show.
-    fn chess960(&self) -> Option<bool> {
+    /// For a position, its rules, which its FEN does not always show.
+    fn rules(&self) -> Option<Rules> {
         None
     }
 }
@@ -38,8 +38,8 @@ impl Item for San {
 impl Item for Uci {}
 
 impl Item for Position {
-    fn chess960(&self) -> Option<bool> {
-        Some(self.is_chess960())
+    fn rules(&self) -> Option<Rules> {
+        Some(Rules::of(self))
     }
 }
 
@@ -157,9 +157,9 @@ impl<'de, T: Item> Deserializer<'de> for Element<'_, T> {
     type Error = SerdeError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        let chess960 = self.item.as_ref().and_then(Item::chess960);
+        let rules = self.item.as_ref().and_then(Item::rules);
         let text = self.text()?;
-        let _variant = chess960.map(|chess960| VariantScope::enter(text, chess960));
+        let _variant = rules.map(|rules| VariantScope::enter(text, rules));
         visitor.visit_str(text)
     }
 

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::marker::PhantomData;
 use std::path::Path;
 
-use notation_core::__bridge::VariantScope;
+use notation_core::__bridge::{Rules, VariantScope};
 use notation_core::{Code, Diagnostic, Epd, is_unknown, same_name};
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
@@ -234,7 +234,7 @@ impl<'de> Deserializer<'de> for Line<'_> {
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         let fen = self.0.position().to_string();
-        let _variant = VariantScope::enter(&fen, self.0.position().is_chess960());
+        let _variant = VariantScope::enter(&fen, Rules::of(self.0.position()));
         visitor.visit_str(&fen)
     }
 
@@ -282,7 +282,7 @@ impl<'de> MapAccess<'de> for Fields<'_> {
         let value = match part {
             Part::Position => {
                 let fen = epd.position().to_string();
-                let _variant = VariantScope::enter(&fen, epd.position().is_chess960());
+                let _variant = VariantScope::enter(&fen, Rules::of(epd.position()));
                 seed.deserialize(TextDeserializer::temporary(&fen))
             }
             Part::Operation(opcode, value) => seed.deserialize(Operands { epd, opcode, value }),

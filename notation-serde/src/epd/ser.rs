@@ -55,8 +55,8 @@ pub fn to_string<T: Serialize + ?Sized>(value: &T) -> Result<String> {
 /// The fields of one line, which wait for its position.
 #[derive(Default)]
 struct LineFields {
-    /// The FEN, and whether it is of Chess960.
-    position: Option<(String, bool)>,
+    /// The FEN, and its variant unless that is standard chess.
+    position: Option<(String, Option<notation_core::Variant>)>,
     operations: Vec<(String, String)>,
     others: Vec<(String, String)>,
 }
@@ -64,8 +64,8 @@ struct LineFields {
 impl LineFields {
     fn add<T: Serialize + ?Sized>(&mut self, field: &str, value: &T) -> SerdeResult<()> {
         if same_name(field, POSITION) {
-            let (fen, is_chess960) = watch_variant(|| Value::of(value)?.into_text())?;
-            self.position = fen.map(|fen| (fen, is_chess960));
+            let (fen, variant) = watch_variant(|| Value::of(value)?.into_text())?;
+            self.position = fen.map(|fen| (fen, variant));
         } else if same_name(field, OTHER_OPERATIONS) {
             self.others = pairs(Value::of(value)?)?;
         } else if self.operations.iter().any(|(opcode, _)| opcode == field) {
@@ -84,7 +84,7 @@ impl LineFields {
 
     fn into_epd(self) -> SerdeResult<Epd> {
         let unplaced = |error: Diagnostic| SerdeError::new(error.code(), error);
-        let (fen, is_chess960) =
+        let (fen, variant) =
             self.position.ok_or_else(|| SerdeError::new(Code::MissingTag, "a line needs a field `position`"))?;
         let mut operations = self.operations;
         let others: Vec<_> =
@@ -93,7 +93,7 @@ impl LineFields {
         // The variant says how the position is read, so it cannot wait.
         let named =
             operations.iter().find(|(opcode, _)| opcode == "variant").map(|(_, name)| name.replace(['"', '\\'], ""));
-        let read = match named.or(is_chess960.then(|| "Chess960".into())) {
+        let read = match named.or(variant.map(|variant| variant.name().into())) {
             Some(name) => format!("{fen} variant \"{name}\"").parse(),
             None => fen.parse::<Epd>().or_else(|error| Ok(Epd::new(&fen.parse().map_err(|_| error)?))),
         };

@@ -36,13 +36,13 @@ pub(super) fn into_game(game: GameFields) -> SerdeResult<Game> {
 }
 
 fn add_tag(game: &mut GameFields, field: &str, value: impl FnOnce() -> SerdeResult<Value>) -> SerdeResult<()> {
-    let (text, is_chess960) = watch_variant(|| value()?.into_text())?;
+    let (text, variant) = watch_variant(|| value()?.into_text())?;
     let (name, Some(text)) = (tag_name(field), text) else { return Ok(()) };
     if game.has_tag(&name) {
         return Err(SerdeError::new(Code::RepeatedTag, format_args!("another field has written tag {name}")));
     }
-    if is_chess960 && same_name(field, "FEN") {
-        game.set_default_tag("Variant", "Chess960")?;
+    if let Some(variant) = variant.filter(|_| same_name(field, "FEN")) {
+        game.set_default_tag("Variant", variant.name())?;
     }
     game.set_tag(&name, &text).map_err(unplaced)
 }
