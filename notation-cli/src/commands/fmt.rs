@@ -150,7 +150,7 @@ fn refuse_bad_reading(scan: &Scan, input: &Input, path: &Path) -> Result<()> {
         _ if scan.is_incomplete() => "it could not be read to its end",
         _ if has_positions(path) => "it is a file of positions, and would become PGN; `convert --to epd` tidies it",
         Decoding::Legacy if input.encoding.is_none() => {
-            "it is not UTF-8, and a wrong guess would garble it; pass --encoding, or write to another file with -o"
+            "it is not UTF-8, and a wrong guess would garble it; pass --encoding if all of it is in one, or write to another file with -o"
         }
         Decoding::Utf8 | Decoding::Legacy => return Ok(()),
         _ => "not all of it is in one encoding; write to another file with -o, and without --encoding",

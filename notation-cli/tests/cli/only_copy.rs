@@ -86,12 +86,23 @@ fn a_tar_archive_is_not_replaced() {
 }
 
 #[test]
-fn a_value_that_the_new_file_lacks_keeps_the_old_one() {
+fn a_game_with_two_values_of_a_tag_or_result_is_named_and_left_as_it_is() {
+    for twofold in ["[ECO \"A00\"]\n[ECO \"B00\"]\n\n1.e4 *\n\n", "[Result \"1-0\"]\n\n1.e4 0-1\n\n"] {
+        let folder = Folder::new().with("two.pgn", format!("{twofold}[White \"Ash\"]\n\n1.d4 *\n"));
+        let run = folder.run("fmt -i two.pgn").exits(1);
+        assert!(run.stderr.contains("(game 1)"), "{run}");
+        let text = folder.read("two.pgn");
+        assert!(text.starts_with(twofold) && text.ends_with("\n1. d4 *\n\n"), "{text}");
+    }
     let folder = Folder::new().with("a.pgn", "[Annotator \"Ash\"]\n[Annotator \"Elm\"]\n\n1.e4 *\n");
-    is_refused(&folder, "fmt -i a.pgn", "a.pgn");
-    is_refused(&folder, "fmt a.pgn -o a.pgn --strip nags", "a.pgn");
     folder.run("fmt -i a.pgn --drop-tags Annotator").ok();
     assert!(!folder.read("a.pgn").contains("Annotator"));
+}
+
+#[test]
+fn a_forfeit_that_a_table_cannot_hold_gets_a_warning() {
+    let run = Folder::new().pipe("convert --columns result", "[Result \"+/-\"]\n\n*\n").exits(0);
+    assert!(run.stderr.contains("Result counts as `*`, since `+/-` is not a result"), "{run}");
 }
 
 #[test]

@@ -4,7 +4,9 @@ use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use notation_core::{Copier, Decompressor, Diagnostic, Game, WriteOptions};
+use notation_core::{
+    Code, Copier, Decompressor, Diagnostic, Digest, Game, ReadOptions, Record, Severity, WriteOptions,
+};
 
 use super::comparing_writer::ComparingWriter;
 use super::edits::Edits;
@@ -109,11 +111,17 @@ impl Scan {
         observer: &mut impl Observer,
     ) -> Result<(), Diagnostic> {
         let (layout, edit) = (rewrite.layout.clone(), self.edit(rewrite));
+        let proof_options = self.is_verifying().then(|| self.query.limits());
         let step = move |row: &mut Row<'_>, pgn: &mut Vec<u8>| {
-            let (record, mut edited) = (row.record(), Ok(()));
+            let (record, start, mut edited) = (row.record(), pgn.len(), Ok(()));
             record.rewrite(&layout, |game| edited = edit(game), pgn)?;
-            edited
-                .map_err(|error| record.error(error.code(), format_args!("cannot edit the tags: {}", error.message())))
+            edited.map_err(|error| {
+                record.error(error.code(), format_args!("cannot edit the tags: {}", error.message()))
+            })?;
+            match proof_options.as_ref().filter(|_| record.has_warnings()) {
+                Some(options) => refuse_loss(record, &pgn[start..], options, |game| _ = edit(game)),
+                None => Ok(()),
+            }
         };
         let mut copier = Copier::new();
         self.run_sources(sources, Keep::Text, step, |event| {
@@ -130,5 +138,24 @@ impl Scan {
             }
             Ok(())
         })
+    }
+}
+
+/// Fails for a game with two values of a tag or of its result, of which `rewritten` has one. That game is then
+/// copied, and does not keep the rest of its file from being replaced.
+fn refuse_loss(
+    record: &Record<'_>,
+    rewritten: &[u8],
+    options: &ReadOptions,
+    edit: impl FnOnce(&mut Game),
+) -> Result<(), Diagnostic> {
+    let is_conflict = |warning: &Diagnostic| matches!(warning.code(), Code::RepeatedTag | Code::ResultMismatch);
+    let Some(conflict) = record.warnings().into_iter().find(is_conflict) else { return Ok(()) };
+    let mut reader = options.from_reader(rewritten);
+    match reader.next_entry() {
+        Some(Ok(entry)) if Digest::of_meaning(&entry) == Digest::of_edited(record, edit) => Ok(()),
+        _ => Err(conflict
+            .with_severity(Severity::Error)
+            .with_hint("the game is left as it is, so that neither value is lost")),
     }
 }

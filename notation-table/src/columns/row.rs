@@ -128,7 +128,7 @@ impl<'a> Row<'a> {
             ColumnId::Line => Cell::Int(record.line() as i64),
             ColumnId::Date => self.date(column).map_or(Cell::Null, Cell::Date),
             ColumnId::Year => Cell::integer(self.date(column).and_then(Date::year)),
-            ColumnId::Result => Cell::Text(record.outcome().as_str()),
+            ColumnId::Result => Cell::Text(self.tags.outcome(record).as_str()),
             ColumnId::Winner => Cell::word(record.outcome().winner().map(|color| color.name())),
             ColumnId::Speed => Cell::word(self.time_control(column).and_then(|control| Some(control.speed()?.name()))),
             ColumnId::MinElo => self.of_ratings(column, i64::min),

@@ -2,9 +2,12 @@
 
 use std::fmt::Display;
 
-use notation_core::{Code, Date, Diagnostic, Record, TagSelector, TimeControl, is_unknown};
+use notation_core::{Code, Date, Diagnostic, Outcome, Record, TagSelector, TimeControl, is_unknown};
 
 use crate::text::clip;
+
+/// The Result tag is not selected as the others are.
+const RESULT_SLOT: usize = usize::MAX;
 
 /// The tags of the current game, by slot, and what was wrong with those that were read.
 #[derive(Clone)]
@@ -78,6 +81,20 @@ impl TagReader {
     pub fn time_control(&mut self, record: &Record<'_>, slot: usize) -> Option<TimeControl> {
         let control = self.written(record, slot)?.parse();
         self.or_warn(record, slot, control)
+    }
+
+    /// The game's result. A Result tag such as `+/-` is passed over with a warning.
+    pub fn outcome(&mut self, record: &Record<'_>) -> Outcome {
+        let tag = record.tags().enumerate().rfind(|(_, (name, _))| name.eq_ignore_ascii_case("Result"));
+        match tag.map(|(index, (_, value))| (index, value.parse())) {
+            Some((_, Ok(outcome))) if outcome != Outcome::Unknown => return outcome,
+            Some((index, Err(error))) if self.bad_values.iter().all(|(slot, _)| *slot != RESULT_SLOT) => {
+                let message = format!("Result counts as `{}`, since {error}", record.outcome());
+                self.bad_values.push((RESULT_SLOT, record.tag_error(index, Code::BadValue, message)));
+            }
+            _ => {}
+        }
+        record.outcome()
     }
 
     #[inline]
