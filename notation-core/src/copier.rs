@@ -138,7 +138,7 @@ impl Copier {
             return out.write_all(&[b"\n", &opening[..]].concat()).map(|()| opening);
         }
         let is_first = !std::mem::replace(&mut self.has_written, true);
-        let has_ended = self.last.is_empty() || closing_result(&self.last).is_some();
+        let has_ended = self.last.is_empty() || ends_with_result(&self.last);
         if has_ended && opens_roster(game) {
             return Ok(Vec::new());
         }
@@ -164,6 +164,12 @@ fn blank_line(game: &[u8]) -> &'static [u8] {
 
 fn is_crlf(game: &[u8]) -> bool {
     memchr::memchr(b'\n', game).is_some_and(|index| game[..index].ends_with(b"\r"))
+}
+
+/// Whether a result ends the game, and not a `;` comment, a `%` line or a torn tag that has one's text.
+fn ends_with_result(game: &[u8]) -> bool {
+    let last_line = memchr::memrchr3(b';', b'\n', b'\r', game).map(|index| &game[index..]);
+    closing_result(game).is_some() && !matches!(last_line, None | Some([b';', ..] | [_, b'%' | b'[', ..]))
 }
 
 fn opens_roster(game: &[u8]) -> bool {

@@ -119,7 +119,16 @@ fn damage_to_a_movetext_spares_the_games_around_it() {
 #[test]
 fn copied_games_stay_apart_even_without_results() {
     let games = ["[A \"1\"]", "[B \"2\"]\n[C \"3\"]", "1. e4", "d4 d5 *", "[A \"4\"]\n1. c4 ; *", "{a} 1. f4 * {end}"];
-    let broken = ["1. e4 {open", "1. e4 { [A \"1\"]", "[A \"torn", "[A \"1\"]\n[Si", "1. e4 (1. d4 *", "7... Nf6 0-0"];
+    let broken = [
+        "1. e4 {open",
+        "1. e4 { [A \"1\"]",
+        "[A \"torn",
+        "[A \"1\"]\n[Si",
+        "1. e4 (1. d4 *",
+        "[A \"1\"]\n% 1-0",
+        "[Event \"?\"]\n[Site \"?\"]\n; *",
+        "7... Nf6 0-0",
+    ];
     let all = games.iter().chain(&broken).map(|game| game.as_bytes().to_vec());
     for (first, second) in all.clone().flat_map(|first| all.clone().map(move |second| (first.clone(), second))) {
         properties::copies_are_the_same_games(&[first.clone(), second, first]);
@@ -178,9 +187,11 @@ fn no_layout_or_stray_mark_turns_part_of_a_game_into_text_or_another_game() {
             for line in (tags.to_owned() + "]").split('\n') {
                 file.extend([line, *pick(&mut rng, &["", "", "", " ", "]", " *"]), "\n"]);
             }
+            // On the line of a comment that quotes a tag, the next game's tags could complete a run.
+            let gap = *pick(&mut rng, &["\n", "\n\n", if moves.contains('"') { "\n" } else { " " }]);
             // A `*` after the last tag is a result unless White's first move follows.
             file.truncate(file.trim_end_matches(['\n', '*']).len());
-            file.extend([*pick(&mut rng, &["\n", "\n\n"]), moves.trim_end(), *pick(&mut rng, &["\n", "\n\n", " "])]);
+            file.extend([*pick(&mut rng, &["\n", "\n\n"]), moves.trim_end(), gap]);
         }
         let mut reader = Reader::new(file.as_bytes());
         for game in &games {

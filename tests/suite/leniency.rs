@@ -94,6 +94,7 @@ fn symbols_and_the_work_of_word_processors_are_read() {
         ("1. e4\u{2009}e5\u{202f}1-0", "1. e4 e5 1-0 <nonstandard-symbol>"),
         ("1. e4 e5 3. d4 *", "1. e4 e5 2. d4 * <wrong-move-number>"),
         ("1. e4 e5 7. d4 d5 8 c4 *", "1. e4 e5 2. d4 d5 3. c4 * <wrong-move-number>"),
+        ("1. e4 e5 15. 1-0", "1. e4 e5 1-0 <wrong-move-number>"),
         ("$1 1. e4 *", "1. e4 $1 * <misplaced-annotation>"),
         ("1. e4 () e5 *", "1. e4 e5 * <misplaced-annotation>"),
         ("1. e4 (1. d4 1-0) e5 *", "1. e4 (1. d4 {1-0}) 1... e5 * <misplaced-annotation>"),
@@ -233,12 +234,13 @@ fn a_double_forfeit_is_no_castling() {
     let game = |end: &str| format!("[Result \"0-0\"]\n\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 {end}");
     let moves = |end: &str| format!("1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 {end}");
     let table = [
-        (game("0-0"), moves("* <bad-value>")),
-        (game("0-0 {both absent}"), moves("* {both absent} <bad-value>")),
-        (game("4. O-O 0-0 0-0"), moves("4. O-O O-O * <bad-value> <nonstandard-move>")),
+        (game("0-0"), moves("* <bad-value> <nonstandard-symbol>")),
+        (game("0-0 {both absent}"), moves("* {both absent} <bad-value> <nonstandard-symbol>")),
+        (game("4. O-O 0-0 0-0"), moves("4. O-O O-O * <bad-value> <nonstandard-move> <nonstandard-symbol>")),
+        (game("4. 0-0 0-0"), "<bad-value> <nonstandard-move> <ambiguous-move>".into()),
         (game("4. 0-0"), moves("4. O-O * <bad-value> <nonstandard-move> <missing-result>")),
         (game("0-0 *"), moves("4. O-O * <bad-value> <nonstandard-move>")),
-        (game("+/-").replace("0-0", "+/-"), moves("* <bad-value>")),
+        (game("+/-").replace("0-0", "+/-"), moves("* <bad-value> <nonstandard-symbol>")),
     ];
     check(&ReadOptions::new(), table);
 }

@@ -32,6 +32,8 @@ fn a_broken_movetext_costs_one_game() {
         (b"\n1. e4 (1. d4 17 d5) *\n\n", "<unexpected-text>"),
         (b"\n1. e4 e5 1-0 2. Nf3 Nc6 1-0\n\n", "<unexpected-text>"),
         (b"\n1. e4 * {draw?}\ne5 2. Nf3 *\n\n", "<unexpected-text>"),
+        (b"\n1. e4 e5\n\n1. d4 d5 0-1\n\n", "<unexpected-text>"),
+        (b"\n1. e4 {open e5 1-0\n\n1. d4 {x} *\n\n", "1. e4 {open e5 1-0\n\n1. d4 {x} * <unclosed-comment>"),
         (b"\n1. e44 *\n\n", "<unexpected-text>"),
         (b"\n1. e4 resigns *\n\n", "<unexpected-text>"),
         (b"\n1. e4 $256 *\n\n", "<unexpected-text>"),
@@ -163,4 +165,24 @@ fn moves_from_the_middle_of_a_game_are_no_game_of_their_own() {
 fn an_illegal_move_in_a_variation_does_not_suggest_another_language() {
     let error = "1. e4 e5 2. Nf3 Nc6 3. Bb5 (3. Bb6 Nf6) a6 *".parse::<notation_core::Game>().unwrap_err();
     assert_eq!((error.code(), error.hint()), (notation_core::Code::IllegalMove, None));
+}
+
+#[test]
+fn a_variant_whose_sides_do_not_take_turns_is_not_numbered_anew() {
+    let rewrite = |moves: &str| {
+        let pgn = format!("[Variant \"Progressive\"]\n\n{moves}");
+        let mut reader = Reader::new(pgn.as_bytes());
+        let rewritten = reader.next_record().unwrap().unwrap().rewrite(&Default::default(), |_| (), &mut Vec::new());
+        rewritten.map_err(|error| (error.code(), error.severity()))
+    };
+    let copied = Err((notation_core::Code::UnsupportedVariant, notation_core::Severity::Warning));
+    assert_eq!(rewrite("1. e4 2. e5 Nc6 3. Bc4 Qh5 Qxf7# 1-0"), copied);
+    assert_eq!(rewrite("1. e4,e6 d5,d4 *"), copied);
+    assert_eq!(rewrite("1. e4 e5 (1... c5 2. d4) 2. d4 {a} 2... d5 *"), Ok(()));
+}
+
+#[test]
+fn a_quote_left_open_in_a_comment_does_not_reach_into_the_next_games_tags() {
+    let pgn = "[Event \"?\"]\n\n1. e4 {[Site \"x} * [White \"A \\\"B\\\"\"]\n[Black \"?\"]\n\n1. d4 *";
+    check(&ReadOptions::new(), [(pgn, "1. e4 {[Site \"x} * | A \"B\": 1. d4 * <layout>")]);
 }

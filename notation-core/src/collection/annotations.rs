@@ -77,7 +77,10 @@ pub(super) fn read_annotated(record: &Record<'_>) -> Result<(Vec<San>, Annotatio
     feed(record, &mut line)?;
     // A copy with an illegal variation must not take the place of a sound one.
     if line.may_have_variations && movetext.contains(&b'(') {
-        record.to_game()?;
+        let game = record.to_game()?;
+        if game.start_position().is_none() && record.variant().is_some() {
+            game.try_main_line().map_err(|error| record.error(error.code(), error.message()))?;
+        }
     }
     // Most games have no comments or only clocks, and need no second, slower pass.
     let clocks = if line.has_other_notes { None } else { clocks_only(movetext, line.sans.len()) };

@@ -36,8 +36,23 @@ impl Sink for LintSink<'_> {
     #[inline]
     fn comment(&mut self, span: Span, _: usize) {
         self.warnings.inspect_comment(self.text, span.clone());
+        if holds_next_game(&self.text.as_bytes()[span.clone()]) {
+            let (open, hint) = (span.start - 1..span.start, Some("if that is another game, add the `}` before it"));
+            self.warnings.fixed(
+                Code::UnclosedComment,
+                open,
+                "the comment holds a first move and another `{`",
+                "",
+                hint,
+            );
+        }
         read_annotations(self.text, span, self.warnings, &mut None, &mut None);
     }
+}
+
+/// Whether a comment seems to run on into the next game, and to end with a comment of that one.
+fn holds_next_game(comment: &[u8]) -> bool {
+    memchr::memrchr(b'{', comment).is_some_and(|open| memchr::memmem::find(&comment[..open], b"\n1.").is_some())
 }
 
 impl Record<'_> {

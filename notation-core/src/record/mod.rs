@@ -11,6 +11,7 @@ mod selector;
 pub(crate) mod setup;
 mod size;
 pub(crate) mod tree;
+mod turns;
 
 use std::fmt;
 
@@ -22,6 +23,7 @@ use self::locate::{locate, locate_all};
 use self::parse::{input, parse};
 use self::setup::{playable_start, setup, unplayed_variant};
 use self::tree::build;
+use self::turns::takes_turns;
 use crate::chess::Position;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -153,7 +155,8 @@ impl<'a> Record<'a> {
 
     /// The whole game. Every variation is played, and moves become canonical SAN.
     ///
-    /// A variant that is not played is only parsed.
+    /// A game that is not played is only parsed, with a warning: its variant is unknown, or it breaks the rules
+    /// of one of Lichess's seven.
     pub fn to_game(&self) -> Result<Game, Diagnostic> {
         build(self).map_err(|fault| locate(self, &fault, Severity::Error))
     }
@@ -172,6 +175,9 @@ impl<'a> Record<'a> {
             Ok(None) if fault.code == Code::UnexpectedText => locate(self, &unplayed_variant(self), Severity::Warning),
             _ => locate(self, &fault, Severity::Error),
         })?;
+        if game.start_position().is_none() && !takes_turns(self) {
+            return Err(locate(self, &unplayed_variant(self), Severity::Warning));
+        }
         edit(&mut game);
         game.append_to(options, out);
         Ok(())
@@ -186,9 +192,9 @@ impl<'a> Record<'a> {
         plain.filter(|_| memchr::memchr2(b';', b'%', movetext).is_none()).or_else(|| parsed().unwrap_or(plain))
     }
 
-    /// The position of the FEN tag, or the standard one.
+    /// The position of the FEN tag, or the variant's usual one.
     ///
-    /// It is an error if the FEN is wrong, or the game is of a variant other than Chess960.
+    /// It is an error if the FEN is wrong, or the variant is not played.
     pub fn start_position(&self) -> Result<Position, Diagnostic> {
         playable_start(self).map_err(|fault| locate(self, &fault, Severity::Error))
     }

@@ -177,7 +177,10 @@ impl Window<'_> {
         let (mut index, mut pairs) = (0, 0);
         while let Some(pair) = ahead.tag_pair(index)? {
             pairs += 1;
-            if pair.form == Form::Torn {
+            // A quote that opens in a comment and closes beyond it is no tag's.
+            let leaves_comment =
+                pair.form == Form::Repaired && pairs == 1 && ahead.bytes[..pair.end as usize].contains(&b'}');
+            if pair.form == Form::Torn || leaves_comment {
                 return Ok(Err(start + pair.end as usize));
             }
             if pairs >= 2 && ahead.ends_line(pair.end as usize)? {

@@ -45,7 +45,7 @@ impl Kernel for BulkMoves<'_> {
                 Some(bytes) => simd.load(bytes),
                 None => simd.load(&padded(&text[offset..])),
             };
-            let Some(Masks { moves, main_line, oddities }) = state.classify(block, &text[offset..], max_depth) else {
+            let Some(Masks { moves, main_line, oddities }) = state.classify(block, text, offset, max_depth) else {
                 let Some(len) = comment_len(simd, &text[offset..]) else { break };
                 (offset, state.braces, state.gaps) = (offset + len, Braces::default(), u64::MAX);
                 continue;
@@ -108,6 +108,7 @@ struct State {
     gaps: u64,
     digits: u64,
     dollars: u64,
+    line_breaks: u64,
     in_number: bool,
     /// Whether the line has had no move yet, so that a NAG or a parenthesis would be out of place.
     awaits_move: bool,
@@ -130,9 +131,9 @@ fn past_runs(runs: u64, starts: u64, carry: &mut bool) -> u64 {
 }
 
 impl State {
-    /// `None` if all of the block is inside a comment. `text` starts with the block.
+    /// `None` if all of the block is inside a comment. The block is at `offset` in `text`.
     #[inline(always)]
-    fn classify(&mut self, block: impl Block, text: &[u8], max_depth: usize) -> Option<Masks> {
+    fn classify(&mut self, block: impl Block, text: &[u8], offset: usize, max_depth: usize) -> Option<Masks> {
         let (opens, closes) = (block.equal(b'{').kept_bits(), block.equal(b'}').kept_bits());
         if self.braces.is_open() && closes == 0 {
             return None;
@@ -140,7 +141,8 @@ impl State {
         let (comments, stray_braces) = self.braces.comments(opens, closes);
         let outside = |flags: u64| flags & !comments;
         let (periods, digits) = (block.equal(b'.').kept_bits(), outside(block.within(b'0', b'9').kept_bits()));
-        let spaces = (block.equal(b' ') | block.equal(b'\n') | block.equal(b'\r')).kept_bits();
+        let line_breaks = (block.equal(b'\n') | block.equal(b'\r')).kept_bits();
+        let spaces = block.equal(b' ').kept_bits() | line_breaks;
         let digit_pairs = digits & shifted(digits, self.digits, 1);
         let long_numbers = digit_pairs & shifted(digit_pairs, self.digits & self.digits << 1, 2);
         let mut masks = Masks { moves: 0, main_line: u64::MAX, oddities: stray_braces | long_numbers };
@@ -152,7 +154,7 @@ impl State {
             (dollars, left_parens) = (outside(block.equal(b'$').kept_bits()), outside(block.equal(b'(').kept_bits()));
             marks = outside((block.equal(b'!') | block.equal(b'?')).kept_bits()) | dollars | parens;
             masks.oddities |= self.follow_variations(parens, left_parens, max_depth, &mut masks.main_line);
-            masks.oddities |= bad_nags(dollars, text);
+            masks.oddities |= bad_nags(dollars, &text[offset..]);
             self.is_annotated |= marks != 0;
         }
 
@@ -161,13 +163,18 @@ impl State {
         let numbers = words & digits & !shifted(dollars, self.dollars, 1);
         masks.moves = words & !digits;
         masks.oddities |= past_runs(digits, numbers, &mut self.in_number) & !periods;
+        // The period of a one-digit number that opens a line, which may be another game's `1.`.
+        let short_numbers = shifted(line_breaks, self.line_breaks, 2) & shifted(digits, self.digits, 1) & periods;
+        if short_numbers != 0 {
+            masks.oddities |= first_move_numbers(short_numbers, text, offset);
+        }
         if marks != 0 || self.awaits_move {
             // What comes first in a line must be a move.
             let events = masks.moves | marks;
             masks.oddities |= past_runs(!events, left_parens << 1, &mut self.awaits_move) & marks;
             self.awaits_move |= left_parens >> 63 != 0;
         }
-        (self.gaps, self.digits, self.dollars) = (gaps, digits, dollars);
+        (self.gaps, self.digits, self.dollars, self.line_breaks) = (gaps, digits, dollars, line_breaks);
         Some(masks)
     }
 
@@ -186,6 +193,13 @@ impl State {
         }
         oddities
     }
+}
+
+/// These periods, from the first that follows a `1`.
+#[inline(never)]
+fn first_move_numbers(periods: u64, text: &[u8], offset: usize) -> u64 {
+    let mut places = std::iter::successors(Some(periods), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
+    places.find_map(|rest| (text[offset + rest.trailing_zeros() as usize - 1] == b'1').then_some(rest)).unwrap_or(0)
 }
 
 /// The `$` signs that no number up to 199 and the end of a word follow.
@@ -233,7 +247,7 @@ mod tests {
         let usual: Vec<_> =
             "e4 |Nbxd2+ |12. |7... |3.|O-O\n|O-O-O# |exd8=Q+ |{ [%clk 0:01:00] } |e5!? |d5 $14 |Nf3 $146\n|c4 (c5 $2 (1. b4) ({a} a3) b3)|\r\n".split('|').collect();
         let odd: Vec<_> =
-            "{|}|(|) |(e5) |;|%|\n|\t|.|0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|$|$200 |$1000|((|(e4 (d4 (c4 (b4)))) |(e.p.)|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}"
+            "{|}|(|) |(e5) |;|%|\n|\t|.|\n1. |0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|$|$200 |$1000|((|(e4 (d4 (c4 (b4)))) |(e.p.)|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}"
                 .split('|')
                 .collect();
         let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);

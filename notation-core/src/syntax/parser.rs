@@ -2,6 +2,7 @@
 
 use logos::{Lexer, Logos};
 
+use super::Reading;
 use super::bulk::{BulkEnd, BulkMoves};
 use super::lexer::Token;
 use super::nonstandard::{self, Nonstandard};
@@ -63,6 +64,7 @@ struct LineState {
 struct Parser<'a, S> {
     nonstandard: nonstandard::Reader<'a>,
     other_result: Option<&'a str>,
+    start: usize,
     numbering: Numbering,
     max_depth: usize,
     sink: &'a mut S,
@@ -79,13 +81,16 @@ pub(crate) fn parse<S: Sink>(
     let Input { text, start, other_result } = input;
     let (nonstandard, numbering) =
         (nonstandard::Reader { text, pieces: parse_options.pieces, warnings }, Numbering::new(start));
-    Parser { nonstandard, other_result, numbering, max_depth: parse_options.max_depth, sink }.movetext(start)
+    Parser { nonstandard, other_result, start, numbering, max_depth: parse_options.max_depth, sink }.movetext(start)
 }
 
 impl<'a, S: Sink> Parser<'a, S> {
     /// `movetext = line [ result { comment } ]`
     fn movetext(&mut self, start: usize) -> Parsed<Option<Outcome>> {
-        match self.line(start, 0, 0)? {
+        // Without the blank line before it, the first `1.` does not end the bulk pass.
+        let blank =
+            self.nonstandard.text.as_bytes()[start..].iter().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
+        match self.line(start + blank, 0, 0)? {
             (LineEnd::Result(outcome), end) => {
                 self.sink.result();
                 self.closing_comments(end)?;
@@ -125,7 +130,7 @@ impl<'a, S: Sink> Parser<'a, S> {
             let Some(token) = tokens.next() else { return Ok((Some(LineEnd::EndOfText), tokens.span().end)) };
             let span = tokens.span().start..tokens.extras.0;
             match token {
-                Ok(Token::MoveNumber) => self.move_number(span, state)?,
+                Ok(Token::MoveNumber) => self.move_number(span, state, depth)?,
                 Ok(Token::Move(san)) if english || san.role() == Some(Role::Pawn) => {
                     self.sink.san(san, span.clone(), depth)?;
                     self.moved(state, 1, depth);
@@ -265,7 +270,7 @@ impl<'a, S: Sink> Parser<'a, S> {
         depth: usize,
     ) -> Parsed<(Option<Outcome>, usize)> {
         if let Some(end) = self.other_result_at(start).filter(|_| depth == 0 && !state.is_numbered) {
-            return Ok((Some(Outcome::Unknown), end));
+            return self.other_result(start..end, state).map(|()| (Some(Outcome::Unknown), end));
         }
         let (token, end) = self.nonstandard.token(start, state.has_move && !state.is_numbered)?;
         let span = start..end;
@@ -274,13 +279,13 @@ impl<'a, S: Sink> Parser<'a, S> {
                 self.sink.san(san, span, depth)?;
                 self.moved(state, 1, depth);
             }
-            Nonstandard::MoveNumber => self.move_number(span, state)?,
+            Nonstandard::MoveNumber => self.move_number(span, state, depth)?,
             Nonstandard::Number { has_period } => {
                 let (text, follows_number) = (self.nonstandard.text, state.is_numbered);
                 if follows_number || !self.numbering.fits(text, span.clone(), has_period, state.plies) {
                     return Err(self.nonstandard.stray_number(span).into());
                 }
-                self.move_number(span.clone(), state)?;
+                self.move_number(span.clone(), state, depth)?;
                 state.doubtful_number = Some(span);
             }
             Nonstandard::Nag(nag) => self.nag(nag, span, state, depth)?,
@@ -298,15 +303,40 @@ impl<'a, S: Sink> Parser<'a, S> {
         is_last.then_some(self.nonstandard.text.len() - rest.len())
     }
 
+    /// With no board, `0-0` at Black's turn cannot be told from castling in a game that spells castling so.
+    fn other_result(&self, span: Span, state: &LineState) -> Parsed {
+        let (text, word) = (self.nonstandard.text, &self.nonstandard.text[span.clone()]);
+        if state.plies % 2 == 1 && word == "0-0" && text[self.start..span.start].contains(word) {
+            let problem = Problem::new(Code::AmbiguousMove, span, "`0-0` may be castling or the result");
+            return Err(problem.hint("write castling as O-O").into());
+        }
+        self.nonstandard.warnings.read_as(Code::NonstandardSymbol, span, Reading::Text("*"));
+        Ok(())
+    }
+
     /// A number that needed checking is a move number only if a move, and not another number, comes next.
     #[inline(always)]
-    fn move_number(&mut self, span: Span, state: &mut LineState) -> Parsed {
+    fn move_number(&mut self, span: Span, state: &mut LineState, depth: usize) -> Parsed {
         if let Some(doubtful) = state.doubtful_number.take() {
             return Err(self.nonstandard.stray_number(doubtful).into());
+        }
+        if span.len() == 2 && state.plies >= 2 && depth == 0 {
+            self.refuse_second_first_move(span.clone())?;
         }
         self.sink.move_number(span);
         state.is_numbered = true;
         Ok(())
+    }
+
+    /// A line that opens with `1.` is the next game, which must not pass for more moves of one with no result.
+    #[inline(always)]
+    fn refuse_second_first_move(&self, number: Span) -> Parsed {
+        let text = self.nonstandard.text.as_bytes();
+        if text[number.start] != b'1' || !matches!(text[number.start - 1], b'\n' | b'\r') {
+            return Ok(());
+        }
+        let problem = Problem::new(Code::UnexpectedText, number, "move 1 comes a second time");
+        Err(problem.hint("if another game starts here, end the one before it with a result").into())
     }
 
     #[inline(always)]

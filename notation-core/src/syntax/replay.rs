@@ -132,6 +132,10 @@ impl<S: Sink> Sink for Replay<'_, S> {
     }
 
     fn result(&mut self) {
+        // A number with no move after it is the only sign that moves may be missing.
+        if let Some(number) = self.move_number.take() {
+            self.check_number(number);
+        }
         self.inner.result();
     }
 }
