@@ -1,4 +1,4 @@
-//! A list of FENs against shakmaty's parser, on one thread. This job counts millions of lines a second.
+//! A list of FENs against shakmaty's parser, on one thread. This job counts thousands of lines a second.
 
 use std::hint::black_box;
 use std::path::Path;
@@ -40,8 +40,8 @@ pub fn run(settings: &Settings, file: &Path) -> Outcome {
             }
         }
         None => {
-            let millions = lines as f64 / 1e6;
-            race(settings.rounds, "fen-lines (M lines/s)", Runner(millions, &ours), "shakmaty", Runner(millions, &peer))
+            let thousands = lines as f64 / 1e3;
+            race(settings.rounds, "fen-lines (1000/s)", Runner(thousands, &ours), "shakmaty", Runner(thousands, &peer))
         }
     }
 }
