@@ -30,6 +30,13 @@ fn lines_as_people_save_them_are_written_as_the_standard_has_them() {
 }
 
 #[test]
+fn a_castling_file_keeps_its_right() {
+    let mut epd: Epd = "4k3/8/8/8/8/8/8/RK6 b A -".parse().unwrap();
+    assert_eq!(epd.to_string(), "4k3/8/8/8/8/8/8/RK6 b Q - variant \"Chess960\";");
+    assert!(epd.remove("variant").is_err());
+}
+
+#[test]
 fn a_broken_line_says_why() {
     for (written, code, message) in [
         (" [0.5]", Code::BadOperation, "`[0.5]` is no operation"),

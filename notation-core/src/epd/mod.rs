@@ -64,11 +64,7 @@ impl Epd {
     /// ```
     pub fn new(position: &Position) -> Epd {
         let mut epd = Epd { position: position.clone(), operations: Vec::new() };
-        let is_plain =
-            || Position::from_fen(&position.to_string()).is_ok_and(|(read, _)| read.variant() == position.variant());
-        if position.variant() != Variant::Standard && !is_plain() {
-            epd.push("variant", position.variant().name().into(), true);
-        }
+        epd.add_variant();
         epd.add_counters();
         epd
     }
@@ -171,7 +167,11 @@ impl Epd {
         if matches!(opcode, "hmvc" | "fmvn") || opcode.eq_ignore_ascii_case("variant") {
             let mut changed = self.clone();
             replace(&mut changed.operations);
-            *self = changed.to_string().parse()?;
+            let read: Epd = changed.to_string().parse()?;
+            if read.position.castling_rooks() != self.position.castling_rooks() {
+                return Err(Diagnostic::new(Code::BadFen, "the position would lose a castling right"));
+            }
+            *self = read;
         } else {
             replace(&mut self.operations);
         }
@@ -180,6 +180,20 @@ impl Epd {
 
     fn push(&mut self, opcode: &str, value: String, is_quoted: bool) {
         self.operations.push(Operation { opcode: opcode.into(), value, is_quoted });
+    }
+
+    /// A line may show Chess960 by a castling file, which the FEN that is written no longer has.
+    fn add_variant(&mut self) {
+        let variant = self.position.variant();
+        let is_told = || {
+            let named = self.operations().rfind(|(opcode, _)| opcode.eq_ignore_ascii_case("variant"));
+            let read = Position::from_tags(named.map(|(_, name)| name), Some(&self.position.to_string()));
+            matches!(read, Ok(Some((read, _))) if read.variant() == variant)
+        };
+        if variant != Variant::Standard && !is_told() {
+            self.operations.retain(|operation| !operation.opcode.eq_ignore_ascii_case("variant"));
+            self.push("variant", variant.name().into(), true);
+        }
     }
 
     fn add_counters(&mut self) {
@@ -203,6 +217,7 @@ impl Epd {
             operation.respell_moves(&epd.position);
             epd.operations.push(operation);
         }
+        epd.add_variant();
         epd.add_counters();
         epd
     }
