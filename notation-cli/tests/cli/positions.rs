@@ -63,6 +63,8 @@ fn a_draw_may_be_claimed() {
 fn a_teaching_diagram_is_read_rewritten_and_drawn() {
     let folder = Folder::new().with("lesson.pgn", LESSON).with("moves.pgn", LESSON.replace('*', "1. exd6 *"));
     assert_snapshot!(folder.transcript(&["check lesson.pgn", "fmt lesson.pgn", "show lesson.pgn", "check moves.pgn"]));
+    let json = folder.run("convert lesson.pgn --to jsonl").ok();
+    assert_eq!(folder.pipe("convert --to pgn", json).ok(), folder.run("fmt lesson.pgn").ok());
     folder.run("fmt --in-place lesson.pgn").exits(0);
 }
 
