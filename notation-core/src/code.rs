@@ -52,7 +52,7 @@ codes! {
     IllegalMove = "illegal-move",
     /// More than one legal move fits.
     AmbiguousMove = "ambiguous-move",
-    /// The FEN tag is badly written or impossible.
+    /// The FEN tag, or a line of a file of positions, is badly written or impossible.
     BadFen = "bad-fen",
     /// The game is of a variant that is not played.
     UnsupportedVariant = "unsupported-variant",
