@@ -70,6 +70,7 @@ pub use game::{Comment, Editor, Game, History, Line, Movetext, Node, Step, Strip
 pub use game::{known_tags, same_name, tag_name};
 pub use input::{Batches, Decompressor, Progress, Reader};
 pub use main_line::MainLine;
+pub use main_line::fens::Fens;
 pub use options::ReadOptions;
 pub use record::{Entry, Passage, Record, TagSelector};
 pub use shard::Shard;

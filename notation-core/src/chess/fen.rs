@@ -242,7 +242,7 @@ impl Position {
     }
 
     /// X-FEN: a file letter only where `K` or `Q` would mean another rook.
-    fn append_castling(&self, out: &mut Vec<u8>) {
+    pub(super) fn append_castling(&self, out: &mut Vec<u8>) {
         for (color, case) in [(Color::White, 0), (Color::Black, b'a' - b'A')] {
             for (side, letter) in CastlingSide::ALL.into_iter().zip(*b"KQ") {
                 let Some(rook) = self.castling_rook(color, side) else { continue };

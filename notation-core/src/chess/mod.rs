@@ -17,6 +17,7 @@ mod polyglot;
 mod polyglot_numbers;
 mod position;
 mod resolve;
+pub(crate) mod running_fen;
 mod san;
 mod setup;
 pub(crate) mod spelling;

@@ -61,16 +61,21 @@ impl Board {
         let start = out.len();
         out.extend_from_slice(&[0; 80]);
         let (text, mut len) = (&mut out[start..], 0);
-        for (codes, occupied) in self.squares.as_chunks::<8>().0.iter().zip(self.occupied().0.to_le_bytes()).rev() {
-            let layout = &RANK_LAYOUTS[usize::from(occupied)];
-            let rank = &mut text[len..len + 16];
-            rank.copy_from_slice(&layout.text);
-            for (&code, place) in codes.iter().zip(layout.places) {
-                rank[usize::from(place & 15)] = FEN_LETTERS[usize::from(code & 15)];
-            }
-            len += usize::from(layout.len);
+        for rank in (0..8).rev() {
+            len += text[len..].first_chunk_mut().map_or(0, |text| usize::from(self.write_rank(rank, text)));
         }
         out.truncate(start + len - 1);
+    }
+
+    /// Writes one rank and a `/`, and gives their length.
+    #[inline(always)]
+    pub(super) fn write_rank(&self, rank: usize, text: &mut [u8; 16]) -> u8 {
+        let layout = &RANK_LAYOUTS[usize::from((self.occupied().0 >> (8 * rank)) as u8)];
+        *text = layout.text;
+        for (&code, &place) in self.squares.as_chunks::<8>().0[rank].iter().zip(&layout.places) {
+            text[usize::from(place & 15)] = FEN_LETTERS[usize::from(code & 15)];
+        }
+        layout.len
     }
 }
 

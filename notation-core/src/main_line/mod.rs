@@ -1,5 +1,6 @@
 //! A game's main line, read no deeper than is asked.
 
+pub(crate) mod fens;
 pub(crate) mod sinks;
 
 use std::collections::HashMap;
