@@ -85,7 +85,13 @@ impl List<'_> {
         match self {
             List::Sans(sans) => sans.iter().for_each(|&san| visit(Cell::San(san))),
             List::Ucis(line) => line.uci_moves().for_each(|uci| visit(Cell::Uci(uci))),
-            List::Fens(line) => line.positions().for_each(|position| visit(Cell::Fen(&position))),
+            List::Fens(line) => {
+                let mut fens = line.fens();
+                fens.next_fen();
+                while let Some(fen) = fens.next_fen() {
+                    visit(Cell::Plain(fen));
+                }
+            }
             List::Clocks(clocks) => clocks.iter().for_each(|clock| visit(clock.map_or(Cell::Null, Cell::Seconds))),
             List::Evals(evals) => evals.iter().for_each(|eval| visit(eval.map_or(Cell::Null, Cell::Eval))),
             List::Nags(nags) => nags.iter().for_each(|nag| visit(Cell::Int(nag.number().into()))),
@@ -160,16 +166,20 @@ impl fmt::Display for Cell<'_> {
 
 /// Always with a decimal point, so that a reader which guesses types from the first rows guesses right.
 fn append_seconds(out: &mut Vec<u8>, clock: Clock) {
-    let (whole, fraction) = (clock.millis() / 1000, clock.millis() % 1000);
-    let digit = |number: u64, place: u64| b'0' + (number / place % 10) as u8;
     // Most clocks are short, and are then copied in one piece of a fixed size.
-    if whole < 10_000 && fraction.is_multiple_of(100) {
-        let digits = [1000, 100, 10, 1].map(|place| digit(whole, place));
-        let zeros = usize::from(whole < 1000) + usize::from(whole < 100) + usize::from(whole < 10);
-        let text = u64::from_le_bytes([digits[0], digits[1], digits[2], digits[3], b'.', digit(fraction, 100), 0, 0]);
+    if clock.millis() < 10_000_000 && (clock.millis() as u32).is_multiple_of(100) {
+        let (whole, tenths) = (clock.millis() as u32 / 1000, clock.millis() as u32 / 100 % 10);
+        // Two digits to each half, and then one to each byte.
+        let pairs = (whole / 100) | (whole % 100) << 16;
+        let tens = (pairs * 103) >> 10 & 0x000f_000f;
+        let digits = tens | (pairs - 10 * tens) << 8;
+        let zeros = (digits | 1 << 24).trailing_zeros() as usize / 8;
+        let text = u64::from_le_bytes(*b"0000.0\0\0") | u64::from(digits) | u64::from(tenths) << 40;
         out.extend_from_slice(&(text >> (8 * zeros)).to_le_bytes());
         return out.truncate(out.len() - 2 - zeros);
     }
+    let (whole, fraction) = (clock.millis() / 1000, clock.millis() % 1000);
+    let digit = |number: u64, place: u64| b'0' + (number / place % 10) as u8;
     append_integer(out, whole);
     out.extend_from_slice(&[b'.', digit(fraction, 100), digit(fraction, 10), digit(fraction, 1)]);
     out.truncate(out.len() - usize::from(fraction.is_multiple_of(100)) - usize::from(fraction.is_multiple_of(10)));

@@ -15,7 +15,7 @@ mod work;
 pub use self::catalog::{BuiltIn, ColumnId};
 pub use self::cell::{Cell, ColumnType};
 pub use self::column::{Column, Per, Schema};
-pub use self::moves::MoveReader;
+pub use self::moves::{MoveReader, MoveRow};
 pub use self::row::{Row, RowReader};
 pub use self::set::ColumnSet;
 pub use self::value::Value;

@@ -1,8 +1,6 @@
 //! Works out the columns of each move.
 
-use std::mem;
-
-use notation_core::{Clock, ClockRules, Diagnostic, EnPassant, Eval, MainLine, Position};
+use notation_core::{Clock, ClockRules, Diagnostic, Eval, Fens, MainLine, Position};
 
 use super::catalog::MoveColumnId;
 use super::cell::List;
@@ -12,10 +10,10 @@ use super::{Cell, Column, ColumnId, Row};
 #[derive(Clone, Default)]
 pub struct MoveReader {
     needs_fens: bool,
+    needs_fen_before: bool,
     time_spent: Option<Column>,
     spent: Vec<Option<Clock>>,
     fen_before: Vec<u8>,
-    fen_after: Vec<u8>,
 }
 
 /// One move of the main line.
@@ -24,6 +22,7 @@ pub struct MoveRow<'a> {
     line: &'a MainLine,
     start: &'a Position,
     reader: &'a MoveReader,
+    fen_after: &'a [u8],
 }
 
 impl MoveReader {
@@ -31,6 +30,7 @@ impl MoveReader {
         let find = |id| columns.iter().find(|column| column.id == ColumnId::Move(id));
         MoveReader {
             needs_fens: find(MoveColumnId::FenBefore).or(find(MoveColumnId::FenAfter)).is_some(),
+            needs_fen_before: find(MoveColumnId::FenBefore).is_some(),
             time_spent: find(MoveColumnId::TimeSpent).cloned(),
             ..MoveReader::default()
         }
@@ -48,18 +48,15 @@ impl MoveReader {
         }
         let line = row.bounded_line()?;
         let Some(start) = line.start() else { return Ok(()) };
-        let mut positions = self.needs_fens.then(|| line.positions());
-        if self.needs_fens {
-            self.fen_after.clear();
-            start.append_fen_to(EnPassant::Always, &mut self.fen_after);
-        }
+        let mut fens = self.needs_fens.then(|| line.fens());
+        self.fen_before.clear();
+        self.fen_before.extend_from_slice(fens.as_mut().and_then(Fens::next_fen).unwrap_or_default());
         for index in 0..line.len() {
-            if let Some(position) = positions.as_mut().and_then(Iterator::next) {
-                mem::swap(&mut self.fen_before, &mut self.fen_after);
-                self.fen_after.clear();
-                position.append_fen_to(EnPassant::Always, &mut self.fen_after);
+            let fen_after = fens.as_mut().and_then(Fens::next_fen).unwrap_or_default();
+            visit(&MoveRow { index, line, start, reader: self, fen_after });
+            if self.needs_fen_before {
+                fen_after.clone_into(&mut self.fen_before);
             }
-            visit(&MoveRow { index, line, start, reader: self });
         }
         Ok(())
     }
@@ -69,26 +66,32 @@ impl<'a> MoveRow<'a> {
     /// The value of a column of moves; null for a column of games.
     #[inline(always)]
     pub fn get(&self, column: &Column) -> Cell<'a> {
-        let ColumnId::Move(id) = column.id else { return Cell::Null };
-        let MoveRow { index, line, start, reader } = *self;
+        self.with(column, |cell| cell)
+    }
+
+    /// Gives that value to `take`. If `take` is inlined, each column gets code for its own kind of cell.
+    #[inline(always)]
+    pub fn with<R>(&self, column: &Column, take: impl FnOnce(Cell<'a>) -> R) -> R {
+        let ColumnId::Move(id) = column.id else { return take(Cell::Null) };
+        let MoveRow { index, line, start, reader, fen_after } = *self;
         let word = |word: &'static str| Cell::Plain(word.as_bytes());
         let seconds = |clocks: &[Option<Clock>]| clocks.get(index).copied().flatten().map_or(Cell::Null, Cell::Seconds);
         match id {
-            MoveColumnId::Ply => Cell::Int(index as i64 + 1),
-            MoveColumnId::Side => word(if index % 2 == 0 { start.turn() } else { !start.turn() }.name()),
-            MoveColumnId::San => Cell::San(line.sans()[index]),
-            MoveColumnId::Uci => Cell::Uci(start.uci(line.moves()[index])),
-            MoveColumnId::FenBefore => Cell::Plain(&reader.fen_before),
-            MoveColumnId::FenAfter => Cell::Plain(&reader.fen_after),
-            MoveColumnId::Piece => line.moves()[index].role().map_or(Cell::Null, |role| word(role.name())),
-            MoveColumnId::Capture => Cell::Bool(line.moves()[index].captured().is_some()),
-            MoveColumnId::Check => Cell::Bool(line.sans()[index].is_check()),
-            MoveColumnId::Clock => seconds(line.clocks()),
-            MoveColumnId::TimeSpent => seconds(&reader.spent),
-            MoveColumnId::EvalCp => Cell::integer(line.evals()[index].and_then(Eval::centipawns)),
-            MoveColumnId::EvalMate => Cell::integer(line.evals()[index].and_then(Eval::mate)),
-            MoveColumnId::Nags => Cell::List(List::Nags(line.nags(index))),
-            MoveColumnId::Comment => line.comment(index).map_or(Cell::Null, Cell::Text),
+            MoveColumnId::Ply => take(Cell::Int(index as i64 + 1)),
+            MoveColumnId::Side => take(word(if index % 2 == 0 { start.turn() } else { !start.turn() }.name())),
+            MoveColumnId::San => take(Cell::San(line.sans()[index])),
+            MoveColumnId::Uci => take(Cell::Uci(start.uci(line.moves()[index]))),
+            MoveColumnId::FenBefore => take(Cell::Plain(&reader.fen_before)),
+            MoveColumnId::FenAfter => take(Cell::Plain(fen_after)),
+            MoveColumnId::Piece => take(line.moves()[index].role().map_or(Cell::Null, |role| word(role.name()))),
+            MoveColumnId::Capture => take(Cell::Bool(line.moves()[index].captured().is_some())),
+            MoveColumnId::Check => take(Cell::Bool(line.sans()[index].is_check())),
+            MoveColumnId::Clock => take(seconds(line.clocks())),
+            MoveColumnId::TimeSpent => take(seconds(&reader.spent)),
+            MoveColumnId::EvalCp => take(Cell::integer(line.evals()[index].and_then(Eval::centipawns))),
+            MoveColumnId::EvalMate => take(Cell::integer(line.evals()[index].and_then(Eval::mate))),
+            MoveColumnId::Nags => take(Cell::List(List::Nags(line.nags(index)))),
+            MoveColumnId::Comment => take(line.comment(index).map_or(Cell::Null, Cell::Text)),
         }
     }
 }

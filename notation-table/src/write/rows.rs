@@ -7,7 +7,7 @@ use notation_core::Diagnostic;
 
 use super::escape;
 use super::style::Style;
-use crate::columns::{Cell, Column, MoveReader, Per, Row};
+use crate::columns::{Cell, Column, MoveReader, MoveRow, Per, Row};
 use crate::text::append_json_string;
 
 /// What the rows of a game's moves have in common may be as long as the game. Past this many bytes, a copy for each
@@ -137,22 +137,43 @@ impl RowWriter {
             let template = Template { shared: shared.clone(), before, tail: start, cell_ends, rows };
             return Ok(RowsText { guarded, template: Some(Box::new(template)) });
         }
+        let cells: Vec<_> = gaps.iter().map(|(before, index)| (&shared[before.clone()], &columns[*index].1)).collect();
+        let tail = &shared[start..];
         moves.for_each(row, |ply| {
-            for (before, index) in gaps.iter() {
-                append_short(&shared[before.clone()], out);
-                guarded += u64::from(escape::append(style, ply.get(&columns[*index].1), is_alone, out));
-            }
-            append_short(&shared[start..], out);
-            guarded += guarded_in_shared;
+            guarded += guarded_in_shared + append_move(ply, &cells, tail, style, is_alone, out);
         })?;
         Ok(RowsText { guarded, template: None })
     }
+}
+
+/// Appends each cell after its text, and then `tail`. Gives how many cells were guarded.
+#[inline(never)]
+fn append_move(
+    ply: &MoveRow<'_>,
+    cells: &[(&[u8], &Column)],
+    tail: &[u8],
+    style: Style,
+    is_alone: bool,
+    out: &mut Vec<u8>,
+) -> u64 {
+    let mut guarded = 0;
+    for &(before, column) in cells {
+        append_short(before, out);
+        guarded += ply.with(
+            column,
+            #[inline(always)]
+            |cell| u64::from(escape::append(style, cell, is_alone, out)),
+        );
+    }
+    append_short(tail, out);
+    guarded
 }
 
 /// Most of these are one comma, for which a call of `memcpy` is too slow.
 #[inline(always)]
 fn append_short(bytes: &[u8], out: &mut Vec<u8>) {
     match bytes {
+        [] => {}
         [byte] => out.push(*byte),
         _ => out.extend_from_slice(bytes),
     }
