@@ -61,4 +61,4 @@ pub use query::{Query, QueryBuilder};
 pub use scan::{Decoding, Event, Keep, Scan, Unprocessed, Verdict};
 pub use source::Source;
 pub use stats::{Overview, ScoreTable};
-pub use write::{Compressor, TableOptions};
+pub use write::{Compressor, ParallelWriter, TableOptions};

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use notation_table::ParallelWriter;
 use tempfile::NamedTempFile;
 
 use super::Sink;
@@ -18,6 +19,8 @@ pub fn abandoned_file() -> Option<&'static Path> {
 }
 
 pub struct AtomicFile {
+    /// First, so that its threads have ended when the file is removed.
+    writer: ParallelWriter,
     temporary: NamedTempFile,
     path: PathBuf,
     replaces: bool,
@@ -38,7 +41,7 @@ impl Drop for Unfinished {
 }
 
 impl AtomicFile {
-    pub fn create(path: &Path) -> io::Result<AtomicFile> {
+    pub fn create(path: &Path, threads: usize) -> io::Result<AtomicFile> {
         let name = path.to_owned();
         // Through a link, it is the target that is replaced.
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -57,8 +60,9 @@ impl AtomicFile {
             side_effects = take_over(existing, temporary.as_file());
             temporary.as_file().set_permissions(existing.permissions())?;
         }
+        let writer = ParallelWriter::new(temporary.as_file().try_clone()?, threads);
         let (replaces, unfinished) = (existing.is_some(), Unfinished(Some(name)));
-        Ok(AtomicFile { temporary, path, replaces, side_effects, unfinished, _cleanup })
+        Ok(AtomicFile { writer, temporary, path, replaces, side_effects, unfinished, _cleanup })
     }
 
     /// What replacing the old file changes besides its text.
@@ -72,6 +76,7 @@ impl AtomicFile {
     }
 
     pub fn rename(mut self) -> io::Result<()> {
+        drop(self.writer);
         self.temporary.persist(&self.path).map_err(|failure| failure.error)?;
         self.unfinished.0 = None;
         Ok(())
@@ -97,16 +102,21 @@ fn take_over(_: &fs::Metadata, _: &File) -> Vec<&'static str> {
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.temporary.as_file().write(bytes)
+        self.writer.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.writer.flush()
     }
 }
 
 impl Sink for AtomicFile {
-    fn close(self: Box<Self>) -> io::Result<Option<AtomicFile>> {
+    fn has_buffer(&self) -> bool {
+        true
+    }
+
+    fn close(mut self: Box<Self>) -> io::Result<Option<AtomicFile>> {
+        self.flush()?;
         // A power cut must not leave an empty file in place of somebody's only copy.
         if self.replaces {
             self.temporary.as_file().sync_all()?;

@@ -70,6 +70,11 @@ pub struct Output {
 
 /// A writer that has something to do at the end.
 trait Sink: Write + Send {
+    /// Whether it gathers small writes itself.
+    fn has_buffer(&self) -> bool {
+        false
+    }
+
     /// Gives the file that still waits for its name, if there is one.
     fn close(mut self: Box<Self>) -> io::Result<Option<AtomicFile>> {
         self.flush().map(|()| None)
@@ -96,19 +101,22 @@ impl Output {
         Output { writer, name, side_effects: Vec::new() }
     }
 
-    /// `threads` compress it, if its extension asks for that.
+    /// `threads` write it, or compress it if its extension asks for that.
     pub fn create(path: &Path, threads: usize) -> Result<Output> {
         let name = shown(path);
         let extension = path.extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase());
         if extension.is_some_and(|extension| matches!(&*extension, "zip" | "xz" | "7z" | "rar" | "lz4")) {
             bail!("cannot write {name}: output is compressed as .zst, .gz or .bz2");
         }
-        let (mut sink, side_effects) = open(path).with_context(|| format!("cannot write {name}"))?;
+        let compression = Compression::from_path(path);
+        let writers = if compression.is_some() { 1 } else { threads };
+        let (mut sink, side_effects) = open(path, writers).with_context(|| format!("cannot write {name}"))?;
         let side_effects = side_effects.iter().map(|effect| format!("replacing {name}: {effect}")).collect();
-        if let Some(compression) = Compression::from_path(path) {
+        if let Some(compression) = compression {
             sink = Box::new(Compressor::new(compression, threads, sink));
         }
-        Ok(Output { writer: BufWriter::with_capacity(BUFFER_BYTES, sink), name, side_effects })
+        let capacity = if sink.has_buffer() { 0 } else { BUFFER_BYTES };
+        Ok(Output { writer: BufWriter::with_capacity(capacity, sink), name, side_effects })
     }
 
     /// Warnings of what replacing an older file changes besides its text.
@@ -131,14 +139,14 @@ impl Output {
 }
 
 /// Also gives the side effects of replacing the file.
-fn open(path: &Path) -> io::Result<(Box<dyn Sink>, Vec<&'static str>)> {
+fn open(path: &Path, threads: usize) -> io::Result<(Box<dyn Sink>, Vec<&'static str>)> {
     // A descriptor, a device or a pipe must not be replaced by a file.
     let file = if let Some(descriptor) = descriptor::find(path) {
         descriptor::open(&descriptor)?
     } else if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         File::options().write(true).open(path)?
     } else {
-        let file = AtomicFile::create(path)?;
+        let file = AtomicFile::create(path, threads)?;
         let side_effects = file.side_effects().to_vec();
         return Ok((Box::new(file), side_effects));
     };

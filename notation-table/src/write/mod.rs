@@ -3,6 +3,7 @@
 mod compress;
 mod epd;
 pub mod escape;
+mod parallel;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod rows;
@@ -11,4 +12,5 @@ mod table;
 mod text;
 
 pub use self::compress::Compressor;
+pub use self::parallel::ParallelWriter;
 pub use self::table::TableOptions;
