@@ -45,15 +45,15 @@ impl Source {
         Source { content, name: name.into(), size, is_export_format: false }
     }
 
-    /// A file. It is an error if there is none, but it is opened only when its turn comes.
+    /// A file. It is an error if there is none, but it is opened only by a scan, at or shortly before its turn.
     pub fn file(path: impl AsRef<Path>) -> Result<Source, Diagnostic> {
         let path = path.as_ref();
         let metadata = fs::metadata(path).map_err(|cause| cannot_read(path, &cause))?;
-        Ok(Source::new(
-            Content::Path(path.into()),
-            path.to_string_lossy(),
-            metadata.is_file().then_some(metadata.len()),
-        ))
+        Ok(Source::with_metadata(path, &metadata))
+    }
+
+    fn with_metadata(path: &Path, metadata: &fs::Metadata) -> Source {
+        Source::new(Content::Path(path.into()), path.to_string_lossy(), metadata.is_file().then_some(metadata.len()))
     }
 
     /// A file, or the PGN and zip files under a folder in order of name, leaving out what is hidden.
@@ -140,11 +140,16 @@ fn pgn_files_under(folder: &Path, mut observer: impl Observer) -> Result<Vec<Sou
                 continue;
             }
         };
-        // A file whose kind cannot be told is reported, not passed over.
-        let is_other_kind =
-            fs::metadata(&path).map_or_else(|error| error.kind() == io::ErrorKind::NotFound, |found| !found.is_file());
-        if matches!(format_extension(&path).as_deref(), Some("pgn" | "zip")) && !is_other_kind {
-            Source::file(path).map_or_else(|error| observer.finding(Finding::Error(error)), |file| sources.push(file));
+        if !matches!(format_extension(&path).as_deref(), Some("pgn" | "zip")) {
+            continue;
+        }
+        match fs::metadata(&path) {
+            Ok(metadata) if metadata.is_file() => sources.push(Source::with_metadata(&path, &metadata)),
+            // A file whose kind cannot be told is reported, not passed over.
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                observer.finding(Finding::Error(cannot_read(&path, &cause)));
+            }
+            _ => {}
         }
     }
     if sources.is_empty() {

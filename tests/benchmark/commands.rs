@@ -14,6 +14,10 @@ use crate::{Outcome, Settings};
 const PGN_EXTRACT_BYTES: u64 = 20_000_000;
 const PYTHON_BYTES: u64 = 1_000_000;
 
+/// The start of a file makes a folder of about 5,000 small ones.
+const FOLDER_BYTES: u64 = 25_000_000;
+const SMALL_FILE_BYTES: usize = 4_000;
+
 const PER_MOVE: &str = "convert --per move --columns san,uci,fen_after,clock";
 const NAJDORF: &str = "rnbqkb1r/1p2pppp/p2p1n2/8/3NP3/2N5/PPP2PPP/R1BQKB1R w KQkq - 0 6";
 
@@ -91,21 +95,35 @@ fn make_distinct(file: &Path) -> Outcome {
 pub fn on_plain(settings: &Settings, file: &Path) -> Outcome {
     let folder = tempfile::tempdir()?;
     if settings.wants("commands", "threads") {
-        let (size, check) = (megabytes(file)?, notation()?.with("check").with(file));
-        let (two, one) = (check.clone().words("--threads 2"), check.words("--threads 1"));
-        race(
-            settings.rounds,
-            "check, two threads",
-            Runner(size, &|| two.run()),
-            "one thread",
-            Runner(size, &|| one.run()),
-        )?;
+        against_one_thread(settings, "check, two threads", file, megabytes(file)?)?;
+        let part = start_of(file, FOLDER_BYTES, folder.path())?;
+        against_one_thread(settings, "folder, two threads", &small_files(&part)?, megabytes(&part)?)?;
     }
     against_pgn_extract(settings, file, folder.path())?;
     if settings.wants("commands", "per-move") {
         against_python(settings, file, folder.path())?;
     }
     Ok(())
+}
+
+/// Makes a folder that holds the games of a file, a few to each of its files.
+fn small_files(file: &Path) -> Outcome<PathBuf> {
+    let (text, folder) = (fs::read(file)?, file.with_extension(""));
+    fs::create_dir(&folder)?;
+    let mut start = 0;
+    while start < text.len() {
+        let cut = text[start..].windows(8).skip(SMALL_FILE_BYTES).position(|window| window == b"\n[Event ");
+        let end = cut.map_or(text.len(), |cut| start + SMALL_FILE_BYTES + cut + 1);
+        fs::write(folder.join(format!("{start:09}.pgn")), &text[start..end])?;
+        start = end;
+    }
+    Ok(folder)
+}
+
+fn against_one_thread(settings: &Settings, job: &str, input: &Path, size: f64) -> Outcome {
+    let check = notation()?.with("check").with(input);
+    let (two, one) = (check.clone().words("--threads 2"), check.words("--threads 1"));
+    race(settings.rounds, job, Runner(size, &|| two.run()), "one thread", Runner(size, &|| one.run()))
 }
 
 fn against_pgn_extract(settings: &Settings, file: &Path, folder: &Path) -> Outcome {

@@ -1,5 +1,6 @@
 //! Keeps an output from destroying a file that the command reads.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,22 +17,26 @@ use crate::text::shown;
 /// By canonical path.
 pub struct ReadFiles {
     named: HashSet<PathBuf>,
-    /// Those that were found in a folder.
-    found: HashSet<PathBuf>,
+    /// With those that were found in a folder. Thousands take a while to resolve, and few commands need them.
+    all: OnceCell<HashSet<PathBuf>>,
+    unresolved: Vec<PathBuf>,
     book: Option<PathBuf>,
     reads_stdin: bool,
 }
 
 impl ReadFiles {
     pub fn new(input: &Input, sources: &[Source]) -> ReadFiles {
-        let named: HashSet<_> = input.files.iter().filter_map(|path| regular_file(path)).collect();
-        let found = sources.iter().filter_map(Source::path).filter_map(regular_file);
         ReadFiles {
-            found: found.filter(|path| !named.contains(path)).collect(),
-            named,
+            named: input.files.iter().filter_map(|path| regular_file(path)).collect(),
+            all: OnceCell::new(),
+            unresolved: sources.iter().filter_map(Source::path).map(Path::to_owned).collect(),
             book: input.openings.as_ref().and_then(|path| fs::canonicalize(path).ok()),
             reads_stdin: sources.iter().any(|source| source.path().is_none()),
         }
+    }
+
+    fn is_source(&self, file: &Path) -> bool {
+        self.all.get_or_init(|| self.unresolved.iter().filter_map(|path| regular_file(path)).collect()).contains(file)
     }
 
     /// Whether it was named as an input, or is what standard input reads.
@@ -56,7 +61,7 @@ impl Job<'_> {
         let (Some(file), read) = (regular_file(path), &self.read_files) else { return Ok(()) };
         let reason = if read.is_given(&file) {
             "it is one of the inputs"
-        } else if read.found.contains(&file) {
+        } else if read.is_source(&file) {
             "it is in a folder that is read, so it is one of the inputs"
         } else if read.book.as_ref().is_some_and(|book| file.starts_with(book)) {
             "it is the opening book"

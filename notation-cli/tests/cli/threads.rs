@@ -25,6 +25,57 @@ fn output_and_messages_are_the_same_on_any_number_of_threads() {
     }
 }
 
+#[test]
+fn a_folder_of_small_files_reads_as_on_one_thread() {
+    let mut folder = Folder::new();
+    for index in 0..200 {
+        let text = match index {
+            70 => numbered_games(3000).into_bytes(),
+            // Too much text for one job, in a small file.
+            140 => zstd::encode_all(numbered_games(6000).as_bytes(), 1).unwrap(),
+            _ if index % 50 == 3 => MESSY.into(),
+            _ if index % 50 == 4 => b"\x1f\x8b cut".into(),
+            _ if index % 50 == 5 => Vec::new(),
+            _ => numbered_games(index % 4 + 1).into_bytes(),
+        };
+        folder = folder.with(&format!("club/{index:03}.pgn"), text);
+    }
+    let commands = [
+        "convert club --columns file,game,line,white_elo,nosuch",
+        "convert club --per move --skip 100 --limit 40",
+        "convert club --columns file,game --sample 0.3 --seed 7 --skip 20",
+        "check club --json --limit 150",
+        "filter club --shard 2/3",
+    ];
+    for command in commands {
+        let [one, many] = [1, 5].map(|threads| folder.run(&format!("{command} --threads {threads}")));
+        assert!(one.bytes.len() > 500, "{one}");
+        assert!(one.bytes == many.bytes, "{command}");
+        assert_eq!((one.status, one.stderr), (many.status, many.stderr), "{command}");
+    }
+}
+
+#[test]
+fn a_file_that_threads_write_holds_what_standard_output_gets() {
+    let folder = Folder::new().with("many.pgn", numbered_games(4000));
+    let command = "convert many.pgn --per move --limit 3900";
+    folder.run(&format!("{command} --threads 5 -o moves.csv")).ok();
+    let expected = folder.run(&format!("{command} --threads 1")).ok();
+    assert!(expected.len() > 2 << 20, "{}", expected.len());
+    assert!(folder.read("moves.csv") == expected);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_on_another_thread_leaves_the_old_file() {
+    let folder = Folder::new().with("many.pgn", numbered_games(4000)).with("out/moves.csv", "old");
+    let script = "trap '' XFSZ; ulimit -f 1200; $0 convert many.pgn --per move --threads 5 -o out/moves.csv";
+    let run = folder.shell(script).output().unwrap();
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    assert!(run.status.code() == Some(2) && stderr.starts_with("error: cannot write out/moves.csv: "), "{stderr}");
+    assert_eq!((folder.list("out"), folder.read("out/moves.csv")), (vec!["moves.csv".to_owned()], "old".to_owned()));
+}
+
 /// Frames that cut games anywhere, each announced by its length.
 fn pzstd(text: &str) -> Vec<u8> {
     let frames = text.as_bytes().chunks(20_000).map(|chunk| zstd::encode_all(chunk, 1).unwrap());

@@ -2,7 +2,9 @@
 
 mod digests;
 mod event;
+mod open_source;
 mod pass;
+mod read_ahead;
 mod run;
 mod state;
 mod threads;

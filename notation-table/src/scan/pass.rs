@@ -1,15 +1,14 @@
 //! The part of a scan that runs on the caller's thread: it opens each source, and hands on the workers' chunks.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::sync::Arc;
 
-use notation_core::{Batches, Code, Diagnostic, Progress, Reader};
+use notation_core::{Code, Diagnostic};
 
 use super::event::{Decoding, Event, Keep, Unprocessed};
+use super::open_source::OpenSource;
+use super::read_ahead::{ReadAhead, is_small};
 use super::state::Scan;
-use super::threads::WorkerThreads;
 use super::worker::{Chunk, ChunkData, Item, StepFn, Worker};
 use crate::observer::Finding;
 use crate::source::Source;
@@ -18,19 +17,12 @@ use crate::source::Source;
 pub struct Pass<T, S, F> {
     step: F,
     keep: Keep,
+    threads: usize,
     sources: Range<usize>,
     current: Option<OpenSource<T, S>>,
-}
-
-/// The source that is being read. Fields are dropped in order: `chunks` tells the threads to stop, `_threads` waits.
-struct OpenSource<T, S> {
-    index: usize,
-    chunks: Batches<Chunk<T, S>>,
-    _threads: WorkerThreads,
-    progress: Progress,
+    /// The bytes of the sources before the current one.
     bytes_before: u64,
-    /// A plain file, and its length when it was opened.
-    file: Option<(File, u64)>,
+    read_ahead: Option<ReadAhead<T, S, F>>,
 }
 
 impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> Pass<T, S, F> {
@@ -39,7 +31,10 @@ impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> Pass<T, S, F> {
             scan.progress.total_bytes = scan.sources.iter().map(Source::size).sum();
         }
         (scan.next_source, scan.is_incomplete, scan.decoding) = (sources.end, false, Decoding::Utf8);
-        Pass { step, keep, sources, current: None }
+        let threads = scan.query.threads();
+        let small = scan.sources.get(sources.clone()).unwrap_or_default().iter().filter(|source| is_small(source));
+        let read_ahead = (threads > 1 && small.count() > 1).then(|| ReadAhead::new(sources.clone(), threads));
+        Pass { step, keep, threads, sources, current: None, bytes_before: 0, read_ahead }
     }
 
     /// Hands on at most one chunk, each event with the chunk's data. Says whether there may be more.
@@ -50,19 +45,20 @@ impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> Pass<T, S, F> {
     ) -> Result<bool, E> {
         let is_done = scan.is_at_limit(self.keep);
         let error = match &mut self.current {
-            Some(source) => match if is_done { None } else { source.chunks.next() } {
-                Some(Ok(chunk)) => {
-                    scan.progress.bytes = source.bytes_before + source.progress.bytes_read();
+            Some(source) if is_done => source.stop(),
+            Some(source) => match source.next_chunk() {
+                Some(Ok((chunk, bytes_read))) => {
+                    scan.progress.bytes = self.bytes_before + bytes_read;
                     return scan.hand_on_chunk(chunk, self.keep, consume).map(|()| true);
                 }
                 Some(Err(error)) => Some(error),
-                None => source.shrinking_error(scan),
+                None => None,
             },
             None => {
                 let Some(index) = self.sources.next().filter(|_| !is_done) else { return Ok(false) };
                 match self.open(scan, index) {
                     Ok(source) => {
-                        self.current = Some(source);
+                        (self.current, self.bytes_before) = (Some(source), scan.progress.bytes);
                         return Ok(true);
                     }
                     Err(error) if scan.query.options.shard.is_some() => return Err(error.into()),
@@ -80,46 +76,13 @@ impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> Pass<T, S, F> {
         consume(Event::Finding(Finding::Error(error)), &Arc::default()).map(|()| true)
     }
 
-    fn open(&self, scan: &Scan, index: usize) -> Result<OpenSource<T, S>, Diagnostic> {
-        let source = &scan.sources[index];
-        let options = if source.is_export_format { scan.query.limits() } else { scan.query.read_options() };
-        let (options, threads) = (options.name(source.name()), WorkerThreads::default());
-        let Some(path) = source.size().and(source.path()) else {
-            return Ok(self.start(scan, index, options.from_reader(threads.watch_reads(source.open()?)), threads));
-        };
-        let file = File::open(path).ok().and_then(|file| length(&file).map(|length| (file, length)));
-        Ok(OpenSource { file, ..self.start(scan, index, options.from_path(path)?, threads) })
+    fn open(&mut self, scan: &Scan, index: usize) -> Result<OpenSource<T, S>, Diagnostic> {
+        let worker = || Worker::new(scan, self.keep, self.step.clone());
+        self.read_ahead.as_mut().and_then(|ahead| ahead.take(scan, index, worker)).unwrap_or_else(|| {
+            let source = &scan.sources[index];
+            OpenSource::open(source, &scan.options_for(source), worker().for_source(index, scan.to_skip), self.threads)
+        })
     }
-
-    fn start(
-        &self,
-        scan: &Scan,
-        index: usize,
-        reader: Reader<impl Read + Send + 'static>,
-        threads: WorkerThreads,
-    ) -> OpenSource<T, S> {
-        let (mut worker, running) = (Worker::new(scan, index, self.keep, self.step.clone()), threads.register());
-        let progress = reader.progress();
-        let chunks = reader.par_fold(scan.query.threads(), move |chunk: &mut Chunk<T, S>, entry| {
-            // Each thread's clone of this closure holds this until the thread ends.
-            let _running = &running;
-            worker.add(chunk, entry);
-        });
-        OpenSource { index, chunks, _threads: threads, progress, bytes_before: scan.progress.bytes, file: None }
-    }
-}
-
-impl<T, S> OpenSource<T, S> {
-    fn shrinking_error(&self, scan: &Scan) -> Option<Diagnostic> {
-        let (file, before) = self.file.as_ref()?;
-        let name = scan.sources[self.index].name();
-        (length(file)? < *before)
-            .then(|| Diagnostic::new(Code::Io, format_args!("{name} became shorter while it was read")))
-    }
-}
-
-fn length(file: &File) -> Option<u64> {
-    file.metadata().ok().map(|metadata| metadata.len())
 }
 
 impl Scan {

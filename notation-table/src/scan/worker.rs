@@ -41,6 +41,8 @@ pub struct Chunk<T, S> {
     pub bytes: Vec<u8>,
     pub data: S,
     pub games: u64,
+    /// The length of its input, after decompression.
+    pub input_bytes: usize,
     pub decoding: Decoding,
     seen_slots: Vec<usize>,
 }
@@ -52,6 +54,7 @@ impl<T, S: Default> Default for Chunk<T, S> {
             bytes: Vec::new(),
             data: S::default(),
             games: 0,
+            input_bytes: 0,
             decoding: Decoding::Utf8,
             seen_slots: Vec::new(),
         }
@@ -91,19 +94,24 @@ pub struct Worker<F> {
 }
 
 impl<F> Worker<F> {
-    pub fn new(scan: &Scan, source: usize, keep: Keep, step: F) -> Self {
+    pub fn new(scan: &Scan, keep: Keep, step: F) -> Self {
         Worker {
             step,
             conditions: scan.query.conditions.clone(),
             rows: RowReader::new(&scan.query.columns),
             watched_slots: scan.query.columns.watched_slots().collect(),
-            source,
+            source: 0,
             keep,
-            to_skip: scan.to_skip,
+            to_skip: 0,
             // No input has so many games that an absent limit counts down to this.
             has_skip_or_limit: scan.to_skip > 0 || scan.to_take < u64::MAX / 2,
             expectation: scan.expectation.clone(),
         }
+    }
+
+    /// Sets it to work on a source, whose first `to_skip` selected games are sure to be skipped.
+    pub fn for_source(self, source: usize, to_skip: u64) -> Self {
+        Worker { source, to_skip, ..self }
     }
 
     pub fn add<T, S>(&mut self, chunk: &mut Chunk<T, S>, entry: Entry<'_>)
@@ -135,6 +143,7 @@ impl<F> Worker<F> {
         F: StepFn<T, S>,
     {
         chunk.games += 1;
+        chunk.input_bytes += record.bytes().len();
         if self.keep == Keep::Text {
             chunk.compare(record.bytes(), record.text().as_bytes());
         }
@@ -211,6 +220,7 @@ impl<T, S> Chunk<T, S> {
     }
 
     fn add_passage(&mut self, unprocessed: Unprocessed, passage: &Passage<'_>, keep: Keep) {
+        self.input_bytes += passage.bytes().len();
         if let Some(diagnostic) = passage.diagnostic().cloned() {
             if diagnostic.code() == Code::BadEncoding {
                 self.decoding = Decoding::Mixed;

@@ -1,4 +1,5 @@
 use std::io::{self, Read};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 
 use notation_core::Diagnostic;
@@ -42,6 +43,20 @@ fn no_thread_still_works_when_a_stopped_scan_returns() {
         ignore,
     );
     assert_eq!((stopped.unwrap_err().message(), Arc::strong_count(&held)), ("enough", 1));
+}
+
+#[test]
+fn small_sources_are_read_on_other_threads_and_only_a_little_ahead() {
+    let (steps, caller) = (Arc::new(AtomicUsize::new(0)), std::thread::current().id());
+    let in_step = steps.clone();
+    let sources = (0..5000).map(|_| Source::bytes("game", "1. e4 *"));
+    let stopped = Query::builder().threads(3).build().unwrap().scan(sources).unwrap().for_each(
+        move |_, _| Ok((in_step.fetch_add(1, Ordering::Relaxed), std::thread::current().id())),
+        |_, (_, thread)| Err(Diagnostic::from(io::Error::other(if thread == caller { "inline" } else { "enough" }))),
+        ignore,
+    );
+    assert_eq!((stopped.unwrap_err().message(), Arc::strong_count(&steps)), ("enough", 1));
+    assert!((2..500).contains(&steps.load(Ordering::Relaxed)), "{steps:?}");
 }
 
 #[test]

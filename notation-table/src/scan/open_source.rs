@@ -1,0 +1,108 @@
+//! A source that is being read, chunk by chunk.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::Read;
+
+use notation_core::{Batches, Code, Diagnostic, Progress, ReadOptions, Reader};
+
+use super::state::Scan;
+use super::threads::WorkerThreads;
+use super::worker::{Chunk, ChunkData, StepFn, Worker};
+use crate::source::Source;
+
+/// A chunk, with how many bytes of its source have been read. An error is the last.
+pub type ReadChunk<T, S> = Result<(Chunk<T, S>, u64), Diagnostic>;
+
+pub struct OpenSource<T, S> {
+    /// What was read ahead of its turn.
+    ready: VecDeque<ReadChunk<T, S>>,
+    /// `None` at the end, when the file is closed.
+    rest: Option<Reading<T, S>>,
+}
+
+/// Fields are dropped in order: `chunks` tells the threads to stop, `_threads` waits.
+struct Reading<T, S> {
+    chunks: Batches<Chunk<T, S>>,
+    _threads: WorkerThreads,
+    progress: Progress,
+    /// A plain file, its length when it was opened, and its name.
+    file: Option<(File, u64, String)>,
+}
+
+impl Scan {
+    pub(super) fn options_for(&self, source: &Source) -> ReadOptions {
+        let options = if source.is_export_format { self.query.limits() } else { self.query.read_options() };
+        options.name(source.name())
+    }
+}
+
+impl<T: Send + 'static, S: ChunkData> OpenSource<T, S> {
+    pub fn open(
+        source: &Source,
+        options: &ReadOptions,
+        worker: Worker<impl StepFn<T, S>>,
+        thread_count: usize,
+    ) -> Result<Self, Diagnostic> {
+        let threads = WorkerThreads::default();
+        let reading = if let Some(path) = source.size().and(source.path()) {
+            let file =
+                File::open(path).ok().and_then(|file| length(&file).map(|len| (file, len, source.name().into())));
+            Reading { file, ..Reading::start(options.from_path(path)?, worker, thread_count, threads) }
+        } else {
+            Reading::start(options.from_reader(threads.watch_reads(source.open()?)), worker, thread_count, threads)
+        };
+        Ok(OpenSource { ready: VecDeque::new(), rest: Some(reading) })
+    }
+
+    pub fn next_chunk(&mut self) -> Option<ReadChunk<T, S>> {
+        self.ready.pop_front().or_else(|| self.read())
+    }
+
+    /// Reads to the end, or until `budget` bytes of decompressed input are used up.
+    pub fn read_ahead(&mut self, budget: &mut usize) {
+        while *budget > 0
+            && let Some(read) = self.read()
+        {
+            *budget = budget.saturating_sub(read.as_ref().map_or(0, |(chunk, _)| chunk.input_bytes));
+            self.ready.push_back(read);
+        }
+    }
+
+    /// Ends it early. A file that has shrunk is an error even so.
+    pub fn stop(&mut self) -> Option<Diagnostic> {
+        let (file, before, name) = self.rest.take()?.file?;
+        (length(&file)? < before)
+            .then(|| Diagnostic::new(Code::Io, format_args!("{name} became shorter while it was read")))
+    }
+
+    fn read(&mut self) -> Option<ReadChunk<T, S>> {
+        let reading = self.rest.as_mut()?;
+        match reading.chunks.next() {
+            Some(Ok(chunk)) => Some(Ok((chunk, reading.progress.bytes_read()))),
+            Some(Err(error)) => self.rest.take().map(|_| Err(error)),
+            None => self.stop().map(Err),
+        }
+    }
+}
+
+impl<T: Send + 'static, S: ChunkData> Reading<T, S> {
+    fn start(
+        reader: Reader<impl Read + Send + 'static>,
+        mut worker: Worker<impl StepFn<T, S>>,
+        thread_count: usize,
+        threads: WorkerThreads,
+    ) -> Self {
+        let (progress, running) = (reader.progress(), threads.register());
+        let chunks = reader.par_fold(thread_count, move |chunk: &mut Chunk<T, S>, entry| {
+            // Each thread's clone of this closure holds this until the thread ends.
+            let _running = &running;
+            worker.add(chunk, entry);
+        });
+        Reading { chunks, _threads: threads, progress, file: None }
+    }
+}
+
+fn length(file: &File) -> Option<u64> {
+    file.metadata().ok().map(|metadata| metadata.len())
+}
