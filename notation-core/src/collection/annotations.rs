@@ -76,7 +76,7 @@ pub(super) fn read_annotated(record: &Record<'_>) -> Result<(Vec<San>, Annotatio
         MainLineSink { text, sans: Vec::with_capacity(160), has_other_notes: false, may_have_variations: false };
     feed(record, &mut line)?;
     // A copy with an illegal variation must not take the place of a sound one.
-    if line.may_have_variations && movetext.contains(&b'(') {
+    if line.may_have_variations && memchr::memchr(b'(', movetext).is_some() {
         let game = record.to_game()?;
         if game.start_position().is_none() && record.variant().is_some() {
             game.try_main_line().map_err(|error| record.error(error.code(), error.message()))?;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::hash::short_hash;
-use super::player::{GivenNames, ParsedName};
+use super::player::{GivenNames, ParsedName, trimmed};
 use crate::text::is_unknown;
 use crate::values::{Date, Outcome};
 
@@ -116,7 +116,11 @@ impl IdentityTags {
     /// Adds a tag's value in a form that does not depend on its spelling. Unknown parts are left out,
     /// so that `1993.??.??` or round `6` fits a fuller value.
     fn push(&mut self, kind: Difference, tag: u32, value: &str) {
-        let mut push = |part, hash: Option<u32>| self.0.extend(hash.map(|hash| [key(kind, tag, part), hash]));
+        let mut push = |part, hash: Option<u32>| {
+            if let Some(hash) = hash {
+                self.0.push([key(kind, tag, part), hash]);
+            }
+        };
         match kind {
             Difference::Date => match value.parse::<Date>() {
                 Ok(date) => {
@@ -160,7 +164,7 @@ impl<'a> IdentityBuilder<'a> {
     /// Takes a tag whose value is known.
     #[inline]
     pub fn add(&mut self, name: &str, value: &'a str) {
-        let (name, value) = (lower_case(name), value.trim());
+        let (name, value) = (lower_case(name), trimmed(value));
         let name = &name[..];
         match name {
             b"white" => self.players[0] = value,
@@ -287,11 +291,14 @@ impl Identity {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn lower_case(text: &str) -> SmallVec<[u8; 32]> {
-    let mut bytes = SmallVec::from_slice(text.as_bytes());
-    bytes.make_ascii_lowercase();
-    bytes
+    // A whole buffer takes a few vector instructions, and a part of one a loop.
+    let mut buffer = [0; 32];
+    let Some(start) = buffer.get_mut(..text.len()) else { return text.as_bytes().to_ascii_lowercase().into() };
+    start.copy_from_slice(text.as_bytes());
+    buffer.make_ascii_lowercase();
+    SmallVec::from_buf_and_len(buffer, text.len())
 }
 
 /// Whether a Site tag names a chess server: `Chess.com`, a URL, `FICS`, or the country code `INT`.
@@ -307,7 +314,8 @@ fn is_server(site: &str) -> bool {
 
 /// A URL without what varies between copies of it. A bare host names a site, not a game.
 fn address(url: &str) -> Option<&str> {
-    let after_scheme = url.split_once(':').and_then(|(_, rest)| rest.strip_prefix("//"));
+    let after_scheme = url.bytes().position(|byte| byte == b':').and_then(|colon| url[colon..].strip_prefix("://"));
     let address = after_scheme.or(url.starts_with("www.").then_some(url))?;
-    Some(address.strip_prefix("www.").unwrap_or(address).trim_end_matches('/')).filter(|address| address.contains('/'))
+    let address = address.strip_prefix("www.").unwrap_or(address).trim_end_matches('/');
+    address.bytes().any(|byte| byte == b'/').then_some(address)
 }

@@ -86,20 +86,25 @@ pub fn names_fit(one: &str, other: &str) -> bool {
 
 /// Gives two results if the name could begin or end with the family: `Ding Liren`, `Anish Giri`.
 pub(super) fn parse_name(name: &str) -> SmallVec<[ParsedName; 2]> {
-    let name = name.trim();
+    let name = trimmed(name);
     if ["NN", "N.N.", "Anonymous", "Unknown", "White", "Black"].iter().any(|nobody| name.eq_ignore_ascii_case(nobody)) {
         return smallvec![ParsedName::default()];
     }
     let whole = || smallvec![ParsedName { family: hash(name.to_lowercase()), ..ParsedName::default() }];
     // In a user's or an engine's name every character counts: `Player 1` is not short for `Player 12`.
-    if name.contains(|c: char| c.is_ascii_digit() || c == '_') {
+    if name.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_') {
         return whole();
     }
-    let (family, given) = name.split_once(',').map_or((name, None), |(family, given)| (family, Some(given)));
+    let (family, given) = match name.bytes().position(|byte| byte == b',') {
+        Some(comma) => (&name[..comma], Some(&name[comma + 1..])),
+        None => (name, None),
+    };
     let parsed = |particles: &[Word], family: &Word, given: &[Word]| {
         let mut text = Word::new();
         for word in given {
-            text.extend((!text.is_empty()).then_some(b' '));
+            if !text.is_empty() {
+                text.push(b' ');
+            }
             text.extend_from_slice(word);
         }
         let particles = if particles.is_empty() { 0 } else { short_hash(particles) };
@@ -128,22 +133,36 @@ type Word = SmallVec<[u8; 16]>;
 /// The words in lower case and without what transliterations disagree on, so that `Hübner`, `Huebner`
 /// and `HUBNER` agree, as do `Janowski` and `Janovsky`, and `Garry` and `Gary`.
 fn words(text: &str) -> SmallVec<[Word; 4]> {
-    let is_combining = |c: &char| ('\u{300}'..'\u{370}').contains(c);
-    let words = text.split(|c: char| !c.is_alphabetic() && !is_combining(&c) && c != '\'').map(|text| {
-        let mut word = Word::new();
-        for letter in text.chars().filter(|c| c.is_alphabetic()) {
+    let (mut words, mut word) = (SmallVec::new(), Word::new());
+    for letter in text.chars() {
+        if letter.is_ascii_alphabetic() {
+            push_plain(&mut word, letter.to_ascii_lowercase() as u8);
+        } else if letter.is_alphabetic() {
             match UNACCENTED.get((letter as usize).wrapping_sub(0xc0)) {
                 Some(&plain) => push_plain(&mut word, plain),
-                None if letter.is_ascii() => push_plain(&mut word, letter.to_ascii_lowercase() as u8),
                 None => word.extend(letter.to_lowercase().collect::<String>().bytes()),
             }
+        // An apostrophe or a combining accent does not end a word.
+        } else if !matches!(letter, '\'' | '\u{300}'..'\u{370}') && !word.is_empty() {
+            words.push(std::mem::take(&mut word));
         }
-        word
-    });
-    words.filter(|word| !word.is_empty()).collect()
+    }
+    if !word.is_empty() {
+        words.push(word);
+    }
+    words
 }
 
-#[inline]
+/// [`str::trim`], but quicker for text that needs none.
+#[inline(always)]
+pub(super) fn trimmed(text: &str) -> &str {
+    match text.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => text,
+        _ => text.trim(),
+    }
+}
+
+#[inline(always)]
 fn push_plain(word: &mut Word, letter: u8) {
     let letter = match letter {
         b'y' => b'i',
