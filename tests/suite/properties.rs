@@ -175,8 +175,11 @@ fn depths_agree(record: &Record<'_>) {
         assert_eq!(game.final_position().as_ref(), played.end());
     }
     let mut rewritten = Vec::new();
-    record.rewrite(&WriteOptions::new(), |_| (), &mut rewritten).unwrap();
-    assert_eq!(str::from_utf8(&rewritten).unwrap().parse::<Game>().unwrap(), game);
+    match record.rewrite(&WriteOptions::new(), |_| (), &mut rewritten) {
+        Ok(()) => assert_eq!(str::from_utf8(&rewritten).unwrap().parse::<Game>().unwrap(), game),
+        // Such a game is copied, since its numbers or commas may tell whose move is whose.
+        Err(error) => assert!(game.start_position().is_none() && error.severity() == Severity::Warning, "{error:?}"),
+    }
     survives_writing(&game, &WriteOptions::new());
 }
 
