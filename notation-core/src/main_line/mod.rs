@@ -85,11 +85,17 @@ impl MainLine {
             self.start = playable_start(record)?;
         }
         self.plies.clear();
-        let parsed = if self.plies.wants_annotations || self.plies.wants_comments {
+        // With no command to read, the moves can be taken in bulk.
+        let has_commands = || memchr::memchr(b'%', record.movetext().as_bytes()).is_some();
+        let parsed = if self.plies.wants_comments || self.plies.wants_annotations && has_commands() {
             parse(record, &mut PlySink::new(&mut self.plies, record))
         } else {
             parse(record, &mut self.plies.sans)
         };
+        if self.plies.wants_annotations {
+            self.plies.clocks.resize(self.plies.sans.len(), None);
+            self.plies.evals.resize(self.plies.sans.len(), None);
+        }
         if !replays || parsed.is_ok() && self.play_without_warnings() {
             return parsed.map(drop);
         }

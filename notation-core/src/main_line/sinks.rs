@@ -137,6 +137,14 @@ pub(crate) fn read_annotations(
     clock: &mut Option<Clock>,
     eval: &mut Option<Eval>,
 ) {
+    // Most comments in a server's dump hold a clock and nothing else.
+    if let Some([time @ .., b']']) = text.as_bytes()[comment.clone()].trim_ascii().strip_prefix(b"[%clk ")
+        && let [_, b':', _, _, b':', _, _] = time
+        && let Some(time) = Clock::from_ascii(time)
+    {
+        clock.get_or_insert(time);
+        return;
+    }
     for command in find_commands(text.as_bytes(), comment) {
         let value = &text.as_bytes()[command.value];
         let is_valid = match &text.as_bytes()[command.name] {
