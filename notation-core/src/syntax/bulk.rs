@@ -199,7 +199,7 @@ impl State {
 #[inline(never)]
 fn first_move_numbers(periods: u64, text: &[u8], offset: usize) -> u64 {
     let mut places = std::iter::successors(Some(periods), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
-    places.find_map(|rest| (text[offset + rest.trailing_zeros() as usize - 1] == b'1').then_some(rest)).unwrap_or(0)
+    places.find(|rest| text[offset + rest.trailing_zeros() as usize - 1] == b'1').unwrap_or(0)
 }
 
 /// The `$` signs that no number up to 199 and the end of a word follow.
