@@ -267,3 +267,16 @@ fn a_structs_positions_keep_the_variant_of_their_game() {
         assert_eq!(notation_serde::to_string(&read).unwrap(), game.to_string());
     }
 }
+
+#[test]
+fn a_rook_that_may_castle_is_no_promoted_pawn() {
+    assert!(Position::from_variant_fen("4k3/8/8/8/8/8/8/R~3K3/ w Q - 0 1", Variant::Crazyhouse).is_err());
+    assert!(Position::from_variant_fen("4k3/8/8/8/8/8/8/R~3K3/ w - - 0 1", Variant::Crazyhouse).is_ok());
+}
+
+#[test]
+fn a_repaired_fen_stays_chess960() {
+    let game: notation_core::Game = "[FEN \"4k3/8/8/8/8/8/8/RK6 w A - 0 0\"]\n\n1. O-O-O *".parse().unwrap();
+    assert_eq!(game.tag("Variant"), Some("Chess960"));
+    assert_eq!(game.to_string().parse::<notation_core::Game>().unwrap(), game);
+}

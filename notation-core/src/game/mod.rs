@@ -121,7 +121,7 @@ impl Game {
         }
         let start = start.map(|(start, repairs)| {
             if !repairs.is_empty() {
-                standard.insert("FEN", &start.to_fen(EnPassant::Always));
+                standard.replace_fen(&start);
             }
             start
         });

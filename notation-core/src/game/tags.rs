@@ -4,6 +4,7 @@ use std::fmt;
 use compact_str::CompactString;
 
 use super::ROSTER;
+use crate::chess::{EnPassant, Position, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::split::is_name_byte;
@@ -103,6 +104,15 @@ impl Tags {
             self.reindex();
         }
         false
+    }
+
+    /// Writes a repaired FEN. If only the old one's castling files showed Chess960, the Variant tag now does.
+    pub(crate) fn replace_fen(&mut self, start: &Position) {
+        self.insert("FEN", &start.to_fen(EnPassant::Always));
+        let read = Position::from_tags(self.get("Variant"), self.get("FEN"));
+        if start.variant() == Variant::Chess960 && !matches!(read, Ok(Some((read, _))) if read.is_chess960()) {
+            self.insert("Variant", Variant::Chess960.name());
+        }
     }
 
     #[inline]

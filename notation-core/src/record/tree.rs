@@ -7,7 +7,7 @@ use super::parse::{parse, replay};
 use super::selector::warn_of_repeated_tag;
 use super::setup::{setup, setup_or_diagram, unplayed_variant};
 use super::{Record, span};
-use crate::chess::{EnPassant, Position, Variant};
+use crate::chess::{Position, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Builder, Game, Movetext, Tags, standard_spelling};
@@ -100,7 +100,7 @@ pub(crate) fn standard_tags(record: &Record<'_>, start: Option<&Position>) -> Ta
     {
         let read = Position::from_variant_fen(record.value_at(index), start.variant());
         if read.is_ok_and(|(_, repairs)| !repairs.is_empty()) {
-            tags.insert("FEN", &start.to_fen(EnPassant::Always));
+            tags.replace_fen(start);
         }
         if tags.get("SetUp") != Some("1") {
             record.warnings.warn(Code::RepairedFen, record.value_span(index), || {
