@@ -78,6 +78,8 @@ fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
         &record.warnings.sorted(record.text),
         if strict { Severity::Error } else { Severity::Warning },
     );
+    // The standard allows any comment, so a guess that one is unclosed must not fail a strict check.
+    findings.retain(|finding| !strict || finding.code() != Code::UnclosedComment);
     if let Some(error) = fault.map(|fault| locate(record, &fault, Severity::Error)) {
         // The game's end is not known once it is broken.
         findings.retain(|finding| finding.code() != Code::MissingResult);
