@@ -36,3 +36,9 @@ fn a_variant_is_played_by_its_rules() {
     assert!(folder.run("fen --variant antichess start e4 d5 e5").exits(1).stderr.contains("a capture is possible"));
     assert!(folder.run("fen --variant duck start").exits(2).stderr.contains("Crazyhouse, Atomic"));
 }
+
+#[test]
+fn a_word_in_place_of_the_move_number_is_no_operation() {
+    let run = Folder::new().run("fen '4k3/8/8/8/8/8/8/4K3 w - - 0 x'").exits(1);
+    assert!(run.stderr.contains("fullmove"), "{run}");
+}
