@@ -95,6 +95,7 @@ fn symbols_and_the_work_of_word_processors_are_read() {
         ("1. e4 e5 3. d4 *", "1. e4 e5 2. d4 * <wrong-move-number>"),
         ("1. e4 e5 7. d4 d5 8 c4 *", "1. e4 e5 2. d4 d5 3. c4 * <wrong-move-number>"),
         ("1. e4 e5 15. 1-0", "1. e4 e5 1-0 <wrong-move-number>"),
+        ("9. e4 e5\n10 d4 *", "1. e4 e5 2. d4 * <wrong-move-number>"),
         ("$1 1. e4 *", "1. e4 $1 * <misplaced-annotation>"),
         ("1. e4 () e5 *", "1. e4 e5 * <misplaced-annotation>"),
         ("1. e4 (1. d4 1-0) e5 *", "1. e4 (1. d4 {1-0}) 1... e5 * <misplaced-annotation>"),

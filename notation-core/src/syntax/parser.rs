@@ -332,7 +332,7 @@ impl<'a, S: Sink> Parser<'a, S> {
     #[inline(always)]
     fn refuse_second_first_move(&self, number: Span) -> Parsed {
         let text = self.nonstandard.text.as_bytes();
-        if text[number.start] != b'1' || !matches!(text[number.start - 1], b'\n' | b'\r') {
+        if text[number.clone()] != *b"1." || !matches!(text[number.start - 1], b'\n' | b'\r') {
             return Ok(());
         }
         let problem = Problem::new(Code::UnexpectedText, number, "move 1 comes a second time");
