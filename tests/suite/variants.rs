@@ -269,9 +269,10 @@ fn a_structs_positions_keep_the_variant_of_their_game() {
 }
 
 #[test]
-fn a_rook_that_may_castle_is_no_promoted_pawn() {
-    assert!(Position::from_variant_fen("4k3/8/8/8/8/8/8/R~3K3/ w Q - 0 1", Variant::Crazyhouse).is_err());
-    assert!(Position::from_variant_fen("4k3/8/8/8/8/8/8/R~3K3/ w - - 0 1", Variant::Crazyhouse).is_ok());
+fn castling_leaves_no_mark_of_promotion_behind() {
+    let mut position = position(Variant::Crazyhouse, "4k3/8/8/8/8/8/8/R~3K3/ w Q - 0 1");
+    position.play("O-O-O").unwrap();
+    assert!(position.promoted().is_empty());
 }
 
 #[test]

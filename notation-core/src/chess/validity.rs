@@ -32,9 +32,7 @@ impl Position {
         if let Some(square) = squares(pawns & back_ranks).next() {
             return impossible(format!("a pawn cannot stand on {square}"));
         }
-        // A rook that may castle has never moved.
-        let promotable =
-            if self.rules == Variant::Crazyhouse { self.occupied() & !(pawns | kings | self.castling) } else { 0 };
+        let promotable = if self.rules == Variant::Crazyhouse { self.occupied() & !pawns & !kings } else { 0 };
         match squares(self.promoted & !promotable).next() {
             Some(square) => impossible(format!("no piece on {square} can be marked as promoted")),
             None => Ok(()),

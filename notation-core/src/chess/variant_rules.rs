@@ -160,6 +160,10 @@ impl Position {
     }
 
     fn update_pockets(&mut self, played: Move) {
+        // A FEN may mark a rook as promoted although it may castle. The mark must not stay on its square.
+        if let Some(rook) = played.castling_side().and_then(|side| self.castling_rook(self.turn, side)) {
+            self.promoted &= !rook.bit();
+        }
         let (from, to, pocket) = (played.origin().bit(), played.target().bit(), &mut self.pockets[self.turn as usize]);
         if played.is_drop() {
             pocket[played.role_code() as usize - 1] -= 1;
