@@ -190,7 +190,7 @@ pub fn on_compressed(settings: &Settings, file: &Path) -> Outcome {
 pub fn memory(file: &Path) -> Outcome {
     let (ours, folder) = (notation()?, tempfile::tempdir()?);
     let jobs = [
-        ("library", Call::new(std::env::current_exe()?).words("--once ours")),
+        ("library", Call::new(std::env::current_exe()?).words("--once ours --only tags --only moves --only final-fen")),
         ("check", ours.clone().with("check")),
         ("filter", ours.clone().words("filter --where min_elo>=2200")),
         ("per-move CSV", ours.clone().words(PER_MOVE).words("--to csv")),
