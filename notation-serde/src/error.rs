@@ -158,3 +158,8 @@ impl serde::de::Error for SerdeError {
         SerdeError(Box::new(Cause::DuplicateField(field)))
     }
 }
+
+/// Turns an error of the core into one that can still take the name of its field.
+pub(crate) fn unplaced(error: Diagnostic) -> SerdeError {
+    SerdeError::new(error.code(), error)
+}

@@ -10,7 +10,7 @@ use serde::ser::{self, Impossible, Serialize};
 
 use super::{OTHER_OPERATIONS, POSITION};
 use crate::Result;
-use crate::error::{SerdeError, SerdeResult};
+use crate::error::{SerdeError, SerdeResult, unplaced};
 use crate::ser::Value;
 
 /// The standard's operations that have no operand, and so stand for a `bool`.
@@ -83,7 +83,6 @@ impl LineFields {
     }
 
     fn into_epd(self) -> SerdeResult<Epd> {
-        let unplaced = |error: Diagnostic| SerdeError::new(error.code(), error);
         let (fen, variant) =
             self.position.ok_or_else(|| SerdeError::new(Code::MissingTag, "a line needs a field `position`"))?;
         let mut operations = self.operations;

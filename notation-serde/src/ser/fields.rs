@@ -1,11 +1,11 @@
 //! Passes the serialized fields of one game on to [`GameFields`].
 
 use notation_core::__bridge::{quoted, watch_variant};
-use notation_core::{Code, Diagnostic, Game, same_name, tag_name};
+use notation_core::{Code, Game, same_name, tag_name};
 
 use super::value::Value;
 use crate::__assemble::{AssemblyError, GameFields, ListField};
-use crate::error::{SerdeError, SerdeResult};
+use crate::error::{SerdeError, SerdeResult, unplaced};
 use crate::fields::Computed;
 
 /// Adds a field. `value` is not called for one that follows from the moves.
@@ -95,9 +95,4 @@ fn add_list(game: &mut GameFields, field: ListField, value: Value) -> SerdeResul
     let text = |(item, ply): (Value, u64)| item.into_text().map_err(|error| error.within(format_args!("ply {ply}")));
     let items: Vec<_> = items.into_iter().zip(1..).map(text).collect::<SerdeResult<_>>()?;
     game.set_list(field, &items).map_err(unplaced)
-}
-
-/// Turns an error of the core into one that can still take the name of its field.
-fn unplaced(error: Diagnostic) -> SerdeError {
-    SerdeError::new(error.code(), error)
 }

@@ -164,7 +164,7 @@ impl<'a> Row<'a> {
     }
 
     /// The replayed line, for a result that is many times its size.
-    pub(super) fn bounded_line(&mut self) -> Result<&MainLine, Diagnostic> {
+    pub(crate) fn bounded_line(&mut self) -> Result<&MainLine, Diagnostic> {
         let line = self.lines.read(self.record, Work::REPLAY)?;
         if line.len() > MAX_PLIES {
             let message = format!(

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use notation_core::{Diagnostic, Tags, known_tags, same_name, tag_name};
 use notation_serde::__assemble::ListField;
 
-use super::row::bad_value;
 use crate::columns::{BuiltIn, ColumnId, ColumnType};
+use crate::error::invalid;
 
 pub enum Role {
     Tag(String, ColumnType),
@@ -36,7 +36,7 @@ impl Role {
             ColumnId::Evals => Role::List(ListField::Evals),
             ColumnId::Game | ColumnId::File | ColumnId::Line => Role::RowNumber,
             ColumnId::Move(_) if matches!(column.name, "san" | "uci") => {
-                let error = bad_value(format_args!("`{name}` is a column of moves, and a row must be a whole game"));
+                let error = invalid(format_args!("`{name}` is a column of moves, and a row must be a whole game"));
                 return Err(error.with_hint("give the moves as `moves`, `uci_moves` or `movetext`"));
             }
             // In a table of games, a name such as `comment` can only be a tag.

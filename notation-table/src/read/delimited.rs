@@ -11,7 +11,8 @@ use notation_core::{Code, Diagnostic, Game, Severity};
 use super::columns::Role;
 use super::header::{Header, MOST_LINES};
 use super::records::{Records, line_breaks};
-use super::row::{self, Cell, Place, RawRow, Remarks, bad_value};
+use super::row::{self, Cell, Place, RawRow, Remarks};
+use crate::error::invalid;
 use crate::text::plural;
 use crate::write::escape::unguarded;
 
@@ -86,7 +87,7 @@ impl Cells {
     pub fn to_game(&self, remarks: &mut Remarks) -> Result<Game, Diagnostic> {
         if self.record.len() != self.header.len() {
             let cells = plural(self.record.len() as u64, "cell");
-            return Err(bad_value(format_args!("the row has {cells}, and the header has {}", self.header.len())));
+            return Err(invalid(format_args!("the row has {cells}, and the header has {}", self.header.len())));
         }
         let not_utf8 =
             |_| Diagnostic::new(Code::BadEncoding, "the row is not UTF-8").with_option_hint("pass [[encoding]]");
@@ -98,7 +99,7 @@ impl Cells {
             remarks,
         )?;
         if may_be_a_total(&game) {
-            remarks.warn(bad_value("the row has no moves, no result and no two players; it is written all the same"));
+            remarks.warn(invalid("the row has no moves, no result and no two players; it is written all the same"));
         }
         Ok(game)
     }

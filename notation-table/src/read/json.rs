@@ -8,7 +8,8 @@ use notation_core::{Code, Diagnostic, Game};
 use serde_json::{Map, Value};
 
 use super::columns::Role;
-use super::row::{self, Cell, Place, RawRow, Remarks, bad_value};
+use super::row::{self, Cell, Place, RawRow, Remarks};
+use crate::error::invalid;
 
 /// Cuts the input into objects without parsing them, so that threads can share that work, and a
 /// broken object costs no other.
@@ -41,7 +42,7 @@ impl<R: Read> Objects<R> {
 
     fn next_object(&mut self) -> io::Result<Option<RawRow<Vec<u8>>>> {
         if !self.pass_punctuation()? {
-            let unclosed = || RawRow::diagnostic(bad_value("the array has no `]`, so it may be cut short"), self.line);
+            let unclosed = || RawRow::diagnostic(invalid("the array has no `]`, so it may be cut short"), self.line);
             return Ok(mem::take(&mut self.is_in_array).then(unclosed));
         }
         let (line, mut text, mut size, mut scanner) = (self.line, Vec::new(), 0, Scanner::default());
@@ -148,5 +149,5 @@ fn to_text(value: &Value) -> Option<Cow<'_, str>> {
 fn without_place(error: serde_json::Error) -> Diagnostic {
     let (message, place) = (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
     let kind = if error.is_data() { "" } else { "this is not JSON: " };
-    bad_value(format_args!("{kind}{}", message.strip_suffix(&place).unwrap_or(&message)))
+    invalid(format_args!("{kind}{}", message.strip_suffix(&place).unwrap_or(&message)))
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use notation_core::__bridge::in_file;
-use notation_core::{Code, Diagnostic, Game, Severity, Tags};
+use notation_core::{Diagnostic, Game, Severity, Tags};
 use notation_serde::__assemble::{AssemblyError, GameFields, ListField};
 
 use super::columns::Role;
 use super::spelling::respelled;
+use crate::error::invalid;
 
 /// Where a row is in its input.
 #[derive(Clone, Copy)]
@@ -130,12 +131,8 @@ pub fn to_game<'a>(
     })
 }
 
-pub fn bad_value(message: impl Display) -> Diagnostic {
-    Diagnostic::new(Code::BadValue, message)
-}
-
 pub fn in_column(name: &str, cause: impl Display) -> Diagnostic {
-    bad_value(format_args!("in `{name}`: {cause}"))
+    invalid(format_args!("in `{name}`: {cause}"))
 }
 
 /// Adds the input's name, and the place of the row if it is about one.

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use notation_core::{Diagnostic, Epd, MainLine};
+use notation_core::{Diagnostic, Epd};
 
-use crate::columns::{Cell, MoveReader, Per, Row};
+use crate::columns::{Per, Row};
 use crate::observer::Observer;
 use crate::scan::Scan;
 
@@ -13,17 +13,8 @@ pub fn write(scan: &mut Scan, out: &mut impl Write, observer: impl Observer) -> 
     if scan.query.schema().per == Per::Game {
         return scan.for_each(|row, lines| Ok(writeln!(lines, "{}", row.record().to_epd()?)?), consume, observer);
     }
-    let ply = scan.query.columns.output("ply")?;
-    let (mut moves, mut line) = (MoveReader::new(std::slice::from_ref(&ply)), MainLine::new().replay(true));
-    let step = move |row: &mut Row<'_>, lines: &mut Vec<u8>| {
-        line.read(row.record())?;
-        let mut positions = (1..).zip(line.positions());
-        moves.for_each(row, |picked| {
-            let is_picked = |(number, _): &(i64, _)| matches!(picked.get(&ply), Cell::Int(picked) if picked == *number);
-            if let Some((_, position)) = positions.find(is_picked) {
-                lines.extend(format!("{}\n", Epd::new(&position)).bytes());
-            }
-        })
+    let step = |row: &mut Row<'_>, lines: &mut Vec<u8>| {
+        Ok(row.bounded_line()?.positions().try_for_each(|position| writeln!(lines, "{}", Epd::new(&position)))?)
     };
     scan.for_each(step, consume, observer)
 }
