@@ -89,14 +89,15 @@ impl<T: Send + 'static, S: ChunkData> OpenSource<T, S> {
 impl<T: Send + 'static, S: ChunkData> Reading<T, S> {
     fn start(
         reader: Reader<impl Read + Send + 'static>,
-        mut worker: Worker<impl StepFn<T, S>>,
+        worker: Worker<impl StepFn<T, S>>,
         thread_count: usize,
         threads: WorkerThreads,
     ) -> Self {
-        let (progress, running) = (reader.progress(), threads.register());
+        // A tuple drops its parts in order, so the step is gone before its thread counts as ended.
+        let (progress, mut state) = (reader.progress(), (worker, threads.register()));
         let chunks = reader.par_fold(thread_count, move |chunk: &mut Chunk<T, S>, entry| {
             // Each thread's clone of this closure holds this until the thread ends.
-            let _running = &running;
+            let (worker, _running) = &mut state;
             worker.add(chunk, entry);
         });
         Reading { chunks, _threads: threads, progress, file: None }
