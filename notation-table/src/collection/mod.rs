@@ -3,10 +3,12 @@
 mod comparing_writer;
 mod dedupe;
 mod edits;
+mod merge;
 mod rewrite;
 mod sort;
 mod spill;
 mod split;
+mod tree;
 
 pub use self::dedupe::{DedupeOutputs, DedupeSummary};
 pub use self::edits::Edits;

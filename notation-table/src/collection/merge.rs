@@ -1,0 +1,1 @@
+//! Merges games into trees, and takes trees apart.

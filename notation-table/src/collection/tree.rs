@@ -1,0 +1,1 @@
+//! The moves that were played from a position, with their results.
