@@ -8,6 +8,8 @@ use notation_core::search::OpeningBook;
 use notation_core::{Encoding, PieceLetters, ReadOptions, Shard};
 use notation_table::{Query, QueryBuilder};
 
+use crate::searching::Searching;
+
 const SELECTING: &str = "Selecting games";
 const READING: &str = "Reading";
 
@@ -25,6 +27,14 @@ pub struct Input {
     #[arg(long = "player", value_name = "NAME", help_heading = SELECTING)]
     pub players: Vec<String>,
 
+    /// Only games in which this player has White; repeat it for any of several
+    #[arg(long, value_name = "NAME", help_heading = SELECTING)]
+    pub white: Vec<String>,
+
+    /// Only games in which this player has Black; repeat it for any of several
+    #[arg(long, value_name = "NAME", help_heading = SELECTING)]
+    pub black: Vec<String>,
+
     /// Only this share of the games, such as 0.01 or 1%, picked by chance
     #[arg(long, value_name = "SHARE", value_parser = parse_share, help_heading = SELECTING)]
     pub sample: Option<f64>,
@@ -33,6 +43,10 @@ pub struct Input {
     #[arg(long, value_name = "N", requires = "sample", help_heading = SELECTING)]
     pub seed: Option<u64>,
 
+    /// Take the rest: all that the tests, players, sample and board searches do not select
+    #[arg(long, help_heading = SELECTING)]
+    pub invert: bool,
+
     /// Pass over the first N selected games
     #[arg(long, value_name = "N", help_heading = SELECTING)]
     pub skip: Option<u64>,
@@ -40,6 +54,9 @@ pub struct Input {
     /// Stop after N selected games
     #[arg(long, value_name = "N", help_heading = SELECTING)]
     pub limit: Option<u64>,
+
+    #[command(flatten)]
+    pub searching: Searching,
 
     /// The text encoding, such as windows-1251 [default: UTF-8, else guessed game by game]
     #[arg(long, value_name = "LABEL", help_heading = READING)]
@@ -74,11 +91,15 @@ impl Input {
     /// The query that these flags ask for.
     pub fn query(&self) -> Result<QueryBuilder> {
         let mut query = Query::builder()
+            .search(self.searching.to_search()?)
+            .invert(self.invert)
             .threads(self.threads.map_or(0, NonZero::get))
             .max_game_bytes(self.max_game_size)
             .max_depth(self.max_depth.into());
         query = self.conditions.iter().fold(query, QueryBuilder::condition);
         query = self.players.iter().fold(query, QueryBuilder::player);
+        query = self.white.iter().fold(query, QueryBuilder::white);
+        query = self.black.iter().fold(query, QueryBuilder::black);
         query = self.sample.into_iter().fold(query, |query, share| query.sample(share, self.seed.unwrap_or(0)));
         query = self.skip.into_iter().fold(query, QueryBuilder::skip);
         query = self.limit.into_iter().fold(query, QueryBuilder::limit);

@@ -5,6 +5,7 @@ mod input;
 mod job;
 mod output;
 mod report;
+mod searching;
 mod text;
 
 use std::io;

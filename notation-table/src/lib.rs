@@ -54,7 +54,7 @@ pub use batch::{Batch, BatchReader};
 pub use collection::{DedupeOutputs, DedupeSummary, Edits, LeftOut, Parts, Rewrite, SortKey, SplitBy};
 pub use columns::{BuiltIn, Column, ColumnType, Per, Row, Schema, Value};
 pub use error::QueryError;
-pub use filter::Filter;
+pub use filter::{Filter, Players};
 pub use format::{Compression, Format, format_extension};
 pub use observer::{Finding, Observer, ScanProgress};
 pub use query::{Query, QueryBuilder};

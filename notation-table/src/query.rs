@@ -9,7 +9,7 @@ use notation_core::{Diagnostic, Encoding, PieceLetters, ReadOptions, Shard};
 
 use crate::columns::{Column, ColumnSet, Per, RowReader, Schema};
 use crate::error::{QueryError, invalid};
-use crate::filter::{Conditions, Filter, Sample};
+use crate::filter::{Conditions, Filter, Players, Sample};
 
 /// More threads than any machine has cores would only exhaust memory.
 const MAX_THREADS: usize = 1024;
@@ -27,6 +27,9 @@ pub struct QueryBuilder {
     per: Option<Per>,
     conditions: Vec<String>,
     players: Vec<String>,
+    white: Vec<String>,
+    black: Vec<String>,
+    invert: bool,
     search: Option<Search>,
     sample: Option<Sample>,
     pub(crate) skip: Option<u64>,
@@ -64,6 +67,20 @@ impl QueryBuilder {
         self
     }
 
+    /// Selects the games in which this player has White. Call it again for any of several.
+    ///
+    /// With [`black`](Self::black) or [`player`](Self::player) too, a game must have a name of each.
+    pub fn white(mut self, name: impl Into<String>) -> QueryBuilder {
+        self.white.push(name.into());
+        self
+    }
+
+    /// Selects the games in which this player has Black, as [`white`](Self::white) does.
+    pub fn black(mut self, name: impl Into<String>) -> QueryBuilder {
+        self.black.push(name.into());
+        self
+    }
+
     /// Selects the games that this search of the board finds.
     pub fn search(self, search: Search) -> QueryBuilder {
         QueryBuilder { search: (!search.is_empty()).then_some(search), ..self }
@@ -72,6 +89,13 @@ impl QueryBuilder {
     /// Selects a share of the games, from 0 to 1, by chance. The same seed picks the same games.
     pub fn sample(self, share: f64, seed: u64) -> QueryBuilder {
         QueryBuilder { sample: Some(Sample { share, seed }), ..self }
+    }
+
+    /// Takes the rest: all that the conditions, players, search and sample together do not select.
+    ///
+    /// The skip and the limit then count those games. A broken game is in neither part.
+    pub fn invert(self, invert: bool) -> QueryBuilder {
+        QueryBuilder { invert, ..self }
     }
 
     /// Passes over the first selected games.
@@ -124,9 +148,15 @@ impl QueryBuilder {
         if self.sample.is_some_and(|sample| !(0.0..=1.0).contains(&sample.share)) {
             return Err(invalid("a sample is a share of the games, from 0 to 1").into());
         }
+        if self.invert && !self.has_tests() {
+            let error = invalid("every game is selected, so there is no rest to take");
+            return Err(error.with_option_hint("[[invert]] needs a condition, a player, a search or a sample").into());
+        }
         let mut columns = ColumnSet::new(self.book.clone());
+        let players = Players::new(&self.players, &self.white, &self.black)?;
         let conditions =
-            Conditions::new(&self.conditions, &self.players, self.sample, self.search.clone(), &mut columns)?;
+            Conditions::new(&self.conditions, players.as_ref(), self.sample, self.search.clone(), &mut columns)?
+                .inverted(self.invert);
         let per = self.per.unwrap_or_default();
         if per == Per::Move {
             columns.replay_output();
@@ -140,7 +170,12 @@ impl QueryBuilder {
             columns.watch(&column);
             named.push(if per == Per::Move { column } else { column.of_games()? });
         }
-        Ok(Query { options: self, columns, conditions, named })
+        Ok(Query { options: self, columns, conditions, players, named })
+    }
+
+    fn has_tests(&self) -> bool {
+        let texts = [&self.conditions, &self.players, &self.white, &self.black];
+        texts.iter().any(|texts| !texts.is_empty()) || self.search.is_some() || self.sample.is_some()
     }
 }
 
@@ -158,6 +193,7 @@ pub struct Query {
     pub(crate) options: QueryBuilder,
     pub(crate) columns: ColumnSet,
     pub(crate) conditions: Conditions,
+    players: Option<Players>,
     named: Vec<Column>,
 }
 
@@ -177,10 +213,14 @@ impl Query {
         Filter { conditions: self.conditions.clone(), rows: RowReader::new(&self.columns) }
     }
 
+    /// The players whose games it selects; `None` if it names none, or is [inverted](QueryBuilder::invert).
+    pub fn players(&self) -> Option<&Players> {
+        self.players.as_ref().filter(|_| !self.options.invert)
+    }
+
     /// Whether it takes every game that it reads.
     pub fn selects_all(&self) -> bool {
-        let QueryBuilder { conditions, players, search, sample, skip, limit, .. } = &self.options;
-        conditions.is_empty() && players.is_empty() && search.is_none() && sample.is_none() && skip.or(*limit).is_none()
+        !self.options.has_tests() && self.options.skip.or(self.options.limit).is_none()
     }
 
     /// How many threads work.

@@ -4,7 +4,6 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::search::Searching;
 use crate::input::Input;
 use crate::job::Job;
 use crate::output::Destination;
@@ -23,15 +22,11 @@ pub struct Args {
 
     #[command(flatten)]
     input: Input,
-
-    #[command(flatten)]
-    searching: Searching,
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut games = 0u64;
-    let query = args.input.query()?.search(args.searching.into_search()?);
-    let mut job = Job::with_query(&args.input, query, report)?;
+    let mut job = Job::new(&args.input, report)?;
     let mut output = job.open_output(&args.output)?;
     job.scan.for_each(
         |_, _| Ok(()),

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use notation_core::Copier;
 
-use super::search::Searching;
 use crate::input::Input;
 use crate::job::Job;
 use crate::output::Destination;
@@ -24,14 +23,10 @@ pub struct Args {
 
     #[command(flatten)]
     input: Input,
-
-    #[command(flatten)]
-    searching: Searching,
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
-    let query = args.input.query()?.search(args.searching.into_search()?);
-    let mut job = Job::with_query(&args.input, query, report)?;
+    let mut job = Job::new(&args.input, report)?;
     let mut output = job.open_pgn(&args.output)?;
     let mut copier = Copier::new();
     job.scan.for_each(

@@ -12,7 +12,6 @@ mod import;
 mod manual;
 mod merge;
 mod position_argument;
-mod search;
 mod show;
 mod sort;
 mod spill;

@@ -85,6 +85,28 @@ fn a_player_is_found_by_whole_words_with_either_colour() {
 }
 
 #[test]
+fn a_player_is_found_by_colour() {
+    let folder = Folder::new();
+    assert_eq!(selected(&folder, "--white ash"), [1]);
+    assert_eq!(selected(&folder, "--black ash"), [3]);
+    assert_eq!(selected(&folder, "--white ash --white birch"), [1, 2]);
+    assert_eq!(selected(&folder, "--white ash --white birch --black cedar"), [2]);
+    assert_eq!(selected(&folder, "--player cedar --black ash"), [3]);
+}
+
+#[test]
+fn invert_takes_exactly_the_rest() {
+    let folder = Folder::new();
+    for flags in ["--player ash", "--line e4", "--sample 50%", "--line e4 --where 'game > 1'"] {
+        let mut both = [selected(&folder, flags), selected(&folder, &format!("{flags} --invert"))].concat();
+        both.sort();
+        assert_eq!(both, [1, 2, 3], "{flags}");
+    }
+    assert_eq!(selected(&folder, "--white ash --invert --limit 1"), [2]);
+    assert!(folder.run("count games.pgn --invert").exits(2).stderr.contains("--invert needs"));
+}
+
+#[test]
 fn skip_and_limit_count_selected_games_across_files() {
     let folder = Folder::new();
     assert_eq!(selected(&folder, "games.pgn --where 'game != 2' --skip 1 --limit 2"), [3, 1]);

@@ -59,7 +59,7 @@ pub struct Row<'a> {
     record: &'a Record<'a>,
     source: usize,
     tags: &'a mut TagReader,
-    lines: &'a mut MainLines,
+    pub(super) lines: &'a mut MainLines,
     for_movetext: &'a mut MainLine,
     taken: &'a [String],
     outputs: &'a [Column],

@@ -4,13 +4,13 @@ use std::fmt;
 
 use notation_core::search::Search;
 use notation_core::{Diagnostic, Record};
-use regex::RegexBuilder;
 
-use super::expr::{Expr, Test};
+use super::expr::Expr;
 use super::parser;
+use super::players::Players;
 use super::sample::Sample;
 use crate::columns::{ColumnSet, Row, RowReader};
-use crate::error::{QueryError, invalid};
+use crate::error::QueryError;
 
 /// Tests one record at a time, for a program that does its own reading.
 ///
@@ -32,7 +32,7 @@ impl Filter {
     /// Compiles one condition.
     pub fn new(condition: &str) -> Result<Filter, QueryError> {
         let mut columns = ColumnSet::default();
-        let conditions = Conditions::new(&[condition.into()], &[], None, None, &mut columns)?;
+        let conditions = Conditions::new(&[condition.into()], None, None, None, &mut columns)?;
         Ok(Filter { conditions, rows: RowReader::new(&columns) })
     }
 
@@ -54,14 +54,15 @@ pub struct Conditions {
     sample: Option<Sample>,
     expr: Expr,
     search: Option<Search>,
+    is_inverted: bool,
     scratch: Vec<u8>,
 }
 
 impl Conditions {
-    /// A game must meet all of `expressions` and, if there are `players`, have one of them.
+    /// A game must meet all of `expressions` and, if there are `players`, have them.
     pub fn new(
         expressions: &[String],
-        players: &[String],
+        players: Option<&Players>,
         sample: Option<Sample>,
         search: Option<Search>,
         columns: &mut ColumnSet,
@@ -71,34 +72,20 @@ impl Conditions {
             let expr = parser::parse(text, columns);
             all.push(expr.map_err(|syntax| QueryError::in_condition(syntax.error, text, syntax.span))?);
         }
-        if !players.is_empty() {
-            all.push(any_player(players, columns)?);
+        if let Some(players) = players {
+            all.push(players.to_expr(columns)?);
         }
-        Ok(Conditions { sample, expr: Expr::all(all), search, scratch: Vec::new() })
+        Ok(Conditions { sample, expr: Expr::all(all), search, is_inverted: false, scratch: Vec::new() })
+    }
+
+    pub fn inverted(self, is_inverted: bool) -> Conditions {
+        Conditions { is_inverted, ..self }
     }
 
     pub fn accepts(&mut self, row: &mut Row<'_>) -> Result<bool, Diagnostic> {
-        Ok(self.sample.is_none_or(|sample| sample.picks(row.source(), row.record().number()))
+        let is_met = self.sample.is_none_or(|sample| sample.picks(row.source(), row.record().number()))
             && self.expr.holds(row, &mut self.scratch)?
-            && self.search.as_ref().map_or(Ok(true), |search| search.matches(row.record()))?)
+            && self.search.as_ref().map_or(Ok(true), |search| search.matches(row.record()))?;
+        Ok(is_met != self.is_inverted)
     }
-}
-
-/// Matches whole words in any letter case: `berg` finds `Berg, Ola` and `Berg,O`, but not `Bergman`.
-/// A name of several words also finds the other spellings of that name.
-fn any_player(players: &[String], columns: &mut ColumnSet) -> Result<Expr, Diagnostic> {
-    let (mut names, mut full_names) = (Vec::new(), Vec::new());
-    for player in players {
-        let words: Vec<_> = player.split([' ', ',', '.']).filter(|word| !word.is_empty()).map(regex::escape).collect();
-        if words.is_empty() {
-            return Err(invalid("a player's name is empty").with_option_hint("[[player]] needs a name"));
-        }
-        full_names.extend((words.len() > 1).then(|| player.clone()));
-        names.push(words.join("[ ,.]+"));
-    }
-    let pattern = format!("(?:^|[ ,.:(])(?:{})(?:$|[ ,.:)])", names.join("|"));
-    let pattern = RegexBuilder::new(&pattern).case_insensitive(true).build().map_err(invalid)?;
-    let test = Test::Player(pattern, full_names);
-    let [white, black] = ["white", "black"].map(|side| columns.condition(side));
-    Ok(Expr::any(vec![Expr::Test(white?, test.clone()), Expr::Test(black?, test)]))
 }

@@ -6,10 +6,10 @@
 use std::cmp::Ordering;
 
 use notation_core::Diagnostic;
-use notation_core::collection::names_fit;
 use regex::Regex;
 
 use super::operand::Operand;
+use super::players::Names;
 use crate::columns::{Cell, Column, Row, Work};
 
 #[derive(Clone)]
@@ -27,8 +27,7 @@ pub enum Test {
     Compare(Comparison, Operand),
     Matches(Regex),
     HasItem(Operand),
-    /// The name matches the pattern, or is another spelling of one of the full names.
-    Player(Regex, Vec<String>),
+    Player(Names),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,10 +114,7 @@ impl Test {
                 list.for_each(|item| is_found = is_found || operand.order_of(item, scratch) == Some(Ordering::Equal));
                 is_found
             }
-            (Test::Player(pattern, full_names), Cell::Text(name)) => {
-                pattern.is_match(name)
-                    || name.contains([' ', ',']) && full_names.iter().any(|full| names_fit(full, name))
-            }
+            (Test::Player(names), Cell::Text(name)) => names.include(name),
             (Test::HasItem(_) | Test::Player(..), _) => false,
         }
     }

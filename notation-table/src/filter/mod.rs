@@ -5,8 +5,10 @@ mod expr;
 mod lexer;
 mod operand;
 mod parser;
+mod players;
 mod sample;
 mod syntax_error;
 
 pub use self::conditions::{Conditions, Filter};
+pub use self::players::Players;
 pub use self::sample::Sample;

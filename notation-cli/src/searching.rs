@@ -6,13 +6,13 @@ use notation_core::search::{Material, Pattern, Search};
 
 const BOARD: &str = "Searching the board";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(group = clap::ArgGroup::new("on_board").args(["position", "pattern", "material"]).multiple(true))]
 #[command(group = clap::ArgGroup::new("sought").args(["position", "pattern", "material", "line"]).multiple(true))]
 pub struct Searching {
     /// Only games that reach this position, by any move order
     #[arg(long, value_name = "FEN", value_parser = parse_position, help_heading = BOARD)]
-    position: Vec<Position>,
+    pub position: Vec<Position>,
 
     /// Only games with a position like '*/*/*/???N*/*/*/*/*': FEN's ranks, with ? for a square, *
     /// for any squares, ! for a piece, A or a for a white or black one, and [NB] or [^Pp]
@@ -25,7 +25,7 @@ pub struct Searching {
 
     /// Only games that open with these moves, in this order
     #[arg(long, value_name = "MOVES", help_heading = BOARD)]
-    line: Option<String>,
+    pub line: Option<String>,
 
     /// Look in variations too
     #[arg(long, requires = "sought", help_heading = BOARD)]
@@ -37,13 +37,13 @@ pub struct Searching {
 }
 
 impl Searching {
-    pub fn into_search(self) -> Result<Search> {
+    pub fn to_search(&self) -> Result<Search> {
         let mut search = Search::new().variations(self.variations).either_color(self.either_color);
         search = self.position.iter().fold(search, Search::position);
-        search = self.pattern.into_iter().fold(search, Search::pattern);
-        search = self.material.into_iter().fold(search, Search::material);
-        let Some(moves) = self.line else { return Ok(search) };
-        search.line(&moves).map_err(|error| anyhow!("cannot use --line: {}", error.message()))
+        search = self.pattern.iter().cloned().fold(search, Search::pattern);
+        search = self.material.iter().cloned().fold(search, Search::material);
+        let Some(moves) = &self.line else { return Ok(search) };
+        search.line(moves).map_err(|error| anyhow!("cannot use --line: {}", error.message()))
     }
 }
 
