@@ -102,6 +102,17 @@ impl Epd {
         self.operations().rfind(|&(other, _)| other == opcode).map(|(_, value)| value)
     }
 
+    /// Whether an operation's value is a string, which is printed in quotes, and not numbers, moves or other words.
+    ///
+    /// ```
+    /// let epd: notation_core::Epd = "4k3/8/8/8/8/8/8/4K3 w - - id 12; acd 12;".parse()?;
+    /// assert!(epd.is_string("id") && !epd.is_string("acd"));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn is_string(&self, opcode: &str) -> bool {
+        self.operations.iter().rfind(|operation| operation.opcode == opcode).is_some_and(|found| found.is_quoted)
+    }
+
     /// An operation's moves in canonical SAN, or none if it is missing. Those of `pv` follow one another; those
     /// of `bm`, `am` and any other are all moves of this position. It is an error if one is illegal.
     ///

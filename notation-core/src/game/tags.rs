@@ -56,6 +56,19 @@ impl Tags {
         self.pairs.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
+    /// The Seven Tag Roster, with placeholders for what is missing, and then the other tags in order.
+    ///
+    /// ```
+    /// let game: notation_core::Game = "[ECO \"B00\"] [Site \"Leeds\"] 1. e4 *".parse()?;
+    /// let tags: Vec<_> = game.tags().with_roster().collect();
+    /// assert_eq!([tags[0], tags[1], tags[7]], [("Event", "?"), ("Site", "Leeds"), ("ECO", "B00")]);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn with_roster(&self) -> impl Iterator<Item = (&str, &str)> {
+        let roster = ROSTER.into_iter().map(|(name, placeholder)| (name, self.get(name).unwrap_or(placeholder)));
+        roster.chain(self.iter().filter(|(name, _)| !ROSTER.iter().any(|(known, _)| known.eq_ignore_ascii_case(name))))
+    }
+
     /// A tag's value.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.position(name).map(|index| self.pairs[index].1.as_str())

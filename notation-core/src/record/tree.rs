@@ -41,6 +41,23 @@ impl FromStr for Movetext {
     }
 }
 
+impl Record<'_> {
+    /// The tags as the [game](Record::to_game) has them, without building it: each once, in standard spelling, and
+    /// with the result of the movetext if the Result tag names none.
+    ///
+    /// ```
+    /// let mut reader = notation_core::Reader::new("[date \"2024-05-01\"] 1. e4 1-0".as_bytes());
+    /// let tags = reader.next_record().unwrap()?.to_tags();
+    /// assert!(tags.iter().eq([("Date", "2024.05.01"), ("Result", "1-0")]));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn to_tags(&self) -> Tags {
+        let start = start_if_playable(self).ok().flatten();
+        let movetext = Movetext::from_line(Default::default(), self.outcome());
+        Game::assemble(standard_tags(self, start.as_ref()), movetext, start).into_parts().0
+    }
+}
+
 pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
     let start = start_if_playable(record)?;
     let mut builder = Builder::new(record.text, record.warnings);

@@ -32,6 +32,8 @@ pub struct Editor<'a> {
 /// A move that the game has in some position.
 struct Alternative<'a> {
     node: &'a Node,
+    /// The variation that it opens; `None` for the first alternative.
+    line: Option<&'a Line>,
     /// How many variations deeper than the first alternative it lies, and its number in the innermost.
     depth: usize,
     number: usize,
@@ -39,11 +41,12 @@ struct Alternative<'a> {
 
 /// A move and all that could be played in its place, in written order. In `e4 (d4 (c4))` there are three.
 fn alternatives(node: Option<&Node>) -> impl Iterator<Item = Alternative<'_>> {
-    let mut pending = Vec::from_iter(node.map(|node| Alternative { node, depth: 0, number: 0 }));
+    let mut pending = Vec::from_iter(node.map(|node| Alternative { node, line: None, depth: 0, number: 0 }));
     std::iter::from_fn(move || {
         let next = pending.pop()?;
         for (number, line) in next.node.variations().iter().enumerate().rev() {
-            pending.extend(line.nodes.first().map(|node| Alternative { node, depth: next.depth + 1, number }));
+            let depth = next.depth + 1;
+            pending.extend(line.nodes.first().map(|node| Alternative { node, line: Some(line), depth, number }));
         }
         Some(next)
     })
@@ -76,11 +79,37 @@ fn find_step(line: &Line, left: &mut usize, choices: &mut Vec<usize>, first_choi
 impl Game {
     /// An editor at the end of the main line. It is an error if the game is not played.
     pub fn edit(&mut self) -> Result<Editor<'_>, Diagnostic> {
-        let position = self.start.clone().ok_or_else(|| self.why_unplayed())?;
-        self.end = None;
-        let mut editor = Editor { game: self, path: Vec::new(), played: 0, position, earlier: Vec::new() };
+        let mut editor = self.edit_from_start()?;
         while editor.forward() {}
         Ok(editor)
+    }
+
+    /// An editor before the first move. It is an error if the game is not played.
+    ///
+    /// ```
+    /// let mut game: notation_core::Game = "1. e4 *".parse()?;
+    /// game.edit_from_start()?.play("d4")?;
+    /// assert_eq!(game.movetext().to_string(), "1. e4 (1. d4) *");
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn edit_from_start(&mut self) -> Result<Editor<'_>, Diagnostic> {
+        let position = self.start.clone().ok_or_else(|| self.why_unplayed())?;
+        self.end = None;
+        Ok(Editor { game: self, path: Vec::new(), played: 0, position, earlier: Vec::new() })
+    }
+}
+
+impl Node {
+    /// Every line that starts in place of this move, in the order of [`Editor::next_moves`]: each of its variations,
+    /// followed by those that replace that one's first move.
+    ///
+    /// ```
+    /// let game: notation_core::Game = "1. e4 (1. d4 (1. c4)) *".parse()?;
+    /// assert_eq!(game.movetext().line().nodes()[0].alternatives().count(), 2);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn alternatives(&self) -> impl Iterator<Item = &Line> {
+        alternatives(Some(self)).filter_map(|alternative| alternative.line)
     }
 }
 
@@ -240,11 +269,19 @@ impl Editor<'_> {
         Ok(self.annotate(|node| node.attach_variation(variation)))
     }
 
-    /// Steps over the move at this place in [`Editor::next_moves`], if there is one.
-    fn follow(&mut self, choice: usize) -> bool {
+    /// Steps over the move at this place in [`Editor::next_moves`]. `false` if there is none.
+    ///
+    /// ```
+    /// let mut game: notation_core::Game = "1. e4 (1. d4) *".parse()?;
+    /// let mut editor = game.edit_from_start()?;
+    /// assert!(!editor.follow(2) && editor.follow(1));
+    /// assert_eq!(editor.node().unwrap().san().to_string(), "d4");
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn follow(&mut self, choice: usize) -> bool {
         let (mut entered, mut san) = (Vec::new(), None);
-        for (place, Alternative { node, depth, number }) in
-            alternatives(self.line().nodes.get(self.played)).take(choice + 1).enumerate()
+        for (place, Alternative { node, depth, number, .. }) in
+            alternatives(self.line().nodes.get(self.played)).take(choice.saturating_add(1)).enumerate()
         {
             if depth > 0 {
                 entered.truncate(depth - 1);

@@ -59,6 +59,38 @@ impl Editor<'_> {
         self.change_comment(&comment.into(), None)
     }
 
+    /// Replaces those of [`comments`](Editor::comments) that follow the last move, or at the start of the game all.
+    ///
+    /// ```
+    /// let mut game: notation_core::Game = "1. e4 {good} (1. d4) {still good} * {last}".parse()?;
+    /// game.edit()?.set_comments(["best"]);
+    /// assert_eq!(game.movetext().to_string(), "1. e4 {best} (1. d4) *");
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn set_comments(&mut self, comments: impl IntoIterator<Item = impl Into<Comment>>) -> &mut Self {
+        self.change_commands(|_| false);
+        if self.is_at_edges().1 {
+            self.line_mut().comments_after.clear();
+        }
+        comments.into_iter().fold(self, Editor::comment)
+    }
+
+    /// Replaces those of [`comments`](Editor::comments) that stand before the last move, if there is one.
+    ///
+    /// ```
+    /// let mut game: notation_core::Game = "1. e4 ({or} 1. d4) *".parse()?;
+    /// game.edit_from_start()?.play("d4")?.set_comments_before(["safer is"]);
+    /// assert_eq!(game.movetext().to_string(), "1. e4 ({safer is} 1. d4) *");
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn set_comments_before(&mut self, comments: impl IntoIterator<Item = impl Into<Comment>>) -> &mut Self {
+        let mut comments: Vec<Comment> = comments.into_iter().map(Into::into).collect();
+        if self.played == 1 && !self.path.is_empty() {
+            self.line_mut().comments = std::mem::take(&mut comments);
+        }
+        self.annotate(|node| node.extras().comments_before = comments)
+    }
+
     /// Adds a glyph to the last move, if there is one.
     pub fn nag(&mut self, nag: Nag) -> &mut Self {
         self.annotate(|node| node.add_nag(nag))
