@@ -8,6 +8,7 @@
 //! | typed columns, or Arrow | [`Scan::batches`] |
 //! | CSV, TSV, JSON, Parquet or PGN | [`Scan::write`] |
 //! | scores by any column | [`Scan::scores_by`], [`Scan::overview`] |
+//! | the moves played from a position | [`Scan::tree`] |
 //! | the games themselves | [`Scan::sort`], [`Scan::split`], [`Scan::dedupe`], [`Scan::rewrite`] |
 //! | your own work on each game | [`Scan::run`] |
 //!
@@ -51,7 +52,7 @@ pub use notation_core;
 pub use {arrow_array, arrow_schema};
 
 pub use batch::{Batch, BatchReader};
-pub use collection::{DedupeOutputs, DedupeSummary, Edits, LeftOut, Parts, Rewrite, SortKey, SplitBy};
+pub use collection::{DedupeOutputs, DedupeSummary, Edits, LeftOut, Parts, Rewrite, SortKey, SplitBy, TreeFormat};
 pub use columns::{BuiltIn, Column, ColumnType, Per, Row, Schema, Value};
 pub use error::QueryError;
 pub use filter::{Filter, Players};

@@ -17,6 +17,7 @@ mod sort;
 mod spill;
 mod split;
 mod stats;
+mod tree;
 
 use anyhow::Result;
 
@@ -36,6 +37,8 @@ pub enum Command {
     Count(count::Args),
     /// Sum up results, players, openings, ratings and lengths
     Stats(stats::Args),
+    /// Show the moves played from a position, with counts and scores
+    Tree(tree::Args),
     /// Put games in order of any columns
     Sort(sort::Args),
     /// Deal games out into files, by column, count or size
@@ -67,6 +70,7 @@ impl Command {
             Command::Filter(args) => filter::run(args, report),
             Command::Count(args) => count::run(args, report),
             Command::Stats(args) => stats::run(args, report),
+            Command::Tree(args) => tree::run(args, report),
             Command::Sort(args) => sort::run(args, report),
             Command::Split(args) => split::run(args, report),
             Command::Dedupe(args) => dedupe::run(args, report),

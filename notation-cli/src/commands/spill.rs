@@ -18,11 +18,11 @@ pub const SPILLING: &str = "Memory and disk";
 pub struct Spilling {
     /// How much to hold in memory before using a temporary file
     #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = parse_size, help_heading = SPILLING)]
-    memory: usize,
+    pub memory: usize,
 
     /// Where to put that file [default: the system's folder for them]
     #[arg(long, value_name = "FOLDER", help_heading = SPILLING)]
-    temp_dir: Option<PathBuf>,
+    pub temp_dir: Option<PathBuf>,
 }
 
 impl Spilling {

@@ -11,17 +11,17 @@ pub enum CastlingSide {
 }
 
 impl CastlingSide {
-    pub(super) const ALL: [CastlingSide; 2] = [CastlingSide::Kingside, CastlingSide::Queenside];
+    pub(crate) const ALL: [CastlingSide; 2] = [CastlingSide::Kingside, CastlingSide::Queenside];
 
     pub(super) fn between(king: Square, rook: Square) -> CastlingSide {
         if rook > king { CastlingSide::Kingside } else { CastlingSide::Queenside }
     }
 
-    pub(super) fn king_to(self, rank: Rank) -> Square {
+    pub(crate) fn king_to(self, rank: Rank) -> Square {
         Square::new(File([6, 2][self as usize]), rank)
     }
 
-    pub(super) fn rook_to(self, rank: Rank) -> Square {
+    pub(crate) fn rook_to(self, rank: Rank) -> Square {
         Square::new(File([5, 3][self as usize]), rank)
     }
 }

@@ -70,6 +70,10 @@ pub struct Histogram {
     greatest: u32,
 }
 
+pub(super) fn rating(record: &Record<'_>, tag: &str) -> Option<u32> {
+    record.tag(tag)?.trim().parse().ok().filter(|rating| RATINGS.contains(rating))
+}
+
 impl Summary {
     /// Reads the tags and counts the moves, without playing them.
     ///
@@ -79,12 +83,11 @@ impl Summary {
         let mut line = MainLine::new();
         line.read(record)?;
         let date = known("Date").or_else(|| known("UTCDate")).and_then(|date| date.parse::<Date>().ok());
-        let rating = |name| known(name)?.parse().ok().filter(|rating| RATINGS.contains(rating));
         Ok(Summary {
             outcome: record.outcome(),
             date: date.filter(|date| date.year().is_some()),
             players: ["White", "Black"].map(|name| known(name).map(Into::into)),
-            ratings: ["WhiteElo", "BlackElo"].map(rating),
+            ratings: ["WhiteElo", "BlackElo"].map(|name| rating(record, name)),
             opening: known("Opening").or_else(|| known("ECO")).map(Into::into),
             plies: line.len(),
         })
@@ -175,6 +178,10 @@ impl Score {
     /// No games.
     pub fn new() -> Score {
         Score::default()
+    }
+
+    pub(super) fn from_counts([wins, draws, losses, unfinished]: [u64; 4]) -> Score {
+        Score { wins, draws, losses, unfinished }
     }
 
     /// Counts a game for the player of `side`.

@@ -16,3 +16,4 @@ pub use self::rewrite::Rewrite;
 pub use self::sort::SortKey;
 pub use self::spill::LeftOut;
 pub use self::split::{Parts, SplitBy};
+pub use self::tree::TreeFormat;

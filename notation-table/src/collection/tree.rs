@@ -1,1 +1,111 @@
 //! The moves that were played from a position, with their results.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use notation_core::Diagnostic;
+use notation_core::collection::{OpeningTree, TreeBuilder, TreeOptions};
+
+use crate::error::invalid;
+use crate::format::format_extension;
+use crate::observer::{Finding, Observer};
+use crate::scan::{Event, Keep, Scan};
+
+/// A way to write an [`OpeningTree`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TreeFormat {
+    /// A table with a row for each move.
+    Text,
+    /// One JSON object.
+    Json,
+    /// One game with variations.
+    Pgn,
+    /// A Polyglot book.
+    Polyglot,
+}
+
+impl Scan {
+    /// Counts the moves that the selected games played from a position, and from those after it.
+    ///
+    /// If the query selects a player, the tree also has that player's own results. The query's book names positions.
+    /// Set the position in `options` only: a [search](crate::QueryBuilder::search) for it would leave out the games that
+    /// join the tree further on.
+    ///
+    /// ```
+    /// use notation_core::collection::TreeOptions;
+    /// use notation_table::{Query, Source};
+    ///
+    /// let pgn = "[Black \"Ash\"] 1. e4 c5 0-1\n[Black \"Birch\"] 1. e4 e5 1-0";
+    /// let mut scan = Query::builder().black("Ash").build()?.scan([Source::bytes("games", pgn)])?;
+    /// let tree = scan.tree(&TreeOptions::new().line("1. e4")?, |finding| eprintln!("{finding}"))?;
+    /// let reply = tree.moves().next().unwrap();
+    /// assert_eq!(reply.san().to_string(), "c5");
+    /// assert_eq!(reply.tally().player_results().unwrap().share(), Some(1.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn tree(&mut self, options: &TreeOptions, mut observer: impl Observer) -> Result<OpeningTree, Diagnostic> {
+        let mut builder = self.query.columns.book().into_iter().fold(TreeBuilder::new(options)?, TreeBuilder::openings);
+        let (mut reader, players, mut has_games) = (builder.reader(), self.query.players().cloned(), false);
+        self.run(
+            Keep::Nothing,
+            move |row, _| {
+                reader.read(row.record(), players.as_ref().and_then(|players| players.color_in(row.record())))
+            },
+            |event| match event {
+                Event::Game(_, game) => {
+                    has_games = true;
+                    builder.add(&game)
+                }
+                other => other.report_to(&mut observer),
+            },
+        )?;
+        let tree = builder.finish()?;
+        if has_games && tree.tally().games() == 0 {
+            observer.finding(Finding::summary(invalid(format_args!("no game has the position {}", tree.position()))));
+        }
+        Ok(tree)
+    }
+}
+
+impl TreeFormat {
+    /// The format of this name or extension, in any letter case: `text` or `txt`, `json`, `pgn`, `polyglot` or `bin`.
+    pub fn from_name(name: &str) -> Option<TreeFormat> {
+        Some(match &*name.to_ascii_lowercase() {
+            "text" | "txt" => TreeFormat::Text,
+            "json" => TreeFormat::Json,
+            "pgn" => TreeFormat::Pgn,
+            "polyglot" | "bin" => TreeFormat::Polyglot,
+            _ => return None,
+        })
+    }
+
+    /// The format that a file's name promises.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<TreeFormat> {
+        TreeFormat::from_name(&format_extension(path)?)
+    }
+
+    /// How deep a tree in this format goes unless the user says: 2 plies to be read as a table or JSON, and 20 to be
+    /// played through.
+    pub fn usual_plies(self) -> usize {
+        match self {
+            TreeFormat::Text | TreeFormat::Json => 2,
+            TreeFormat::Pgn | TreeFormat::Polyglot => 20,
+        }
+    }
+
+    /// Writes a tree, in many small writes.
+    pub fn write(self, tree: &OpeningTree, mut out: impl Write) -> Result<(), Diagnostic> {
+        match self {
+            TreeFormat::Text => write!(out, "{tree}")?,
+            TreeFormat::Json => {
+                serde_json::to_writer(&mut out, tree)
+                    .map_err(|error| if error.is_io() { io::Error::from(error).into() } else { invalid(error) })?;
+                out.write_all(b"\n")?;
+            }
+            TreeFormat::Pgn => write!(out, "{}", tree.to_game())?,
+            TreeFormat::Polyglot => tree.write_polyglot(out)?,
+        }
+        Ok(())
+    }
+}

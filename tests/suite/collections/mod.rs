@@ -2,6 +2,7 @@
 
 mod dedupe;
 mod merge;
+mod opening_tree;
 mod openings;
 mod search;
 mod sort;

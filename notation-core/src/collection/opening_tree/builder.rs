@@ -1,0 +1,167 @@
+//! Counts games, and then links the positions that the root leads to.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+use std::{fmt, mem};
+
+use foldhash::fast::FixedState;
+
+use super::counts::{Counter, Counts, PositionId};
+use super::options::TreeOptions;
+use super::reader::{TreeGame, TreeReader};
+use super::tally::Tally;
+use super::tree::{Branch, OpeningTree, TreeNode};
+use crate::chess::{Move, Position};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::search::OpeningBook;
+
+/// The tree is walked by recursion, and as PGN it must not be nested deeper than a reader allows.
+const MAX_PLIES: usize = 256;
+
+/// About what a move takes besides its tally, with the position that it leads to.
+const BRANCH_BYTES: usize = 80;
+
+/// Makes an [`OpeningTree`] of games. Their order does not matter.
+///
+/// ```
+/// use notation_core::Reader;
+/// use notation_core::collection::{TreeBuilder, TreeOptions};
+///
+/// let mut builder = TreeBuilder::new(&TreeOptions::new().line("1. Nf3 d5 2. d4")?)?;
+/// let mut games = builder.reader();
+/// let mut reader = Reader::new("1. d4 d5 2. Nf3 Nf6 1-0\n1. Nf3 d5 2. d4 Nf6 0-1".as_bytes());
+/// while let Some(record) = reader.next_record() {
+///     builder.add(&games.read(&record?, None)?)?;
+/// }
+/// let tree = builder.finish()?;
+/// let commonest = tree.moves().next().unwrap();
+/// assert_eq!((commonest.san().to_string(), commonest.tally().games()), ("Nf6".into(), 2));
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+pub struct TreeBuilder {
+    options: TreeOptions,
+    counter: Counter,
+    book: Option<Arc<OpeningBook>>,
+}
+
+impl TreeBuilder {
+    /// A builder with no games. It is an error if the plies are not from 1 to 256.
+    pub fn new(options: &TreeOptions) -> Result<TreeBuilder, Diagnostic> {
+        if !(1..=MAX_PLIES).contains(&options.plies) {
+            let error = Diagnostic::new(Code::BadValue, format!("a tree cannot go {} plies deep", options.plies));
+            return Err(error.with_option_hint(format!("[[plies]] goes from 1 to {MAX_PLIES}")));
+        }
+        Ok(TreeBuilder { options: options.clone(), counter: Counter::new(options), book: None })
+    }
+
+    /// Names the tree's positions by this book.
+    #[must_use]
+    pub fn openings(self, book: impl Into<Arc<OpeningBook>>) -> TreeBuilder {
+        TreeBuilder { book: Some(book.into()), ..self }
+    }
+
+    /// The reader of the games to add.
+    pub fn reader(&self) -> TreeReader {
+        TreeReader::new(&self.options)
+    }
+
+    /// Counts a game from this builder's reader. An error comes from the temporary file.
+    pub fn add(&mut self, game: &TreeGame) -> Result<(), Diagnostic> {
+        Ok(self.counter.add(&game.moves, game.facts)?)
+    }
+
+    /// The tree. It is an error if it does not fit in the memory that was allowed.
+    pub fn finish(self) -> Result<OpeningTree, Diagnostic> {
+        let root = PositionId::of(&self.options.root);
+        let mut counts = self.counter.finish(self.options.min_games, root)?;
+        let mut total = Tally::default();
+        counts.moves_of(root)?.iter().for_each(|(_, tally)| total.add(tally));
+        let (nodes, branches, tallies) = (vec![TreeNode::default()], Vec::new(), Vec::new());
+        let mut tree = OpeningTree { options: self.options, book: self.book, total, nodes, branches, tallies };
+        tree.grow(&mut counts)?;
+        Ok(tree)
+    }
+}
+
+impl OpeningTree {
+    /// Goes one ply at a time, so that each position is met first by its shortest line.
+    fn grow(&mut self, counts: &mut Counts) -> Result<(), Diagnostic> {
+        let mut known = HashMap::<PositionId, u32, FixedState>::default();
+        known.insert(PositionId::of(&self.options.root), 0);
+        let mut next = vec![self.options.root.clone()];
+        for ply in 1..=self.options.plies {
+            let (level, first_new) = (mem::take(&mut next), self.nodes.len());
+            for (from, position) in (first_new - level.len()..).zip(&level) {
+                let first_branch = self.branches.len() as u32;
+                for (played, tally) in ranked_moves(position, counts, self.options.min_games)? {
+                    let reached_by = Some(self.branches.len() as u32);
+                    let to = (ply < self.options.plies).then(|| {
+                        let mut after = position.clone();
+                        after.apply(played);
+                        match known.entry(PositionId::of(&after)) {
+                            Entry::Vacant(entry) => {
+                                next.push(after);
+                                self.nodes.push(TreeNode { reached_by, ..TreeNode::default() });
+                                *entry.insert(self.nodes.len() as u32 - 1)
+                            }
+                            Entry::Occupied(entry) => {
+                                let to = *entry.get() as usize;
+                                if to >= first_new && tally.games() > self.games_into(to) {
+                                    self.nodes[to].reached_by = reached_by;
+                                }
+                                to as u32
+                            }
+                        }
+                    });
+                    self.branches.push(Branch { played, from: from as u32, to, tally: self.tallies.len() });
+                    tally.pack(&mut self.tallies);
+                }
+                self.nodes[from].branches = first_branch..self.branches.len() as u32;
+                self.check_size(level.len() + next.len(), ply)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn games_into(&self, node: usize) -> u64 {
+        self.nodes[node].reached_by.map_or(0, |branch| self.tally_of(&self.branches[branch as usize]).games())
+    }
+
+    fn check_size(&self, open_positions: usize, ply: usize) -> Result<(), Diagnostic> {
+        let bytes = self.branches.len() * BRANCH_BYTES + self.tallies.len() + open_positions * size_of::<Position>();
+        if bytes <= self.options.memory && self.branches.len() <= i32::MAX as usize {
+            return Ok(());
+        }
+        let message =
+            format!("the tree does not fit in memory: it has over {} moves by ply {ply}", self.branches.len());
+        let hint = "leave out rare moves with [[min_games]], lower [[plies]], or raise [[memory]]";
+        Err(Diagnostic::new(Code::BadValue, message).with_option_hint(hint))
+    }
+}
+
+/// The moves with the most games first, and then by the alphabet.
+fn ranked_moves(position: &Position, counts: &mut Counts, min_games: u64) -> Result<Vec<(Move, Tally)>, Diagnostic> {
+    let mut counted = counts.moves_of(PositionId::of(position))?;
+    counted.retain(|(_, tally)| tally.games() >= min_games);
+    let mut moves = Vec::with_capacity(counted.len());
+    let mut look_up = |played: Move| {
+        if let Ok(index) = counted.binary_search_by_key(&played.short_code(), |&(code, _)| code) {
+            moves.push((played, counted[index].1));
+        }
+    };
+    look_up(Move::NULL);
+    position.for_each_legal_move(look_up);
+    moves.sort_by_cached_key(|(played, tally)| {
+        (Reverse(tally.games()), position.san(*played).map(|san| san.to_string()).ok())
+    });
+    Ok(moves)
+}
+
+impl fmt::Debug for TreeBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TreeBuilder").field("options", &self.options).finish_non_exhaustive()
+    }
+}

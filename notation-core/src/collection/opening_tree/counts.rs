@@ -1,0 +1,227 @@
+//! Adds up the games for each move of each position, in memory while they fit and then on disk.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::fs::File;
+use std::hash::BuildHasher;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+
+use foldhash::{fast, quality};
+
+use super::options::TreeOptions;
+use super::tally::{GameFacts, Tally};
+use crate::chess::{Move, Position};
+use crate::collection::sorter::{Sorted, Sorter};
+use crate::collection::spool::temp_file;
+
+/// What an entry takes at the worst moment, when the table has just grown.
+const ENTRY_BYTES: usize = 64;
+
+/// About how much of the file is read to find one position.
+const BLOCK_BYTES: usize = 4 << 10;
+
+/// A hash of a position's key. With 112 bits, two of a trillion positions share one with a chance below 1 in 10^10.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct PositionId(u64, u64);
+
+/// A [`PositionId`] with a move in its last 16 bits, so that the moves of a position sort side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct MoveKey(u64, u64);
+
+impl PositionId {
+    #[inline]
+    pub fn of(position: &Position) -> PositionId {
+        let key = position.key();
+        let hash = |seed| quality::FixedState::with_seed(seed).hash_one(key);
+        PositionId(hash(0x9e37_79b9_7f4a_7c15), hash(0xd1b5_4a32_d192_ed03) & !0xffff)
+    }
+}
+
+impl MoveKey {
+    /// With no move, it counts the games that end in the position.
+    #[inline]
+    pub fn new(position: PositionId, played: Option<Move>) -> MoveKey {
+        MoveKey(position.0, position.1 | u64::from(played.map_or(u16::MAX, Move::short_code)))
+    }
+
+    fn position(self) -> PositionId {
+        PositionId(self.0, self.1 & !0xffff)
+    }
+
+    fn move_code(self) -> u16 {
+        self.1 as u16
+    }
+
+    fn to_bytes(self) -> [u8; 16] {
+        (u128::from(self.0) << 64 | u128::from(self.1)).to_be_bytes()
+    }
+
+    fn take_from(bytes: &mut &[u8]) -> Option<MoveKey> {
+        let key;
+        (key, *bytes) = bytes.split_first_chunk()?;
+        let key = u128::from_be_bytes(*key);
+        Some(MoveKey((key >> 64) as u64, key as u64))
+    }
+}
+
+/// The games of one move. Past the first plies most moves have one, which needs no tally.
+#[derive(Clone, Copy)]
+pub(super) enum Games {
+    One(GameFacts),
+    /// An index into the tallies.
+    Many(u32),
+}
+
+impl Games {
+    fn tally(self, tallies: &[Tally]) -> Tally {
+        match self {
+            Games::One(game) => Tally::of(game),
+            Games::Many(index) => tallies[index as usize],
+        }
+    }
+}
+
+pub(super) struct Counter {
+    table: HashMap<MoveKey, Games, fast::FixedState>,
+    tallies: Vec<Tally>,
+    memory: usize,
+    /// Takes the table whenever it is full.
+    sorter: Sorter,
+    has_spilled: bool,
+    temp_dir: Option<PathBuf>,
+}
+
+/// The finished counts, in order of their keys.
+pub(super) enum Counts {
+    Memory {
+        entries: Vec<(MoveKey, Games)>,
+        tallies: Vec<Tally>,
+    },
+    /// Keys with their packed tallies, in blocks that hold whole positions. `blocks` has each one's last position and
+    /// its end.
+    Disk {
+        file: File,
+        blocks: Vec<(PositionId, u64)>,
+    },
+}
+
+impl Counter {
+    pub fn new(options: &TreeOptions) -> Counter {
+        Counter {
+            table: HashMap::default(),
+            tallies: Vec::new(),
+            memory: options.memory / 4 * 3,
+            sorter: options.temp_dir.iter().fold(Sorter::new().memory(options.memory / 4), Sorter::temp_dir),
+            has_spilled: false,
+            temp_dir: options.temp_dir.clone(),
+        }
+    }
+
+    pub fn add(&mut self, moves: &[MoveKey], game: GameFacts) -> io::Result<()> {
+        for &key in moves {
+            match self.table.entry(key) {
+                Entry::Vacant(entry) => _ = entry.insert(Games::One(game)),
+                Entry::Occupied(mut entry) => match *entry.get() {
+                    Games::Many(index) => self.tallies[index as usize].add_game(game),
+                    Games::One(first) => {
+                        entry.insert(Games::Many(self.tallies.len() as u32));
+                        let mut tally = Tally::of(first);
+                        tally.add_game(game);
+                        self.tallies.push(tally);
+                    }
+                },
+            }
+        }
+        let bytes = self.table.len() * ENTRY_BYTES + 2 * size_of_val(&*self.tallies);
+        if bytes > self.memory || self.tallies.len() > i32::MAX as usize { self.spill() } else { Ok(()) }
+    }
+
+    fn spill(&mut self) -> io::Result<()> {
+        let mut packed = Vec::new();
+        for (key, games) in self.table.drain() {
+            packed.clear();
+            games.tally(&self.tallies).pack(&mut packed);
+            self.sorter.push(&key.to_bytes(), &packed)?;
+        }
+        self.tallies.clear();
+        self.has_spilled = true;
+        Ok(())
+    }
+
+    /// Ends the counting. A move with fewer than `min_games` may be left out, unless it is one of `root`.
+    pub fn finish(mut self, min_games: u64, root: PositionId) -> io::Result<Counts> {
+        let is_wanted = |key: MoveKey, games: u64| games >= min_games || key.position() == root;
+        if self.has_spilled {
+            self.spill()?;
+            drop((self.table, self.tallies));
+            return write_sums(self.sorter.finish()?, is_wanted, self.temp_dir);
+        }
+        let tallies = self.tallies;
+        let mut entries = Vec::from_iter(self.table);
+        entries.retain(|&(key, games)| is_wanted(key, games.tally(&tallies).games()));
+        entries.sort_unstable_by_key(|&(key, _)| key);
+        Ok(Counts::Memory { entries, tallies })
+    }
+}
+
+/// Adds up the tallies that one move got at different times.
+fn write_sums(
+    mut sorted: Sorted,
+    is_wanted: impl Fn(MoveKey, u64) -> bool,
+    temp_dir: Option<PathBuf>,
+) -> io::Result<Counts> {
+    let mut next = || {
+        let item = sorted.next_item().transpose()?;
+        io::Result::Ok(
+            item.and_then(|(mut key, mut tally)| Some((MoveKey::take_from(&mut key)?, Tally::unpack(&mut tally)))),
+        )
+    };
+    let (mut file, mut block, mut blocks, mut end) = (temp_file(temp_dir.as_deref())?, Vec::new(), Vec::new(), 0);
+    let mut ahead = next()?;
+    while let Some((key, mut sum)) = ahead {
+        ahead = next()?;
+        while let Some((_, more)) = ahead.filter(|&(other, _)| other == key) {
+            sum.add(&more);
+            ahead = next()?;
+        }
+        if is_wanted(key, sum.games()) {
+            block.extend(key.to_bytes());
+            sum.pack(&mut block);
+        }
+        if ahead.is_none_or(|(other, _)| block.len() >= BLOCK_BYTES && other.position() != key.position()) {
+            file.write_all(&block)?;
+            end += block.len() as u64;
+            blocks.push((key.position(), end));
+            block.clear();
+        }
+    }
+    Ok(Counts::Disk { file: file.into_inner().map_err(io::IntoInnerError::into_error)?, blocks })
+}
+
+impl Counts {
+    /// The [short code](Move::short_code) of each move of a position, with its tally.
+    pub fn moves_of(&mut self, position: PositionId) -> io::Result<Vec<(u16, Tally)>> {
+        let mut moves = Vec::new();
+        match self {
+            Counts::Memory { entries, tallies } => {
+                let first = entries.partition_point(|(key, _)| key.position() < position);
+                let own = entries[first..].iter().take_while(|(key, _)| key.position() == position);
+                moves.extend(own.map(|(key, games)| (key.move_code(), games.tally(tallies))));
+            }
+            Counts::Disk { file, blocks } => {
+                let index = blocks.partition_point(|&(last, _)| last < position);
+                let start = index.checked_sub(1).map_or(0, |before| blocks[before].1);
+                let mut block = vec![0; blocks.get(index).map_or(0, |&(_, end)| end - start) as usize];
+                file.seek(SeekFrom::Start(start))?;
+                file.read_exact(&mut block)?;
+                let mut rest = &block[..];
+                while let Some(key) = MoveKey::take_from(&mut rest).filter(|key| key.position() <= position) {
+                    let tally = Tally::unpack(&mut rest);
+                    moves.extend((key.position() == position).then_some((key.move_code(), tally)));
+                }
+            }
+        }
+        Ok(moves)
+    }
+}
