@@ -154,6 +154,165 @@ fn a_file_is_told_by_its_extension_else_by_its_text() {
     assert!(error.file().unwrap().ends_with("missing.csv"));
 }
 
+/// Each row's game or error, after its warnings.
+fn outcomes(input: impl Read + Send, format: Format) -> Vec<String> {
+    let (mut games, mut found) = (ReaderBuilder::new().from_reader(input, format).unwrap().games(), Vec::new());
+    while let Some(game) = games.next() {
+        found.extend(games.warnings().iter().map(|warning| format!("warning: {warning}")));
+        found.push(game.map_or_else(|error| format!("error: {error}"), |game| game.movetext().to_string()));
+    }
+    found
+}
+
+fn game_of(row: &serde_json::Value) -> Game {
+    open(row.to_string().as_bytes(), Format::Json).games().next().unwrap().unwrap()
+}
+
+fn lichess_game(more: serde_json::Value) -> Game {
+    let mut game = json!({
+        "id": "q7Lm2Xa9", "rated": true, "variant": "standard", "speed": "ultraBullet", "createdAt": 1709251199999_u64,
+        "players": {
+            "white": {"user": {"name": "Ash", "id": "ash", "title": "FM"}, "rating": 2310, "ratingDiff": -6},
+            "black": {"aiLevel": 3},
+        },
+        "moves": "",
+    });
+    game.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    game_of(&game)
+}
+
+#[test]
+fn a_game_of_lichess_gets_the_tags_and_notes_of_its_pgn() {
+    let game = lichess_game(json!({
+        "status": "resign", "winner": "black", "moves": "f3 e5 g4", "clocks": [1503, 1503, 1410, 977],
+        "clock": {"initial": 15, "increment": 0, "totalTime": 15}, "arenaTour": {"id": "Zx81", "name": "Hourly"},
+        "opening": {"eco": "A00", "name": "Barnes Opening", "ply": 1},
+        "analysis": [{"eval": -70}, {"eval": -65}, {
+            "mate": -1, "best": "b1c3", "variation": "Nc3 d5", "judgment": {"name": "Blunder", "comment": "Nc3 was best."},
+        }],
+    }));
+    let expected = r#"[Event "Rated UltraBullet tournament https://lichess.org/tournament/Zx81"]
+        [Site "https://lichess.org/q7Lm2Xa9"] [Date "2024.02.29"] [Round "-"] [White "Ash"] [Black "lichess AI level 3"]
+        [Result "0-1"] [UTCDate "2024.02.29"] [UTCTime "23:59:59"] [WhiteElo "2310"] [WhiteRatingDiff "-6"]
+        [WhiteTitle "FM"] [TimeControl "15+0"] [ECO "A00"] [Opening "Barnes Opening"] [Termination "Normal"]
+        1. f3 {[%eval -0.70] [%clk 0:00:15.03]} e5 {[%eval -0.65] [%clk 0:00:15.03]}
+        2. g4?? {[%eval #-1] [%clk 0:00:14.1]} {Nc3 was best.} (2. Nc3 d5) 0-1"#;
+    assert_eq!(game.to_string(), expected.parse::<Game>().unwrap().to_string());
+}
+
+#[test]
+fn a_game_of_lichess_with_no_winner_is_a_draw_only_if_it_is_over() {
+    for (status, result) in [("outoftime", "1/2-1/2"), ("stalemate", "1/2-1/2"), ("started", "*"), ("aborted", "*")] {
+        assert_eq!(lichess_game(json!({"status": status})).outcome().as_str(), result, "{status}");
+    }
+}
+
+#[test]
+fn a_game_of_lichess_keeps_its_variant_its_start_and_its_own_pgn() {
+    let drop = lichess_game(json!({"variant": "crazyhouse", "moves": "e4 d5 exd5 Qxd5 P@e4", "daysPerTurn": 2}));
+    assert_eq!((drop.tag("Variant"), drop.tag("TimeControl")), (Some("Crazyhouse"), Some("1/172800")));
+    assert_eq!(drop.try_main_line().unwrap().count(), 5);
+
+    let fen = "7k/8/8/8/8/8/8/K6R b - - 0 9";
+    let study = lichess_game(json!({"variant": "fromPosition", "initialFen": fen, "moves": "Kg7", "clocks": [100]}));
+    assert_eq!(study.movetext().to_string(), "9... Kg7 {[%clk 0:00:01]} *");
+
+    let imported = lichess_game(json!({"moves": null, "pgn": "[Event \"Club night\"]\n\n1. d4 1-0\n"}));
+    assert_eq!((imported.tag("Event"), imported.tag("White")), (Some("Club night"), Some("Ash")));
+    assert_eq!(imported.movetext().to_string(), "1. d4 1-0");
+}
+
+fn chess_com_game(pgn: Option<&str>) -> serde_json::Value {
+    json!({
+        "url": "https://www.chess.com/game/live/1", "pgn": pgn, "time_class": "blitz", "tcn": "mC",
+        "fen": "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -", "accuracies": {"white": 91.5, "black": 80},
+        "white": {"username": "ash", "rating": 1500, "result": "win"},
+        "black": {"username": "Birch", "rating": 1400, "result": "resigned"},
+    })
+}
+
+#[test]
+fn a_game_of_chess_com_is_its_pgn() {
+    let game = game_of(&chess_com_game(Some("[White \"Ash\"]\n\n1. e4 1-0\n")));
+    let tags = ["White", "Black", "BlackElo", "WhiteAccuracy", "FEN", "Tcn"].map(|name| game.tag(name));
+    assert_eq!(tags, [Some("Ash"), Some("Birch"), Some("1400"), Some("91.5"), None, None]);
+}
+
+#[test]
+fn archives_give_their_games_however_they_are_laid_out() {
+    let games = [Some("1. e4 1-0"), None, Some("1. d4 {\"games\": [} 0-1")].map(chess_com_game);
+    let archive = json!({"before": [{"a": []}], "games": games, "players": [{"username": "Ash"}]});
+    let (plain, empty) = (archive.to_string(), r#"{"games":[]}"#);
+    let layouts = [
+        format!("{plain}{empty}{plain}"),
+        format!("{archive:#}\n{empty}\n{archive:#}\n"),
+        format!("{:#}", json!([archive, archive])),
+    ];
+    for text in &layouts {
+        for found in [outcomes(text.as_bytes(), Format::Json), outcomes(Trickle(text.as_bytes()), Format::Json)] {
+            assert_eq!(found.len(), 6, "{found:?}");
+            for month in found.chunks(3) {
+                assert_eq!([&month[0], &month[2]], ["1. e4 1-0", "1. d4 {\"games\": [} 0-1"]);
+                assert!(month[1].contains("the game has no `pgn`"), "{}", month[1]);
+            }
+        }
+    }
+    assert!(outcomes(empty.as_bytes(), Format::Json).is_empty());
+}
+
+#[test]
+fn the_size_limit_is_for_each_game_of_an_archive_and_a_cut_one_says_so() {
+    let archive = json!({"games": vec![json!({"pgn": "1. e4 *"}); 50]}).to_string();
+    let reader = ReaderBuilder::new().max_game_bytes(40).from_reader(archive.as_bytes(), Format::Json).unwrap();
+    assert_eq!(reader.games().map(Result::unwrap).count(), 50);
+    for end in 11..60 {
+        let found = outcomes(&archive.as_bytes()[..end], Format::Json);
+        assert!(found.last().unwrap().contains("cut short"), "{end}: {found:?}");
+    }
+}
+
+#[test]
+fn json_that_holds_no_game_is_refused() {
+    let others = [r#"{"error":"Not found"}"#, "{}", r#"[{"price":2},{"price":3}]"#, r#"{"game":{"id":1}}"#, "\"text\""];
+    for json in others {
+        let error = ReaderBuilder::new().from_reader(json.as_bytes(), Format::Json).unwrap_err();
+        assert_eq!((error.code(), error.message()), (Code::NotPgn, "the JSON holds no game"), "{json}");
+    }
+    let mixed = outcomes(&b"{\"price\":2}\n{\"moves\":\"e4\"}\n"[..], Format::Json);
+    assert!(mixed[0].starts_with("error: line 1: the object holds no game") && mixed[1] == "1. e4 *", "{mixed:?}");
+}
+
+#[test]
+fn a_pgn_column_is_the_game_and_other_columns_add_what_it_lacks() {
+    let last = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1";
+    let pgn = "[White \"Ash\"]\n[Black \"?\"]\n[ECO \"B00\"]\n\n1. e4 {best} *";
+    let row =
+        json!({"PGN": pgn, "white": "ash", "black": "Birch", "result": "1-0", "fen": last, "moves": "d4", "eco": "x"});
+    let expected = "[White \"Ash\"] [Black \"Birch\"] [ECO \"B00\"] 1. e4 {best} 1-0";
+    assert_eq!(game_of(&row), expected.parse().unwrap());
+    assert_eq!(outcomes(row.to_string().as_bytes(), Format::Json).len(), 1);
+
+    let table = format!("pgn,fen\n1... e5,{last}\n\"[Event \"\"A\"\"]\n\n1. d4 *\",\n1. e4 * 1. d4 *,\n1. e5,\n");
+    let found = outcomes(table.as_bytes(), Format::Csv);
+    assert_eq!(found[..3], ["1... e5 *", "1. d4 *", "error: line 6: in `pgn`: the text holds more than one game"]);
+    assert!(found[3].contains("illegal"), "{found:?}");
+}
+
+#[test]
+fn a_winner_column_gives_a_missing_result() {
+    let winners = [("White", "1-0"), ("black", "0-1"), ("Draw", "1/2-1/2"), ("birch", "0-1"), ("", "*"), ("NA", "*")];
+    for (winner, result) in winners {
+        let table = format!("white,black,winner,moves\nAsh,Birch,{winner},e4\n");
+        assert_eq!(outcomes(table.as_bytes(), Format::Csv), [format!("1. e4 {result}")], "{winner}");
+    }
+    for (winner, result, fault) in [("white", "0-1", "contradicts the result"), ("Elm", "*", "is not white")] {
+        let row = json!({"white": "Ash", "winner": winner, "result": result});
+        let (game, found) = (game_of(&row), outcomes(row.to_string().as_bytes(), Format::Json));
+        assert_eq!((game.outcome().as_str(), game.tag("Winner")), (result, Some(winner)));
+        assert!(found[0].contains(fault), "{found:?}");
+    }
+}
+
 #[cfg(feature = "parquet")]
 mod parquet {
     use std::sync::Arc;
@@ -207,6 +366,22 @@ mod parquet {
             std::fs::write(folder.path().join(name), two_games()).unwrap();
             assert_eq!(pgn(ReaderBuilder::new().from_path(folder.path().join(name)).unwrap()), expected);
         }
+    }
+
+    #[test]
+    fn other_tags_may_have_parquet_s_json_type() {
+        use ::parquet::data_type::ByteArrayType;
+        use ::parquet::file::writer::SerializedFileWriter;
+        use ::parquet::schema::parser::parse_message_type;
+
+        let schema = parse_message_type("message schema { OPTIONAL BYTE_ARRAY other_tags (JSON); }").unwrap();
+        let mut file = SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::default()).unwrap();
+        let mut group = file.next_row_group().unwrap();
+        let mut column = group.next_column().unwrap().unwrap();
+        column.typed::<ByteArrayType>().write_batch(&[r#"{"Board":"3"}"#.into()], Some(&[1]), None).unwrap();
+        column.close().unwrap();
+        group.close().unwrap();
+        assert!(pgn(open(&file.into_inner().unwrap(), Format::Parquet)).contains("[Board \"3\"]"));
     }
 
     #[test]

@@ -53,6 +53,17 @@ fn parquet_is_not_packed_again() {
 }
 
 #[test]
+fn names_that_differ_only_in_case_are_refused() {
+    let folder = Folder::new();
+    for columns in ["eco,ECO", "Opening,white,opening", "date,Date_Text"] {
+        let run = folder.run(&format!("convert games.pgn --columns {columns} -o x.parquet")).exits(2);
+        assert!(run.stderr.contains("are one name"), "{}", run.stderr);
+    }
+    assert_eq!(folder.list("."), ["games.pgn"]);
+    convert(&folder, "--columns eco,tag:ECO");
+}
+
+#[test]
 fn a_game_too_long_to_repeat_for_each_move_costs_only_itself() {
     let game = |rounds| format!("[White \"A\"]\n\n{}*\n\n", "Nf3 Nf6 Ng1 Ng8 ".repeat(rounds));
     let folder = Folder::new().with("games.pgn", game(2500) + &game(10));

@@ -5,12 +5,24 @@ use std::borrow::Cow;
 use notation_core::{Diagnostic, Tags, known_tags, same_name, tag_name};
 use notation_serde::__assemble::ListField;
 
-use crate::columns::{BuiltIn, ColumnId, ColumnType};
+use crate::columns::{BuiltIn, ColumnId, ColumnSet, ColumnType};
 use crate::error::invalid;
+
+const PGN: &str = "pgn";
+
+/// Whether a column of this name shows that a table is about games.
+pub fn is_known(name: &str) -> bool {
+    let name = name.replace(' ', "");
+    ColumnSet::is_known(&name) || same_name(&name, PGN)
+}
 
 pub enum Role {
     Tag(String, ColumnType),
     OtherTags,
+    /// A whole game as PGN, or only its movetext.
+    Pgn,
+    /// It stands in for the result.
+    Winner,
     Movetext,
     List(ListField),
     /// It follows from other columns, and a game has no place for it.
@@ -22,12 +34,16 @@ pub enum Role {
 impl Role {
     pub fn of(name: &str) -> Result<Role, Diagnostic> {
         let name = &*joined_words(name.trim());
+        if same_name(name, PGN) {
+            return Ok(Role::Pgn);
+        }
         let Some(column) = BuiltIn::find(name) else {
             return if name.is_empty() { Ok(Role::RowNumber) } else { Role::text_tag(name) };
         };
         Ok(match column.id {
             id if id.is_tag() => Role::Tag(column.tags[0].into(), column.column_type),
             ColumnId::BestMoves | ColumnId::AvoidMoves => Role::Tag(column.tags[0].into(), ColumnType::Text),
+            _ if column.name == "winner" => Role::Winner,
             ColumnId::OtherTags => Role::OtherTags,
             ColumnId::Movetext => Role::Movetext,
             ColumnId::Moves => Role::List(ListField::Moves),

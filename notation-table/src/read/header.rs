@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::columns::ColumnSet;
+use super::columns::is_known;
 
 /// The header is among this many lines.
 pub const MOST_LINES: usize = 20;
@@ -33,8 +33,8 @@ impl Header {
     fn read(line: &[u8], offset: usize, delimiter: u8) -> Header {
         let line = String::from_utf8_lossy(line);
         let cells = || line.split(char::from(delimiter));
-        let names = cells().map(|cell| cell.replace(['"', ' ', '\u{feff}'], ""));
-        let known_names = names.filter(|name| ColumnSet::is_known(name)).collect::<BTreeSet<_>>().len();
+        let names = cells().map(|cell| cell.replace(['"', '\u{feff}'], ""));
+        let known_names = names.filter(|name| is_known(name)).collect::<BTreeSet<_>>().len();
         Header { offset, delimiter, known_names, is_padded: cells().skip(1).any(|cell| cell.starts_with(' ')) }
     }
 }

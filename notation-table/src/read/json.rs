@@ -1,115 +1,79 @@
-//! Objects of JSON, in an array or one after another.
+//! Tells what an object of JSON is: a game tree, a game as a site exports it, or a flat row.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Read};
-use std::mem;
+use std::io::{self, Read};
 
 use notation_core::{Code, Diagnostic, Game};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::columns::Role;
-use super::row::{self, Cell, Place, RawRow, Remarks};
+use super::chess_com;
+use super::columns::{Role, is_known};
+use super::lichess::LichessGame;
+use super::objects::Objects;
+use super::row::{self, Cell, RawRow, Remarks};
 use crate::error::invalid;
 
-/// Cuts the input into objects without parsing them, so that threads can share that work, and a
-/// broken object costs no other.
-pub struct Objects<R> {
-    reader: BufReader<R>,
-    most_bytes: usize,
-    line: u64,
-    is_in_array: bool,
+/// JSON is about other things if it has this many objects before a game.
+const MOST_OTHER_OBJECTS: usize = 20;
+
+const GAME_HINT: &str = "a game needs fields such as white, black, result and moves, or pgn";
+
+enum Shape {
+    Tree,
+    Lichess,
+    ChessCom,
+    Row,
+    Other,
 }
 
-impl<R: Read> Objects<R> {
-    pub fn new(reader: R, most_bytes: usize) -> Self {
-        Objects { reader: BufReader::with_capacity(64 << 10, reader), most_bytes, line: 1, is_in_array: false }
-    }
-
-    /// Moves to the next object, or whatever stands in its place. False at the end.
-    fn pass_punctuation(&mut self) -> io::Result<bool> {
-        loop {
-            match self.reader.fill_buf()?.first() {
-                None => return Ok(false),
-                Some(b'\n') => self.line += 1,
-                Some(b'[') => self.is_in_array = true,
-                Some(b']') => self.is_in_array = false,
-                Some(b' ' | b'\t' | b'\r' | b',') => {}
-                Some(_) => return Ok(true),
-            }
-            self.reader.consume(1);
-        }
-    }
-
-    fn next_object(&mut self) -> io::Result<Option<RawRow<Vec<u8>>>> {
-        if !self.pass_punctuation()? {
-            let unclosed = || RawRow::diagnostic(invalid("the array has no `]`, so it may be cut short"), self.line);
-            return Ok(mem::take(&mut self.is_in_array).then(unclosed));
-        }
-        let (line, mut text, mut size, mut scanner) = (self.line, Vec::new(), 0, Scanner::default());
-        loop {
-            let buffer = self.reader.fill_buf()?;
-            let end = scanner.find_end(buffer);
-            let (taken, is_last) = (&buffer[..end.unwrap_or(buffer.len())], end.is_some() || buffer.is_empty());
-            let len = taken.len();
-            self.line += memchr::memchr_iter(b'\n', taken).count() as u64;
-            size += len;
-            if size <= self.most_bytes {
-                text.extend_from_slice(taken);
-            }
-            self.reader.consume(len);
-            if is_last {
-                break;
-            }
-        }
-        let content = if size <= self.most_bytes {
-            Ok(text)
-        } else {
-            let error =
-                Diagnostic::new(Code::GameTooLarge, format!("the game has more than {} bytes", self.most_bytes));
-            Err(error.with_option_hint("raise the limit with [[max_game_bytes]]"))
+impl Shape {
+    fn of(object: &Map<String, Value>) -> Shape {
+        let first_move = object.get("moves").and_then(|moves| moves.get(0));
+        let is_column = |(name, value): (&String, &Value)| {
+            is_known(name) && (!value.is_object() || matches!(Role::of(name), Ok(Role::OtherTags)))
         };
-        Ok(Some(RawRow { content, place: Place::Line(line), bytes: size }))
-    }
-}
-
-impl<R: Read> Iterator for Objects<R> {
-    type Item = io::Result<RawRow<Vec<u8>>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.next_object().transpose()
-    }
-}
-
-#[derive(Default)]
-struct Scanner {
-    depth: usize,
-    is_in_string: bool,
-    previous: u8,
-}
-
-impl Scanner {
-    /// An object ends at its `}`. A torn one ends before the next `{` that starts a line.
-    fn find_end(&mut self, bytes: &[u8]) -> Option<usize> {
-        for (index, &byte) in bytes.iter().enumerate() {
-            let previous = mem::replace(&mut self.previous, byte);
-            match byte {
-                b'\n' if self.is_in_string || self.depth == 0 => return Some(index),
-                // An escaped backslash escapes nothing itself.
-                _ if self.is_in_string && previous == b'\\' => self.previous = 0,
-                b'"' => self.is_in_string = !self.is_in_string,
-                _ if self.is_in_string => {}
-                b'{' if previous == b'\n' => return Some(index),
-                b'{' => self.depth += 1,
-                b'}' if self.depth <= 1 => return Some(index + 1),
-                b'}' => self.depth -= 1,
-                _ => {}
-            }
+        if object.get("tags").or(first_move).is_some_and(Value::is_object) {
+            Shape::Tree
+        } else if LichessGame::has_shape_of(object) {
+            Shape::Lichess
+        } else if chess_com::has_shape_of(object) {
+            Shape::ChessCom
+        } else if !object.iter().any(is_column) {
+            Shape::Other
+        } else if object.get("version").is_some_and(Value::is_u64) {
+            Shape::Tree
+        } else {
+            Shape::Row
         }
-        None
     }
 }
 
-/// Reads a whole tree, or a flat row.
+/// Fails if the JSON is not about games. An empty list is a table with no rows.
+pub fn rows(
+    text: impl Read,
+    most_bytes: usize,
+) -> Result<impl Iterator<Item = io::Result<RawRow<Vec<u8>>>>, Diagnostic> {
+    let (mut objects, mut first) = (Objects::new(text, most_bytes), Vec::new());
+    let has_game = objects.by_ref().take(MOST_OTHER_OBJECTS).any(|object| {
+        let is_other = matches!(&object, Ok(RawRow { content: Ok(text), .. }) if holds_no_game(text));
+        first.push(object);
+        !is_other
+    });
+    if !has_game && !first.is_empty() {
+        return Err(Diagnostic::new(Code::NotPgn, "the JSON holds no game").with_hint(GAME_HINT));
+    }
+    Ok(first.into_iter().chain(objects))
+}
+
+/// A torn object may have been a game.
+fn holds_no_game(text: &[u8]) -> bool {
+    serde_json::from_slice(text).is_ok_and(|value| match value {
+        Value::Object(object) => matches!(Shape::of(&object), Shape::Other),
+        _ => true,
+    })
+}
+
 pub fn to_game(text: &[u8], remarks: &mut Remarks) -> Result<Game, Diagnostic> {
     let as_tree = || serde_json::from_slice(text).map_err(without_place);
     // This spares our own output a second parse.
@@ -118,13 +82,17 @@ pub fn to_game(text: &[u8], remarks: &mut Remarks) -> Result<Game, Diagnostic> {
         return Ok(game);
     }
     let object: Map<String, Value> = serde_json::from_slice(text).map_err(without_place)?;
-    let first_move = object.get("moves").and_then(|moves| moves.get(0));
-    if object.get("tags").or(first_move).is_some_and(Value::is_object)
-        || object.get("version").is_some_and(Value::is_u64)
-    {
-        return tree.unwrap_or_else(as_tree);
+    match Shape::of(&object) {
+        Shape::Tree => tree.unwrap_or_else(as_tree),
+        Shape::Lichess => {
+            let game = LichessGame::deserialize(Value::Object(object));
+            game.map_err(|error| invalid(format_args!("this is not a game as Lichess exports it: {error}")))?
+                .to_game(remarks)
+        }
+        Shape::ChessCom => chess_com::to_game(object, remarks),
+        Shape::Row => flat_object_to_game(&object, remarks),
+        Shape::Other => Err(invalid("the object holds no game").with_hint(GAME_HINT)),
     }
-    flat_object_to_game(&object, remarks)
 }
 
 fn flat_object_to_game(object: &Map<String, Value>, remarks: &mut Remarks) -> Result<Game, Diagnostic> {

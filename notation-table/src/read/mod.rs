@@ -1,6 +1,7 @@
 //! Reads CSV, TSV, JSON, JSON lines and Parquet back into games.
 //!
-//! A row, a flat JSON object or a JSON game tree is one game. A broken one is an error that costs no other.
+//! A row, a flat JSON object, a JSON game tree or a game in the JSON of Lichess or Chess.com is one game.
+//! A broken one is an error that costs no other.
 //!
 //! ```
 //! use notation_table::{Format, read::ReaderBuilder};
@@ -13,19 +14,24 @@
 //! # Ok::<(), notation_core::Diagnostic>(())
 //! ```
 
+mod chess_com;
 mod columns;
 mod convert;
 mod delimited;
 mod format;
 mod header;
 mod json;
+mod lichess;
+mod objects;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod pgn_cell;
 mod reader;
 mod records;
 mod row;
 mod spelling;
 mod text;
+mod winner;
 
 pub use convert::{Games, PgnChunk, PgnChunks};
 pub use reader::{Reader, ReaderBuilder};

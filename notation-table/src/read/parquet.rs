@@ -17,10 +17,9 @@ use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReader,
 use parquet::basic::Compression;
 use serde_json::Value;
 
-use super::columns::Role;
+use super::columns::{Role, is_known};
 use super::format::PARQUET_MAGIC;
 use super::row::{self, Cell, Place, RawRow, Remarks, in_column};
-use crate::columns::ColumnSet;
 
 const BATCH_ROWS: usize = 256;
 
@@ -98,7 +97,7 @@ fn decode<T, E: Display>(step: impl FnOnce() -> Result<T, E>) -> Result<T, Diagn
 
 fn columns(schema: &Schema) -> Result<Arc<[Column]>, Diagnostic> {
     let fields = schema.fields();
-    if !fields.iter().any(|field| ColumnSet::is_known(&field.name().replace(' ', ""))) {
+    if !fields.iter().any(|field| is_known(field.name())) {
         let message = "no column is one of games: a table needs columns such as white, black, result and moves";
         return Err(Diagnostic::new(Code::NotPgn, message));
     }

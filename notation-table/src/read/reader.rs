@@ -111,7 +111,7 @@ impl ReaderBuilder {
             Format::Csv => cells(input, b','),
             Format::Tsv => cells(input, b'\t'),
             Format::Json | Format::Jsonl => {
-                Ok(boxed(json::Objects::new(text::decode(input, self.encoding), self.max_game_bytes), Content::Json))
+                Ok(boxed(json::rows(text::decode(input, self.encoding), self.max_game_bytes)?, Content::Json))
             }
             #[cfg(feature = "parquet")]
             Format::Parquet => Ok(boxed(super::parquet::Rows::of_stream(input)?, Content::Parquet)),

@@ -9,7 +9,9 @@ use notation_core::{Diagnostic, Game, Severity, Tags};
 use notation_serde::__assemble::{AssemblyError, GameFields, ListField};
 
 use super::columns::Role;
+use super::pgn_cell::read_pgn;
 use super::spelling::respelled;
+use super::winner::apply_winner;
 use crate::error::invalid;
 
 /// Where a row is in its input.
@@ -85,9 +87,16 @@ pub fn to_game<'a>(
     remarks: &mut Remarks,
 ) -> Result<Game, Diagnostic> {
     let (mut game, mut movetext, mut lists) = (GameFields::default(), None, Vec::new());
-    for cell in cells {
-        let (name, role, cell) = cell?;
+    let cells = cells.collect::<Result<Vec<_>, _>>()?;
+    let pgn = cells.iter().find(|(_, role, cell)| matches!(role.borrow(), Role::Pgn) && !cell.is_blank());
+    let pgn =
+        pgn.map(|(name, _, cell)| read_pgn(name, &cell.text(), &mut game, remarks)).transpose()?.unwrap_or_default();
+    let mut winner = None;
+    for (name, role, cell) in cells {
         match *role.borrow() {
+            Role::Tag(ref tag, _) if pgn.overrules(tag) => {}
+            Role::Movetext | Role::List(ListField::Moves | ListField::UciMoves) if pgn.has_moves => {}
+            Role::Winner => winner = Some((name, cell)),
             Role::Tag(ref tag, column_type) => {
                 let text = cell.text();
                 let value = respelled(&text, column_type).unwrap_or_else(|reason| {
@@ -98,7 +107,8 @@ pub fn to_game<'a>(
             }
             Role::OtherTags => {
                 let others: Tags = serde_json::from_str(&cell.text()).map_err(|error| in_column(name, error))?;
-                others.iter().try_for_each(|(name, value)| game.set_other_tag(name, value))?;
+                let mut kept = others.iter().filter(|(name, _)| !pgn.overrules(name));
+                kept.try_for_each(|(name, value)| game.set_other_tag(name, value))?;
             }
             Role::Movetext | Role::List(_) if cell.is_blank() => {}
             Role::Movetext => _ = movetext.get_or_insert((name, cell)),
@@ -106,14 +116,12 @@ pub fn to_game<'a>(
             Role::List(field) => lists.push((field, name, cell)),
             Role::Computed if remarks.left_out.contains(name) => {}
             Role::Computed => _ = remarks.left_out.insert(name.to_owned()),
-            Role::RowNumber => {}
+            Role::RowNumber | Role::Pgn => {}
         }
     }
-    let from_column =
-        |name: &str, error: Diagnostic| Diagnostic::new(error.code(), format_args!("in `{name}`: {}", error.message()));
     // A table repeats its moves in several columns, and someone who edits one leaves the others stale.
     if let Some((name, cell)) = movetext {
-        game.set_movetext(&cell.text()).map_err(|error| from_column(name, error))?;
+        game.set_movetext(&cell.text()).map_err(|error| from_column(name, &error))?;
         lists.clear();
     } else if lists.iter().any(|(field, _, _)| *field == ListField::Moves) {
         lists.retain(|(field, _, _)| *field != ListField::UciMoves);
@@ -123,12 +131,21 @@ pub fn to_game<'a>(
             Cell::Text(text) => game.set_joined_list(field, &text),
             Cell::List(items) => game.set_list(field, &items),
         };
-        set.map_err(|error| from_column(name, error))?;
+        set.map_err(|error| from_column(name, &error))?;
     }
-    game.into_game().map_err(|AssemblyError { field, cause }| match field {
-        Some(field) => from_column(field, cause),
+    let mut game = game.into_game().map_err(|AssemblyError { field, cause }| match field {
+        Some(field) => from_column(field, &cause),
         None => cause,
-    })
+    })?;
+    if let Some((name, cell)) = winner {
+        apply_winner(name, cell.text().trim(), &mut game, remarks)?;
+    }
+    Ok(game)
+}
+
+/// An error of the core, without its place in the cell.
+pub fn from_column(name: &str, error: &Diagnostic) -> Diagnostic {
+    Diagnostic::new(error.code(), format_args!("in `{name}`: {}", error.message()))
 }
 
 pub fn in_column(name: &str, cause: impl Display) -> Diagnostic {

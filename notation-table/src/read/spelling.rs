@@ -24,8 +24,11 @@ pub fn respelled(cell: &str, column_type: ColumnType) -> Result<Option<Cow<'_, s
         ColumnType::Choice(_) => printed::<Outcome>(text),
         _ => return Ok(Some(cell.into())),
     };
-    let is_missing = MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(text));
-    if is_missing { Ok(None) } else { standard.map(|text| Some(text.into())) }
+    if is_missing(text) { Ok(None) } else { standard.map(|text| Some(text.into())) }
+}
+
+pub fn is_missing(text: &str) -> bool {
+    MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(text))
 }
 
 fn printed<T: FromStr<Err: Display> + Display>(text: &str) -> Result<String, String> {

@@ -45,6 +45,7 @@ type FileWriter = SerializedFileWriter<Vec<u8>>;
 
 pub fn write(scan: &mut Scan, out: &mut dyn Write, observer: &mut dyn Observer) -> Result<(), Diagnostic> {
     let mut batches = BatchQueue::new(scan, GROUP_SIZE)?;
+    schema::check_names(&batches.stored().fields)?;
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         .set_statistics_enabled(EnabledStatistics::Chunk)

@@ -1,12 +1,27 @@
 //! The Parquet types of columns.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use notation_core::Diagnostic;
 use parquet::basic::{LogicalType, Repetition, Type as Physical};
 use parquet::errors::Result as Built;
 use parquet::schema::types::{Type, TypePtr};
 
 use crate::batch::{Scalar, StoredField};
+use crate::error::invalid;
+
+/// Spark and Hive ignore the case of names, and open no file in which two are then the same.
+pub fn check_names(fields: &[StoredField]) -> Result<(), Diagnostic> {
+    let mut seen = HashMap::new();
+    for StoredField { name, .. } in fields {
+        if let Some(first) = seen.insert(name.to_lowercase(), name) {
+            let message = format!("`{first}` and `{name}` are one name to readers of Parquet such as Spark");
+            return Err(invalid(message).with_hint("leave one out, or write tag: before one that stands for a tag"));
+        }
+    }
+    Ok(())
+}
 
 pub fn message(fields: &[StoredField]) -> Built<TypePtr> {
     let fields = fields.iter().map(StoredField::to_parquet).collect::<Built<_>>()?;
@@ -20,8 +35,8 @@ impl StoredField {
             Scalar::Integer => (Physical::INT64, None),
             Scalar::Seconds => (Physical::DOUBLE, None),
             Scalar::Day => (Physical::INT32, Some(LogicalType::Date)),
-            Scalar::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
-            Scalar::Json => (Physical::BYTE_ARRAY, Some(LogicalType::Json)),
+            // Polars reads Parquet's own type for JSON as binary.
+            Scalar::Text | Scalar::Json => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
         };
         let value = Type::primitive_type_builder(if self.is_list { "element" } else { &self.name }, physical);
         let value = Arc::new(value.with_repetition(Repetition::OPTIONAL).with_logical_type(logical).build()?);
