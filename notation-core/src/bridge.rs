@@ -20,7 +20,7 @@ use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::stored::{StoredTree, TreeRef};
 use crate::game::{Game, Movetext, Tags};
-use crate::record::Record;
+use crate::record::{Record, TagSelector};
 use crate::values::Clock;
 
 const SAN: &str = "__NotationSan";
@@ -84,6 +84,12 @@ pub fn in_game(mut error: Diagnostic, game: u64) -> Diagnostic {
 #[cold]
 pub fn terminator_overrules(record: &Record<'_>) -> bool {
     crate::record::tree::terminator_overrules(record)
+}
+
+/// Whether the selector has met a tag that begins with the name at `name_index`, and goes on.
+#[inline]
+pub fn begins_longer_tag(selector: &TagSelector, name_index: usize) -> bool {
+    selector.begins_longer_tag(name_index)
 }
 
 fn hash_fen(fen: &str) -> u64 {

@@ -33,6 +33,11 @@ impl SerdeError {
         if let Cause::DuplicateField(field) = *self.0 { Some(field) } else { None }
     }
 
+    /// The field that a struct cannot do without.
+    pub fn missing_field(&self) -> Option<&'static str> {
+        if let Cause::MissingField(field) = *self.0 { Some(field) } else { None }
+    }
+
     /// Whether the user's type is the cause, so that any game would fail.
     pub fn is_about_type(&self) -> bool {
         matches!(*self.0, Cause::Unplaced(Code::UnsupportedType, _))

@@ -1,6 +1,8 @@
 //! The field names that are computed from a game rather than read from a tag.
 
-use notation_core::same_name;
+use std::borrow::Cow;
+
+use notation_core::{same_name, tag_name};
 
 /// The list is closed: a new name would take a tag away from programs that exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,29 @@ impl Computed {
 
     pub fn needs_replay(self) -> bool {
         matches!(self, Computed::UciMoves | Computed::Fens | Computed::FinalFen)
+    }
+}
+
+/// Whether a struct of this name takes tags. serde's forms of the standard library's types do not.
+pub(crate) fn takes_tags(struct_name: &str) -> bool {
+    !matches!(struct_name, "Duration" | "SystemTime")
+}
+
+/// Whether a field of the struct that `path` leads to is the struct's own tag: `white.name` is White.
+pub(crate) fn is_own_tag(path: &[&str], field: &str) -> bool {
+    !path.is_empty() && field.eq_ignore_ascii_case("name")
+}
+
+/// The name that a field of a nested struct would have in a flat one: `white_elo` for `white.elo`.
+pub(crate) fn nested_name<'a>(path: &[&str], field: &'a str) -> Cow<'a, str> {
+    if path.is_empty() {
+        return field.into();
+    }
+    let names = || path.iter().copied().chain((!is_own_tag(path, field)).then_some(field));
+    // A name with a capital is written as it is, so the others must get theirs here.
+    match names().any(|name| name.contains(char::is_uppercase)) {
+        true => names().map(tag_name).collect::<String>().into(),
+        false => names().collect::<Vec<_>>().join("_").into(),
     }
 }
 

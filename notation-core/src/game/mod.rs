@@ -22,7 +22,7 @@ pub use comment::Comment;
 pub use editor::Editor;
 pub use history::History;
 pub use line::{Line, Movetext, Node};
-pub(crate) use names::{ROSTER, standard_spelling};
+pub(crate) use names::{ROSTER, goes_on_after, standard_spelling};
 pub use names::{known_tags, same_name, tag_name};
 pub use strip::Strip;
 pub use tags::Tags;

@@ -94,10 +94,17 @@ pub fn known_tags() -> &'static [&'static str] {
 
 /// Whether two names are the same but for letter case, `_` and `-`, as `white_elo` and `WhiteElo` are.
 pub fn same_name(a: &str, b: &str) -> bool {
-    fn folded(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
-    }
     folded(a).eq(folded(b))
+}
+
+/// If `name` begins with `start` by the rule of [`same_name`], whether it has more.
+pub(crate) fn goes_on_after(name: &str, start: &str) -> Option<bool> {
+    let mut letters = folded(name);
+    folded(start).all(|letter| letters.next() == Some(letter)).then(|| letters.next().is_some())
+}
+
+fn folded(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
 }
 
 /// The tag that a field is written as: a name with a capital as it is, a known tag in its usual

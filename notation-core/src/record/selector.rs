@@ -1,6 +1,6 @@
 use super::{Record, span};
 use crate::code::Code;
-use crate::game::same_name;
+use crate::game::{goes_on_after, same_name};
 use crate::split::TagSpan;
 use crate::text::quoted;
 
@@ -42,6 +42,8 @@ struct Memory {
     entries: [u32; MEMORY_SLOTS],
     multiplier: u64,
     rehashes: u32,
+    /// By name: whether a tag has been met that begins with it and goes on.
+    begins_longer_tag: Vec<bool>,
 }
 
 impl TagSelector {
@@ -52,13 +54,14 @@ impl TagSelector {
             names.iter().enumerate().any(|(index, name)| names[..index].iter().any(|other| same_name(name, other)));
         TagSelector {
             found: vec![0; names.len() + 1],
-            names,
             memory: Box::new(Memory {
                 keys: [0; MEMORY_SLOTS],
                 entries: [0; MEMORY_SLOTS],
                 multiplier: GOLDEN_RATIO,
                 rehashes: 0,
+                begins_longer_tag: vec![false; names.len()],
             }),
+            names,
             names_overlap,
         }
     }
@@ -93,6 +96,12 @@ impl TagSelector {
     #[inline]
     pub fn value<'a>(&self, record: &Record<'a>, name_index: usize) -> Option<&'a str> {
         self.index(name_index).filter(|&index| index < record.tags.len()).map(|index| record.value_at(index))
+    }
+
+    /// Whether any game so far had a tag that begins with the name at `name_index`, as WhiteElo does with `white`.
+    #[inline]
+    pub(crate) fn begins_longer_tag(&self, name_index: usize) -> bool {
+        self.memory.begins_longer_tag[name_index]
     }
 
     #[cold]
@@ -138,7 +147,14 @@ impl Memory {
     #[cold]
     fn learn(&mut self, names: &[String], record: &Record<'_>, tag: &TagSpan) -> u32 {
         let name = record.text.get(span(tag.name)).unwrap_or_default();
-        let entry = names.iter().position(|wanted| same_name(wanted, name)).map_or(0, |index| index as u32 + 1);
+        let mut entry = 0;
+        for (index, wanted) in names.iter().enumerate().rev() {
+            match goes_on_after(name, wanted) {
+                Some(true) => self.begins_longer_tag[index] = true,
+                Some(false) => entry = index as u32 + 1,
+                None => {}
+            }
+        }
         let Some(key) = key(record.text.as_bytes(), tag) else { return entry };
         if self.keys[self.slot(key)] != 0 && self.rehashes < MOST_REHASHES {
             self.keys.fill(0);

@@ -11,8 +11,6 @@ use super::field::{Field, ValueSource};
 pub(super) struct Aliases {
     /// Whether `arrange` has anything to do.
     pub is_active: bool,
-    /// The indices of the last two fields that were offered, the later one first.
-    pub last_offered: [usize; 2],
     /// The index of the field whose value was refused.
     pub failed: Option<usize>,
     reordering: Option<Reordering>,
@@ -50,16 +48,22 @@ impl Aliases {
         Some(reordering)
     }
 
-    /// Records an error, and returns whether to read the game again. `duplicate` is the field that got two values.
-    pub fn note_error(&mut self, fields: &mut [Field], duplicate: Option<&'static str>, record: &Record<'_>) -> bool {
-        let mut found_alias = false;
-        for index in self.last_offered {
-            if let (Some(field), Some(primary_name)) = (fields.get_mut(index), duplicate) {
-                found_alias |= field.primary_name.replace(primary_name).is_none();
-            }
+    /// Records that the two fields offered last were both for `primary_name`, and returns whether that is news.
+    pub fn note_duplicate(&mut self, fields: &mut [Field], offered: [usize; 2], primary_name: &'static str) -> bool {
+        let mut is_news = false;
+        for index in offered {
+            is_news |= fields.get_mut(index).is_some_and(|field| field.primary_name.replace(primary_name).is_none());
         }
+        self.is_active |= is_news;
+        is_news
+    }
+
+    /// Records any other error, and returns whether to read the game again.
+    pub fn note_error(&mut self, fields: &mut [Field], record: &Record<'_>) -> bool {
         let next_candidate = |fields: &[Field], refused, after: usize| {
-            let candidate = (after + 1..fields.len()).find(|&index| fields[index].source != ValueSource::Missing)?;
+            let candidate = (after + 1..fields.len())
+                .take_while(|&index| fields[index].group == fields[after].group)
+                .find(|&index| fields[index].source != ValueSource::Missing)?;
             Some(Reordering { game: record.number(), refused, candidate, is_moved: false })
         };
         self.reordering = match (self.failed.take(), self.restore_order(fields)) {
@@ -72,8 +76,8 @@ impl Aliases {
             }
             _ => None,
         };
-        self.is_active |= found_alias || self.reordering.is_some();
-        found_alias || self.reordering.is_some()
+        self.is_active |= self.reordering.is_some();
+        self.reordering.is_some()
     }
 }
 
@@ -82,7 +86,7 @@ fn choose_sources(fields: &mut [Field], record: &Record<'_>) {
     let rank = |field: &Field| {
         let preference = match field.source {
             ValueSource::Missing => 3,
-            ValueSource::Terminator => 1,
+            ValueSource::Terminator | ValueSource::Nested => 1,
             ValueSource::Tag(index) if record.tag_at(index).is_some_and(|(_, value)| is_unknown(value)) => 2,
             ValueSource::Tag(_) | ValueSource::Computed(_) => 0,
         };
@@ -90,7 +94,8 @@ fn choose_sources(fields: &mut [Field], record: &Record<'_>) {
     };
     for index in 0..fields.len() {
         let Some(primary_name) = fields[index].primary_name else { continue };
-        let names = (0..fields.len()).filter(|&other| fields[other].primary_name == Some(primary_name));
+        let is_alias = |other: &Field| other.primary_name == Some(primary_name) && other.group == fields[index].group;
+        let names = (0..fields.len()).filter(|&other| is_alias(&fields[other]));
         if names.min_by_key(|&other| rank(&fields[other])) != Some(index) {
             fields[index].source = ValueSource::Missing;
         }

@@ -10,6 +10,17 @@ pub(super) enum ValueSource {
     /// The result at the end of the moves.
     Terminator,
     Computed(Computed),
+    /// The field's own tag is missing, but it is or may be a struct of other tags.
+    Nested,
+}
+
+/// What a field's type has turned out to be. serde tells it only when the field is given a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    Unknown,
+    Single,
+    /// A struct, whose fields are the group with this index.
+    Struct(usize),
 }
 
 #[derive(Clone)]
@@ -20,6 +31,11 @@ pub(super) struct Field {
     pub origin: Result<usize, Computed>,
     pub is_result: bool,
     pub is_fen: bool,
+    pub shape: Shape,
+    /// Whether the struct has refused a game for the lack of it.
+    pub is_required: bool,
+    /// The index of the group that it is in.
+    pub group: usize,
     /// The struct's own name for it, once it is known to have aliases.
     pub primary_name: Option<&'static str>,
 }

@@ -18,7 +18,7 @@ use crate::error::{SerdeError, SerdeResult};
 pub(crate) struct GameDecoder {
     replay: bool,
     layouts: Vec<StructLayout>,
-    /// Whether the last error may come from an alias, so that reading the game again may succeed.
+    /// Whether the last error may come from an alias or a nested struct, so that reading the game again may succeed.
     should_retry: bool,
     /// Whether a user's own call drives serde. Then a game cannot be read again, and the caller sees every tag.
     is_external: bool,
@@ -54,7 +54,7 @@ impl GameDecoder {
     #[inline]
     fn index_of_layout(&mut self, id: StructId) -> usize {
         self.layouts.iter().position(|layout| layout.id == id).unwrap_or_else(|| {
-            self.layouts.push(StructLayout::new(id, self.replay, self.is_external));
+            self.layouts.push(StructLayout::new(id, self.replay, !self.is_external));
             self.layouts.len() - 1
         })
     }
@@ -100,10 +100,12 @@ impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for GameDeserializer<'
         let index = self.decoder.index_of_layout(StructId { visitor: type_name::<V>(), fields });
         let layout = &mut self.decoder.layouts[index];
         layout.prepare(self.record)?;
-        let value = visitor.visit_map(FieldAccess::new(self.record, self.borrow_from, layout));
-        value.inspect_err(|error| {
-            self.decoder.should_retry = !self.decoder.is_external && layout.note_error(error, self.record);
-        })
+        let mut value = FieldAccess::visit(self.record, self.borrow_from, layout, 0, visitor);
+        // A type such as that of `or_none` drops the error that asks for another try.
+        if layout.must_retry {
+            value = Err(layout.read_again());
+        }
+        value.inspect_err(|_| self.decoder.should_retry = layout.note_error(self.record))
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {

@@ -1,12 +1,15 @@
 //! Which tags and how much of the moves one struct needs, worked out once for all games.
 
-use notation_core::__bridge::terminator_overrules;
-use notation_core::{Diagnostic, MainLine, Record, TagSelector, same_name};
+use std::mem;
+
+use notation_core::__bridge::{begins_longer_tag, terminator_overrules};
+use notation_core::{Code, Diagnostic, MainLine, Record, TagSelector, same_name};
 
 use super::aliases::Aliases;
-use super::field::{Field, ValueSource};
+use super::field::{Field, Shape, ValueSource};
+use super::nesting::Group;
 use crate::error::SerdeError;
-use crate::fields::Computed;
+use crate::fields::{Computed, is_own_tag, nested_name};
 
 /// Tells one struct from another. The fields alone do not, since equal lists may share an address.
 #[derive(Clone, Copy)]
@@ -25,78 +28,110 @@ impl PartialEq for StructId {
 #[derive(Clone)]
 pub(super) struct StructLayout {
     pub id: StructId,
+    /// Those of the struct, and then those of each nested one.
     pub fields: Vec<Field>,
+    pub groups: Vec<Group>,
     pub line: MainLine,
     pub scratch: String,
     /// Whether a tag that has no field is still to be offered, which is the only way to trigger `deny_unknown_fields`.
     pub offers_unknown_tag: bool,
-    /// Whether to go on offering such tags once the struct has ignored one.
-    pub offers_every_tag: bool,
+    /// False if a user's own call drives serde. Then a game cannot be read again, and every tag is offered.
+    pub can_retry: bool,
+    /// Whether more is now known of the struct, and the game is to be read again whatever came of it.
+    pub must_retry: bool,
     pub aliases: Aliases,
-    selector: TagSelector,
+    pub selector: TagSelector,
+    /// The selector's names.
+    pub tag_names: Vec<String>,
     reads_line: bool,
 }
 
 impl StructLayout {
     #[cold]
-    pub fn new(id: StructId, replay: bool, offers_every_tag: bool) -> StructLayout {
-        let mut tag_names = Vec::new();
-        let describe = |&name: &&'static str| {
-            let origin = Computed::named(name).map_or(Ok(tag_names.len()), Err);
-            tag_names.extend(origin.is_ok().then_some(name));
-            Field {
-                name,
-                source: ValueSource::Missing,
-                origin,
-                is_result: same_name(name, "result"),
-                is_fen: same_name(name, "FEN"),
-                primary_name: None,
-            }
-        };
-        let fields: Vec<Field> = id.fields.iter().map(describe).collect();
-        let any = |test: fn(Computed) -> bool| fields.iter().any(|field| field.origin.is_err_and(test));
+    pub fn new(id: StructId, replay: bool, can_retry: bool) -> StructLayout {
+        let any = |test: fn(Computed) -> bool| id.fields.iter().filter_map(|name| Computed::named(name)).any(test);
         let line = MainLine::new().annotations(any(Computed::needs_annotations)).replay(any(Computed::needs_replay));
+        let (mut fields, mut tag_names) = (Vec::new(), Vec::new());
+        fields.extend(id.fields.iter().map(|name| describe(name, 0, &[], &mut tag_names)));
+        // What it holds is known only once each nested struct has been met.
+        fields.sort_by_key(|field| field.origin == Err(Computed::OtherTags));
         StructLayout {
             id,
+            groups: vec![Group { fields: 0..fields.len(), path: Vec::new() }],
             line: line.canonical(replay),
             scratch: String::new(),
             offers_unknown_tag: !any(|computed| computed == Computed::OtherTags),
-            offers_every_tag,
+            can_retry,
+            must_retry: false,
             aliases: Aliases::default(),
-            selector: TagSelector::new(tag_names),
+            selector: TagSelector::new(&tag_names),
+            tag_names,
             reads_line: replay || any(Computed::needs_main_line),
             fields,
         }
     }
 
+    pub fn add_group(&mut self, path: Vec<&'static str>, names: &[&'static str]) {
+        let (group, first) = (self.groups.len(), self.fields.len());
+        self.fields.extend(names.iter().map(|name| describe(name, group, &path, &mut self.tag_names)));
+        self.groups.push(Group { fields: first..self.fields.len(), path });
+    }
+
     /// Finds every field's source in a game, and does the work that they need.
     #[inline(always)]
     pub fn prepare(&mut self, record: &Record<'_>) -> Result<(), Diagnostic> {
-        self.selector.select(record);
-        for field in &mut self.fields {
-            field.source = match field.origin.map(|index| self.selector.index(index)) {
-                Ok(Some(index)) if field.is_result && is_overruled(record, index) => ValueSource::Terminator,
-                Ok(Some(index)) => ValueSource::Tag(index),
-                Ok(None) if field.is_result => ValueSource::Terminator,
-                Ok(None) => ValueSource::Missing,
-                Err(computed) => ValueSource::Computed(computed),
-            };
-        }
+        self.find_sources(0, record);
         if self.aliases.is_active {
             self.aliases.arrange(&mut self.fields, record);
         }
         if self.reads_line { self.line.read(record) } else { Ok(()) }
     }
 
-    /// Returns whether the error may come from an alias, so that reading the game again may succeed.
+    /// Finds the sources of the fields from `first` on.
+    #[inline(always)]
+    pub fn find_sources(&mut self, first: usize, record: &Record<'_>) {
+        self.selector.select(record);
+        let mut may_be_empty = false;
+        for field in &mut self.fields[first..] {
+            field.source = match field.origin.map(|slot| (slot, self.selector.index(slot))) {
+                Ok((_, Some(index))) if field.is_result && is_overruled(record, index) => ValueSource::Terminator,
+                Ok((_, Some(index))) => ValueSource::Tag(index),
+                Ok(_) if field.is_result => ValueSource::Terminator,
+                Ok(_) if field.shape == Shape::Single => ValueSource::Missing,
+                Ok((slot, None)) if field.is_required || begins_longer_tag(&self.selector, slot) => {
+                    may_be_empty = true;
+                    ValueSource::Nested
+                }
+                Ok(_) => ValueSource::Missing,
+                Err(computed) => ValueSource::Computed(computed),
+            };
+        }
+        if may_be_empty {
+            self.drop_empty_structs(first);
+        }
+    }
+
+    /// An error that only ends this try at the game.
     #[cold]
-    pub fn note_error(&mut self, error: &SerdeError, record: &Record<'_>) -> bool {
-        self.aliases.note_error(&mut self.fields, error.duplicate_field(), record)
+    pub fn read_again(&mut self) -> SerdeError {
+        self.must_retry = true;
+        SerdeError::new(Code::UnsupportedType, "the game must be read again, now that more is known of the struct")
+    }
+
+    /// Returns whether reading the game again may succeed, since the error may come from an alias or a nested struct.
+    #[cold]
+    pub fn note_error(&mut self, record: &Record<'_>) -> bool {
+        if mem::take(&mut self.must_retry) {
+            self.aliases.failed = None;
+            return true;
+        }
+        self.can_retry && self.aliases.note_error(&mut self.fields, record)
     }
 
     /// Whether a field took the tag of this name, or a repeat of it.
     pub fn has_field_for(&self, record: &Record<'_>, tag: &str) -> bool {
         self.fields.iter().any(|field| match field.source {
+            _ if matches!(field.shape, Shape::Struct(_)) => false,
             ValueSource::Tag(index) => record.tag_at(index).is_some_and(|(name, _)| name.eq_ignore_ascii_case(tag)),
             ValueSource::Terminator => tag.eq_ignore_ascii_case("Result"),
             _ => false,
@@ -105,8 +140,33 @@ impl StructLayout {
 
     /// The first tag from index `start` on that is no name of any field.
     pub fn unknown_tag<'r>(&self, record: &Record<'r>, start: usize) -> Option<(usize, &'r str)> {
+        let fields = || self.id.fields.iter().copied().chain(self.tag_names.iter().map(String::as_str));
         let mut names = record.tags().map(|(name, _)| name).enumerate().skip(start);
-        names.find(|(_, tag)| !self.fields.iter().any(|field| same_name(field.name, tag)))
+        names.find(|(_, tag)| !fields().any(|field| same_name(field, tag)))
+    }
+}
+
+/// A field of the struct that `path` leads to. Its tag is added to `tag_names`.
+fn describe(name: &'static str, group: usize, path: &[&str], tag_names: &mut Vec<String>) -> Field {
+    let tag = nested_name(path, name);
+    let origin = match Computed::named(name).filter(|_| path.is_empty()) {
+        Some(computed) => Err(computed),
+        None => Ok(tag_names.iter().position(|other| *other == tag).unwrap_or_else(|| {
+            tag_names.push(tag.to_string());
+            tag_names.len() - 1
+        })),
+    };
+    let is_single = origin.is_err() || is_own_tag(path, name);
+    Field {
+        name,
+        source: ValueSource::Missing,
+        origin,
+        is_result: same_name(&tag, "result"),
+        is_fen: same_name(&tag, "FEN"),
+        shape: if is_single { Shape::Single } else { Shape::Unknown },
+        is_required: false,
+        group,
+        primary_name: None,
     }
 }
 

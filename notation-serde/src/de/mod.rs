@@ -10,6 +10,8 @@ mod forward;
 mod game;
 mod layout;
 mod list;
+mod nesting;
+mod tag_field;
 mod tags;
 mod text;
 

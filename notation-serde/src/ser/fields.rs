@@ -6,7 +6,7 @@ use notation_core::{Code, Game, same_name, tag_name};
 use super::value::Value;
 use crate::__assemble::{AssemblyError, GameFields, ListField};
 use crate::error::{SerdeError, SerdeResult, unplaced};
-use crate::fields::Computed;
+use crate::fields::{Computed, nested_name};
 
 /// Adds a field. `value` is not called for one that follows from the moves.
 pub(super) fn add_field(
@@ -36,7 +36,17 @@ pub(super) fn into_game(game: GameFields) -> SerdeResult<Game> {
 }
 
 fn add_tag(game: &mut GameFields, field: &str, value: impl FnOnce() -> SerdeResult<Value>) -> SerdeResult<()> {
-    let (text, variant) = watch_variant(|| value()?.into_text())?;
+    let mut nested = Vec::new();
+    let (text, variant) = watch_variant(|| match value()? {
+        Value::Struct(fields) => {
+            nested = fields;
+            Ok(None)
+        }
+        single => single.into_text(),
+    })?;
+    for (inner, value) in nested {
+        add_nested_tag(game, &nested_name(&[field], inner), value).map_err(|error| error.in_field(inner))?;
+    }
     let (name, Some(text)) = (tag_name(field), text) else { return Ok(()) };
     if game.has_tag(&name) {
         return Err(SerdeError::new(Code::RepeatedTag, format_args!("another field has written tag {name}")));
@@ -45,6 +55,10 @@ fn add_tag(game: &mut GameFields, field: &str, value: impl FnOnce() -> SerdeResu
         game.set_default_tag("Variant", variant.name())?;
     }
     game.set_tag(&name, &text).map_err(unplaced)
+}
+
+fn add_nested_tag(game: &mut GameFields, name: &str, value: Value) -> SerdeResult<()> {
+    add_tag(game, name, || Ok(value))
 }
 
 fn add_other_tags(game: &mut GameFields, value: Value) -> SerdeResult<()> {

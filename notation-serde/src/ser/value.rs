@@ -2,15 +2,20 @@
 
 use notation_core::__bridge::{GAME, MOVETEXT, capture, clock_being_serialized};
 use notation_core::{Clock, Code, Movetext, Tags};
-use serde::ser::{Impossible, Serialize, SerializeMap, SerializeSeq, SerializeTuple, SerializeTupleStruct, Serializer};
+use serde::ser::{
+    Impossible, Serialize, SerializeMap, SerializeSeq, SerializeStruct, SerializeTuple, SerializeTupleStruct,
+    Serializer,
+};
 
 use crate::error::{SerdeError, SerdeResult};
+use crate::fields::takes_tags;
 
 pub(crate) enum Value {
     Nothing,
     Text(String),
     Clock(Clock),
     List(Vec<Value>),
+    Struct(Vec<(&'static str, Value)>),
     Tree(Box<Movetext>),
 }
 
@@ -25,6 +30,7 @@ impl Value {
             Value::Text(text) => Ok(Some(text)),
             Value::Clock(clock) => Ok(Some(clock.to_string())),
             Value::List(_) => Err(unsupported("a list or a map")),
+            Value::Struct(_) => Err(unsupported("a struct")),
             Value::Tree(_) => Err(unsupported("a tree of moves")),
         }
     }
@@ -64,7 +70,7 @@ impl Serializer for ValueSerializer {
     type SerializeTupleStruct = Items;
     type SerializeMap = Items;
     type SerializeTupleVariant = Impossible<Value, SerdeError>;
-    type SerializeStruct = Impossible<Value, SerdeError>;
+    type SerializeStruct = StructFields;
     type SerializeStructVariant = Impossible<Value, SerdeError>;
 
     as_text! {
@@ -144,12 +150,28 @@ impl Serializer for ValueSerializer {
         Err(unsupported("an enum variant with data"))
     }
 
-    fn serialize_struct(self, _: &str, _: usize) -> SerdeResult<Self::SerializeStruct> {
-        Err(unsupported("a struct"))
+    fn serialize_struct(self, name: &str, len: usize) -> SerdeResult<StructFields> {
+        if takes_tags(name) { Ok(StructFields(Vec::with_capacity(len))) } else { Err(unsupported("a struct")) }
     }
 
     fn serialize_struct_variant(self, _: &str, _: u32, _: &str, _: usize) -> SerdeResult<Self::SerializeStructVariant> {
         Err(unsupported("an enum variant with data"))
+    }
+}
+
+struct StructFields(Vec<(&'static str, Value)>);
+
+impl SerializeStruct for StructFields {
+    type Ok = Value;
+    type Error = SerdeError;
+
+    fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> SerdeResult<()> {
+        self.0.push((name, Value::of(value).map_err(|error| error.in_field(name))?));
+        Ok(())
+    }
+
+    fn end(self) -> SerdeResult<Value> {
+        Ok(Value::Struct(self.0))
     }
 }
 

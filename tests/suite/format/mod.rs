@@ -5,6 +5,7 @@ mod computed;
 mod epd;
 mod fields;
 mod independence;
+mod nested;
 mod round_trip;
 mod streaming;
 mod writing;

@@ -1,0 +1,94 @@
+//! The value of a field that names a tag: the tag's text, or for a struct the tags that begin with its name.
+
+use notation_core::{Record, is_unknown};
+use serde::de::{Deserializer, Visitor};
+
+use super::borrow::BorrowSource;
+use super::field::Shape;
+use super::field_access::FieldAccess;
+use super::layout::StructLayout;
+use super::text::TextDeserializer;
+use crate::error::{SerdeError, SerdeResult};
+use crate::fields::takes_tags;
+
+pub(super) struct TagField<'a, 'r, L> {
+    /// Empty if the game has no such tag.
+    pub text: TextDeserializer<'r, L>,
+    pub record: &'a Record<'r>,
+    pub layout: &'a mut StructLayout,
+    /// The field's index in the layout.
+    pub index: usize,
+}
+
+impl<'r, L> TagField<'_, 'r, L> {
+    /// An `Option` that may hold a struct, and whose own tag says nothing.
+    #[inline(never)]
+    fn unknown_option<'de, V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value>
+    where
+        L: BorrowSource<'de, 'r>,
+    {
+        if self.layout.needs_probe(self.index) {
+            return Err(self.layout.probe(self.index, self.record, |probe| drop(visitor.visit_some(probe))));
+        }
+        match self.layout.fields[self.index].shape {
+            Shape::Struct(group) if self.layout.can_retry && self.layout.has_known_tag(group, self.record) => {
+                visitor.visit_some(self)
+            }
+            Shape::Struct(group) => {
+                self.layout.take_aliases(group);
+                visitor.visit_none()
+            }
+            _ => visitor.visit_none(),
+        }
+    }
+}
+
+macro_rules! as_text {
+    ($($method:ident($($argument:ident: $type:ty),*))+) => {$(
+        #[inline(always)]
+        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> SerdeResult<V::Value> {
+            self.text.$method($($argument,)* visitor)
+        }
+    )+};
+}
+
+impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for TagField<'_, 'r, L> {
+    type Error = SerdeError;
+
+    #[inline]
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> SerdeResult<V::Value> {
+        if !takes_tags(name) {
+            return self.text.deserialize_struct(name, fields, visitor);
+        }
+        let TagField { text: TextDeserializer(_, borrow_from), record, layout, index } = self;
+        let group = layout.group_of(index, fields, record)?;
+        FieldAccess::visit(record, borrow_from, layout, group, visitor)
+    }
+
+    #[inline(always)]
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        if is_unknown(self.text.0) { self.unknown_option(visitor) } else { visitor.visit_some(self) }
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    as_text! {
+        deserialize_any() deserialize_bool() deserialize_char() deserialize_f32() deserialize_f64()
+        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
+        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
+        deserialize_str() deserialize_string() deserialize_bytes() deserialize_byte_buf()
+        deserialize_unit() deserialize_seq() deserialize_map() deserialize_identifier() deserialize_ignored_any()
+        deserialize_unit_struct(name: &'static str)
+        deserialize_tuple(len: usize)
+        deserialize_tuple_struct(name: &'static str, len: usize)
+        deserialize_enum(name: &'static str, variants: &'static [&'static str])
+    }
+}
