@@ -6,7 +6,6 @@ mod snippet;
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use anstream::stderr;
 use clap::builder::styling::{AnsiColor, Style};
@@ -132,12 +131,12 @@ impl Report {
         self.progress.borrow().suspend(write)
     }
 
-    pub fn status(&self) -> ExitCode {
-        ExitCode::from(u8::from(self.failed.get()))
+    pub fn status(&self) -> u8 {
+        self.failed.get().into()
     }
 
     /// Prints the closing counts.
-    pub fn finish(&self) -> ExitCode {
+    pub fn finish(&self) -> u8 {
         self.stop_progress();
         if let hidden @ 1.. = self.errors.get().saturating_sub(SHOWN_ERRORS) {
             self.error(format_args!("{} not shown; `notation check --json` lists all", plural(hidden, "more error")));
@@ -159,10 +158,10 @@ impl Report {
     }
 
     /// Says why the command could not run.
-    pub fn abort(&self, error: &anyhow::Error) -> ExitCode {
+    pub fn abort(&self, error: &anyhow::Error) -> u8 {
         self.stop_progress();
         self.error(describe(error));
-        ExitCode::from(2)
+        2
     }
 
     fn print(&self, label: impl Display, message: impl Display) {
