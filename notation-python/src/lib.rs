@@ -1,15 +1,43 @@
 //! The native part of the Python package. Its public face is in `python/notation`.
 
 #![cfg(feature = "extension")]
+// No Rust program can name these types.
+#![allow(missing_debug_implementations)]
 
+mod export;
+mod frames;
+mod import;
+mod job;
 mod objects;
+mod options;
+mod problems;
+mod sources;
+mod tables;
+mod task;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
 
 use pyo3::prelude::*;
+
+/// Runs the `notation` command, and gives its exit status.
+#[pyfunction]
+fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    let status = py.detach(|| notation_cli::run(arguments));
+    // Only a program whose `main` is Rust's does this by itself.
+    let _ = io::stdout().flush();
+    status
+}
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<export::Export>()?;
+    module.add_class::<frames::ParquetEncoder>()?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    module.add_function(wrap_pyfunction!(sources::can_shard, module)?)?;
+    tables::register(module)?;
 
     // A module of their own, so that the objects have a stub of their own.
     let objects = PyModule::new(py, "notation._objects")?;

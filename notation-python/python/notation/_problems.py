@@ -1,0 +1,57 @@
+"""What can be wrong with games and with queries."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """An error or a warning about the input: where it is, what is wrong, and how to mend it.
+
+    >>> problem = notation.read(b"1. e4 e4 *", ["moves"], errors="ignore").problems[0]
+    >>> problem.game, problem.line, problem.column, problem.severity, problem.code
+    (1, 1, 7, 'error', 'illegal-move')
+    """
+
+    __module__ = "notation"
+
+    file: str | None
+    game: int | None
+    """The game's number in its file, from 1."""
+    line: int | None
+    column: int | None
+    severity: Literal["error", "warning"]
+    """An error cost a game or more. With a warning, the game was read."""
+    code: str
+    """The kind of problem. Codes are stable, and the wording of messages is not."""
+    message: str
+    hint: str | None
+    players: str | None
+    _text: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+class NotationError(ValueError):
+    """Input that cannot be read. `problem` says where, if that is known."""
+
+    __module__ = "notation"
+
+    def __init__(self, message: str, problem: Problem | None = None) -> None:
+        super().__init__(message)
+        self.problem = problem
+
+
+class QueryError(NotationError):
+    """A mistake in a column, a condition or another option."""
+
+    __module__ = "notation"
+
+
+class NotationWarning(UserWarning):
+    """Some of the input had problems, and all the rest was read."""
+
+    __module__ = "notation"

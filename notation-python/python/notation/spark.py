@@ -1,0 +1,127 @@
+"""A data source for Spark 4: `spark.read.format("pgn").load(path)`.
+
+Spark finds it through the module `pyspark_notation`, wherever this package is installed.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pyarrow
+from pyspark.sql.datasource import DataSource, DataSourceReader, InputPartition
+from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+from pyspark.sql.types import StructType
+
+from . import _native
+from ._problems import QueryError
+from ._reading import Scan
+
+__all__ = ["PgnDataSource"]
+
+SHARD_BYTES = 128 << 20
+# Games are numbered within their shard, so this column tells them apart.
+SHARD = "shard"
+
+
+def _truth(text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise ValueError(text)
+    return text.lower() == "true"
+
+
+# Spark gives every option as text.
+CONVERSIONS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(["seed", "threads", "max_game_size", "max_depth", "shards"], int),
+    **dict.fromkeys(["invert", "variations", "either_color", "raw_cells", "progress"], _truth),
+    "sample": float,
+}
+
+
+@dataclass
+class _Shard(InputPartition):
+    path: str
+    number: int
+    count: int
+
+
+class PgnDataSource(DataSource):
+    """Reads a file or a folder, with one partition for each shard of each file.
+
+    Its options are the keywords of `notation.read`, and `shards`: how many each file is cut into.
+    """
+
+    @classmethod
+    def name(cls) -> str:
+        return "pgn"
+
+    def schema(self) -> StructType:
+        path, options, has_shard, _ = self._settings()
+        fields = [field.with_type(_spark_type(field.type)) for field in pyarrow.schema(Scan(path, options))]
+        schema = from_arrow_schema(pyarrow.schema(fields))
+        return schema.add(SHARD, "long") if has_shard else schema
+
+    def reader(self, schema: StructType) -> DataSourceReader:
+        path, options, _, shards = self._settings()
+        whole = _native.Batches(path, options)
+        if unknown := set(schema.names) - {*whole.no_rows().names(), SHARD}:
+            raise QueryError(f"the schema has {', '.join(sorted(unknown))}, which the option `columns` does not name")
+        partitions = []
+        for file in map(str, whole.paths):
+            count = (shards or -(-os.path.getsize(file) // SHARD_BYTES) or 1) if _native.can_shard(file) else 1
+            partitions += [_Shard(file, number, count) for number in range(1, count + 1)]
+        return _Reader(partitions, {**options, "columns": whole.columns}, to_arrow_schema(schema, timezone="UTC"))
+
+    def _settings(self) -> tuple[str, dict[str, Any], bool, int | None]:
+        """The path, the keywords, whether the table has the column `shard`, and the number of shards."""
+        # Spark runs a task on each core already.
+        options: dict[str, Any] = {"threads": 1}
+        for name, text in self.options.items():
+            if name in ("limit", "skip", "shard"):
+                raise QueryError(f"`{name}` would hold for each partition; use the option `shards`, or Spark's limit()")
+            try:
+                options[name] = CONVERSIONS.get(name, str)(text)
+            except ValueError:
+                raise QueryError(f"the option `{name}` cannot be {text!r}") from None
+        path, shards = _local_path(options.pop("path", None)), options.pop("shards", None)
+        if shards is not None and shards < 1:
+            raise QueryError("the option `shards` is at least 1")
+        names = [name.strip() for name in options.pop("columns", "").split(",") if name.strip()]
+        options["columns"] = [name for name in names if name != SHARD] or None
+        return path, options, not names or SHARD in names, shards
+
+
+def _local_path(path: str | None) -> str:
+    if path is None:
+        raise QueryError("give load() one file or one folder")
+    if path.startswith("file:"):
+        return url2pathname(urlsplit(path).path)
+    if "://" in path:
+        raise QueryError(f"{path} is not a local path: every executor must have the file under the same path")
+    return os.path.abspath(path)
+
+
+def _spark_type(arrow_type: pyarrow.DataType) -> pyarrow.DataType:
+    """Spark has neither lists of a fixed size nor unsigned numbers, which `squares_before` is."""
+    return pyarrow.list_(pyarrow.int8()) if pyarrow.types.is_fixed_size_list(arrow_type) else arrow_type
+
+
+@dataclass
+class _Reader(DataSourceReader):
+    shards: list[_Shard]
+    options: dict[str, Any]
+    schema: pyarrow.Schema
+
+    def partitions(self) -> list[_Shard]:
+        return self.shards
+
+    def read(self, partition: InputPartition) -> Iterator[pyarrow.RecordBatch]:
+        assert isinstance(partition, _Shard)
+        shard = (partition.number, partition.count) if partition.count > 1 else None
+        for batch in Scan(partition.path, {**self.options, "shard": shard}):
+            table = batch.to_arrow().append_column(SHARD, pyarrow.repeat(partition.number, len(batch)))
+            yield from table.select(self.schema.names).cast(self.schema).to_batches()

@@ -1,0 +1,55 @@
+//! Diagnostics as Python's problems and exceptions.
+
+use std::fmt::Display;
+use std::io;
+
+use notation_core::Diagnostic;
+use pyo3::prelude::*;
+
+pyo3::import_exception!(notation._problems, NotationError);
+pyo3::import_exception!(notation._problems, QueryError);
+
+/// The keyword for an option that a library's hint names.
+pub fn keyword_for(option: &str, value: Option<&str>) -> String {
+    let keyword = if option == "max_game_bytes" { "max_game_size" } else { option };
+    format!("{keyword}={}", value.map(|value| format!("{value:?}")).unwrap_or_default())
+}
+
+/// A `notation.Problem`.
+pub fn problem<'py>(py: Python<'py>, diagnostic: &Diagnostic) -> PyResult<Bound<'py, PyAny>> {
+    let found = diagnostic.clone().name_options(keyword_for);
+    let (severity, code) = (found.severity().to_string(), found.code().as_str());
+    py.import("notation._problems")?.getattr("Problem")?.call1((
+        found.file(),
+        found.game(),
+        found.line(),
+        found.column(),
+        severity,
+        code,
+        found.message(),
+        found.hint(),
+        found.players(),
+        found.to_string(),
+    ))
+}
+
+/// The `OSError` of a failed read or write, and else a `NotationError`.
+pub fn to_exception(diagnostic: Diagnostic) -> PyErr {
+    if let Some(cause) = diagnostic.io_error() {
+        return io::Error::new(cause.kind(), diagnostic.to_string()).into();
+    }
+    Python::attach(|py| match problem(py, &diagnostic) {
+        Ok(problem) => NotationError::new_err((problem.to_string(), problem.unbind())),
+        Err(error) => error,
+    })
+}
+
+/// A mistake in what was asked for.
+pub fn mistake(message: impl Display) -> PyErr {
+    QueryError::new_err(message.to_string())
+}
+
+/// The same, where a library found it.
+pub fn refusal(diagnostic: Diagnostic) -> PyErr {
+    mistake(diagnostic.name_options(keyword_for))
+}

@@ -1,0 +1,64 @@
+//! One reading of a table.
+
+use std::path::PathBuf;
+
+use arrow_array::RecordBatch;
+use notation_table::arrow_schema::SchemaRef;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use super::rows::Rows;
+use crate::job::Job;
+use crate::options::Keywords;
+use crate::problems::refusal;
+use crate::task::Task;
+
+#[pyclass(module = "notation._native")]
+pub struct Batches {
+    task: Task<RecordBatch>,
+    schema: SchemaRef,
+    /// The names that ask for these columns. A date is one of them, and two fields of Arrow.
+    #[pyo3(get)]
+    columns: Vec<String>,
+    /// The files that are read.
+    #[pyo3(get)]
+    paths: Vec<PathBuf>,
+}
+
+#[pymethods]
+impl Batches {
+    #[new]
+    fn new(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult<Batches> {
+        let mut keywords = Keywords::new(options);
+        let query = keywords.table()?;
+        let job = Job::with_query(source, keywords, query)?;
+        let schema = job.scan().schema();
+        let columns = schema.columns().iter().map(|column| column.name().to_owned()).collect();
+        let paths = job.scan().sources().iter().filter_map(|source| source.path().map(PathBuf::from)).collect();
+        let task = job.start(|scan, link| scan.batches(link)?.try_for_each(|batch| link.send(batch?.to_arrow()?)));
+        Ok(Batches { task, schema: schema.to_arrow().map_err(refusal)?, columns, paths })
+    }
+
+    #[getter]
+    fn reporter(&self) -> &Py<PyAny> {
+        self.task.reporter()
+    }
+
+    /// A table of these columns with no rows.
+    fn no_rows(&self) -> Rows {
+        Rows::new(self.schema.clone(), Vec::new())
+    }
+
+    fn next_batch(&mut self, py: Python<'_>) -> PyResult<Option<Rows>> {
+        Ok(self.task.next(py)?.map(|batch| Rows::new(self.schema.clone(), vec![batch])))
+    }
+
+    fn read_all(&mut self, py: Python<'_>) -> PyResult<Rows> {
+        let batches = std::iter::from_fn(|| self.task.next(py).transpose()).collect::<PyResult<_>>()?;
+        Ok(Rows::new(self.schema.clone(), batches))
+    }
+
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.task.close(py)
+    }
+}

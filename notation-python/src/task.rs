@@ -1,0 +1,223 @@
+//! Work on a thread that never touches Python, and the wait for its results.
+//!
+//! The caller waits with the interpreter's lock released. It wakes to look for Ctrl-C, to read Python's streams, and to
+//! pass problems and progress to a `Reporter` (`python/notation/_reporter.py`).
+
+use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use std::{io, mem, process, thread};
+
+use crossbeam_channel::{Receiver, Sender, bounded, select};
+use notation_core::Diagnostic;
+use notation_table::{Finding, Observer, ScanProgress};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::problems::{problem, to_exception};
+use crate::sources::Streams;
+
+/// How often each side looks whether the other wants to stop.
+const TICK: Duration = Duration::from_millis(50);
+
+/// How long a stop waits for the thread, which may be blocked on a silent pipe for ever.
+const STOP_WAIT: Duration = Duration::from_millis(250);
+
+const MAX_UNSENT_FINDINGS: usize = 1024;
+
+/// As much as a main thread has, since deep variations are parsed by recursion.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The bytes read, the bytes in all, and the games read.
+type Progress = (u64, Option<u64>, u64);
+
+enum Message<T> {
+    Report(Vec<Finding>, Option<Progress>),
+    Item(T),
+    End(thread::Result<Result<(), Diagnostic>>),
+}
+
+/// The working thread's way to the caller.
+pub struct Link<T> {
+    sender: Sender<Message<T>>,
+    findings: RefCell<Vec<Finding>>,
+    last_progress: Cell<Instant>,
+}
+
+impl<T> Link<T> {
+    /// Waits until the caller takes the item. It fails once the caller has left.
+    pub fn send(&self, item: T) -> Result<(), Diagnostic> {
+        self.send_findings()?;
+        Ok(self.send_message(Message::Item(item))?)
+    }
+
+    /// Tells how far the work has come, if it is time to. It fails once the caller has left.
+    pub fn show_progress(&self, progress: Progress, is_done: bool) -> io::Result<()> {
+        if !is_done && self.last_progress.get().elapsed() < TICK {
+            return Ok(());
+        }
+        self.last_progress.set(Instant::now());
+        self.send_message(Message::Report(self.findings.take(), Some(progress)))
+    }
+
+    fn send_findings(&self) -> io::Result<()> {
+        let findings = self.findings.take();
+        if findings.is_empty() { Ok(()) } else { self.send_message(Message::Report(findings, None)) }
+    }
+
+    fn send_message(&self, message: Message<T>) -> io::Result<()> {
+        self.sender.send(message).map_err(|_| io::Error::other("the caller has left"))
+    }
+}
+
+impl<T> Observer for &Link<T> {
+    fn finding(&mut self, finding: Finding) {
+        if finding.diagnostic().is_some() {
+            self.findings.borrow_mut().push(finding);
+        }
+        if self.findings.borrow().len() >= MAX_UNSENT_FINDINGS {
+            // If the caller has left, the next progress stops the scan.
+            let _ = self.send_findings();
+        }
+    }
+
+    fn progress(&mut self, progress: ScanProgress) -> io::Result<()> {
+        self.show_progress((progress.bytes(), progress.total_bytes(), progress.games()), progress.is_done())
+    }
+}
+
+type Work<T> = Box<dyn FnOnce(&Link<T>) -> Result<(), Diagnostic> + Send>;
+
+/// Work that begins when its first item is asked for, and stays at most one item ahead. Dropping it stops it.
+pub struct Task<T> {
+    state: State<T>,
+    reporter: Py<PyAny>,
+}
+
+enum State<T> {
+    /// The mutex only makes it `Sync`, as a Python class must be.
+    Waiting(Mutex<Work<T>>, Streams),
+    Running(Running<T>),
+    Ended,
+}
+
+struct Running<T> {
+    /// `None` only while it is dropped.
+    channels: Option<(Receiver<Message<T>>, Streams)>,
+    /// It is disconnected when the thread ends.
+    thread_end: Option<Receiver<()>>,
+    /// A child of `fork` has this value, but not the thread.
+    process: u32,
+}
+
+impl<T: Send + 'static> Task<T> {
+    pub fn new(
+        work: impl FnOnce(&Link<T>) -> Result<(), Diagnostic> + Send + 'static,
+        streams: Streams,
+        reporter: Py<PyAny>,
+    ) -> Task<T> {
+        Task { state: State::Waiting(Mutex::new(Box::new(work)), streams), reporter }
+    }
+
+    /// Waits for the next item. After an exception, or the end, there are no more.
+    pub fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
+        let outcome = self.wait(py);
+        if matches!(outcome, Ok(Some(_))) {
+            return outcome;
+        }
+        let closed = self.close(py);
+        outcome.and_then(|end| closed.map(|()| end))
+    }
+
+    /// Stops the work.
+    pub fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        let state = mem::replace(&mut self.state, State::Ended);
+        py.detach(|| drop(state));
+        self.reporter.call_method0(py, "close").map(drop)
+    }
+
+    /// The list of `Problem`s so far.
+    pub fn problems<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.reporter.bind(py).getattr("problems")
+    }
+
+    pub fn reporter(&self) -> &Py<PyAny> {
+        &self.reporter
+    }
+
+    fn wait(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
+        self.state = match mem::replace(&mut self.state, State::Ended) {
+            State::Waiting(work, streams) => {
+                State::Running(Running::start(work.into_inner().unwrap_or_else(PoisonError::into_inner), streams)?)
+            }
+            other => other,
+        };
+        let State::Running(Running { channels: Some((messages, streams)), process, .. }) = &mut self.state else {
+            return Ok(None);
+        };
+        if *process != process::id() {
+            return Err(PyRuntimeError::new_err("this reading began before a fork: begin another in this process"));
+        }
+        let reporter = self.reporter.bind(py);
+        loop {
+            py.check_signals()?;
+            let (message, request) = py.detach(|| {
+                select! {
+                    recv(messages) -> message => (Some(message), None),
+                    recv(streams.requests) -> request => (None, request.ok()),
+                    default(TICK) => (None, None),
+                }
+            });
+            if let Some(request) = request {
+                streams.serve(py, request)?;
+            }
+            match message {
+                None => {}
+                Some(Ok(Message::Item(item))) => return Ok(Some(item)),
+                Some(Ok(Message::Report(findings, progress))) => {
+                    findings.iter().try_for_each(|finding| report(reporter, finding))?;
+                    progress.map(|progress| reporter.call_method1("show_progress", progress)).transpose()?;
+                }
+                Some(Ok(Message::End(Ok(outcome)))) => {
+                    outcome.map_err(to_exception)?;
+                    return reporter.call_method0("finish").map(|_| None);
+                }
+                Some(Ok(Message::End(Err(_))) | Err(_)) => {
+                    return Err(PyRuntimeError::new_err("the reading stopped because of a bug in Notation"));
+                }
+            }
+        }
+    }
+}
+
+fn report(reporter: &Bound<'_, PyAny>, finding: &Finding) -> PyResult<()> {
+    let Some(diagnostic) = finding.diagnostic() else { return Ok(()) };
+    let is_summary = matches!(finding, Finding::Summary(_));
+    reporter.call_method1("add", (problem(reporter.py(), diagnostic)?, is_summary)).map(drop)
+}
+
+impl<T: Send + 'static> Running<T> {
+    fn start(work: Work<T>, streams: Streams) -> io::Result<Running<T>> {
+        let ((sender, messages), (alive, thread_end)) = (bounded(0), bounded::<()>(0));
+        thread::Builder::new().name("notation".into()).stack_size(STACK_BYTES).spawn(move || {
+            let _alive = alive;
+            let link = Link { sender, findings: RefCell::default(), last_progress: Cell::new(Instant::now()) };
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(&link)));
+            let _ = link.send_findings().and_then(|()| link.send_message(Message::End(outcome)));
+        })?;
+        Ok(Running { channels: Some((messages, streams)), thread_end: Some(thread_end), process: process::id() })
+    }
+}
+
+impl<T> Drop for Running<T> {
+    fn drop(&mut self) {
+        let (channels, thread_end) = (self.channels.take(), self.thread_end.take());
+        if self.process != process::id() {
+            // A thread of the parent may have held a channel's lock at the moment of the fork.
+            return mem::forget((channels, thread_end));
+        }
+        drop(channels);
+        thread_end.into_iter().for_each(|end| _ = end.recv_timeout(STOP_WAIT));
+    }
+}

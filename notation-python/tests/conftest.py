@@ -1,0 +1,24 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_with_games(tmp_path, monkeypatch):
+    shutil.copy(ROOT / "examples" / "games.pgn", tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def sample():
+    """The three games of examples/games.pgn, which have 49 moves."""
+    return (ROOT / "examples" / "games.pgn").read_bytes()
+
+
+@pytest.fixture
+def broken():
+    """Three games, of which the second has an illegal move."""
+    return b"".join(b'[White "%s"]\n\n1. %s *\n\n' % game for game in [(b"A", b"e4"), (b"B", b"e5"), (b"C", b"d4")])
