@@ -100,6 +100,9 @@ pub fn on_plain(settings: &Settings, file: &Path) -> Outcome {
         against_one_thread(settings, "folder, two threads", &small_files(&part)?, megabytes(&part)?)?;
     }
     against_pgn_extract(settings, file, folder.path())?;
+    if settings.wants("commands", "tree") {
+        against_replay(settings, file)?;
+    }
     if settings.wants("commands", "per-move") {
         against_python(settings, file, folder.path())?;
     }
@@ -124,6 +127,17 @@ fn against_one_thread(settings: &Settings, job: &str, input: &Path, size: f64) -
     let check = notation()?.with("check").with(input);
     let (two, one) = (check.clone().words("--threads 2"), check.words("--threads 1"));
     race(settings.rounds, job, Runner(size, &|| two.run()), "one thread", Runner(size, &|| one.run()))
+}
+
+fn against_replay(settings: &Settings, file: &Path) -> Outcome {
+    let (replay, size) =
+        (notation()?.words("convert --to csv --columns final_fen --threads 1").with(file), megabytes(file)?);
+    for plies in [2, 12, 20] {
+        let (job, tree) = (format!("tree --plies {plies}"), notation()?.with("tree").with(file));
+        let tree = tree.words(&format!("--plies {plies} --to polyglot --threads 1"));
+        race(settings.rounds, &job, Runner(size, &|| tree.run()), "a plain replay", Runner(size, &|| replay.run()))?;
+    }
+    Ok(())
 }
 
 fn against_pgn_extract(settings: &Settings, file: &Path, folder: &Path) -> Outcome {
@@ -195,6 +209,7 @@ pub fn memory(file: &Path) -> Outcome {
         ("filter", ours.clone().words("filter --where min_elo>=2200")),
         ("per-move CSV", ours.clone().words(PER_MOVE).words("--to csv")),
         ("per-move Parquet", ours.clone().words(PER_MOVE).with("-o").with(folder.path().join("moves.parquet"))),
+        ("tree", ours.clone().words("tree --plies 20 --to polyglot")),
         ("dedupe", ours.clone().with("dedupe")),
         ("sort", ours.words("sort --by white_elo")),
     ];

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "usage: benchmark [--rounds N] [--only JOB]... [--fill MB] [--kinds] [--once ours|peer] FILE...
-jobs: tags moves final-fen fen-lines (or: library), fmt position dedupe per-move threads zstd (or: commands),
+jobs: tags moves final-fen fen-lines (or: library), fmt position dedupe per-move tree threads zstd (or: commands),
 perft legal-moves (or: board), memory";
 
 struct Settings {
