@@ -112,6 +112,10 @@ codes! {
     BadOperation = "bad-operation",
     /// A game with no moves has a board that lacks a king. It is kept, with no position.
     TeachingDiagram = "teaching-diagram",
+    /// Two lines of a merged tree reach one position, and go on with different moves.
+    ConflictingLines = "conflicting-lines",
+    /// A move of a merged tree has glyphs that contradict each other.
+    ConflictingGlyphs = "conflicting-glyphs",
 }
 
 impl fmt::Display for Code {
