@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::duplicate_finder::{Candidate, DuplicateFinder, Duplicates};
 use super::fingerprint::Fingerprint;
 use super::identity::Difference;
+use super::master::{Extent, prefer_master};
 use super::note_store::NoteStore;
 use super::sorter::Sorter;
 use super::spool::{BUFFER_BYTES, read_bytes, temp_file, write_bytes};
@@ -47,7 +48,7 @@ pub struct Deduper {
     temp_dir: Option<PathBuf>,
     spool: Option<BufWriter<File>>,
     notes: NoteStore,
-    games: usize,
+    extents: Vec<Extent>,
     entry: Vec<u8>,
 }
 
@@ -57,6 +58,7 @@ pub struct Deduped {
     spool: Option<BufReader<File>>,
     duplicates: Duplicates,
     notes: NoteStore,
+    extents: Vec<Extent>,
     unread: Range<usize>,
     game: Vec<u8>,
 }
@@ -79,7 +81,7 @@ impl Deduper {
             temp_dir: None,
             spool: None,
             notes: NoteStore::default(),
-            games: 0,
+            extents: Vec::new(),
             entry: Vec::new(),
         }
     }
@@ -92,46 +94,61 @@ impl Deduper {
 
     /// Adds a game. Its bytes are not looked at, only handed back.
     pub fn push(&mut self, fingerprint: &Fingerprint, game: &[u8]) -> io::Result<()> {
+        self.index(fingerprint)?;
+        self.store(Some(game), &fingerprint.notes, Extent::of(fingerprint, false))
+    }
+
+    /// Adds a game that is kept elsewhere, in a master file. It takes an [index](DedupedGame::index), but is not
+    /// handed back. Another copy of it is removed, unless that has moves, a result or notes that this one lacks.
+    pub fn push_master(&mut self, fingerprint: &Fingerprint) -> io::Result<()> {
+        self.index(fingerprint)?;
+        self.store(None, &fingerprint.notes, Extent::of(fingerprint, true))
+    }
+
+    fn index(&mut self, fingerprint: &Fingerprint) -> io::Result<()> {
         for identity in &fingerprint.identities {
             self.entry.clear();
-            let key_len = Candidate::encode(self.games, fingerprint, identity, &mut self.entry);
+            let key_len = Candidate::encode(self.extents.len(), fingerprint, identity, &mut self.entry);
             self.sorter.push(&self.entry[..key_len], &self.entry[key_len..])?;
         }
-        self.store(game, &fingerprint.notes)
+        Ok(())
     }
 
     /// Adds a game that is never taken for a copy, such as a broken one.
     pub fn push_unique(&mut self, game: &[u8]) -> io::Result<()> {
-        self.store(game, &[])
+        self.store(Some(game), &[], Extent::default())
     }
 
-    fn store(&mut self, game: &[u8], notes: &[[u8; 8]]) -> io::Result<()> {
+    fn store(&mut self, game: Option<&[u8]>, notes: &[[u8; 8]], extent: Extent) -> io::Result<()> {
         let spool = match &mut self.spool {
             Some(spool) => spool,
             None => self.spool.insert(temp_file(self.temp_dir.as_deref())?),
         };
         self.notes.push(notes, self.temp_dir.as_deref())?;
-        self.games += 1;
-        write_bytes(spool, game)
+        self.extents.push(extent);
+        game.map_or(Ok(()), |game| write_bytes(spool, game))
     }
 
     /// Ends the input and compares the games.
-    pub fn finish(self) -> io::Result<Deduped> {
-        let (mut finder, mut sorted) = (DuplicateFinder::new(self.games), self.sorter.finish()?);
+    pub fn finish(mut self) -> io::Result<Deduped> {
+        let (mut finder, mut sorted) = (DuplicateFinder::new(self.extents.len()), self.sorter.finish()?);
         while let Some(item) = sorted.next_item() {
             let (key, payload) = item?;
             let (line, game) = Candidate::decode(key, payload).ok_or(io::ErrorKind::InvalidData)?;
             finder.push(line, game);
         }
+        let mut duplicates = finder.finish();
+        prefer_master(&mut duplicates, &self.extents, &mut self.notes)?;
         let rewind = |spool: BufWriter<File>| {
             let mut file = spool.into_inner().map_err(io::IntoInnerError::into_error)?;
             file.rewind().map(|()| BufReader::with_capacity(BUFFER_BYTES, file))
         };
         Ok(Deduped {
             spool: self.spool.map(rewind).transpose()?,
-            duplicates: finder.finish(),
+            duplicates,
             notes: self.notes,
-            unread: 0..self.games,
+            unread: 0..self.extents.len(),
+            extents: self.extents,
             game: Vec::new(),
         })
     }
@@ -146,7 +163,7 @@ impl Default for Deduper {
 impl Deduped {
     /// The next game, or `None` after the last. An error comes from the temporary file, and is the end.
     pub fn next_game(&mut self) -> Option<io::Result<DedupedGame<'_>>> {
-        let index = self.unread.next()?;
+        let index = self.unread.find(|&index| !self.extents[index].is_master())?;
         let (copy_of, near_miss_of) = (self.duplicates.copy_of(index), self.duplicates.near_miss_of(index));
         let has_own_notes = read_bytes(self.spool.as_mut()?, &mut self.game)
             .and_then(|()| copy_of.map_or(Ok(false), |kept| self.notes.has_own_notes(index, kept)))

@@ -69,6 +69,15 @@ impl Duplicates {
         let &(other, difference) = self.near_misses.get(&index)?;
         (self.kept[index] == index && self.kept[other] != index).then_some((self.kept[other], difference))
     }
+
+    /// Overrules which game is kept for this one.
+    pub fn set_kept(&mut self, index: usize, kept: usize) {
+        self.kept[index] = kept;
+    }
+
+    pub fn set_near_miss(&mut self, index: usize, other: usize, difference: Difference) {
+        self.near_misses.insert(index, (other, difference));
+    }
 }
 
 pub(super) struct DuplicateFinder {

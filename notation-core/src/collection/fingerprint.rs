@@ -84,6 +84,15 @@ impl Fingerprint {
         let notes = notes.into_iter().map(u64::to_ne_bytes).collect();
         Ok(Fingerprint { identities, moves, plies: sans.len(), fullness, digest, notes })
     }
+
+    pub(super) fn has_result(&self) -> bool {
+        self.identities.iter().any(|(_, identity)| identity.tags.has_result())
+    }
+
+    /// From now on it is compared only with games that were given the same key.
+    pub(super) fn confine_to(&mut self, key: u64) {
+        self.identities.iter_mut().for_each(|(group, _)| *group = hash((*group, key)));
+    }
 }
 
 /// Two bytes for each move; `None` if one is illegal.

@@ -37,6 +37,8 @@ pub enum Difference {
     Name,
     /// Nothing differs, but too few tags agree for games of this length.
     Unconfirmed,
+    /// They are one game, but this copy has moves, a result or notes that the master's lacks.
+    Fuller,
 }
 
 impl Difference {
@@ -59,6 +61,7 @@ impl Difference {
             Difference::Rating => "rating",
             Difference::Name => "name",
             Difference::Unconfirmed => "unconfirmed",
+            Difference::Fuller => "fuller",
         }
     }
 }

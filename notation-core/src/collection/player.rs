@@ -1,9 +1,12 @@
 //! Matches the spellings of a player's name.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::hash::{hash, short_hash};
-use crate::text::is_unknown;
+use crate::text::{is_unknown, whole_number};
 
 /// The letters from U+00C0 to U+017F without their accents.
 const UNACCENTED: &[u8; 192] =
@@ -82,6 +85,57 @@ pub fn names_fit(one: &str, other: &str) -> bool {
     parse_name(one).iter().any(|ours| {
         ours.family != 0 && others.iter().any(|theirs| ours.family == theirs.family && ours.given.fit(&theirs.given))
     })
+}
+
+/// For each name, the places of the others that [fit](names_fit) it, in order.
+pub(super) fn fitting_names(names: &[&str]) -> Vec<Vec<usize>> {
+    let mut families = HashMap::<u64, Vec<(usize, GivenNames)>>::new();
+    let mut fitting = vec![Vec::new(); names.len()];
+    for (index, name) in names.iter().enumerate() {
+        for parsed in parse_name(name).into_iter().filter(|parsed| parsed.family != 0) {
+            let family = families.entry(parsed.family).or_default();
+            for &(other, _) in family.iter().filter(|(other, given)| *other != index && given.fit(&parsed.given)) {
+                fitting[index].push(other);
+                fitting[other].push(index);
+            }
+            family.push((index, parsed.given));
+        }
+    }
+    for others in &mut fitting {
+        others.sort_unstable();
+        others.dedup();
+    }
+    fitting
+}
+
+/// Whether two names that fit differ only as spellings of one name do: by order, accents, or initials for words.
+/// A family name alone says too little, and `Daniel` need not be short for `Daniela`.
+pub(super) fn is_plain_variant(short: &str, full: &str) -> bool {
+    let (short, full) = (words(short), words(full));
+    short.len() > 1 && short.iter().all(|word| full.contains(word) || letters(word) == 1)
+}
+
+/// Whether a name stands for somebody, as `?` and `NN` do not.
+pub(super) fn is_named(name: &str) -> bool {
+    parse_name(name).iter().any(|parsed| parsed.family != 0)
+}
+
+/// Greatest for the best of a player's spellings: the fullest, then the standard's form, then the commonest.
+pub(super) fn spelling_rank(name: &str, games: u64) -> impl Ord {
+    let letters: usize = words(name).iter().map(letters).sum();
+    (letters, name.contains(", "), name.contains(char::is_lowercase), games, Reverse(name))
+}
+
+fn letters(word: &Word) -> usize {
+    str::from_utf8(word).map_or(word.len(), |word| word.chars().count())
+}
+
+/// By colour, the tags of a player's name and FIDE id.
+pub(super) const PLAYER_TAGS: [[&str; 2]; 2] = [["White", "WhiteFideId"], ["Black", "BlackFideId"]];
+
+/// A rating or an id. Programs write 0 for none.
+pub(super) fn positive_number(tag: Option<&str>) -> Option<u32> {
+    whole_number(tag?.trim()).filter(|&number| number > 0)
 }
 
 /// Gives two results if the name could begin or end with the family: `Ding Liren`, `Anish Giri`.

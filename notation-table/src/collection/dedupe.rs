@@ -1,16 +1,21 @@
 //! Removes the copies of games, and says which game was kept for each.
 
-use std::fmt;
+use std::collections::HashSet;
 use std::io::{self, Write};
+use std::{fmt, fs};
 
 use notation_core::Diagnostic;
-use notation_core::collection::{Deduper, Fingerprint};
+use notation_core::collection::{Deduper, Difference, Fingerprint};
 use serde::Serialize;
 
 use super::spill::{ItemWriter, LeftOut, spill, spill_failure, whole_game};
 use crate::columns::Row;
-use crate::observer::Observer;
-use crate::scan::Scan;
+use crate::error::invalid;
+use crate::observer::{Finding, Observer};
+use crate::query::{Query, QueryBuilder};
+use crate::scan::{Event, Keep, Scan};
+use crate::source::Source;
+use crate::text::plural;
 
 /// Where [`Scan::dedupe`] writes.
 #[must_use]
@@ -55,6 +60,8 @@ pub struct DedupeSummary {
     compared: u64,
     removed: u64,
     with_own_notes: u64,
+    in_master: u64,
+    fuller_than_master: u64,
     left_out: LeftOut,
 }
 
@@ -74,6 +81,16 @@ impl DedupeSummary {
         self.with_own_notes
     }
 
+    /// How many of the removed games the master has.
+    pub fn in_master(&self) -> u64 {
+        self.in_master
+    }
+
+    /// How many games were kept although the master has them, since they have moves, a result or notes that it lacks.
+    pub fn fuller_than_master(&self) -> u64 {
+        self.fuller_than_master
+    }
+
     /// What no output holds.
     pub fn left_out(&self) -> LeftOut {
         self.left_out
@@ -85,6 +102,11 @@ struct Place {
     source: usize,
     game: u64,
     line: u64,
+}
+
+fn fingerprint(row: &mut Row<'_>, _: &mut Vec<u8>) -> Result<(Fingerprint, Place), Diagnostic> {
+    let place = Place { source: row.source(), game: row.record().number(), line: row.record().line() };
+    Ok((Fingerprint::from_record(row.record())?, place))
 }
 
 /// A line of the report.
@@ -109,15 +131,45 @@ impl Scan {
     /// Copies the selected games in their order, with only the fullest copy of each. [`Deduper`] has the rule.
     pub fn dedupe(
         &mut self,
-        mut deduper: Deduper,
-        mut outputs: DedupeOutputs<'_>,
+        deduper: Deduper,
+        outputs: DedupeOutputs<'_>,
         observer: impl Observer,
     ) -> Result<DedupeSummary, Diagnostic> {
-        let (mut summary, mut places) = (DedupeSummary::default(), Vec::new());
-        let step = |row: &mut Row<'_>, _: &mut Vec<u8>| {
-            let place = Place { source: row.source(), game: row.record().number(), line: row.record().line() };
-            Ok((Fingerprint::from_record(row.record())?, place))
-        };
+        self.dedupe_against([], deduper, outputs, observer)
+    }
+
+    /// As [`Scan::dedupe`], but the games that `master` has are removed too, unless they add moves, a result or notes.
+    ///
+    /// All of the master is read, whatever the query selects, in the encoding that it seems to have and with English
+    /// piece letters. It is an error if a file is both a source and in the master.
+    ///
+    /// ```
+    /// use notation_core::collection::Deduper;
+    /// use notation_table::{DedupeOutputs, Query, Source};
+    ///
+    /// let (old, new) = ("[White \"Ash\"]\n\n1. e4 *\n\n", "[White \"Elm\"]\n\n1. d4 *\n\n");
+    /// let mut scan = Query::builder().build()?.scan([Source::bytes("week", format!("{old}{new}"))])?;
+    /// let (master, mut out) = ([Source::bytes("master", old)], Vec::new());
+    /// let summary = scan.dedupe_against(master, Deduper::new(), DedupeOutputs::new(&mut out), |_| {})?;
+    /// assert_eq!((summary.in_master(), &out[..]), (1, new.as_bytes()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn dedupe_against(
+        &mut self,
+        master: impl IntoIterator<Item = Source>,
+        mut deduper: Deduper,
+        mut outputs: DedupeOutputs<'_>,
+        mut observer: impl Observer,
+    ) -> Result<DedupeSummary, Diagnostic> {
+        let (mut summary, mut places, mut master_games) = (DedupeSummary::default(), Vec::new(), 0);
+        let master: Vec<_> = master.into_iter().collect();
+        if !master.is_empty() {
+            self.read_master(&master, &mut observer, |fingerprint, place| {
+                places.extend(outputs.report.is_some().then_some(place));
+                master_games += 1;
+                deduper.push_master(fingerprint)
+            })?;
+        }
         let store = |game: &[u8], made: Option<(&[u8], (Fingerprint, Place))>| {
             let (fingerprint, place) = made.map(|(_, made)| made).unzip();
             if outputs.report.is_some() {
@@ -129,22 +181,26 @@ impl Scan {
                 None => deduper.push_unique(game),
             }
         };
-        summary.left_out = spill(self, step, store, observer)?;
+        summary.left_out = spill(self, fingerprint, store, observer)?;
 
         let mut games = deduper.finish().map_err(spill_failure)?;
         let (mut unique, mut copies) = (ItemWriter::default(), ItemWriter::default());
         while let Some(game) = games.next_game().transpose()? {
             if game.copy_of().is_none() {
+                summary.fuller_than_master += u64::from(matches!(game.near_miss_of(), Some((_, Difference::Fuller))));
                 unique.write(game.bytes(), &mut outputs.unique)?;
             } else {
                 summary.removed += 1;
+                summary.in_master += u64::from(game.copy_of().is_some_and(|kept| kept < master_games));
                 summary.with_own_notes += u64::from(game.has_own_notes());
                 whole_game(game.bytes()).into_iter().for_each(|game| self.expect_without(game));
                 outputs.duplicates.as_mut().map_or(Ok(()), |out| copies.write(game.bytes(), out))?;
             }
             let Some(report) = &mut outputs.report else { continue };
-            let locate =
-                |index: usize| (self.sources()[places[index].source].name(), places[index].game, places[index].line);
+            let locate = |index: usize| {
+                let (sources, place) = (if index < master_games { &master[..] } else { self.sources() }, places[index]);
+                (sources[place.source].name(), place.game, place.line)
+            };
             let other = match (game.copy_of(), game.near_miss_of().filter(|_| outputs.near_misses)) {
                 (Some(kept), _) => {
                     let (kept_file, kept_game, kept_line) = locate(kept);
@@ -161,5 +217,45 @@ impl Scan {
             report.write_all(b"\n")?;
         }
         Ok(summary)
+    }
+
+    fn read_master(
+        &self,
+        master: &[Source],
+        observer: &mut impl Observer,
+        mut add: impl FnMut(&Fingerprint, Place) -> io::Result<()>,
+    ) -> Result<(), Diagnostic> {
+        let file = |source: &Source| fs::canonicalize(source.path()?).ok();
+        let files: HashSet<_> = master.iter().filter_map(file).collect();
+        if let Some(both) = self.sources().iter().find(|source| file(source).is_some_and(|file| files.contains(&file)))
+        {
+            return Err(invalid(format_args!(
+                "{} is both an input and in the master, so nothing in it is new",
+                both.name()
+            )));
+        }
+        let query = Query::builder().threads(self.query.threads());
+        let query = self.query.options.max_game_bytes.into_iter().fold(query, QueryBuilder::max_game_bytes);
+        let query = query.max_depth(usize::MAX).build().map_err(invalid)?;
+        let (mut broken, mut first_broken) = (0, None);
+        query.scan(master.iter().cloned())?.run(Keep::Nothing, fingerprint, |event| {
+            match event {
+                Event::Game(_, (fingerprint, place)) => add(&fingerprint, place).map_err(spill_failure)?,
+                Event::Finding(finding) if finding.concerns_whole_input() => observer.finding(finding),
+                // The same faults would be told at every run, and they cost the output nothing.
+                Event::Finding(Finding::Error(error)) => {
+                    broken += 1;
+                    first_broken.get_or_insert(error);
+                }
+                Event::Progress(progress) => observer.progress(progress)?,
+                _ => {}
+            }
+            Ok::<(), Diagnostic>(())
+        })?;
+        if let Some(first) = first_broken {
+            let message = format!("the master has {}, which nothing is compared with", plural(broken, "broken game"));
+            observer.finding(Finding::summary(invalid(message).with_hint(format_args!("the first is {first}"))));
+        }
+        Ok(())
     }
 }

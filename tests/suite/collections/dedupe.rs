@@ -301,3 +301,59 @@ fn a_game_with_an_illegal_variation_has_no_fingerprint() {
     let error = with_record("1. d4 (1. d5) d5 *", Fingerprint::from_record).unwrap_err();
     assert_eq!(error.code(), notation_core::Code::IllegalMove);
 }
+
+/// For each of `games`: the index of the game that is kept for it, and why it is kept beside a similar one.
+fn against(master: &[String], games: &[String]) -> Vec<(Option<usize>, Option<Difference>)> {
+    let (mut deduper, fingerprint) = (Deduper::new(), |pgn| with_record(pgn, Fingerprint::from_record).unwrap());
+    master.iter().for_each(|pgn| deduper.push_master(&fingerprint(pgn)).unwrap());
+    games.iter().for_each(|pgn| deduper.push(&fingerprint(pgn), b"").unwrap());
+    let mut deduped = deduper.finish().unwrap();
+    let verdict = |game: DedupedGame<'_>| (game.copy_of(), game.near_miss_of().map(|(_, difference)| difference));
+    std::iter::from_fn(|| deduped.next_game().map(|game| verdict(game.unwrap()))).collect()
+}
+
+#[test]
+fn a_copy_of_a_master_game_stays_only_if_it_adds_something() {
+    let (gone, fuller) = ((Some(0), None), (None, Some(Difference::Fuller)));
+    for (master, tags, week, expected) in [
+        ("", "", "", gone),
+        ("", "|ECO=C50|Event=Longer", "", gone),
+        ("{Good.} 11. Nf1 1-0", "", "", gone),
+        ("", "", "11. Nf1", fuller),
+        ("{Good.}", "", "{Good.} 1-0", fuller),
+        ("{A long remark.} 11. Nf1", "", "{Mine.}", fuller),
+        ("1-0", "", "0-1", (None, Some(Difference::Result))),
+        ("0-1", "", "1-0", (None, Some(Difference::Result))),
+    ] {
+        let [master, week] =
+            [pgn(DAY, &format!("{MEDIUM} {master}")), pgn(&format!("{DAY}{tags}"), &format!("{MEDIUM} {week}"))];
+        assert_eq!(against(&[master], std::slice::from_ref(&week)), [expected], "{week}");
+    }
+}
+
+#[test]
+fn nothing_is_lost_to_a_master_and_nothing_is_new_twice() {
+    for mut rng in cases(150) {
+        let mut game = || {
+            let parts =
+                [["1", "2"], ["", "{a}"], ["", "$1"], ["", "11. Nf1"], ["", "1-0"]].map(|part| *pick(&mut rng, &part));
+            (parts, pgn(&format!("{DAY}|Round={}", parts[0]), &format!("{MEDIUM} {}", parts[1..].join(" "))))
+        };
+        let (parts, games): (Vec<_>, Vec<_>) = (0..8).map(|_| game()).unzip();
+        let (master, week) = games.split_at(3);
+        let (verdicts, mut grown) = (against(master, week), master.to_vec());
+        for (index, &(kept, _)) in (3..).zip(&verdicts) {
+            let Some(kept) = kept else {
+                grown.push(games[index].clone());
+                continue;
+            };
+            assert!(kept < 3 || verdicts[kept - 3].0.is_none());
+            // Among games that the master lacks, the fullest stands for the others, as it does with no master.
+            if parts[..3].iter().any(|master| master[0] == parts[index][0]) {
+                assert!(parts[index].iter().zip(parts[kept]).all(|(gone, kept)| gone.is_empty() || *gone == kept));
+            }
+        }
+        let written = &grown[3..];
+        assert!(against(&grown, written).iter().all(|(kept, _)| kept.is_some()), "{games:?}");
+    }
+}

@@ -1,11 +1,13 @@
 //! Searching and keeping a collection.
 
+mod aliases;
 mod dedupe;
 mod merge;
 mod opening_tree;
 mod openings;
 mod search;
 mod sort;
+mod standings;
 
 use notation_core::{Reader, Record};
 

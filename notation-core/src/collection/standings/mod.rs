@@ -1,0 +1,20 @@
+//! Works out the standings of events from their games.
+
+mod builder;
+mod editions;
+mod notes;
+mod pairing;
+mod performance;
+mod roster;
+mod standing;
+mod teams;
+mod tie_break;
+mod tournament;
+
+pub use builder::StandingsBuilder;
+pub use notes::StandingsNote;
+pub use pairing::Pairing;
+pub use standing::{RoundResult, Standing};
+pub use teams::TeamStanding;
+pub use tie_break::TieBreak;
+pub use tournament::Tournament;

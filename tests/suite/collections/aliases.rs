@@ -1,0 +1,82 @@
+use notation_core::Game;
+use notation_core::collection::{Aliases, DraftedAlias, Opponents, Spellings};
+
+use super::with_record;
+use crate::support::{cases, pick};
+
+/// Each player is `name` or `name#id`.
+fn pgn(players: [&str; 2]) -> String {
+    let tags = ["White", "Black"].into_iter().zip(players).map(|(side, player)| match player.split_once('#') {
+        Some((name, id)) => format!("[{side} \"{name}\"]\n[{side}FideId \"{id}\"]\n"),
+        None => format!("[{side} \"{player}\"]\n"),
+    });
+    tags.collect::<String>() + "\n1. e4 *"
+}
+
+fn draft<'a>(games: impl IntoIterator<Item = [&'a str; 2]>) -> Vec<DraftedAlias> {
+    let mut spellings = Spellings::new();
+    games.into_iter().for_each(|players| spellings.add(with_record(&pgn(players), Opponents::from_record)));
+    spellings.draft()
+}
+
+#[test]
+fn a_draft_names_only_what_is_sure() {
+    for (players, expected) in [
+        ("Ash,M|Ash, Mira|Mira Ash|ASH, MIRA", "ASH, MIRA > Ash, Mira|Ash,M > Ash, Mira|Mira Ash > Ash, Mira"),
+        ("Hübner, Robert|Huebner, Robert|Hübner, Robert", "Huebner, Robert > Hübner, Robert"),
+        ("Polgar,S|Polgar, Sofia|Polgar, Susan", "Polgar,S > ?"),
+        ("Polgar,S#1|Polgar, Sofia#1|Polgar, Susan#2", "Polgar,S > Polgar, Sofia"),
+        ("Li,C#1|Li, Chao#2", ""),
+        ("Li,C|Li, Chao#1|Li, Chao#2", "Li,C > ?"),
+        ("Petrov, Daniel|Petrov, Daniela", "Petrov, Daniel > ?"),
+        ("Ash|Ash, Mira", "Ash > ?"),
+        ("Ash, Mira#1|Birch, Mira#1", "Ash, Mira > ?"),
+        ("Player 1|Player 12|NN|?", ""),
+    ] {
+        let rows = draft(players.split('|').map(|player| [player, "?"]));
+        let rows: Vec<_> = rows.iter().map(|row| format!("{} > {}", row.alias(), row.name().unwrap_or("?"))).collect();
+        assert_eq!(rows.join("|"), expected);
+    }
+    assert_eq!(draft([["Ash,M", "Ash, Mira"]]), [], "they played each other");
+}
+
+#[test]
+fn rules_that_contradict_are_refused() {
+    let mut aliases = Aliases::new();
+    aliases.insert(Some("Ash,M"), None, "Ash, Mira").unwrap();
+    aliases.insert(Some(" Ash,M "), None, "Ash, Mira").unwrap();
+    for (alias, name) in [("Ash,M", "Ash, Max"), ("Ash, Mira", "Elm"), ("Mimi", "Ash,M"), ("?", "Elm"), ("Elm", "?")] {
+        assert!(aliases.insert(Some(alias), None, name).is_err(), "{alias} as {name}");
+    }
+    assert_eq!(
+        ["Ash,M", "Ash, Mira", "ash,m"].map(|name| aliases.name_of(name, None)),
+        [Some("Ash, Mira"), None, None]
+    );
+}
+
+#[test]
+fn a_drafted_table_changes_only_names_keeps_opponents_apart_and_is_done_in_one_pass() {
+    let names = ["Li,C", "Li, Chao", "Chao Li", "Li, Chen", "Li", "Li, C. B.", "Li, Chao B", "Elm,A", "Elm, Ana"];
+    for mut rng in cases(300) {
+        let mut player = || format!("{}{}", pick(&mut rng, &names), pick(&mut rng, &["", "", "#1", "#2"]));
+        let games: Vec<_> = (0..4).map(|_| [player(), player()]).collect();
+        let games = || games.iter().map(|players| players.each_ref().map(String::as_str));
+        let mut aliases = Aliases::new();
+        for row in draft(games()) {
+            aliases.insert(Some(row.alias()), row.fide_id(), row.name().unwrap_or(row.alias())).unwrap();
+        }
+        for players in games() {
+            let before: Game = pgn(players).parse().unwrap();
+            let mut game = before.clone();
+            if aliases.rename(&mut game).is_err() {
+                assert_eq!(game, before);
+                continue;
+            }
+            assert!(game.tag("White") != game.tag("Black") || before.tag("White") == before.tag("Black"));
+            let once = game.clone();
+            assert!(aliases.rename(&mut game).is_ok() && game == once, "{players:?} {aliases:?}");
+            ["White", "Black"].into_iter().for_each(|tag| game.set_tag(tag, before.tag(tag).unwrap()).unwrap());
+            assert_eq!(game, before);
+        }
+    }
+}
