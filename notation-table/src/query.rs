@@ -56,6 +56,9 @@ impl QueryBuilder {
     }
 
     /// Adds a condition that a game must meet, such as `min_elo >= 2200 and speed == "blitz"`.
+    ///
+    /// `any(TEST)`, `all(TEST)` and `count(TEST) >= N` ask about the moves of its main line. With [`Per::Move`], a test
+    /// on a column of moves picks the rows, and a game is selected if it has one.
     pub fn condition(mut self, condition: impl Into<String>) -> QueryBuilder {
         self.conditions.push(condition.into());
         self
@@ -153,11 +156,11 @@ impl QueryBuilder {
             return Err(error.with_option_hint("[[invert]] needs a condition, a player, a search or a sample").into());
         }
         let mut columns = ColumnSet::new(self.book.clone());
+        let per = self.per.unwrap_or_default();
         let players = Players::new(&self.players, &self.white, &self.black)?;
         let conditions =
-            Conditions::new(&self.conditions, players.as_ref(), self.sample, self.search.clone(), &mut columns)?
+            Conditions::new(&self.conditions, per, players.as_ref(), self.sample, self.search.clone(), &mut columns)?
                 .inverted(self.invert);
-        let per = self.per.unwrap_or_default();
         if per == Per::Move {
             columns.replay_output();
         }

@@ -21,7 +21,7 @@ pub fn clip(text: &str) -> String {
     printable(&text.chars().take(40).collect::<String>())
 }
 
-/// The candidate that `name` most likely stands for, and how many typing errors away it is.
+/// The candidate that `name` most likely stands for, and how many typing errors away it is; `None` if none is near.
 pub fn nearest<T: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = T>) -> Option<(T, usize)> {
     let plain = |text: &str| text.to_lowercase().replace('_', "");
     let name = plain(name);
@@ -29,7 +29,8 @@ pub fn nearest<T: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = T
         let distance = strsim::osa_distance(&name, &plain(candidate.as_ref()));
         (candidate, distance)
     });
-    measured.min_by_key(|(_, distance)| *distance)
+    let most = (name.chars().count() / 3).clamp(1, 3);
+    measured.filter(|(_, distance)| *distance <= most).min_by_key(|(_, distance)| *distance)
 }
 
 pub fn append_integer(out: &mut Vec<u8>, number: impl itoa::Integer) {

@@ -112,7 +112,7 @@ impl Appender {
         let mut game = GameRows { index, rows: start..start, bytes, shared_bytes: bytes };
         let of_moves = chunk.arrays.iter_mut().zip(fields).filter(|(_, field)| field.column.is_per_move());
         let mut of_moves: Vec<_> = of_moves.map(|(array, field)| (array, &field.column)).collect();
-        self.moves.for_each(row, |move_row| {
+        self.moves.for_each_picked(row, |move_row| {
             game.rows.end += 1;
             for (array, column) in &mut of_moves {
                 array.push(move_row.get(column));

@@ -12,6 +12,8 @@ pub struct MainLines {
     /// For tests that parse, for tests that replay, and for the output.
     lines: [LazyLine; 3],
     is_selected: bool,
+    /// For each move, whether it gets a row. If this is empty, all do.
+    pub picked: Vec<bool>,
 }
 
 #[derive(Clone)]
@@ -26,12 +28,13 @@ const OUTPUT: usize = 2;
 impl MainLines {
     pub fn new(parsing_tests: Work, all_tests: Work, output: Work) -> MainLines {
         let lazy = |needs: Work| LazyLine { line: needs.main_line(), needs, is_read: false };
-        MainLines { lines: [parsing_tests, all_tests, output].map(lazy), is_selected: false }
+        MainLines { lines: [parsing_tests, all_tests, output].map(lazy), is_selected: false, picked: Vec::new() }
     }
 
     pub fn next_game(&mut self) {
         self.lines.iter_mut().for_each(|lazy| lazy.is_read = false);
         self.is_selected = false;
+        self.picked.clear();
     }
 
     pub fn begin_output(&mut self) {

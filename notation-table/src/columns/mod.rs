@@ -6,6 +6,7 @@ mod column;
 mod key;
 mod main_lines;
 mod moves;
+mod picked;
 mod row;
 mod set;
 mod tags;

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use notation_core::search::OpeningBook;
-use notation_core::{Diagnostic, known_tags, same_name};
+use notation_core::{Diagnostic, Tags, known_tags, same_name};
 
 use super::catalog::MoveColumnId;
 use super::{BuiltIn, Column, ColumnId, ColumnType, Work};
 use crate::error::invalid;
-use crate::text::nearest;
+use crate::text::{clip, nearest};
+
+const MAX_SUGGESTIONS: usize = 4;
 
 /// Every column that a query tests or gives.
 #[derive(Clone, Default)]
@@ -25,6 +27,7 @@ pub struct ColumnSet {
     pub(super) book: Option<Arc<OpeningBook>>,
     pub(super) outputs: Vec<Column>,
     watched: Vec<Column>,
+    shares_line: bool,
 }
 
 impl ColumnSet {
@@ -36,12 +39,12 @@ impl ColumnSet {
         self.book.clone()
     }
 
-    /// A column that selects games.
+    /// A column that selects games or moves.
     pub fn condition(&mut self, name: &str) -> Result<Column, Diagnostic> {
         if same_name(name, "player") {
             return Err(invalid("`player` is no column").with_option_hint("use [[player]], or test white and black"));
         }
-        let column = self.resolve(name)?.of_games()?;
+        let column = self.resolve(name)?;
         self.condition_needs = self.condition_needs.and(column.main_line_needs());
         if !column.needs.covers(Work::REPLAY) {
             self.parsed_condition_needs = self.parsed_condition_needs.and(column.needs);
@@ -53,11 +56,19 @@ impl ColumnSet {
     pub fn output(&mut self, name: &str) -> Result<Column, Diagnostic> {
         let column = self.resolve(name)?;
         self.output_needs = self.output_needs.and(column.main_line_needs());
+        if self.shares_line {
+            self.condition_needs = self.condition_needs.and(self.output_needs);
+        }
         if column.id.is_tag() {
             self.taken.push(self.tags[column.slots[0]].clone());
         }
         self.outputs.push(column.clone());
         Ok(column)
+    }
+
+    /// Has the tests read the main line for the output too, so that a game whose moves are picked is played once.
+    pub fn share_line_with_output(&mut self) {
+        self.shares_line = true;
     }
 
     /// Has the selected games replayed, whatever their columns.
@@ -80,14 +91,24 @@ impl ColumnSet {
     pub fn missing(&self, seen_slots: &BTreeSet<usize>, seen_names: &BTreeSet<String>) -> Vec<String> {
         let unseen = self.watched.iter().filter(|column| !seen_slots.contains(&column.slots[0]));
         let warnings = unseen.map(|Column { name, slots, .. }| {
-            let tag = &self.tags[slots[0]];
-            let candidates = ColumnSet::known_names().chain(seen_names.iter().map(String::as_str));
-            match nearest(tag, candidates).filter(|(_, distance)| *distance > 0) {
-                Some((other, _)) => format!("no game has `{name}`; the nearest name is `{other}`"),
-                None => format!("no game has `{name}`"),
+            match ColumnSet::suggestion(&self.tags[slots[0]], seen_names.iter().map(String::as_str)) {
+                Some(meant) if !ColumnSet::known_names().any(|known| same_name(known, &self.tags[slots[0]])) => {
+                    format!("no game has `{name}`; did you mean {meant}?")
+                }
+                _ => format!("no game has `{name}`"),
             }
         });
         warnings.collect()
+    }
+
+    /// What `name` may stand for, in backticks: the columns that have it as a word, else a name that is near.
+    pub fn suggestion<'a>(name: &str, tags: impl IntoIterator<Item = &'a str>) -> Option<String> {
+        let has_word = |column: &&str| column.split('_').any(|word| word.eq_ignore_ascii_case(name));
+        let longer: Vec<_> = BuiltIn::all().iter().map(BuiltIn::name).filter(has_word).take(MAX_SUGGESTIONS).collect();
+        if !longer.is_empty() {
+            return Some(format!("`{}`", longer.join("` or `")));
+        }
+        nearest(name, ColumnSet::known_names().chain(tags)).map(|(meant, _)| format!("`{}`", clip(meant)))
     }
 
     /// The built-in columns and the usual tags.
@@ -108,9 +129,12 @@ impl ColumnSet {
         let name = name.trim();
         let Some(known) = BuiltIn::find(name) else {
             let tag = name.strip_prefix("tag:").unwrap_or(name);
-            if tag.is_empty() || tag.contains(|c: char| c.is_whitespace() || c.is_control() || "\"[],".contains(c)) {
-                let error = invalid(format_args!("`{name}` is not the name of a column or a tag"));
-                return Err(error.with_hint("a name is one word, such as white_elo"));
+            if Tags::new().set(tag, "").is_err() {
+                let error = invalid(format_args!("`{}` is not the name of a column or a tag", clip(name)));
+                return Err(error.with_hint(match ColumnSet::suggestion(tag, []) {
+                    Some(meant) => format!("did you mean {meant}?"),
+                    None => "a name is one word of ASCII letters, digits and underscores, such as white_elo".into(),
+                }));
             }
             let slots = [self.slot(tag); 2];
             return Ok(Column {

@@ -6,10 +6,12 @@ use notation_core::search::Search;
 use notation_core::{Diagnostic, Record};
 
 use super::expr::Expr;
+use super::moves::MoveTest;
 use super::parser;
 use super::players::Players;
 use super::sample::Sample;
-use crate::columns::{ColumnSet, Row, RowReader};
+use super::test::{NotANumber, Scratch};
+use crate::columns::{ColumnSet, Per, Row, RowReader};
 use crate::error::QueryError;
 
 /// Tests one record at a time, for a program that does its own reading.
@@ -32,7 +34,7 @@ impl Filter {
     /// Compiles one condition.
     pub fn new(condition: &str) -> Result<Filter, QueryError> {
         let mut columns = ColumnSet::default();
-        let conditions = Conditions::new(&[condition.into()], None, None, None, &mut columns)?;
+        let conditions = Conditions::new(&[condition.into()], Per::Game, None, None, None, &mut columns)?;
         Ok(Filter { conditions, rows: RowReader::new(&columns) })
     }
 
@@ -54,14 +56,17 @@ pub struct Conditions {
     sample: Option<Sample>,
     expr: Expr,
     search: Option<Search>,
+    /// Picks the rows of a table of moves.
+    moves: Option<MoveTest>,
     is_inverted: bool,
-    scratch: Vec<u8>,
+    scratch: Scratch,
 }
 
 impl Conditions {
     /// A game must meet all of `expressions` and, if there are `players`, have them.
     pub fn new(
         expressions: &[String],
+        per: Per,
         players: Option<&Players>,
         sample: Option<Sample>,
         search: Option<Search>,
@@ -69,23 +74,48 @@ impl Conditions {
     ) -> Result<Conditions, QueryError> {
         let mut all = Vec::new();
         for text in expressions {
-            let expr = parser::parse(text, columns);
+            let expr = parser::parse(text, per, columns);
             all.push(expr.map_err(|syntax| QueryError::in_condition(syntax.error, text, syntax.span))?);
         }
         if let Some(players) = players {
             all.push(players.to_expr(columns)?);
         }
-        Ok(Conditions { sample, expr: Expr::all(all), search, is_inverted: false, scratch: Vec::new() })
+        let (of_moves, of_games): (Vec<_>, _) = Expr::all(all).into_required().into_iter().partition(Expr::is_per_move);
+        let moves = (!of_moves.is_empty()).then(|| MoveTest::new(Expr::all(of_moves)));
+        if moves.is_some() {
+            columns.share_line_with_output();
+        }
+        Ok(Conditions {
+            sample,
+            expr: Expr::all(of_games),
+            search,
+            moves,
+            is_inverted: false,
+            scratch: Scratch::default(),
+        })
     }
 
     pub fn inverted(self, is_inverted: bool) -> Conditions {
         Conditions { is_inverted, ..self }
     }
 
+    pub fn picks_moves(&self) -> bool {
+        self.moves.is_some()
+    }
+
+    /// Text of the last game that a test took for a number.
+    pub fn take_not_a_number(&mut self) -> Option<NotANumber> {
+        self.scratch.not_a_number.take()
+    }
+
+    /// Whether the game is selected. If moves are tested, it must have one that is picked.
     pub fn accepts(&mut self, row: &mut Row<'_>) -> Result<bool, Diagnostic> {
         let is_met = self.sample.is_none_or(|sample| sample.picks(row.source(), row.record().number()))
             && self.expr.holds(row, &mut self.scratch)?
             && self.search.as_ref().map_or(Ok(true), |search| search.matches(row.record()))?;
-        Ok(is_met != self.is_inverted)
+        match &mut self.moves {
+            Some(moves) if is_met => moves.pick(row, self.is_inverted, &mut self.scratch),
+            _ => Ok(is_met != self.is_inverted),
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::expr::Comparison;
 use super::syntax_error::SyntaxError;
+use super::test::Comparison;
 
 #[derive(Clone, PartialEq)]
 pub enum Token<'a> {

@@ -1,14 +1,19 @@
-//! Which games are selected: a small language of tests on columns, players, a sample and board searches.
+//! Which games and moves are selected: a small language of tests on columns, players, a sample and board searches.
 
+mod checks;
 mod conditions;
 mod expr;
+mod form;
 mod lexer;
+mod moves;
 mod operand;
 mod parser;
 mod players;
 mod sample;
 mod syntax_error;
+mod test;
 
 pub use self::conditions::{Conditions, Filter};
 pub use self::players::Players;
 pub use self::sample::Sample;
+pub use self::test::NotANumber;

@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
-use notation_core::{Date, Eco, Round};
+use notation_core::search::Material;
+use notation_core::{Date, Eco, EnPassant, Position, Round, San};
 
+use super::test::Comparison;
 use crate::columns::{Cell, ColumnType};
 use crate::text::nearest;
 
@@ -12,6 +14,8 @@ pub enum Operand {
     Bool(bool),
     Number(f64),
     Text(String),
+    /// Quoted digits, which stand in order with other digits as a number does: "9" is before "10".
+    Digits(String, i64),
     /// Stands for every day that it may be.
     Date(Date),
     /// Stands for its boards too: 3.2 is in round 3.
@@ -19,6 +23,12 @@ pub enum Operand {
     /// Stands for its subdivisions too: B90a is a B90.
     Eco(Eco),
     Choice(&'static [&'static str], usize),
+    /// Equals any of these.
+    Moves(Vec<San>),
+    /// The first fields of a FEN, which stand for every FEN that starts with them.
+    Fen(Vec<String>),
+    /// Stands for all that its wildcards allow.
+    Material(Material),
 }
 
 impl Operand {
@@ -27,7 +37,8 @@ impl Operand {
         let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Operand::Number);
         match column_type {
             ColumnType::Boolean => text.parse().map(Operand::Bool).map_err(|_| "write true or false".into()),
-            ColumnType::Integer | ColumnType::Seconds => number.ok_or_else(|| "write a number".into()),
+            ColumnType::Integer => number.ok_or_else(|| "write a number".into()),
+            ColumnType::Seconds => number.ok_or_else(|| "write a number of seconds".into()),
             ColumnType::Date => match text.parse::<Date>() {
                 Ok(date) if date.year().is_some() => Ok(Operand::Date(date)),
                 _ => Err("write a date like 2024.03.05, 2024.03 or 2024".into()),
@@ -41,8 +52,8 @@ impl Operand {
             }
             ColumnType::Choice(words) => match nearest(text, words.iter().copied()) {
                 Some((word, 0)) => Ok(Operand::Choice(words, words.iter().take_while(|other| **other != word).count())),
-                Some((word, 1..=2)) => Err(format!("did you mean \"{word}\"?")),
-                _ => Err(format!("write one of \"{}\"", words.join("\", \""))),
+                Some((word, _)) => Err(format!("did you mean \"{word}\"?")),
+                None => Err(format!("write one of \"{}\"", words.join("\", \""))),
             },
             // Any tag may hold a number, and a literal without quotes asks to read it as one.
             ColumnType::Text => Ok(number.filter(|_| !is_quoted).unwrap_or_else(|| Operand::Text(text.into()))),
@@ -50,12 +61,34 @@ impl Operand {
         }
     }
 
+    /// `None` unless the text starts with a whole board.
+    pub fn fen(text: &str) -> Option<Operand> {
+        let fields: Vec<_> = text.split_whitespace().map(String::from).collect();
+        (fields.first()?.matches('/').count() >= 7).then_some(Operand::Fen(fields))
+    }
+
+    /// The operand for `<` and `>`, of one that was read for `==`.
+    pub fn for_order(self) -> Operand {
+        match self {
+            Operand::Text(text) => match text.parse() {
+                Ok(number) => Operand::Digits(text, number),
+                Err(_) => Operand::Text(text),
+            },
+            other => other,
+        }
+    }
+
     /// Another column's value, to be compared with a column of this `column_type`.
-    pub fn of_value(value: Cell<'_>, column_type: ColumnType) -> Option<Operand> {
-        match value {
-            Cell::Null => None,
-            Cell::Int(number) => Some(Operand::Number(number as f64)),
-            _ => Operand::read(value.text(&mut Vec::new()), true, column_type).ok(),
+    pub fn of_value(value: Cell<'_>, column_type: ColumnType, comparison: Comparison) -> Option<Operand> {
+        match (value, column_type) {
+            (Cell::Null, _) => None,
+            (Cell::Int(number), _) => Some(Operand::Number(number as f64)),
+            (Cell::Seconds(clock), _) => Some(Operand::Number(clock.seconds())),
+            (_, ColumnType::Choice(words)) => Some(Operand::Choice(words, place_in(words, value)?)),
+            _ => {
+                let operand = Operand::read(value.text(&mut Vec::new()), true, column_type).ok()?;
+                Some(if comparison == Comparison::Equal { operand } else { operand.for_order() })
+            }
         }
     }
 
@@ -65,6 +98,7 @@ impl Operand {
             (_, Cell::Null) => None,
             (Operand::Bool(wanted), Cell::Bool(value)) => Some(value.cmp(wanted)),
             (Operand::Number(wanted), Cell::Int(value)) => (value as f64).partial_cmp(wanted),
+            (Operand::Number(wanted), Cell::Seconds(value)) => value.seconds().partial_cmp(wanted),
             (Operand::Number(wanted), _) => value.text(scratch).trim().parse::<f64>().ok()?.partial_cmp(wanted),
             (Operand::Text(wanted), _) => Some(value.text(scratch).cmp(wanted)),
             (Operand::Date(wanted), Cell::Date(value)) => order_by_parts(date_parts(value), date_parts(*wanted)),
@@ -74,12 +108,46 @@ impl Operand {
             (Operand::Eco(wanted), _) => {
                 order_by_parts(value.text(scratch).parse::<Eco>().ok()?.as_str().bytes(), wanted.as_str().bytes())
             }
-            (Operand::Choice(words, wanted), Cell::Text(value)) => {
-                Some(words.iter().position(|word| *word == value)?.cmp(wanted))
-            }
-            _ => None,
+            (Operand::Choice(words, wanted), _) => Some(place_in(words, value)?.cmp(wanted)),
+            (Operand::Moves(wanted), Cell::San(value)) => wanted.contains(&value).then_some(Ordering::Equal),
+            _ => self.order_of_text(value.text(scratch)),
         }
     }
+
+    fn order_of_text(&self, text: &str) -> Option<Ordering> {
+        let is_equal = match self {
+            Operand::Digits(digits, wanted) => {
+                return Some(text.parse::<i64>().map_or_else(|_| text.cmp(digits), |number| number.cmp(wanted)));
+            }
+            Operand::Moves(wanted) => wanted.contains(&text.parse().ok()?),
+            Operand::Fen(fields) => fen_starts_with(text, fields),
+            Operand::Material(wanted) => wanted.includes(&text.parse().ok()?),
+            _ => false,
+        };
+        is_equal.then_some(Ordering::Equal)
+    }
+}
+
+fn place_in(words: &[&str], value: Cell<'_>) -> Option<usize> {
+    match value {
+        Cell::Text(text) => words.iter().position(|word| *word == text),
+        Cell::Plain(ascii) => words.iter().position(|word| word.as_bytes() == ascii),
+        _ => None,
+    }
+}
+
+/// Programs differ on whether to name an en-passant square where no pawn can take, so such a square equals `-`.
+fn fen_starts_with(fen: &str, fields: &[String]) -> bool {
+    const EN_PASSANT: usize = 3;
+    let legal_square = |fen: &str| {
+        let fen = fen.parse::<Position>().ok()?.to_fen(EnPassant::Legal);
+        fen.split(' ').nth(EN_PASSANT).map(String::from)
+    };
+    fen.split(' ').zip(fields).enumerate().all(|(index, (field, wanted))| {
+        field == wanted
+            || index == EN_PASSANT
+                && legal_square(fen).is_some_and(|square| Some(square) == legal_square(&fields.join(" ")))
+    })
 }
 
 /// The year, month and day, as far as they are known.

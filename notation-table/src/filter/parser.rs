@@ -1,14 +1,18 @@
-//! Recursive descent, one function a rule. Types are checked on the way.
+//! Recursive descent, one function a rule. Each test is checked against its column on the way.
 
-use std::ops::Range;
+use std::mem;
+use std::ops::{Range, RangeInclusive};
 
-use regex::RegexBuilder;
-
-use super::expr::{Comparison, Expr, Test};
+use super::checks::{self, Literal, Mistake};
+use super::expr::Expr;
+use super::form::Form;
 use super::lexer::{Token, tokens};
+use super::moves::MoveCount;
 use super::operand::Operand;
 use super::syntax_error::SyntaxError;
-use crate::columns::{Column, ColumnSet, ColumnType};
+use super::test::{Comparison, Test};
+use crate::columns::{Column, ColumnSet, ColumnType, Per};
+use crate::error::invalid;
 use crate::text::nearest;
 
 const MAX_NESTING: usize = 100;
@@ -16,8 +20,8 @@ const KEYWORDS: &[&str] = &["and", "or", "not", "in", "is", "null", "contains", 
 
 type Parsed<T = Expr> = Result<T, SyntaxError>;
 
-pub fn parse(text: &str, columns: &mut ColumnSet) -> Parsed {
-    let mut parser = Parser { tokens: tokens(text)?, next: 0, nesting: 0, columns };
+pub fn parse(text: &str, per: Per, columns: &mut ColumnSet) -> Parsed {
+    let mut parser = Parser { tokens: tokens(text)?, next: 0, nesting: 0, per, columns };
     let expr = parser.any()?;
     parser.expect(&Token::End, "expected the end", "join tests with `and` or `or`")?;
     Ok(expr)
@@ -27,6 +31,8 @@ struct Parser<'a> {
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
     nesting: usize,
+    /// Whether columns of moves may be tested here.
+    per: Per,
     columns: &'a mut ColumnSet,
 }
 
@@ -49,34 +55,102 @@ impl<'a> Parser<'a> {
         Ok(Expr::all(parts))
     }
 
-    /// `unary = {"not"} ("(" any ")" | test)`
+    /// `unary = {"not"} (group | of_moves | test)`
     fn unary(&mut self) -> Parsed {
         let mut is_negated = false;
         while self.keyword("not") {
             is_negated = !is_negated;
         }
+        let expr = match (self.peek(), self.peek_second()) {
+            (Token::Open, _) => self.group(),
+            (Token::Word(word), Token::Open) if !KEYWORDS.contains(&&*word.to_lowercase()) => self.of_moves(),
+            _ => self.test(),
+        };
+        Ok(expr?.negated_if(is_negated))
+    }
+
+    /// `group = "(" any ")"`
+    fn group(&mut self) -> Parsed {
         if self.nesting == MAX_NESTING {
             return Err(self.error(format!("brackets are nested more than {MAX_NESTING} deep"), ""));
         }
-        if !self.eat(&Token::Open) {
-            return Ok(self.test()?.negated_if(is_negated));
-        }
-        self.nesting += 1;
+        (self.next, self.nesting) = (self.next + 1, self.nesting + 1);
         let inner = self.any()?;
         self.nesting -= 1;
         self.expect(&Token::Close, "expected `)`", "close the bracket, or join tests with `and` or `or`")?;
-        Ok(inner.negated_if(is_negated))
+        Ok(inner)
+    }
+
+    /// `of_moves = "any" group | "all" group | "count" group ["not"] counts`
+    fn of_moves(&mut self) -> Parsed {
+        let start = self.span().start;
+        let Some(function) = ["any", "all", "count"].into_iter().find(|name| self.keyword(name)) else {
+            let hint = "only any(), all() and count() take brackets; a game's length is plies";
+            return Err(self.error("there is no such function", hint));
+        };
+        let outer = mem::replace(&mut self.per, Per::Move);
+        let test = self.group()?;
+        self.per = outer;
+        if !test.is_per_move() {
+            let message = format!("`{function}` asks about each move, and this has no column of moves");
+            let span = start..self.tokens[self.next - 1].1.end;
+            return Err(SyntaxError::new(span, message, "write a test such as san == \"O-O\" or clock < 10 in it"));
+        }
+        let is_negated = function == "count" && (self.peek() == &Token::NotEqual || self.keyword("not"));
+        let count = match function {
+            "any" => MoveCount::new(test, vec![1..=usize::MAX]),
+            "all" => MoveCount::new(test.negated_if(true), vec![0..=0]),
+            _ => MoveCount::new(test, self.counts()?),
+        };
+        Ok(Expr::Count(Box::new(count)).negated_if(is_negated))
+    }
+
+    /// `counts = operator number | "in" set`
+    fn counts(&mut self) -> Parsed<Vec<RangeInclusive<usize>>> {
+        if self.keyword("in") {
+            return self.set(|parser| {
+                let first = parser.count()?;
+                let last = if parser.eat(&Token::Range) { parser.count()? } else { first };
+                if last < first { Err(parser.backwards()) } else { Ok(first..=last) }
+            });
+        }
+        let Some(comparison) = self.operator() else {
+            return Err(self.error("expected a test on the count", "compare it with a number, as in count(check) >= 3"));
+        };
+        let count = self.count()?;
+        Ok(Vec::from_iter(match comparison {
+            Comparison::Less => count.checked_sub(1).map(|most| 0..=most),
+            Comparison::AtMost => Some(0..=count),
+            Comparison::Equal => Some(count..=count),
+            Comparison::AtLeast => Some(count..=usize::MAX),
+            Comparison::Greater => Some(count.saturating_add(1)..=usize::MAX),
+        }))
+    }
+
+    fn count(&mut self) -> Parsed<usize> {
+        let count = if let Token::Bare(text) = self.peek() { text.parse().ok() } else { None };
+        let count = count.ok_or_else(|| self.error("expected a number of moves", "write a whole number, from 0"))?;
+        self.next += 1;
+        Ok(count)
+    }
+
+    /// `!=` is given as `==`, for the caller to negate.
+    fn operator(&mut self) -> Option<Comparison> {
+        let comparison = match *self.peek() {
+            Token::Compare(comparison) => comparison,
+            Token::NotEqual => Comparison::Equal,
+            _ => return None,
+        };
+        self.next += 1;
+        Some(comparison)
     }
 
     /// `test = column [comparison | "is" ["not"] "null" | ["not"] ("in" set | "contains" text | "matches" text)]`
     fn test(&mut self) -> Parsed {
         let column = self.column()?;
-        if let Token::Compare(comparison) = *self.peek() {
-            self.next += 1;
-            return self.comparison(column, comparison);
-        }
-        if self.eat(&Token::NotEqual) {
-            return Ok(self.comparison(column, Comparison::Equal)?.negated_if(true));
+        let is_unequal = self.peek() == &Token::NotEqual;
+        if let Some(comparison) = self.operator() {
+            return Ok(self.comparison(column, comparison)?.negated_if(is_unequal));
         }
         if self.keyword("is") {
             let is_negated = self.keyword("not");
@@ -87,11 +161,11 @@ impl<'a> Parser<'a> {
         }
         let is_negated = self.keyword("not");
         let test = if self.keyword("in") {
-            self.set(&column)?
+            Expr::any(self.set(|parser| parser.member(&column))?)
         } else if self.keyword("contains") {
-            self.contains(column)?
+            self.contains(&column)?
         } else if self.keyword("matches") {
-            Expr::Test(column, self.pattern(false)?)
+            self.with_text(|pattern| checks::matches(&column, pattern))?
         } else if column.column_type() == ColumnType::Boolean && !is_negated {
             Expr::Test(column, Test::Compare(Comparison::Equal, Operand::Bool(true)))
         } else {
@@ -107,97 +181,88 @@ impl<'a> Parser<'a> {
             return Ok(Expr::Test(column, Test::IsNull));
         }
         // `winner == white` is about a colour, not about the column of that name.
-        let is_choice = matches!(column.column_type(), ColumnType::Choice(_));
-        if is_choice || !matches!(*self.peek(), Token::Word(name) if ColumnSet::is_known(name)) {
+        let is_choice = |word: &str| match column.column_type() {
+            ColumnType::Choice(words) => nearest(word, words).is_some_and(|(_, distance)| distance == 0),
+            _ => false,
+        };
+        if !matches!(*self.peek(), Token::Word(name) if ColumnSet::is_known(name) && !is_choice(name)) {
             return self.compare_with_literal(&column, comparison);
         }
-        let span = self.span();
         let other = self.column()?;
-        if column.column_type() != other.column_type()
-            && column.column_type() != ColumnType::Text
-            && other.column_type() != ColumnType::Text
-        {
-            let hint = format!(
-                "`{}` has the type {}, and this has {}",
-                column.name(),
-                column.column_type(),
-                other.column_type()
-            );
-            return Err(SyntaxError::new(span, "these columns cannot be compared", hint));
-        }
-        Ok(Expr::Columns(column, comparison, other))
+        checks::compare_columns(column, comparison, other).map_err(|mistake| self.in_last_token(mistake))
     }
 
     /// `set = "(" member {"," member} ")" | member`
-    fn set(&mut self, column: &Column) -> Parsed {
+    fn set<T>(&mut self, mut member: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         if !self.eat(&Token::Open) {
-            return self.member(column);
+            return Ok(vec![member(self)?]);
         }
-        let mut members = vec![self.member(column)?];
+        let mut members = vec![member(self)?];
         while self.eat(&Token::Comma) {
-            members.push(self.member(column)?);
+            members.push(member(self)?);
         }
         self.expect(&Token::Close, "expected `,` or `)`", "a list looks like (\"blitz\", \"rapid\")")?;
-        Ok(Expr::any(members))
+        Ok(members)
     }
 
     /// `member = literal [".." literal]`
     fn member(&mut self, column: &Column) -> Parsed {
-        if !matches!(self.tokens.get(self.next + 1), Some((Token::Range, _))) {
+        if self.peek_second() != &Token::Range {
             return self.compare_with_literal(column, Comparison::Equal);
         }
-        let first = self.compare_with_literal(column, Comparison::AtLeast)?;
+        let first = self.peek().clone();
+        let from = self.compare_with_literal(column, Comparison::AtLeast)?;
         self.next += 1;
-        Ok(Expr::all(vec![first, self.compare_with_literal(column, Comparison::AtMost)?]))
+        let last = self.peek().clone();
+        let to = self.compare_with_literal(column, Comparison::AtMost)?;
+        if literal_of(&first)
+            .zip(literal_of(&last))
+            .is_some_and(|(first, last)| checks::is_backwards(column, first, last))
+        {
+            return Err(self.backwards());
+        }
+        Ok(Expr::all(vec![from, to]))
     }
 
     /// In a list it looks for an item, in anything else for a piece of text.
-    fn contains(&mut self, column: Column) -> Parsed {
-        let test = match column.column_type() {
-            ColumnType::List(item) => Test::HasItem(self.literal(&column, *item)?),
-            _ => self.pattern(true)?,
-        };
-        Ok(Expr::Test(column, test))
-    }
-
-    fn pattern(&mut self, is_plain: bool) -> Parsed<Test> {
-        let Token::Quoted(text) = self.peek() else { return Err(self.expected_value()) };
-        let pattern = if is_plain { regex::escape(text) } else { text.clone() };
-        let pattern = RegexBuilder::new(&pattern).case_insensitive(is_plain).build().map_err(|error| {
-            // The last line is the reason; those above it draw a caret of their own.
-            let error = error.to_string();
-            self.error(
-                "this is not a regular expression",
-                error.lines().last().unwrap_or_default().replace("error: ", ""),
-            )
-        })?;
-        self.next += 1;
-        Ok(Test::Matches(pattern))
+    fn contains(&mut self, column: &Column) -> Parsed {
+        match column.column_type() {
+            ColumnType::List(item) => {
+                self.with_literal(column, *item, |literal, _| checks::has_item(column, *item, literal))
+            }
+            _ => self.with_text(|text| checks::contains(column, text)),
+        }
     }
 
     fn compare_with_literal(&mut self, column: &Column, comparison: Comparison) -> Parsed {
-        Ok(Expr::Test(column.clone(), Test::Compare(comparison, self.literal(column, column.column_type())?)))
+        self.with_literal(column, column.column_type(), |literal, columns| {
+            checks::compare(column, comparison, literal, columns)
+        })
     }
 
-    /// `literal = quoted | bare | word`, where a word will do if the type leaves no doubt.
-    fn literal(&mut self, column: &Column, column_type: ColumnType) -> Parsed<Operand> {
-        let (text, is_quoted) = match self.peek() {
-            Token::Quoted(text) => (text.as_str(), true),
-            Token::Bare(text) => (*text, false),
-            Token::Word(word)
-                if !matches!(
-                    column_type,
-                    ColumnType::Text | ColumnType::Round | ColumnType::List(_) | ColumnType::Object
-                ) =>
-            {
-                (*word, false)
-            }
-            _ => return Err(self.expected_value()),
-        };
-        let operand = Operand::read(text, is_quoted, column_type)
-            .map_err(|hint| self.error(format!("`{}` is never `{text}`", column.name()), hint))?;
+    /// `text = quoted`
+    fn with_text(&mut self, make: impl FnOnce(&str) -> Result<Expr, Mistake>) -> Parsed {
+        let Token::Quoted(text) = self.peek() else { return Err(self.expected_value()) };
+        let made = make(text);
         self.next += 1;
-        Ok(operand)
+        made.map_err(|mistake| self.in_last_token(mistake))
+    }
+
+    /// `literal = quoted | bare | word`, where a word will do if the column leaves no doubt.
+    fn with_literal(
+        &mut self,
+        column: &Column,
+        column_type: ColumnType,
+        make: impl FnOnce(Literal<'_>, &mut ColumnSet) -> Result<Expr, Mistake>,
+    ) -> Parsed {
+        let is_text =
+            matches!(column_type, ColumnType::Text | ColumnType::Round | ColumnType::List(_) | ColumnType::Object);
+        let takes_words = !is_text || matches!(Form::of(column), Form::San | Form::Uci | Form::Square);
+        let token = self.peek().clone();
+        let literal = literal_of(&token).filter(|_| takes_words || !matches!(token, Token::Word(_)));
+        let made = make(literal.ok_or_else(|| self.expected_value())?, self.columns);
+        self.next += 1;
+        made.map_err(|mistake| self.in_last_token(mistake))
     }
 
     /// Any word may be a tag, but one that is nearly a known name is more likely a typing error.
@@ -206,16 +271,30 @@ impl<'a> Parser<'a> {
             Token::Word(word) if !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word)) => word,
             _ => return Err(self.error("expected a column", "a test starts with one, as in min_elo >= 2200")),
         };
-        if let Some((meant, distance)) = nearest(name, ColumnSet::known_names()).filter(|_| !ColumnSet::is_known(name))
+        if let Some((_, distance)) = nearest(name, ColumnSet::known_names()).filter(|_| !ColumnSet::is_known(name))
             && distance <= 1 + usize::from(name.len() >= 8)
         {
-            let hint = format!("did you mean `{meant}`? For a tag of this name, write tag:{name}");
+            let meant = ColumnSet::suggestion(name, []).unwrap_or_default();
+            let hint = format!("did you mean {meant}? For a tag of this name, write tag:{name}");
             return Err(self.error(format!("there is no column `{name}`"), hint));
         }
         let column = self.columns.condition(name).map_err(|error| SyntaxError { span: self.span(), error })?;
+        if column.is_per_move() && self.per == Per::Game {
+            let error = invalid(format_args!("`{name}` is a column of moves, not of games"))
+                .with_option_hint("put the test in any(), all() or count(), or pick rows with [[per=move]]");
+            return Err(SyntaxError { span: self.span(), error });
+        }
         self.columns.watch(&column);
         self.next += 1;
         Ok(column)
+    }
+
+    fn backwards(&self) -> SyntaxError {
+        self.in_last_token(Mistake { message: "this range is empty".into(), hint: "write its lower end first".into() })
+    }
+
+    fn in_last_token(&self, mistake: Mistake) -> SyntaxError {
+        SyntaxError::new(self.tokens[self.next - 1].1.clone(), mistake.message, mistake.hint)
     }
 
     fn expected_value(&self) -> SyntaxError {
@@ -227,6 +306,10 @@ impl<'a> Parser<'a> {
 
     fn peek(&self) -> &Token<'a> {
         self.tokens.get(self.next).map_or(&Token::End, |(token, _)| token)
+    }
+
+    fn peek_second(&self) -> &Token<'a> {
+        self.tokens.get(self.next + 1).map_or(&Token::End, |(token, _)| token)
     }
 
     fn span(&self) -> Range<usize> {
@@ -251,5 +334,13 @@ impl<'a> Parser<'a> {
 
     fn error(&self, message: impl Into<String>, hint: impl Into<String>) -> SyntaxError {
         SyntaxError::new(self.span(), message, hint)
+    }
+}
+
+fn literal_of<'a>(token: &'a Token<'_>) -> Option<Literal<'a>> {
+    match token {
+        Token::Quoted(text) => Some(Literal { text, is_quoted: true }),
+        Token::Bare(text) | Token::Word(text) => Some(Literal { text, is_quoted: false }),
+        _ => None,
     }
 }

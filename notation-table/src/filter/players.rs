@@ -4,7 +4,8 @@ use notation_core::collection::names_fit;
 use notation_core::{Color, Diagnostic, Record};
 use regex::{Regex, RegexBuilder};
 
-use super::expr::{Expr, Test};
+use super::expr::Expr;
+use super::test::Test;
 use crate::columns::ColumnSet;
 use crate::error::invalid;
 

@@ -121,6 +121,7 @@ impl Scan {
         let is_wanted = self.to_skip == 0 && self.to_take > 0;
         match item {
             Item::Selected { result, made, original } => {
+                self.selected += 1;
                 let counter = if self.to_skip > 0 { &mut self.to_skip } else { &mut self.to_take };
                 *counter = counter.saturating_sub(1);
                 let reason = match result.filter(|_| is_wanted) {
@@ -142,6 +143,7 @@ impl Scan {
             Item::Expected { if_wanted, otherwise } => self.expected += if is_wanted { if_wanted } else { otherwise },
             Item::SeenSlot(slot) => _ = self.seen_slots.insert(slot),
             Item::SeenNames(names) => self.seen_names.extend(names),
+            Item::NotANumber(found) => self.not_numbers.entry(found.column).or_insert((0, found.text)).0 += 1,
         }
         Ok(())
     }

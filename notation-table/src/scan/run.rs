@@ -10,6 +10,7 @@ use super::state::Scan;
 use crate::columns::Row;
 use crate::error::invalid;
 use crate::observer::{Finding, Observer};
+use crate::text::plural;
 
 impl Scan {
     /// Runs `step` on each selected game, on any thread, and hands the results to `consume` in input order.
@@ -80,11 +81,28 @@ impl Scan {
         self.next_source..self.sources.len()
     }
 
-    /// The last progress, and a warning for each tag that was asked for and that no game has.
+    /// The last progress, and the warnings about the query that only the whole input could show.
     pub(crate) fn closing_events<'a, T>(&mut self) -> impl Iterator<Item = Event<'a, T>> + use<'a, T> {
         self.progress.is_done = true;
-        let missing = (self.progress.games > 0).then(|| self.query.columns.missing(&self.seen_slots, &self.seen_names));
-        let warnings = missing.into_iter().flatten().map(|warning| Event::Finding(Finding::summary(invalid(warning))));
+        let warnings = if self.progress.games > 0 { self.closing_warnings() } else { Vec::new() };
+        let warnings = warnings.into_iter().map(|warning| Event::Finding(Finding::summary(invalid(warning))));
         [Event::Progress(self.progress)].into_iter().chain(warnings)
+    }
+
+    fn closing_warnings(&self) -> Vec<String> {
+        let mut warnings = self.query.columns.missing(&self.seen_slots, &self.seen_names);
+        warnings.extend(self.not_numbers.iter().map(|(column, (games, text))| {
+            format!(
+                "`{column}` is compared with a number, but is no number in {}, such as `{text}`",
+                plural(*games, "game")
+            )
+        }));
+        let unit = if self.query.conditions.picks_moves() { "move" } else { "game" };
+        if self.selected == 0 {
+            warnings.push(format!("no {unit} matches, of {} read", plural(self.progress.games, "game")));
+        } else if self.selected <= self.query.options.skip.unwrap_or(0) {
+            warnings.push(format!("no game is left after skipping {}", plural(self.selected, "game")));
+        }
+        warnings
     }
 }

@@ -1,6 +1,6 @@
 //! A query applied to sources, and what it has met so far.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use notation_core::{Diagnostic, Digest};
@@ -28,6 +28,10 @@ pub struct Scan {
     /// The slots of the watched tags that some game has.
     pub(super) seen_slots: BTreeSet<usize>,
     pub(super) seen_names: BTreeSet<String>,
+    /// By column, how many games have text that a test took for a number, and the first such text.
+    pub(super) not_numbers: BTreeMap<String, (u64, String)>,
+    /// The games that passed the tests, those that are skipped included.
+    pub(super) selected: u64,
     pub(super) is_incomplete: bool,
     pub(super) decoding: Decoding,
     /// Only while the output is to be verified.
@@ -52,6 +56,8 @@ impl Query {
             progress: ScanProgress::default(),
             seen_slots: BTreeSet::new(),
             seen_names: BTreeSet::new(),
+            not_numbers: BTreeMap::new(),
+            selected: 0,
             is_incomplete: false,
             decoding: Decoding::Utf8,
             expectation: None,

@@ -8,7 +8,7 @@ use super::digests::ExpectedDigest;
 use super::event::{Decoding, Keep, Unprocessed};
 use super::state::Scan;
 use crate::columns::{Row, RowReader};
-use crate::filter::Conditions;
+use crate::filter::{Conditions, NotANumber};
 use crate::observer::Finding;
 
 /// The work on one selected game. It may append to its chunk's bytes and to its [`ChunkData`], and gives a value.
@@ -78,6 +78,7 @@ pub enum Item<T> {
     /// A game has the tag of this column.
     SeenSlot(usize),
     SeenNames(Vec<String>),
+    NotANumber(Box<NotANumber>),
 }
 
 #[derive(Clone)]
@@ -184,6 +185,9 @@ impl<F> Worker<F> {
         // Findings go before their game, after which a limit may stop the scan.
         let is_non_standard = row.is_non_standard();
         chunk.items.extend(row.take_bad_values().map(|warning| Item::Finding(Finding::Warning(warning))));
+        if let Some(found) = self.conditions.take_not_a_number() {
+            chunk.items.push(Item::NotANumber(Box::new(found)));
+        }
         if is_non_standard || record.has_warnings() {
             chunk.items.push(Item::Finding(Finding::NonStandardSyntax));
         }

@@ -14,7 +14,10 @@ pub fn write(scan: &mut Scan, out: &mut impl Write, observer: impl Observer) -> 
         return scan.for_each(|row, lines| Ok(writeln!(lines, "{}", row.record().to_epd()?)?), consume, observer);
     }
     let step = |row: &mut Row<'_>, lines: &mut Vec<u8>| {
-        Ok(row.bounded_line()?.positions().try_for_each(|position| writeln!(lines, "{}", Epd::new(&position)))?)
+        row.with_picks(|row, mut picks| {
+            let mut picked = row.bounded_line()?.positions().filter(|_| picks.next_is_picked());
+            Ok::<(), Diagnostic>(picked.try_for_each(|position| writeln!(lines, "{}", Epd::new(&position)))?)
+        })
     };
     scan.for_each(step, consume, observer)
 }

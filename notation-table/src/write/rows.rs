@@ -125,7 +125,7 @@ impl RowWriter {
         let mut guarded = 0;
         if shared.len() > MAX_COPIED_BYTES {
             let (first, mut cell_ends, mut rows) = (out.len(), Vec::new(), 0);
-            moves.for_each(row, |ply| {
+            moves.for_each_picked(row, |ply| {
                 for (_, index) in gaps.iter() {
                     guarded += u64::from(escape::append(style, ply.get(&columns[*index].1), is_alone, out));
                     cell_ends.push(out.len() - first);
@@ -139,7 +139,7 @@ impl RowWriter {
         }
         let cells: Vec<_> = gaps.iter().map(|(before, index)| (&shared[before.clone()], &columns[*index].1)).collect();
         let tail = &shared[start..];
-        moves.for_each(row, |ply| {
+        moves.for_each_picked(row, |ply| {
             guarded += guarded_in_shared + append_move(ply, &cells, tail, style, is_alone, out);
         })?;
         Ok(RowsText { guarded, template: None })

@@ -42,7 +42,7 @@ impl Scan {
     ///
     /// If the query neither names columns nor says what a row is, JSON holds whole games, as trees. PGN always holds
     /// whole games, in export format. EPD has each line of a file of positions, and a game's last position or, for
-    /// [`Per::Move`](crate::Per::Move), the one after each move; it has no columns.
+    /// [`Per::Move`](crate::Per::Move), the one after each picked move; it has no columns.
     pub fn write(
         &mut self,
         options: impl Into<TableOptions>,
