@@ -67,6 +67,7 @@ pub struct Input {
     pub pieces: Option<PieceLetters>,
 
     /// An opening book, for book_eco, book_name and fmt's ECO and Opening tags: a TSV or PGN file, or a folder of them
+    /// [default for those columns: $NOTATION_OPENINGS, else notation/openings in your data folder]
     #[arg(long, value_name = "PATH", help_heading = READING)]
     pub openings: Option<PathBuf>,
 

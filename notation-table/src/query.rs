@@ -1,6 +1,7 @@
 //! A query: which games are wanted, which columns, and how the input is read.
 
 use std::num::NonZero;
+use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, thread};
 
@@ -122,6 +123,8 @@ impl QueryBuilder {
     }
 
     /// The opening book for `book_eco` and `book_name`, for statistics, and for the tags of rewritten games.
+    ///
+    /// Without it, those two columns use the book that [`find_openings`](crate::find_openings) finds.
     pub fn openings(self, book: impl Into<Arc<OpeningBook>>) -> QueryBuilder {
         QueryBuilder { book: Some(book.into()), ..self }
     }
@@ -221,6 +224,11 @@ impl Query {
         self.players.as_ref().filter(|_| !self.options.invert)
     }
 
+    /// The opening book that it [found](crate::find_openings) and read, if a column needed one and none was given.
+    pub fn found_openings(&self) -> Option<&Path> {
+        self.columns.found_book()
+    }
+
     /// Whether it takes every game that it reads.
     pub fn selects_all(&self) -> bool {
         !self.options.has_tests() && self.options.skip.or(self.options.limit).is_none()
@@ -235,6 +243,10 @@ impl Query {
     /// Whether it names columns, or says what a row is.
     pub(crate) fn asks_for_table(&self) -> bool {
         !self.named.is_empty() || self.options.per.is_some()
+    }
+
+    pub(crate) fn names_columns(&self) -> bool {
+        !self.named.is_empty()
     }
 
     /// Only a table has the usual columns, so they are added when one is made.

@@ -19,12 +19,13 @@ const EXAMPLES: &str = "\
 Examples:
   notation convert games.pgn --columns white,black,result,final_fen
   notation convert games.pgn --per move -o moves.parquet
+  notation convert games.pgn --per move --where 'capture and ply < 20' --columns game,ply,san
   notation convert games.pgn --to jsonl | notation convert --to pgn";
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub struct Args {
-    /// The format to write [default: by the extension of --output, else csv]
+    /// The format to write [default: by the extension of --output, else csv, lined up on a terminal]
     #[arg(short, long, value_name = "FORMAT")]
     to: Option<FormatName>,
 
@@ -43,6 +44,10 @@ pub struct Args {
     /// In CSV and TSV, neither add nor remove the ' before text that a spreadsheet would run as a formula
     #[arg(long)]
     raw_cells: bool,
+
+    /// In CSV and TSV, write no line with the names of the columns
+    #[arg(long)]
+    no_header: bool,
 
     #[command(flatten)]
     output: Destination,
@@ -115,7 +120,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         *source = source.clone().in_export_format();
         copies.push(copy);
     }
-    job.scan.write(TableOptions::new(format).raw_cells(args.raw_cells), &mut output, report)?;
+    job.scan.write(args.table_options(format), &mut output, report)?;
     output.finish()
 }
 
@@ -139,6 +144,14 @@ impl Args {
             ),
             _ => Ok(format),
         }
+    }
+
+    fn table_options(&self, format: Format) -> TableOptions {
+        let options = TableOptions::new(format).raw_cells(self.raw_cells).no_header(self.no_header);
+        if self.to.is_some() || self.output.file().is_some() || !io::stdout().is_terminal() {
+            return options;
+        }
+        options.aligned(terminal_size::terminal_size_of(io::stdout()).map_or(80, |(width, _)| width.0.into()))
     }
 
     /// The sources that are tables or JSON, by index.

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use anyhow::Result;
-use notation_table::{Overview, ScoreTable};
+use anyhow::{Result, bail};
+use notation_table::{Format, Overview, ScoreTable};
 
 use crate::input::Input;
 use crate::job::Job;
@@ -14,20 +14,22 @@ const EXAMPLES: &str = "\
 Examples:
   notation stats games.pgn
   notation stats games.pgn --by player
-  notation stats games.pgn --by year --json";
+  notation stats games.pgn --player 'Ash, Mira' --by eco
+  notation stats games.pgn --by year,speed -o scores.csv";
 
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub struct Args {
-    /// Print White's score for each value of a column; with `player`, each player's own score
-    #[arg(long, value_name = "COLUMN")]
-    by: Option<String>,
+    /// Print White's score for each value of these columns; with `player` among them, each player's own;
+    /// with --player, --white or --black, that player's. A file named .csv or .tsv gets such a table
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    by: Vec<String>,
 
     /// List only the N players, openings or values with the most games [default: 10; all with --by]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
 
-    /// Print one JSON object
+    /// Print one JSON object, as a file named .json gets
     #[arg(long)]
     json: bool,
 
@@ -39,14 +41,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
+    let format = if args.json { Some(Format::Json) } else { args.output.file().and_then(Format::from_path) };
+    let is_json = matches!(format, Some(Format::Json | Format::Jsonl));
+    match format {
+        Some(Format::Csv | Format::Tsv) if args.by.is_empty() => bail!("the overview is not one table: pass --by"),
+        Some(Format::Parquet) => bail!("scores are written as text, .csv, .tsv or .json"),
+        _ => {}
+    }
     let mut job = Job::new(&args.input, report)?;
     let mut output = job.open_output(&args.output)?;
-    let printed = if let Some(by) = &args.by {
-        let table = args.top.into_iter().fold(job.scan.scores_by(by, report)?, ScoreTable::top);
-        if args.json { table.to_json() } else { table.to_string() }
-    } else {
+    let printed = if args.by.is_empty() {
         let overview = args.top.into_iter().fold(job.scan.overview(report)?, Overview::top);
-        if args.json { overview.to_json() } else { overview.to_string() }
+        if is_json { overview.to_json() } else { overview.to_string() }
+    } else {
+        let table = args.top.into_iter().fold(job.scan.scores_by_columns(&args.by, report)?, ScoreTable::top);
+        match format {
+            Some(Format::Csv) => table.to_csv(),
+            Some(Format::Tsv) => table.to_tsv(),
+            _ if is_json => table.to_json(),
+            _ => table.to_string(),
+        }
     };
     output.write_all(printed.as_bytes())?;
     output.finish()

@@ -33,7 +33,7 @@ impl<'a> Job<'a> {
             anyhow!("{place}{}", error.name_options(flag_for))
         })?;
         let scan = query.scan(sources(&input.files, report)?)?;
-        let read_files = ReadFiles::new(input, scan.sources());
+        let read_files = ReadFiles::new(input, &scan);
         Ok(Job { scan, report, read_files, is_sharded: input.shard.is_some(), replacement: None })
     }
 }

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use notation_table::{Rewrite, Source};
+use notation_table::{Rewrite, Scan, Source};
 use same_file::Handle;
 
 use super::open::Job;
@@ -25,12 +25,13 @@ pub struct ReadFiles {
 }
 
 impl ReadFiles {
-    pub fn new(input: &Input, sources: &[Source]) -> ReadFiles {
+    pub fn new(input: &Input, scan: &Scan) -> ReadFiles {
+        let (sources, book) = (scan.sources(), input.openings.as_deref().or(scan.query().found_openings()));
         ReadFiles {
             named: input.files.iter().filter_map(|path| regular_file(path)).collect(),
             all: OnceCell::new(),
             unresolved: sources.iter().filter_map(Source::path).map(Path::to_owned).collect(),
-            book: input.openings.as_ref().and_then(|path| fs::canonicalize(path).ok()),
+            book: book.and_then(|path| fs::canonicalize(path).ok()),
             reads_stdin: sources.iter().any(|source| source.path().is_none()),
         }
     }

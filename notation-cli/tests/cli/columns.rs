@@ -119,7 +119,7 @@ fn a_test_fails_only_on_a_game_that_no_other_test_decides() {
     let folder = Folder::new();
     for test in ["plies > 10 and ending == checkmate", "ending == checkmate and (plies > 10 and ending is null)"] {
         let run = folder.pipe(&format!("filter --where '{test}'"), "1. e4 e4 *\n").exits(0);
-        assert_eq!((&*run.stdout, &*run.stderr), ("", ""));
+        assert_eq!((&*run.stdout, &*run.stderr), ("", "warning: no game matches, of 1 game read\n"));
     }
     folder.pipe("filter --where 'plies > 1 and ending == checkmate'", "1. e4 e4 *\n").exits(1);
 }

@@ -58,7 +58,6 @@ fn mistakes_in_the_arguments() {
         "convert games.pgn --columns whte,opening --limit 1",
         "convert games.pgn --columns san",
         "convert games.pgn --columns white,white",
-        "convert games.pgn --columns book_eco",
         "convert games.pgn --to pgn --columns white",
         "convert games.pgn -o games.txt",
         "convert games.pgn -o games.csv.xz --to csv",

@@ -52,6 +52,10 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_notation"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         command.env_remove("CLICOLOR_FORCE").env_remove("COLUMNS").env_remove("NO_COLOR");
+        command
+            .env_remove("NOTATION_OPENINGS")
+            .env("XDG_DATA_HOME", self.path("data"))
+            .env("APPDATA", self.path("data"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -37,7 +37,7 @@ fn shown_for(arguments: &str, input: &str) -> String {
 #[test]
 fn no_escape_from_a_game_reaches_a_terminal() {
     let hostile = GAMES.replace("Ash", "\x1b[2J\u{9b}Ash");
-    for command in ["filter", "fmt", "convert", "convert --to jsonl"] {
+    for command in ["filter", "fmt", "convert --to csv", "convert -c white", "convert --to jsonl"] {
         let shown = shown_for(command, &hostile);
         assert!(shown.contains("Ash") && !shown.contains(['\x1b', '\u{9b}']), "{shown:?}");
     }
@@ -49,6 +49,23 @@ fn a_terminal_gets_colour_unless_it_is_turned_off() {
     assert!(shown_for("check", MESSY).contains('\x1b'));
     let plain = shown_for("check --no-color", MESSY);
     assert!(plain.contains("error[ambiguous-move]") && !plain.contains('\x1b'), "{plain:?}");
+}
+
+#[test]
+fn a_terminal_gets_a_table_with_its_columns_lined_up() {
+    let pgn = "[White \"丁立人\"]\n\n1. e4 {a \"good\",\nmove} *\n\n[White \"=Ash, M\"]\n\n1. d4 *\n";
+    let shown = shown_for("convert --per move -c white,ply,comment", pgn);
+    assert_eq!(shown, "white    ply  comment\r\n丁立人     1  a \"good\", move\r\n=Ash, M    1\r\n");
+    assert_eq!(shown_for("convert -c game,plies --to csv --limit 1", GAMES), "game,plies\r\n1,13\r\n");
+}
+
+#[test]
+fn the_usual_columns_are_cut_to_the_screen_and_no_row_is_lost() {
+    let shown = shown_for("convert --no-color", &numbered_games(300));
+    let (table, warning) = shown.split_once("warning: ").unwrap();
+    assert!(table.lines().all(|line| line.chars().count() <= 80) && table.contains("Birch, Tom"), "{table}");
+    assert_eq!(table.lines().count(), 301);
+    assert!(warning.contains("--to csv"), "{warning}");
 }
 
 #[cfg(feature = "parquet")]

@@ -93,6 +93,11 @@ impl Summary {
         })
     }
 
+    /// The name that the game's opening is counted under.
+    pub fn opening(&self) -> Option<&str> {
+        self.opening.as_deref()
+    }
+
     /// Takes the opening from a book instead of the tags.
     #[must_use]
     pub fn with_opening(self, opening: Option<&Opening>) -> Summary {

@@ -1,6 +1,7 @@
 //! Turns names into columns, and adds up the tags and the work that they need.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use notation_core::search::OpeningBook;
@@ -9,6 +10,7 @@ use notation_core::{Diagnostic, Tags, known_tags, same_name};
 use super::catalog::MoveColumnId;
 use super::{BuiltIn, Column, ColumnId, ColumnType, Work};
 use crate::error::invalid;
+use crate::openings::{find_openings, no_book, with_origin};
 use crate::text::{clip, nearest};
 
 const MAX_SUGGESTIONS: usize = 4;
@@ -28,6 +30,8 @@ pub struct ColumnSet {
     pub(super) outputs: Vec<Column>,
     watched: Vec<Column>,
     shares_line: bool,
+    /// Where `book` is from, if none was given and a column needed one.
+    found_book: Option<PathBuf>,
 }
 
 impl ColumnSet {
@@ -35,8 +39,13 @@ impl ColumnSet {
         ColumnSet { book, ..ColumnSet::default() }
     }
 
+    /// The book that was given. One that was only found serves the columns that asked for it, and nothing else.
     pub fn book(&self) -> Option<Arc<OpeningBook>> {
-        self.book.clone()
+        self.book.clone().filter(|_| self.found_book.is_none())
+    }
+
+    pub fn found_book(&self) -> Option<&Path> {
+        self.found_book.as_deref()
     }
 
     /// A column that selects games or moves.
@@ -127,6 +136,11 @@ impl ColumnSet {
 
     fn resolve(&mut self, name: &str) -> Result<Column, Diagnostic> {
         let name = name.trim();
+        // Dashes do not count in a name, so this would pass for the column itself.
+        if let Some(rest) = name.strip_prefix('-') {
+            let error = invalid(format_args!("`{}` is not the name of a column or a tag", clip(name)));
+            return Err(error.with_hint(format_args!("did you mean `{}`?", clip(rest))));
+        }
         let Some(known) = BuiltIn::find(name) else {
             let tag = name.strip_prefix("tag:").unwrap_or(name);
             if Tags::new().set(tag, "").is_err() {
@@ -146,8 +160,9 @@ impl ColumnSet {
             });
         };
         if matches!(known.id, ColumnId::BookEco | ColumnId::BookName) && self.book.is_none() {
-            let error = invalid(format_args!("`{name}` needs an opening book"));
-            return Err(error.with_option_hint("pass [[openings]]"));
+            let path = find_openings().ok_or_else(|| no_book(name))?;
+            self.book = Some(Arc::new(OpeningBook::from_path(&path).map_err(with_origin)?));
+            self.found_book = Some(path);
         }
         let tags =
             if known.id == ColumnId::Move(MoveColumnId::TimeSpent) { &["TimeControl", "Site"] } else { known.tags };

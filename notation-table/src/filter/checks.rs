@@ -161,17 +161,13 @@ pub fn compare_columns(left: Column, comparison: Comparison, right: Column) -> C
             [&left, &right].iter().any(|column| BuiltIn::find(column.name()).is_none())
         }
         (ColumnType::Text, _) | (_, ColumnType::Text) => true,
-        _ => one == other || is_number(one) && is_number(other),
+        _ => one == other || one.is_number() && other.is_number(),
     };
     if !fits {
         let hint = format!("`{}` has the type {one}, and this has {other}", left.name());
         return Err(Mistake { message: "these columns cannot be compared".into(), hint });
     }
     Ok(Expr::Columns(left, comparison, right))
-}
-
-fn is_number(column_type: ColumnType) -> bool {
-    matches!(column_type, ColumnType::Integer | ColumnType::Seconds)
 }
 
 /// `column contains literal`, for a list.
@@ -189,7 +185,7 @@ pub fn contains(column: &Column, text: &str) -> Checked {
         ColumnType::Eco if text.len() > 3 && !text.contains(|c: char| c.is_ascii_digit()) => {
             Some("it is a code such as B90; for a name, test opening or book_name")
         }
-        number if is_number(number) && !is_of(".-") => Some("it is a number: write ==, < or >"),
+        number if number.is_number() && !is_of(".-") => Some("it is a number: write ==, < or >"),
         _ => None,
     };
     if let Some(hint) = hint {

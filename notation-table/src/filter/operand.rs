@@ -31,6 +31,12 @@ pub enum Operand {
     Material(Material),
 }
 
+impl ColumnType {
+    pub(crate) fn is_number(self) -> bool {
+        matches!(self, ColumnType::Integer | ColumnType::Seconds)
+    }
+}
+
 impl Operand {
     /// Reads a literal. The error says what to write instead.
     pub fn read(text: &str, is_quoted: bool, column_type: ColumnType) -> Result<Operand, String> {

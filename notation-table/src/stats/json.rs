@@ -5,12 +5,15 @@ use notation_core::collection::{Histogram, Score, Statistics};
 use serde::Serialize;
 
 use super::group::{Group, Perspective, named_groups};
+use super::own_scores::{OwnScores, top_openings};
 use crate::columns::Value;
 
 #[derive(Serialize)]
 struct OverviewJson {
     #[serde(flatten)]
-    results: Results,
+    results: WhiteResults,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    player: Option<PlayerJson>,
     first_date: Option<Date>,
     last_date: Option<Date>,
     players: usize,
@@ -21,8 +24,16 @@ struct OverviewJson {
 }
 
 #[derive(Serialize)]
-struct TableJson<'a> {
-    by: &'a str,
+struct PlayerJson {
+    #[serde(flatten)]
+    results: PlayerResults,
+    as_white: PlayerResults,
+    as_black: PlayerResults,
+}
+
+#[derive(Serialize)]
+struct TableJson {
+    by: serde_json::Value,
     groups: Vec<GroupJson>,
 }
 
@@ -36,8 +47,36 @@ struct GroupJson {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Results {
-    White { games: u64, white_wins: u64, draws: u64, black_wins: u64, unfinished: u64, white_score: Option<f64> },
-    Player { games: u64, wins: u64, draws: u64, losses: u64, unfinished: u64, score: Option<f64> },
+    White(WhiteResults),
+    Player(PlayerResults),
+    /// White's results stay under their names, which programs read.
+    Selected {
+        #[serde(flatten)]
+        white: WhiteResults,
+        wins: u64,
+        losses: u64,
+        score: Option<f64>,
+    },
+}
+
+#[derive(Serialize)]
+struct WhiteResults {
+    games: u64,
+    white_wins: u64,
+    draws: u64,
+    black_wins: u64,
+    unfinished: u64,
+    white_score: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct PlayerResults {
+    games: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    unfinished: u64,
+    score: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -47,22 +86,29 @@ struct Bin {
     count: u64,
 }
 
-pub fn overview(statistics: &Statistics, top: usize) -> String {
+pub fn overview(statistics: &Statistics, own: Option<&OwnScores>, top: usize) -> String {
     let (players, dates) = (statistics.players(), statistics.dates());
+    let (openings, perspective) = top_openings(statistics, own, top);
+    let player = own.map(|own| {
+        let [as_white, as_black, results] = own.by_color.each_ref().map(|group| of_player(group.score));
+        PlayerJson { results, as_white, as_black }
+    });
     line(&OverviewJson {
-        results: results(statistics.results(), Perspective::White),
+        results: of_white(statistics.results()),
+        player,
         first_date: dates.as_ref().map(|dates| *dates.start()),
         last_date: dates.as_ref().map(|dates| *dates.end()),
         players: players.len(),
-        top_players: rows(&named_groups(players, top), Perspective::Player),
-        top_openings: rows(&named_groups(statistics.openings(), top), Perspective::White),
+        top_players: rows(&named_groups(players, top), 1, Perspective::Player),
+        top_openings: rows(&openings, 1, perspective),
         ratings: bins(statistics.ratings()),
         lengths: bins(statistics.lengths()),
     })
 }
 
-pub fn table(by: &str, groups: &[Group], perspective: Perspective) -> String {
-    line(&TableJson { by, groups: rows(groups, perspective) })
+pub fn table(by: &[String], groups: &[Group], perspective: Perspective) -> String {
+    let names = one_or_list(by.iter().map(|name| name.as_str().into()).collect());
+    line(&TableJson { by: names, groups: rows(groups, by.len(), perspective) })
 }
 
 fn line(object: &impl Serialize) -> String {
@@ -70,11 +116,24 @@ fn line(object: &impl Serialize) -> String {
     serde_json::to_string(object).unwrap_or_default() + "\n"
 }
 
-fn rows(groups: &[Group], perspective: Perspective) -> Vec<GroupJson> {
-    groups
-        .iter()
-        .map(|group| GroupJson { value: to_json(&group.value), results: results(group.score, perspective) })
-        .collect()
+fn rows(groups: &[Group], columns: usize, perspective: Perspective) -> Vec<GroupJson> {
+    let row = |group: &Group| {
+        let own = group.score;
+        let results = match perspective {
+            Perspective::White => Results::White(of_white(own)),
+            Perspective::Player => Results::Player(of_player(own)),
+            Perspective::Selected => {
+                let white = of_white(group.white_score);
+                Results::Selected { white, wins: own.wins(), losses: own.losses(), score: own.share() }
+            }
+        };
+        GroupJson { value: one_or_list(group.values(columns).iter().map(to_json).collect()), results }
+    };
+    groups.iter().map(row).collect()
+}
+
+fn one_or_list(mut values: Vec<serde_json::Value>) -> serde_json::Value {
+    if values.len() == 1 { values.remove(0) } else { values.into() }
 }
 
 fn to_json(value: &Value) -> serde_json::Value {
@@ -86,15 +145,14 @@ fn to_json(value: &Value) -> serde_json::Value {
     }
 }
 
-fn results(of: Score, perspective: Perspective) -> Results {
-    let (games, draws, unfinished, score) = (of.games(), of.draws(), of.unfinished(), of.share());
-    let (wins, losses) = (of.wins(), of.losses());
-    match perspective {
-        Perspective::White => {
-            Results::White { games, white_wins: wins, draws, black_wins: losses, unfinished, white_score: score }
-        }
-        Perspective::Player => Results::Player { games, wins, draws, losses, unfinished, score },
-    }
+fn of_white(of: Score) -> WhiteResults {
+    let (games, draws, unfinished) = (of.games(), of.draws(), of.unfinished());
+    WhiteResults { games, white_wins: of.wins(), draws, black_wins: of.losses(), unfinished, white_score: of.share() }
+}
+
+fn of_player(of: Score) -> PlayerResults {
+    let (games, draws, unfinished) = (of.games(), of.draws(), of.unfinished());
+    PlayerResults { games, wins: of.wins(), draws, losses: of.losses(), unfinished, score: of.share() }
 }
 
 fn bins(histogram: &Histogram) -> Vec<Bin> {

@@ -1,8 +1,10 @@
-//! Scores and other statistics of the selected games, and their text and JSON.
+//! Scores and other statistics of the selected games, and their text, CSV and JSON.
 
+mod delimited;
 mod group;
 mod json;
 mod overview;
+mod own_scores;
 mod score_table;
 mod text;
 

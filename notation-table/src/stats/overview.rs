@@ -5,6 +5,7 @@ use std::fmt;
 use notation_core::Diagnostic;
 use notation_core::collection::{Statistics, Summary};
 
+use super::own_scores::OwnScores;
 use super::{json, text};
 use crate::observer::Observer;
 use crate::scan::Scan;
@@ -15,25 +16,36 @@ const USUAL_TOP: usize = 10;
 #[derive(Debug)]
 pub struct Overview {
     statistics: Statistics,
+    own: Option<OwnScores>,
     top: usize,
 }
 
 impl Scan {
     /// Sums up the selected games. Openings are named by the query's book, if it has one.
+    ///
+    /// If the query selects [players](crate::Query::players), the text and JSON also give their own scores.
     pub fn overview(&mut self, observer: impl Observer) -> Result<Overview, Diagnostic> {
         let (book, mut statistics) = (self.query.columns.book(), Statistics::new());
+        let players = self.query.players().cloned();
+        let mut own = players.is_some().then(OwnScores::new);
         self.for_each(
-            move |row, _| match (Summary::from_record(row.record())?, &book) {
-                (summary, Some(book)) => Ok(summary.with_opening(book.classify(row.record())?)),
-                (summary, None) => Ok(summary),
+            move |row, _| {
+                let (record, mut summary) = (row.record(), Summary::from_record(row.record())?);
+                if let Some(book) = &book {
+                    summary = summary.with_opening(book.classify(record)?);
+                }
+                Ok((summary, players.as_ref().and_then(|players| Some((record.outcome(), players.color_in(record)?)))))
             },
-            |_, summary| {
+            |_, (summary, played)| {
+                if let (Some(own), Some((outcome, color))) = (&mut own, played) {
+                    own.add(outcome, color, summary.opening());
+                }
                 statistics.add(summary);
                 Ok::<(), Diagnostic>(())
             },
             observer,
         )?;
-        Ok(Overview { statistics, top: USUAL_TOP })
+        Ok(Overview { statistics, own, top: USUAL_TOP })
     }
 }
 
@@ -51,12 +63,12 @@ impl Overview {
 
     /// One line of JSON.
     pub fn to_json(&self) -> String {
-        json::overview(&self.statistics, self.top)
+        json::overview(&self.statistics, self.own.as_ref(), self.top)
     }
 }
 
 impl fmt::Display for Overview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&text::overview(&self.statistics, self.top))
+        f.write_str(&text::overview(&self.statistics, self.own.as_ref(), self.top))
     }
 }

@@ -1,5 +1,6 @@
 //! Writes tables, and compresses output.
 
+mod aligned;
 mod compress;
 mod epd;
 pub mod escape;
@@ -13,4 +14,5 @@ mod text;
 
 pub use self::compress::Compressor;
 pub use self::parallel::ParallelWriter;
+pub use self::style::Style;
 pub use self::table::TableOptions;

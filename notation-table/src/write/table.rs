@@ -4,11 +4,12 @@ use std::io::Write;
 
 use notation_core::{Diagnostic, WriteOptions};
 
+use super::aligned::Aligned;
 use super::style::Style;
 use super::text;
 use crate::error::invalid;
 use crate::format::Format;
-use crate::observer::Observer;
+use crate::observer::{Finding, Observer};
 use crate::scan::Scan;
 
 /// How [`Scan::write`] writes. A [`Format`] stands for its usual options.
@@ -17,17 +18,41 @@ use crate::scan::Scan;
 pub struct TableOptions {
     format: Format,
     raw_cells: bool,
+    no_header: bool,
+    aligned: Option<usize>,
 }
 
 impl TableOptions {
     /// The usual options of this format.
     pub fn new(format: Format) -> TableOptions {
-        TableOptions { format, raw_cells: false }
+        TableOptions { format, raw_cells: false, no_header: false, aligned: None }
     }
 
     /// In CSV and TSV, puts no `'` before text that a spreadsheet would run as a formula.
     pub fn raw_cells(self, raw_cells: bool) -> TableOptions {
         TableOptions { raw_cells, ..self }
+    }
+
+    /// In CSV and TSV, leaves out the line that names the columns.
+    pub fn no_header(self, no_header: bool) -> TableOptions {
+        TableOptions { no_header, ..self }
+    }
+
+    /// In place of CSV or TSV, lines the columns up for people to read on a screen `width` characters wide.
+    ///
+    /// Columns that the query names are written whole. The usual ones are cut or left out to fit, with a warning.
+    ///
+    /// ```
+    /// use notation_table::{Format, Query, Source, TableOptions};
+    ///
+    /// let mut scan = Query::builder().columns(["plies", "moves"]).build()?.scan([Source::bytes("game", "1. e4 e5 *")])?;
+    /// let mut text = Vec::new();
+    /// scan.write(TableOptions::new(Format::Csv).aligned(80), &mut text, |finding| eprintln!("{finding}"))?;
+    /// assert_eq!(text, b"plies  moves\n    2  e4 e5\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn aligned(self, width: usize) -> TableOptions {
+        TableOptions { aligned: Some(width), ..self }
     }
 }
 
@@ -49,7 +74,10 @@ impl Scan {
         mut out: impl Write,
         mut observer: impl Observer,
     ) -> Result<(), Diagnostic> {
-        let TableOptions { format, raw_cells } = options.into();
+        let TableOptions { format, raw_cells, no_header, aligned } = options.into();
+        if let (Format::Csv | Format::Tsv, Some(width)) = (format, aligned) {
+            return self.write_aligned(width, no_header, out, observer);
+        }
         let is_table = self.query.asks_for_table();
         let style = match format {
             Format::Csv => Style::Delimited { delimiter: b',', guards: !raw_cells },
@@ -75,9 +103,31 @@ impl Scan {
             }
         };
         if is_table || matches!(style, Style::Delimited { .. }) {
-            text::write_rows(self, style, &mut out, &mut observer)
+            text::write_rows(self, style, no_header, &mut out, &mut observer)
         } else {
             text::write_trees(self, style, &mut out, &mut observer)
         }
+    }
+
+    fn write_aligned(
+        &mut self,
+        width: usize,
+        no_header: bool,
+        out: impl Write,
+        mut observer: impl Observer,
+    ) -> Result<(), Diagnostic> {
+        let mut out = Aligned::new(out, self.schema().columns(), (!self.query.names_columns()).then_some(width));
+        text::write_rows(
+            self,
+            Style::Delimited { delimiter: b',', guards: false },
+            no_header,
+            &mut out,
+            &mut observer,
+        )?;
+        if out.finish()? {
+            let warning = invalid("the table is cut to fit the screen");
+            observer.finding(Finding::summary(warning.with_option_hint("name the [[columns]], or pass [[to=csv]]")));
+        }
+        Ok(())
     }
 }

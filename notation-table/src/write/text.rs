@@ -15,12 +15,13 @@ use crate::text::plural;
 pub fn write_rows(
     scan: &mut Scan,
     style: Style,
+    no_header: bool,
     output: &mut impl Write,
     observer: &mut impl Observer,
 ) -> Result<(), Diagnostic> {
     let schema = scan.add_table_columns();
     let mut writer = RowWriter::new(schema.columns, schema.per, style);
-    let mut joiner = Joiner { style, header: Some(writer.header()), output };
+    let mut joiner = Joiner { style, header: Some(if no_header { Vec::new() } else { writer.header() }), output };
     let mut guarded = 0;
     scan.run(
         Keep::Nothing,

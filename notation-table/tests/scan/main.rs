@@ -5,5 +5,6 @@ mod arrow;
 mod batches;
 mod collection;
 mod query;
+mod selecting;
 mod stopping;
 mod support;

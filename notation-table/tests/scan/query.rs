@@ -15,9 +15,9 @@ fn a_mistake_in_a_condition_has_a_span_and_a_hint() {
 
 #[test]
 fn a_hint_names_no_flag_until_a_front_end_words_it() {
-    let error = Query::builder().columns(["book_eco"]).build().unwrap_err();
-    assert_eq!((error.hint(), error.span()), (Some("pass the option `openings`"), None));
-    assert_eq!(error.name_options(|option, _| format!("{option}=")).hint(), Some("pass openings="));
+    let error = Query::builder().player(" ").build().unwrap_err();
+    assert_eq!((error.hint(), error.span()), (Some("the option `player` needs a name"), None));
+    assert_eq!(error.name_options(|option, _| format!("{option}=")).hint(), Some("player= needs a name"));
 }
 
 #[test]
