@@ -1,6 +1,6 @@
 //! Export format, and round trips through it.
 
-use notation_core::{Code, Game, Reader, WriteOptions};
+use notation_core::{Code, Game, MoveStyle, PieceLetters, ReadOptions, Reader, WriteOptions};
 
 use crate::properties::{survives_writing, written};
 use crate::support::{cases, pick, random};
@@ -11,6 +11,52 @@ fn any_game_survives_writing_with_any_options() {
         let width = *pick(&mut rng, &[Some(79), Some(79), Some(0), Some(20), None]);
         let options = WriteOptions::new().width(width).compact(rng.bool()).keep_tag_order(rng.bool());
         survives_writing(&random(&mut rng), &options);
+    }
+}
+
+#[test]
+fn any_game_reads_back_in_any_style() {
+    for mut rng in cases(400) {
+        let moves = *pick(&mut rng, &[MoveStyle::San, MoveStyle::Long, MoveStyle::Uci]);
+        let pieces: PieceLetters =
+            pick(&mut rng, &["en", "de", "fr", "es", "it", "nl", "ru", "figurines"]).parse().unwrap();
+        let game: Game = random(&mut rng);
+        let text = written(&game, &WriteOptions::new().move_style(moves).piece_style(pieces).compact(rng.bool()));
+        let mut reader = ReadOptions::new().pieces(pieces).from_reader(text.as_bytes());
+        let read = reader.next_record().unwrap().and_then(|record| record.to_game());
+        assert_eq!(read.as_ref().ok(), Some(&game), "{:?} in\n{text}", read.as_ref().err());
+    }
+}
+
+#[test]
+fn each_style_spells_every_kind_of_move() {
+    let pgn = "[Variant \"Crazyhouse\"] [FEN \"r3k3/1P6/8/8/8/5N2/8/1N2K2R/Pn w K - 0 1\"] \
+               1. bxa8=Q+ (1. Nbd2 --) N@d8 2. O-O Ke7 3. P@d6+ *";
+    let game: Game = pgn.parse().unwrap();
+    for (moves, pieces, expected) in [
+        ("long", "en", "1.b7xa8=Q+ (1.Nb1-d2 --) N@d8 2.O-O Ke8-e7 3.P@d6+ *"),
+        ("uci", "de", "1.b7a8q (1.b1d2 0000) N@d8 2.e1g1 e8e7 3.P@d6 *"),
+        ("san", "ru", "1.bxa8=Ф+ (1.Кbd2 --) N@d8 2.O-O Крe7 3.P@d6+ *"),
+        ("san", "figurines", "1.bxa8=♕+ (1.♘bd2 --) ♘@d8 2.O-O ♔e7 3.♙@d6+ *"),
+    ] {
+        let options = WriteOptions::new().compact(true).move_style(moves.parse().unwrap());
+        let text = written(&game, &options.piece_style(pieces.parse().unwrap()));
+        assert_eq!(text.trim_end().lines().last(), Some(expected));
+    }
+}
+
+#[test]
+fn a_cut_game_keeps_exactly_its_first_plies() {
+    for mut rng in cases(100) {
+        let (whole, plies): (Game, _) = (random(&mut rng), rng.usize(..12));
+        let mut cut = whole.clone();
+        cut.keep_plies(plies);
+        let moves = |game: &Game, plies| -> Vec<_> {
+            let steps = game.walk().filter(|step| step.ply() <= plies);
+            steps.map(|step| (step.depth(), step.played(), step.node().comments().to_vec())).collect()
+        };
+        assert_eq!((moves(&cut, usize::MAX), cut.outcome()), (moves(&whole, plies), whole.outcome()));
+        survives_writing(&cut, &WriteOptions::new());
     }
 }
 

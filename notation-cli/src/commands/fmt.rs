@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use notation_core::{Strip, WriteOptions, printable};
+use notation_core::{MoveStyle, PieceLetters, Strip, WriteOptions, printable};
 use notation_table::{Decoding, Edits, Rewrite, Scan};
 
 use crate::input::Input;
@@ -18,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   notation fmt games.pgn
   notation fmt games.pgn --strip comments,variations --set-tag Annotator=Me -o clean.pgn
+  notation fmt games.pgn --keep-plies 20 --move-style long --piece-style de
   notation fmt games.pgn --in-place";
 
 const EDITING: &str = "Editing";
@@ -52,6 +53,14 @@ pub struct Args {
     #[arg(long, help_heading = LAYOUT)]
     keep_tag_order: bool,
 
+    /// How moves are written: san (Nf3), long (Ng1-f3) or uci (g1f3)
+    #[arg(long, value_name = "STYLE", default_value_t, help_heading = LAYOUT)]
+    move_style: MoveStyle,
+
+    /// How pieces are written: figurines, or the letters of en, de, fr, es, it, nl or ru
+    #[arg(long, value_name = "STYLE", default_value_t, help_heading = LAYOUT)]
+    piece_style: PieceLetters,
+
     #[command(flatten)]
     input: Input,
 }
@@ -61,6 +70,10 @@ struct EditFlags {
     /// Remove these annotations
     #[arg(long, value_name = "KINDS", value_delimiter = ',', help_heading = EDITING)]
     strip: Vec<Annotation>,
+
+    /// Cut each game and its variations after N plies (half-moves); the result stays
+    #[arg(long, value_name = "N", help_heading = EDITING)]
+    keep_plies: Option<usize>,
 
     /// Give every game this tag; repeat it for several
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_tag, help_heading = EDITING)]
@@ -94,6 +107,7 @@ impl EditFlags {
             Annotation::Evals => Strip::Evals,
         });
         let edits = self.keep_tags.iter().fold(stripped.fold(Edits::new(), Edits::strip), Edits::keep_tags);
+        let edits = self.keep_plies.into_iter().fold(edits, Edits::keep_plies);
         let edits = self.drop_tags.iter().fold(edits, Edits::drop_tag);
         Ok(self.set_tag.iter().try_fold(edits, |edits, (name, value)| edits.set_tag(name, value))?)
     }
@@ -109,7 +123,16 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let layout = WriteOptions::new()
         .width(NonZero::new(args.width).map(NonZero::get))
         .compact(args.compact)
-        .keep_tag_order(args.keep_tag_order);
+        .keep_tag_order(args.keep_tag_order)
+        .move_style(args.move_style)
+        .piece_style(args.piece_style);
+    let is_language = !matches!(args.piece_style, PieceLetters::English | PieceLetters::Figurines);
+    if is_language && (args.in_place || job.is_replaced_by(&args.output)) {
+        bail!(
+            "nothing is replaced: PGN does not say which language its piece letters are in, so the new file would not \
+             read back as the same games; write to another file with -o"
+        );
+    }
     let rewrite = Rewrite::new().layout(layout).edits(args.edits.to_edits()?);
     if args.in_place {
         return replace_each(&mut job, &args.input, &rewrite, report);

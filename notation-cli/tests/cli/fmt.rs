@@ -98,3 +98,26 @@ fn a_tag_that_other_programs_could_not_read_is_refused() {
         assert!(Folder::new().run(&format!("fmt games.pgn --set-tag '{tag}'")).exits(2).stderr.contains(reason));
     }
 }
+
+#[test]
+fn other_styles_replace_a_file_only_if_it_reads_back() {
+    let folder = Folder::new();
+    for style in ["--move-style uci", "--move-style long --piece-style figurines"] {
+        folder.run(&format!("fmt games.pgn --in-place {style}")).ok();
+        assert!(folder.read("games.pgn") != GAMES && folder.run("fmt games.pgn").ok() == GAMES, "{style}");
+    }
+    let folder = Folder::new();
+    for destination in ["--in-place", "-o games.pgn"] {
+        let refusal = folder.run(&format!("fmt games.pgn --piece-style fr {destination}")).exits(2).stderr;
+        assert!(refusal.contains("which language") && folder.read("games.pgn") == GAMES, "{refusal}");
+    }
+    folder.run("fmt games.pgn --piece-style fr -o french.pgn").ok();
+    assert_eq!(folder.run("fmt french.pgn --pieces fr").ok(), GAMES);
+}
+
+#[test]
+fn games_are_cut_in_place_with_their_ply_count() {
+    let folder = Folder::new().with("g.pgn", "[PlyCount \"3\"]\n\n1. e4 e5 {open} 2. Nf3 {usual} 1-0");
+    folder.run("fmt g.pgn --in-place --keep-plies 2").ok();
+    assert!(folder.read("g.pgn").ends_with("[PlyCount \"2\"]\n\n1. e4 e5 {open} 1-0\n\n"));
+}

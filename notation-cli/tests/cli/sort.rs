@@ -52,3 +52,33 @@ fn mistakes_leave_the_input_alone() {
     ]));
     assert_eq!(folder.read("games.pgn"), GAMES);
 }
+
+#[test]
+fn with_no_columns_the_order_is_the_standards() {
+    let sorted = [
+        "????.??.??|Z|Z|9|Z|Z|*|",
+        "19??.??.??|Z|Z|9|Z|Z|*|",
+        "1993.??.??|Z|Z|9|Z|Z|*|",
+        "1993.01.02|B|Z|9|Z|Z|*|",
+        "1993-1-2|BB|A|9|Z|Z|*|",
+        "1993.01.02|a|A|9|Z|Z|*|",
+        "1993.01.02|a|B|?|Z|Z|*|",
+        "1993.01.02|a|B|-|Y|Z|*|",
+        "1993.01.02|a|B|2|X|Z|*|",
+        "1993.01.02|a|B|2.1|W|Z|*|",
+        "1993.01.02|a|B|10|A|Z|*|",
+        "1993.01.02|a|B|10|B|A|1-0|",
+        "1993.01.02|a|B|10|B|B|0-1|1. e4",
+        "1993.01.02|a|B|10|B|B|1-0|1. d4",
+        "1993.01.02|a|B|10|B|B|1-0|1. e4",
+        "1993.01.02|a|B|Final|A|A|*|",
+    ]
+    .map(|game| {
+        let values: Vec<_> = game.split('|').collect();
+        let tags = ["Date", "Event", "Site", "Round", "White", "Black", "Result"].iter().zip(&values);
+        let tags: String = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
+        format!("{tags}\n{} {}\n\n", values[7], values[6])
+    });
+    let reversed: String = sorted.iter().rev().map(String::as_str).collect();
+    assert_eq!(Folder::new().pipe("sort", reversed).ok(), sorted.concat());
+}

@@ -6,7 +6,8 @@ use crate::text::ParseError;
 
 /// The language in which a file names its pieces. It parses from and prints as a code like `de`.
 ///
-/// Figurines (`♘f3`) are read in every language. What is written is always English.
+/// Figurines (`♘f3`) are read in every language. What is written is English, unless
+/// [`WriteOptions::piece_style`](crate::WriteOptions::piece_style) says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PieceLetters {
@@ -25,11 +26,14 @@ pub enum PieceLetters {
     Dutch,
     /// `ru`: Кр Ф Л С К
     Russian,
+    /// `figurines`: ♔ ♕ ♖ ♗ ♘. For reading, it is the same as English.
+    Figurines,
 }
 
 const FIGURINES: [&str; 6] = ["♔ ♚", "♕ ♛", "♖ ♜", "♗ ♝", "♘ ♞", "♙ ♟"];
 
 impl PieceLetters {
+    /// The languages.
     pub(crate) const ALL: [PieceLetters; 7] =
         [Self::English, Self::German, Self::French, Self::Spanish, Self::Italian, Self::Dutch, Self::Russian];
 
@@ -44,11 +48,18 @@ impl PieceLetters {
             Self::Dutch => ("nl", "Dutch", ["K", "D", "T", "L", "P"]),
             // Typists mix in the Latin letters that look the same.
             Self::Russian => ("ru", "Russian", ["Кр Kp Кp Kр", "Ф", "Л", "С C", "К K"]),
+            Self::Figurines => ("figurines", "figurines", Self::English.facts().2),
         }
     }
 
     pub(crate) const fn name(self) -> &'static str {
         self.facts().1
+    }
+
+    /// How a piece is written. A pawn has a figurine, but no letter.
+    pub(super) fn letter(self, role: Role) -> &'static str {
+        let names = if self == Self::Figurines { &FIGURINES[..] } else { &self.facts().2[..] };
+        names.get(Role::King as usize - role as usize).and_then(|names| names.split(' ').next()).unwrap_or_default()
     }
 
     /// The piece that `text` opens with, and the rest.
@@ -66,8 +77,9 @@ impl FromStr for PieceLetters {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<PieceLetters, ParseError> {
-        let found = PieceLetters::ALL.into_iter().find(|letters| letters.facts().0.eq_ignore_ascii_case(text));
-        found.ok_or_else(|| ParseError::new(text, "a known language", "choose en, de, fr, es, it, nl or ru"))
+        let mut choices = PieceLetters::ALL.into_iter().chain([PieceLetters::Figurines]);
+        let found = choices.find(|letters| letters.facts().0.eq_ignore_ascii_case(text));
+        found.ok_or_else(|| ParseError::new(text, "a known language", "choose en, de, fr, es, it, nl, ru or figurines"))
     }
 }
 

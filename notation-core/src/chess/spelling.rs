@@ -52,7 +52,12 @@ fn strip_null(text: &str) -> Option<(San, &str)> {
 fn strip_drop(text: &str) -> Option<(San, &str)> {
     let (role, rest) = match text.strip_prefix('@') {
         Some(rest) => (Role::Pawn, rest),
-        None => (Role::from_letter(text.chars().next()?)?, text[1..].strip_prefix('@')?),
+        None if text.as_bytes().first().is_some_and(u8::is_ascii) => {
+            (Role::from_letter(text.chars().next()?)?, text[1..].strip_prefix('@')?)
+        }
+        None => {
+            PieceLetters::Figurines.strip_role(text).and_then(|(role, rest)| Some((role, rest.strip_prefix('@')?)))?
+        }
     };
     let (to, rest) = strip_square(rest)?;
     Some((San::new_drop(role, to), rest))

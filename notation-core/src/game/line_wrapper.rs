@@ -55,6 +55,13 @@ impl<'a> LineWrapper<'a> {
         self.out.extend_from_slice(ascii);
     }
 
+    /// A word in any script.
+    pub fn text(&mut self, word: &str) {
+        let width = width_of(word.as_bytes());
+        self.separate(width, width);
+        self.out.extend_from_slice(word.as_bytes());
+    }
+
     /// Writes the first `len` of up to 15 bytes in one store with the space before them.
     #[inline(always)]
     fn short_word(&mut self, text: u128, len: usize) {

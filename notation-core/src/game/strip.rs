@@ -24,6 +24,31 @@ impl Game {
     pub fn strip(&mut self, kind: Strip) {
         strip_line(&mut self.movetext.line, kind);
     }
+
+    /// Cuts the game and its variations after so many plies. The result stays, and a PlyCount tag is corrected.
+    ///
+    /// ```
+    /// let mut game: notation_core::Game = "1. e4 e5 (1... c5 2. Nf3) 2. Nf3 {usual} 1-0".parse()?;
+    /// game.keep_plies(2);
+    /// assert_eq!(game.movetext().to_string(), "1. e4 e5 (1... c5) 1-0");
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn keep_plies(&mut self, plies: usize) {
+        if self.movetext.line.nodes.len() > plies && self.tag("PlyCount").is_some() {
+            self.tags.insert("PlyCount", &plies.to_string());
+        }
+        cut_line(&mut self.movetext.line, plies);
+        self.end = None;
+    }
+}
+
+fn cut_line(line: &mut Line, plies: usize) {
+    line.nodes.truncate(plies);
+    for (played, node) in line.nodes.iter_mut().enumerate() {
+        for variation in node.extras.iter_mut().flat_map(|extras| &mut extras.variations) {
+            cut_line(variation, plies - played);
+        }
+    }
 }
 
 fn strip_line(line: &mut Line, kind: Strip) {

@@ -1,9 +1,10 @@
-//! The standard's export format.
+//! The standard's export format, and the ways to depart from it.
 
 use std::fmt;
 
 use super::line_wrapper::LineWrapper;
-use super::{Game, Line, Movetext, Node, words};
+use super::{Game, Line, Movetext, Node, Walk, words};
+use crate::chess::{MoveStyle, PieceLetters, San};
 
 /// The longest line of export format, in characters.
 pub(crate) const EXPORT_WIDTH: usize = 79;
@@ -15,12 +16,20 @@ pub struct WriteOptions {
     width: Option<usize>,
     compact: bool,
     keep_tag_order: bool,
+    move_style: MoveStyle,
+    piece_style: PieceLetters,
 }
 
 impl WriteOptions {
     /// Export format.
     pub const fn new() -> WriteOptions {
-        WriteOptions { width: Some(EXPORT_WIDTH), compact: false, keep_tag_order: false }
+        WriteOptions {
+            width: Some(EXPORT_WIDTH),
+            compact: false,
+            keep_tag_order: false,
+            move_style: MoveStyle::San,
+            piece_style: PieceLetters::English,
+        }
     }
 
     /// The longest line of movetext, in characters; `None` does not wrap.
@@ -39,6 +48,28 @@ impl WriteOptions {
     /// Otherwise the Seven Tag Roster comes first and the rest follow in ASCII order.
     pub const fn keep_tag_order(self, keep_tag_order: bool) -> WriteOptions {
         WriteOptions { keep_tag_order, ..self }
+    }
+
+    /// Writes moves in long algebraic notation or UCI. A game that is not played has no board, and stays in SAN.
+    ///
+    /// ```
+    /// use notation_core::{Game, MoveStyle, PieceLetters, WriteOptions};
+    ///
+    /// let (game, mut text): (Game, _) = ("1. Nf3 d5 *".parse()?, Vec::new());
+    /// game.append_to(&WriteOptions::new().move_style(MoveStyle::Long).piece_style(PieceLetters::German), &mut text);
+    /// assert!(text.ends_with(b"1. Sg1-f3 d7-d5 *\n\n"));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub const fn move_style(self, move_style: MoveStyle) -> WriteOptions {
+        WriteOptions { move_style, ..self }
+    }
+
+    /// Writes figurines or another language's letters. Moves in comments stay as they are, and a drop such as `N@f3`
+    /// keeps its English letter.
+    ///
+    /// To read a language's letters back, name it in [`ReadOptions::pieces`](crate::ReadOptions::pieces).
+    pub const fn piece_style(self, piece_style: PieceLetters) -> WriteOptions {
+        WriteOptions { piece_style, ..self }
     }
 }
 
@@ -62,7 +93,10 @@ impl Game {
             out.push(b'\n');
         }
         out.push(b'\n');
-        self.movetext.write(options, out);
+        match (options.move_style, options.piece_style) {
+            (MoveStyle::San, PieceLetters::English) => self.movetext.write(options, &mut EnglishSan, out),
+            _ => self.movetext.write(options, &mut Styled { options, steps: self.walk(), text: String::new() }, out),
+        }
         out.extend_from_slice(b"\n\n");
     }
 }
@@ -79,23 +113,63 @@ fn write_tag((name, value): (&str, &str), out: &mut Vec<u8>) {
     out.extend_from_slice(b"\"]\n");
 }
 
+/// Spells each move of a game, in the order in which they are written.
+trait MoveWriter {
+    /// `number` is joined to the move, with whether it is Black's.
+    fn write(&mut self, number: Option<(u64, bool)>, san: San, page: &mut LineWrapper<'_>);
+}
+
+/// Export format, which needs no board.
+struct EnglishSan;
+
+impl MoveWriter for EnglishSan {
+    #[inline(always)]
+    fn write(&mut self, number: Option<(u64, bool)>, san: San, page: &mut LineWrapper<'_>) {
+        match number {
+            Some((number, is_black)) => page.move_number(number, is_black, Some(san)),
+            None => page.san(san),
+        }
+    }
+}
+
+struct Styled<'a> {
+    options: &'a WriteOptions,
+    steps: Walk<'a>,
+    text: String,
+}
+
+impl MoveWriter for Styled<'_> {
+    #[inline(never)]
+    fn write(&mut self, number: Option<(u64, bool)>, san: San, page: &mut LineWrapper<'_>) {
+        self.text.clear();
+        if let Some((number, is_black)) = number {
+            self.text.extend([&*number.to_string(), if is_black { "..." } else { "." }]);
+        }
+        let step = self.steps.next();
+        let played = step.as_ref().map(|step| (step.before(), step.played()));
+        // Writing to a string cannot fail.
+        _ = self.options.move_style.write(san, played, self.options.piece_style, &mut self.text);
+        page.text(&self.text);
+    }
+}
+
 impl Movetext {
-    fn write(&self, options: &WriteOptions, out: &mut Vec<u8>) {
+    fn write(&self, options: &WriteOptions, moves: &mut impl MoveWriter, out: &mut Vec<u8>) {
         let mut page = LineWrapper::new(out, options.width);
-        write_line(&self.line, self.first_ply, options.compact, &mut page);
+        write_line(&self.line, self.first_ply, options.compact, moves, &mut page);
         page.word(self.outcome.as_str().as_bytes());
         page.comments(&self.line.comments_after);
     }
 }
 
-fn write_line(line: &Line, first_ply: u64, compact: bool, page: &mut LineWrapper<'_>) {
+fn write_line(line: &Line, first_ply: u64, compact: bool, moves: &mut impl MoveWriter, page: &mut LineWrapper<'_>) {
     page.comments(&line.comments);
     let mut needs_number = true;
     for (node, ply) in line.nodes.iter().zip(first_ply..) {
-        write_move(node, ply, needs_number, compact, page);
+        write_move(node, ply, needs_number, compact, moves, page);
         for variation in node.variations() {
             page.open_variation();
-            write_line(variation, ply, compact, page);
+            write_line(variation, ply, compact, moves, page);
             page.close_variation();
             page.comments(&variation.comments_after);
         }
@@ -107,17 +181,22 @@ fn write_line(line: &Line, first_ply: u64, compact: bool, page: &mut LineWrapper
 /// A move with its number, NAGs and comments.
 // A debug build would give all of this a place in every frame of the recursion.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn write_move(node: &Node, ply: u64, needs_number: bool, compact: bool, page: &mut LineWrapper<'_>) {
+fn write_move(
+    node: &Node,
+    ply: u64,
+    needs_number: bool,
+    compact: bool,
+    moves: &mut impl MoveWriter,
+    page: &mut LineWrapper<'_>,
+) {
     let (is_black, before) = (ply % 2 == 1, node.comments_before());
     let is_numbered = needs_number || !is_black || !before.is_empty();
-    let joined = (is_numbered && compact && before.is_empty()).then_some(node.san);
-    if is_numbered {
-        page.move_number(ply / 2 + 1, is_black, joined);
+    let is_joined = is_numbered && compact && before.is_empty();
+    if is_numbered && !is_joined {
+        page.move_number(ply / 2 + 1, is_black, None);
         page.comments(before);
     }
-    if joined.is_none() {
-        page.san(node.san);
-    }
+    moves.write(is_joined.then_some((ply / 2 + 1, is_black)), node.san, page);
     node.nags().iter().for_each(|&nag| page.nag(nag));
     page.comments(node.comments());
 }
@@ -138,6 +217,6 @@ impl fmt::Display for Game {
 impl fmt::Display for Movetext {
     /// Export format, without wrapping.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_utf8(f, |out| self.write(&WriteOptions::new().width(None), out))
+        write_utf8(f, |out| self.write(&WriteOptions::new().width(None), &mut EnglishSan, out))
     }
 }

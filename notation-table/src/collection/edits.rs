@@ -2,7 +2,7 @@
 
 use notation_core::{Date, Diagnostic, Game, Outcome, Strip, is_unknown, same_name, tag_name};
 
-/// Changes to make to every game: annotations are stripped, then tags are kept, dropped and set.
+/// Changes to make to every game: it is cut and annotations are stripped, then tags are kept, dropped and set.
 ///
 /// ```
 /// use notation_core::{Game, Strip};
@@ -16,6 +16,7 @@ use notation_core::{Date, Diagnostic, Game, Outcome, Strip, is_unknown, same_nam
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Edits {
+    keep_plies: Option<usize>,
     strip: Vec<Strip>,
     set_tags: Vec<(String, String)>,
     drop_tags: Vec<String>,
@@ -32,6 +33,11 @@ impl Edits {
     pub fn strip(mut self, annotations: Strip) -> Edits {
         self.strip.push(annotations);
         self
+    }
+
+    /// Cuts the game and its variations after so many plies, as [`Game::keep_plies`] does.
+    pub fn keep_plies(self, plies: usize) -> Edits {
+        Edits { keep_plies: Some(plies), ..self }
     }
 
     /// Gives every game this tag. It is an error if no tag can have the name, or a Date or Result is not one.
@@ -64,6 +70,7 @@ impl Edits {
 
     /// Makes the changes. It fails if the game's moves depend on a tag that is changed.
     pub fn apply(&self, game: &mut Game) -> Result<(), Diagnostic> {
+        self.keep_plies.into_iter().for_each(|plies| game.keep_plies(plies));
         for &annotations in &self.strip {
             game.strip(annotations);
         }

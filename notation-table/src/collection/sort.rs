@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::str::FromStr;
 
-use notation_core::Diagnostic;
 use notation_core::collection::Sorter;
+use notation_core::{Date, Diagnostic, Record, Round};
 
 use super::spill::{ItemWriter, LeftOut, spill, spill_failure};
 use crate::columns::Row;
@@ -25,19 +25,26 @@ const BROKEN: &[u8] = &[u8::MAX];
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SortKey {
-    column: String,
+    /// `None` for the standard's order.
+    column: Option<String>,
     is_descending: bool,
 }
 
 impl SortKey {
     /// The least comes first.
     pub fn ascending(column: impl Into<String>) -> SortKey {
-        SortKey { column: column.into(), is_descending: false }
+        SortKey { column: Some(column.into()), is_descending: false }
     }
 
     /// The greatest comes first.
     pub fn descending(column: impl Into<String>) -> SortKey {
-        SortKey { column: column.into(), is_descending: true }
+        SortKey { column: Some(column.into()), is_descending: true }
+    }
+
+    /// The order of the PGN standard: by Date, Event, Site, Round, White, Black, Result and then the movetext as it
+    /// is written. Text is in ASCII order, and here an unknown date or round comes first.
+    pub fn standard() -> SortKey {
+        SortKey { column: None, is_descending: false }
     }
 }
 
@@ -68,10 +75,18 @@ impl Scan {
         mut out: impl Write,
         observer: impl Observer,
     ) -> Result<LeftOut, Diagnostic> {
-        let columns = keys.iter().map(|key| Ok((self.query.add_key_column(&key.column)?, key.is_descending)));
+        let columns = keys.iter().map(|key| {
+            Ok((key.column.as_ref().map(|name| self.query.add_key_column(name)).transpose()?, key.is_descending))
+        });
         let columns = columns.collect::<Result<Vec<_>, Diagnostic>>()?;
         let key = move |row: &mut Row<'_>, key: &mut Vec<u8>| {
-            columns.iter().try_for_each(|(column, is_descending)| row.append_key(column, *is_descending, key))
+            columns.iter().try_for_each(|(column, is_descending)| match column {
+                Some(column) => row.append_key(column, *is_descending, key),
+                None => {
+                    append_standard_key(row.record(), key);
+                    Ok(())
+                }
+            })
         };
         let left_out =
             spill(self, key, |game, made| sorter.push(made.map_or(BROKEN, |(key, ())| key), game), observer)?;
@@ -81,5 +96,33 @@ impl Scan {
             writer.write(game, &mut out)?;
         }
         Ok(left_out)
+    }
+}
+
+/// Appends bytes that sort as section 12 of the standard, "PGN collating sequence", sorts games.
+fn append_standard_key(record: &Record<'_>, key: &mut Vec<u8>) {
+    let tag = |name| record.tag(name).unwrap_or("?");
+    // UTF-8 has no byte 0xFF, so adding one to each frees 0 to mark the end.
+    let text = |text: &str, key: &mut Vec<u8>| key.extend(text.bytes().map(|byte| byte + 1).chain([0]));
+
+    // A question mark counts as a zero, also in `19??`. No year reaches the byte that marks a broken game.
+    let date = tag("Date").parse().map_or_else(|_| tag("Date").into(), |date: Date| date.to_string()).replace('?', "0");
+    let mut parts = date.split('.').map(|part| part.parse::<u16>().unwrap_or(0).min(9999));
+    (0..3).for_each(|_| key.extend(parts.next().unwrap_or(0).to_be_bytes()));
+    text(tag("Event"), key);
+    text(tag("Site"), key);
+
+    let round: Round = tag("Round").parse().unwrap_or_default();
+    key.push(match (round.as_str(), round.parts()) {
+        ("?" | "", _) => 0,
+        ("-", _) => 1,
+        (_, [_, ..]) => 2,
+        (_, []) => 3,
+    });
+    key.extend(round.parts().iter().flat_map(|part| [1].into_iter().chain(part.to_be_bytes())).chain([0]));
+    text(if round.parts().is_empty() { round.as_str() } else { "" }, key);
+
+    for rest in [tag("White"), tag("Black"), record.outcome().as_str(), record.movetext()] {
+        text(rest, key);
     }
 }
