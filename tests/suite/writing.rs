@@ -1,6 +1,6 @@
 //! Export format, and round trips through it.
 
-use notation_core::{Code, Game, MoveStyle, PieceLetters, ReadOptions, Reader, WriteOptions};
+use notation_core::{Code, Entry, Game, MoveStyle, PieceLetters, ReadOptions, Reader, WriteOptions};
 
 use crate::properties::{survives_writing, written};
 use crate::support::{cases, pick, random};
@@ -81,6 +81,63 @@ fn what_we_write_passes_our_own_check_of_export_format() {
         // These are about what the game says, which the writer must not change.
         let content = [Code::Roster, Code::BadValue, Code::ResultMismatch];
         findings.iter().for_each(|finding| assert!(content.contains(&finding.code()), "{finding:?} in\n{text}"));
+    }
+}
+
+/// The complaints about the layout of a game that has the whole roster and then `rest`.
+fn layout_complaints(rest: &str) -> Vec<String> {
+    let text = Game::new().to_string().replace("\n*\n\n", rest);
+    let findings = Reader::new(text.as_bytes()).next_record().unwrap().unwrap().check_strict();
+    findings.iter().map(|finding| finding.message().replace("in export format, ", "")).collect()
+}
+
+#[test]
+fn a_strict_check_holds_white_space_to_the_standard() {
+    for (rest, complaint) in [
+        ("\n1. e4  e5 *\n\n", "tokens are separated by one space"),
+        ("\n1. e4\te5 *\n\n", "tokens are separated by one space or one line feed"),
+        ("\n1. e4$1 *\n\n", "a space stands before a NAG"),
+        ("\n1. e4 e5\n2. d4 *\n\n", "lines are filled, and `2.` fits on the line before"),
+        ("\n1. e4 {é}\n*\n\n", "lines are filled, and `*` fits on the line before"),
+        ("\n1. e4\n {a} *\n\n", "a line does not start with a space"),
+        ("\n1. e4\n\ne5 *\n\n", "the movetext has no empty line, but one stands before this"),
+        ("\n\n1. e4 *\n\n", "one empty line follows the tags"),
+        ("\n1. e4 *\n", "one empty line follows a game"),
+        ("\n1. e4 * \n\n", "one empty line follows a game"),
+        ("\n1. e4 *\n\n\n", "one empty line follows a game"),
+        ("[X \"a\tb\"]\n\n*\n\n", "tag `X` breaks the standard: a value has no tab or other control character"),
+        ("[X-Y \"a\"]\n\n*\n\n", "tag `X-Y` breaks the standard: a name has only letters, digits and `_`"),
+    ] {
+        assert_eq!(layout_complaints(rest), [complaint], "{rest:?}");
+    }
+}
+
+#[test]
+fn the_space_between_games_is_judged_alike_on_any_number_of_threads() {
+    let game = Game::new().to_string();
+    let gaps = ["\n\n", "\n", "\r\n\r\n", "\n\n\n", "\n\n%note\n"];
+    let text: String = gaps.iter().cycle().take(30_000).flat_map(|gap| [game.trim_end(), gap]).collect();
+    for threads in [1, 3] {
+        let reader = Reader::new(std::io::Cursor::new(text.clone()));
+        let misjudged = reader.par_fold(threads, |count: &mut u64, entry| {
+            if let Entry::Game(record) = entry {
+                *count += u64::from(record.check_strict().is_empty() == matches!(record.number() % 5, 2 | 4));
+            }
+        });
+        assert_eq!(misjudged.map(Result::unwrap).sum::<u64>(), 0, "{threads} threads");
+    }
+}
+
+#[test]
+fn a_strict_check_allows_what_the_standard_leaves_open() {
+    for rest in [
+        "\n1. e4\n{a  b\n\n c$1} 1... e5 ( 1... c5 ) *\n\n",
+        "\n1. e4 ;a  b\n1... e5 {} *\n\n",
+        "\n1. e4 $1 1... e5 $2 2. d4 $3 d5 *\n\n",
+        "%one\t \n%two\n\n1. e4\n%three  \ne5 *\n\n",
+        "\n1. e4 *\r\n\r\n",
+    ] {
+        assert_eq!(layout_complaints(rest), [""; 0], "{rest:?}");
     }
 }
 

@@ -1,5 +1,8 @@
 //! What the standard asks of export format, beyond being readable.
 
+mod spacing;
+
+use self::spacing::{check_gap_after_game, check_gaps};
 use crate::chess::San;
 use crate::code::Code;
 use crate::game::{EXPORT_WIDTH, ROSTER};
@@ -7,7 +10,10 @@ use crate::record::parse::input;
 use crate::record::{Record, span};
 use crate::syntax::{self, Parsed, Sink, Warnings};
 use crate::text::{Span, quoted};
-use crate::values::{Date, Site};
+use crate::values::{Date, Nag, Site};
+
+/// The most characters in a tag's value.
+const LONGEST_STRING: usize = 255;
 
 /// Looks at how moves are numbered and glyphs are written.
 struct ExportFormatSink<'a> {
@@ -18,6 +24,10 @@ struct ExportFormatSink<'a> {
     number: Option<Span>,
     /// Whether a comment or a variation has come since the last move.
     interrupted: bool,
+    /// Whether a NAG has. The standard can be read either way on whether Black's move then has its number.
+    follows_nag: bool,
+    /// The comments and `%` lines.
+    notes: Vec<Span>,
 }
 
 impl Sink for ExportFormatSink<'_> {
@@ -30,7 +40,7 @@ impl Sink for ExportFormatSink<'_> {
         let periods = if black { "..." } else { "." };
         let complaint = match self.number.take() {
             None if !black || self.interrupted => Some("needs its move number"),
-            Some(_) if black && !self.interrupted => Some("needs no move number"),
+            Some(_) if black && !self.interrupted && !self.follows_nag => Some("needs no move number"),
             Some(number)
                 if self.text[number.clone()].trim_start_matches(|c: char| c.is_ascii_digit()) != periods
                     || number.end == span.start =>
@@ -51,11 +61,20 @@ impl Sink for ExportFormatSink<'_> {
                 format!("in export format, {} {complaint}", quoted(&self.text[span]))
             });
         }
-        self.interrupted = false;
+        (self.interrupted, self.follows_nag) = (false, false);
         Ok(())
     }
 
-    fn comment(&mut self, _: Span, _: usize) {
+    fn nag(&mut self, _: Nag, _: usize) {
+        self.follows_nag = true;
+    }
+
+    fn escape_line(&mut self, span: Span) {
+        self.notes.push(span);
+    }
+
+    fn comment(&mut self, span: Span, _: usize) {
+        self.notes.push(span);
         self.interrupted = true;
     }
 
@@ -73,13 +92,50 @@ impl Sink for ExportFormatSink<'_> {
 pub(crate) fn hold_to_export_format(record: &Record<'_>) {
     check_roster(record);
     check_tag_lines(record);
+    check_tag_text(record);
     check_movetext_lines(record);
     let black_first = record.tag("FEN").is_some_and(|fen| fen.split_whitespace().nth(1) == Some("b"));
     let (text, warnings) = (record.text, record.warnings);
-    let mut sink =
-        ExportFormatSink { text, warnings, black_to_move: vec![black_first], number: None, interrupted: true };
+    let mut sink = ExportFormatSink {
+        text,
+        warnings,
+        black_to_move: vec![black_first],
+        number: None,
+        interrupted: true,
+        follows_nag: false,
+        notes: Vec::new(),
+    };
     // A fault in the movetext has been reported already.
-    let _ = syntax::parse(input(record), record.options.parse_options, warnings, &mut sink);
+    if syntax::parse(input(record), record.options.parse_options, warnings, &mut sink).is_ok() {
+        check_gaps(record, gap_after_tags(record).end, &sink.notes);
+        check_gap_after_game(record);
+    }
+}
+
+/// The white space before the movetext, past any `%` lines that follow the tags.
+fn gap_after_tags(record: &Record<'_>) -> Span {
+    let mut rest = &record.text[record.movetext..];
+    while let Some(line) = rest.strip_prefix("\n%").or_else(|| rest.strip_prefix("\r\n%")) {
+        rest = &line[line.find(['\n', '\r']).unwrap_or(line.len())..];
+    }
+    record.text.len() - rest.len()..record.text.len() - rest.trim_start().len()
+}
+
+/// What no layout can mend, since it is part of a tag's name or value.
+fn check_tag_text(record: &Record<'_>) {
+    for (index, (name, value)) in record.tags().enumerate() {
+        let rule = if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            "a name has only letters, digits and `_`"
+        } else if value.contains(char::is_control) {
+            "a value has no tab or other control character"
+        } else if value.chars().count() > LONGEST_STRING {
+            "a value has at most 255 characters"
+        } else {
+            continue;
+        };
+        let message = || format!("tag {} breaks the standard: {rule}", quoted(name));
+        record.warnings.warn(Code::BadValue, record.value_span(index), message);
+    }
 }
 
 fn check_roster(record: &Record<'_>) {
@@ -136,9 +192,9 @@ fn check_tag_lines(record: &Record<'_>) {
             warn(whole, format!("in export format, tags after the roster are in ASCII order, and {name} is not"));
         }
     }
-    let moves = record.text.len() - record.text[record.movetext..].trim_start().len();
-    if !record.tags.is_empty() && !is_break(record.movetext..moves, 2) {
-        warn(moves..moves, "in export format, one empty line follows the tags".into());
+    let gap = gap_after_tags(record);
+    if !record.tags.is_empty() && !is_break(gap.clone(), 2) {
+        warn(gap.end..gap.end, "in export format, one empty line follows the tags".into());
     }
 }
 
@@ -147,9 +203,12 @@ fn check_movetext_lines(record: &Record<'_>) {
     for line in record.movetext().split_inclusive('\n') {
         let words = line.trim_end_matches(['\n', '\r']);
         let complaint = match words.char_indices().nth(EXPORT_WIDTH) {
+            _ if words.starts_with('%') => None,
             Some((excess, _)) if can_be_wrapped(words.trim()) => Some((excess, "a line has at most 79 characters")),
             _ if words.ends_with(' ') => Some((words.len() - 1, "a line does not end with a space")),
-            _ => words.find(['\t', '\r']).map(|index| (index, "tokens are separated by one space or one line feed")),
+            _ => words
+                .find(['\t', '\x0b', '\x0c', '\r'])
+                .map(|index| (index, "tokens are separated by one space or one line feed")),
         };
         if let Some((index, rule)) = complaint {
             record

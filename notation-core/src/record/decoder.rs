@@ -87,7 +87,7 @@ impl RecordDecoder {
             }
             (.., valid) => self.decode_and_check(raw, valid, segment, tags)?,
         };
-        Ok(self.record(raw, text, segment, tags))
+        Ok(Record { following: &bytes[segment.bytes.end..], ..self.record(raw, text, segment, tags) })
     }
 
     #[inline(always)]
@@ -99,6 +99,7 @@ impl RecordDecoder {
         };
         Record {
             raw,
+            following: &[],
             text,
             tags,
             unescaped: &self.unescaped,
@@ -205,6 +206,7 @@ impl RecordDecoder {
         let (warnings, options) = (&self.warnings, &self.options);
         let record = Record {
             raw,
+            following: &[],
             text: &text,
             tags: &[],
             unescaped: &[],

@@ -42,6 +42,8 @@ use crate::values::Outcome;
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub(crate) raw: &'a [u8],
+    /// The input after `raw`: at least its first five bytes, or all up to the next game.
+    pub(crate) following: &'a [u8],
     pub(crate) text: &'a str,
     pub(crate) tags: &'a [TagSpan],
     /// By tag, the value of each that is not plain. The other entries mean nothing.

@@ -24,6 +24,7 @@ impl FromStr for Movetext {
             (&crate::options::ReadOptions::new().max_depth(usize::MAX).max_game_bytes(usize::MAX), &Default::default());
         Record {
             raw: text.as_bytes(),
+            following: &[],
             text,
             tags: &[],
             unescaped: &[],

@@ -114,9 +114,11 @@ impl EdgeJoiner {
 
     fn split_edge(&mut self, pieces: &mut Pieces) {
         while let Ok(Some(segment)) = self.buffer.next(&mut pieces.tags) {
-            let start = pieces.edge_bytes.len();
+            let (start, end) = (pieces.edge_bytes.len(), segment.bytes.end);
             pieces.edge_bytes.extend_from_slice(&self.buffer.window().bytes[segment.bytes.clone()]);
             pieces.edge.push(Segment { bytes: start..pieces.edge_bytes.len(), ..segment });
+            // The strict check looks at the white space after a game.
+            pieces.edge_bytes.extend(self.buffer.window().bytes[end..].iter().take(5));
         }
     }
 }
