@@ -15,6 +15,7 @@ pages! {
     collections "../docs/collections.md"
     cookbook "../docs/cookbook.md"
     editing "../docs/editing.md"
+    html "../docs/html.md"
     input "../docs/input.md"
     positions "../docs/positions.md"
     serde "../docs/serde.md"

@@ -46,6 +46,7 @@ mod digest;
 mod encoding;
 mod epd;
 mod game;
+pub mod html;
 mod input;
 mod lint;
 mod main_line;

@@ -8,6 +8,7 @@ mod epd;
 mod fen;
 mod format;
 mod history;
+mod html;
 mod invariants;
 mod layers;
 mod leniency;

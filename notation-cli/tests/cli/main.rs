@@ -9,6 +9,7 @@ mod dedupe;
 mod fen;
 mod fmt;
 mod help;
+mod html;
 mod import;
 mod manual;
 mod merge;
@@ -17,6 +18,7 @@ mod openings;
 mod output;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod pictures;
 mod positions;
 mod search;
 mod selecting;

@@ -1,9 +1,11 @@
 //! Draws a position for a terminal or as SVG.
 
+mod embedded;
 mod pieces;
 mod svg;
 mod terminal;
 
+pub(crate) use self::embedded::{Definitions, Embedded};
 use crate::chess::{Board, Color, Move, Piece, Position, Role, Square, Variant};
 use crate::game::{Game, teaching_board};
 use crate::text::is_unknown;
@@ -118,6 +120,14 @@ impl Diagram {
     pub fn title(mut self, title: impl Into<String>) -> Diagram {
         self.title = Some(crate::text::printable(&title.into()));
         self
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub(crate) fn has_marks(&self) -> bool {
+        !self.arrows.is_empty() || !self.highlights.is_empty()
     }
 
     /// The square in a row and column, counted from the viewer's top left.

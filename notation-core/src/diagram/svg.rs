@@ -8,7 +8,7 @@ const LIGHT: &str = "#ecdcb9";
 const DARK: &str = "#a9835c";
 const LIGHT_MOVED: &str = "#e3dd78";
 const DARK_MOVED: &str = "#b3a63f";
-const INK: &str = "#1d1a17";
+pub(super) const INK: &str = "#1d1a17";
 
 /// The room above and below the frame for the pieces in hand.
 const POCKET_HEIGHT: i32 = 110;
@@ -21,7 +21,7 @@ impl Diagram {
 }
 
 /// A square is 100 units wide, and the frame around the board 36.
-struct Svg<'a>(&'a Diagram);
+pub(super) struct Svg<'a>(pub &'a Diagram);
 
 impl fmt::Display for Svg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -53,12 +53,12 @@ impl fmt::Display for Svg<'_> {
 }
 
 impl Svg<'_> {
-    fn corner(&self, square: Square) -> (i32, i32) {
+    pub(super) fn corner(&self, square: Square) -> (i32, i32) {
         let (row, column) = self.0.place_of(square);
         (column as i32 * 100, row as i32 * 100)
     }
 
-    fn centre(&self, square: Square) -> (f64, f64) {
+    pub(super) fn centre(&self, square: Square) -> (f64, f64) {
         let (x, y) = self.corner(square);
         (f64::from(x + 50), f64::from(y + 50))
     }
@@ -99,12 +99,12 @@ impl Svg<'_> {
         Ok(())
     }
 
-    fn ring(&self, f: &mut Formatter<'_>, square: Square, color: MarkColor) -> fmt::Result {
+    pub(super) fn ring(&self, f: &mut Formatter<'_>, square: Square, color: MarkColor) -> fmt::Result {
         let ((x, y), paint) = (self.centre(square), paint(color));
         writeln!(f, r#"<circle cx="{x}" cy="{y}" r="45" fill="none" stroke="{paint}" stroke-width="8" opacity=".85"/>"#)
     }
 
-    fn arrow(&self, f: &mut Formatter<'_>, arrow: &Arrow) -> fmt::Result {
+    pub(super) fn arrow(&self, f: &mut Formatter<'_>, arrow: &Arrow) -> fmt::Result {
         if arrow.from() == arrow.to() {
             return self.ring(f, arrow.to(), arrow.color());
         }
@@ -120,7 +120,7 @@ impl Svg<'_> {
     }
 }
 
-fn draw_piece(f: &mut Formatter<'_>, (x, y): (i32, i32), piece: Piece) -> fmt::Result {
+pub(super) fn draw_piece(f: &mut Formatter<'_>, (x, y): (i32, i32), piece: Piece) -> fmt::Result {
     let drawing = pieces::drawing(piece.role());
     write!(f, r#"<g transform="translate({x} {y})" fill="{}">"#, fill(piece.color()))?;
     drawing.shapes.iter().try_for_each(|shape| write!(f, r#"<path d="{shape}"/>"#))?;

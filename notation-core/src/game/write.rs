@@ -154,6 +154,11 @@ impl MoveWriter for Styled<'_> {
 }
 
 impl Movetext {
+    /// The plies before the first move, by which moves are numbered.
+    pub(crate) fn first_ply(&self) -> u64 {
+        self.first_ply
+    }
+
     fn write(&self, options: &WriteOptions, moves: &mut impl MoveWriter, out: &mut Vec<u8>) {
         let mut page = LineWrapper::new(out, options.width);
         write_line(&self.line, self.first_ply, options.compact, moves, &mut page);

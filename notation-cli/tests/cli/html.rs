@@ -1,0 +1,1 @@
+//! `convert --to html`

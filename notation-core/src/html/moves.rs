@@ -1,0 +1,229 @@
+//! A game's moves, comments, variations and diagrams, laid out as in a book.
+
+use std::fmt::{self, Write};
+
+use super::escape::Escaped;
+use super::glyphs::{Legend, asks_for_diagram, is_prefix};
+use super::heading::result;
+use super::options::PageOptions;
+use super::state::{write_changes, write_check_and_hand};
+use crate::chess::{Color, Variant};
+use crate::diagram::{Diagram, Embedded};
+use crate::game::{Comment, Game, Line, Node, Step, Walk};
+
+/// Deeper variations go in brackets: indenting them would leave no room, and browsers limit how deep elements nest.
+const MOST_INDENTS: usize = 7;
+/// A variation within a variation goes in brackets if it is alone, has no others, and has at most this many plies.
+const SHORT_VARIATION: usize = 6;
+/// A comment on the main line with more characters than this is a paragraph.
+const LONG_COMMENT: usize = 100;
+/// The least plies between the diagrams that we add at comments.
+const DIAGRAM_SPACING: usize = 16;
+/// How ChessBase asks for a diagram in a comment.
+const DIAGRAM_MARK: &str = "[#]";
+
+/// Writes moves as `b` elements. The script numbers them from 1 in that order, with 0 for the start; a move follows
+/// the one before it unless its `data-after` names another.
+pub(super) struct MoveList<'a> {
+    game: &'a Game,
+    options: &'a PageOptions,
+    viewer: Color,
+    out: &'a mut String,
+    legend: Legend,
+    steps: Walk<'a>,
+    written: usize,
+    /// Whether diagrams are added at comments, because the author has asked for none.
+    adds_diagrams: bool,
+    plies_since_diagram: usize,
+    /// The position at the end of the main line, until it is drawn.
+    final_diagram: Option<String>,
+}
+
+impl<'a> MoveList<'a> {
+    pub fn new(game: &'a Game, options: &'a PageOptions, viewer: Color, out: &'a mut String) -> MoveList<'a> {
+        MoveList {
+            game,
+            options,
+            viewer,
+            out,
+            legend: Legend::default(),
+            steps: game.walk(),
+            written: 0,
+            adds_diagrams: false,
+            plies_since_diagram: 0,
+            final_diagram: None,
+        }
+    }
+
+    /// All of the game after its opening comments, and its last position.
+    pub fn write_game(mut self) -> Result<Legend, fmt::Error> {
+        self.adds_diagrams = !has_diagrams(self.game.movetext().line());
+        self.main_line()?;
+        self.out.extend(self.final_diagram);
+        Ok(self.legend)
+    }
+
+    /// The same, with only the diagrams that the author asked for.
+    pub fn write_solution(mut self) -> Result<Legend, fmt::Error> {
+        self.main_line()?;
+        Ok(self.legend)
+    }
+
+    fn main_line(&mut self) -> fmt::Result {
+        let movetext = self.game.movetext();
+        self.line(movetext.line(), movetext.first_ply(), 0, 0)?;
+        self.out.push_str(&result(self.game));
+        write_comments(movetext.line().comments_after(), true, self.out).map(drop)
+    }
+
+    /// `after` is the number of the move that the line's first follows.
+    fn line(&mut self, line: &Line, first_ply: u64, mut after: usize, depth: usize) -> fmt::Result {
+        let mut needs_number = true;
+        for (index, (node, ply)) in line.nodes().iter().zip(first_ply..).enumerate() {
+            let is_last = depth == 0 && index + 1 == line.nodes().len();
+            needs_number = self.node(node, Place { ply, after, depth, needs_number, is_last })?;
+            let this = self.written;
+            for variation in node.variations() {
+                let is_short = variation.nodes().len() <= SHORT_VARIATION
+                    && node.variations().len() == 1
+                    && variation.nodes().iter().all(|node| node.variations().is_empty());
+                let is_bracketed = depth >= MOST_INDENTS || depth > 0 && is_short;
+                self.out.push_str(if is_bracketed { "(" } else { "<div class=\"variation\">" });
+                write_comments(variation.comments(), false, self.out)?;
+                self.line(variation, ply, after, depth + 1)?;
+                self.out.truncate(self.out.trim_end().len());
+                self.out.push_str(if is_bracketed { ") " } else { "</div>\n" });
+                write_comments(variation.comments_after(), depth == 0, self.out)?;
+                needs_number = true;
+            }
+            after = this;
+        }
+        Ok(())
+    }
+
+    /// A move with its diagram and comments. Says whether any follow it, so that the next move needs its number.
+    // Kept out of the frames of the recursion.
+    #[inline(never)]
+    fn node(&mut self, node: &Node, place: Place) -> Result<bool, fmt::Error> {
+        let (step, is_main) = (self.steps.next(), place.depth == 0);
+        let is_introduced = write_comments(node.comments_before(), is_main, self.out)?;
+        let (number, is_black) = (place.ply / 2 + 1, place.ply % 2 == 1);
+        let number = format!("{number}{}", if is_black { "…" } else { "." });
+        let mut spelled = String::new();
+        let played = step.as_ref().map(|step| (step.before(), step.played()));
+        self.options.move_style.write(node.san(), played, self.options.piece_style, &mut spelled)?;
+
+        self.out.push_str("<b");
+        if let Some(step) = &step {
+            self.attributes(step, place.after)?;
+        }
+        self.out.push('>');
+        self.written += 1;
+        self.glyphs(node, true)?;
+        self.out.extend([if !is_black || place.needs_number || is_introduced { &number } else { "" }, &spelled]);
+        self.glyphs(node, false)?;
+        self.out.push_str("</b> ");
+
+        self.plies_since_diagram += usize::from(is_main);
+        let is_due = is_main && self.adds_diagrams && self.plies_since_diagram >= DIAGRAM_SPACING;
+        let has_prose = || node.comments().iter().any(|comment| !prose(comment).is_empty());
+        let is_drawn = step.is_some() && (wants_diagram(node) || is_due && has_prose());
+        if let Some(step) = step.filter(|_| is_drawn || place.is_last) {
+            let figure = self.figure(&step, &format!("After {number}{spelled}"));
+            if is_drawn {
+                self.out.push_str(&figure);
+                self.plies_since_diagram *= usize::from(!is_main);
+            } else {
+                self.final_diagram = Some(figure);
+            }
+        }
+        Ok(write_comments(node.comments(), is_main, self.out)? || is_drawn)
+    }
+
+    fn attributes(&mut self, step: &Step<'_>, after: usize) -> fmt::Result {
+        write_changes(step.before().board(), Some(step.played()), step.after().board(), self.out)?;
+        write_check_and_hand(step.after(), self.out)?;
+        if after != self.written {
+            write!(self.out, r#" data-after="{after}""#)?;
+        }
+        let eval = step.node().eval().map(|eval| match (eval.mate(), eval.centipawns().unwrap_or(0)) {
+            (Some(moves), _) => {
+                format!("{} mates in {}", if moves < 0 { "Black" } else { "White" }, moves.unsigned_abs())
+            }
+            (None, centipawns) => format!("evaluation {:+.2}", f64::from(centipawns) / 100.0),
+        });
+        let clock = step.node().clock().map(|clock| format!("clock {clock}"));
+        let notes: Vec<_> = [eval, clock, checks_given(step)].into_iter().flatten().collect();
+        if notes.is_empty() { Ok(()) } else { write!(self.out, r#" title="{}""#, notes.join(", ")) }
+    }
+
+    fn glyphs(&mut self, node: &Node, before_move: bool) -> fmt::Result {
+        let mut nags: Vec<_> = node.nags().iter().copied().filter(|&nag| is_prefix(nag) == before_move).collect();
+        // `!` and `?` belong to the move itself, and so come first.
+        nags.sort_by_key(|nag| nag.number() > 6);
+        nags.into_iter().try_for_each(|nag| self.legend.write_glyph(nag, self.out))
+    }
+
+    fn figure(&self, step: &Step<'_>, caption: &str) -> String {
+        let diagram = Diagram::new(step.after()).seen_by(self.viewer).last_move(step.played());
+        let diagram = step.node().arrows().into_iter().fold(diagram, Diagram::arrow);
+        let diagram = step.node().highlights().into_iter().fold(diagram, Diagram::highlight);
+        let checks = checks_given(step).map(|checks| format!(", {checks}")).unwrap_or_default();
+        figure(&diagram, self.written, &format!("{caption}{checks}"))
+    }
+}
+
+/// Where a move stands.
+#[derive(Clone, Copy)]
+struct Place {
+    ply: u64,
+    after: usize,
+    depth: usize,
+    needs_number: bool,
+    /// Whether it ends the main line.
+    is_last: bool,
+}
+
+/// A diagram of the position after the move with this number. The script takes its marks from it.
+pub(super) fn figure(diagram: &Diagram, after: usize, caption: &str) -> String {
+    format!("<figure data-move=\"{after}\">{}<figcaption>{caption}</figcaption></figure>\n", Embedded(diagram))
+}
+
+fn checks_given(step: &Step<'_>) -> Option<String> {
+    let [white, black] = Color::ALL.map(|color| step.after().checks_given(color));
+    (step.after().variant() == Variant::ThreeCheck).then(|| format!("checks {white}–{black}"))
+}
+
+pub(super) fn has_diagram_mark(comments: &[Comment]) -> bool {
+    comments.iter().any(|comment| comment.as_str().contains(DIAGRAM_MARK))
+}
+
+fn wants_diagram(node: &Node) -> bool {
+    node.nags().iter().copied().any(asks_for_diagram)
+        || has_diagram_mark(node.comments())
+        || !node.arrows().is_empty()
+        || !node.highlights().is_empty()
+}
+
+fn has_diagrams(line: &Line) -> bool {
+    line.nodes().iter().any(wants_diagram)
+}
+
+/// What a comment says to a reader: its text without commands and the mark for a diagram.
+fn prose(comment: &Comment) -> String {
+    let text = comment.without_commands(|_| true).as_str().replace("Diagram [#]", "").replace(DIAGRAM_MARK, "");
+    text.trim().to_owned()
+}
+
+/// Says whether any of them had something to show.
+pub(super) fn write_comments(comments: &[Comment], is_main: bool, out: &mut String) -> Result<bool, fmt::Error> {
+    let start = out.len();
+    for text in comments.iter().map(prose).filter(|text| !text.is_empty()) {
+        let is_paragraph = text.contains('\n') || is_main && text.chars().count() > LONG_COMMENT;
+        let element = if is_paragraph { "p" } else { "span" };
+        for paragraph in text.split("\n\n") {
+            writeln!(out, r#"<{element} class="comment" dir="auto">{}</{element}>"#, Escaped(paragraph))?;
+        }
+    }
+    Ok(out.len() > start)
+}

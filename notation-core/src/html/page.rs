@@ -1,0 +1,135 @@
+use std::io::{self, BufWriter, Seek, Write};
+
+use tempfile::SpooledTempFile;
+
+use super::escape::Escaped;
+use super::glyphs::Legend;
+use super::options::PageOptions;
+use super::section::Section;
+use crate::diagram::Definitions;
+
+const STYLE: &str = concat!(include_str!("document.css"), include_str!("viewer.css"), include_str!("print.css"));
+const SCRIPT: &str = concat!(include_str!("board.js"), include_str!("viewer.js"));
+const VIEWER: &str = include_str!("viewer.html");
+
+/// The browser itself then refuses to load anything.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+
+/// How much of each part of a page is held in memory; the rest goes to a temporary file.
+const MEMORY: usize = 8 << 20;
+
+/// One web page of games and puzzles, with its style and script inside it.
+///
+/// ```
+/// use notation_core::Game;
+/// use notation_core::html::{Page, PageOptions, Section};
+///
+/// let game: Game = "1. e4 e5 2. Qh5?! {too early} *".parse()?;
+/// let options = PageOptions::new().title("Lesson 1");
+/// let (mut page, mut html) = (Page::new(&options), Vec::new());
+/// page.push(Section::new(&game, &options))?;
+/// page.write(&mut html)?;
+/// assert!(String::from_utf8_lossy(&html).contains("2.♕h5"));
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Debug)]
+pub struct Page {
+    title: Option<String>,
+    /// The study or event that all games so far share.
+    collection: Option<String>,
+    sections: u64,
+    puzzles: u64,
+    has_solutions: bool,
+    legend: Legend,
+    // The list stands before the games and the solutions after them, so each part is gathered by itself.
+    list: Part,
+    articles: Part,
+    solutions: Part,
+}
+
+type Part = BufWriter<SpooledTempFile>;
+
+impl Page {
+    /// A page with no games.
+    pub fn new(options: &PageOptions) -> Page {
+        let part = || BufWriter::new(SpooledTempFile::new(MEMORY));
+        Page {
+            title: options.title.clone(),
+            collection: None,
+            sections: 0,
+            puzzles: 0,
+            has_solutions: false,
+            legend: Legend::default(),
+            list: part(),
+            articles: part(),
+            solutions: part(),
+        }
+    }
+
+    /// Adds a game after the others. A large page is kept in temporary files, which is how this can fail.
+    pub fn push(&mut self, section: Section) -> io::Result<()> {
+        let Section { collection, name, details, summary, attributes, body, solution, legend } = section;
+        self.sections += 1;
+        self.puzzles += u64::from(solution.is_some());
+        self.legend |= legend;
+        self.collection = collection.filter(|name| self.sections == 1 || self.collection.as_ref() == Some(name));
+
+        let (number, (class, kind)) =
+            (self.sections, if solution.is_some() { ("puzzle", "Puzzle") } else { ("game", "Game") });
+        let (label, name) = match name.is_empty() {
+            true => (String::new(), format!("{kind} {number}")),
+            false => (format!(r#"<span class="number">{number}</span> "#), name),
+        };
+        write!(self.list, r##"<li><a href="#game-{number}"><span class="number">{number}</span>"##)?;
+        writeln!(self.list, "<span>{name}</span> {summary}</a></li>")?;
+        write!(self.articles, r#"<article id="game-{number}" class="{class}"{attributes}>"#)?;
+        write!(self.articles, "<header><h2>{label}{name}</h2><p class=\"details\">{details}</p></header>\n{body}")?;
+        if let Some(solution) = solution.filter(|solution| !solution.is_empty()) {
+            self.has_solutions = true;
+            write!(self.articles, r##"<a class="to-solution" href="#solution-{number}">Solution</a>"##)?;
+            write!(self.solutions, r##"<article id="solution-{number}"><a class="number" href="#game-{number}">"##)?;
+            writeln!(self.solutions, r#"{number}</a><div class="moves">{solution}</div></article>"#)?;
+        }
+        writeln!(self.articles, "</article>")
+    }
+
+    /// Writes the whole page as UTF-8. `out` should be buffered, and is not flushed.
+    pub fn write(self, mut out: impl Write) -> io::Result<()> {
+        let (class, usual_title) = match self.sections {
+            0 => ("empty", "No games"),
+            all if all == self.puzzles => ("sheet", "Chess puzzles"),
+            1 => ("single", "Chess game"),
+            _ => ("games", "Chess games"),
+        };
+        let title = Escaped(self.title.as_deref().or(self.collection.as_deref()).unwrap_or(usual_title));
+        writeln!(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">")?;
+        writeln!(out, r#"<meta http-equiv="Content-Security-Policy" content="{POLICY}">"#)?;
+        writeln!(out, r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#)?;
+        writeln!(out, "<title>{title}</title>\n<style>\n{STYLE}</style>")?;
+        if self.sections > 0 {
+            writeln!(out, "<script type=\"module\">\n{SCRIPT}</script>")?;
+            // The module runs last, and a long document should not be laid out only to be hidden then.
+            writeln!(out, r#"<script>document.documentElement.className = "scripted"</script>"#)?;
+        }
+        writeln!(out, "</head>\n<body class=\"{class}\">\n{Definitions}<h1 dir=\"auto\">{title}</h1>\n{VIEWER}")?;
+        write_part("<nav id=\"list\"><ol>", self.list, "</ol></nav>", &mut out)?;
+        write_part("<main>", self.articles, "</main>", &mut out)?;
+        if self.has_solutions {
+            write_part(
+                "<section id=\"solutions\"><h2>Solutions</h2><div>",
+                self.solutions,
+                "</div></section>",
+                &mut out,
+            )?;
+        }
+        writeln!(out, "{}</body>\n</html>", self.legend)
+    }
+}
+
+fn write_part(before: &str, part: Part, after: &str, out: &mut impl Write) -> io::Result<()> {
+    let mut part = part.into_inner().map_err(io::IntoInnerError::into_error)?;
+    part.rewind()?;
+    writeln!(out, "{before}")?;
+    io::copy(&mut part, out)?;
+    writeln!(out, "{after}")
+}

@@ -1,0 +1,65 @@
+//! Which games are puzzles, and the solution that a line of EPD gives.
+
+use super::escape::Escaped;
+use super::heading::known;
+use super::options::PageOptions;
+use crate::chess::{Color, Position, San};
+use crate::epd::read_moves;
+use crate::game::{Game, Line, Movetext, Node};
+use crate::values::{Nag, Outcome};
+
+/// The operations with the best moves, the expected line, and the moves to avoid.
+const MOVE_OPERATIONS: [&str; 3] = ["bm", "pv", "am"];
+
+/// A position with comments and no moves is a lesson, unless it has a solution.
+pub(super) fn is_puzzle(game: &Game, options: &PageOptions) -> bool {
+    let line = game.movetext().line();
+    let has_solution = || MOVE_OPERATIONS.iter().any(|opcode| known(game, opcode).is_some());
+    let is_bare = line.nodes().is_empty() && (line.comments().is_empty() || has_solution());
+    known(game, "FEN").is_some() && game.start_position().is_some() && (options.puzzles || is_bare)
+}
+
+pub(super) fn side_to_move(position: &Position) -> &'static str {
+    if position.turn() == Color::White { "White to move" } else { "Black to move" }
+}
+
+/// Who is to move, and the length of the mate if the operation `dm` gives it.
+pub(super) fn task(game: &Game, start: &Position) -> String {
+    let mate = known(game, "dm").map(|moves| format!(" and mate in {}", Escaped(moves)));
+    format!("{}{}", side_to_move(start), mate.unwrap_or_default())
+}
+
+/// The moves of a position's operations as a game, with what cannot be played and its comments `c0` to `c9` as notes.
+pub(super) fn solution_of_operations(game: &Game, start: &Position) -> (Option<Game>, Vec<String>) {
+    let mut notes = Vec::new();
+    let [best, expected, avoided] = MOVE_OPERATIONS.map(|opcode| {
+        let value = known(game, opcode).unwrap_or_default();
+        let moves = read_moves(start, opcode, value);
+        moves.inspect_err(|_| notes.push(format!("{opcode} {value} (not legal here)"))).unwrap_or_default()
+    });
+    notes.extend((0..10).filter_map(|index| known(game, &format!("c{index}"))).map(str::to_owned));
+
+    let line = |moves: &[San], remark: Option<&str>| {
+        let mut line: Line = moves.iter().copied().map(Node::new).collect();
+        line.comments_mut().extend(remark.map(Into::into));
+        line
+    };
+    // A best move that opens the expected line is shown with all of it.
+    let is_expected = |san: &San| expected.first() == Some(san);
+    let mut choices: Vec<_> =
+        best.iter().map(|san| if is_expected(san) { &expected[..] } else { std::slice::from_ref(san) }).collect();
+    choices.extend(Some(&expected[..]).filter(|moves| !moves.is_empty() && !best.iter().any(is_expected)));
+    let good = choices.into_iter().enumerate().map(|(index, moves)| line(moves, (index > 0).then_some("or")));
+    let bad = avoided.iter().map(|&san| {
+        let mut line = line(&[san], Some("not"));
+        line.nodes_mut()[0].add_nag(Nag::MISTAKE);
+        line
+    });
+    let mut lines = good.chain(bad);
+    let solution = lines.next().and_then(|mut main| {
+        lines.try_for_each(|other| main.nodes_mut()[0].add_variation(other)).ok()?;
+        let (tags, _) = Game::from_position(start).into_parts();
+        Game::from_parts(tags, Movetext::from_line(main, Outcome::Unknown)).ok()
+    });
+    (solution, notes)
+}
