@@ -34,6 +34,9 @@
 #[doc(hidden)]
 #[path = "bridge.rs"]
 pub mod __bridge;
+#[doc(hidden)]
+#[path = "fields/mod.rs"]
+pub mod __fields;
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
 mod chess;

@@ -31,6 +31,7 @@ pub struct ReadOptions {
     pub(crate) max_game_bytes: usize,
     pub(crate) shard: Option<Shard>,
     pub(crate) name: Option<Arc<str>>,
+    pub(crate) mover_evals: bool,
 }
 
 impl ReadOptions {
@@ -44,6 +45,7 @@ impl ReadOptions {
             max_game_bytes: 64 << 20,
             shard: None,
             name: None,
+            mover_evals: false,
         }
     }
 
@@ -55,6 +57,13 @@ impl ReadOptions {
     /// Reads the piece letters of another language.
     pub fn pieces(self, pieces: PieceLetters) -> ReadOptions {
         ReadOptions { parse_options: ParseOptions { pieces, ..self.parse_options }, ..self }
+    }
+
+    /// Takes `[%eval]` to be from the side of the player who moved, as some programs write it.
+    ///
+    /// A [`MainLine`](crate::MainLine) then turns it to White's side. The text of the comment stays as it is.
+    pub fn mover_evals(self, mover_evals: bool) -> ReadOptions {
+        ReadOptions { mover_evals, ..self }
     }
 
     /// Refuses a game that is longer than this. The limit cannot exceed 1 GiB.

@@ -1,7 +1,5 @@
 //! Small helpers for messages and cells.
 
-use std::fmt::Display;
-use std::io::Write;
 use std::path::Path;
 
 use notation_core::printable;
@@ -31,15 +29,6 @@ pub fn nearest<T: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = T
     });
     let most = (name.chars().count() / 3).clamp(1, 3);
     measured.filter(|(_, distance)| *distance <= most).min_by_key(|(_, distance)| *distance)
-}
-
-pub fn append_integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
-    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-}
-
-pub fn append_display(out: &mut Vec<u8>, value: impl Display) {
-    // Writing to a vector cannot fail.
-    let _ = write!(out, "{value}");
 }
 
 pub fn append_json_string(out: &mut Vec<u8>, text: &str) {

@@ -37,6 +37,9 @@ fn dates_may_be_partial_but_not_impossible_or_ambiguous() {
         ("25.12.2024", "2024.12.25"),
         ("25/12/2024", "2024.12.25"),
         ("12/25/2024", "2024.12.25"),
+        ("1902.", "1902.??.??"),
+        ("2024.03.05 14:30:00", "2024.03.05"),
+        ("2024-03-05T14:30:00Z", "2024.03.05"),
         ("?", "????.??.??"),
     ];
     let refused = ["2023.02.30", "1900.02.29", "2024.13.01", "2024.04.31", "03/04/2024", "24.03.05", "May"];
@@ -90,8 +93,39 @@ fn players_have_family_and_given_names() {
 
 #[test]
 fn time_controls_take_every_form_and_have_a_speed() {
-    let forms = ["?", "-", "40/9000", "300", "4500+60", "*180", "40/7200:20/3600:900+30", "1/86400", "60+0", "10+0.1"];
-    check::<TimeControl>(&forms, &[], &["blitz", "0/60", "300+", "5 min", "60:"]);
+    let forms = [
+        "?",
+        "-",
+        "40/9000",
+        "300",
+        "4500+60",
+        "*180",
+        "40/7200:20/3600:900+30",
+        "1/86400",
+        "60+0",
+        "10+0.1",
+        "2700d5",
+    ];
+    let in_words = [
+        ("5 min", "300"),
+        ("15 min. + 10 s. per move", "900+10"),
+        ("15 minutes + 10 seconds increment per move, starting from move 1", "900+10"),
+        ("90'+30\"", "5400+30"),
+        ("1h30m+30s", "5400+30"),
+        ("90 minutes for 40 moves, then 30 minutes, with 30 seconds a move from move 1", "40/5400+30:1800+30"),
+        ("40 moves in 2 hours, then 30 minutes", "40/7200:1800"),
+        ("3 days per move", "1/259200"),
+        ("1 in 3 days", "1/259200"),
+        ("G/45;d5", "2700d5"),
+        ("G/90+30", "5400+30"),
+        ("40/120, SD/30;d5", "40/7200d5:1800d5"),
+        ("5|2", "300+2"),
+        ("0.1/move", "1/0.1"),
+        ("hg60", "*60"),
+        ("inf", "-"),
+    ];
+    let refused = ["blitz", "0/60", "300+", "60:", "5 min 3 hours", "90 min + 30 s from move 61", "5 min or less"];
+    check::<TimeControl>(&forms, &in_words, &refused);
     let speeds = [("29", "ultrabullet"), ("0+1", "bullet"), ("120+1", "bullet"), ("180", "blitz"), ("300+5", "rapid")];
     for (control, speed) in speeds.into_iter().chain([("40/7200:3600", "classical"), ("1/86400", "correspondence")]) {
         assert_eq!(parse::<TimeControl>(control).speed(), Some(parse::<Speed>(speed)), "{control}");
@@ -109,7 +143,11 @@ fn results_openings_clocks_and_evaluations_read_and_print() {
         &[("2:05", "0:02:05"), ("7.25", "0:00:07.25")],
         &["-1", "a:b"],
     );
-    check::<Eval>(&["2.35", "-0.05", "#-4", "#3", "0.17,20"], &[("+1.5", "1.50"), ("17,20", "0.17,20")], &["#", "1e9"]);
+    check::<Eval>(
+        &["2.35", "-0.05", "#-4", "#3", "0.17,20"],
+        &[("+1.5", "1.50"), ("17,20", "0.17,20"), ("-M1", "#-1")],
+        &["#", "1e9"],
+    );
     check_order::<Eco>(&["A00", "A00a", "A01", "B00"]);
     assert_eq!(parse::<Clock>("0:09:59.8").millis(), 599_800);
     assert_eq!((parse::<Eval>("-0.05").centipawns(), parse::<Eval>("#-4").mate()), (Some(-5), Some(-4)));

@@ -37,7 +37,7 @@ fn every_column_holds_its_type() {
             let fits = match column["type"].as_str().unwrap() {
                 "boolean" => value.is_boolean(),
                 "integer" => value.is_i64(),
-                "seconds" => value.is_f64(),
+                "seconds" | "number" => value.is_f64(),
                 "object" => value.is_object(),
                 "choice" => column["values"].as_array().unwrap().contains(value),
                 kind if kind.starts_with("list of") => value.is_array(),

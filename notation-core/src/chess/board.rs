@@ -41,6 +41,19 @@ impl Board {
         const { Board::with_back_rank(BACK_RANK) }
     }
 
+    /// What stands on each square from a1 to h8: 0 for nothing, 1 to 6 for White's `PNBRQK`, 7 to 12 for Black's.
+    ///
+    /// ```
+    /// assert_eq!(notation_core::Board::new().to_numbers()[56..], [10, 8, 9, 11, 12, 9, 8, 10]);
+    /// ```
+    #[inline]
+    pub fn to_numbers(&self) -> [u8; 64] {
+        let mut numbers = self.squares;
+        // Black's codes start at 9.
+        numbers.iter_mut().for_each(|code| *code -= (*code & 8) >> 2);
+        numbers
+    }
+
     /// A board with no pieces.
     pub const fn empty() -> Board {
         Board { squares: [0; 64], roles: [0; 8], colors: [0; 2] }

@@ -23,18 +23,22 @@ const TEXT_BYTES: usize = 256 + 16;
 #[derive(Clone, Debug)]
 pub(crate) struct RunningFen {
     position: Position,
+    en_passant: EnPassant,
     /// The text of each rank with its closing `/`, and its length.
     ranks: [([u8; 16], u8); 8],
     /// The castling field, its length, and the rights that it stands for.
     castling: ([u8; 4], u8, u64),
     text: [u8; TEXT_BYTES],
+    /// The length of the FEN in `text`, or `None` if it is in `scratch`.
+    len: Option<u8>,
     scratch: Vec<u8>,
 }
 
 impl RunningFen {
-    pub fn new(position: Position) -> RunningFen {
+    pub fn new(position: Position, en_passant: EnPassant) -> RunningFen {
         let (ranks, castling) = ([([0; 16], 0); 8], (*b"-   ", 1, 0));
-        let mut fen = RunningFen { position, ranks, castling, text: [0; TEXT_BYTES], scratch: Vec::new() };
+        let mut fen =
+            RunningFen { position, en_passant, ranks, castling, text: [0; TEXT_BYTES], len: None, scratch: Vec::new() };
         (0..8).for_each(|rank| fen.update_rank(rank));
         fen
     }
@@ -54,7 +58,7 @@ impl RunningFen {
         *len = self.position.board.write_rank(rank, text);
     }
 
-    /// What [`Position::append_fen_to`] writes with [`EnPassant::Always`].
+    /// What [`Position::append_fen_to`] writes.
     #[inline]
     pub fn text(&mut self) -> &[u8] {
         let counters = [self.position.halfmoves, self.position.fullmoves].map(|number| NUMBERS.get(number as usize));
@@ -65,20 +69,29 @@ impl RunningFen {
         if self.castling.2 != self.position.castling || self.position.chess960 && self.position.castling != 0 {
             self.update_castling();
         }
+        let is_named = |_: &_| self.en_passant == EnPassant::Always || self.position.legal_en_passant().is_some();
+        let en_passant = self.position.en_passant().filter(is_named);
         let (text, mut end) = (&mut self.text, 0);
         for (rank, len) in self.ranks.iter().rev() {
             end = put(text, end, rank, *len);
         }
         end = put(text, end.wrapping_sub(1), [b" w  ", b" b  "][self.position.turn as usize], 3);
         end = put(text, end, &self.castling.0, self.castling.1);
-        end = match self.position.en_passant().map(|square| square.ascii()) {
+        end = match en_passant.map(|square| square.ascii()) {
             Some([file, rank]) => put(text, end, &[b' ', file, rank, b' '], 4),
             None => put(text, end, b" -  ", 3),
         };
         end = put(text, end, halfmoves, halfmoves[3]);
         end = put(text, end, b" ", 1);
         end = put(text, end, fullmoves, fullmoves[3]);
+        self.len = Some(end);
         &text[..usize::from(end)]
+    }
+
+    /// What [`text`](RunningFen::text) gave last.
+    #[inline]
+    pub fn last_text(&self) -> &[u8] {
+        self.len.map_or(&self.scratch, |len| &self.text[..usize::from(len)])
     }
 
     #[inline(never)]
@@ -94,7 +107,8 @@ impl RunningFen {
     #[inline(never)]
     fn write_whole(&mut self) -> &[u8] {
         self.scratch.clear();
-        self.position.append_fen_to(EnPassant::Always, &mut self.scratch);
+        self.len = None;
+        self.position.append_fen_to(self.en_passant, &mut self.scratch);
         &self.scratch
     }
 }
@@ -119,9 +133,11 @@ mod tests {
         starts.extend((0..960).step_by(24).filter_map(Position::chess960));
         starts.extend(Variant::ALL.iter().flat_map(|variant| [*variant; 2].map(Position::start_of)));
         for mut position in starts {
-            let mut fen = RunningFen::new(position.clone());
+            let rule = if random.bool() { EnPassant::Always } else { EnPassant::Legal };
+            let mut fen = RunningFen::new(position.clone(), rule);
             for _ in 0..250 {
-                assert_eq!(str::from_utf8(fen.text()), Ok(&*position.to_string()));
+                assert_eq!(str::from_utf8(fen.text()), Ok(&*position.to_fen(rule)));
+                assert_eq!(str::from_utf8(fen.last_text()), Ok(&*position.to_fen(rule)));
                 let Some(played) = random.choice(position.legal_moves()) else { break };
                 let played = if random.u8(..40) == 0 && !position.is_check() { Move::NULL } else { played };
                 position.apply(played);

@@ -5,11 +5,11 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::Comment;
-use super::strip::{CLOCK_COMMANDS, remove_commands};
-use crate::chess::San;
+use super::strip::remove_commands;
+use crate::chess::{Color, San};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::DEPTH_CEILING;
-use crate::values::{Arrow, Clock, Eval, Highlight, Nag, Outcome};
+use crate::values::{Arrow, CLOCK_COMMANDS, Clock, Eval, EvalSide, Highlight, Nag, Outcome, Readings};
 
 /// The main line with all that hangs from it, and the result.
 ///
@@ -225,19 +225,30 @@ impl Node {
         self.extras.get_or_insert_default()
     }
 
-    /// The mover's clock after the move, from `[%clk]`.
+    /// The mover's clock after the move, from `[%clk]`, `[%clkc]` or an engine's report.
+    ///
+    /// A node does not know its game's time control, so `1:59` is minutes and seconds. A
+    /// [`MainLine`](crate::MainLine) does.
     pub fn clock(&self) -> Option<Clock> {
-        self.command_values("clk").find_map(|value| value.parse().ok())
+        self.readings().clock
     }
 
-    /// The time spent on the move, from `[%emt]`.
+    /// The time spent on the move, from `[%emt]` or an engine's report.
     pub fn elapsed(&self) -> Option<Clock> {
-        self.command_values("emt").find_map(|value| value.parse().ok())
+        self.readings().elapsed
     }
 
-    /// The evaluation after the move, from `[%eval]`.
+    /// The evaluation after the move, from `[%eval]` or a report that is from White's side.
+    ///
+    /// For cutechess and fastchess, see [`eval_after`](Node::eval_after).
     pub fn eval(&self) -> Option<Eval> {
-        self.command_values("eval").find_map(|value| value.parse().ok())
+        self.readings().eval.filter(|(_, side)| *side != EvalSide::Mover).map(|(eval, _)| eval)
+    }
+
+    /// The evaluation from White's side, given who made the move, in whichever way the comments give it.
+    pub fn eval_after(&self, mover: Color) -> Option<Eval> {
+        let (eval, side) = self.readings().eval?;
+        Some(if side == EvalSide::Mover && mover == Color::Black { -eval } else { eval })
     }
 
     /// The arrows of `[%cal]`.
@@ -252,7 +263,7 @@ impl Node {
 
     /// Sets `[%clk]`.
     pub fn set_clock(&mut self, clock: Clock) {
-        self.retain_comments(|comment| remove_commands(comment, &CLOCK_COMMANDS));
+        self.retain_comments(|comment| remove_commands(comment, CLOCK_COMMANDS));
         self.add_command("clk", clock);
     }
 
@@ -267,9 +278,21 @@ impl Node {
     }
 
     /// The comments after the move, also those that follow its variations.
+    pub(crate) fn comments_after_move(&self) -> impl Iterator<Item = &Comment> {
+        self.comments.iter().chain(self.variations().iter().flat_map(Line::comments_after))
+    }
+
+    pub(crate) fn readings(&self) -> Readings {
+        let mut readings = Readings::default();
+        for text in self.comments_after_move().map(Comment::as_str) {
+            readings.read(text.as_bytes(), 0..text.len(), drop);
+        }
+        readings
+    }
+
     fn command_values(&self, name: &str) -> impl Iterator<Item = &str> {
-        let comments = self.comments.iter().chain(self.variations().iter().flat_map(Line::comments_after));
-        comments.flat_map(Comment::commands).filter(move |command| command.name == name).map(|command| command.value)
+        let commands = self.comments_after_move().flat_map(Comment::commands);
+        commands.filter(move |command| command.name == name).map(|command| command.value)
     }
 
     /// Keeps, of the comments after the move and after its variations, those that pass the test.

@@ -1,4 +1,5 @@
 use super::{Comment, Game, Line};
+use crate::values::{EVAL_COMMANDS, TIME_COMMANDS, is_bare_clock};
 
 /// A kind of annotation that [`Game::strip`] removes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,14 +11,11 @@ pub enum Strip {
     Variations,
     /// All glyphs.
     Nags,
-    /// The `[%clk]`, `[%clkc]` and `[%emt]` commands.
+    /// The commands that give times, such as `[%clk]` and `[%emt]`, and comments that are only a clock.
     Clocks,
-    /// The `[%eval]` commands.
+    /// The commands that give evaluations: `[%eval]`, `[%evp]` and `[%wdl]`.
     Evals,
 }
-
-/// The commands that give a clock's reading.
-pub(super) const CLOCK_COMMANDS: [&str; 2] = ["clk", "clkc"];
 
 impl Game {
     /// Removes one kind of annotation from the whole game.
@@ -54,8 +52,8 @@ fn cut_line(line: &mut Line, plies: usize) {
 fn strip_line(line: &mut Line, kind: Strip) {
     let keep = |comment: &mut Comment| match kind {
         Strip::Comments => false,
-        Strip::Clocks => remove_commands(comment, &["clk", "clkc", "emt"]),
-        Strip::Evals => remove_commands(comment, &["eval"]),
+        Strip::Clocks => remove_commands(comment, TIME_COMMANDS) && !is_bare_clock(comment.as_str().as_bytes()),
+        Strip::Evals => remove_commands(comment, EVAL_COMMANDS),
         Strip::Variations | Strip::Nags => true,
     };
     line.comments.retain_mut(keep);

@@ -9,7 +9,7 @@ use self::export_format::hold_to_export_format;
 use crate::chess::{Ending, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::main_line::sinks::read_annotations;
+use crate::main_line::annotations::read_comment;
 use crate::record::locate::{locate, locate_all};
 use crate::record::parse::{parse, replay};
 use crate::record::setup::{setup_or_diagram, unplayed_variant};
@@ -46,7 +46,7 @@ impl Sink for LintSink<'_> {
                 hint,
             );
         }
-        read_annotations(self.text, span, self.warnings, &mut None, &mut None);
+        read_comment(self.text, span, self.warnings, &mut Default::default());
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Fens<'a> {
 }
 
 impl MainLine {
-    /// The FEN of the start, and then after each ply, as `Display` writes it. Empty without replay.
+    /// The FEN of the start, and then after each ply. Empty without replay.
     ///
     /// This is quicker than writing each of the [`positions`](MainLine::positions).
     ///
@@ -32,7 +32,11 @@ impl MainLine {
     /// # Ok::<(), notation_core::Diagnostic>(())
     /// ```
     pub fn fens(&self) -> Fens<'_> {
-        Fens { fen: self.start().cloned().map(RunningFen::new), moves: self.moves().iter(), is_at_start: true }
+        Fens { fen: self.running_fen(), moves: self.moves().iter(), is_at_start: true }
+    }
+
+    pub(crate) fn running_fen(&self) -> Option<RunningFen> {
+        Some(RunningFen::new(self.start()?.clone(), self.en_passant_rule()))
     }
 }
 

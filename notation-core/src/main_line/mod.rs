@@ -1,21 +1,24 @@
 //! A game's main line, read no deeper than is asked.
 
+pub(crate) mod annotations;
 pub(crate) mod fens;
-pub(crate) mod sinks;
+mod sinks;
+pub(crate) mod timing;
+mod variation;
 
 use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 
 use self::sinks::{PlyData, PlySink};
-use crate::chess::{DrawClaim, Move, Position, San, Uci};
+use crate::chess::{Color, DrawClaim, EnPassant, Move, Position, San, Uci};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::record::Record;
 use crate::record::locate::locate;
 use crate::record::parse::{parse, replay};
 use crate::record::setup::playable_start;
 use crate::syntax::Fault;
-use crate::values::{Clock, Eval, Nag};
+use crate::values::{Clock, Eval, Nag, may_have_readings};
 
 /// The main line of a game, read no deeper than was asked. Reuse one, and reading allocates nothing.
 ///
@@ -34,6 +37,8 @@ use crate::values::{Clock, Eval, Nag};
 pub struct MainLine {
     replay: bool,
     canonical: bool,
+    /// Whether FENs name an en passant square only if the capture is legal.
+    legal_en_passant: bool,
     plies: PlyData,
     /// Whether `start` and `end` are those of the game that was read last.
     played: bool,
@@ -57,7 +62,9 @@ impl MainLine {
         MainLine { canonical, ..self }
     }
 
-    /// Reads `[%clk]` and `[%eval]`. A malformed one is `None`, with a warning.
+    /// Reads clocks and evaluations, from commands such as `[%clk]` and `[%eval]` and from engines' reports.
+    ///
+    /// A malformed command is `None`, with a warning.
     pub fn annotations(mut self, annotations: bool) -> MainLine {
         self.plies.wants_annotations = annotations;
         self
@@ -67,6 +74,16 @@ impl MainLine {
     pub fn comments(mut self, comments: bool) -> MainLine {
         self.plies.wants_comments = comments;
         self
+    }
+
+    /// When [`fens`](MainLine::fens) name an en passant square. The default is [`EnPassant::Always`].
+    pub fn en_passant(self, en_passant: EnPassant) -> MainLine {
+        MainLine { legal_en_passant: en_passant == EnPassant::Legal, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn en_passant_rule(&self) -> EnPassant {
+        if self.legal_en_passant { EnPassant::Legal } else { EnPassant::Always }
     }
 
     /// Reads a game in place of the last. After an error the line is empty.
@@ -79,35 +96,74 @@ impl MainLine {
         })
     }
 
+    /// Reads a game as far as its moves can be played, and gives the error that stopped it, if one did.
+    ///
+    /// Without [`replay`](MainLine::replay), the line of a broken game is empty.
+    ///
+    /// ```
+    /// use notation_core::{MainLine, Reader};
+    ///
+    /// let mut line = MainLine::new().replay(true);
+    /// let error = line.read_until_error(&Reader::new("1. e4 e5 2. Ke3 *".as_bytes()).next_record().unwrap()?);
+    /// assert!(error.is_some());
+    /// assert_eq!(line.len(), 2);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn read_until_error(&mut self, record: &Record<'_>) -> Option<Diagnostic> {
+        let error = self.read(record).err()?;
+        if let (true, Ok(start)) = (self.replay || self.canonical, playable_start(record)) {
+            (self.start, self.played) = (start, true);
+            // It fails again, and leaves the moves before the fault.
+            let _ = self.play_while_parsing(record);
+            self.plies.keep_played();
+            self.settle_annotations(record);
+            self.end = self.positions().last().unwrap_or_else(|| self.start.clone());
+        }
+        Some(error)
+    }
+
     fn fill(&mut self, record: &Record<'_>) -> Result<(), Fault> {
         let replays = self.replay || self.canonical;
         if replays {
             self.start = playable_start(record)?;
         }
         self.plies.clear();
-        // With no command to read, the moves can be taken in bulk.
-        let has_commands = || memchr::memchr(b'%', record.movetext().as_bytes()).is_some();
-        let parsed = if self.plies.wants_comments || self.plies.wants_annotations && has_commands() {
-            parse(record, &mut PlySink::new(&mut self.plies, record))
+        // With no comment to read, the moves can be taken in bulk.
+        let has_readings = || may_have_readings(record.movetext().as_bytes());
+        let parsed = if self.plies.wants_comments || self.plies.wants_annotations && has_readings() {
+            let mut sink = PlySink::new(&mut self.plies, record);
+            parse(record, &mut sink).inspect(|_| sink.end_ply())
         } else {
             parse(record, &mut self.plies.sans)
         };
-        if self.plies.wants_annotations {
-            self.plies.clocks.resize(self.plies.sans.len(), None);
-            self.plies.evals.resize(self.plies.sans.len(), None);
+        if !replays {
+            parsed?;
+        } else if parsed.is_err() || !self.play_without_warnings() {
+            let written = std::mem::take(&mut self.plies.sans);
+            self.end = self.play_while_parsing(record)?;
+            if !self.canonical {
+                self.plies.sans = written;
+            }
         }
-        if !replays || parsed.is_ok() && self.play_without_warnings() {
-            return parsed.map(drop);
-        }
-        // Something is off. Playing while parsing is slower, but knows where each move is written.
-        let written = std::mem::take(&mut self.plies.sans);
-        self.plies.clear();
-        let mut collector = PlySink::new(&mut self.plies, record);
-        self.end = replay(record, self.start.clone(), false, &mut collector)?.1;
-        if !self.canonical {
-            self.plies.sans = written;
-        }
+        self.settle_annotations(record);
         Ok(())
+    }
+
+    /// This is slower than playing the moves afterwards, but knows where each is written.
+    fn play_while_parsing(&mut self, record: &Record<'_>) -> Result<Position, Fault> {
+        self.plies.clear();
+        let mut sink = PlySink::new(&mut self.plies, record);
+        let replayed = replay(record, self.start.clone(), false, &mut sink);
+        sink.end_ply();
+        Ok(replayed?.1)
+    }
+
+    #[inline]
+    fn settle_annotations(&mut self, record: &Record<'_>) {
+        if self.plies.wants_annotations {
+            self.plies.annotations.pad(self.plies.sans.len());
+            self.plies.annotations.settle(record, || first_mover(record));
+        }
     }
 
     /// Plays the parsed moves, unless one is illegal or deserves a warning.
@@ -242,16 +298,28 @@ impl MainLine {
         returns >= 2
     }
 
+    /// The time that each ply took, where a comment says so.
+    #[inline]
+    pub(crate) fn elapsed(&self) -> &[Option<Clock>] {
+        &self.plies.annotations.elapsed
+    }
+
+    /// The evaluation before the ply at this index.
+    #[inline]
+    pub(crate) fn eval_before(&self, index: usize) -> Option<Eval> {
+        index.checked_sub(1).map_or(self.plies.annotations.start_eval, |last| self.evals().get(last).copied().flatten())
+    }
+
     /// The mover's clock after each ply. Empty without [`annotations`](MainLine::annotations).
     #[inline]
     pub fn clocks(&self) -> &[Option<Clock>] {
-        &self.plies.clocks
+        &self.plies.annotations.clocks
     }
 
-    /// The evaluation after each ply. Empty without [`annotations`](MainLine::annotations).
+    /// The evaluation after each ply, from White's side. Empty without [`annotations`](MainLine::annotations).
     #[inline]
     pub fn evals(&self) -> &[Option<Eval>] {
-        &self.plies.evals
+        &self.plies.annotations.evals
     }
 
     /// The comments after the ply at this index, joined by spaces, with their commands.
@@ -267,6 +335,12 @@ impl MainLine {
         let (nags, starts) = (&self.plies.nags, &self.plies.starts);
         starts.get(index).map_or(&[], |start| &nags[start.1..starts.get(index + 1).map_or(nags.len(), |next| next.1)])
     }
+}
+
+/// Who makes the first move, found without a board.
+fn first_mover(record: &Record<'_>) -> Color {
+    let turn = record.tag("FEN").and_then(|fen| fen.split_whitespace().nth(1));
+    if matches!(turn, Some("b" | "B")) { Color::Black } else { Color::White }
 }
 
 /// Plays a variant's moves into their slots, unless one is illegal or deserves a warning.

@@ -1,12 +1,12 @@
 //! The sinks that gather a main line, ply by ply.
 
+use super::annotations::{Annotations, read_comment};
 use crate::chess::{Move, Position, San};
-use crate::code::Code;
 use crate::game::Comment;
 use crate::record::Record;
-use crate::syntax::{Parsed, Sink, Warnings};
-use crate::text::{Span, quoted};
-use crate::values::{Clock, Eval, Nag, find_commands};
+use crate::syntax::{Parsed, Sink};
+use crate::text::Span;
+use crate::values::{Nag, Readings};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PlyData {
@@ -14,8 +14,7 @@ pub(super) struct PlyData {
     pub wants_comments: bool,
     pub sans: Vec<San>,
     pub moves: Vec<Move>,
-    pub clocks: Vec<Option<Clock>>,
-    pub evals: Vec<Option<Eval>>,
+    pub annotations: Annotations,
     pub comment_text: String,
     pub nags: Vec<Nag>,
     /// By ply, where its comment and its NAGs start.
@@ -26,11 +25,29 @@ impl PlyData {
     pub fn clear(&mut self) {
         self.sans.clear();
         self.moves.clear();
-        self.clocks.clear();
-        self.evals.clear();
+        self.annotations.clear();
         self.comment_text.clear();
         self.nags.clear();
         self.starts.clear();
+    }
+
+    /// Drops a move that was read but could not be played. Its place in `starts` stays, as the end of the last.
+    pub fn keep_played(&mut self) {
+        self.sans.truncate(self.moves.len());
+        self.annotations.truncate(self.moves.len());
+    }
+
+    #[inline(always)]
+    pub fn add_ply(&mut self, san: San) {
+        self.sans.push(san);
+        if self.wants_comments {
+            self.starts.push((self.comment_text.len(), self.nags.len()));
+        }
+    }
+
+    #[inline]
+    pub fn add_comment(&mut self, comment: &Comment) {
+        self.comment_text.extend([comment.as_str(), if comment.as_str().is_empty() { "" } else { " " }]);
     }
 }
 
@@ -51,38 +68,41 @@ impl Sink for Vec<San> {
 
 pub(super) struct PlySink<'a> {
     plies: &'a mut PlyData,
-    text: &'a str,
-    warnings: &'a Warnings,
+    record: Record<'a>,
+    /// What the comments after the last move have said so far.
+    readings: Readings,
     /// As in a tree, the comments between a number and its move describe no earlier move. Until the
     /// move has come, this keeps what the last ply had before them.
-    before_number: Option<(Option<Clock>, Option<Eval>)>,
+    before_number: Option<Readings>,
+    is_after_number: bool,
     after_result: bool,
 }
 
 impl<'a> PlySink<'a> {
     pub fn new(plies: &'a mut PlyData, record: &Record<'a>) -> PlySink<'a> {
-        PlySink { plies, text: record.text, warnings: record.warnings, before_number: None, after_result: false }
+        let (record, readings) = (*record, Readings::default());
+        PlySink { plies, record, readings, before_number: None, is_after_number: false, after_result: false }
+    }
+
+    /// Stores the readings of the last move.
+    #[inline(always)]
+    pub fn end_ply(&mut self) {
+        if self.plies.wants_annotations && !self.plies.sans.is_empty() {
+            self.plies.annotations.push(std::mem::take(&mut self.readings), self.record.options.mover_evals);
+        }
     }
 }
 
 impl Sink for PlySink<'_> {
     #[inline(always)]
     fn san(&mut self, san: San, _: Span, depth: usize) -> Parsed {
-        let plies = &mut *self.plies;
         if depth == 0 {
-            if let (Some(kept), Some(clock), Some(eval)) =
-                (self.before_number.take(), plies.clocks.last_mut(), plies.evals.last_mut())
-            {
-                (*clock, *eval) = kept;
+            if let Some(kept) = &self.before_number {
+                (self.readings, self.before_number) = (*kept, None);
             }
-            plies.sans.push(san);
-            if plies.wants_annotations {
-                plies.clocks.push(None);
-                plies.evals.push(None);
-            }
-            if plies.wants_comments {
-                plies.starts.push((plies.comment_text.len(), plies.nags.len()));
-            }
+            self.is_after_number = false;
+            self.end_ply();
+            self.plies.add_ply(san);
         }
         Ok(())
     }
@@ -94,12 +114,11 @@ impl Sink for PlySink<'_> {
 
     #[inline]
     fn move_number(&mut self, _: Span) {
-        let last = self.plies.clocks.last().copied().zip(self.plies.evals.last().copied());
-        self.before_number = self.before_number.or(last);
+        self.is_after_number = true;
     }
 
     fn leave_variation(&mut self) {
-        self.before_number = None;
+        (self.before_number, self.is_after_number) = (None, false);
     }
 
     fn result(&mut self) {
@@ -114,48 +133,22 @@ impl Sink for PlySink<'_> {
 
     #[inline]
     fn comment(&mut self, span: Span, depth: usize) {
-        let plies = &mut *self.plies;
+        let (plies, record) = (&mut *self.plies, &self.record);
         if depth > 0 {
             return;
         }
-        if let (Some(clock), Some(eval), false) = (plies.clocks.last_mut(), plies.evals.last_mut(), self.after_result) {
-            read_annotations(self.text, span.clone(), self.warnings, clock, eval);
+        if plies.wants_annotations && !self.after_result {
+            if plies.sans.is_empty() {
+                plies.annotations.read_opening_comment(record, span.clone());
+            } else {
+                if self.is_after_number {
+                    self.before_number.get_or_insert(self.readings);
+                }
+                read_comment(record.text, span.clone(), record.warnings, &mut self.readings);
+            }
         }
         if !plies.starts.is_empty() {
-            let comment = Comment::new(&self.text[span]);
-            plies.comment_text.extend([comment.as_str(), if comment.as_str().is_empty() { "" } else { " " }]);
-        }
-    }
-}
-
-/// Takes the first clock and the first evaluation of a ply.
-#[inline]
-pub(crate) fn read_annotations(
-    text: &str,
-    comment: Span,
-    warnings: &Warnings,
-    clock: &mut Option<Clock>,
-    eval: &mut Option<Eval>,
-) {
-    // Most comments in a server's dump hold a clock and nothing else.
-    if let Some([time @ .., b']']) = text.as_bytes()[comment.clone()].trim_ascii().strip_prefix(b"[%clk ")
-        && let [_, b':', _, _, b':', _, _] = time
-        && let Some(time) = Clock::from_ascii(time)
-    {
-        clock.get_or_insert(time);
-        return;
-    }
-    for command in find_commands(text.as_bytes(), comment) {
-        let value = &text.as_bytes()[command.value];
-        let is_valid = match &text.as_bytes()[command.name] {
-            b"clk" => Clock::from_ascii(value).map(|value| clock.get_or_insert(value)).is_some(),
-            b"eval" => Eval::from_ascii(value).map(|value| eval.get_or_insert(value)).is_some(),
-            _ => true,
-        };
-        if !is_valid {
-            let message =
-                || format!("{} has no valid value, and counts as missing", quoted(&text[command.whole.clone()]));
-            warnings.warn(Code::BadValue, command.whole.clone(), message);
+            plies.add_comment(&Comment::new(&record.text[span]));
         }
     }
 }

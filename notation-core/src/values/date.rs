@@ -8,7 +8,8 @@ const HOW_TO_WRITE: &str = "write it like 1992.08.31, with ?? for what is not kn
 
 /// A date of which any part may be unknown: `1992.08.31`, `1993.??.??`, `????.??.??`.
 ///
-/// It also reads `2024-03-05`, `2024/3/5`, `2024` and `25.12.2024`, and always prints PGN's form.
+/// It also reads `2024-03-05`, `2024/3/5`, `1902.` and `25.12.2024`, passes over a time that follows,
+/// and always prints PGN's form.
 /// `03/04/2024` is refused, since it means one day in London and another in New York. Dates are
 /// ordered by year, month and day, and an unknown part comes before every known one.
 ///
@@ -78,6 +79,7 @@ impl Date {
         if crate::text::is_unknown(text) {
             return Ok(Date::UNKNOWN);
         }
+        let text = without_tail(text);
         let mut parts = text.split(|c| c == '.' || c == '/' || DASHES.contains(&c)).map(str::trim);
         let (year, month, day) = match [parts.next(), parts.next(), parts.next(), parts.next()] {
             [Some(year), month, day, None] if year.len() == 4 => (year, month.unwrap_or("?"), day.unwrap_or("?")),
@@ -100,6 +102,15 @@ impl Date {
         };
         Date { year: part(year, 4)?, month: part(month, 2)?, day: part(day, 2)? }.checked()
     }
+}
+
+/// A date without the time or the period that follows it.
+fn without_tail(text: &str) -> &str {
+    let time = text.find(':').and_then(|colon| {
+        let (date, hour) = text[..colon].rsplit_once([' ', 'T'])?;
+        whole_number::<u8>(hour).map(|_| date)
+    });
+    time.unwrap_or(text).trim_end_matches(['.', ',', ' '])
 }
 
 /// A number of at most `width` digits; `None` for question marks.

@@ -7,7 +7,7 @@ use crate::text::ParseError;
 
 /// An engine's opinion from White's side, as in `[%eval 2.35]` or `[%eval #-4]`.
 ///
-/// A depth may follow a comma: `0.17,20`. A score is in pawns, except that a whole number with a
+/// `M` may stand for `#`. A depth may follow a comma: `0.17,20`. A score is in pawns, except that a whole number with a
 /// depth, such as `17,20`, is ChessBase's form and in centipawns.
 ///
 /// ```
@@ -63,8 +63,9 @@ impl Eval {
             None => None,
         };
         let (is_mate, sign, number) = match score {
-            [b'#', b'-', number @ ..] | [b'-', b'#', number @ ..] => (true, -1, number),
-            [b'#', b'+', number @ ..] | [b'+', b'#', number @ ..] | [b'#', number @ ..] => (true, 1, number),
+            [b'#' | b'M', b'-', number @ ..] | [b'-', b'#' | b'M', number @ ..] => (true, -1, number),
+            [b'#' | b'M', b'+', number @ ..] | [b'+', b'#' | b'M', number @ ..] => (true, 1, number),
+            [b'#' | b'M', number @ ..] => (true, 1, number),
             [b'-', number @ ..] => (false, -1, number),
             [b'+', number @ ..] | number => (false, 1, number),
         };

@@ -4,12 +4,16 @@ use std::str::FromStr;
 use smallvec::SmallVec;
 
 use super::decimal::{Fraction, digits, scaled, split};
+use super::time_words::periods_in_words;
 use super::{Clock, Speed};
 use crate::text::ParseError;
 
 /// The time that each player has: `300+2`, `40/7200:3600`, `*180`, `1/86400`, `?` or `-`.
 ///
 /// Times are in seconds and may have a fraction, as in engine matches: `10.931+0.109`.
+///
+/// It also reads units in words (`15 min. + 10 s. per move`, `3 days per move`), US Chess's `G/45;d5`, a delay
+/// (`2700d5`), Chess.com's `5|0`, and cutechess's `0.1/move`, `hg60` and `inf`. It prints the standard's form.
 ///
 /// ```
 /// use notation_core::{Speed, TimeControl};
@@ -29,9 +33,10 @@ pub struct TimeControl {
 /// One stage of a [`TimeControl`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Period {
-    moves: Option<u32>,
-    time: Clock,
-    increment: Option<Clock>,
+    pub(super) moves: Option<u32>,
+    pub(super) time: Clock,
+    pub(super) increment: Option<Clock>,
+    pub(super) delay: Option<Clock>,
     is_sandclock: bool,
 }
 
@@ -54,7 +59,7 @@ impl TimeControl {
         let (mut millis, mut moves_left) = (0u64, 40);
         for period in self.periods.iter().chain(std::iter::repeat(last)) {
             let moves = period.moves.map_or(moves_left, |moves| moves_left.min(moves.into()));
-            let increments = period.increment.unwrap_or_default().millis().saturating_mul(moves);
+            let increments = period.increment.or(period.delay).unwrap_or_default().millis().saturating_mul(moves);
             millis = millis.saturating_add(period.time.millis()).saturating_add(increments);
             moves_left -= moves;
             if moves_left == 0 {
@@ -63,9 +68,21 @@ impl TimeControl {
         }
         Some(Speed::of_seconds(millis / 1000))
     }
+
+    /// The same control with each period's time taken as minutes. Increments stay seconds.
+    pub(crate) fn minutes_for_seconds(mut self) -> TimeControl {
+        for period in &mut self.periods {
+            period.time = Clock::from_millis(period.time.millis().saturating_mul(60));
+        }
+        self
+    }
 }
 
 impl Period {
+    pub(super) fn new(moves: Option<u32>, time: Clock) -> Period {
+        Period { moves, time, increment: None, delay: None, is_sandclock: false }
+    }
+
     /// How many moves must be made in this period; `None` for the rest of the game.
     pub fn moves(self) -> Option<u32> {
         self.moves
@@ -81,26 +98,36 @@ impl Period {
         self.increment
     }
 
+    /// The time of each move that does not count, if one was written, as in `2700d5`.
+    pub fn delay(self) -> Option<Clock> {
+        self.delay
+    }
+
+    /// Whether a player who goes berserk on Lichess gives up half of this time, beside the increment.
+    pub(crate) fn is_halved_by_berserk(self) -> bool {
+        self.time.millis() > 0 && self.time.millis() / 40 >= self.increment.map_or(0, Clock::millis)
+    }
+
     /// Whether the time that one player uses goes to the other, as in `*180`.
     pub fn is_sandclock(self) -> bool {
         self.is_sandclock
     }
 
-    /// `period = "*" seconds | [moves "/"] seconds ["+" seconds]`
+    /// `period = ("*" | "hg") seconds | [moves "/"] seconds ["+" seconds | "d" seconds]`
     fn from_ascii(text: &[u8]) -> Option<Period> {
         let seconds = |text: &[u8]| scaled::<3>(text.trim_ascii()).map(Clock::from_millis);
-        if let [b'*', time @ ..] = text {
-            return Some(Period { moves: None, time: seconds(time)?, increment: None, is_sandclock: true });
+        if let [b'*', time @ ..] | [b'h', b'g', time @ ..] = text {
+            return Some(Period { is_sandclock: true, ..Period::new(None, seconds(time)?) });
         }
         let (moves, times) = match split(text, b'/') {
             (moves, Some(times)) => (Some(digits(moves.trim_ascii()).filter(|&n| n > 0)?.try_into().ok()?), times),
             (times, None) => (None, times),
         };
-        let (time, increment) = match split(times, b'+') {
-            (time, Some(increment)) => (time, Some(seconds(increment)?)),
-            (time, None) => (time, None),
+        let Some(at) = times.iter().position(|byte| matches!(byte, b'+' | b'd')) else {
+            return Some(Period::new(moves, seconds(times)?));
         };
-        Some(Period { moves, time: seconds(time)?, increment, is_sandclock: false })
+        let (period, extra) = (Period::new(moves, seconds(&times[..at])?), Some(seconds(&times[at + 1..])?));
+        Some(if times[at] == b'+' { Period { increment: extra, ..period } } else { Period { delay: extra, ..period } })
     }
 }
 
@@ -110,10 +137,11 @@ impl FromStr for TimeControl {
     fn from_str(text: &str) -> Result<TimeControl, ParseError> {
         let periods = match text.trim() {
             "" | "?" => return Ok(TimeControl::default()),
-            "-" => return Ok(TimeControl { periods: SmallVec::new(), is_untimed: true }),
+            "-" | "inf" => return Ok(TimeControl { periods: SmallVec::new(), is_untimed: true }),
             periods => periods.split(':').map(|period| Period::from_ascii(period.as_bytes())).collect::<Option<_>>(),
         };
         periods
+            .or_else(|| periods_in_words(text))
             .map(|periods| TimeControl { periods, is_untimed: false })
             .ok_or_else(|| ParseError::new(text, "a time control", "write it in seconds, like 300+2 or 40/7200:3600"))
     }
@@ -137,7 +165,8 @@ impl fmt::Display for Period {
             write!(f, "{moves}/")?;
         }
         write!(f, "{}{}", self.time.millis() / 1000, Fraction(self.time.millis()))?;
-        self.increment.map_or(Ok(()), |added| write!(f, "+{}{}", added.millis() / 1000, Fraction(added.millis())))
+        let extra = self.increment.map(|time| ('+', time)).or(self.delay.map(|time| ('d', time)));
+        extra.map_or(Ok(()), |(sign, time)| write!(f, "{sign}{}{}", time.millis() / 1000, Fraction(time.millis())))
     }
 }
 

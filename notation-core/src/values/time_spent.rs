@@ -9,21 +9,28 @@ pub enum ClockRules {
     /// The time control says it all.
     #[default]
     Standard,
-    /// The first moves are not timed, and a berserk player has half the time and no increment.
+    /// A game played on Lichess. The first moves are not timed, a move that ends the game earns no increment,
+    /// and a berserk player has none at all.
     Lichess,
 }
 
 impl ClockRules {
-    /// The rules of the place that a Site tag names.
+    /// The rules of the place that a Site tag names. Lichess's studies and broadcasts have the standard ones.
     pub fn from_site(site: &str) -> ClockRules {
-        if site.contains("lichess.org") { ClockRules::Lichess } else { ClockRules::Standard }
+        let site = site.strip_prefix("https://").unwrap_or(site);
+        let path = site.strip_prefix("lichess.org").or_else(|| Some(site.split_once("lichess.org")?.1));
+        match path {
+            Some(path) if !path.starts_with("/study/") && !path.starts_with("/broadcast/") => ClockRules::Lichess,
+            _ => ClockRules::Standard,
+        }
     }
 }
 
 impl TimeControl {
     /// The time that each ply took, given the mover's clock after each. Increments are counted.
     ///
-    /// It is `None` where the clocks do not tell, or rose by more than the rules add.
+    /// It is `None` where the clocks do not tell, or rose by more than the rules add. The `time_spent` of a
+    /// table or struct knows more of the game: its other tags, its engines' reports and how it ended.
     ///
     /// ```
     /// use notation_core::{Clock, ClockRules, TimeControl};
@@ -35,57 +42,89 @@ impl TimeControl {
     /// # Ok::<(), notation_core::ParseError>(())
     /// ```
     pub fn time_spent(&self, clocks: &[Option<Clock>], rules: ClockRules) -> impl Iterator<Item = Option<Clock>> {
-        let periods = self.periods();
-        let is_countable = !periods.iter().any(|period| period.is_sandclock());
-        let mut players = periods.first().filter(|_| is_countable).map(|&first| [Player::new(first); 2]);
-        clocks.iter().enumerate().map(move |(index, &clock)| {
-            let player = &mut players.as_mut()?[index % 2];
-            if index < 2 && player.had_a_free_move(clock, rules == ClockRules::Lichess) {
-                player.play(periods, clock);
-                return Some(Clock::from_millis(0));
-            }
-            player.play(periods, clock)
-        })
+        let mut players = [0, 1].map(|index| {
+            let mut player = PlayerClock::new(self.periods());
+            player.begin(clocks.get(index).copied().flatten(), rules);
+            player
+        });
+        clocks.iter().enumerate().map(move |(index, &clock)| players[index % 2].play(clock))
     }
 }
 
+/// One player's clock as the game goes on.
 #[derive(Clone, Copy)]
-struct Player {
-    clock: Option<Clock>,
-    period: Period,
-    period_index: usize,
+pub(crate) struct PlayerClock<'a> {
+    /// What it shows, if that is known.
+    pub shown: Option<Clock>,
+    /// `None` if it cannot be told whether the player gets the increment.
+    pub gets_increment: Option<bool>,
+    /// The current period and those after it.
+    periods: &'a [Period],
     moves_in_period: u32,
-    gets_increment: bool,
+    is_next_move_free: bool,
 }
 
-impl Player {
-    fn new(period: Period) -> Player {
-        Player { clock: Some(period.time()), period, period_index: 0, moves_in_period: 0, gets_increment: true }
+impl<'a> PlayerClock<'a> {
+    pub fn new(periods: &'a [Period]) -> PlayerClock<'a> {
+        let shown = periods.first().map(|period| period.time());
+        PlayerClock { shown, gets_increment: Some(true), periods, moves_in_period: 0, is_next_move_free: false }
     }
 
-    /// Some servers start the clock after the first move. On Lichess, half of the time at that
-    /// point means "berserk", which also gives up the increment.
-    fn had_a_free_move(&mut self, clock: Option<Clock>, is_lichess: bool) -> bool {
-        let (shown, base) = (clock.map(Clock::millis), self.period.time().millis());
-        let is_berserk = is_lichess && base > 0 && shown.is_some_and(|shown| shown.abs_diff(base / 2) < 1000);
-        self.gets_increment = !is_berserk;
-        shown.is_some() && is_lichess || shown == Some(base)
-    }
-
-    fn play(&mut self, periods: &[Period], clock: Option<Clock>) -> Option<Clock> {
-        let mut added = self.period.increment().filter(|_| self.gets_increment).map_or(0, Clock::millis);
-        self.moves_in_period += 1;
-        if self.period.moves() == Some(self.moves_in_period) {
-            self.period_index += 1;
-            self.period = periods.get(self.period_index).copied().unwrap_or(self.period);
-            self.moves_in_period = 0;
-            added = added.saturating_add(self.period.time().millis());
+    /// Takes in what the clock showed after the first move, before which some servers do not start it.
+    pub fn begin(&mut self, first: Option<Clock>, rules: ClockRules) {
+        let Some(first) = first else { return };
+        if rules == ClockRules::Lichess {
+            let half = self.periods.first().filter(|period| period.is_halved_by_berserk()).map(|period| period.time());
+            if half.is_some_and(|base| first.millis().abs_diff(base.millis() / 2) < 1000) {
+                self.gets_increment = Some(false);
+            }
+            self.shown = Some(first);
         }
-        let before = std::mem::replace(&mut self.clock, clock);
+        self.is_next_move_free = self.shown == Some(first);
+    }
+
+    /// Counts moves that were made before the game's first, and so moves on through the periods.
+    pub fn skip(&mut self, mut moves: u32) {
+        while let [period, later @ ..] = self.periods
+            && let Some(length) = period.moves()
+        {
+            if later.is_empty() || moves < length {
+                self.moves_in_period = moves % length;
+                return;
+            }
+            (self.periods, moves) = (later, moves - length);
+        }
+    }
+
+    /// The time that a move took, if it left `clock` on the clock.
+    #[inline]
+    pub fn play(&mut self, clock: Option<Clock>) -> Option<Clock> {
+        let before = std::mem::replace(&mut self.shown, clock);
+        let (&period, later) = self.periods.split_first()?;
+        let mut next_period_time = 0;
+        self.moves_in_period += 1;
+        if period.moves() == Some(self.moves_in_period) {
+            self.periods = if later.is_empty() { self.periods } else { later };
+            (self.moves_in_period, next_period_time) = (0, self.periods[0].time().millis());
+        }
         // In daily games (1/86400) the clock starts afresh for every move, so differences mean nothing.
-        if self.period.moves() == Some(1) {
+        if period.is_sandclock() || period.moves() == Some(1) && later.is_empty() {
             return None;
         }
-        before?.millis().saturating_add(added).checked_sub(clock?.millis()).map(Clock::from_millis)
+        if std::mem::take(&mut self.is_next_move_free) && period.delay().is_none() {
+            return Some(Clock::from_millis(0));
+        }
+        let increment = period.increment().filter(|_| self.gets_increment != Some(false)).map_or(0, Clock::millis);
+        let (at_most, after) = (before?.millis().saturating_add(increment), clock?.millis());
+        // Many clocks add the next period's time only when the first has run out.
+        if self.gets_increment.is_none() || next_period_time > 0 && after <= at_most {
+            return None;
+        }
+        let spent = at_most.saturating_add(next_period_time).checked_sub(after)?;
+        match period.delay().map_or(0, Clock::millis) {
+            // A move within the delay leaves no trace on the clock.
+            1.. if spent == 0 => None,
+            delay => Some(Clock::from_millis(spent.saturating_add(delay))),
+        }
     }
 }

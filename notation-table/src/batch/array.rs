@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use notation_core::__fields::List;
 use notation_core::{Clock, Date};
 
 use super::fields::{Scalar, StoredField};
@@ -18,6 +19,7 @@ pub struct Array {
 #[derive(Clone, Debug)]
 pub enum Data {
     Numbers(Vec<i64>),
+    Squares(Vec<[u8; 64]>),
     Text { offsets: Vec<usize>, bytes: Vec<u8> },
     List { offsets: Vec<usize>, items: Box<Array> },
 }
@@ -29,7 +31,10 @@ impl Array {
     pub fn new(field: &StoredField) -> Array {
         let data = match field.scalar {
             Scalar::Text | Scalar::Json => Data::Text { offsets: vec![0], bytes: Vec::new() },
-            Scalar::Boolean | Scalar::Integer | Scalar::Seconds | Scalar::Day => Data::Numbers(Vec::new()),
+            Scalar::Boolean | Scalar::Integer | Scalar::Seconds | Scalar::Day | Scalar::Number => {
+                Data::Numbers(Vec::new())
+            }
+            Scalar::Squares => Data::Squares(Vec::new()),
         };
         let scalars = Array { valid: Vec::new(), data };
         if !field.is_list {
@@ -51,11 +56,15 @@ impl Array {
                     Cell::Bool(truth) => Some(truth.into()),
                     Cell::Int(number) => Some(number),
                     Cell::Seconds(clock) => Some(clock.millis().cast_signed()),
+                    Cell::Thousandths(number) => Some(number.into()),
                     Cell::Date(date) => days_since_1970(date).map(i64::from),
                     _ => None,
                 };
                 is_valid = number.is_some();
                 numbers.push(number.unwrap_or(0));
+            }
+            Data::Squares(boards) => {
+                boards.push(if let Cell::List(List::Squares(board)) = cell { board.to_numbers() } else { [0; 64] });
             }
             Data::Text { offsets, bytes } => {
                 cell.append_to(bytes);
@@ -81,6 +90,7 @@ impl Array {
         self.valid.extend_from_slice(&other.valid[range.clone()]);
         match (&mut self.data, &other.data) {
             (Data::Numbers(numbers), Data::Numbers(more)) => numbers.extend_from_slice(&more[range]),
+            (Data::Squares(boards), Data::Squares(more)) => boards.extend_from_slice(&more[range]),
             (Data::Text { offsets, bytes }, Data::Text { offsets: their_offsets, bytes: more }) => {
                 let taken = extend_offsets(offsets, bytes.len(), their_offsets, range);
                 bytes.extend_from_slice(&more[taken]);
@@ -114,6 +124,7 @@ impl Array {
         self.valid.truncate(len);
         match &mut self.data {
             Data::Numbers(numbers) => numbers.truncate(len),
+            Data::Squares(boards) => boards.truncate(len),
             Data::Text { offsets, bytes } => {
                 offsets.truncate(len + 1);
                 bytes.truncate(offsets[len]);
@@ -129,6 +140,7 @@ impl Array {
         self.valid.shrink_to_fit();
         match &mut self.data {
             Data::Numbers(numbers) => numbers.shrink_to_fit(),
+            Data::Squares(boards) => boards.shrink_to_fit(),
             Data::Text { offsets, bytes } => {
                 offsets.shrink_to_fit();
                 bytes.shrink_to_fit();
@@ -145,6 +157,7 @@ impl Array {
         range.len() * VALUE_BYTES
             + match &self.data {
                 Data::Numbers(_) => 0,
+                Data::Squares(_) => 64 * range.len(),
                 Data::Text { offsets, .. } => offsets[range.end] - offsets[range.start],
                 Data::List { offsets, items } => items.bytes_in(offsets[range.start]..offsets[range.end]),
             }
@@ -157,8 +170,10 @@ impl Array {
             Data::Numbers(numbers) => match scalar {
                 Scalar::Boolean => Value::Boolean(numbers[index] != 0),
                 Scalar::Seconds => Value::Seconds(to_clock(numbers[index])),
+                Scalar::Number => Value::Number(numbers[index] as f64 / 1000.0),
                 _ => Value::Integer(numbers[index]),
             },
+            Data::Squares(boards) => Value::List(boards[index].map(|piece| Value::Integer(piece.into())).into()),
             Data::Text { offsets, bytes } => Value::Text(String::from_utf8_lossy(&bytes[range(offsets)]).into()),
             Data::List { offsets, items } => {
                 Value::List(range(offsets).map(|item| items.value(item, scalar)).collect())

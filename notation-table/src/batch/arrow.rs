@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, BooleanArray, Date32Array, Float64Array, Int64Array, ListArray, RecordBatch, StringArray};
+use arrow_array::{ArrayRef, BooleanArray, Date32Array, FixedSizeListArray, Float64Array, Int64Array, ListArray};
+use arrow_array::{RecordBatch, StringArray, UInt8Array};
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field, SchemaRef};
 use notation_core::{Code, Diagnostic};
@@ -61,7 +62,8 @@ fn data_type(scalar: Scalar) -> DataType {
     match scalar {
         Scalar::Boolean => DataType::Boolean,
         Scalar::Integer => DataType::Int64,
-        Scalar::Seconds => DataType::Float64,
+        Scalar::Seconds | Scalar::Number => DataType::Float64,
+        Scalar::Squares => DataType::FixedSizeList(square_field(), 64),
         Scalar::Day => DataType::Date32,
         Scalar::Text | Scalar::Json => DataType::Utf8,
     }
@@ -70,6 +72,10 @@ fn data_type(scalar: Scalar) -> DataType {
 /// It has the name that Parquet gives the items of a list.
 fn item_field(scalar: Scalar) -> Arc<Field> {
     Arc::new(Field::new("element", data_type(scalar), true))
+}
+
+fn square_field() -> Arc<Field> {
+    Arc::new(Field::new("element", DataType::UInt8, true))
 }
 
 fn to_arrow(Array { valid, data }: Array, scalar: Scalar) -> Result<ArrayRef, ArrowError> {
@@ -85,9 +91,17 @@ fn to_arrow(Array { valid, data }: Array, scalar: Scalar) -> Result<ArrayRef, Ar
                 let seconds: Vec<_> = numbers.into_iter().map(|millis| to_clock(millis).seconds()).collect();
                 Arc::new(Float64Array::try_new(seconds.into(), nulls)?)
             }
+            Scalar::Number => {
+                let numbers: Vec<_> = numbers.into_iter().map(|thousandths| thousandths as f64 / 1000.0).collect();
+                Arc::new(Float64Array::try_new(numbers.into(), nulls)?)
+            }
             Scalar::Day => Arc::new(Date32Array::try_new(numbers.iter().map(|&days| days as i32).collect(), nulls)?),
             _ => Arc::new(Int64Array::try_new(numbers.into(), nulls)?),
         },
+        Data::Squares(boards) => {
+            let squares = Arc::new(UInt8Array::from(boards.into_flattened()));
+            Arc::new(FixedSizeListArray::try_new(square_field(), 64, squares, nulls)?)
+        }
         Data::Text { offsets, bytes } => Arc::new(StringArray::try_new(narrow(&offsets)?, bytes.into(), nulls)?),
         Data::List { offsets, items } => {
             Arc::new(ListArray::try_new(item_field(scalar), narrow(&offsets)?, to_arrow(*items, scalar)?, nulls)?)

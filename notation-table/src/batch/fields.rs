@@ -32,6 +32,10 @@ pub enum Scalar {
     Day,
     Text,
     Json,
+    /// A number with a fraction, held as thousandths.
+    Number,
+    /// The 64 numbers of a board, which are never null.
+    Squares,
 }
 
 impl StoredSchema {
@@ -40,11 +44,13 @@ impl StoredSchema {
         let mut fields = Vec::new();
         for column in &schema.columns {
             let (item_type, is_list) = match column.column_type() {
-                ColumnType::List(item) => (*item, true),
+                ColumnType::List(item) => (*item, !column.is_squares()),
                 other => (other, false),
             };
             let field = |name, scalar| StoredField { name, column: column.clone(), scalar, is_list };
             let scalar = match item_type {
+                _ if column.is_squares() => Scalar::Squares,
+                ColumnType::Number => Scalar::Number,
                 ColumnType::Boolean => Scalar::Boolean,
                 ColumnType::Integer => Scalar::Integer,
                 ColumnType::Seconds => Scalar::Seconds,

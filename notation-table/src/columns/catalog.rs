@@ -1,5 +1,6 @@
 //! The built-in columns. A tag that is not here is text.
 
+use notation_core::__fields::{GameField, MoveField};
 use notation_core::same_name;
 
 use super::{ColumnType, Per, Work};
@@ -7,57 +8,17 @@ use super::{ColumnType, Per, Work};
 /// Which column it is, and so how its value is worked out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColumnId {
-    /// A tag, read as the column's column_type.
+    /// A tag, read as the column's type.
     Tag,
     Player,
-    Game,
-    File,
-    Line,
-    Date,
-    Result,
+    /// A tag that holds a rating or an id.
+    Positive,
     OtherTags,
-    Year,
-    Speed,
-    Winner,
-    MinElo,
-    MaxElo,
-    EloDiff,
-    Plies,
-    HasClocks,
-    HasEvals,
-    Clocks,
-    Evals,
     Movetext,
-    Moves,
-    UciMoves,
-    Fens,
-    FinalFen,
-    Ending,
     BookEco,
     BookName,
-    DrawClaim,
-    BestMoves,
-    AvoidMoves,
-    Move(MoveColumnId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MoveColumnId {
-    Ply,
-    Side,
-    San,
-    Uci,
-    FenBefore,
-    FenAfter,
-    Piece,
-    Capture,
-    Check,
-    Clock,
-    TimeSpent,
-    EvalCp,
-    EvalMate,
-    Nags,
-    Comment,
+    Game(GameField),
+    Move(MoveField),
 }
 
 impl ColumnId {
@@ -65,9 +26,14 @@ impl ColumnId {
         if matches!(self, ColumnId::Move(_)) { Per::Move } else { Per::Game }
     }
 
+    pub fn move_field(self) -> Option<MoveField> {
+        if let ColumnId::Move(field) = self { Some(field) } else { None }
+    }
+
     /// Whether the column stands for its first tag.
     pub fn is_tag(self) -> bool {
-        matches!(self, ColumnId::Tag | ColumnId::Player | ColumnId::Date | ColumnId::Result)
+        use ColumnId::{Game, Player, Positive, Tag};
+        matches!(self, Tag | Player | Positive | Game(GameField::Date | GameField::Result))
     }
 }
 
@@ -133,9 +99,9 @@ const COLORS: &[&str] = &["white", "black"];
 const ENDINGS: &[&str] = &["checkmate", "stalemate", "insufficient_material", "variant_end"];
 const DRAW_CLAIMS: &[&str] = &["repetition", "fifty_moves"];
 const PIECES: &[&str] = &["pawn", "knight", "bishop", "rook", "queen", "king"];
-
-const ANNOTATED: Work = Work::REPLAY.and(Work::ANNOTATIONS);
-const COMMENTED: Work = Work::REPLAY.and(Work::COMMENTS);
+const PHASES: &[&str] = &["opening", "middlegame", "endgame"];
+const TEXTS: ColumnType = ColumnType::List(&ColumnType::Text);
+const INTEGERS: ColumnType = ColumnType::List(&ColumnType::Integer);
 
 const fn tag(
     name: &'static str,
@@ -156,102 +122,123 @@ const fn of_tags(
     BuiltIn { name, id, column_type, needs: Work::TAGS, tags, description }
 }
 
-const fn of_moves(
-    name: &'static str,
-    id: ColumnId,
-    column_type: ColumnType,
-    needs: Work,
-    description: &'static str,
-) -> BuiltIn {
-    BuiltIn { name, id, column_type, needs, tags: &[], description }
+const fn replayed(name: &'static str, id: ColumnId, column_type: ColumnType, description: &'static str) -> BuiltIn {
+    BuiltIn { name, id, column_type, needs: Work::REPLAY, tags: &[], description }
 }
 
-const fn per_move(
-    name: &'static str,
-    id: MoveColumnId,
-    column_type: ColumnType,
-    needs: Work,
-    description: &'static str,
-) -> BuiltIn {
-    of_moves(name, ColumnId::Move(id), column_type, needs, description)
+const fn of_game(field: GameField, column_type: ColumnType, description: &'static str) -> BuiltIn {
+    let (name, needs, tags) = (field.name(), field.work(), field.tags());
+    BuiltIn { name, id: ColumnId::Game(field), column_type, needs, tags, description }
+}
+
+const fn of_move(field: MoveField, column_type: ColumnType, description: &'static str) -> BuiltIn {
+    let (name, needs, tags) = (field.name(), field.work(), field.tags());
+    BuiltIn { name, id: ColumnId::Move(field), column_type, needs, tags, description }
 }
 
 #[rustfmt::skip]
-const BUILT_IN: &[BuiltIn] = &[
-    of_tags("game", ColumnId::Game, ColumnType::Integer, &[], "The game's number in its file, from 1, broken games counted"),
-    of_tags("file", ColumnId::File, ColumnType::Text, &[], "The name of the file"),
-    of_tags("line", ColumnId::Line, ColumnType::Integer, &[], "The line on which the game starts"),
-    tag("event", ColumnType::Text, &["Event"], "The tournament or match"),
-    tag("site", ColumnType::Text, &["Site"], "The place, or the game's URL"),
-    of_tags("date", ColumnId::Date, ColumnType::Date, &["Date", "UTCDate"],
-        "The Date tag, else UTCDate; any part may be unknown"),
-    tag("round", ColumnType::Round, &["Round"], "The round; 3.2 comes before 3.10"),
-    of_tags("white", ColumnId::Player, ColumnType::Text, &["White"], "White's name"),
-    of_tags("black", ColumnId::Player, ColumnType::Text, &["Black"], "Black's name"),
-    of_tags("result", ColumnId::Result, ColumnType::Choice(RESULTS), &["Result"], "The Result tag, else the end of the moves"),
-    tag("white_elo", ColumnType::Integer, &["WhiteElo"], "White's rating"),
-    tag("black_elo", ColumnType::Integer, &["BlackElo"], "Black's rating"),
-    tag("white_rating_diff", ColumnType::Integer, &["WhiteRatingDiff"], "What the game did to White's rating"),
-    tag("black_rating_diff", ColumnType::Integer, &["BlackRatingDiff"], "What the game did to Black's rating"),
-    tag("white_fide_id", ColumnType::Integer, &["WhiteFideId"], "White's number with FIDE"),
-    tag("black_fide_id", ColumnType::Integer, &["BlackFideId"], "Black's number with FIDE"),
-    tag("ply_count", ColumnType::Integer, &["PlyCount"], "The length that the PlyCount tag claims"),
-    tag("utc_date", ColumnType::Date, &["UTCDate"], "The day on which the game began, in UTC"),
-    tag("event_date", ColumnType::Date, &["EventDate"], "The day on which the event began"),
-    tag("end_date", ColumnType::Date, &["EndDate"], "The day on which the game ended"),
-    tag("eco", ColumnType::Eco, &["ECO"], "The opening's code, as the ECO tag gives it"),
-    tag("time_control", ColumnType::Text, &["TimeControl"], "The TimeControl tag, as written"),
-    of_tags("other_tags", ColumnId::OtherTags, ColumnType::Object, &[], "The tags that no other column took, in order"),
-    of_tags("year", ColumnId::Year, ColumnType::Integer, &["Date", "UTCDate"], "The year of date"),
-    of_tags("speed", ColumnId::Speed, ColumnType::Choice(SPEEDS), &["TimeControl"], "The class of the time control"),
-    of_tags("winner", ColumnId::Winner, ColumnType::Choice(COLORS), &[], "Who won; null for a draw or an unfinished game"),
-    of_tags("min_elo", ColumnId::MinElo, ColumnType::Integer, &["WhiteElo", "BlackElo"],
-        "The lower rating; null unless both are known"),
-    of_tags("max_elo", ColumnId::MaxElo, ColumnType::Integer, &["WhiteElo", "BlackElo"],
-        "The higher rating; null unless both are known"),
-    of_tags("elo_diff", ColumnId::EloDiff, ColumnType::Integer, &["WhiteElo", "BlackElo"], "White's rating less Black's"),
-    of_tags("best_moves", ColumnId::BestMoves, ColumnType::List(&ColumnType::Text), &["bm"],
-        "The bm of an EPD line, in canonical SAN"),
-    of_tags("avoid_moves", ColumnId::AvoidMoves, ColumnType::List(&ColumnType::Text), &["am"],
-        "The am of an EPD line, in canonical SAN"),
-    of_moves("plies", ColumnId::Plies, ColumnType::Integer, Work::PARSE, "The length of the main line"),
-    of_moves("has_clocks", ColumnId::HasClocks, ColumnType::Boolean, Work::ANNOTATIONS,
-        "Whether a move of the main line has a [%clk]"),
-    of_moves("has_evals", ColumnId::HasEvals, ColumnType::Boolean, Work::ANNOTATIONS,
-        "Whether a move of the main line has an [%eval]"),
-    of_moves("clocks", ColumnId::Clocks, ColumnType::List(&ColumnType::Seconds), Work::ANNOTATIONS, "The [%clk] of each ply"),
-    of_moves("evals", ColumnId::Evals, ColumnType::List(&ColumnType::Text), Work::ANNOTATIONS,
-        "The [%eval] of each ply, such as 2.35 or #-4"),
-    of_moves("movetext", ColumnId::Movetext, ColumnType::Text, Work::REPLAY, "The moves, comments and variations, as written"),
-    of_moves("moves", ColumnId::Moves, ColumnType::List(&ColumnType::Text), Work::CANONICAL, "The main line in canonical SAN"),
-    of_moves("uci_moves", ColumnId::UciMoves, ColumnType::List(&ColumnType::Text), Work::REPLAY, "The main line in UCI"),
-    of_moves("fens", ColumnId::Fens, ColumnType::List(&ColumnType::Text), Work::REPLAY, "The position after each ply"),
-    of_moves("final_fen", ColumnId::FinalFen, ColumnType::Text, Work::REPLAY, "The last position"),
-    of_moves("ending", ColumnId::Ending, ColumnType::Choice(ENDINGS), Work::REPLAY,
-        "How the game ended on the board, if it did"),
-    of_moves("draw_claim", ColumnId::DrawClaim, ColumnType::Choice(DRAW_CLAIMS), Work::REPLAY,
-        "The draw that may be claimed in the last position"),
-    of_moves("book_eco", ColumnId::BookEco, ColumnType::Eco, Work::REPLAY,
-        "The code of the last position that is in the opening book"),
-    of_moves("book_name", ColumnId::BookName, ColumnType::Text, Work::REPLAY,
-        "The name of the last position that is in the opening book"),
-    per_move("ply", MoveColumnId::Ply, ColumnType::Integer, Work::REPLAY,
-        "The move's number in the main line, from 1, counting both sides"),
-    per_move("side", MoveColumnId::Side, ColumnType::Choice(COLORS), Work::REPLAY, "Who moved"),
-    per_move("san", MoveColumnId::San, ColumnType::Text, Work::CANONICAL, "The move in canonical SAN"),
-    per_move("uci", MoveColumnId::Uci, ColumnType::Text, Work::REPLAY, "The move in UCI"),
-    per_move("fen_before", MoveColumnId::FenBefore, ColumnType::Text, Work::REPLAY, "The position before the move"),
-    per_move("fen_after", MoveColumnId::FenAfter, ColumnType::Text, Work::REPLAY, "The position after the move"),
-    per_move("piece", MoveColumnId::Piece, ColumnType::Choice(PIECES), Work::REPLAY, "What moved; the king in castling"),
-    per_move("capture", MoveColumnId::Capture, ColumnType::Boolean, Work::REPLAY, "Whether it took a piece"),
-    per_move("check", MoveColumnId::Check, ColumnType::Boolean, Work::CANONICAL, "Whether it gave check or mate"),
-    per_move("clock", MoveColumnId::Clock, ColumnType::Seconds, ANNOTATED, "The mover's time left, from [%clk]"),
-    per_move("time_spent", MoveColumnId::TimeSpent, ColumnType::Seconds, ANNOTATED,
-        "The time that the move took, increment counted"),
-    per_move("eval_cp", MoveColumnId::EvalCp, ColumnType::Integer, ANNOTATED,
-        "The [%eval] in centipawns, for White; null if it is a mate"),
-    per_move("eval_mate", MoveColumnId::EvalMate, ColumnType::Integer, ANNOTATED, "The moves to mate; negative if Black mates"),
-    per_move("nags", MoveColumnId::Nags, ColumnType::List(&ColumnType::Integer), COMMENTED,
-        "The annotation glyphs, by number: 1 is !, 2 is ?"),
-    per_move("comment", MoveColumnId::Comment, ColumnType::Text, COMMENTED, "The comments after the move"),
-];
+const BUILT_IN: &[BuiltIn] = {
+    use ColumnType::{Boolean, Choice, Date, Eco, Integer, Number, Object, Round, Seconds, Text};
+    &[
+        of_game(GameField::Game, Integer, "The game's number in its file, from 1, broken games counted"),
+        of_game(GameField::File, Text, "The name of the file"),
+        of_game(GameField::Line, Integer, "The line on which the game starts"),
+        tag("event", Text, &["Event"], "The tournament or match"),
+        tag("site", Text, &["Site"], "The place, or the game's URL"),
+        of_game(GameField::Date, Date, "The Date tag, else UTCDate; any part may be unknown"),
+        tag("round", Round, &["Round"], "The round; 3.2 comes before 3.10"),
+        of_tags("white", ColumnId::Player, Text, &["White"], "White's name"),
+        of_tags("black", ColumnId::Player, Text, &["Black"], "Black's name"),
+        of_game(GameField::Result, Choice(RESULTS), "The Result tag, else the end of the moves"),
+        of_tags("white_elo", ColumnId::Positive, Integer, &["WhiteElo"], "White's rating; null if it is 0 or less"),
+        of_tags("black_elo", ColumnId::Positive, Integer, &["BlackElo"], "Black's rating; null if it is 0 or less"),
+        tag("white_rating_diff", Integer, &["WhiteRatingDiff"], "What the game did to White's rating"),
+        tag("black_rating_diff", Integer, &["BlackRatingDiff"], "What the game did to Black's rating"),
+        of_tags("white_fide_id", ColumnId::Positive, Integer, &["WhiteFideId"], "White's number with FIDE"),
+        of_tags("black_fide_id", ColumnId::Positive, Integer, &["BlackFideId"], "Black's number with FIDE"),
+        tag("ply_count", Integer, &["PlyCount"], "The length that the PlyCount tag claims"),
+        tag("utc_date", Date, &["UTCDate"], "The day on which the game began, in UTC"),
+        tag("event_date", Date, &["EventDate"], "The day on which the event began"),
+        tag("end_date", Date, &["EndDate"], "The day on which the game ended"),
+        tag("eco", Eco, &["ECO"], "The opening's code, as the ECO tag gives it"),
+        tag("time_control", Text, &["TimeControl"], "The TimeControl tag, as written"),
+        of_tags("other_tags", ColumnId::OtherTags, Object, &[], "The tags that no other column took, in order"),
+        of_game(GameField::Year, Integer, "The year of date"),
+        of_game(GameField::Speed, Choice(SPEEDS), "The class of the time control"),
+        of_game(GameField::BaseSeconds, Seconds, "The time of the first period"),
+        of_game(GameField::IncrementSeconds, Seconds, "The time added for each move of the first period"),
+        of_game(GameField::Winner, Choice(COLORS), "Who won; null for a draw or an unfinished game"),
+        of_game(GameField::MinElo, Integer, "The lower rating; null unless both are known"),
+        of_game(GameField::MaxElo, Integer, "The higher rating; null unless both are known"),
+        of_game(GameField::EloDiff, Integer, "White's rating less Black's"),
+        of_game(GameField::BestMoves, TEXTS, "The bm of an EPD line, in canonical SAN"),
+        of_game(GameField::AvoidMoves, TEXTS, "The am of an EPD line, in canonical SAN"),
+        of_game(GameField::Plies, Integer, "The length of the main line"),
+        of_game(GameField::HasClocks, Boolean, "Whether a move of the main line has a clock"),
+        of_game(GameField::HasEvals, Boolean, "Whether a move of the main line has an evaluation"),
+        of_game(GameField::Clocks, ColumnType::List(&Seconds), "The mover's clock after each ply"),
+        of_game(GameField::Evals, TEXTS, "The evaluation after each ply, such as 2.35 or #-4"),
+        replayed("movetext", ColumnId::Movetext, Text, "The moves, comments and variations, as written"),
+        of_game(GameField::Moves, TEXTS, "The main line in canonical SAN"),
+        of_game(GameField::UciMoves, TEXTS, "The main line in UCI"),
+        of_game(GameField::Fens, TEXTS, "The position after each ply"),
+        of_game(GameField::FinalFen, Text, "The last position"),
+        of_game(GameField::Ending, Choice(ENDINGS), "How the game ended on the board, if it did"),
+        of_game(GameField::DrawClaim, Choice(DRAW_CLAIMS), "The draw that may be claimed in the last position"),
+        of_game(GameField::GameBucket, Integer, "0 to 99, the same for this game in any file: for training and test sets"),
+        replayed("book_eco", ColumnId::BookEco, Eco, "The code of the last position that is in the opening book"),
+        replayed("book_name", ColumnId::BookName, Text, "The name of the last position that is in the opening book"),
+
+        of_move(MoveField::Ply, Integer, "The move's number in the main line, from 1, counting both sides"),
+        of_move(MoveField::MoveNumber, Integer, "The number that a score sheet gives the move"),
+        of_move(MoveField::Side, Choice(COLORS), "Who moved"),
+        of_move(MoveField::Mover, Text, "The name of the player who moved"),
+        of_move(MoveField::MoverElo, Integer, "That player's rating"),
+        of_move(MoveField::OpponentElo, Integer, "The other player's rating"),
+        of_move(MoveField::San, Text, "The move in canonical SAN"),
+        of_move(MoveField::Uci, Text, "The move in UCI"),
+        of_move(MoveField::Piece, Choice(PIECES), "What moved; the king in castling"),
+        of_move(MoveField::FromSquare, Text, "The square that it left; null for a drop"),
+        of_move(MoveField::ToSquare, Text, "The square that it went to, as in UCI"),
+        of_move(MoveField::Promotion, Choice(PIECES), "What a pawn became"),
+        of_move(MoveField::Capture, Boolean, "Whether it took a piece"),
+        of_move(MoveField::Captured, Choice(PIECES), "What it took"),
+        of_move(MoveField::Check, Boolean, "Whether it gave check or mate"),
+        of_move(MoveField::FenBefore, Text, "The position before the move"),
+        of_move(MoveField::FenAfter, Text, "The position after the move"),
+        of_move(MoveField::EpdBefore, Text, "The position before, with no counters and en passant only if legal"),
+        of_move(MoveField::KeyBefore, Text, "The Polyglot key of the position before, as 16 hex digits"),
+        of_move(MoveField::SquaresBefore, INTEGERS, "64 numbers from a1 to h8: 0 empty, 1 to 6 White's PNBRQK, 7 to 12 Black's"),
+        of_move(MoveField::Material, Text, "The pieces after the move, White's first: KRP-KR"),
+        of_move(MoveField::MaterialBalance, Integer, "White's material less Black's after the move, at 1, 3, 3, 5 and 9"),
+        of_move(MoveField::PieceCount, Integer, "The pieces on the board after the move, kings and pawns counted"),
+        of_move(MoveField::GamePhase, Choice(PHASES), "The phase in which the move was made"),
+        of_move(MoveField::Repetitions, Integer, "How often the position after the move has stood, this time counted"),
+        of_move(MoveField::Clock, Seconds, "The mover's time left after the move"),
+        of_move(MoveField::ClockBefore, Seconds, "The mover's last clock, or the starting time"),
+        of_move(MoveField::TimeSpent, Seconds, "The time that the move took, increment counted"),
+        of_move(MoveField::EvalCp, Integer, "The evaluation after the move in centipawns, for White; null if it is a mate"),
+        of_move(MoveField::EvalMate, Integer, "The moves to mate; negative if Black mates"),
+        of_move(MoveField::EvalDepth, Integer, "The depth of the search that gave the evaluation"),
+        of_move(MoveField::EvalCpBefore, Integer, "The eval_cp of the position before the move"),
+        of_move(MoveField::EvalMateBefore, Integer, "The eval_mate of the position before the move"),
+        of_move(MoveField::WinPercent, Number, "The mover's chance to win after the move, from 0 to 100"),
+        of_move(MoveField::CpLoss, Integer, "The centipawns that the move lost, at least 0"),
+        of_move(MoveField::WinLoss, Number, "The points of win_percent that the move lost, at least 0"),
+        of_move(MoveField::Nags, INTEGERS, "The annotation glyphs, by number: 1 is !, 2 is ?"),
+        of_move(MoveField::Comment, Text, "The comments after the move"),
+        of_move(MoveField::MoveBucket, Integer, "0 to 99, the same for this move in any file: for sampling positions"),
+    ]
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_field_of_a_struct_is_a_column() {
+        let names =
+            GameField::ALL.iter().map(|field| field.name()).chain(MoveField::ALL.iter().map(|field| field.name()));
+        assert_eq!(names.filter(|name| BuiltIn::find(name).is_none()).collect::<Vec<_>>(), [""; 0]);
+    }
+}

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use notation_core::__fields::MoveField;
 use notation_core::Diagnostic;
 
 use super::catalog::ColumnId;
-use super::cell::ColumnType;
-use super::work::Work;
+use super::{ColumnType, Work};
 use crate::error::invalid;
 
 /// What a row stands for.
@@ -45,6 +45,11 @@ impl Column {
     /// Whether it has a value for each game or for each move.
     pub fn per(&self) -> Per {
         self.id.per()
+    }
+
+    /// Whether each value is the 64 numbers of a board.
+    pub(crate) fn is_squares(&self) -> bool {
+        self.id == ColumnId::Move(MoveField::SquaresBefore)
     }
 
     pub(crate) fn needs(&self) -> Work {

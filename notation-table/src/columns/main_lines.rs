@@ -5,7 +5,7 @@
 
 use notation_core::{Diagnostic, MainLine, Record};
 
-use super::work::Work;
+use super::Work;
 
 #[derive(Clone)]
 pub struct MainLines {

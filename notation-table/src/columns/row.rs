@@ -4,18 +4,13 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
-use memchr::memmem;
+use notation_core::__fields::{GameReader, MoveFields, Moves, bounded};
 use notation_core::search::{Opening, OpeningBook};
-use notation_core::{Code, Date, Diagnostic, MainLine, Record, San, TagSelector, TimeControl, same_name};
+use notation_core::{Code, Diagnostic, MainLine, Record, TagSelector, same_name};
 
-use super::cell::List;
 use super::main_lines::MainLines;
-use super::tags::TagReader;
 use super::{Cell, Column, ColumnId, ColumnSet, ColumnType, Value, Work};
 use crate::text::{append_json_string, clip};
-
-/// Keeps the rows of a game within memory. The rules of chess end a game before 18,000 plies.
-const MAX_PLIES: usize = 250_000;
 
 /// Each warning about a repeated tag costs a pass over all tags.
 const MAX_REPEATS_NOTED: usize = 8;
@@ -23,7 +18,7 @@ const MAX_REPEATS_NOTED: usize = 8;
 /// A thread's scratch space, which its rows reuse.
 #[derive(Clone)]
 pub struct RowReader {
-    tags: TagReader,
+    fields: GameReader,
     lines: MainLines,
     for_movetext: MainLine,
     taken: Arc<[String]>,
@@ -35,7 +30,7 @@ pub struct RowReader {
 impl RowReader {
     pub fn new(columns: &ColumnSet) -> RowReader {
         RowReader {
-            tags: TagReader::new(&columns.tags),
+            fields: GameReader::new(&columns.tags),
             lines: MainLines::new(columns.parsed_condition_needs, columns.condition_needs, columns.output_needs),
             for_movetext: Work::REPLAY.main_line(),
             taken: columns.taken.clone().into(),
@@ -46,11 +41,11 @@ impl RowReader {
     }
 
     pub fn row<'a>(&'a mut self, record: &'a Record<'a>, source: usize) -> Row<'a> {
-        self.tags.next_game();
+        self.fields.tags.next_game();
         self.lines.next_game();
-        let RowReader { tags, lines, for_movetext, taken, outputs, book, scratch } = self;
+        let RowReader { fields, lines, for_movetext, taken, outputs, book, scratch } = self;
         let book = book.as_deref();
-        Row { record, source, tags, lines, for_movetext, taken, outputs, book, opening: None, moves: None, scratch }
+        Row { record, source, fields, lines, for_movetext, taken, outputs, book, opening: None, scratch }
     }
 }
 
@@ -58,15 +53,13 @@ impl RowReader {
 pub struct Row<'a> {
     record: &'a Record<'a>,
     source: usize,
-    tags: &'a mut TagReader,
+    fields: &'a mut GameReader,
     pub(super) lines: &'a mut MainLines,
     for_movetext: &'a mut MainLine,
     taken: &'a [String],
     outputs: &'a [Column],
     book: Option<&'a OpeningBook>,
     opening: Option<Option<&'a Opening>>,
-    /// The moves of the operation that was asked for last.
-    moves: Option<Vec<San>>,
     scratch: &'a mut Vec<u8>,
 }
 
@@ -100,17 +93,17 @@ impl<'a> Row<'a> {
     }
 
     pub(crate) fn has_tag(&mut self, slot: usize) -> bool {
-        self.tags.index(self.record, slot).is_some()
+        self.fields.tags.index(self.record, slot).is_some()
     }
 
     /// Whether a value was written in another form than PGN's.
     pub(crate) fn is_non_standard(&self) -> bool {
-        self.tags.is_non_standard
+        self.fields.tags.is_non_standard
     }
 
     /// The values that did not fit their columns.
     pub(crate) fn take_bad_values(&mut self) -> impl Iterator<Item = Diagnostic> {
-        self.tags.bad_values.drain(..).map(|(_, warning)| warning)
+        self.fields.tags.bad_values.drain(..).map(|(_, warning)| warning)
     }
 
     /// The value of a column of games. It is an error if the work that it needs finds the game broken.
@@ -118,86 +111,33 @@ impl<'a> Row<'a> {
         let (record, slot) = (self.record, column.slots[0]);
         Ok(match column.id {
             ColumnId::Tag => match column.column_type {
-                ColumnType::Integer => Cell::integer(self.tags.integer(record, slot)),
-                ColumnType::Date => self.tags.date(record, slot).map_or(Cell::Null, Cell::Date),
-                _ => self.tags.text(record, slot).map_or(Cell::Null, Cell::Text),
+                ColumnType::Integer => Cell::integer(self.fields.tags.integer(record, slot)),
+                ColumnType::Date => self.fields.tags.date(record, slot).map_or(Cell::Null, Cell::Date),
+                _ => self.fields.tags.text(record, slot).map_or(Cell::Null, Cell::Text),
             },
-            ColumnId::Player => self.tags.name(record, slot).map_or(Cell::Null, Cell::Text),
-            ColumnId::Game => Cell::Int(record.number() as i64),
-            ColumnId::File => record.file().map_or(Cell::Null, Cell::Text),
-            ColumnId::Line => Cell::Int(record.line() as i64),
-            ColumnId::Date => self.date(column).map_or(Cell::Null, Cell::Date),
-            ColumnId::Year => Cell::integer(self.date(column).and_then(Date::year)),
-            ColumnId::Result => Cell::Text(self.tags.outcome(record).as_str()),
-            ColumnId::Winner => Cell::word(record.outcome().winner().map(|color| color.name())),
-            ColumnId::Speed => Cell::word(self.time_control(column).and_then(|control| Some(control.speed()?.name()))),
-            ColumnId::MinElo => self.of_ratings(column, i64::min),
-            ColumnId::MaxElo => self.of_ratings(column, i64::max),
-            ColumnId::EloDiff => self.of_ratings(column, i64::saturating_sub),
+            ColumnId::Player => self.fields.tags.name(record, slot).map_or(Cell::Null, Cell::Text),
+            ColumnId::Positive => Cell::integer(self.fields.tags.positive(record, slot)),
+            ColumnId::Game(field) => {
+                let lines = &mut *self.lines;
+                self.fields.value(field, record, move || lines.read(record, column.needs))?
+            }
             ColumnId::OtherTags => self.other_tags(),
-            ColumnId::Plies => Cell::Int(self.main_line(column)?.len() as i64),
-            ColumnId::HasClocks => {
-                Cell::Bool(self.mentions("%clk") && self.main_line(column)?.clocks().iter().any(Option::is_some))
-            }
-            ColumnId::HasEvals => {
-                Cell::Bool(self.mentions("%eval") && self.main_line(column)?.evals().iter().any(Option::is_some))
-            }
-            ColumnId::Clocks => Cell::List(List::Clocks(self.main_line(column)?.clocks())),
-            ColumnId::Evals => Cell::List(List::Evals(self.main_line(column)?.evals())),
             ColumnId::Movetext => self.movetext()?,
-            ColumnId::Moves => Cell::List(List::Sans(self.main_line(column)?.sans())),
-            ColumnId::UciMoves => Cell::List(List::Ucis(self.main_line(column)?)),
-            ColumnId::Fens => Cell::List(List::Fens(self.bounded_line()?)),
-            ColumnId::FinalFen => self.main_line(column)?.end().map_or(Cell::Null, Cell::Fen),
-            ColumnId::Ending => Cell::word(self.main_line(column)?.end().and_then(|end| Some(end.ending()?.name()))),
-            ColumnId::DrawClaim => Cell::word(self.main_line(column)?.draw_claim().map(|claim| claim.name())),
-            ColumnId::BestMoves => self.move_list(record.best_moves()?),
-            ColumnId::AvoidMoves => self.move_list(record.avoid_moves()?),
             ColumnId::BookEco => self.opening()?.map_or(Cell::Null, |opening| self.plain_copy(opening.eco().as_str())),
             ColumnId::BookName => self.opening()?.map_or(Cell::Null, |opening| Cell::Text(opening.name())),
             ColumnId::Move(_) => Cell::Null,
         })
     }
 
-    fn main_line(&mut self, column: &Column) -> Result<&MainLine, Diagnostic> {
-        self.lines.read(self.record, column.needs)
-    }
-
     /// The replayed line, for a result that is many times its size.
     pub(crate) fn bounded_line(&mut self) -> Result<&MainLine, Diagnostic> {
-        let line = self.lines.read(self.record, Work::REPLAY)?;
-        if line.len() > MAX_PLIES {
-            let message = format!(
-                "the game has {} plies, and a row or a FEN for each is made for at most {MAX_PLIES}",
-                line.len()
-            );
-            return Err(self.record.error(Code::GameTooLarge, message));
-        }
-        Ok(line)
+        bounded(self.record, self.lines.read(self.record, Work::REPLAY)?)
     }
 
-    pub(super) fn time_control(&mut self, column: &Column) -> Option<TimeControl> {
-        self.tags.time_control(self.record, column.slots[0])
-    }
-
-    pub(super) fn tag(&mut self, slot: usize) -> Option<&'a str> {
-        self.tags.text(self.record, slot)
-    }
-
-    /// Older Lichess dumps have only UTCDate.
-    fn date(&mut self, column: &Column) -> Option<Date> {
-        let slot = column.slots.into_iter().find(|&slot| self.tag(slot).is_some())?;
-        self.tags.date(self.record, slot)
-    }
-
-    fn of_ratings(&mut self, column: &Column, combine: fn(i64, i64) -> i64) -> Cell<'a> {
-        let [white, black] = column.slots.map(|slot| self.tags.integer(self.record, slot));
-        Cell::integer(white.zip(black).map(|(white, black)| combine(white, black)))
-    }
-
-    /// Avoids parsing most games: in a dump, few have evaluations.
-    fn mentions(&self, command: &str) -> bool {
-        memmem::find(self.record.movetext().as_bytes(), command.as_bytes()).is_some()
+    /// `work` is that of `fields`.
+    pub(super) fn moves(&mut self, fields: MoveFields, work: Work) -> Result<Moves<'_>, Diagnostic> {
+        let line = bounded(self.record, self.lines.read(self.record, work)?)?;
+        Ok(Moves::new(fields, self.record, &mut self.fields.tags, line))
     }
 
     /// The text of a variant that cannot be played is still worth having.
@@ -213,11 +153,6 @@ impl<'a> Row<'a> {
             self.opening = Some(book.classify(self.record)?);
         }
         Ok(self.opening.flatten())
-    }
-
-    fn move_list(&mut self, moves: Option<Vec<San>>) -> Cell<'_> {
-        self.moves = moves;
-        self.moves.as_deref().map_or(Cell::Null, |moves| Cell::List(List::Sans(moves)))
     }
 
     fn plain_copy(&mut self, text: &str) -> Cell<'_> {

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use notation_core::search::OpeningBook;
 use notation_core::{Diagnostic, Tags, known_tags, same_name};
 
-use super::catalog::MoveColumnId;
 use super::{BuiltIn, Column, ColumnId, ColumnType, Work};
 use crate::error::invalid;
 use crate::openings::{find_openings, no_book, with_origin};
@@ -87,7 +86,9 @@ impl ColumnSet {
 
     /// Asks for a warning if no game has this column's tag.
     pub fn watch(&mut self, column: &Column) {
-        if column.id == ColumnId::Tag && self.watched_slots().all(|slot| slot != column.slots[0]) {
+        if matches!(column.id, ColumnId::Tag | ColumnId::Positive)
+            && self.watched_slots().all(|slot| slot != column.slots[0])
+        {
             self.watched.push(column.clone());
         }
     }
@@ -164,10 +165,8 @@ impl ColumnSet {
             self.book = Some(Arc::new(OpeningBook::from_path(&path).map_err(with_origin)?));
             self.found_book = Some(path);
         }
-        let tags =
-            if known.id == ColumnId::Move(MoveColumnId::TimeSpent) { &["TimeControl", "Site"] } else { known.tags };
         let mut slots = [0; 2];
-        for (slot, tag) in slots.iter_mut().zip(tags) {
+        for (slot, tag) in slots.iter_mut().zip(known.tags) {
             *slot = self.slot(tag);
         }
         Ok(Column { name: name.into(), id: known.id, column_type: known.column_type, needs: known.needs, slots })

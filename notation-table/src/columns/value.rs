@@ -4,7 +4,7 @@ use std::fmt;
 
 use notation_core::{Clock, Date};
 
-use super::cell::Cell;
+use super::Cell;
 
 /// One value of a column. It prints as it would in CSV, before any quoting.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,8 @@ pub enum Value {
     Text(String),
     /// A list.
     List(Vec<Value>),
+    /// A number with a fraction.
+    Number(f64),
 }
 
 impl Value {
@@ -33,6 +35,7 @@ impl Value {
             Cell::Bool(truth) => Value::Boolean(truth),
             Cell::Int(number) => Value::Integer(number),
             Cell::Seconds(clock) => Value::Seconds(clock),
+            Cell::Thousandths(number) => Value::Number(f64::from(number) / 1000.0),
             Cell::Date(date) => Value::Date(date),
             Cell::List(list) => {
                 let mut items = Vec::new();
@@ -51,6 +54,7 @@ impl fmt::Display for Value {
             Value::Boolean(truth) => truth.fmt(f),
             Value::Integer(number) => number.fmt(f),
             Value::Seconds(clock) => Cell::Seconds(*clock).fmt(f),
+            Value::Number(number) => fmt::Debug::fmt(number, f),
             Value::Date(date) => date.fmt(f),
             Value::Text(text) => f.pad(text),
             Value::List(items) => {

@@ -43,7 +43,7 @@ impl Operand {
         let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Operand::Number);
         match column_type {
             ColumnType::Boolean => text.parse().map(Operand::Bool).map_err(|_| "write true or false".into()),
-            ColumnType::Integer => number.ok_or_else(|| "write a number".into()),
+            ColumnType::Integer | ColumnType::Number => number.ok_or_else(|| "write a number".into()),
             ColumnType::Seconds => number.ok_or_else(|| "write a number of seconds".into()),
             ColumnType::Date => match text.parse::<Date>() {
                 Ok(date) if date.year().is_some() => Ok(Operand::Date(date)),

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use notation_core::__fields::GameField;
 use notation_core::{Diagnostic, Tags, known_tags, same_name, tag_name};
 use notation_serde::__assemble::ListField;
 
@@ -42,15 +43,19 @@ impl Role {
         };
         Ok(match column.id {
             id if id.is_tag() => Role::Tag(column.tags[0].into(), column.column_type),
-            ColumnId::BestMoves | ColumnId::AvoidMoves => Role::Tag(column.tags[0].into(), ColumnType::Text),
+            ColumnId::Game(GameField::BestMoves) | ColumnId::Game(GameField::AvoidMoves) => {
+                Role::Tag(column.tags[0].into(), ColumnType::Text)
+            }
             _ if column.name == "winner" => Role::Winner,
             ColumnId::OtherTags => Role::OtherTags,
             ColumnId::Movetext => Role::Movetext,
-            ColumnId::Moves => Role::List(ListField::Moves),
-            ColumnId::UciMoves => Role::List(ListField::UciMoves),
-            ColumnId::Clocks => Role::List(ListField::Clocks),
-            ColumnId::Evals => Role::List(ListField::Evals),
-            ColumnId::Game | ColumnId::File | ColumnId::Line => Role::RowNumber,
+            ColumnId::Game(GameField::Moves) => Role::List(ListField::Moves),
+            ColumnId::Game(GameField::UciMoves) => Role::List(ListField::UciMoves),
+            ColumnId::Game(GameField::Clocks) => Role::List(ListField::Clocks),
+            ColumnId::Game(GameField::Evals) => Role::List(ListField::Evals),
+            ColumnId::Game(GameField::Game) | ColumnId::Game(GameField::File) | ColumnId::Game(GameField::Line) => {
+                Role::RowNumber
+            }
             ColumnId::Move(_) if matches!(column.name, "san" | "uci") => {
                 let error = invalid(format_args!("`{name}` is a column of moves, and a row must be a whole game"));
                 return Err(error.with_hint("give the moves as `moves`, `uci_moves` or `movetext`"));

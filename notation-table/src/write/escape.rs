@@ -86,9 +86,18 @@ pub fn unguarded(cell: &str) -> Cow<'_, str> {
 fn append_json(value: Cell<'_>, out: &mut Vec<u8>) {
     match value {
         Cell::Null => out.extend_from_slice(b"null"),
-        Cell::Bool(_) | Cell::Int(_) | Cell::Seconds(_) | Cell::Json(_) => value.append_to(out),
+        Cell::Bool(_) | Cell::Int(_) | Cell::Seconds(_) | Cell::Thousandths(_) | Cell::Json(_) => value.append_to(out),
         Cell::Text(text) => append_json_string(out, text),
-        Cell::Date(_) | Cell::Plain(_) | Cell::San(_) | Cell::Uci(_) | Cell::Fen(_) | Cell::Eval(_) => {
+        Cell::Date(_)
+        | Cell::Plain(_)
+        | Cell::San(_)
+        | Cell::Uci(_)
+        | Cell::Square(_)
+        | Cell::Fen(..)
+        | Cell::Epd(_)
+        | Cell::Material(_)
+        | Cell::Key(_)
+        | Cell::Eval(_) => {
             out.push(b'"');
             value.append_to(out);
             out.push(b'"');

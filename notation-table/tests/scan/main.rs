@@ -4,7 +4,9 @@
 mod arrow;
 mod batches;
 mod collection;
+mod move_columns;
 mod query;
+mod readings;
 mod selecting;
 mod stopping;
 mod support;

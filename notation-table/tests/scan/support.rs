@@ -1,4 +1,4 @@
-use notation_table::{Batch, Finding, Format, QueryBuilder, Scan, Source, Value};
+use notation_table::{Batch, BuiltIn, Finding, Format, Per, Query, QueryBuilder, Scan, Source, Value};
 
 /// The second game has an illegal move, and the third a rating that is no number.
 pub const GAMES: &str = r#"[White "Ash"]
@@ -42,4 +42,27 @@ pub fn written(mut scan: Scan, format: Format) -> Vec<u8> {
     let mut out = Vec::new();
     scan.write(format, &mut out, ignore).unwrap();
     out
+}
+
+/// A game of these moves. Each tag is its name, a space and its value.
+pub fn game(tags: &[&str], moves: &str) -> String {
+    let tags = tags.iter().map(|tag| tag.split_once(' ').unwrap());
+    tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect::<String>() + "\n" + moves + " *\n\n"
+}
+
+/// A row for each move if a column is one of moves, else for each game. A null is `-`, and no game may be broken.
+pub fn rows(pgn: &str, columns: &str) -> Vec<Vec<String>> {
+    let is_per_move = columns.split(',').any(|name| BuiltIn::find(name).unwrap().per() == Per::Move);
+    let query = Query::builder().columns(columns.split(',')).per(if is_per_move { Per::Move } else { Per::Game });
+    let unbroken =
+        |finding: Finding| assert!(matches!(finding, Finding::Warning(_) | Finding::NonStandardSyntax), "{finding}");
+    let batches: Vec<_> = scan(query, pgn).batches(unbroken).unwrap().map(Result::unwrap).collect();
+    let values: Vec<_> = columns.split(',').map(|name| column(&batches, name)).collect();
+    let text = |value: &Value| if *value == Value::Null { "-".into() } else { value.to_string() };
+    (0..values[0].len()).map(|row| values.iter().map(|column| text(&column[row])).collect()).collect()
+}
+
+/// Those rows as one line, with commas between cells and spaces between rows.
+pub fn cells(pgn: &str, columns: &str) -> String {
+    rows(pgn, columns).iter().map(|row| row.join(",")).collect::<Vec<_>>().join(" ")
 }

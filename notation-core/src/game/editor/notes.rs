@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use super::Editor;
-use crate::game::strip::{CLOCK_COMMANDS, remove_commands};
+use crate::game::strip::remove_commands;
 use crate::game::{Comment, Line};
-use crate::values::{Arrow, Clock, Eval, Highlight, Nag};
+use crate::values::{Arrow, CLOCK_COMMANDS, Clock, Eval, Highlight, Nag};
 
 impl Editor<'_> {
     /// Adds a comment after the last move, or at the start of the game.
@@ -124,7 +124,7 @@ impl Editor<'_> {
     /// # Ok::<(), notation_core::Diagnostic>(())
     /// ```
     pub fn remove_clock(&mut self) -> bool {
-        self.change_commands(|comment| remove_commands(comment, &CLOCK_COMMANDS))
+        self.change_commands(|comment| remove_commands(comment, CLOCK_COMMANDS))
     }
 
     /// Sets the `[%eval]` of the last move, if there is one.

@@ -33,14 +33,17 @@ impl StoredField {
         let (physical, logical) = match self.scalar {
             Scalar::Boolean => (Physical::BOOLEAN, None),
             Scalar::Integer => (Physical::INT64, None),
-            Scalar::Seconds => (Physical::DOUBLE, None),
+            Scalar::Seconds | Scalar::Number => (Physical::DOUBLE, None),
+            // Spark and Java have no unsigned bytes, and read this type as a short.
+            Scalar::Squares => (Physical::INT32, Some(LogicalType::integer(8, false))),
             Scalar::Day => (Physical::INT32, Some(LogicalType::Date)),
             // Polars reads Parquet's own type for JSON as binary.
             Scalar::Text | Scalar::Json => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
         };
-        let value = Type::primitive_type_builder(if self.is_list { "element" } else { &self.name }, physical);
+        let is_list = self.is_list || self.scalar == Scalar::Squares;
+        let value = Type::primitive_type_builder(if is_list { "element" } else { &self.name }, physical);
         let value = Arc::new(value.with_repetition(Repetition::OPTIONAL).with_logical_type(logical).build()?);
-        if !self.is_list {
+        if !is_list {
             return Ok(value);
         }
         let items = Type::group_type_builder("list").with_repetition(Repetition::REPEATED).with_fields(vec![value]);

@@ -1,6 +1,6 @@
-//! The work that a column needs, beyond reading tags.
+//! The work that a field needs, beyond reading tags.
 
-use notation_core::MainLine;
+use crate::main_line::MainLine;
 
 /// A set of flags. As numbers, they are ordered by cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,7 @@ impl Work {
         Work(self.0 | other.0)
     }
 
+    #[inline]
     pub fn covers(self, other: Work) -> bool {
         self.0 & other.0 == other.0
     }
@@ -31,7 +32,7 @@ impl Work {
         }
     }
 
-    pub(super) fn main_line(self) -> MainLine {
+    pub fn main_line(self) -> MainLine {
         MainLine::new()
             .replay(self.covers(Work::REPLAY))
             .canonical(self.covers(Work::CANONICAL))

@@ -1,61 +1,22 @@
-//! The types of columns, and their values as the writers and the filter see them.
+//! The value of a field, as writers, filters and deserializers get it.
 
 use std::fmt;
+use std::io::Write;
 
-use notation_core::{Clock, Date, EnPassant, Eval, MainLine, Nag, Position, San, Uci};
+use super::board::append_material;
+use crate::chess::{Board, EnPassant, Position, San, Square, Uci};
+use crate::main_line::MainLine;
+use crate::values::{Clock, Date, Eval, Nag};
 
-use crate::text::{append_display, append_integer};
-
-/// A column's type, which says how its values are compared and stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ColumnType {
-    /// True or false.
-    Boolean,
-    /// A whole number.
-    Integer,
-    /// A length of time.
-    Seconds,
-    /// A date, any part of which may be unknown.
-    Date,
-    /// Any text.
-    Text,
-    /// Text that is ordered by its numbers.
-    Round,
-    /// An opening's code, from `A00` to `E99`.
-    Eco,
-    /// One of a few words, ordered as they are listed.
-    Choice(&'static [&'static str]),
-    /// A list of values of one type.
-    List(&'static ColumnType),
-    /// A JSON object.
-    Object,
-}
-
-impl fmt::Display for ColumnType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            ColumnType::Boolean => "boolean",
-            ColumnType::Integer => "integer",
-            ColumnType::Seconds => "seconds",
-            ColumnType::Date => "date",
-            ColumnType::Text => "text",
-            ColumnType::Round => "round",
-            ColumnType::Eco => "ECO code",
-            ColumnType::Choice(_) => "choice",
-            ColumnType::List(item) => return f.pad(&format!("list of {item}")),
-            ColumnType::Object => "object",
-        })
-    }
-}
-
-/// The value of a column, borrowed from its game. Nothing is formatted until it is written.
-#[derive(Clone, Copy)]
+/// A value, borrowed from its game. Nothing is formatted until it is written.
+#[derive(Clone, Copy, Debug)]
 pub enum Cell<'a> {
     Null,
     Bool(bool),
     Int(i64),
     Seconds(Clock),
+    /// A number with three decimals.
+    Thousandths(u32),
     Date(Date),
     /// Text from a file, which may hold anything.
     Text(&'a str),
@@ -63,13 +24,20 @@ pub enum Cell<'a> {
     Plain(&'a [u8]),
     San(San),
     Uci(Uci),
-    Fen(&'a Position),
+    Square(Square),
+    Fen(&'a Position, EnPassant),
+    /// The first four fields of the FEN, with an en passant square only if the capture is legal.
+    Epd(&'a Position),
+    /// The pieces of each side: `KRP-KR`.
+    Material(&'a Position),
+    /// A Polyglot key, as 16 hexadecimal digits.
+    Key(u64),
     Eval(Eval),
     Json(&'a str),
     List(List<'a>),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum List<'a> {
     Sans(&'a [San]),
     Ucis(&'a MainLine),
@@ -77,6 +45,7 @@ pub enum List<'a> {
     Clocks(&'a [Option<Clock>]),
     Evals(&'a [Option<Eval>]),
     Nags(&'a [Nag]),
+    Squares(&'a Board),
 }
 
 impl List<'_> {
@@ -92,9 +61,10 @@ impl List<'_> {
                     visit(Cell::Plain(fen));
                 }
             }
-            List::Clocks(clocks) => clocks.iter().for_each(|clock| visit(clock.map_or(Cell::Null, Cell::Seconds))),
+            List::Clocks(clocks) => clocks.iter().for_each(|clock| visit(Cell::seconds(*clock))),
             List::Evals(evals) => evals.iter().for_each(|eval| visit(eval.map_or(Cell::Null, Cell::Eval))),
             List::Nags(nags) => nags.iter().for_each(|nag| visit(Cell::Int(nag.number().into()))),
+            List::Squares(board) => board.to_numbers().into_iter().for_each(|piece| visit(Cell::Int(piece.into()))),
         }
     }
 
@@ -115,14 +85,22 @@ impl List<'_> {
 }
 
 impl<'a> Cell<'a> {
+    #[inline]
     pub fn word(word: Option<&'static str>) -> Cell<'a> {
         word.map_or(Cell::Null, Cell::Text)
     }
 
+    #[inline]
     pub fn integer(number: Option<impl Into<i64>>) -> Cell<'a> {
         number.map_or(Cell::Null, |number| Cell::Int(number.into()))
     }
 
+    #[inline]
+    pub fn seconds(time: Option<Clock>) -> Cell<'a> {
+        time.map_or(Cell::Null, Cell::Seconds)
+    }
+
+    #[inline]
     pub fn is_null(self) -> bool {
         matches!(self, Cell::Null)
     }
@@ -135,19 +113,25 @@ impl<'a> Cell<'a> {
             Cell::Bool(true) => out.extend_from_slice(b"true"),
             Cell::Bool(false) => out.extend_from_slice(b"false"),
             Cell::Int(number) => append_integer(out, number),
-            Cell::Seconds(clock) => append_seconds(out, clock),
+            Cell::Seconds(clock) => append_thousandths(out, clock.millis()),
             Cell::Date(date) => append_display(out, date),
             Cell::Text(text) | Cell::Json(text) => out.extend_from_slice(text.as_bytes()),
             Cell::Plain(ascii) => out.extend_from_slice(ascii),
             Cell::San(san) => san.append_to(out),
             Cell::Uci(uci) => uci.append_to(out),
-            Cell::Fen(position) => position.append_fen_to(EnPassant::Always, out),
+            Cell::Thousandths(number) => append_thousandths(out, number.into()),
+            Cell::Square(square) => out.extend_from_slice(&square.ascii()),
+            Cell::Fen(position, en_passant) => position.append_fen_to(en_passant, out),
+            Cell::Epd(position) => append_epd(out, position),
+            Cell::Material(position) => append_material(position, out),
+            Cell::Key(key) => append_key(out, key),
             Cell::Eval(eval) => append_display(out, eval),
             Cell::List(list) => list.append_to(out),
         }
     }
 
     /// The plain text, which is written into `scratch` unless the value already is text.
+    #[inline]
     pub fn text(self, scratch: &'a mut Vec<u8>) -> &'a str {
         if let Cell::Text(text) = self {
             return text;
@@ -164,11 +148,32 @@ impl fmt::Display for Cell<'_> {
     }
 }
 
+#[inline]
+fn append_integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+fn append_display(out: &mut Vec<u8>, value: impl fmt::Display) {
+    // Writing to a vector cannot fail.
+    let _ = write!(out, "{value}");
+}
+
+fn append_epd(out: &mut Vec<u8>, position: &Position) {
+    let start = out.len();
+    position.append_fen_to(EnPassant::Legal, out);
+    let fields_end = memchr::memchr_iter(b' ', &out[start..]).nth(3);
+    out.truncate(fields_end.map_or(out.len(), |end| start + end));
+}
+
+fn append_key(out: &mut Vec<u8>, key: u64) {
+    out.extend((0..16).rev().map(|place| b"0123456789abcdef"[(key >> (4 * place)) as usize & 15]));
+}
+
 /// Always with a decimal point, so that a reader which guesses types from the first rows guesses right.
-fn append_seconds(out: &mut Vec<u8>, clock: Clock) {
+fn append_thousandths(out: &mut Vec<u8>, number: u64) {
     // Most clocks are short, and are then copied in one piece of a fixed size.
-    if clock.millis() < 10_000_000 && (clock.millis() as u32).is_multiple_of(100) {
-        let (whole, tenths) = (clock.millis() as u32 / 1000, clock.millis() as u32 / 100 % 10);
+    if number < 10_000_000 && (number as u32).is_multiple_of(100) {
+        let (whole, tenths) = (number as u32 / 1000, number as u32 / 100 % 10);
         // Two digits to each half, and then one to each byte.
         let pairs = (whole / 100) | (whole % 100) << 16;
         let tens = (pairs * 103) >> 10 & 0x000f_000f;
@@ -178,7 +183,7 @@ fn append_seconds(out: &mut Vec<u8>, clock: Clock) {
         out.extend_from_slice(&(text >> (8 * zeros)).to_le_bytes());
         return out.truncate(out.len() - 2 - zeros);
     }
-    let (whole, fraction) = (clock.millis() / 1000, clock.millis() % 1000);
+    let (whole, fraction) = (number / 1000, number % 1000);
     let digit = |number: u64, place: u64| b'0' + (number / place % 10) as u8;
     append_integer(out, whole);
     out.extend_from_slice(&[b'.', digit(fraction, 100), digit(fraction, 10), digit(fraction, 1)]);

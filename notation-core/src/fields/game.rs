@@ -1,0 +1,122 @@
+//! Works out the values of a whole game.
+
+use super::tags::Known;
+use super::{Cell, GameField, List, TagReader, bucket};
+use crate::chess::{Color, San};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::main_line::MainLine;
+use crate::main_line::timing::own_time_control;
+use crate::record::Record;
+use crate::values::{Clock, Date, TimeControl, may_have_clocks, may_have_evals};
+
+/// Keeps the rows of a game within memory. The rules of chess end a game before 18,000 plies.
+pub const MAX_PLIES: usize = 250_000;
+
+/// The line, if it is short enough for a result that is many times its size.
+#[inline]
+pub fn bounded<'a>(record: &Record<'_>, line: &'a MainLine) -> Result<&'a MainLine, Diagnostic> {
+    if line.len() > MAX_PLIES {
+        let message =
+            format!("the game has {} plies, and a row or a FEN for each is made for at most {MAX_PLIES}", line.len());
+        return Err(record.error(Code::GameTooLarge, message));
+    }
+    Ok(line)
+}
+
+/// Scratch space for the values of game after game.
+#[derive(Clone, Debug)]
+pub struct GameReader {
+    pub tags: TagReader,
+    /// The moves of the operation that was asked for last.
+    moves: Option<Vec<San>>,
+}
+
+impl GameReader {
+    /// `tags` must have the [`tags`](GameField::tags) of each field that will be asked for.
+    pub fn new(tags: &[impl AsRef<str>]) -> GameReader {
+        GameReader { tags: TagReader::new(tags), moves: None }
+    }
+
+    /// The value of a field, after [`TagReader::next_game`]. `line` is called only if the moves are needed.
+    #[inline]
+    pub fn value<'a>(
+        &'a mut self,
+        field: GameField,
+        record: &Record<'a>,
+        line: impl FnOnce() -> Result<&'a MainLine, Diagnostic>,
+    ) -> Result<Cell<'a>, Diagnostic> {
+        let (tags, movetext) = (&mut self.tags, || record.movetext().as_bytes());
+        let first_period = |control: &TimeControl| control.periods().first().copied();
+        Ok(match field {
+            GameField::Game => Cell::Int(record.number() as i64),
+            GameField::File => record.file().map_or(Cell::Null, Cell::Text),
+            GameField::Line => Cell::Int(record.line() as i64),
+            GameField::Date => date(tags, record).map_or(Cell::Null, Cell::Date),
+            GameField::Year => Cell::integer(date(tags, record).and_then(Date::year)),
+            GameField::Result => Cell::Text(tags.outcome(record).as_str()),
+            GameField::Winner => Cell::word(record.outcome().winner().map(Color::name)),
+            GameField::Speed => Cell::word(of_time_control(tags, record, TimeControl::speed).map(|speed| speed.name())),
+            GameField::BaseSeconds => {
+                Cell::seconds(of_time_control(tags, record, |control| Some(first_period(control)?.time())))
+            }
+            GameField::IncrementSeconds => Cell::seconds(of_time_control(tags, record, |control| {
+                Some(first_period(control)?.increment().unwrap_or(Clock::from_millis(0)))
+            })),
+            GameField::MinElo => of_ratings(tags, record, i64::min),
+            GameField::MaxElo => of_ratings(tags, record, i64::max),
+            GameField::EloDiff => of_ratings(tags, record, i64::saturating_sub),
+            GameField::BestMoves => move_list(&mut self.moves, record.best_moves()?),
+            GameField::AvoidMoves => move_list(&mut self.moves, record.avoid_moves()?),
+            GameField::Plies => Cell::Int(line()?.len() as i64),
+            // In a dump few games have evaluations, and the others need not be parsed.
+            GameField::HasClocks => {
+                Cell::Bool(may_have_clocks(movetext()) && line()?.clocks().iter().any(Option::is_some))
+            }
+            GameField::HasEvals => {
+                Cell::Bool(may_have_evals(movetext()) && line()?.evals().iter().any(Option::is_some))
+            }
+            GameField::Clocks => Cell::List(List::Clocks(line()?.clocks())),
+            GameField::Evals => Cell::List(List::Evals(tags.checked_evals(record, line()?.evals()))),
+            GameField::Moves => Cell::List(List::Sans(line()?.sans())),
+            GameField::UciMoves => Cell::List(List::Ucis(line()?)),
+            GameField::Fens => Cell::List(List::Fens(bounded(record, line()?)?)),
+            GameField::FinalFen => {
+                let line = line()?;
+                line.end().map_or(Cell::Null, |end| Cell::Fen(end, line.en_passant_rule()))
+            }
+            GameField::Ending => Cell::word(line()?.end().and_then(|end| Some(end.ending()?.name()))),
+            GameField::DrawClaim => Cell::word(line()?.draw_claim().map(|claim| claim.name())),
+            GameField::GameBucket => Cell::Int(bucket::of_game(bucket::game_hash(record, line()?))),
+        })
+    }
+}
+
+/// Older Lichess dumps have only UTCDate.
+fn date(tags: &mut TagReader, record: &Record<'_>) -> Option<Date> {
+    let slots = [Known::Date, Known::UtcDate].map(|tag| tags.slot(tag));
+    let slot = slots.into_iter().find(|&slot| tags.text(record, slot).is_some())?;
+    tags.date(record, slot)
+}
+
+fn of_ratings(tags: &mut TagReader, record: &Record<'_>, combine: fn(i64, i64) -> i64) -> Cell<'static> {
+    let [white, black] = tags.ratings(record);
+    Cell::integer(white.zip(black).map(|(white, black)| combine(white, black)))
+}
+
+/// Where each side has a time control of its own, the game has only what the two share.
+fn of_time_control<T: PartialEq>(
+    tags: &mut TagReader,
+    record: &Record<'_>,
+    value: impl Fn(&TimeControl) -> Option<T>,
+) -> Option<T> {
+    tags.time_control(record).and_then(|control| value(&control)).or_else(|| {
+        let white = value(&own_time_control(record, Color::White)?)?;
+        value(&own_time_control(record, Color::Black)?).filter(|black| *black == white)
+    })
+}
+
+fn move_list(store: &mut Option<Vec<San>>, moves: Option<Vec<San>>) -> Cell<'_> {
+    *store = moves;
+    store.as_deref().map_or(Cell::Null, |moves| Cell::List(List::Sans(moves)))
+}

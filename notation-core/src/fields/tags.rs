@@ -1,0 +1,176 @@
+//! Reads tags as typed values.
+
+use std::fmt::Display;
+
+use super::score::signs_alternate;
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::main_line::timing::with_true_unit;
+use crate::record::{Record, TagSelector};
+use crate::text::{clipped, is_unknown};
+use crate::values::{ClockRules, Date, Eval, Outcome, TimeControl};
+
+/// These stand in for slots, for warnings that are about no selected tag.
+const RESULT_SLOT: usize = usize::MAX;
+const EVALS_SLOT: usize = usize::MAX - 1;
+
+/// The tags that fields are worked out from.
+#[derive(Clone, Copy)]
+pub(super) enum Known {
+    Date,
+    UtcDate,
+    White,
+    Black,
+    WhiteElo,
+    BlackElo,
+    TimeControl,
+}
+
+const KNOWN_NAMES: [&str; 7] = ["Date", "UTCDate", "White", "Black", "WhiteElo", "BlackElo", "TimeControl"];
+
+/// The tags of the current game, by slot, and what was wrong with the values that were read.
+#[derive(Clone, Debug)]
+pub struct TagReader {
+    selector: TagSelector,
+    is_selected: bool,
+    known_slots: [usize; KNOWN_NAMES.len()],
+    /// Values that became null or are in doubt, each with its slot.
+    pub bad_values: Vec<(usize, Diagnostic)>,
+    /// Whether a value was written in another form than PGN's.
+    pub is_non_standard: bool,
+}
+
+impl TagReader {
+    /// A tag's slot is its place in `names`.
+    pub fn new(names: &[impl AsRef<str>]) -> TagReader {
+        let slot = |known| names.iter().position(|name| name.as_ref() == known).unwrap_or(names.len());
+        TagReader {
+            selector: TagSelector::new(names),
+            is_selected: false,
+            known_slots: KNOWN_NAMES.map(slot),
+            bad_values: Vec::new(),
+            is_non_standard: false,
+        }
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, tag: Known) -> usize {
+        self.known_slots[tag as usize]
+    }
+
+    #[inline]
+    pub fn next_game(&mut self) {
+        (self.is_selected, self.is_non_standard) = (false, false);
+        self.bad_values.clear();
+    }
+
+    #[inline]
+    pub fn index(&mut self, record: &Record<'_>, slot: usize) -> Option<usize> {
+        if !self.is_selected {
+            self.selector.select(record);
+            self.is_selected = true;
+        }
+        self.selector.index(slot)
+    }
+
+    #[inline]
+    fn written<'a>(&mut self, record: &Record<'a>, slot: usize) -> Option<&'a str> {
+        Some(record.tag_at(self.index(record, slot)?)?.1)
+    }
+
+    /// The value, unless it is missing or unknown.
+    #[inline]
+    pub fn text<'a>(&mut self, record: &Record<'a>, slot: usize) -> Option<&'a str> {
+        self.written(record, slot).filter(|text| !is_unknown(text))
+    }
+
+    /// For a name, the standard knows only `?` as unknown; `-` may be somebody's handle.
+    #[inline]
+    pub fn name<'a>(&mut self, record: &Record<'a>, slot: usize) -> Option<&'a str> {
+        self.written(record, slot).filter(|&text| text == "-" || !is_unknown(text))
+    }
+
+    /// White's name and Black's.
+    pub(super) fn names<'a>(&mut self, record: &Record<'a>) -> [Option<&'a str>; 2] {
+        [Known::White, Known::Black].map(|tag| self.name(record, self.slot(tag)))
+    }
+
+    /// White's rating and Black's.
+    pub(super) fn ratings(&mut self, record: &Record<'_>) -> [Option<i64>; 2] {
+        [Known::WhiteElo, Known::BlackElo].map(|tag| self.positive(record, self.slot(tag)))
+    }
+
+    /// A rating or an id. Programs write 0 or -1 for none.
+    #[inline]
+    pub fn positive(&mut self, record: &Record<'_>, slot: usize) -> Option<i64> {
+        self.integer(record, slot).filter(|&number| number > 0)
+    }
+
+    pub fn integer(&mut self, record: &Record<'_>, slot: usize) -> Option<i64> {
+        let written = self.written(record, slot)?;
+        written.parse().ok().or_else(|| {
+            let text = self.text(record, slot)?.trim();
+            let number = text.parse().map_err(|_| format!("`{}` is not a whole number", clipped(text)));
+            self.is_non_standard |= number.is_ok();
+            self.or_warn(record, slot, number)
+        })
+    }
+
+    pub fn date(&mut self, record: &Record<'_>, slot: usize) -> Option<Date> {
+        let text = self.text(record, slot)?;
+        let date = self.or_warn(record, slot, text.parse::<Date>())?;
+        self.is_non_standard |= !matches!(text.as_bytes(), [_, _, _, _, b'.', _, _, b'.', _, _]);
+        Some(date).filter(|date| *date != Date::UNKNOWN)
+    }
+
+    /// Here `-` is a value: the game had no clock.
+    pub(super) fn time_control(&mut self, record: &Record<'_>) -> Option<TimeControl> {
+        let slot = self.slot(Known::TimeControl);
+        let text = self.written(record, slot)?;
+        Some(with_true_unit(record, text, self.or_warn(record, slot, text.parse())?))
+    }
+
+    /// The evaluations, with a warning if they seem to be from the wrong side.
+    pub(super) fn checked_evals<'a>(&mut self, record: &Record<'_>, evals: &'a [Option<Eval>]) -> &'a [Option<Eval>] {
+        // Lichess's are always from White's side, and its beginners do trade blunders.
+        let is_trusted = || record.tag("Site").map(ClockRules::from_site) == Some(ClockRules::Lichess);
+        if signs_alternate(evals) && !is_trusted() && self.bad_values.iter().all(|(slot, _)| *slot != EVALS_SLOT) {
+            let warning = record.error(Code::BadValue, "the evaluations change their sign on nearly every move");
+            let hint = match record.options.mover_evals {
+                true => "if [%eval] is from White's side here, leave out [[mover_evals]]",
+                false => "if [%eval] is from the mover's side here, pass [[mover_evals]]",
+            };
+            self.bad_values.push((EVALS_SLOT, warning.with_option_hint(hint)));
+        }
+        evals
+    }
+
+    /// The game's result. A Result tag such as `+/-` is passed over with a warning.
+    pub fn outcome(&mut self, record: &Record<'_>) -> Outcome {
+        let tag = record.tags().enumerate().rfind(|(_, (name, _))| name.eq_ignore_ascii_case("Result"));
+        match tag.map(|(index, (_, value))| (index, value.parse())) {
+            Some((_, Ok(outcome))) if outcome != Outcome::Unknown => return outcome,
+            Some((index, Err(error))) if self.bad_values.iter().all(|(slot, _)| *slot != RESULT_SLOT) => {
+                let message = format!("Result counts as `{}`, since {error}", record.outcome());
+                self.bad_values.push((RESULT_SLOT, record.tag_error(index, Code::BadValue, message)));
+            }
+            _ => {}
+        }
+        record.outcome()
+    }
+
+    #[inline]
+    fn or_warn<T>(&mut self, record: &Record<'_>, slot: usize, value: Result<T, impl Display>) -> Option<T> {
+        value.map_err(|error| self.note_bad_value(record, slot, &error)).ok()
+    }
+
+    #[cold]
+    fn note_bad_value(&mut self, record: &Record<'_>, slot: usize, error: &dyn Display) {
+        let Some(index) = self.selector.index(slot) else { return };
+        if self.bad_values.iter().all(|(noted, _)| *noted != slot) {
+            let name = record.tag_at(index).map_or("", |(name, _)| name);
+            let message = format!("{name} counts as null, since {error}");
+            self.bad_values.push((slot, record.tag_error(index, Code::BadValue, message)));
+        }
+    }
+}
