@@ -133,13 +133,19 @@ class Scan:
         if rows is None or limit is not None or per == "move" or any(isinstance(one, Stream) for one in self._inputs):
             yield from self._batches(columns=columns)
             return
-        yield from self._batches(columns=columns, limit=rows)
+        batches = self._batches(columns=columns, limit=rows)
+        problems = self.problems
+        yield from batches
         # A broken game counts toward the limit, and gives no row.
-        if self.problems:
-            yield from self._batches(columns=columns, skip=rows + (skip or 0))
+        if problems:
+            batches = self._batches(columns=columns, skip=rows + (skip or 0))
+            self.problems[:0] = problems
+            yield from batches
 
     def _batches(self, **changes: object) -> Generator[Table]:
         batches = _native.Batches(self._inputs, {**self._options, **changes})
+        if self._options["columns"] is None:
+            batches.reporter.usual_columns = batches.columns
         self.problems = batches.reporter.problems
         return _tables(batches)
 

@@ -74,7 +74,7 @@ class PgnDataSource(DataSource):
         for file in map(str, whole.paths):
             count = (shards or -(-os.path.getsize(file) // SHARD_BYTES) or 1) if _native.can_shard(file) else 1
             partitions += [_Shard(file, number, count) for number in range(1, count + 1)]
-        return _Reader(partitions, {**options, "columns": whole.columns}, to_arrow_schema(schema, timezone="UTC"))
+        return _Reader(partitions, options, whole.columns, to_arrow_schema(schema, timezone="UTC"))
 
     def _settings(self) -> tuple[str, dict[str, Any], bool, int | None]:
         """The path, the keywords, whether the table has the column `shard`, and the number of shards."""
@@ -114,6 +114,7 @@ def _spark_type(arrow_type: pyarrow.DataType) -> pyarrow.DataType:
 class _Reader(DataSourceReader):
     shards: list[_Shard]
     options: dict[str, Any]
+    columns: list[str]
     schema: pyarrow.Schema
 
     def partitions(self) -> list[_Shard]:
@@ -122,6 +123,6 @@ class _Reader(DataSourceReader):
     def read(self, partition: InputPartition) -> Iterator[pyarrow.RecordBatch]:
         assert isinstance(partition, _Shard)
         shard = (partition.number, partition.count) if partition.count > 1 else None
-        for batch in Scan(partition.path, {**self.options, "shard": shard}):
+        for batch in Scan(partition.path, {**self.options, "shard": shard})._batches(columns=self.columns):
             table = batch.to_arrow().append_column(SHARD, pyarrow.repeat(partition.number, len(batch)))
             yield from table.select(self.schema.names).cast(self.schema).to_batches()
