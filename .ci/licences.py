@@ -1,4 +1,4 @@
-"""Fails unless every dependency of the published crates can be had under a permissive licence."""
+"""Fails unless every dependency of the published crates and of the Python wheel can be had under a permissive licence."""
 
 import re
 import subprocess
@@ -7,6 +7,7 @@ import sys
 PERMISSIVE = {
     "0BSD",
     "Apache-2.0",
+    "Apache-2.0 WITH LLVM-exception",
     "BSD-2-Clause",
     "BSD-3-Clause",
     "BSL-1.0",
