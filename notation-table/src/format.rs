@@ -20,6 +20,8 @@ pub enum Format {
     Pgn,
     /// Extended Position Description: a position a line. It is read as PGN is.
     Epd,
+    /// A web page of games. It is only written.
+    Html,
 }
 
 impl Format {
@@ -33,6 +35,7 @@ impl Format {
             "parquet" => Format::Parquet,
             "pgn" => Format::Pgn,
             "epd" => Format::Epd,
+            "html" | "htm" => Format::Html,
             _ => return None,
         })
     }

@@ -9,6 +9,7 @@ use notation_table::read::ReaderBuilder;
 use notation_table::{Compression, Format, Per, Scan, TableOptions};
 
 use super::import;
+use super::page::PageFlags;
 use crate::input::Input;
 use crate::job::Job;
 use crate::output::{Destination, ScratchFile};
@@ -19,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   notation convert games.pgn --columns white,black,result,final_fen
   notation convert games.pgn --per move -o moves.parquet
+  notation convert games.pgn -o games.html
   notation convert games.pgn --per move --where 'capture and ply < 20' --columns game,ply,san
   notation convert games.pgn --to jsonl | notation convert --to pgn";
 
@@ -53,6 +55,9 @@ pub struct Args {
     output: Destination,
 
     #[command(flatten)]
+    page: PageFlags,
+
+    #[command(flatten)]
     input: Input,
 }
 
@@ -67,6 +72,7 @@ enum FormatName {
     Parquet,
     Pgn,
     Epd,
+    Html,
 }
 
 impl From<FormatName> for Format {
@@ -80,6 +86,7 @@ impl From<FormatName> for Format {
             FormatName::Parquet => Format::Parquet,
             FormatName::Pgn => Format::Pgn,
             FormatName::Epd => Format::Epd,
+            FormatName::Html => Format::Html,
         }
     }
 }
@@ -92,6 +99,7 @@ enum Unit {
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let format = args.format()?;
+    let page = args.page.to_options(format)?;
     let query = args.input.query()?.columns(&args.columns);
     let query = match args.per {
         Some(Unit::Game) => query.per(Per::Game),
@@ -120,7 +128,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         *source = source.clone().in_export_format();
         copies.push(copy);
     }
-    job.scan.write(args.table_options(format), &mut output, report)?;
+    job.scan.write(args.table_options(format).page(page), &mut output, report)?;
     output.finish()
 }
 
@@ -160,6 +168,7 @@ impl Args {
         for (index, source) in scan.sources_mut().iter_mut().enumerate() {
             match self.from.map_or_else(|| import::format_of(source), |name| Ok(name.into()))? {
                 Format::Pgn | Format::Epd => {}
+                Format::Html => bail!("a web page can be written, but not read"),
                 _ if self.input.shard.is_some() => bail!("--shard needs PGN, which {} is not", source.name()),
                 _ if self.input.pieces.is_some_and(|pieces| pieces != PieceLetters::English) => {
                     bail!("--pieces needs PGN, which {} is not", source.name())

@@ -11,7 +11,7 @@ use crate::report::{Report, with_flags};
 
 /// By the extension; failing that, by the first bytes.
 pub fn format_of(source: &mut Source) -> Result<Format> {
-    if let Some(format) = source.path().and_then(Format::from_path) {
+    if let Some(format) = source.path().and_then(Format::from_path).filter(|&format| format != Format::Html) {
         return Ok(format);
     }
     Ok(match (source.path(), source.size()) {

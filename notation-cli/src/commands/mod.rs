@@ -11,6 +11,7 @@ mod fmt;
 mod import;
 mod manual;
 mod merge;
+mod page;
 mod position_argument;
 mod show;
 mod sort;

@@ -78,8 +78,8 @@ impl ReaderBuilder {
             match Format::from_path(path) {
                 #[cfg(feature = "parquet")]
                 Some(Format::Parquet) => Ok(boxed(super::parquet::Rows::of_file(file)?, Content::Parquet)),
-                Some(format) => self.rows(file, format),
-                None => Format::detect(file).map_err(Into::into).and_then(|(format, input)| self.rows(input, format)),
+                Some(format) if format != Format::Html => self.rows(file, format),
+                _ => Format::detect(file).map_err(Into::into).and_then(|(format, input)| self.rows(input, format)),
             }
         };
         self.reader(open(), Some(name))
@@ -119,7 +119,7 @@ impl ReaderBuilder {
             Format::Parquet => {
                 Err(Diagnostic::new(Code::NotPgn, "this is Parquet, and the `parquet` cargo feature is off"))
             }
-            Format::Pgn | Format::Epd => {
+            Format::Pgn | Format::Epd | Format::Html => {
                 Err(Diagnostic::new(Code::BadValue, "this is PGN or other text, not a table or JSON"))
             }
         }

@@ -4,6 +4,7 @@ mod aligned;
 mod compress;
 mod epd;
 pub mod escape;
+mod html;
 mod parallel;
 #[cfg(feature = "parquet")]
 mod parquet;

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use notation_core::html::PageOptions;
 use notation_core::{Diagnostic, WriteOptions};
 
 use super::aligned::Aligned;
@@ -20,17 +21,23 @@ pub struct TableOptions {
     raw_cells: bool,
     no_header: bool,
     aligned: Option<usize>,
+    page: PageOptions,
 }
 
 impl TableOptions {
     /// The usual options of this format.
     pub fn new(format: Format) -> TableOptions {
-        TableOptions { format, raw_cells: false, no_header: false, aligned: None }
+        TableOptions { format, raw_cells: false, no_header: false, aligned: None, page: PageOptions::new() }
     }
 
     /// In CSV and TSV, puts no `'` before text that a spreadsheet would run as a formula.
     pub fn raw_cells(self, raw_cells: bool) -> TableOptions {
         TableOptions { raw_cells, ..self }
+    }
+
+    /// In HTML, what the page looks like.
+    pub fn page(self, page: PageOptions) -> TableOptions {
+        TableOptions { page, ..self }
     }
 
     /// In CSV and TSV, leaves out the line that names the columns.
@@ -67,14 +74,15 @@ impl Scan {
     ///
     /// If the query neither names columns nor says what a row is, JSON holds whole games, as trees. PGN always holds
     /// whole games, in export format. EPD has each line of a file of positions, and a game's last position or, for
-    /// [`Per::Move`](crate::Per::Move), the one after each picked move; it has no columns.
+    /// [`Per::Move`](crate::Per::Move), the one after each picked move; it has no columns. HTML is a
+    /// [page](notation_core::html::Page) of whole games.
     pub fn write(
         &mut self,
         options: impl Into<TableOptions>,
         mut out: impl Write,
         mut observer: impl Observer,
     ) -> Result<(), Diagnostic> {
-        let TableOptions { format, raw_cells, no_header, aligned } = options.into();
+        let TableOptions { format, raw_cells, no_header, aligned, page } = options.into();
         if let (Format::Csv | Format::Tsv, Some(width)) = (format, aligned) {
             return self.write_aligned(width, no_header, out, observer);
         }
@@ -91,6 +99,7 @@ impl Scan {
                 return Err(invalid("this build has no Parquet").with_hint("turn on the feature `parquet`"));
             }
             Format::Epd => return super::epd::write(self, &mut out, observer),
+            Format::Html => return super::html::write(self, page, out, observer),
             Format::Pgn if is_table => {
                 return Err(invalid("PGN holds whole games").with_option_hint("[[columns]] and [[per]] are for tables"));
             }
