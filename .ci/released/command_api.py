@@ -29,7 +29,9 @@ def facts(binary: Path) -> set[str]:
     commands = re.findall(r"^  (\w+)", run("-h").partition("Commands:")[2].partition("\n\n")[0], re.MULTILINE)
     for command in ["", *commands]:
         name = f"notation {command}".strip()
-        found |= {name, *(f"{name} {fact}" for fact in arguments(run(f"{command} -h")))}
+        # Only the long help has every flag, and only the short one always has a flag's values on its line.
+        for form in ("-h", "--help"):
+            found |= {name, *(f"{name} {fact}" for fact in arguments(run(f"{command} {form}")))}
     for column in map(json.loads, run("columns --json").splitlines()):
         name = f"column {column['name']}"
         found.add(f"{name}: {column['type']} per {column['per']}")

@@ -3,6 +3,7 @@
 //! It is a library only so that the Python package can hold the command too, and has no stable interface.
 
 mod commands;
+mod help;
 mod input;
 mod job;
 mod output;
@@ -13,7 +14,7 @@ mod text;
 use std::ffi::OsString;
 use std::io;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use notation_core::Diagnostic;
 
 use crate::commands::Command;
@@ -51,7 +52,9 @@ struct Cli {
 /// Runs the command, and gives its exit status. It takes the process over: it handles signals, and may exit.
 #[doc(hidden)]
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = Cli::parse_from(arguments);
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    let command = help::arranged(Cli::command(), arguments.iter().any(|argument| argument == "-h"));
+    let cli = Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit());
     if cli.no_color {
         anstream::ColorChoice::Never.write_global();
     }

@@ -21,16 +21,29 @@ fn run_example(folder: &Folder, example: &str) {
 }
 
 #[test]
-fn every_help_opens_with_examples_that_run() {
+fn every_help_opens_with_what_it_does_and_examples_that_run() {
     for command in commands().iter().map(String::as_str).chain([""]) {
         let folder = Folder::new();
         let help = folder.run(&format!("{command} --help")).ok();
-        let examples: Vec<_> = help.lines().skip(1).map_while(|line| line.strip_prefix("  ")).collect();
-        assert!(help.starts_with("Example") && !examples.is_empty(), "{help}");
+        let (about, rest) = help.split_once("\n\nExample").expect(&help);
+        let examples: Vec<_> = rest.lines().skip(1).map_while(|line| line.strip_prefix("  ")).collect();
+        assert!(about.len() > 10 && !about.contains("Usage:") && !examples.is_empty(), "{help}");
         for example in examples.iter().filter(|example| cfg!(feature = "parquet") || !example.contains("parquet")) {
             run_example(&folder, example);
         }
     }
+}
+
+#[test]
+fn the_short_help_leaves_the_shared_flags_out() {
+    let folder = Folder::new();
+    for command in commands() {
+        let [short, long] = ["-h", "--help"].map(|form| folder.run(&format!("{command} {form}")).ok());
+        assert!(!short.contains("--max-depth"), "{short}");
+        assert_eq!(short.contains("--help adds"), long.contains("--max-depth"), "{command}");
+    }
+    assert!(folder.run("convert -h").ok().contains("--columns <NAMES>"));
+    assert!(folder.run("tree -h").ok().contains("--line <MOVES>"));
 }
 
 #[test]
