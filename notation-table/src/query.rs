@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{fmt, thread};
 
 use notation_core::search::{OpeningBook, Search};
-use notation_core::{Diagnostic, Encoding, PieceLetters, ReadOptions, Shard};
+use notation_core::{Diagnostic, EnPassant, Encoding, PieceLetters, ReadOptions, Shard};
 
 use crate::columns::{Column, ColumnSet, Per, RowReader, Schema};
 use crate::error::{QueryError, invalid};
@@ -42,6 +42,8 @@ pub struct QueryBuilder {
     pub(crate) pieces: Option<PieceLetters>,
     pub(crate) max_game_bytes: Option<usize>,
     max_depth: Option<usize>,
+    mover_evals: bool,
+    en_passant: EnPassant,
 }
 
 impl QueryBuilder {
@@ -54,6 +56,11 @@ impl QueryBuilder {
     /// What a row stands for; by default a game.
     pub fn per(self, per: Per) -> QueryBuilder {
         QueryBuilder { per: Some(per), ..self }
+    }
+
+    /// When the columns that hold a FEN name an en passant square; by default after every double pawn push.
+    pub fn en_passant(self, en_passant: EnPassant) -> QueryBuilder {
+        QueryBuilder { en_passant, ..self }
     }
 
     /// Adds a condition that a game must meet, such as `min_elo >= 2200 and speed == "blitz"`.
@@ -139,6 +146,11 @@ impl QueryBuilder {
         QueryBuilder { pieces: Some(pieces), ..self }
     }
 
+    /// As [`ReadOptions::mover_evals`].
+    pub fn mover_evals(self, mover_evals: bool) -> QueryBuilder {
+        QueryBuilder { mover_evals, ..self }
+    }
+
     /// As [`ReadOptions::max_game_bytes`].
     pub fn max_game_bytes(self, bytes: usize) -> QueryBuilder {
         QueryBuilder { max_game_bytes: Some(bytes), ..self }
@@ -159,6 +171,7 @@ impl QueryBuilder {
             return Err(error.with_option_hint("[[invert]] needs a condition, a player, a search or a sample").into());
         }
         let mut columns = ColumnSet::new(self.book.clone());
+        columns.en_passant = self.en_passant;
         let per = self.per.unwrap_or_default();
         let players = Players::new(&self.players, &self.white, &self.black)?;
         let conditions =
@@ -271,7 +284,7 @@ impl Query {
     /// The read options that hold for PGN of our own making too.
     pub(crate) fn limits(&self) -> ReadOptions {
         let options = self.options.max_game_bytes.into_iter().fold(ReadOptions::new(), ReadOptions::max_game_bytes);
-        self.options.max_depth.into_iter().fold(options, ReadOptions::max_depth)
+        self.options.max_depth.into_iter().fold(options, ReadOptions::max_depth).mover_evals(self.options.mover_evals)
     }
 
     pub(crate) fn read_options(&self) -> ReadOptions {

@@ -15,6 +15,7 @@ mod peer;
 mod perft;
 mod positions;
 mod report;
+mod tables;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "usage: benchmark [--rounds N] [--only JOB]... [--fill MB] [--kinds] [--once ours|peer] FILE...
 jobs: tags moves final-fen fen-lines (or: library), fmt position dedupe per-move tree threads zstd (or: commands),
-perft legal-moves (or: board), memory";
+move-costs squares (or: tables), perft legal-moves (or: board), memory";
 
 struct Settings {
     rounds: usize,
@@ -82,6 +83,7 @@ fn run() -> Outcome {
             commands::on_compressed(&settings, file)?;
         } else {
             library::run(&settings, file)?;
+            tables::run(&settings, file)?;
             commands::on_plain(&settings, file)?;
         }
     }

@@ -135,6 +135,17 @@ fn stripping_removes_one_kind_of_annotation() {
 }
 
 #[test]
+fn stripping_takes_the_commands_of_every_program() {
+    let stripped = |kind| {
+        let mut game = game("{[%evp 0,2,9,9,9]} 1. e4 {[%clkc 9] [%wdl 1,2,3]} e5 {0:04:57} {+0.35/15 0.48s} *");
+        game.strip(kind);
+        game.movetext().to_string()
+    };
+    assert_eq!(stripped(Strip::Evals), "1. e4 {[%clkc 9]} 1... e5 {0:04:57} {+0.35/15 0.48s} *");
+    assert_eq!(stripped(Strip::Clocks), "{[%evp 0,2,9,9,9]} 1. e4 {[%wdl 1,2,3]} 1... e5 {+0.35/15 0.48s} *");
+}
+
+#[test]
 fn removing_the_fen_removes_setup() {
     let mut game = Game::from_position(&"4k3/8/8/8/8/8/8/4K3 w - - 0 1".parse().unwrap());
     game.remove_tag("FEN").unwrap();

@@ -3,7 +3,7 @@
 //! Deeper work finds more errors. So a test that only parses has its own line: a replayed one would fail on an
 //! illegal move, which does not matter to that test.
 
-use notation_core::{Diagnostic, MainLine, Record};
+use notation_core::{Diagnostic, EnPassant, MainLine, Record};
 
 use super::Work;
 
@@ -26,8 +26,8 @@ struct LazyLine {
 const OUTPUT: usize = 2;
 
 impl MainLines {
-    pub fn new(parsing_tests: Work, all_tests: Work, output: Work) -> MainLines {
-        let lazy = |needs: Work| LazyLine { line: needs.main_line(), needs, is_read: false };
+    pub fn new(parsing_tests: Work, all_tests: Work, output: Work, en_passant: EnPassant) -> MainLines {
+        let lazy = |needs: Work| LazyLine { line: needs.main_line().en_passant(en_passant), needs, is_read: false };
         MainLines { lines: [parsing_tests, all_tests, output].map(lazy), is_selected: false, picked: Vec::new() }
     }
 

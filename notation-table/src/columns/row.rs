@@ -31,7 +31,12 @@ impl RowReader {
     pub fn new(columns: &ColumnSet) -> RowReader {
         RowReader {
             fields: GameReader::new(&columns.tags),
-            lines: MainLines::new(columns.parsed_condition_needs, columns.condition_needs, columns.output_needs),
+            lines: MainLines::new(
+                columns.parsed_condition_needs,
+                columns.condition_needs,
+                columns.output_needs,
+                columns.en_passant,
+            ),
             for_movetext: Work::REPLAY.main_line(),
             taken: columns.taken.clone().into(),
             outputs: columns.outputs.clone().into(),

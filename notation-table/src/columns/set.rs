@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use notation_core::search::OpeningBook;
-use notation_core::{Diagnostic, Tags, known_tags, same_name};
+use notation_core::{Diagnostic, EnPassant, Tags, known_tags, same_name};
 
 use super::{BuiltIn, Column, ColumnId, ColumnType, Work};
 use crate::error::invalid;
@@ -27,6 +27,7 @@ pub struct ColumnSet {
     pub(super) output_needs: Work,
     pub(super) book: Option<Arc<OpeningBook>>,
     pub(super) outputs: Vec<Column>,
+    pub en_passant: EnPassant,
     watched: Vec<Column>,
     shares_line: bool,
     /// Where `book` is from, if none was given and a column needed one.

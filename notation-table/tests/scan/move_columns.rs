@@ -1,8 +1,9 @@
 //! The columns of moves that follow from the board and the evaluations.
 
-use notation_table::{BuiltIn, Per};
+use notation_core::EnPassant;
+use notation_table::{BuiltIn, Finding, Format, Per, Query};
 
-use crate::support::{cells, game};
+use crate::support::{cells, game, rows, scan, written};
 
 #[test]
 fn a_move_has_its_squares_and_what_it_took() {
@@ -64,9 +65,38 @@ fn no_column_of_moves_depends_on_another() {
     let pgn = game(&["White Ash", "BlackElo 1900", "TimeControl 180+1"], moves);
     let of_moves = BuiltIn::all().iter().filter(|column| column.per() == Per::Move);
     let names: Vec<_> = of_moves.map(BuiltIn::name).collect();
-    let together = crate::support::rows(&pgn, &names.join(","));
+    let together = rows(&pgn, &names.join(","));
     for (index, name) in names.iter().enumerate() {
-        let alone = crate::support::rows(&pgn, name);
+        let alone = rows(&pgn, name);
         assert!(together.iter().map(|row| &row[index]).eq(alone.iter().map(|row| &row[0])), "{name}");
     }
+}
+
+#[test]
+fn every_fen_follows_the_en_passant_rule() {
+    let text = |rule, columns: &str| {
+        let query = Query::builder().per(Per::Move).columns(columns.split(',')).en_passant(rule);
+        String::from_utf8(written(scan(query, &game(&[], "e4 Nf6 e5 d5 d4")), Format::Csv)).unwrap()
+    };
+    for columns in ["fen_before", "fen_after", "fen_before,fen_after", "fens"] {
+        let (always, legal) = (text(EnPassant::Always, columns), text(EnPassant::Legal, columns));
+        assert!(always.contains(" e3 ") && legal.contains(" d6 "), "{columns}");
+        assert_eq!(legal, always.replace(" e3 ", " - ").replace(" d3 ", " - "));
+    }
+    assert!(
+        text(EnPassant::Always, "final_fen").contains(" d3 ") && !text(EnPassant::Legal, "final_fen").contains(" d3 ")
+    );
+}
+
+#[test]
+fn evaluations_from_the_mover_s_side_are_warned_of_and_can_be_turned() {
+    let moves = "Nf3 {[%eval 1.5]} Nf6 {[%eval -1.5]} Ng1 {[%eval 1.5]} Ng8 {[%eval -1.5]} ".repeat(2);
+    let read = |mover_evals| {
+        let query = Query::builder().per(Per::Move).columns(["eval_cp"]).mover_evals(mover_evals);
+        let (mut csv, mut warnings) = (Vec::new(), 0);
+        let count = |finding| warnings += usize::from(matches!(finding, Finding::Warning(_)));
+        scan(query, &game(&[], &moves)).write(Format::Csv, &mut csv, count).unwrap();
+        (String::from_utf8(csv).unwrap().matches('-').count(), warnings)
+    };
+    assert_eq!([read(false), read(true)], [(4, 1), (0, 0)]);
 }
