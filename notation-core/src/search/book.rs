@@ -1,12 +1,14 @@
 use std::collections::HashMap;
-use std::io::{self, Read};
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::{fmt, fs};
 
 use foldhash::fast::FixedState;
 
-use super::prerequisites::{home_pawns, is_irreversible};
+use super::files::{files_at, shown, unreadable};
+use super::prerequisites::is_irreversible;
+use super::reach::Reach;
 use crate::chess::{Position, PositionKey};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
@@ -14,7 +16,7 @@ use crate::game::Game;
 use crate::input::{Decompressor, Reader};
 use crate::record::Record;
 use crate::record::parse::visit_positions;
-use crate::text::{is_unknown, printable};
+use crate::text::is_unknown;
 use crate::values::Eco;
 
 /// A named opening.
@@ -38,8 +40,7 @@ pub struct Opening {
 #[derive(Clone)]
 pub struct OpeningBook {
     openings: HashMap<PositionKey, Opening, FixedState>,
-    /// By set of unmoved pawns, the fewest men of a book position that could still follow.
-    fewest_men: Vec<u8>,
+    reach: Reach,
 }
 
 impl Opening {
@@ -63,16 +64,7 @@ impl OpeningBook {
     pub fn from_path(path: impl AsRef<Path>) -> Result<OpeningBook, Diagnostic> {
         let path = path.as_ref();
         let mut book = OpeningBook::empty();
-        if path.is_dir() {
-            let files = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-            let mut files: Vec<_> = files.map_err(|error| unreadable(path, error))?;
-            let is_book = |end: &std::ffi::OsStr| end.eq_ignore_ascii_case("tsv") || end.eq_ignore_ascii_case("pgn");
-            files.retain(|file: &std::path::PathBuf| file.extension().is_some_and(is_book));
-            files.sort();
-            files.iter().try_for_each(|file| book.add_file(file))?;
-        } else {
-            book.add_file(path)?;
-        }
+        files_at(path, &["tsv", "pgn"])?.iter().try_for_each(|file| book.add_file(file))?;
         if book.openings.is_empty() {
             return Err(Diagnostic::new(Code::BadValue, format!("{} holds no openings", shown(path))));
         }
@@ -93,7 +85,7 @@ impl OpeningBook {
     pub fn classify(&self, record: &Record<'_>) -> Result<Option<&Opening>, Diagnostic> {
         let mut opening = None;
         let replayed = visit_positions(record, false, |position, played, _| {
-            if is_irreversible(played) && !(position.has_standard_rules() && self.is_within_reach(position)) {
+            if is_irreversible(played) && !(position.has_standard_rules() && self.reach.is_open_from(position)) {
                 return ControlFlow::Break(());
             }
             opening = self.get(position).or(opening);
@@ -108,7 +100,7 @@ impl OpeningBook {
     /// The opening of a game that has been read whole.
     pub fn classify_game(&self, game: &Game) -> Option<&Opening> {
         let at_start = self.get(game.start_position()?);
-        let in_reach = game.main_line().take_while(|step| self.is_within_reach(step.after()));
+        let in_reach = game.main_line().take_while(|step| self.reach.is_open_from(step.after()));
         in_reach.filter_map(|step| self.get(step.after())).last().or(at_start)
     }
 
@@ -131,29 +123,18 @@ impl OpeningBook {
         self.openings.get(&position.key())
     }
 
-    fn is_within_reach(&self, position: &Position) -> bool {
-        men(position) >= self.fewest_men[unmoved_pawns(position)]
-    }
-
     fn empty() -> OpeningBook {
-        OpeningBook { openings: HashMap::default(), fewest_men: vec![u8::MAX; 1 << 16] }
+        OpeningBook { openings: HashMap::default(), reach: Reach::new() }
     }
 
     fn insert(&mut self, position: &Position, eco: Eco, name: &str) {
-        let fewest = &mut self.fewest_men[unmoved_pawns(position)];
-        *fewest = men(position).min(*fewest);
+        self.reach.insert(position);
         let name = if name.is_empty() { eco.as_str() } else { name };
         self.openings.entry(position.key()).or_insert_with(|| Opening { eco, name: name.into() });
     }
 
-    /// Spreads each entry of `fewest_men` to the sets that have more pawns at home.
     fn indexed(mut self) -> OpeningBook {
-        for pawn in (0..16).map(|index| 1 << index) {
-            for block in self.fewest_men.chunks_exact_mut(2 * pawn) {
-                let (moved, at_home) = block.split_at_mut(pawn);
-                at_home.iter_mut().zip(moved).for_each(|(at_home, moved)| *at_home = (*moved).min(*at_home));
-            }
-        }
+        self.reach.finish();
         self
     }
 
@@ -222,22 +203,4 @@ impl fmt::Debug for OpeningBook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("OpeningBook").field("positions", &self.openings.len()).finish_non_exhaustive()
     }
-}
-
-fn men(position: &Position) -> u8 {
-    position.occupied().count_ones() as u8
-}
-
-/// A bit for each of the sixteen pawns that is still at home.
-fn unmoved_pawns(position: &Position) -> usize {
-    let ranks = home_pawns(position).to_le_bytes();
-    u16::from_le_bytes([ranks[1], ranks[6]]).into()
-}
-
-fn shown(path: &Path) -> String {
-    printable(&path.display().to_string())
-}
-
-fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
-    io::Error::new(error.kind(), format!("cannot read {}: {error}", shown(path))).into()
 }

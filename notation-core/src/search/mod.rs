@@ -1,13 +1,18 @@
-//! Finds games by what happened on the board, and names their openings.
+//! Finds games by what happened on the board, names their openings, and holds them against a repertoire.
 
 mod book;
+pub(crate) mod chapter;
+mod files;
 mod line;
 mod material;
 mod pattern;
 mod prerequisites;
 mod query;
+mod reach;
+mod repertoire;
 
 pub use book::{Opening, OpeningBook};
 pub use material::Material;
 pub use pattern::Pattern;
 pub use query::Search;
+pub use repertoire::{Repertoire, RepertoireExit, RepertoireStatus};

@@ -5,6 +5,7 @@ mod dedupe;
 mod merge;
 mod opening_tree;
 mod openings;
+mod repertoire;
 mod search;
 mod sort;
 mod standings;

@@ -1,0 +1,240 @@
+//! A player's prepared lines, and where a game leaves them.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::fast::FixedState;
+
+use super::chapter::{Chapter, Extent};
+use super::files::{files_at, shown};
+use super::prerequisites::is_irreversible;
+use super::reach::Reach;
+use crate::chess::{Color, Position, PositionKey, San};
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::game::{Comment, Game, Line};
+use crate::input::Reader;
+use crate::record::Record;
+use crate::record::parse::visit_positions;
+
+/// The positions of some games and all of their variations, each with the moves that are prepared there.
+///
+/// ```
+/// use notation_core::search::{Repertoire, RepertoireStatus};
+/// use notation_core::{Color, Reader};
+///
+/// let repertoire = Repertoire::from_games([&"1. d4 Nf6 2. c4 e6 3. Nc3 *".parse()?]);
+/// let mut reader = Reader::new("1. c4 e6 2. d4 Nf6 3. g3 *".as_bytes());
+/// let exit = repertoire.exit(&reader.next_record().unwrap()?)?.unwrap();
+/// assert_eq!((exit.status(), exit.ply(), exit.side()), (RepertoireStatus::Deviated, Some(5), Some(Color::White)));
+/// assert_eq!(exit.expected()[0].to_string(), "Nc3");
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone)]
+pub struct Repertoire {
+    positions: HashMap<PositionKey, Prepared, FixedState>,
+    reach: Reach,
+}
+
+#[derive(Clone, Debug)]
+struct Prepared {
+    moves: Vec<San>,
+    /// That of the first move, or else of the first line that ends here.
+    chapter: Title,
+}
+
+type Title = Option<Arc<str>>;
+
+/// How a game's time in a [`Repertoire`] ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RepertoireStatus {
+    /// The repertoire has a move, and a player chose another.
+    Deviated,
+    /// The game went on where the repertoire has no more moves.
+    LineEnded,
+    /// The game ended in a position of the repertoire.
+    GameEnded,
+}
+
+/// Where a game left a [`Repertoire`].
+#[derive(Clone, Debug)]
+pub struct RepertoireExit<'a> {
+    prepared: &'a Prepared,
+    position: Position,
+    /// The plies before `position`.
+    plies: usize,
+    played: Option<San>,
+    detour_ply: Option<usize>,
+}
+
+impl Repertoire {
+    /// Loads a PGN file, or every `.pgn` file in a folder. A broken game is an error, and so is a file with no moves.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Repertoire, Diagnostic> {
+        let (path, mut repertoire) = (path.as_ref(), Repertoire::empty());
+        for file in files_at(path, &["pgn"])? {
+            let mut reader = Reader::from_path(file)?;
+            while let Some(record) = reader.next_record() {
+                let record = record?;
+                let game = record.to_game()?;
+                if !game.movetext().line().nodes().is_empty() {
+                    game.try_main_line().map_err(|error| record.error(error.code(), error.message()))?;
+                }
+                repertoire.add(&game);
+            }
+        }
+        if repertoire.positions.is_empty() {
+            return Err(Diagnostic::new(Code::BadValue, format!("{} holds no moves for a repertoire", shown(path))));
+        }
+        repertoire.reach.finish();
+        Ok(repertoire)
+    }
+
+    /// The repertoire of these games. One that has no moves or is [not played](Game::try_main_line) adds nothing.
+    pub fn from_games<'a>(games: impl IntoIterator<Item = &'a Game>) -> Repertoire {
+        let mut repertoire = Repertoire::empty();
+        games.into_iter().for_each(|game| repertoire.add(game));
+        repertoire.reach.finish();
+        repertoire
+    }
+
+    /// The moves that are prepared in a position, in the order of the file; `None` if no line has the position.
+    pub fn moves(&self, position: &Position) -> Option<&[San]> {
+        self.positions.get(&position.key()).map(|prepared| &prepared.moves[..])
+    }
+
+    /// Where a game's main line left the repertoire; `None` if it had none of its positions.
+    ///
+    /// A game that transposes back has not left, so this is at the last position that the two share. It is an error if
+    /// a move is broken while the repertoire is still within reach.
+    pub fn exit(&self, record: &Record<'_>) -> Result<Option<RepertoireExit<'_>>, Diagnostic> {
+        let (mut exit, mut plies) = (None::<RepertoireExit<'_>>, 0);
+        let replayed = visit_positions(record, false, |position, played, _| {
+            plies += usize::from(played.is_some());
+            if let Some(prepared) = self.positions.get(&position.key()) {
+                let detour_ply = exit.as_ref().and_then(|earlier| earlier.detour_ply.or(earlier.ply()));
+                exit = Some(RepertoireExit { prepared, position: position.clone(), plies, played: None, detour_ply });
+                return ControlFlow::Continue(());
+            }
+            if let Some((exit, played)) = exit.as_mut().filter(|exit| exit.plies + 1 == plies).zip(played) {
+                exit.played = exit.position.san(played).ok();
+            }
+            let is_over =
+                is_irreversible(played) && position.has_standard_rules() && !self.reach.is_open_from(position);
+            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        match replayed {
+            Err(error) if error.code() != Code::UnsupportedVariant => Err(error),
+            _ => Ok(exit),
+        }
+    }
+
+    fn empty() -> Repertoire {
+        Repertoire { positions: HashMap::default(), reach: Reach::new() }
+    }
+
+    fn add(&mut self, game: &Game) {
+        let (name, main_line) = (Chapter::of(game.tags()), game.movetext().line());
+        let title = marked_title(&name, main_line.comments()).or_else(|| name.title().map(Into::into));
+        let mut pending: Vec<(&Line, usize, Position, Title)> =
+            Vec::from_iter(game.start_position().map(|start| (main_line, 0, start.clone(), title)));
+        // In written order: a move, its variations, and then the rest of its line.
+        while let Some((line, index, before, title)) = pending.pop() {
+            let (Some(node), mut after) = (line.nodes().get(index), before.clone()) else { continue };
+            if after.play_san(node.san()).is_err() {
+                continue;
+            }
+            let own_title = marked_title(&name, node.comments()).or_else(|| title.clone());
+            let prepared = self.insert(&before, &title);
+            if prepared.moves.is_empty() {
+                prepared.chapter.clone_from(&title);
+            }
+            if !prepared.moves.contains(&node.san()) {
+                prepared.moves.push(node.san());
+            }
+            self.insert(&after, &own_title);
+            pending.push((line, index + 1, after, own_title));
+            pending
+                .extend(node.variations().iter().rev().map(|variation| (variation, 0, before.clone(), title.clone())));
+        }
+    }
+
+    fn insert(&mut self, position: &Position, chapter: &Title) -> &mut Prepared {
+        self.reach.insert(position);
+        self.positions.entry(position.key()).or_insert_with(|| Prepared { moves: Vec::new(), chapter: chapter.clone() })
+    }
+}
+
+/// The chapter that starts at these comments of a merged tree.
+fn marked_title(tree: &Chapter, comments: &[Comment]) -> Title {
+    let mut markers = Vec::new();
+    comments.iter().for_each(|comment| drop(tree.take_markers(comment, &mut markers)));
+    markers.iter().find(|(extent, _)| *extent == Extent::AllLines)?.1.title().map(Into::into)
+}
+
+impl<'a> RepertoireExit<'a> {
+    /// Whether a player deviated, or the line or the game ended.
+    pub fn status(&self) -> RepertoireStatus {
+        match (self.played, self.expected()) {
+            (None, _) => RepertoireStatus::GameEnded,
+            (Some(_), []) => RepertoireStatus::LineEnded,
+            (Some(_), _) => RepertoireStatus::Deviated,
+        }
+    }
+
+    /// The last position that the game and the repertoire share.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The move that the game played there; `None` if it ended.
+    pub fn played(&self) -> Option<San> {
+        self.played
+    }
+
+    /// That move's ply, from 1.
+    pub fn ply(&self) -> Option<usize> {
+        self.played.map(|_| self.plies + 1)
+    }
+
+    /// Who deviated, if a player did.
+    pub fn side(&self) -> Option<Color> {
+        (self.status() == RepertoireStatus::Deviated).then(|| self.position.turn())
+    }
+
+    /// The moves that the repertoire has there.
+    pub fn expected(&self) -> &'a [San] {
+        &self.prepared.moves
+    }
+
+    /// The name of the first chapter that has a move there, or else of the first that ends there: its ChapterName tag,
+    /// or else those of Event, White and Black that it has.
+    pub fn chapter(&self) -> Option<&'a str> {
+        self.prepared.chapter.as_deref()
+    }
+
+    /// The ply of the first move that led out of the repertoire, if the game transposed back after it.
+    pub fn detour_ply(&self) -> Option<usize> {
+        self.detour_ply
+    }
+}
+
+impl RepertoireStatus {
+    /// `deviated`, `line_ended` or `game_ended`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            RepertoireStatus::Deviated => "deviated",
+            RepertoireStatus::LineEnded => "line_ended",
+            RepertoireStatus::GameEnded => "game_ended",
+        }
+    }
+}
+
+impl fmt::Debug for Repertoire {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Repertoire").field("positions", &self.positions.len()).finish_non_exhaustive()
+    }
+}
