@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::tally::Tally;
 use super::tree::{OpeningTree, TreeMove, line_text};
-use crate::chess::{Color, Position};
+use crate::chess::{Color, Position, Variant};
 use crate::collection::statistics::Score;
 use crate::search::Opening;
 use crate::text::printable;
@@ -23,7 +23,10 @@ struct Layout {
 impl fmt::Display for OpeningTree {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (start, lead) = (&self.options.start, &self.options.lead);
-        if *start != Position::new() {
+        if start.variant() != Variant::Standard {
+            writeln!(f, "{}", start.variant().name())?;
+        }
+        if *start != Position::start_of(start.variant()) {
             writeln!(f, "From {start}")?;
         }
         if !lead.is_empty() {

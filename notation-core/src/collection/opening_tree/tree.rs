@@ -199,7 +199,7 @@ pub(super) fn sans_of(start: &Position, moves: &[Move]) -> impl Iterator<Item = 
 }
 
 pub(super) fn line_text(start: &Position, moves: &[Move]) -> String {
-    numbered_moves(start, sans_of(start, moves))
+    numbered_moves(start, 0, sans_of(start, moves))
 }
 
 impl fmt::Debug for OpeningTree {
