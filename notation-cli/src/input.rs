@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use notation_core::search::OpeningBook;
-use notation_core::{Encoding, PieceLetters, ReadOptions, Shard};
+use notation_core::{Encoding, PieceLetters, Shard};
 use notation_table::{Query, QueryBuilder};
 
 use crate::searching::Searching;
@@ -109,11 +109,6 @@ impl Input {
         query = self.shard.into_iter().fold(query, QueryBuilder::shard);
         let book = self.openings.as_ref().map(OpeningBook::from_path).transpose()?;
         Ok(book.into_iter().fold(query, QueryBuilder::openings))
-    }
-
-    /// The options that hold for PGN of our own making too.
-    pub fn limits(&self) -> ReadOptions {
-        ReadOptions::new().max_game_bytes(self.max_game_size).max_depth(self.max_depth.into())
     }
 }
 

@@ -9,7 +9,7 @@
 //! | CSV, TSV, JSON, Parquet or PGN | [`Scan::write`] |
 //! | scores by any column | [`Scan::scores_by`], [`Scan::overview`] |
 //! | the moves played from a position | [`Scan::tree`] |
-//! | the games themselves | [`Scan::sort`], [`Scan::split`], [`Scan::dedupe`], [`Scan::rewrite`] |
+//! | the games themselves | [`Scan::sort`], [`Scan::split`], [`Scan::dedupe`], [`Scan::rewrite`], [`Scan::merge`] |
 //! | your own work on each game | [`Scan::run`] |
 //!
 //! A broken game costs only itself, and is reported to an [`Observer`]. [`Filter`] tests one record, and [`read`]
@@ -53,7 +53,9 @@ pub use notation_core;
 pub use {arrow_array, arrow_schema};
 
 pub use batch::{Batch, BatchReader};
-pub use collection::{DedupeOutputs, DedupeSummary, Edits, LeftOut, Parts, Rewrite, SortKey, SplitBy, TreeFormat};
+pub use collection::{
+    DedupeOutputs, DedupeSummary, Edits, LeftOut, MergeSummary, Parts, Rewrite, SortKey, SplitBy, TreeFormat,
+};
 pub use columns::{BuiltIn, Column, ColumnType, Per, Row, Schema, Value};
 pub use error::QueryError;
 pub use filter::{Filter, Players};

@@ -1,16 +1,12 @@
 //! `notation merge` and `notation unmerge`
 
-use std::io::{self, Write};
-
-use anyhow::{Result, bail};
-use notation_core::collection::{Merger, unmerge};
-use notation_core::{Copier, Game, MainLine};
-use notation_table::{Event, Keep, Scan, Unprocessed};
+use anyhow::Result;
+use notation_core::collection::Merger;
 
 use crate::input::Input;
 use crate::job::Job;
-use crate::output::{Destination, Output};
-use crate::report::{Report, with_flags};
+use crate::output::Destination;
+use crate::report::Report;
 use crate::text::plural;
 
 const MERGE_EXAMPLES: &str = "\
@@ -28,6 +24,10 @@ pub struct MergeArgs {
     /// End every line after N plies, counting both sides' moves
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
+
+    /// Keep no names of chapters, and leave a game that starts from a FEN in a tree of its own
+    #[arg(long)]
+    no_chapters: bool,
 
     #[command(flatten)]
     output: Destination,
@@ -49,57 +49,16 @@ pub struct UnmergeArgs {
 pub fn run_merge(args: MergeArgs, report: &Report) -> Result<()> {
     let mut job = Job::new(&args.input, report)?;
     let mut output = job.open_pgn(&args.output)?;
-    let (mut merger, mut games) = (args.plies.into_iter().fold(Merger::new(), Merger::max_plies), 0);
-    for_each_game(&mut job.scan, report, &mut output, |game, _, _| {
-        merger.add(game);
-        games += 1;
-        Ok(())
-    })?;
-    let trees = merger.finish();
-    let summary = format!("{} merged into {}", plural(games, "game"), plural(trees.len() as u64, "tree"));
-    for tree in trees {
-        let text = tree?.to_string();
-        let mut reader = args.input.limits().from_reader(text.as_bytes());
-        if let Some(Err(error)) = reader.next_record().map(|record| MainLine::new().read(&record?)) {
-            let error = with_flags(error);
-            let advice = error.hint().map(|hint| format!(", or {hint}")).unwrap_or_default();
-            bail!("the merged tree could not be read back: {}; shorten it with --plies{advice}", error.message());
-        }
-        output.write_all(text.as_bytes())?;
-    }
+    let merger = args.plies.into_iter().fold(Merger::new().chapters(!args.no_chapters), Merger::max_plies);
+    let summary = job.scan.merge(merger, &mut output, report)?;
     output.finish()?;
-    report.note(summary);
+    report.note(format_args!("{} merged into {}", plural(summary.games(), "game"), plural(summary.trees(), "tree")));
     Ok(())
 }
 
 pub fn run_unmerge(args: UnmergeArgs, report: &Report) -> Result<()> {
     let mut job = Job::new(&args.input, report)?;
     let mut output = job.open_pgn(&args.output)?;
-    // The lines are written one by one, since together they can be far larger than their tree.
-    for_each_game(&mut job.scan, report, &mut output, |tree, copier, output| {
-        unmerge(tree).try_for_each(|line| copier.write(line.to_string().trim_end().as_bytes(), output))
-    })?;
+    job.scan.unmerge(&mut output, report)?;
     output.finish()
-}
-
-/// Visits the selected games, and copies the `%` and `;` lines between them, which are somebody's notes.
-fn for_each_game(
-    scan: &mut Scan,
-    mut report: &Report,
-    output: &mut Output,
-    mut visit: impl FnMut(&Game, &mut Copier, &mut Output) -> io::Result<()>,
-) -> Result<()> {
-    let mut copier = Copier::new();
-    scan.run(
-        Keep::Text,
-        |row, _| row.record().to_game(),
-        |event| {
-            match event {
-                Event::Game(_, game) => visit(&game, &mut copier, output)?,
-                Event::Unprocessed(Unprocessed::Text, line @ [b'%' | b';', ..]) => copier.write_text(line, output)?,
-                other => other.report_to(&mut report)?,
-            }
-            Ok(())
-        },
-    )
 }

@@ -47,3 +47,19 @@ fn a_tree_that_could_not_be_read_back_is_not_written() {
     folder.run("merge lines.pgn --max-depth 3 -o tree.pgn").ok();
     folder.run("check tree.pgn --max-depth 3").ok();
 }
+
+#[test]
+fn chapters_are_joined_named_and_checked() {
+    let study = "[Event \"Nimzo\"]\n\n1. d4 Nf6 2. c4 e6 3. Nc3 Bb4! *\n\n\
+        [Event \"Doubts\"]\n\n1. d4 Nf6 2. c4 e6 3. Nc3 Bb4? *\n\n\
+        [Event \"English\"]\n\n1. c4 e6 2. d4 Nf6 3. Nf3 *\n\n\
+        [Event \"Saemisch\"]\n[SetUp \"1\"]\n\
+        [FEN \"rnbqk2r/pppp1ppp/4pn2/8/1bPP4/2N5/PP2PPPP/R1BQKBNR w KQkq - 0 1\"]\n\n{Sharp.} 1. a3 *\n";
+    assert_snapshot!(Folder::new().with("study.pgn", study).transcript(&[
+        "merge study.pgn",
+        "merge study.pgn --no-chapters -o plain.pgn",
+        "merge study.pgn -q -o tree.pgn",
+        "unmerge tree.pgn -o lines.pgn",
+        "convert lines.pgn --columns event,movetext",
+    ]));
+}

@@ -27,7 +27,9 @@ fn a_tree_shows_moves_by_any_order_in_each_format() {
 #[test]
 fn the_name_of_the_output_picks_the_format() {
     let folder = folder();
-    ["t.json", "t.pgn", "t.bin", "t.txt"].iter().for_each(|name| _ = folder.run(&format!("tree club.pgn -o {name}")).ok());
+    ["t.json", "t.pgn", "t.bin", "t.txt"]
+        .iter()
+        .for_each(|name| _ = folder.run(&format!("tree club.pgn -o {name}")).ok());
     assert!(folder.read("t.json").starts_with("{\"fen\"") && folder.read("t.txt").starts_with("move"));
     assert_eq!(folder.bytes("t.bin").len(), 8 * 16);
     folder.run("check t.pgn").ok();

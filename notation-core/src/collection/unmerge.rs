@@ -1,10 +1,22 @@
-use crate::game::{Game, Line, Movetext, Node};
+//! Takes a tree apart into its lines.
+
+use std::collections::VecDeque;
+
+use crate::game::{Comment, Game, Line, Movetext, Node};
+use crate::search::chapter::{Chapter, Extent};
 use crate::values::Outcome;
+
+/// The comments of one move, or of the start, stand in every line through it only up to this length.
+const REPEATED_BYTES: usize = 500;
 
 /// One game for each line of a tree, the main line first.
 ///
 /// Each has the tree's tags, and the comments and NAGs along its moves. Only the main line has a result,
-/// and the `%` lines.
+/// and the `%` lines. Where the comments before the first move, or on any one move, come to over 500 bytes, only the
+/// first game that passes there has them.
+///
+/// A tree that was merged with its [chapters](super::Merger::chapters) gives each line once for each chapter that had
+/// it, with that chapter's name in its tags.
 ///
 /// ```
 /// let tree = "1. e4 e5 (1... c5 {sharp}) 2. Nf3 1-0".parse()?;
@@ -13,56 +25,129 @@ use crate::values::Outcome;
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 pub fn unmerge(tree: &Game) -> Unmerge<'_> {
-    Unmerge { tree, pending: vec![(0, tree.movetext().line())], path: Vec::new() }
+    let (name, line) = (Chapter::of(tree.tags()), tree.movetext().line());
+    let mut lines = Unmerge {
+        tree,
+        name,
+        pending: vec![(0, line)],
+        opening: Vec::new(),
+        path: Vec::new(),
+        chapters: Vec::new(),
+        ready: VecDeque::new(),
+        is_first: true,
+    };
+    lines.opening = lines.without_markers(line.comments());
+    lines
 }
 
 /// The lines of a tree; see [`unmerge`].
 #[derive(Clone, Debug)]
 pub struct Unmerge<'a> {
     tree: &'a Game,
+    name: Chapter,
     /// The lines to come, each with the number of moves of `path` that lead to it. The latest
     /// branch is on top, so those moves are still there when a line's turn comes.
     pending: Vec<(usize, &'a Line)>,
+    /// The comments before the first move.
+    opening: Vec<Comment>,
     path: Vec<Node>,
+    /// The chapters that are marked along `path`, each with the number of moves up to its marker.
+    chapters: Vec<(usize, Chapter)>,
+    /// The games that `path` has still to give: how many of its moves, and under which name.
+    ready: VecDeque<(usize, Chapter)>,
+    is_first: bool,
 }
 
 impl Iterator for Unmerge<'_> {
     type Item = Game;
 
     fn next(&mut self) -> Option<Game> {
-        let (shared, line) = self.pending.pop()?;
-        let main_line = self.tree.movetext().line();
-        let is_main = std::ptr::eq(line, main_line);
+        if self.is_first || self.ready.is_empty() {
+            let (shared, line) = self.pending.pop()?;
+            self.follow(shared, line);
+        }
+        let (plies, chapter) = self.ready.pop_front()?;
+        let game = self.game(plies, &chapter);
+        self.is_first = false;
+        self.drop_long_comments(plies);
+        Some(game)
+    }
+}
+
+impl<'a> Unmerge<'a> {
+    /// Puts a line in `path` after so many of its moves, and lists the games that it gives.
+    fn follow(&mut self, shared: usize, line: &'a Line) {
         self.path.truncate(shared);
-        let mut lead = if is_main { &[] } else { line.comments() };
+        self.chapters.retain(|&(plies, _)| plies <= shared);
+        let mut lead = if self.is_first { &[] } else { line.comments() };
         for node in line.nodes() {
             self.pending.extend(node.variations().iter().rev().map(|variation| (self.path.len(), variation)));
-            let mut bare = Node::new(node.san());
+            let index = self.path.len();
+            self.path.push(Node::new(node.san()));
+            let comments = self.without_markers(node.comments());
+            let bare = &mut self.path[index];
             for comment in std::mem::take(&mut lead).iter().chain(node.comments_before()) {
                 bare.add_comment_before(comment.clone());
             }
             node.nags().iter().for_each(|&nag| bare.add_nag(nag));
-            for comment in node.comments().iter().chain(node.variations().iter().flat_map(Line::comments_after)) {
-                bare.add_comment(comment.clone());
+            for comment in comments.into_iter().chain(node.variations().iter().flat_map(Line::comments_after).cloned())
+            {
+                bare.add_comment(comment);
             }
-            self.path.push(bare);
         }
+        let unmarked = self.chapters.is_empty().then_some(&self.name);
+        for chapter in self.chapters.iter().map(|(_, chapter)| chapter).chain(unmarked).rev() {
+            self.ready.push_front((self.path.len(), chapter.clone()));
+        }
+    }
 
-        let mut moves: Line = self.path.iter().cloned().collect();
-        moves.comments_mut().extend_from_slice(main_line.comments());
+    /// Takes the markers out of the comments at the end of `path`.
+    fn without_markers(&mut self, comments: &[Comment]) -> Vec<Comment> {
+        let mut markers = Vec::new();
+        let rest = comments.iter().filter_map(|comment| self.name.take_markers(comment, &mut markers)).collect();
+        for (extent, chapter) in markers {
+            match extent {
+                Extent::AllLines => self.chapters.push((self.path.len(), chapter)),
+                Extent::EndsHere => self.ready.push_back((self.path.len(), chapter)),
+            }
+        }
+        rest
+    }
+
+    fn game(&self, plies: usize, chapter: &Chapter) -> Game {
+        let mut moves: Line = self.path[..plies].iter().cloned().collect();
+        moves.comments_mut().clone_from(&self.opening);
         let (mut tags, mut outcome) = (self.tree.tags().clone(), self.tree.outcome());
-        if is_main {
-            moves.comments_after_mut().extend_from_slice(main_line.comments_after());
+        chapter.set_in(&mut tags);
+        if self.is_first {
+            moves.comments_after_mut().extend_from_slice(self.tree.movetext().line().comments_after());
         } else {
             tags.retain(|name, _| !matches!(name, "Result" | "PlyCount" | "Termination"));
             outcome = Outcome::Unknown;
         }
         let mut game = Game::assemble(tags, Movetext::from_line(moves, outcome), self.tree.start_position().cloned());
-        if is_main {
+        if self.is_first {
             game.escape_lines.clone_from(&self.tree.escape_lines);
         }
-        Some(game)
+        game
     }
+
+    /// Keeps from later games the long comments that a game of so many moves has had.
+    fn drop_long_comments(&mut self, plies: usize) {
+        if are_long(&self.opening) {
+            self.opening.clear();
+        }
+        for node in &mut self.path[..plies] {
+            if are_long(node.comments_before().iter().chain(node.comments())) {
+                let annotated = std::mem::replace(node, Node::new(node.san()));
+                annotated.nags().iter().for_each(|&nag| node.add_nag(nag));
+            }
+        }
+    }
+}
+
+fn are_long<'a>(comments: impl IntoIterator<Item = &'a Comment>) -> bool {
+    comments.into_iter().map(|comment| comment.as_str().len() + "{}".len()).sum::<usize>() > REPEATED_BYTES
 }
 
 #[cfg(test)]

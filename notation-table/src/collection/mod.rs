@@ -12,6 +12,7 @@ mod tree;
 
 pub use self::dedupe::{DedupeOutputs, DedupeSummary};
 pub use self::edits::Edits;
+pub use self::merge::MergeSummary;
 pub use self::rewrite::Rewrite;
 pub use self::sort::SortKey;
 pub use self::spill::LeftOut;
