@@ -14,6 +14,7 @@ mod move_style;
 mod moves;
 mod piece;
 mod placement;
+mod policy;
 mod polyglot;
 mod polyglot_numbers;
 mod position;

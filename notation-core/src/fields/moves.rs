@@ -224,6 +224,7 @@ impl<'a> MoveRow<'a> {
             Field::Nags => Cell::List(List::Nags(line.nags(index))),
             Field::Comment => line.comment(index).map_or(Cell::Null, Cell::Text),
             Field::MoveBucket => Cell::integer(moves.game_hash.map(|hash| bucket::of_move(hash, index + 1))),
+            Field::PolicyIndex => Cell::integer(moves.before.uci(played).policy_index()),
             _ => unreachable!("`with` gives {field:?}"),
         }
     }

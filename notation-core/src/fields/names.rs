@@ -118,6 +118,7 @@ fields! {
         Nags "nags" COMMENTED, NONE;
         Comment "comment" COMMENTED, NONE;
         MoveBucket "move_bucket" Work::REPLAY, NONE;
+        PolicyIndex "policy_index" Work::REPLAY, NONE;
     }
 }
 

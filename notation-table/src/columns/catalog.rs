@@ -228,6 +228,7 @@ const BUILT_IN: &[BuiltIn] = {
         of_move(MoveField::Nags, INTEGERS, "The annotation glyphs, by number: 1 is !, 2 is ?"),
         of_move(MoveField::Comment, Text, "The comments after the move"),
         of_move(MoveField::MoveBucket, Integer, "0 to 99, the same for this move in any file: for sampling positions"),
+        of_move(MoveField::PolicyIndex, Integer, "0 to 1967, a fixed number for each UCI move; null for a drop"),
     ]
 };
 
