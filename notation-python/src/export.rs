@@ -35,7 +35,8 @@ impl Export {
     fn new(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>, path: Option<PathBuf>) -> PyResult<Export> {
         let mut keywords = Keywords::new(options);
         let (format, compression) = format_of(keywords.get("to")?, path.as_deref())?;
-        let table = TableOptions::new(format).raw_cells(keywords.flag("raw_cells")?);
+        let table =
+            TableOptions::new(format).raw_cells(keywords.flag("raw_cells")?).no_header(keywords.flag("no_header")?);
         let query = keywords.table()?;
         let job = Job::with_query(source, keywords, query)?;
         let paths = job.scan().sources().iter().filter_map(|source| source.path().map(Path::to_owned)).collect();

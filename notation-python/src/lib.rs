@@ -18,7 +18,14 @@ mod task;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
+use notation_core::Uci;
 use pyo3::prelude::*;
+
+/// The UCI text of each move that has a policy index, in their order.
+#[pyfunction]
+fn policy_moves() -> Vec<String> {
+    (0..).map_while(Uci::from_policy_index).map(|uci| uci.to_string()).collect()
+}
 
 /// Runs the `notation` command, and gives its exit status.
 #[pyfunction]
@@ -35,6 +42,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<export::Export>()?;
     module.add_class::<frames::ParquetEncoder>()?;
+    module.add_function(wrap_pyfunction!(policy_moves, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add_function(wrap_pyfunction!(sources::can_shard, module)?)?;
     tables::register(module)?;

@@ -11,7 +11,7 @@ from support import command, command_rows, rows
 
 # These are about the terminal, or are arguments of their own.
 NOT_KEYWORDS = {"help", "quiet", "no_color", "output", "columns"}
-ONLY_FOR_WRITE = {"to"}
+ONLY_FOR_WRITE = {"to", "no_header"}
 
 
 def test_each_flag_of_convert_has_its_keyword():

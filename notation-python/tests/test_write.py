@@ -25,6 +25,12 @@ def test_a_file_is_the_command_s(name):
     assert Path(name).read_bytes() == Path(f"their-{name}").read_bytes()
 
 
+def test_the_options_of_csv():
+    game = b'[White "=1+1"] *'
+    assert written(game, to="csv", columns="white", errors="ignore") == "white\n'=1+1\n"
+    assert written(game, to="csv", columns="white", no_header=True, raw_cells=True) == "=1+1\n"
+
+
 def test_parquet_holds_what_read_gives():
     notation.write("games.pgn", "moves.parquet", "ply,san,clock", per="move")
     assert polars.read_parquet("moves.parquet").equals(

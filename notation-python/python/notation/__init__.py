@@ -10,10 +10,11 @@ from ._options import Options
 from ._problems import NotationError, NotationWarning, Problem, QueryError
 from ._reading import Scan, read, scan
 from ._table import Table
-from ._training import planes
+from ._training import POLICY_MOVES, planes
 from ._writing import write
 
 __all__ = [
+    "POLICY_MOVES",
     "NotationError",
     "NotationWarning",
     "Options",

@@ -6,11 +6,22 @@ from typing_extensions import Self
 
 from ._reporter import Reporter
 
-__all__ = ["Batches", "Export", "Memory", "ParquetEncoder", "Rows", "__version__", "can_shard", "run_command"]
+__all__ = [
+    "Batches",
+    "Export",
+    "Memory",
+    "ParquetEncoder",
+    "Rows",
+    "__version__",
+    "can_shard",
+    "policy_moves",
+    "run_command",
+]
 
 __version__: str
 
 def can_shard(path: str | Path) -> bool: ...
+def policy_moves() -> list[str]: ...
 def run_command(arguments: list[str]) -> int: ...
 
 @final

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from . import _native
 from ._optional import require
 
 if TYPE_CHECKING:
     import numpy
     from numpy.typing import ArrayLike, NDArray
+
+POLICY_MOVES: tuple[str, ...] = tuple(_native.policy_moves())
+"""The UCI text of each of the 1,968 values of the column `policy_index`."""
 
 
 def planes(squares: ArrayLike) -> NDArray[numpy.uint8]:

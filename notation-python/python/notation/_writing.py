@@ -28,6 +28,7 @@ def write(
     columns: Texts | None = None,
     *,
     to: Format | None = None,
+    no_header: bool = False,
     **options: Unpack[TableOptions],
 ) -> list[Problem]:
     """Writes the games of a frame, of game objects or of any other source, as `notation convert` does.
@@ -47,7 +48,7 @@ def write(
     except NoSources:
         sources = [GameStream([])]
     path = os.path.expanduser(os.fsdecode(destination)) if isinstance(destination, (str, os.PathLike)) else None
-    export = _native.Export(sources, as_dict(options, columns=columns, to=to), path)
+    export = _native.Export(sources, as_dict(options, columns=columns, to=to, no_header=no_header), path)
     export.reporter.is_stream = False
     if export.is_table and columns is None and any(isinstance(source, FrameStream) for source in sources):
         raise QueryError(
@@ -71,8 +72,10 @@ def _write_all(chunks: Iterable[bytes], file: Any, is_text: bool) -> None:
     if isinstance(file, (io.TextIOBase, codecs.StreamWriter)) or getattr(file, "encoding", None):
         if not is_text:
             raise TypeError("this format is not text: open the file with 'wb'")
-        for text in codecs.iterdecode(chunks, "utf-8"):
-            file.write(text)
+        # A chunk may end within a character.
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        for chunk in chunks:
+            file.write(decoder.decode(chunk))
         return
     for chunk in chunks:
         # A file with no buffer may take only a part.
