@@ -41,18 +41,6 @@ impl Material {
         })
     }
 
-    /// Whether every position that `other` matches is matched by this too.
-    ///
-    /// ```
-    /// # use notation_core::search::Material;
-    /// assert!("KRP*-KRP*".parse::<Material>()?.includes(&"KRPP-KR".parse()?));
-    /// # Ok::<(), notation_core::ParseError>(())
-    /// ```
-    pub fn includes(&self, other: &Material) -> bool {
-        let mut counts = self.sides.as_flattened().iter().zip(other.sides.as_flattened());
-        counts.all(|(ours, theirs)| ours == theirs || ours.or_more && theirs.least >= ours.least)
-    }
-
     pub(super) fn mirrored(&self) -> Material {
         Material { sides: [self.sides[1], self.sides[0]] }
     }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use notation_core::search::Material;
-use notation_core::{Date, Eco, EnPassant, Position, Round, San};
+use notation_core::{Date, Eco, EnPassant, Position, Round, San, Variant};
 
 use super::test::Comparison;
 use crate::columns::{Cell, ColumnType};
@@ -27,13 +27,13 @@ pub enum Operand {
     Moves(Vec<San>),
     /// The first fields of a FEN, which stand for every FEN that starts with them.
     Fen(Vec<String>),
-    /// Stands for all that its wildcards allow.
-    Material(Material),
+    /// Stands for all that its wildcards allow. The text is for the variants in which a side may have no king.
+    Material(Material, String),
 }
 
 impl ColumnType {
     pub(crate) fn is_number(self) -> bool {
-        matches!(self, ColumnType::Integer | ColumnType::Seconds)
+        matches!(self, ColumnType::Integer | ColumnType::Number | ColumnType::Seconds)
     }
 }
 
@@ -90,6 +90,7 @@ impl Operand {
             (Cell::Null, _) => None,
             (Cell::Int(number), _) => Some(Operand::Number(number as f64)),
             (Cell::Seconds(clock), _) => Some(Operand::Number(clock.seconds())),
+            (Cell::Thousandths(number), _) => Some(Operand::Number(f64::from(number) / 1000.0)),
             (_, ColumnType::Choice(words)) => Some(Operand::Choice(words, place_in(words, value)?)),
             _ => {
                 let operand = Operand::read(value.text(&mut Vec::new()), true, column_type).ok()?;
@@ -105,6 +106,7 @@ impl Operand {
             (Operand::Bool(wanted), Cell::Bool(value)) => Some(value.cmp(wanted)),
             (Operand::Number(wanted), Cell::Int(value)) => (value as f64).partial_cmp(wanted),
             (Operand::Number(wanted), Cell::Seconds(value)) => value.seconds().partial_cmp(wanted),
+            (Operand::Number(wanted), Cell::Thousandths(value)) => (f64::from(value) / 1000.0).partial_cmp(wanted),
             (Operand::Number(wanted), _) => value.text(scratch).trim().parse::<f64>().ok()?.partial_cmp(wanted),
             (Operand::Text(wanted), _) => Some(value.text(scratch).cmp(wanted)),
             (Operand::Date(wanted), Cell::Date(value)) => order_by_parts(date_parts(value), date_parts(*wanted)),
@@ -116,6 +118,10 @@ impl Operand {
             }
             (Operand::Choice(words, wanted), _) => Some(place_in(words, value)?.cmp(wanted)),
             (Operand::Moves(wanted), Cell::San(value)) => wanted.contains(&value).then_some(Ordering::Equal),
+            (Operand::Material(wanted, text), Cell::Material(position)) => {
+                let is_equal = wanted.matches(position) || position.variant() != Variant::Standard && value.text(scratch) == text;
+                is_equal.then_some(Ordering::Equal)
+            }
             _ => self.order_of_text(value.text(scratch)),
         }
     }
@@ -127,7 +133,6 @@ impl Operand {
             }
             Operand::Moves(wanted) => wanted.contains(&text.parse().ok()?),
             Operand::Fen(fields) => fen_starts_with(text, fields),
-            Operand::Material(wanted) => wanted.includes(&text.parse().ok()?),
             _ => false,
         };
         is_equal.then_some(Ordering::Equal)

@@ -97,6 +97,15 @@ fn a_test_does_what_was_meant() {
         (r#"final_fen == "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR""#, "3"),
         (r#"final_fen contains "4q3""#, "2"),
         (r#"final_fen contains "4Q3""#, ""),
+        ("any(to_square == H5 and from_square != h4)", "1"),
+        ("any(piece == captured)", "2"),
+        ("any(clock < base_seconds)", "1"),
+        ("any(mover == white and check)", "1"),
+        (r#"count(material == "KQRRBBNNP*-KQRRBBNNPPPPPPP") == 4"#, "2"),
+        (r#"any(epd_before == "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1")"#, "12"),
+        ("any(key_before == 823C9B50FD114196)", "12"),
+        ("time_control >= 300", "12"),
+        ("time_control in 30..90", "3"),
         ("time_control == 300", "12"),
         ("time_control == 300+0", "1"),
         (r#"board <= "9""#, "2"),
@@ -104,6 +113,13 @@ fn a_test_does_what_was_meant() {
         ("white_elo != 0", "12"),
         ("clocks is null", "23"),
     ]);
+}
+
+#[test]
+fn material_is_found_as_it_is_printed_where_a_side_has_no_king() {
+    let pgn = "[Variant \"Antichess\"]\n[FEN \"8/8/8/8/8/8/n7/7R w - - 0 1\"]\n\n1. Rh8 *\n";
+    let csv = written(scan(of_moves("material == 'R-N'").columns(["material"]), pgn), Format::Csv);
+    assert_eq!(csv, b"material\nR-N\n");
 }
 
 #[test]
@@ -124,6 +140,10 @@ fn a_test_that_cannot_hold_says_what_to_write() {
         (r#"fens contains "8/8""#, "matches"),
         (r##"evals contains "#""##, "eval_mate"),
         ("any(eval_cp > 1.5)", "150"),
+        ("any(material > 20)", "piece_count"),
+        (r#"any(material == "rook")"#, "KRP-KR"),
+        ("any(to_square == e9)", "e4"),
+        ("any(mover == winner)", "type"),
         ("plies == 2.5", "whole"),
         ("year > 2024.03", "date"),
         ("year in 2020..2010", "lower end"),
