@@ -92,6 +92,7 @@ impl<'py> Keywords<'py> {
     pub fn table(&mut self) -> PyResult<QueryBuilder> {
         let columns = self.texts("columns")?;
         let query = Query::builder().columns(columns.iter().flat_map(|names| names.split(',')).map(str::trim));
+        let query = query.until_error(self.flag("until_error")?);
         Ok(self.choice("per", &[("game", Per::Game), ("move", Per::Move)])?.into_iter().fold(query, QueryBuilder::per))
     }
 

@@ -31,6 +31,7 @@ pub struct QueryBuilder {
     white: Vec<String>,
     black: Vec<String>,
     invert: bool,
+    until_error: bool,
     search: Option<Search>,
     sample: Option<Sample>,
     pub(crate) skip: Option<u64>,
@@ -61,6 +62,13 @@ impl QueryBuilder {
     /// When the columns that hold a FEN name an en passant square; by default after every double pawn push.
     pub fn en_passant(self, en_passant: EnPassant) -> QueryBuilder {
         QueryBuilder { en_passant, ..self }
+    }
+
+    /// With [`Per::Move`], gives a broken game's rows up to its error, which is still reported.
+    ///
+    /// For its columns and conditions, such a game ends there. `movetext` still needs all of it.
+    pub fn until_error(self, until_error: bool) -> QueryBuilder {
+        QueryBuilder { until_error, ..self }
     }
 
     /// Adds a condition that a game must meet, such as `min_elo >= 2200 and speed == "blitz"`.
@@ -173,6 +181,13 @@ impl QueryBuilder {
         let mut columns = ColumnSet::new(self.book.clone());
         columns.en_passant = self.en_passant;
         let per = self.per.unwrap_or_default();
+        if self.until_error {
+            if per != Per::Move {
+                let error = invalid("only a table of moves can hold a part of a game");
+                return Err(error.with_option_hint("[[until_error]] needs [[per=move]]").into());
+            }
+            columns.read_until_error();
+        }
         let players = Players::new(&self.players, &self.white, &self.black)?;
         let conditions =
             Conditions::new(&self.conditions, per, players.as_ref(), self.sample, self.search.clone(), &mut columns)?

@@ -43,6 +43,10 @@ pub struct Args {
     #[arg(long, value_name = "UNIT")]
     per: Option<Unit>,
 
+    /// With --per move, give a broken game's rows up to its error, which is still reported
+    #[arg(long)]
+    until_error: bool,
+
     /// In CSV and TSV, neither add nor remove the ' before text that a spreadsheet would run as a formula
     #[arg(long)]
     raw_cells: bool,
@@ -100,7 +104,7 @@ enum Unit {
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let format = args.format()?;
     let page = args.page.to_options(format)?;
-    let query = args.input.query()?.columns(&args.columns);
+    let query = args.input.query()?.columns(&args.columns).until_error(args.until_error);
     let query = match args.per {
         Some(Unit::Game) => query.per(Per::Game),
         Some(Unit::Move) => query.per(Per::Move),

@@ -49,6 +49,7 @@ class TableOptions(Options, total=False):
     """The keywords of the calls that make a table."""
 
     per: Literal["game", "move"] | None
+    until_error: bool | None
 
 
 def unknown_keyword(name: str, known: list[str]) -> TypeError:

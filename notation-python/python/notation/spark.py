@@ -37,7 +37,7 @@ def _truth(text: str) -> bool:
 # Spark gives every option as text.
 CONVERSIONS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(["seed", "threads", "max_game_size", "max_depth", "shards"], int),
-    **dict.fromkeys(["invert", "variations", "either_color", "raw_cells", "progress"], _truth),
+    **dict.fromkeys(["invert", "until_error", "variations", "either_color", "raw_cells", "progress"], _truth),
     "sample": float,
 }
 

@@ -14,6 +14,10 @@ pub struct MainLines {
     is_selected: bool,
     /// For each move, whether it gets a row. If this is empty, all do.
     pub picked: Vec<bool>,
+    /// Whether a broken game is read as far as it can be.
+    until_error: bool,
+    /// The error at which the line of the current game then ends.
+    pub error: Option<Diagnostic>,
 }
 
 #[derive(Clone)]
@@ -28,13 +32,24 @@ const OUTPUT: usize = 2;
 impl MainLines {
     pub fn new(parsing_tests: Work, all_tests: Work, output: Work, en_passant: EnPassant) -> MainLines {
         let lazy = |needs: Work| LazyLine { line: needs.main_line().en_passant(en_passant), needs, is_read: false };
-        MainLines { lines: [parsing_tests, all_tests, output].map(lazy), is_selected: false, picked: Vec::new() }
+        MainLines {
+            lines: [parsing_tests, all_tests, output].map(lazy),
+            is_selected: false,
+            picked: Vec::new(),
+            until_error: false,
+            error: None,
+        }
+    }
+
+    pub fn until_error(self, until_error: bool) -> MainLines {
+        MainLines { until_error, ..self }
     }
 
     pub fn next_game(&mut self) {
         self.lines.iter_mut().for_each(|lazy| lazy.is_read = false);
         self.is_selected = false;
         self.picked.clear();
+        self.error = None;
     }
 
     pub fn begin_output(&mut self) {
@@ -50,7 +65,14 @@ impl MainLines {
         let ready = self.lines.iter().position(|lazy| lazy.is_read && lazy.needs.covers(needs));
         let lazy = &mut self.lines[ready.unwrap_or(own)];
         if !lazy.is_read {
-            lazy.line.read(record)?;
+            if !self.until_error {
+                lazy.line.read(record)?;
+            } else if let Some(error) = lazy.line.read_until_error(record) {
+                if lazy.line.is_empty() {
+                    return Err(error);
+                }
+                self.error = Some(error);
+            }
             lazy.is_read = true;
         }
         Ok(&lazy.line)

@@ -36,7 +36,8 @@ impl RowReader {
                 columns.condition_needs,
                 columns.output_needs,
                 columns.en_passant,
-            ),
+            )
+            .until_error(columns.until_error),
             for_movetext: Work::REPLAY.main_line(),
             taken: columns.taken.clone().into(),
             outputs: columns.outputs.clone().into(),
@@ -104,6 +105,11 @@ impl<'a> Row<'a> {
     /// Whether a value was written in another form than PGN's.
     pub(crate) fn is_non_standard(&self) -> bool {
         self.fields.tags.is_non_standard
+    }
+
+    /// The error at which the main line ends, if it was read only so far.
+    pub(crate) fn take_error(&mut self) -> Option<Diagnostic> {
+        self.lines.error.take()
     }
 
     /// The values that did not fit their columns.

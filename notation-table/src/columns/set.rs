@@ -28,6 +28,7 @@ pub struct ColumnSet {
     pub(super) book: Option<Arc<OpeningBook>>,
     pub(super) outputs: Vec<Column>,
     pub en_passant: EnPassant,
+    pub(super) until_error: bool,
     watched: Vec<Column>,
     shares_line: bool,
     /// Where `book` is from, if none was given and a column needed one.
@@ -78,6 +79,12 @@ impl ColumnSet {
     /// Has the tests read the main line for the output too, so that a game whose moves are picked is played once.
     pub fn share_line_with_output(&mut self) {
         self.shares_line = true;
+    }
+
+    /// Has a broken game end before its error. All tests then play the moves, so that they agree on where that is.
+    pub fn read_until_error(&mut self) {
+        self.until_error = true;
+        self.parsed_condition_needs = self.parsed_condition_needs.and(Work::REPLAY);
     }
 
     /// Has the selected games replayed, whatever their columns.

@@ -85,9 +85,11 @@ impl Form {
                 text.to_lowercase().parse::<Square>().ok().map(|square| square.to_string()),
                 "write a square, like e4",
             ),
-            Form::Material => text.parse::<Material>().map(|material| Operand::Material(material, text.into())).map_err(|_| {
-                "write White's pieces, a dash and Black's, like \"KRP-KR\"; P* is any number of pawns".into()
-            }),
+            Form::Material => {
+                text.parse::<Material>().map(|material| Operand::Material(material, text.into())).map_err(|_| {
+                    "write White's pieces, a dash and Black's, like \"KRP-KR\"; P* is any number of pawns".into()
+                })
+            }
             Form::Eval => match text.parse() {
                 Ok(pawns) => Ok(Operand::Number(pawns)),
                 Err(_) => plain(

@@ -119,7 +119,8 @@ impl Operand {
             (Operand::Choice(words, wanted), _) => Some(place_in(words, value)?.cmp(wanted)),
             (Operand::Moves(wanted), Cell::San(value)) => wanted.contains(&value).then_some(Ordering::Equal),
             (Operand::Material(wanted, text), Cell::Material(position)) => {
-                let is_equal = wanted.matches(position) || position.variant() != Variant::Standard && value.text(scratch) == text;
+                let is_equal =
+                    wanted.matches(position) || position.variant() != Variant::Standard && value.text(scratch) == text;
                 is_equal.then_some(Ordering::Equal)
             }
             _ => self.order_of_text(value.text(scratch)),

@@ -177,12 +177,18 @@ impl<F> Worker<F> {
             }
             Ok(false) => chunk.unprocessed(Unprocessed::NotSelected, record, self.keep),
             Err(error) => {
+                row.take_error();
                 chunk.items.push(Item::Finding(error.into()));
                 chunk.unprocessed(Unprocessed::Broken, record, self.keep)
             }
         };
 
         // Findings go before their game, after which a limit may stop the scan.
+        if let Some(error) = row.take_error()
+            && !matches!(item, Some(Item::Selected { result: Some(Err(_)), .. }))
+        {
+            chunk.items.push(Item::Finding(error.into()));
+        }
         let is_non_standard = row.is_non_standard();
         chunk.items.extend(row.take_bad_values().map(|warning| Item::Finding(Finding::Warning(warning))));
         if let Some(found) = self.conditions.take_not_a_number() {

@@ -236,6 +236,29 @@ fn tests_on_tags_spare_the_moves() {
 }
 
 #[test]
+fn a_broken_game_can_give_the_rows_that_it_would_have_if_it_ended_at_its_error() {
+    let game = |rest: &str| format!("[White \"Ash\"]\n\n1. e4 {{[%clk 0:01:00]}} e5 $1 2. Nf3 {{fine}} {rest} *\n\n");
+    let names = ["game", "ply", "san", "fen_after", "clock", "nags", "comment", "plies", "final_fen"];
+    for rest in ["Ke3 {[%clk 0:00:01]} 3. d4", "xyz 3. d4", ") Nc6"] {
+        let (broken, whole) = (game(rest) + &game("Nc6"), game("") + &game("Nc6"));
+        for condition in ["game > 0", "ply > 1", "plies == 3", "count(ply > 0) == 3", "ply == 4"] {
+            let query = of_moves(condition).columns(names);
+            let rows = written(scan(query.clone().until_error(true), &broken), Format::Csv);
+            assert_eq!(
+                String::from_utf8(rows),
+                String::from_utf8(written(scan(query.clone(), &whole), Format::Csv)),
+                "{rest}"
+            );
+            let errors = findings(query.until_error(true), &broken);
+            assert_eq!(errors.iter().filter(|finding| finding.starts_with("error")).count(), 1, "{rest} {errors:?}");
+        }
+    }
+    let query = Query::builder().until_error(true);
+    assert_eq!(findings(query.clone().per(Per::Move).columns(["plies", "movetext"]), &game("Ke3")).len(), 1);
+    assert!(query.build().is_err());
+}
+
+#[test]
 fn picked_rows_are_the_same_for_any_number_of_threads() {
     let pgn = many_games(20_000);
     let rows = |threads| written(scan(of_moves("piece == pawn").columns(["game"]).threads(threads), &pgn), Format::Csv);
