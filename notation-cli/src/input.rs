@@ -66,6 +66,10 @@ pub struct Input {
     #[arg(long, value_name = "LANGUAGE", help_heading = READING)]
     pub pieces: Option<PieceLetters>,
 
+    /// Take [%eval] to be from the side of the player who moved, and not from White's
+    #[arg(long, help_heading = READING)]
+    pub mover_evals: bool,
+
     /// An opening book, for book_eco, book_name and fmt's ECO and Opening tags: a TSV or PGN file, or a folder of them
     /// [default for those columns: $NOTATION_OPENINGS, else notation/openings in your data folder]
     #[arg(long, value_name = "PATH", help_heading = READING)]
@@ -94,6 +98,7 @@ impl Input {
         let mut query = Query::builder()
             .search(self.searching.to_search()?)
             .invert(self.invert)
+            .mover_evals(self.mover_evals)
             .threads(self.threads.map_or(0, NonZero::get))
             .max_game_bytes(self.max_game_size)
             .max_depth(self.max_depth.into());

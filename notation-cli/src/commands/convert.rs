@@ -8,6 +8,7 @@ use notation_core::PieceLetters;
 use notation_table::read::ReaderBuilder;
 use notation_table::{Compression, Format, Per, Scan, TableOptions};
 
+use super::fen::EnPassantRule;
 use super::import;
 use super::page::PageFlags;
 use crate::input::Input;
@@ -46,6 +47,10 @@ pub struct Args {
     /// With --per move, give a broken game's rows up to its error, which is still reported
     #[arg(long)]
     until_error: bool,
+
+    /// When a column's FEN names the en-passant square
+    #[arg(long, value_name = "WHEN", default_value = "always")]
+    en_passant: EnPassantRule,
 
     /// In CSV and TSV, neither add nor remove the ' before text that a spreadsheet would run as a formula
     #[arg(long)]
@@ -104,7 +109,8 @@ enum Unit {
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let format = args.format()?;
     let page = args.page.to_options(format)?;
-    let query = args.input.query()?.columns(&args.columns).until_error(args.until_error);
+    let query =
+        args.input.query()?.columns(&args.columns).en_passant(args.en_passant.into()).until_error(args.until_error);
     let query = match args.per {
         Some(Unit::Game) => query.per(Per::Game),
         Some(Unit::Move) => query.per(Per::Move),

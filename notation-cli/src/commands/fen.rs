@@ -39,11 +39,20 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum EnPassantRule {
+pub enum EnPassantRule {
     /// After every double pawn push, as the standard says
     Always,
     /// Only if the capture is legal, as Lichess and python-chess do
     Legal,
+}
+
+impl From<EnPassantRule> for EnPassant {
+    fn from(rule: EnPassantRule) -> EnPassant {
+        match rule {
+            EnPassantRule::Always => EnPassant::Always,
+            EnPassantRule::Legal => EnPassant::Legal,
+        }
+    }
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
@@ -54,12 +63,8 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
             return Ok(());
         }
     };
-    let en_passant = match args.en_passant {
-        EnPassantRule::Always => EnPassant::Always,
-        EnPassantRule::Legal => EnPassant::Legal,
-    };
     let mut output = Output::stdout();
-    writeln!(output, "{}", position.to_fen(en_passant))?;
+    writeln!(output, "{}", position.to_fen(args.en_passant.into()))?;
     output.finish()
 }
 
