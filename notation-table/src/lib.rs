@@ -9,6 +9,7 @@
 //! | CSV, TSV, JSON, Parquet or PGN | [`Scan::write`] |
 //! | scores by any column | [`Scan::scores_by`], [`Scan::overview`] |
 //! | the moves played from a position | [`Scan::tree`] |
+//! | the standings of events | [`Scan::standings`] |
 //! | the games themselves | [`Scan::sort`], [`Scan::split`], [`Scan::dedupe`], [`Scan::rewrite`], [`Scan::merge`] |
 //! | your own work on each game | [`Scan::run`] |
 //!
@@ -44,6 +45,7 @@ mod query;
 pub mod read;
 mod scan;
 mod source;
+mod standings;
 mod stats;
 mod text;
 mod write;
@@ -53,6 +55,7 @@ pub use notation_core;
 pub use {arrow_array, arrow_schema};
 
 pub use batch::{Batch, BatchReader};
+pub use collection::{AliasDraft, read_aliases};
 pub use collection::{
     DedupeOutputs, DedupeSummary, Edits, LeftOut, MergeSummary, Parts, Rewrite, SortKey, SplitBy, TreeFormat,
 };
@@ -65,5 +68,6 @@ pub use openings::find_openings;
 pub use query::{Query, QueryBuilder};
 pub use scan::{Decoding, Event, Keep, Scan, Unprocessed, Verdict};
 pub use source::Source;
+pub use standings::Standings;
 pub use stats::{Overview, ScoreTable};
 pub use write::{Compressor, ParallelWriter, TableOptions};

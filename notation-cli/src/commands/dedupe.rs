@@ -2,21 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use notation_core::collection::Deduper;
-use notation_table::DedupeOutputs;
+use notation_table::{DedupeOutputs, Source};
+use same_file::is_same_file;
 
 use super::spill::{SPILLING, open_for_all, report_left_out};
 use crate::input::Input;
 use crate::job::Job;
 use crate::output::{Destination, Output, refuse_shared};
 use crate::report::Report;
-use crate::text::plural;
+use crate::text::{plural, shown};
 
 const EXAMPLES: &str = "\
 Examples:
   notation dedupe games.pgn -o unique.pgn
-  notation dedupe games.pgn -o unique.pgn --duplicates copies.pgn --report copies.jsonl";
+  notation dedupe games.pgn -o unique.pgn --duplicates copies.pgn --report copies.jsonl
+  notation dedupe games.pgn --against unique.pgn -o new.pgn";
 
 const RULE: &str = "\
 Two games are one if they have the same moves, or one is cut short; the players' names fit; no \
@@ -31,6 +33,10 @@ const STANDARD_OUTPUT: &str = "-";
 pub struct Args {
     #[command(flatten)]
     output: Destination,
+
+    /// Write only the games that this file or folder lacks, or has with fewer moves or notes; repeat it for several
+    #[arg(long, value_name = "MASTER")]
+    against: Vec<PathBuf>,
 
     /// Copy the games that are removed to FILE
     #[arg(long, value_name = "FILE")]
@@ -58,6 +64,12 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         [Some(main), args.duplicates.as_deref(), args.report.as_deref()],
         "--output, --duplicates and --report",
     )?;
+    let master = args.against.iter().map(|path| Source::find(path, report)).collect::<Result<Vec<_>, _>>()?.concat();
+    for path in [args.output.file(), args.duplicates.as_deref(), args.report.as_deref()].into_iter().flatten() {
+        if master.iter().filter_map(Source::path).any(|file| is_one_file(file, path)) {
+            bail!("cannot write {}: it is the master, which is only read", shown(path));
+        }
+    }
     let mut job = Job::new(&args.input, report)?;
     let mut output = open_for_all(&mut job, &args.output)?;
     let open = |path: &PathBuf| {
@@ -69,7 +81,8 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut outputs = DedupeOutputs::new(&mut output).near_misses(args.near_misses);
     outputs = duplicates.iter_mut().fold(outputs, DedupeOutputs::duplicates);
     outputs = matches.iter_mut().fold(outputs, DedupeOutputs::report);
-    let summary = job.scan.dedupe(args.temp_dir.iter().fold(Deduper::new(), Deduper::temp_dir), outputs, report)?;
+    let deduper = args.temp_dir.iter().fold(Deduper::new(), Deduper::temp_dir);
+    let summary = job.scan.dedupe_against(master, deduper, outputs, report)?;
     job.refuse_loss(&args.output, report_left_out(summary.left_out(), report))?;
     let (compared, removed, annotated) = (summary.compared(), summary.removed(), summary.with_own_notes());
     if annotated > 0 && duplicates.is_none() {
@@ -83,5 +96,20 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     duplicates.into_iter().chain(matches).try_for_each(Output::finish)?;
     job.finish(output)?;
     report.note(format_args!("{} compared, {} removed", plural(compared, "game"), plural(removed, "duplicate")));
+    if !args.against.is_empty() {
+        let new = plural(compared - removed - summary.fuller_than_master(), "new game");
+        report.note(format_args!("{} already in the master, {new}", summary.in_master()));
+    }
+    if let fuller @ 1.. = summary.fuller_than_master() {
+        report.note(format_args!(
+            "{} also kept, for moves, a result or notes that the master lacks",
+            plural(fuller, "game")
+        ));
+    }
     Ok(())
+}
+
+/// Opening a named pipe to compare it would wait for a writer.
+fn is_one_file(one: &Path, other: &Path) -> bool {
+    one.is_file() && other.is_file() && is_same_file(one, other).unwrap_or(false)
 }

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use notation_core::{MoveStyle, PieceLetters, Strip, WriteOptions, printable};
 use notation_table::{Decoding, Edits, Rewrite, Scan};
 
+use super::aliases::AliasFile;
 use crate::input::Input;
 use crate::job::Job;
 use crate::output::{Destination, Output, ScratchFile};
@@ -40,6 +41,9 @@ pub struct Args {
 
     #[command(flatten)]
     edits: EditFlags,
+
+    #[command(flatten, next_help_heading = EDITING)]
+    aliases: AliasFile,
 
     /// The longest line of movetext; 0 keeps it on one line
     #[arg(long, value_name = "N", default_value_t = 79, help_heading = LAYOUT)]
@@ -133,7 +137,8 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
              read back as the same games; write to another file with -o"
         );
     }
-    let rewrite = Rewrite::new().layout(layout).edits(args.edits.to_edits()?);
+    let edits = args.aliases.read(&args.output)?.into_iter().fold(args.edits.to_edits()?, Edits::aliases);
+    let rewrite = Rewrite::new().layout(layout).edits(edits);
     if args.in_place {
         return replace_each(&mut job, &args.input, &rewrite, report);
     }

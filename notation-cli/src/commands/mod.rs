@@ -1,5 +1,6 @@
 //! One module a command. Each has its `Args` and a `run`.
 
+mod aliases;
 mod check;
 mod columns;
 mod convert;
@@ -17,6 +18,7 @@ mod show;
 mod sort;
 mod spill;
 mod split;
+mod standings;
 mod stats;
 mod tree;
 
@@ -40,12 +42,16 @@ pub enum Command {
     Stats(stats::Args),
     /// Show the moves played from a position, with counts and scores
     Tree(tree::Args),
+    /// Rank the players of each event, with tie-breaks and a crosstable
+    Standings(standings::Args),
     /// Put games in order of any columns
     Sort(sort::Args),
     /// Deal games out into files, by column, count or size
     Split(split::Args),
     /// Remove the copies of games, keeping the fullest
     Dedupe(dedupe::Args),
+    /// Draft a table that gives each player's name one spelling
+    Aliases(aliases::Args),
     /// Merge games into one tree for each starting position
     Merge(merge::MergeArgs),
     /// Make a game of each line of a tree
@@ -72,9 +78,11 @@ impl Command {
             Command::Count(args) => count::run(args, report),
             Command::Stats(args) => stats::run(args, report),
             Command::Tree(args) => tree::run(args, report),
+            Command::Standings(args) => standings::run(args, report),
             Command::Sort(args) => sort::run(args, report),
             Command::Split(args) => split::run(args, report),
             Command::Dedupe(args) => dedupe::run(args, report),
+            Command::Aliases(args) => aliases::run(args, report),
             Command::Merge(args) => merge::run_merge(args, report),
             Command::Unmerge(args) => merge::run_unmerge(args, report),
             Command::Show(args) => show::run(args, report),

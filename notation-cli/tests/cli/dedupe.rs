@@ -67,3 +67,35 @@ fn nothing_but_copies_is_lost_from_an_only_file() {
     folder.run("dedupe notes.pgn -o notes.pgn --duplicates copies.pgn").exits(0);
     assert!(folder.read("notes.pgn").contains("The Najdorf.") && folder.read("copies.pgn").contains("Mine."));
 }
+
+#[test]
+fn only_what_the_master_lacks_is_written() {
+    let master = format!("{GAMES}[White \"Elm\"]\n\n1. e5 *\n");
+    let week = format!("{OTHERS}{}", GAMES.replace("The Najdorf.", "Mine."));
+    let folder = Folder::new().with("master.pgn", &master).with("week.pgn", week);
+    assert_snapshot!(folder.transcript(&[
+        "dedupe week.pgn --against master.pgn -o week.pgn --report - --near-misses",
+        "convert week.pgn --to csv --columns white,black",
+        "dedupe games.pgn --against master.pgn --skip 1 --where 'year == 2024'",
+    ]));
+    assert_eq!(folder.read("master.pgn"), master);
+}
+
+#[test]
+fn the_master_is_never_written() {
+    let folder = Folder::new().with("old/master.pgn", GAMES).with("week.pgn", OTHERS);
+    std::fs::hard_link(folder.path("old/master.pgn"), folder.path("link.pgn")).unwrap();
+    for arguments in [
+        "week.pgn --against old/master.pgn -o old/../old/master.pgn",
+        "week.pgn --against old -o link.pgn",
+        "week.pgn --against old --duplicates old/master.pgn",
+        "week.pgn --against old --report old/master.pgn",
+        "old/master.pgn --against old/master.pgn -o old/master.pgn",
+        "week.pgn --against . -o new.pgn",
+        "week.pgn --against missing.pgn -o new.pgn",
+    ] {
+        folder.run(&format!("dedupe {arguments}")).exits(2);
+    }
+    assert_eq!([folder.read("old/master.pgn"), folder.read("week.pgn")], [GAMES, OTHERS]);
+    assert_eq!(folder.list("."), ["games.pgn", "link.pgn", "old", "week.pgn"]);
+}

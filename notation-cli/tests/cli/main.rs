@@ -1,5 +1,6 @@
 //! The `notation` binary, run as a user runs it. One module a topic.
 
+mod aliases;
 mod archives;
 mod check;
 mod columns;
@@ -25,6 +26,7 @@ mod selecting;
 mod show;
 mod sort;
 mod split;
+mod standings;
 mod stats;
 mod support;
 #[cfg(unix)]

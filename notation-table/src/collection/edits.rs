@@ -1,8 +1,12 @@
 //! Changes to what a game says.
 
+use std::sync::Arc;
+
+use notation_core::collection::Aliases;
 use notation_core::{Date, Diagnostic, Game, Outcome, Strip, is_unknown, same_name, tag_name};
 
-/// Changes to make to every game: it is cut and annotations are stripped, then tags are kept, dropped and set.
+/// Changes to make to every game: it is cut, players are renamed and annotations stripped, then tags are kept, dropped
+/// and set.
 ///
 /// ```
 /// use notation_core::{Game, Strip};
@@ -17,6 +21,7 @@ use notation_core::{Date, Diagnostic, Game, Outcome, Strip, is_unknown, same_nam
 #[must_use]
 pub struct Edits {
     keep_plies: Option<usize>,
+    aliases: Option<Arc<Aliases>>,
     strip: Vec<Strip>,
     set_tags: Vec<(String, String)>,
     drop_tags: Vec<String>,
@@ -27,6 +32,11 @@ impl Edits {
     /// No change.
     pub fn new() -> Edits {
         Edits::default()
+    }
+
+    /// Renames the players by this table, which [`read_aliases`](crate::read_aliases) takes from a file.
+    pub fn aliases(self, aliases: impl Into<Arc<Aliases>>) -> Edits {
+        Edits { aliases: Some(aliases.into()), ..self }
     }
 
     /// Removes these annotations.
@@ -68,9 +78,11 @@ impl Edits {
         self
     }
 
-    /// Makes the changes. It fails if the game's moves depend on a tag that is changed.
+    /// Makes the changes. It fails if the game's moves depend on a tag that is changed, or if both players
+    /// would get one name.
     pub fn apply(&self, game: &mut Game) -> Result<(), Diagnostic> {
         self.keep_plies.into_iter().for_each(|plies| game.keep_plies(plies));
+        self.aliases.iter().try_for_each(|aliases| aliases.rename(game))?;
         for &annotations in &self.strip {
             game.strip(annotations);
         }

@@ -1,5 +1,6 @@
 //! Scans whose result is the games themselves: sorted, split into parts, without duplicates, or rewritten.
 
+mod aliases;
 mod comparing_writer;
 mod dedupe;
 mod edits;
@@ -10,6 +11,7 @@ mod spill;
 mod split;
 mod tree;
 
+pub use self::aliases::{AliasDraft, read_aliases};
 pub use self::dedupe::{DedupeOutputs, DedupeSummary};
 pub use self::edits::Edits;
 pub use self::merge::MergeSummary;

@@ -2,6 +2,7 @@
 
 mod aligned;
 mod compress;
+mod csv_row;
 mod epd;
 pub mod escape;
 mod html;
@@ -14,6 +15,7 @@ mod table;
 mod text;
 
 pub use self::compress::Compressor;
+pub use self::csv_row::csv_row;
 pub use self::parallel::ParallelWriter;
 pub use self::style::Style;
 pub use self::table::TableOptions;

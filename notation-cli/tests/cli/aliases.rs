@@ -1,0 +1,42 @@
+use insta::assert_snapshot;
+
+use crate::support::{Folder, GAMES};
+
+#[test]
+fn a_draft_renames_players_in_place_and_changes_nothing_else() {
+    let broken = "[White \"Ash,M\"]\n\n1. e5 *\n\n";
+    let others = GAMES.replace("Ash, Mira", "Ash,M").replace("Birch, Tom", "Tom Birch").replace("Cedar, Ana", "Cedar");
+    let folder = Folder::new().with("all.pgn", format!("{GAMES}{others}{broken}"));
+    assert_snapshot!(folder.run("aliases all.pgn"));
+    folder.run("aliases all.pgn -o names.csv").exits(0);
+    folder.run("fmt all.pgn --aliases names.csv --in-place").exits(1);
+    assert_eq!(folder.read("all.pgn"), format!("{GAMES}{}{broken}", GAMES.replace("Cedar, Ana", "Cedar")));
+}
+
+#[test]
+fn a_game_whose_players_would_become_one_is_left_alone() {
+    let folder = Folder::new().with("names.csv", "\u{feff}Alias;Name\r\nAsh, Mira;Birch, Tom\r\n;\r\n");
+    assert!(folder.run("fmt games.pgn --aliases names.csv -i").exits(1).stderr.contains("both players would be named"));
+    let (first, rest) = GAMES.split_at(GAMES.find("Sample match").unwrap());
+    assert_eq!(folder.read("games.pgn"), first.to_owned() + &rest.replace("Ash, Mira", "Birch, Tom"));
+}
+
+#[test]
+fn a_faulty_table_changes_nothing() {
+    for (table, message) in [
+        (&b"Ash,Elm\n"[..], "names.csv is not a table of aliases"),
+        (b"", "names.csv is not a table of aliases"),
+        (b"alias,name\r\n\r\nAsh,M,Ash, Mira\r\n", "names.csv:3: the header has 2 cells, and this row has 4"),
+        (b"alias,name\nA,B\nA,C\n", "names.csv:3: `A` is named both `B` and `C`"),
+        (b"alias,name\nA,B\nB,C\n", "names.csv:3: `B` is both a new name and an alias"),
+        (b"fide_id,name\n1.5e6,B\n", "names.csv:2: `1.5e6` is not a FIDE id"),
+        (b"alias,name\n,B\n", "names.csv:2: `B` has neither an alias nor a FIDE id"),
+        (b"alias,name\nA,\"B\nC,D\n", "cannot be a player's name"),
+        (b"alias,name\nA,H\xfcbner\n", "names.csv is not UTF-8"),
+    ] {
+        let folder = Folder::new().with("names.csv", table);
+        let stderr = folder.run("fmt games.pgn --aliases names.csv --strip comments -i").exits(2).stderr;
+        assert!(stderr.contains(message), "{stderr}");
+        assert_eq!(folder.read("games.pgn"), GAMES);
+    }
+}
