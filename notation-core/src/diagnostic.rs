@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use serde::Serialize;
+
 use crate::code::Code;
 use crate::text::{ParseError, printable};
 
@@ -37,6 +39,8 @@ pub(crate) struct Details {
     pub players: Option<String>,
     pub excerpt: Option<(String, Range<usize>)>,
     pub io: Option<Arc<io::Error>>,
+    pub fen: Option<String>,
+    pub mends: Vec<Mend>,
 }
 
 impl Diagnostic {
@@ -55,6 +59,8 @@ impl Diagnostic {
             players: None,
             excerpt: None,
             io: None,
+            fen: None,
+            mends: Vec::new(),
         }))
     }
 
@@ -167,9 +173,100 @@ impl Diagnostic {
         self.0.excerpt.as_ref().map(|(text, range)| (text.as_str(), range.clone()))
     }
 
+    /// The position before the move that it is about. Only [`Record::check`](crate::Record::check) works that out.
+    pub fn fen(&self) -> Option<&str> {
+        self.0.fen.as_deref()
+    }
+
+    /// Up to three changes that would let the move be played, the likeliest first. Only
+    /// [`Record::check`](crate::Record::check) looks for them.
+    pub fn mends(&self) -> &[Mend] {
+        &self.0.mends
+    }
+
     /// The failed read or write, if that is the cause.
     pub fn io_error(&self) -> Option<&io::Error> {
         self.0.io.as_deref()
+    }
+}
+
+/// A change of one move that gets a broken game past its error. It is a guess, for a person to judge.
+///
+/// It serializes with the names of its methods, and prints as words.
+///
+/// ```
+/// let mut reader = notation_core::Reader::new("1. e4 e5 2. Bc5 Nc6 3. Bxf7+ *".as_bytes());
+/// let error = reader.next_record().unwrap()?.check().pop().unwrap();
+/// assert_eq!(error.mends()[0].to_string(), "2. Bc4 for Bc5");
+/// assert!(error.mends()[0].is_complete());
+/// # Ok::<(), notation_core::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Mend {
+    pub(crate) line: u64,
+    pub(crate) column: u64,
+    pub(crate) move_number: u32,
+    pub(crate) side: &'static str,
+    pub(crate) written: Option<String>,
+    pub(crate) replacement: Option<String>,
+    pub(crate) legal_plies: usize,
+    pub(crate) complete: bool,
+}
+
+impl Mend {
+    /// The line of the move to change, or of the one before which a move is missing, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The column of that move, in characters from 1.
+    pub fn column(&self) -> u64 {
+        self.column
+    }
+
+    /// The number of the move.
+    pub fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    /// Whose move it is: `white` or `black`.
+    pub fn side(&self) -> &str {
+        self.side
+    }
+
+    /// The move as the game has it; `None` if one is to be added.
+    pub fn written(&self) -> Option<&str> {
+        self.written.as_deref()
+    }
+
+    /// The move to write, in SAN with English letters; `None` if one is to be removed.
+    pub fn replacement(&self) -> Option<&str> {
+        self.replacement.as_deref()
+    }
+
+    /// How many plies after the one with the error can then be played.
+    pub fn legal_plies(&self) -> usize {
+        self.legal_plies
+    }
+
+    /// Whether that is all the rest of the main line, or of the variation that has the error.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// `6.` or `6...`
+    pub(crate) fn number(&self) -> String {
+        format!("{}{}", self.move_number, if self.side == "white" { "." } else { "..." })
+    }
+}
+
+impl fmt::Display for Mend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match (self.written(), self.replacement()) {
+            (Some(written), Some(new)) => format!("{} {new} for {written}", self.number()),
+            (None, new) => format!("adding {} {}", self.number(), new.unwrap_or_default()),
+            (Some(written), None) => format!("removing {} {written}", self.number()),
+        })
     }
 }
 

@@ -66,7 +66,7 @@ mod values;
 pub use chess::*;
 pub use code::Code;
 pub use copier::Copier;
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Mend, Severity};
 pub use digest::Digest;
 pub use encoding::Encoding;
 pub use epd::Epd;

@@ -13,6 +13,7 @@ mod invariants;
 mod layers;
 mod leniency;
 mod limits;
+mod mending;
 mod messages;
 mod oracle;
 mod perft;

@@ -1,13 +1,14 @@
 //! `notation check`
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use notation_core::{Code, Copier, Diagnostic, Severity};
+use notation_core::{Code, Copier, Diagnostic, Mend, Severity};
 use notation_table::{Event, Finding, Keep, Unprocessed};
 use serde::Serialize;
+use tempfile::SpooledTempFile;
 
 use crate::input::Input;
 use crate::job::Job;
@@ -24,6 +25,9 @@ Examples:
 const SHOWN_ERRORS: u64 = 20;
 const SHOWN_WARNINGS: u64 = 5;
 
+/// Warnings wait for the last error. Past this many bytes, they wait in a temporary file.
+const WAITING_BYTES: usize = 1 << 20;
+
 #[derive(clap::Args)]
 #[command(before_help = EXAMPLES)]
 pub struct Args {
@@ -31,7 +35,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// Print every finding, as one JSON object a line
+    /// Print every finding, as one JSON object a line, in the order of the input
     #[arg(long)]
     json: bool,
 
@@ -108,6 +112,7 @@ struct Findings<'a> {
     is_json: bool,
     /// `None` for text on standard output: an [`Output`] would take its colours for a file's escapes.
     output: Option<Output>,
+    warnings: BufWriter<SpooledTempFile>,
     games: u64,
     broken_games: u64,
     counts: BTreeMap<(bool, Code), u64>,
@@ -125,6 +130,8 @@ struct JsonFinding<'a> {
     message: &'a str,
     hint: Option<&'a str>,
     players: Option<&'a str>,
+    fen: Option<&'a str>,
+    mends: &'a [Mend],
 }
 
 impl<'a> Findings<'a> {
@@ -135,6 +142,7 @@ impl<'a> Findings<'a> {
             report,
             is_json: args.json,
             output: is_plain.then(|| job.open_output(&args.output)).transpose()?,
+            warnings: BufWriter::new(SpooledTempFile::new(WAITING_BYTES)),
             games: 0,
             broken_games: 0,
             counts: BTreeMap::new(),
@@ -160,7 +168,8 @@ impl<'a> Findings<'a> {
                 || Finding::from(finding.clone()).concerns_whole_input()
                 || *count <= if is_error(finding) { SHOWN_ERRORS } else { SHOWN_WARNINGS }
             {
-                self.print_text(finding)?;
+                let text = render_snippet(finding) + "\n\n";
+                if is_error(finding) { self.print(&text)? } else { self.warnings.write_all(text.as_bytes())? }
             } else {
                 self.hidden += 1;
             }
@@ -168,15 +177,27 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
-    fn print_text(&mut self, finding: &Diagnostic) -> io::Result<()> {
-        let text = render_snippet(finding) + "\n\n";
+    fn print(&mut self, text: &str) -> io::Result<()> {
         match &mut self.output {
-            Some(output) => write!(output, "{}", anstream::adapter::strip_str(&text)),
+            Some(output) => write!(output, "{}", anstream::adapter::strip_str(text)),
             None => self.report.suspend(|| anstream::stdout().write_all(text.as_bytes())),
         }
     }
 
-    fn finish(self) -> Result<()> {
+    fn print_warnings(&mut self) -> io::Result<()> {
+        self.warnings.rewind()?;
+        let mut waiting = BufReader::new(std::mem::replace(self.warnings.get_mut(), SpooledTempFile::new(0)));
+        let mut text = String::new();
+        while waiting.read_line(&mut text)? > 0 {
+            if text.ends_with("\n\n") {
+                self.print(&std::mem::take(&mut text))?;
+            }
+        }
+        self.print(&text)
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.print_warnings()?;
         self.output.map(Output::finish).transpose()?;
         let mut totals = [0; 2];
         for (&(is_warning, code), &count) in &self.counts {
@@ -204,6 +225,8 @@ fn write_json(finding: &Diagnostic, output: &mut Output) -> io::Result<()> {
         message: finding.message(),
         hint: finding.hint(),
         players: finding.players(),
+        fen: finding.fen(),
+        mends: finding.mends(),
     };
     serde_json::to_writer(&mut *output, &object)?;
     output.write_all(b"\n")

@@ -7,18 +7,18 @@ use std::path::Path;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result, bail};
 use notation_core::diagram::Diagram;
-use notation_core::{Board, Code, Color, Diagnostic, Game, MainLine, Movetext, Position, Record};
+use notation_core::{Board, Code, Color, Diagnostic, Game, MainLine, Movetext, Position, Reader, Record, Severity};
 use notation_table::{Event, Finding, Keep, format_extension};
 
 use super::position_argument::read_position;
 use crate::input::Input;
 use crate::job::Job;
 use crate::output::{Destination, Output};
-use crate::report::Report;
+use crate::report::{Report, with_flags};
 
 const EXAMPLES: &str = "\
 Examples:
-  notation show games.pgn --game 2 --ply 12
+  notation show games.pgn --game 2 --move 6...
   notation show games.pgn --flip -o board.svg
   notation show '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1'
   notation show '1. e4 c5 2. Nf3'";
@@ -31,9 +31,13 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     game: Option<NonZero<u64>>,
 
-    /// The position after N plies, counting both sides' moves; 0 is the start [default: the last]
+    /// The position after N plies, counting both sides' moves; 0 is the start [default: the last that is legal]
     #[arg(long, value_name = "N")]
     ply: Option<usize>,
+
+    /// The position after White's move N; after Black's, if it is written N... or Nb
+    #[arg(long = "move", value_name = "N", value_parser = parse_move, conflicts_with = "ply")]
+    after_move: Option<(u32, Color)>,
 
     /// Put Black at the bottom
     #[arg(long)]
@@ -61,16 +65,30 @@ enum Format {
     Svg,
 }
 
+fn parse_move(text: &str) -> Result<(u32, Color), &'static str> {
+    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    match (digits.parse(), rest) {
+        (Ok(number @ 1..), "" | "." | "w") => Ok((number, Color::White)),
+        (Ok(number @ 1..), "..." | ".." | "…" | "b") => Ok((number, Color::Black)),
+        _ => Err("write 12 for White's move, or 12... for Black's"),
+    }
+}
+
 pub fn run(args: Args, report: &Report) -> Result<()> {
     let format = args.to.map_or_else(|| usual_format(args.output.file()), Ok)?;
     let diagram = match Typed::from_arguments(&args.input) {
-        Some(typed) if args.game.is_some() || args.ply.is_some() && typed.moves.is_empty() => {
-            bail!("--game and --ply are for games, not for a FEN")
+        Some(typed)
+            if args.game.is_some() || (args.ply.is_some() || args.after_move.is_some()) && typed.moves.is_empty() =>
+        {
+            bail!("--game, --ply and --move are for games, not for a FEN")
         }
         Some(typed) if typed.moves.is_empty() => typed.diagram(report).map_err(|error| report.error(error)).ok(),
-        Some(typed) => {
-            typed.game(report).map_err(|error| report.error(error)).ok().map(|game| at_ply(&game, &args)).transpose()?
-        }
+        Some(typed) => typed
+            .game(report)
+            .map_err(|error| report.error(error))
+            .ok()
+            .map(|game| draw(game, &args, report))
+            .transpose()?,
         None => of_game(&args, report)?,
     };
     let Some(diagram) = diagram else { return Ok(()) };
@@ -141,15 +159,32 @@ impl<'a> Typed<'a> {
         })
     }
 
-    fn game(&self, report: &Report) -> Result<Game> {
+    fn game(&self, report: &Report) -> Result<Drawable> {
         let (tags, _) = Game::from_position(&self.start(report)?).into_parts();
-        let game = Game::from_parts(tags, self.moves.parse()?)?;
-        game.try_main_line()?;
-        Ok(game)
+        let tag_section: String = tags.iter().map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
+        let game = self.moves.parse().and_then(|movetext| Game::from_parts(tags, movetext));
+        game.and_then(|game| game.try_main_line().map(drop).map(|()| (game, None))).or_else(|error| {
+            // A game that is read from text has mends. Its lines and columns would mean nothing here.
+            let pgn = format!("{tag_section}\n{}", self.moves);
+            let part = Reader::new(pgn.as_bytes()).next_record().and_then(|record| drawable(&record.ok()?).ok());
+            let Some((game, Some(found))) = part else { return Err(error.into()) };
+            Ok((
+                game,
+                Some(
+                    found
+                        .hint()
+                        .into_iter()
+                        .fold(Diagnostic::new(found.code(), found.message()), Diagnostic::with_hint),
+                ),
+            ))
+        })
     }
 }
 
-/// `None` if the game is broken, which has then been reported.
+/// A game, or the part of its main line that can be played and its error.
+type Drawable = (Game, Option<Diagnostic>);
+
+/// `None` if the game has no board to draw, which has then been reported.
 fn of_game(args: &Args, mut report: &Report) -> Result<Option<Diagram>> {
     let query = args.input.query()?.limit(args.input.limit.map_or(1, |limit| limit.min(1)));
     let query = args.game.into_iter().fold(query, |query, number| query.condition(format!("game == {number}")));
@@ -175,20 +210,44 @@ fn of_game(args: &Args, mut report: &Report) -> Result<Option<Diagram>> {
         (None, Some(number)) => bail!("there is no game {number} to show"),
         (None, None) => bail!("there is no game to show"),
     };
-    at_ply(&game, args).map(Some)
+    draw(game, args, report).map(Some)
 }
 
-/// The game, if it is played or is a teaching diagram.
-fn drawable(record: &Record<'_>) -> Result<Game, Diagnostic> {
-    match MainLine::new().replay(true).read(record) {
+/// The game, if it has a position or is a teaching diagram.
+fn drawable(record: &Record<'_>) -> Result<Drawable, Diagnostic> {
+    let game = match MainLine::new().replay(true).read(record) {
         Err(error) if error.code() == Code::BadFen => {
             record.to_game().ok().filter(|game| Diagram::from_game(game, 0).is_some()).ok_or(error)
         }
         played => played.and_then(|()| record.to_game()).and_then(|game| game.try_main_line().map(drop).map(|()| game)),
-    }
+    };
+    game.map(|game| (game, None)).or_else(|error| {
+        let error = record.check().into_iter().find(|found| found.severity() == Severity::Error).unwrap_or(error);
+        record.legal_part().map(|game| (game, Some(error.clone()))).map_err(|_| error)
+    })
 }
 
-fn at_ply(game: &Game, args: &Args) -> Result<Diagram> {
+fn draw((game, error): Drawable, args: &Args, report: &Report) -> Result<Diagram> {
+    let end = if error.is_some() { "can be played only to" } else { "ends at" };
+    error.into_iter().for_each(|error| report.error(with_flags(error)));
     let last = game.movetext().line().nodes().len();
-    Diagram::from_game(game, args.ply.unwrap_or(last)).with_context(|| format!("the game ends at ply {last}"))
+    let ply = match args.after_move {
+        None => args.ply.unwrap_or(last),
+        Some(wanted) => {
+            let moves: Vec<_> =
+                game.main_line().map(|step| (step.before().fullmove_number(), step.before().turn())).collect();
+            let name = |&(number, side): &(u32, Color)| {
+                format!("move {number}{}", if side == Color::White { "" } else { "..." })
+            };
+            match (moves.iter().position(|&played| played == wanted), moves.first().zip(moves.last())) {
+                (Some(index), _) => index + 1,
+                (None, Some((first, _))) if wanted.0 <= first.0 && (wanted.0 < first.0 || wanted.1 == Color::White) => {
+                    bail!("the game starts at {}", name(first))
+                }
+                (None, Some((_, last))) => bail!("the game {end} {}", name(last)),
+                (None, None) => bail!("the game has no move to show"),
+            }
+        }
+    };
+    Diagram::from_game(&game, ply).with_context(|| format!("the game {end} ply {last}"))
 }

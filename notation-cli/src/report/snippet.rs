@@ -1,7 +1,10 @@
-//! A diagnostic as `check` shows it: the line, a mark under the error, and a hint.
+//! A diagnostic as `check` shows it: the line, a mark under the error, a hint, and for a move the board and its mends.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use notation_core::{Diagnostic, Severity};
+use notation_core::diagram::Diagram;
+use notation_core::{Code, Diagnostic, Mend, Position, Severity, Variant};
+
+use crate::text::plural;
 
 /// The text has colour codes, for a stream that strips them where they are not wanted.
 pub fn render_snippet(diagnostic: &Diagnostic) -> String {
@@ -19,7 +22,32 @@ pub fn render_snippet(diagnostic: &Diagnostic) -> String {
     let text = Renderer::styled().render(&[group]);
     // The fourth line then opens the excerpt as if it came from another file.
     let lines = text.lines().enumerate().filter(|&(index, line)| index != 3 || !line.contains(":::"));
-    lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
+    let board = board_with_mends(diagnostic).unwrap_or_default();
+    lines.map(|(_, line)| line).chain(board.iter().map(String::as_str)).collect::<Vec<_>>().join("\n")
+}
+
+/// The board before a move that cannot be played, with the mends beside it.
+fn board_with_mends(error: &Diagnostic) -> Option<Vec<String>> {
+    let is_refused = matches!(error.code(), Code::IllegalMove | Code::AmbiguousMove | Code::UnexpectedText);
+    let fen = error.fen().filter(|_| is_refused)?;
+    let (position, _) = Variant::ALL.iter().find_map(|&variant| Position::from_variant_fen(fen, variant).ok())?;
+    let width = error.mends().iter().map(|mend| mend.to_string().chars().count()).max().unwrap_or(0);
+    let mends = error.mends().iter().map(|mend| format!("{mend:width$}  {}", effect(mend)));
+    let heading = if error.mends().is_empty() { "No likely change of one move mends it." } else { "Likely mends:" };
+    let mut beside = [heading.to_owned()].into_iter().chain(mends);
+    let board = Diagram::from_board(position.board()).to_string();
+    let rows = board.lines().take_while(|row| !row.is_empty());
+    let rows = rows.map(|row| format!("    {row}    {}", beside.next().unwrap_or_default()).trim_end().to_owned());
+    Some([String::new()].into_iter().chain(rows).collect())
+}
+
+fn effect(mend: &Mend) -> String {
+    match (mend.is_complete(), mend.legal_plies() as u64) {
+        (true, 0) => "no move follows".into(),
+        (true, _) => "all that follows is legal".into(),
+        (false, 0) => "the next move fails".into(),
+        (false, plies) => format!("legal for {} more", plural(plies, "half-move")),
+    }
 }
 
 /// `club.pgn:212:18 (game 14, Ivanova - Berg)`

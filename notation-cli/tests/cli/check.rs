@@ -61,3 +61,12 @@ fn many_findings_are_counted_and_not_shown() {
     assert_eq!(folder.run("check many.pgn --json").stdout.lines().count(), 1000);
     assert!(folder.run("fmt many.pgn").exits(1).stderr.contains("450 more errors not shown"));
 }
+
+#[test]
+fn errors_come_before_warnings_however_many_those_are() {
+    let folder =
+        Folder::new().with("many.pgn", "[White \"A\"]\n\n1. e2e4 e7e5 2. g1f3 b8c6 *\n\n".repeat(1500) + "1. e5 *");
+    let listed = folder.run("check many.pgn --all").exits(1).stdout;
+    assert!(listed.starts_with("error[illegal-move]") && listed.len() > 600_000);
+    assert_eq!(listed.matches("warning[nonstandard-move]").count(), 6000);
+}

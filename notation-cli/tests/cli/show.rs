@@ -48,3 +48,29 @@ fn what_cannot_be_drawn_is_explained() {
         "show duck.pgn",
     ]));
 }
+
+#[test]
+fn a_broken_game_is_drawn_up_to_its_error() {
+    let pgn = "1. e4 e5 2. Bc5 Nc6 3. Bxf7+ *\n\n1. d4 (1. d5) 1... f5 *\n";
+    assert_snapshot!(Folder::new().with("typo.pgn", pgn).transcript(&[
+        "show typo.pgn",
+        "show typo.pgn --game 2",
+        "show typo.pgn --move 2",
+        "show '1. e4 e5 2. Bc5 Nc6 3. Bxf7+'",
+    ]));
+}
+
+#[test]
+fn a_move_is_found_by_its_number() {
+    let folder =
+        Folder::new().with("late.pgn", "[FEN \"4k3/8/8/8/8/8/8/R3K3 b - - 0 40\"]\n\n40... Kd7 41. Ra7+ Kc6 *");
+    for (number, ply) in [("40...", 1), ("41", 2), ("41.", 2), ("41b", 3)] {
+        assert_eq!(
+            folder.run(&format!("show late.pgn --move {number}")).ok(),
+            folder.run(&format!("show late.pgn --ply {ply}")).ok()
+        );
+    }
+    for (number, message) in [("40", "starts at move 40..."), ("42", "ends at move 41..."), ("0", "write 12")] {
+        assert!(folder.run(&format!("show late.pgn --move {number}")).exits(2).stderr.contains(message), "{number}");
+    }
+}

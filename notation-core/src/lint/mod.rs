@@ -1,10 +1,14 @@
 //! The linter: everything that is wrong with a game.
 
+mod boards;
 mod export_format;
+mod legal_part;
+mod mend;
 
 use std::fmt::Display;
 use std::str::FromStr;
 
+use self::boards::{add_fens, is_about_move};
 use self::export_format::hold_to_export_format;
 use crate::chess::{Ending, Position, San, Variant};
 use crate::code::Code;
@@ -12,7 +16,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::main_line::annotations::read_comment;
 use crate::record::locate::{locate, locate_all};
 use crate::record::parse::{parse, replay};
-use crate::record::setup::{setup_or_diagram, unplayed_variant};
+use crate::record::setup::{setup, setup_or_diagram, unplayed_variant};
 use crate::record::tree::{standard_tags, warn_of_respelled, warn_of_result_mismatch};
 use crate::record::{Record, span};
 use crate::syntax::{Fault, Parsed, Sink, Warnings};
@@ -57,6 +61,9 @@ fn holds_next_game(comment: &[u8]) -> bool {
 
 impl Record<'_> {
     /// Every warning about this game and its first error, in order. All variations are played.
+    ///
+    /// A finding about a move has [the board before it](Diagnostic::fen), and an error has its likely
+    /// [mends](Diagnostic::mends).
     pub fn check(&self) -> Vec<Diagnostic> {
         findings(self, false)
     }
@@ -73,14 +80,17 @@ fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
     if strict && !record.is_position() {
         hold_to_export_format(record);
     }
-    let mut findings = locate_all(
-        record,
-        &record.warnings.sorted(record.text),
-        if strict { Severity::Error } else { Severity::Warning },
-    );
+    let warnings = record.warnings.sorted(record.text);
+    let mut findings = locate_all(record, &warnings, if strict { Severity::Error } else { Severity::Warning });
+    let start = || setup(&Record { warnings: &Warnings::default(), ..*record }).ok().flatten();
+    if let Some(start) = warnings.iter().any(is_about_move).then(start).flatten() {
+        add_fens(record, &start, &warnings, &mut findings);
+    }
     // The standard allows any comment, so a guess that one is unclosed must not fail a strict check.
     findings.retain(|finding| !strict || finding.code() != Code::UnclosedComment);
-    if let Some(error) = fault.map(|fault| locate(record, &fault, Severity::Error)) {
+    if let Some(fault) = fault {
+        let error = locate(record, &fault, Severity::Error);
+        let error = start().iter().fold(error, |error, start| mend::explain(record, start, &fault, error));
         // The game's end is not known once it is broken.
         findings.retain(|finding| finding.code() != Code::MissingResult);
         // Building the tree of a variant's game may have given the same finding as a warning.
