@@ -1,0 +1,42 @@
+//! The keywords that say how games are written: the flags of `notation fmt`.
+
+use std::num::NonZero;
+
+use notation_core::{Strip, WriteOptions};
+use notation_table::Edits;
+use pyo3::prelude::*;
+
+use crate::options::Keywords;
+use crate::problems::mistake;
+
+pub fn layout(keywords: &mut Keywords<'_>) -> PyResult<WriteOptions> {
+    let width = keywords.get("width")?.map(|width| NonZero::new(width).map(NonZero::get));
+    let mut layout = width.into_iter().fold(WriteOptions::new(), WriteOptions::width);
+    layout = keywords.parsed("move_style")?.into_iter().fold(layout, WriteOptions::move_style);
+    layout = keywords.parsed("piece_style")?.into_iter().fold(layout, WriteOptions::piece_style);
+    Ok(layout.compact(keywords.flag("compact")?).keep_tag_order(keywords.flag("keep_tag_order")?))
+}
+
+pub fn edits(keywords: &mut Keywords<'_>) -> PyResult<Edits> {
+    let mut edits = keywords.get("keep_plies")?.into_iter().fold(Edits::new(), Edits::keep_plies);
+    edits = keywords.get::<Vec<String>>("keep_tags")?.into_iter().fold(edits, Edits::keep_tags);
+    edits = keywords.get::<Vec<String>>("drop_tags")?.into_iter().flatten().fold(edits, Edits::drop_tag);
+    for name in keywords.get::<Vec<String>>("strip")?.unwrap_or_default() {
+        edits = edits.strip(annotation(&name)?);
+    }
+    for (name, value) in keywords.get::<std::collections::BTreeMap<String, String>>("set_tag")?.unwrap_or_default() {
+        edits = edits.set_tag(&name, &value).map_err(mistake)?;
+    }
+    Ok(edits)
+}
+
+fn annotation(name: &str) -> PyResult<Strip> {
+    Ok(match name {
+        "comments" => Strip::Comments,
+        "variations" => Strip::Variations,
+        "nags" => Strip::Nags,
+        "clocks" => Strip::Clocks,
+        "evals" => Strip::Evals,
+        _ => return Err(mistake(format!("strip takes comments, variations, nags, clocks or evals, not {name:?}"))),
+    })
+}
