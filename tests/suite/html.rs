@@ -79,9 +79,9 @@ fn a_game_reads_as_in_a_book() {
                3. Bc4 {aims at f7 [%cal Gc4f7]} Nf6 4. Qxf7# 1-0";
     assert_eq!(
         shown(pgn, PageOptions::new()),
-        "1 Ash 1500 – Birch round 2 · Mar 2024 A trap. 1.e4 e5 2.Qh5?!⩲ |⌓2.Nf3 Nc6 (2…d6) 3.Bb5 \
+        "1 Ash 1500 – Birch round 2 · Mar 2024 A trap. 1.e4 e5 2.Qh5?!+= |⌓2.Nf3 Nc6 (2…d6) 3.Bb5 \
          2…Nc6 Black: unsafe king 3.Bc4 [] After 3.Bc4 aims at f7 3…Nf6 4.Qxf7# 1–0 [] After 4.Qxf7# \
-         ?! dubious move ⩲ White is slightly better ⌓ better is"
+         ?! dubious move += White is slightly better ⌓ better is"
     );
 }
 

@@ -36,7 +36,7 @@ fn empty_board(f: &mut Formatter<'_>, viewer: Color) -> fmt::Result {
     write!(f, r#""/><path class="edge" d="M0 0h800v800H0z"/>"#)?;
     for index in 0..8 {
         let (square, middle) = (diagram.square_at(index, index), index * 100 + 50);
-        write!(f, r#"<text class="label" x="{middle}" y="832">{}</text>"#, square.file())?;
+        write!(f, r#"<text class="label" x="{middle}" y="834">{}</text>"#, square.file())?;
         write!(f, r#"<text class="label" x="-20" y="{}">{}</text>"#, middle + 10, square.rank())?;
     }
     writeln!(f, "</g>")

@@ -5,7 +5,7 @@ use std::ops::{BitOrAssign, RangeInclusive};
 
 use crate::values::Nag;
 
-/// The numbers, their symbol and its meaning. Those past 139 are ChessBase's.
+/// The numbers, their symbol and its meaning. Those past 139 are ChessBase's. Common fonts lack `⩲` and `⩱`.
 const SYMBOLS: [(RangeInclusive<u8>, &str, &str); 29] = [
     (3..=3, "!!", "brilliant move"),
     (1..=1, "!", "good move"),
@@ -16,8 +16,8 @@ const SYMBOLS: [(RangeInclusive<u8>, &str, &str); 29] = [
     (7..=8, "□", "only move"),
     (10..=12, "=", "equal position"),
     (13..=13, "∞", "unclear position"),
-    (14..=14, "⩲", "White is slightly better"),
-    (15..=15, "⩱", "Black is slightly better"),
+    (14..=14, "+=", "White is slightly better"),
+    (15..=15, "=+", "Black is slightly better"),
     (16..=16, "±", "White is clearly better"),
     (17..=17, "∓", "Black is clearly better"),
     (18..=18, "+−", "White is winning"),

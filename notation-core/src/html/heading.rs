@@ -28,10 +28,10 @@ impl Heading {
     /// A puzzle leaves out the opening, and its `id` is its name.
     pub fn new(game: &Game, is_puzzle: bool) -> Heading {
         let (chapter, event) = (known(game, "ChapterName").or_else(|| known(game, "id")), collection_name(game));
-        let (name, mut details) = match (players(game), chapter) {
-            (Some(players), _) => (players, vec![chapter, event]),
-            (None, Some(chapter)) => (Escaped(chapter).to_string(), vec![event]),
-            (None, None) => (Escaped(known(game, "Event").unwrap_or_default()).to_string(), vec![]),
+        let (name, event, chapter) = match (players(game), chapter) {
+            (Some(players), _) => (players, event, chapter),
+            (None, Some(chapter)) => (Escaped(chapter).to_string(), event, None),
+            (None, None) => (Escaped(known(game, "Event").unwrap_or_default()).to_string(), None, None),
         };
         let round = known(game, "Round").map(|round| format!("round {round}"));
         let date = known(game, "Date").or_else(|| known(game, "UTCDate")).map(date_in_words);
@@ -39,10 +39,13 @@ impl Heading {
         let opening = Some(opening.collect::<Vec<_>>().join(" ")).filter(|_| !is_puzzle);
         let variant = known(game, "Variant").filter(|_| game.variant() != Some(Variant::Standard));
         let annotator = known(game, "Annotator").map(|name| format!("notes by {name}"));
-        details.extend([known(game, "Site"), round.as_deref(), date.as_deref(), variant]);
-        details.extend([opening.as_deref(), annotator.as_deref()]);
-        let details = details.into_iter().flatten().filter(|text| !text.is_empty());
-        Heading { name, details: details.map(|text| Escaped(text).to_string()).collect::<Vec<_>>().join(" · ") }
+        let (place, notes) = ([chapter, known(game, "Site"), round.as_deref(), date.as_deref()], annotator.as_deref());
+        let details = place.into_iter().chain([variant, opening.as_deref(), notes]).flatten();
+        let details: Vec<_> = details.filter(|text| !text.is_empty()).map(|text| Escaped(text).to_string()).collect();
+        // The style sheet hides the event if it is the page's heading.
+        let joint = if details.is_empty() { "" } else { " · " };
+        let event = event.map(|event| format!(r#"<span class="collection">{}{joint}</span>"#, Escaped(event)));
+        Heading { name, details: event.unwrap_or_default() + &details.join(" · ") }
     }
 }
 
@@ -50,10 +53,10 @@ fn players(game: &Game) -> Option<String> {
     let player = |[name, rating]: [&str; 2]| {
         let rating = known(game, rating).filter(|&rating| rating != "0");
         let rating = rating.map(|rating| format!(" <small>{}</small>", Escaped(rating))).unwrap_or_default();
-        Some(format!("<bdi>{}</bdi>{rating}", Escaped(known(game, name)?)))
+        Some(format!(r#"<span class="player"><bdi>{}</bdi>{rating}</span>"#, Escaped(known(game, name)?)))
     };
     match [["White", "WhiteElo"], ["Black", "BlackElo"]].map(player) {
-        [Some(white), Some(black)] => Some(format!("{white} – {black}")),
+        [Some(white), Some(black)] => Some(format!(r#"{white}<span class="versus"> – </span>{black}"#)),
         // Books of studies and lessons put a name in one of the two tags.
         [white, black] => white.or(black),
     }

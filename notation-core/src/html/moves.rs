@@ -17,7 +17,7 @@ const MOST_INDENTS: usize = 7;
 const SHORT_VARIATION: usize = 6;
 /// A comment on the main line with more characters than this is a paragraph.
 const LONG_COMMENT: usize = 100;
-/// The least plies between the diagrams that we add at comments.
+/// The least plies between the diagrams that we add at comments and variations.
 const DIAGRAM_SPACING: usize = 16;
 /// How ChessBase asks for a diagram in a comment.
 const DIAGRAM_MARK: &str = "[#]";
@@ -32,7 +32,7 @@ pub(super) struct MoveList<'a> {
     legend: Legend,
     steps: Walk<'a>,
     written: usize,
-    /// Whether diagrams are added at comments, because the author has asked for none.
+    /// Whether diagrams are added at notes, because the author has asked for none.
     adds_diagrams: bool,
     plies_since_diagram: usize,
     /// The position at the end of the main line, until it is drawn.
@@ -126,8 +126,8 @@ impl<'a> MoveList<'a> {
 
         self.plies_since_diagram += usize::from(is_main);
         let is_due = is_main && self.adds_diagrams && self.plies_since_diagram >= DIAGRAM_SPACING;
-        let has_prose = || node.comments().iter().any(|comment| !prose(comment).is_empty());
-        let is_drawn = step.is_some() && (wants_diagram(node) || is_due && has_prose());
+        let has_notes = || !node.variations().is_empty() || node.comments().iter().any(|text| !prose(text).is_empty());
+        let is_drawn = step.is_some() && (wants_diagram(node) || is_due && has_notes());
         if let Some(step) = step.filter(|_| is_drawn || place.is_last) {
             let figure = self.figure(&step, &format!("After {number}{spelled}"));
             if is_drawn {

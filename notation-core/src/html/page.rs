@@ -18,6 +18,10 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 
 /// How much of each part of a page is held in memory; the rest goes to a temporary file.
 const MEMORY: usize = 8 << 20;
 
+/// How many games are plain markup. Later ones go in `noscript`, of which a browser that runs scripts builds no
+/// elements until the script unpacks it. That is most of the time that a long page would take to open.
+const UNPACKED_GAMES: u64 = 100;
+
 /// One web page of games and puzzles, with its style and script inside it.
 ///
 /// ```
@@ -83,7 +87,9 @@ impl Page {
         write!(self.list, r##"<li><a href="#game-{number}"><span class="number">{number}</span>"##)?;
         writeln!(self.list, "<span>{name}</span> {summary}</a></li>")?;
         write!(self.articles, r#"<article id="game-{number}" class="{class}"{attributes}>"#)?;
-        write!(self.articles, "<header><h2>{label}{name}</h2><p class=\"details\">{details}</p></header>\n{body}")?;
+        writeln!(self.articles, r#"<header><h2>{label}{name}</h2><p class="details">{details}</p></header>"#)?;
+        let (open, close) = if number > UNPACKED_GAMES { ("<noscript>", "</noscript>") } else { ("", "") };
+        write!(self.articles, "{open}{body}{close}")?;
         if let Some(solution) = solution.filter(|solution| !solution.is_empty()) {
             self.has_solutions = true;
             write!(self.articles, r##"<a class="to-solution" href="#solution-{number}">Solution</a>"##)?;
@@ -102,6 +108,7 @@ impl Page {
             _ => ("games", "Chess games"),
         };
         let title = Escaped(self.title.as_deref().or(self.collection.as_deref()).unwrap_or(usual_title));
+        let scope = if self.title.is_none() && self.collection.is_some() { " one-collection" } else { "" };
         writeln!(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">")?;
         writeln!(out, r#"<meta http-equiv="Content-Security-Policy" content="{POLICY}">"#)?;
         writeln!(out, r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#)?;
@@ -111,7 +118,10 @@ impl Page {
             // The module runs last, and a long document should not be laid out only to be hidden then.
             writeln!(out, r#"<script>document.documentElement.className = "scripted"</script>"#)?;
         }
-        writeln!(out, "</head>\n<body class=\"{class}\">\n{Definitions}<h1 dir=\"auto\">{title}</h1>\n{VIEWER}")?;
+        writeln!(
+            out,
+            "</head>\n<body class=\"{class}{scope}\">\n{Definitions}<h1 dir=\"auto\">{title}</h1>\n{VIEWER}"
+        )?;
         write_part("<nav id=\"list\"><ol>", self.list, "</ol></nav>", &mut out)?;
         write_part("<main>", self.articles, "</main>", &mut out)?;
         if self.has_solutions {

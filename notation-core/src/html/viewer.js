@@ -13,6 +13,12 @@ let viewer;
 const copyOf = (element) => [...element.children].map((child) => child.cloneNode(true));
 const solution = () => byId(`solution-${index + 1}`);
 
+/** A long page keeps most of its games as text, until they are shown or printed. */
+function unpack(article) {
+  const packed = article.querySelector("noscript");
+  if (packed) packed.outerHTML = packed.textContent;
+}
+
 function openGame(wanted) {
   links[index]?.removeAttribute("aria-current");
   index = wanted;
@@ -24,6 +30,7 @@ function openGame(wanted) {
   byId("reveal").hidden = !solution();
   viewer = articles[index].dataset.viewer;
   byId("stage").hidden = !viewer;
+  unpack(articles[index]);
   text.className = articles[index].className;
   text.replaceChildren(...copyOf(articles[index]));
   nodes = readTree(articles[index], text);
@@ -68,13 +75,19 @@ function goTo(node) {
   keepInView(node.element);
 }
 
+/** A move with its number, which the text leaves out where Black's move comes straight after White's. */
+function nameOf({ element, previous }) {
+  const number = /\d[.…]/.test(element.textContent) ? "" : `${previous.element.textContent.match(/(\d+)\./)[1]}…`;
+  return number + element.textContent;
+}
+
 /** Under the board: the move and its clock, and a button for each way to go on if there are several. */
 function showStatus(node) {
   const label = document.createElement("span");
-  label.textContent = [node.element?.textContent, node.element?.title].filter(Boolean).join(" · ");
+  label.textContent = node.element ? [nameOf(node), node.element.title].filter(Boolean).join(" · ") : "";
   const choices = node.next.map((next) => {
     const button = document.createElement("button");
-    button.textContent = next.element.textContent;
+    button.textContent = nameOf(next);
     button.onclick = () => goTo(next);
     return button;
   });
@@ -165,5 +178,6 @@ byId("search").oninput = () => {
 
 const legend = document.querySelector("body > .legend");
 if (legend) byId("help").append(legend.cloneNode(true));
+addEventListener("beforeprint", () => articles.forEach(unpack));
 addEventListener("hashchange", openGameOfAddress);
 openGameOfAddress();
