@@ -21,6 +21,7 @@ use crate::diagnostic::Diagnostic;
 use crate::game::stored::{StoredTree, TreeRef};
 use crate::game::{Game, Movetext, Tags};
 use crate::record::{Record, TagSelector};
+use crate::syntax::Problem;
 use crate::values::Clock;
 
 const SAN: &str = "__NotationSan";
@@ -84,6 +85,13 @@ pub fn in_game(mut error: Diagnostic, game: u64) -> Diagnostic {
 #[cold]
 pub fn terminator_overrules(record: &Record<'_>) -> bool {
     crate::record::tree::terminator_overrules(record)
+}
+
+/// Gives a game a warning, placed at the value of the tag with this index, or else at its start.
+#[cold]
+pub fn warn(record: &Record<'_>, tag: Option<usize>, code: Code, message: String, hint: Option<String>) {
+    let span = tag.map_or(0..0, |index| record.value_span(index));
+    record.warnings.push(Problem { code, span, message, hint });
 }
 
 /// Whether the selector has met a tag that begins with the name at `name_index`, and goes on.

@@ -32,6 +32,7 @@ pub struct AssemblyError {
 pub struct GameFields {
     tags: Tags,
     other_tags: Tags,
+    derived_tags: Tags,
     movetext: Option<Movetext>,
     moves: Option<Movetext>,
     uci_moves: Option<Movetext>,
@@ -57,6 +58,20 @@ impl GameFields {
     /// Sets a tag unless a field or one of the other tags has.
     pub fn set_default_tag(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
         if self.other_tags.get(name).is_some() { Ok(()) } else { self.set_other_tag(name, value) }
+    }
+
+    /// Sets a tag that gives way to all others.
+    pub fn set_derived_tag(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        self.derived_tags.set(name, value)
+    }
+
+    pub fn has_derived_tag(&self, name: &str) -> bool {
+        self.derived_tags.get(name).is_some()
+    }
+
+    /// Sets `moves`, with all that hangs from them.
+    pub fn set_moves(&mut self, line: Line) {
+        self.moves = Some(Movetext::from_line(line, Outcome::Unknown));
     }
 
     pub fn set_tree(&mut self, movetext: Movetext) {
@@ -102,7 +117,7 @@ impl GameFields {
     /// Plays the moves, and adds the clocks and evaluations to them.
     pub fn into_game(mut self) -> Result<Game, AssemblyError> {
         let of_game = |cause| AssemblyError { field: None, cause };
-        for (name, value) in self.other_tags.iter() {
+        for (name, value) in self.other_tags.iter().chain(self.derived_tags.iter()) {
             if self.tags.get(name).is_none() {
                 self.tags.set(name, value).map_err(of_game)?;
             }

@@ -6,7 +6,7 @@ use notation_core::__bridge::quoted;
 use notation_core::{Code, Diagnostic, Record, is_unknown, tag_name};
 use serde::de::{Expected, Unexpected};
 
-use crate::fields::likely_meant;
+use crate::fields::{derived_hint, likely_meant};
 
 #[derive(Debug)]
 pub(crate) struct SerdeError(Box<Cause>);
@@ -79,12 +79,16 @@ impl SerdeError {
     #[cold]
     pub fn at_game(self, record: &Record<'_>) -> Diagnostic {
         match *self.0 {
+            Cause::MissingField(field) if field.starts_with('$') => record
+                .error(Code::BadValue, format_args!("`{field}` has no value in this game"))
+                .with_hint("make the field an Option"),
             Cause::MissingField(field) => {
                 let error = record.error(Code::MissingTag, format_args!("the game has no tag {}", tag_name(field)));
-                match likely_meant(field) {
-                    Some(meant) => error.with_hint(format_args!("call the field `{meant}` in place of `{field}`")),
-                    None => error.with_hint(format_args!("if it may be missing, make the field `{field}` an Option")),
-                }
+                let meant = likely_meant(field).map(|meant| format!("call the field `{meant}` in place of `{field}`"));
+                let hint = meant.or_else(|| derived_hint(field));
+                error.with_hint(
+                    hint.unwrap_or_else(|| format!("if it may be missing, make the field `{field}` an Option")),
+                )
             }
             _ => self.into_diagnostic(|code, cause| record.error(code, cause)),
         }

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use notation_core::{same_name, tag_name};
+use notation_core::__fields::{GameField, MoveField, Work};
+use notation_core::{known_tags, same_name, tag_name};
 
-/// The list is closed: a new name would take a tag away from programs that exist.
+/// The list of plain names is closed: a new one would take a tag away from programs that exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Computed {
     OtherTags,
@@ -16,6 +17,10 @@ pub(crate) enum Computed {
     UciMoves,
     Fens,
     FinalFen,
+    /// `$name`.
+    Derived(GameField),
+    /// A `$` before a name that is no derived value.
+    Unknown,
 }
 
 const NAMES: [(&str, Computed); 9] = [
@@ -35,20 +40,88 @@ pub(crate) const GAP: &str = "-";
 
 impl Computed {
     pub fn named(field: &str) -> Option<Computed> {
-        NAMES.into_iter().find(|(name, _)| same_name(name, field)).map(|(_, computed)| computed)
+        let plain = |field| NAMES.into_iter().find(|(name, _)| same_name(name, field)).map(|(_, computed)| computed);
+        let Some(name) = field.strip_prefix('$') else { return plain(field) };
+        GameField::from_name(name).map(Computed::Derived).or_else(|| plain(name)).or(Some(Computed::Unknown))
     }
 
+    /// Whether every game's main line is read for it. A derived value reads the line only if it must.
     pub fn needs_main_line(self) -> bool {
-        !matches!(self, Computed::OtherTags | Computed::Movetext)
+        !matches!(self, Computed::Derived(_)) && self.work() != Work::TAGS
     }
 
-    pub fn needs_annotations(self) -> bool {
-        matches!(self, Computed::Clocks | Computed::Evals)
+    /// What it needs of the line that the fields share.
+    pub fn work(self) -> Work {
+        match self {
+            Computed::OtherTags | Computed::Movetext | Computed::Unknown | Computed::Derived(GameField::Moves) => {
+                Work::TAGS
+            }
+            Computed::Moves | Computed::Plies => Work::PARSE,
+            Computed::Clocks | Computed::Evals => Work::ANNOTATIONS,
+            Computed::UciMoves | Computed::Fens | Computed::FinalFen => Work::REPLAY,
+            Computed::Derived(field) => field.work(),
+        }
     }
+}
 
-    pub fn needs_replay(self) -> bool {
-        matches!(self, Computed::UciMoves | Computed::Fens | Computed::FinalFen)
+/// A field of the struct of a move.
+#[derive(Clone, Copy)]
+pub(crate) enum MoveKey {
+    Field(MoveField),
+    Variations,
+}
+
+impl MoveKey {
+    /// A writer asks this of every field of every move, so the exact names come first.
+    pub fn named(name: &str) -> Option<MoveKey> {
+        match MoveField::ALL.iter().find(|field| field.name() == name) {
+            Some(&field) => Some(MoveKey::Field(field)),
+            None if same_name(name, "variations") => Some(MoveKey::Variations),
+            None => MoveField::from_name(name).map(MoveKey::Field),
+        }
     }
+}
+
+/// The names that hold `name` or are held in it, or else all of them.
+fn suggestions(name: &str, prefix: &str, all: impl Iterator<Item = &'static str> + Clone) -> String {
+    let list = |names: Vec<&str>| names.iter().map(|name| format!("`{prefix}{name}`")).collect::<Vec<_>>().join(", ");
+    let near: Vec<_> = all.clone().filter(|known| known.contains(name) || name.contains(known)).collect();
+    if near.is_empty() {
+        format!("choose from {}", list(all.collect()))
+    } else {
+        format!("did you mean {}?", list(near))
+    }
+}
+
+/// The message and the hint for a name that no move has.
+pub(crate) fn unknown_move_field(name: &str) -> (String, String) {
+    let all = MoveField::ALL.iter().map(|field| field.name()).chain(["variations"]);
+    let hint = format!("a field of your own needs #[serde(skip)]; else {}", suggestions(name, "", all));
+    (format!("a move has no field `{name}`"), hint)
+}
+
+/// The message and the hint for a `$` field that no game has.
+pub(crate) fn unknown_derived(field: &str) -> (String, String) {
+    let name = field.trim_start_matches('$');
+    let hint = if name.starts_with("book_") {
+        "look the game up in a `notation_core::search::OpeningBook`".into()
+    } else if known_tags().iter().any(|tag| same_name(tag, name)) {
+        format!("a tag has no `$`: call the field `{name}`")
+    } else if MoveField::from_name(name).is_some() {
+        format!("`{name}` is a field of a struct in `moves`")
+    } else {
+        suggestions(name, "$", GameField::ALL.iter().map(|field| field.name()))
+    };
+    (format!("`{field}` is no value that can be derived from a game"), hint)
+}
+
+/// For a field that stands for a tag but has the name of a derived value, how to get that value.
+///
+/// A name with a capital is taken to mean the tag, and so is one of a usual tag.
+pub(crate) fn derived_hint(field: &str) -> Option<String> {
+    let derived = GameField::ALL.iter().find(|derived| derived.name() == field)?;
+    let is_tag = matches!(derived, GameField::Date | GameField::Result);
+    (!is_tag).then(|| format!("for the derived value, give it #[serde(rename = \"${field}\")]"))
 }
 
 /// Whether a struct of this name takes tags. serde's forms of the standard library's types do not.
@@ -77,13 +150,12 @@ pub(crate) fn nested_name<'a>(path: &[&str], field: &'a str) -> Cow<'a, str> {
 /// The field that people often mean by a name that is no tag.
 pub(crate) fn likely_meant(field: &str) -> Option<&'static str> {
     Some(match field {
-        "outcome" | "winner" => "result",
+        "outcome" => "result",
         "tags" | "headers" => "other_tags",
         "san" | "sans" | "san_moves" | "mainline" | "main_line" => "moves",
         "uci" | "ucis" => "uci_moves",
         "positions" => "fens",
         "final_position" => "final_fen",
-        "speed" => "time_control",
         _ => return None,
     })
 }

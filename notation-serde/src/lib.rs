@@ -38,6 +38,41 @@
 //! | `uci_moves` | the main line in UCI | replay |
 //! | `fens`, `final_fen` | the position after each ply; the last position | replay |
 //!
+//! A field renamed to `$name` is a value derived from the game, such as `$speed`, `$min_elo` or `$ending`. A
+//! field that is a struct takes the tags that begin with its name. An item of `moves` may be a struct whose
+//! fields are values of a move, and `variations`.
+//!
+//! ```
+//! use notation_serde::{Clock, San, Speed};
+//!
+//! #[derive(serde::Deserialize)]
+//! struct Game {
+//!     white: Side,
+//!     moves: Vec<Ply>,
+//!     #[serde(rename = "$speed")]
+//!     speed: Option<Speed>,
+//! }
+//!
+//! #[derive(serde::Deserialize)]
+//! struct Side {
+//!     name: String,
+//!     elo: Option<u16>,
+//! }
+//!
+//! #[derive(serde::Deserialize)]
+//! struct Ply {
+//!     san: San,
+//!     clock: Option<Clock>,
+//!     variations: Vec<Vec<Ply>>,
+//! }
+//!
+//! let pgn = "[White \"Ash\"] [WhiteElo \"2310\"] [TimeControl \"180+2\"] 1. e4 {[%clk 0:03:00]} (1. d4 d5) *";
+//! let game: Game = notation_serde::from_str(pgn)?;
+//! assert_eq!((game.white.elo, game.speed), (Some(2310), Some(Speed::Blitz)));
+//! assert_eq!(game.moves[0].variations[0][1].san.to_string(), "d5");
+//! # Ok::<(), notation_serde::Error>(())
+//! ```
+//!
 //! A list reads into a `Vec`, or space-separated into a `String`. A map gets the tags alone, and
 //! a [`Game`] gets everything. `#[serde(flatten)]` hides fields from a format, so reading refuses it.
 //!
@@ -65,7 +100,7 @@ pub use de::{Deserializer, from_reader, from_slice, from_str};
 pub use notation_core;
 pub use notation_core::{Clock, Date, Eco, Eval, Outcome, Player, Round, Site, Speed, TimeControl};
 pub use notation_core::{Code, Diagnostic, Encoding, PieceLetters, Severity, Shard, WriteOptions};
-pub use notation_core::{Color, Game, Movetext, Position, San, Tags, Uci};
+pub use notation_core::{Color, Game, Movetext, Nag, Position, Role, San, Square, Tags, Uci};
 pub use or_none::or_none;
 pub use parallel::ParGames;
 pub use reader::{Games, Reader, ReaderBuilder, Record};

@@ -58,6 +58,11 @@ impl ReaderBuilder {
         ReaderBuilder { options: self.options.pieces(pieces), ..self }
     }
 
+    /// Reads `[%eval]` as being from the side of the player who moved, as some programs write it.
+    pub fn mover_evals(self, mover_evals: bool) -> ReaderBuilder {
+        ReaderBuilder { options: self.options.mover_evals(mover_evals), ..self }
+    }
+
     /// Refuses a game that is longer than this. The limit cannot exceed 1 GiB.
     pub fn max_game_bytes(self, bytes: usize) -> ReaderBuilder {
         ReaderBuilder { options: self.options.max_game_bytes(bytes), ..self }

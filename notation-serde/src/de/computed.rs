@@ -8,6 +8,7 @@ use serde::forward_to_deserialize_any;
 use super::borrow::BorrowSource;
 use super::layout::StructLayout;
 use super::list::List;
+use super::moves::deserialize_moves;
 use super::tags::TagList;
 use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};
@@ -20,23 +21,27 @@ pub(super) fn compute<'de, 'r, S: DeserializeSeed<'de>>(
     layout: &mut StructLayout,
     seed: S,
 ) -> SerdeResult<S::Value> {
-    let (line, scratch) = (&layout.line, &mut layout.scratch);
+    let (line, scratch) = (layout.lines.current(), &mut layout.scratch);
     match computed {
         Computed::OtherTags => {
             seed.deserialize(TagList { record, borrow_from, wanted: |tag: &str| !layout.has_field_for(record, tag) })
         }
         Computed::Movetext => seed.deserialize(MovetextField { record, borrow_from }),
-        Computed::Moves => seed.deserialize(List { items: line.sans().iter().copied().map(Some), scratch }),
+        Computed::Moves => deserialize_moves(&mut layout.lines, record, scratch, seed),
         Computed::Plies => seed.deserialize(TextDeserializer::temporary(&line.len().to_string())),
-        Computed::Clocks => seed.deserialize(List { items: line.clocks().iter().copied(), scratch }),
-        Computed::Evals => seed.deserialize(List { items: line.evals().iter().copied(), scratch }),
-        Computed::UciMoves => seed.deserialize(List { items: line.uci_moves().map(Some), scratch }),
-        Computed::Fens => seed.deserialize(List { items: line.positions().map(Some), scratch }),
+        Computed::Clocks => seed.deserialize(List::new(line.clocks().iter().copied(), scratch)),
+        Computed::Evals => seed.deserialize(List::new(line.evals().iter().copied(), scratch)),
+        Computed::UciMoves => seed.deserialize(List::new(line.uci_moves().map(Some), scratch)),
+        Computed::Fens => seed.deserialize(List::new(line.positions().map(Some), scratch)),
         Computed::FinalFen => {
             let fen = line.end().map(|end| end.to_fen(EnPassant::Always)).unwrap_or_default();
             let _variant = line.end().map(|end| VariantScope::enter(&fen, Rules::of(end)));
             seed.deserialize(OwnedText(fen))
         }
+        Computed::Derived(_) | Computed::Unknown => match (computed, &mut layout.derived) {
+            (Computed::Derived(field), Some(derived)) => derived.deserialize(field, line, record, scratch, seed),
+            _ => unreachable!("a struct with a `$` field has derived fields, which refuse an unknown one"),
+        },
     }
 }
 

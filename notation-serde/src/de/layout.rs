@@ -3,10 +3,14 @@
 use std::mem;
 
 use notation_core::__bridge::{begins_longer_tag, terminator_overrules};
-use notation_core::{Code, Diagnostic, MainLine, Record, TagSelector, same_name};
+use notation_core::__fields::Work;
+use notation_core::{Code, Diagnostic, Record, TagSelector, same_name};
 
 use super::aliases::Aliases;
+use super::cell::Scratch;
+use super::derived::DerivedFields;
 use super::field::{Field, Shape, ValueSource};
+use super::lines::Lines;
 use super::nesting::Group;
 use crate::error::SerdeError;
 use crate::fields::{Computed, is_own_tag, nested_name};
@@ -31,8 +35,9 @@ pub(super) struct StructLayout {
     /// Those of the struct, and then those of each nested one.
     pub fields: Vec<Field>,
     pub groups: Vec<Group>,
-    pub line: MainLine,
-    pub scratch: String,
+    pub lines: Lines,
+    pub derived: Option<Box<DerivedFields>>,
+    pub scratch: Scratch,
     /// Whether a tag that has no field is still to be offered, which is the only way to trigger `deny_unknown_fields`.
     pub offers_unknown_tag: bool,
     /// False if a user's own call drives serde. Then a game cannot be read again, and every tag is offered.
@@ -49,24 +54,25 @@ pub(super) struct StructLayout {
 impl StructLayout {
     #[cold]
     pub fn new(id: StructId, replay: bool, can_retry: bool) -> StructLayout {
-        let any = |test: fn(Computed) -> bool| id.fields.iter().filter_map(|name| Computed::named(name)).any(test);
-        let line = MainLine::new().annotations(any(Computed::needs_annotations)).replay(any(Computed::needs_replay));
-        let (mut fields, mut tag_names) = (Vec::new(), Vec::new());
+        let (mut fields, mut tag_names) = (Vec::<Field>::new(), Vec::new());
         fields.extend(id.fields.iter().map(|name| describe(name, 0, &[], &mut tag_names)));
         // What it holds is known only once each nested struct has been met.
         fields.sort_by_key(|field| field.origin == Err(Computed::OtherTags));
+        let computed = || fields.iter().filter_map(|field| field.origin.err());
+        let work = computed().map(Computed::work).fold(if replay { Work::CANONICAL } else { Work::TAGS }, Work::and);
         StructLayout {
             id,
             groups: vec![Group { fields: 0..fields.len(), path: Vec::new() }],
-            line: line.canonical(replay),
-            scratch: String::new(),
-            offers_unknown_tag: !any(|computed| computed == Computed::OtherTags),
+            lines: Lines::new(work),
+            derived: DerivedFields::new(&fields),
+            scratch: Scratch::default(),
+            offers_unknown_tag: !computed().any(|computed| computed == Computed::OtherTags),
             can_retry,
             must_retry: false,
             aliases: Aliases::default(),
             selector: TagSelector::new(&tag_names),
             tag_names,
-            reads_line: replay || any(Computed::needs_main_line),
+            reads_line: replay || computed().any(Computed::needs_main_line),
             fields,
         }
     }
@@ -81,10 +87,14 @@ impl StructLayout {
     #[inline(always)]
     pub fn prepare(&mut self, record: &Record<'_>) -> Result<(), Diagnostic> {
         self.find_sources(0, record);
+        self.lines.next_game();
+        if let Some(derived) = &mut self.derived {
+            derived.prepare(&mut self.fields, &mut self.lines, record)?;
+        }
         if self.aliases.is_active {
             self.aliases.arrange(&mut self.fields, record);
         }
-        if self.reads_line { self.line.read(record) } else { Ok(()) }
+        if self.reads_line { self.lines.read(record).map(drop) } else { Ok(()) }
     }
 
     /// Finds the sources of the fields from `first` on.

@@ -7,6 +7,7 @@ use notation_core::{Clock, Code, Eval, Position, San, Uci};
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
+use super::cell::Scratch;
 use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};
 use crate::fields::GAP;
@@ -56,12 +57,48 @@ impl Item for Eval {
     }
 }
 
-pub(super) struct List<'a, I> {
-    pub items: I,
-    pub scratch: &'a mut String,
+/// Fills the structs of a list whose items ask for one.
+pub(super) trait Structs {
+    /// Gives `visitor` the item that has `later_items` after it.
+    fn visit<'de, V: Visitor<'de>>(
+        &mut self,
+        later_items: usize,
+        names: &'static [&'static str],
+        scratch: &mut Scratch,
+        visitor: V,
+    ) -> SerdeResult<V::Value>;
 }
 
-impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>> Deserializer<'de> for List<'_, I> {
+pub(super) struct List<'a, I, S> {
+    items: I,
+    scratch: &'a mut Scratch,
+    structs: Option<&'a mut S>,
+}
+
+/// For a list that has no structs.
+pub(super) enum NoStructs {}
+
+impl Structs for NoStructs {
+    fn visit<'de, V: Visitor<'de>>(&mut self, _: usize, _: &[&str], _: &mut Scratch, _: V) -> SerdeResult<V::Value> {
+        match *self {}
+    }
+}
+
+impl<'a, I> List<'a, I, NoStructs> {
+    #[inline]
+    pub fn new(items: I, scratch: &'a mut Scratch) -> Self {
+        List { items, scratch, structs: None }
+    }
+}
+
+impl<'a, I, S> List<'a, I, S> {
+    #[inline]
+    pub fn with_structs(items: I, scratch: &'a mut Scratch, structs: &'a mut S) -> Self {
+        List { items, scratch, structs: Some(structs) }
+    }
+}
+
+impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>, R: Structs> Deserializer<'de> for List<'_, I, R> {
     type Error = SerdeError;
 
     #[inline]
@@ -78,12 +115,13 @@ impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>> Deserializer<'de> for
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        self.scratch.clear();
+        let scratch = &mut self.scratch.text;
+        scratch.clear();
         for item in self.items {
             let item: &dyn Display = item.as_ref().map_or(&GAP, |item| item);
-            write!(self.scratch, "{item} ").map_err(|error| SerdeError::new(Code::BadValue, error))?;
+            write!(scratch, "{item} ").map_err(|error| SerdeError::new(Code::BadValue, error))?;
         }
-        visitor.visit_str(self.scratch.trim_end())
+        visitor.visit_str(scratch.trim_end())
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
@@ -108,12 +146,14 @@ impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>> Deserializer<'de> for
     }
 }
 
-impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>> SeqAccess<'de> for List<'_, I> {
+impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>, R: Structs> SeqAccess<'de> for List<'_, I, R> {
     type Error = SerdeError;
 
     #[inline]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> SerdeResult<Option<S::Value>> {
-        self.items.next().map(|item| seed.deserialize(Element { item, scratch: self.scratch })).transpose()
+        let Some(item) = self.items.next() else { return Ok(None) };
+        let (later_items, structs) = (self.items.len(), self.structs.as_deref_mut());
+        seed.deserialize(Element { item, later_items, scratch: self.scratch, structs }).map(Some)
     }
 
     #[inline]
@@ -122,18 +162,35 @@ impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>> SeqAccess<'de> for Li
     }
 }
 
-struct Element<'a, T> {
+struct Element<'a, T, R> {
     item: Option<T>,
-    scratch: &'a mut String,
+    later_items: usize,
+    scratch: &'a mut Scratch,
+    structs: Option<&'a mut R>,
 }
 
-impl<'a, T: Item> Element<'a, T> {
+impl<'a, T: Item, R> Element<'a, T, R> {
     fn text(self) -> SerdeResult<&'a str> {
-        let item =
-            self.item.ok_or_else(|| SerdeError::new(Code::BadValue, "it has no value; make the items `Option`s"))?;
-        self.scratch.clear();
-        write!(self.scratch, "{item}").map_err(|error| SerdeError::new(Code::BadValue, error))?;
-        Ok(self.scratch)
+        let item = self.item.ok_or_else(no_value)?;
+        let scratch = &mut self.scratch.text;
+        scratch.clear();
+        write!(scratch, "{item}").map_err(|error| SerdeError::new(Code::BadValue, error))?;
+        Ok(scratch)
+    }
+}
+
+#[cold]
+fn no_value() -> SerdeError {
+    SerdeError::new(Code::BadValue, "it has no value; make the items `Option`s")
+}
+
+/// A whole number is given as one, so that an integer can take it.
+#[inline]
+pub(super) fn visit_number<'de, V: Visitor<'de>>(number: f64, visitor: V) -> SerdeResult<V::Value> {
+    if number >= 0.0 && number as u64 as f64 == number {
+        visitor.visit_u64(number as u64)
+    } else {
+        visitor.visit_f64(number)
     }
 }
 
@@ -142,8 +199,7 @@ macro_rules! numbers {
         #[inline]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
             match self.item.as_ref().and_then(Item::number) {
-                Some(number) if number >= 0.0 && number as u64 as f64 == number => visitor.visit_u64(number as u64),
-                Some(number) => visitor.visit_f64(number),
+                Some(number) => visit_number(number, visitor),
                 None => {
                     let text = self.text()?;
                     Err(SerdeError::new(Code::BadValue, format_args!("`{text}` is not a number")))
@@ -153,10 +209,14 @@ macro_rules! numbers {
     )+};
 }
 
-impl<'de, T: Item> Deserializer<'de> for Element<'_, T> {
+impl<'de, T: Item, R: Structs> Deserializer<'de> for Element<'_, T, R> {
     type Error = SerdeError;
 
+    /// A type that takes anything, such as a value of JSON, takes a gap too.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        if self.item.is_none() {
+            return visitor.visit_none().map_err(|_: SerdeError| no_value());
+        }
         let rules = self.item.as_ref().and_then(Item::rules);
         let text = self.text()?;
         let _variant = rules.map(|rules| VariantScope::enter(text, rules));
@@ -194,10 +254,23 @@ impl<'de, T: Item> Deserializer<'de> for Element<'_, T> {
         visitor.visit_unit()
     }
 
+    #[inline]
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> SerdeResult<V::Value> {
+        match self.structs {
+            Some(structs) => structs.visit(self.later_items, names, self.scratch, visitor),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
     numbers! {
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f32
         deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_f64
     }
 
-    forward_to_deserialize_any! { bool char string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct identifier }
+    forward_to_deserialize_any! { bool char string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier }
 }

@@ -1,31 +1,81 @@
 //! Passes the serialized fields of one game on to [`GameFields`].
 
 use notation_core::__bridge::{quoted, watch_variant};
-use notation_core::{Code, Game, same_name, tag_name};
+use notation_core::__fields::GameField;
+use notation_core::{Code, Color, Date, Game, Outcome, same_name, tag_name};
 
-use super::value::Value;
+use super::moves::to_line;
+use super::value::{Holds, Value};
 use crate::__assemble::{AssemblyError, GameFields, ListField};
 use crate::error::{SerdeError, SerdeResult, unplaced};
-use crate::fields::{Computed, nested_name};
+use crate::fields::{Computed, nested_name, unknown_derived};
 
-/// Adds a field. `value` is not called for one that follows from the moves.
+/// Adds a field. `value` is not called for one that follows from the others.
 pub(super) fn add_field(
     game: &mut GameFields,
     field: &str,
     computed: Option<Computed>,
-    value: impl FnOnce() -> SerdeResult<Value>,
+    value: impl FnOnce(Holds) -> SerdeResult<Value>,
 ) -> SerdeResult<()> {
+    use Computed::Derived;
+    let holds =
+        if matches!(computed, Some(Computed::Moves | Derived(GameField::Moves))) { Holds::Moves } else { Holds::Tags };
+    let value = || value(holds);
     let add = || match computed {
         None => add_tag(game, field, value),
         Some(Computed::OtherTags) => add_other_tags(game, value()?),
         Some(Computed::Movetext) => add_movetext(game, value()?),
-        Some(Computed::Moves) => add_list(game, ListField::Moves, value()?),
-        Some(Computed::UciMoves) => add_list(game, ListField::UciMoves, value()?),
-        Some(Computed::Clocks) => add_clocks(game, value()?),
-        Some(Computed::Evals) => add_list(game, ListField::Evals, value()?),
+        Some(Computed::Moves | Derived(GameField::Moves)) => add_moves(game, value()?),
+        Some(Computed::UciMoves | Derived(GameField::UciMoves)) => add_list(game, ListField::UciMoves, value()?),
+        Some(Computed::Clocks | Derived(GameField::Clocks)) => add_clocks(game, value()?),
+        Some(Computed::Evals | Derived(GameField::Evals)) => add_list(game, ListField::Evals, value()?),
         Some(Computed::Plies | Computed::Fens | Computed::FinalFen) => Ok(()),
+        Some(Derived(derived)) => add_derived(game, derived, value),
+        Some(Computed::Unknown) => {
+            let (message, hint) = unknown_derived(field);
+            Err(SerdeError::new(Code::UnsupportedType, format_args!("{message}; {hint}")))
+        }
     };
     add().map_err(|error| error.in_field(field))
+}
+
+/// Gives the tag that a derived value tells for certain, in case nothing else does.
+fn add_derived(game: &mut GameFields, field: GameField, value: impl FnOnce() -> SerdeResult<Value>) -> SerdeResult<()> {
+    let tag = match field {
+        GameField::Date | GameField::Year => "Date",
+        GameField::Result | GameField::Winner => "Result",
+        GameField::BestMoves | GameField::AvoidMoves => field.tags()[0],
+        _ => return Ok(()),
+    };
+    let text = match value()? {
+        Value::List(items) => {
+            let items = items.into_iter().filter_map(|item| item.into_text().transpose());
+            Some(items.collect::<SerdeResult<Vec<_>>>()?.join(" "))
+        }
+        single => single.into_text()?,
+    };
+    let Some(text) = text else { return Ok(()) };
+    let bad_value = |error| SerdeError::new(Code::BadValue, error);
+    let text = match field {
+        GameField::Year | GameField::Winner if game.has_derived_tag(tag) => return Ok(()),
+        GameField::Year => format!("{text:0>4}.??.??").parse::<Date>().map_err(bad_value)?.to_string(),
+        GameField::Winner => match text.to_ascii_lowercase().parse().map_err(bad_value)? {
+            Color::White => Outcome::WhiteWins.to_string(),
+            Color::Black => Outcome::BlackWins.to_string(),
+        },
+        _ => text,
+    };
+    game.set_derived_tag(tag, &text).map_err(unplaced)
+}
+
+fn add_moves(game: &mut GameFields, value: Value) -> SerdeResult<()> {
+    match value {
+        Value::List(items) if items.iter().any(|item| matches!(item, Value::Move(_))) => {
+            game.set_moves(to_line(items)?)
+        }
+        other => add_list(game, ListField::Moves, other)?,
+    }
+    Ok(())
 }
 
 pub(super) fn into_game(game: GameFields) -> SerdeResult<Game> {

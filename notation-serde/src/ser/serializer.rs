@@ -186,7 +186,7 @@ impl<W: Write> ser::SerializeStruct for StructSerializer<'_, W> {
     type Error = Diagnostic;
 
     fn serialize_field<T: Serialize + ?Sized>(&mut self, field: &'static str, value: &T) -> Result<()> {
-        add_field(&mut self.game, field, Computed::named(field), || Value::of(value))
+        add_field(&mut self.game, field, Computed::named(field), |holds| Value::holding(holds, value))
             .map_err(|error| self.serializer.numbered(error))
     }
 
@@ -208,10 +208,10 @@ impl<W: Write> ser::SerializeMap for StructSerializer<'_, W> {
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        let value = Value::of(value);
         // A map that was read from a game may hold a real tag such as `Moves`.
-        let is_tag = self.key.starts_with(char::is_uppercase) && matches!(value, Ok(Value::Text(_)));
-        add_field(&mut self.game, &self.key, Computed::named(&self.key).filter(|_| !is_tag), || value)
+        let is_tag = || self.key.starts_with(char::is_uppercase) && matches!(Value::of(value), Ok(Value::Text(_)));
+        let computed = Computed::named(&self.key).filter(|_| !is_tag());
+        add_field(&mut self.game, &self.key, computed, |holds| Value::holding(holds, value))
             .map_err(|error| self.serializer.numbered(error))
     }
 

@@ -1,12 +1,13 @@
 //! The value of one field, reduced to the few shapes that PGN has a use for.
 
 use notation_core::__bridge::{GAME, MOVETEXT, capture, clock_being_serialized};
-use notation_core::{Clock, Code, Movetext, Tags};
+use notation_core::{Clock, Code, Movetext, Node, Tags};
 use serde::ser::{
     Impossible, Serialize, SerializeMap, SerializeSeq, SerializeStruct, SerializeTuple, SerializeTupleStruct,
     Serializer,
 };
 
+use super::moves::MoveParts;
 use crate::error::{SerdeError, SerdeResult};
 use crate::fields::takes_tags;
 
@@ -17,11 +18,25 @@ pub(crate) enum Value {
     List(Vec<Value>),
     Struct(Vec<(&'static str, Value)>),
     Tree(Box<Movetext>),
+    Move(Node),
+}
+
+/// What a value is, which decides what a struct in it stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Holds {
+    Tags,
+    Move,
+    Moves,
+    Variations,
 }
 
 impl Value {
     pub fn of<T: Serialize + ?Sized>(value: &T) -> SerdeResult<Value> {
-        value.serialize(ValueSerializer)
+        Value::holding(Holds::Tags, value)
+    }
+
+    pub(super) fn holding<T: Serialize + ?Sized>(holds: Holds, value: &T) -> SerdeResult<Value> {
+        value.serialize(ValueSerializer(holds))
     }
 
     pub fn into_text(self) -> SerdeResult<Option<String>> {
@@ -30,7 +45,7 @@ impl Value {
             Value::Text(text) => Ok(Some(text)),
             Value::Clock(clock) => Ok(Some(clock.to_string())),
             Value::List(_) => Err(unsupported("a list or a map")),
-            Value::Struct(_) => Err(unsupported("a struct")),
+            Value::Struct(_) | Value::Move(_) => Err(unsupported("a struct")),
             Value::Tree(_) => Err(unsupported("a tree of moves")),
         }
     }
@@ -45,7 +60,7 @@ pub(super) fn tree_of<T: Serialize + ?Sized>(content: &T) -> SerdeResult<(Tags, 
     capture(|| drop(Value::of(content))).ok_or_else(|| unsupported("a struct"))
 }
 
-struct ValueSerializer;
+struct ValueSerializer(Holds);
 
 macro_rules! as_text {
     ($($method:ident $scalar:ty,)+) => {$(
@@ -103,7 +118,7 @@ impl Serializer for ValueSerializer {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> SerdeResult<Value> {
-        Value::of(value)
+        value.serialize(self)
     }
 
     fn serialize_unit(self) -> SerdeResult<Value> {
@@ -122,7 +137,7 @@ impl Serializer for ValueSerializer {
         match name {
             GAME => Err(unsupported("a whole game")),
             MOVETEXT => Ok(Value::Tree(Box::new(tree_of(value)?.1))),
-            _ => Value::of(value),
+            _ => value.serialize(self),
         }
     }
 
@@ -131,19 +146,19 @@ impl Serializer for ValueSerializer {
     }
 
     fn serialize_seq(self, _: Option<usize>) -> SerdeResult<Items> {
-        Ok(Items(Vec::new()))
+        Ok(Items(Vec::new(), self.0))
     }
 
     fn serialize_tuple(self, _: usize) -> SerdeResult<Items> {
-        Ok(Items(Vec::new()))
+        Ok(Items(Vec::new(), self.0))
     }
 
     fn serialize_tuple_struct(self, _: &str, _: usize) -> SerdeResult<Items> {
-        Ok(Items(Vec::new()))
+        Ok(Items(Vec::new(), self.0))
     }
 
     fn serialize_map(self, _: Option<usize>) -> SerdeResult<Items> {
-        Ok(Items(Vec::new()))
+        Ok(Items(Vec::new(), self.0))
     }
 
     fn serialize_tuple_variant(self, _: &str, _: u32, _: &str, _: usize) -> SerdeResult<Self::SerializeTupleVariant> {
@@ -151,7 +166,11 @@ impl Serializer for ValueSerializer {
     }
 
     fn serialize_struct(self, name: &str, len: usize) -> SerdeResult<StructFields> {
-        if takes_tags(name) { Ok(StructFields(Vec::with_capacity(len))) } else { Err(unsupported("a struct")) }
+        match self.0 {
+            Holds::Move => Ok(StructFields::Move(MoveParts::default())),
+            _ if takes_tags(name) => Ok(StructFields::Tags(Vec::with_capacity(len))),
+            _ => Err(unsupported("a struct")),
+        }
     }
 
     fn serialize_struct_variant(self, _: &str, _: u32, _: &str, _: usize) -> SerdeResult<Self::SerializeStructVariant> {
@@ -159,24 +178,49 @@ impl Serializer for ValueSerializer {
     }
 }
 
-struct StructFields(Vec<(&'static str, Value)>);
+enum StructFields {
+    Tags(Vec<(&'static str, Value)>),
+    Move(MoveParts),
+}
 
 impl SerializeStruct for StructFields {
     type Ok = Value;
     type Error = SerdeError;
 
     fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> SerdeResult<()> {
-        self.0.push((name, Value::of(value).map_err(|error| error.in_field(name))?));
+        match self {
+            StructFields::Tags(fields) => fields.push((name, Value::of(value).map_err(|error| error.in_field(name))?)),
+            StructFields::Move(parts) => parts.add(name, value)?,
+        }
         Ok(())
     }
 
     fn end(self) -> SerdeResult<Value> {
-        Ok(Value::Struct(self.0))
+        match self {
+            StructFields::Tags(fields) => Ok(Value::Struct(fields)),
+            StructFields::Move(parts) => parts.into_node().map(Value::Move),
+        }
     }
 }
 
 /// Collects the items of a list. A map becomes a list of pairs.
-struct Items(Vec<Value>);
+struct Items(Vec<Value>, Holds);
+
+impl Items {
+    fn push<T: Serialize + ?Sized>(&mut self, item: &T) -> SerdeResult<()> {
+        let (number, holds) = (self.0.len() + 1, self.1);
+        self.0.push(match holds {
+            Holds::Moves => {
+                Value::holding(Holds::Move, item).map_err(|error| error.within(format_args!("ply {number}")))?
+            }
+            Holds::Variations => {
+                Value::holding(Holds::Moves, item).map_err(|error| error.within(format_args!("variation {number}")))?
+            }
+            Holds::Tags | Holds::Move => Value::of(item)?,
+        });
+        Ok(())
+    }
+}
 
 macro_rules! as_list {
     ($($shape:ident $method:ident,)+) => {$(
@@ -185,8 +229,7 @@ macro_rules! as_list {
             type Error = SerdeError;
 
             fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> SerdeResult<()> {
-                self.0.push(Value::of(item)?);
-                Ok(())
+                self.push(item)
             }
 
             fn end(self) -> SerdeResult<Value> {

@@ -2,9 +2,11 @@
 
 mod attributes;
 mod computed;
+mod derived;
 mod epd;
 mod fields;
 mod independence;
+mod moves;
 mod nested;
 mod round_trip;
 mod streaming;

@@ -1,0 +1,129 @@
+//! A value that the core has derived, read as whatever type asks for it.
+
+use notation_core::__bridge::{Rules, VariantScope, is_san_visitor, packed_san};
+use notation_core::__fields::{Cell, List as Items};
+use serde::de::value::SeqDeserializer;
+use serde::de::{Deserializer, Visitor};
+use serde::forward_to_deserialize_any;
+
+use super::list::{List, visit_number};
+use super::text::TextDeserializer;
+use crate::error::{SerdeError, SerdeResult};
+
+/// Where values are printed.
+#[derive(Clone, Default)]
+pub(super) struct Scratch {
+    pub text: String,
+    pub bytes: Vec<u8>,
+}
+
+/// A null is never read: its field is left out, as that of a missing tag is.
+pub(super) struct CellDeserializer<'a> {
+    pub cell: Cell<'a>,
+    /// For a position, the rules of its game, which its FEN does not always show.
+    pub rules: Option<Rules>,
+    pub scratch: &'a mut Scratch,
+}
+
+/// Calls a method of the deserializer of a list's items.
+macro_rules! on_items {
+    ($items:expr, $scratch:expr, $method:ident($visitor:expr)) => {
+        match $items {
+            Items::Sans(sans) => List::new(sans.iter().copied().map(Some), $scratch).$method($visitor),
+            Items::Ucis(line) => List::new(line.uci_moves().map(Some), $scratch).$method($visitor),
+            Items::Fens(line) => List::new(line.positions().map(Some), $scratch).$method($visitor),
+            Items::Clocks(clocks) => List::new(clocks.iter().copied(), $scratch).$method($visitor),
+            Items::Evals(evals) => List::new(evals.iter().copied(), $scratch).$method($visitor),
+            Items::Nags(nags) => SeqDeserializer::new(nags.iter().map(|nag| nag.number())).$method($visitor),
+            Items::Squares(board) => SeqDeserializer::new(board.to_numbers().into_iter()).$method($visitor),
+        }
+    };
+}
+
+impl CellDeserializer<'_> {
+    #[inline]
+    fn visit_text<'de, V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        let text = self.cell.text(&mut self.scratch.bytes);
+        let _variant = self.rules.map(|rules| VariantScope::enter(text, rules));
+        visitor.visit_str(text)
+    }
+}
+
+macro_rules! numbers {
+    ($($method:ident)+) => {$(
+        #[inline]
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+            match self.cell {
+                Cell::Int(number) => visitor.visit_i64(number),
+                Cell::Seconds(clock) => visit_number(clock.seconds(), visitor),
+                Cell::Key(key) => visitor.visit_u64(key),
+                _ => self.deserialize_any(visitor),
+            }
+        }
+    )+};
+}
+
+impl<'de> Deserializer<'de> for CellDeserializer<'_> {
+    type Error = SerdeError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        match self.cell {
+            Cell::Bool(truth) => visitor.visit_bool(truth),
+            Cell::Int(number) => visitor.visit_i64(number),
+            Cell::Seconds(clock) => visitor.visit_f64(clock.seconds()),
+            Cell::Thousandths(number) => visitor.visit_f64(f64::from(number) / 1000.0),
+            Cell::List(items) => on_items!(items, self.scratch, deserialize_any(visitor)),
+            _ => self.visit_text(visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        match self.cell {
+            // Nearly every move has none.
+            Cell::List(Items::Nags([])) => visitor.visit_seq(SeqDeserializer::new(std::iter::empty::<u8>())),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        match self.cell {
+            Cell::San(san) if is_san_visitor::<V>() => visitor.visit_u128(packed_san(san)),
+            Cell::List(Items::Nags(_) | Items::Squares(_)) => self.visit_text(visitor),
+            Cell::List(items) => on_items!(items, self.scratch, deserialize_str(visitor)),
+            _ => self.visit_text(visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        self.deserialize_str(visitor)
+    }
+
+    #[inline]
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+        visitor.visit_some(self)
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: &'static [&str],
+        visitor: V,
+    ) -> SerdeResult<V::Value> {
+        TextDeserializer::temporary(self.cell.text(&mut self.scratch.bytes)).deserialize_enum(name, variants, visitor)
+    }
+
+    numbers! {
+        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f32
+        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_f64
+    }
+
+    forward_to_deserialize_any! { bool char bytes byte_buf unit unit_struct tuple tuple_struct map struct identifier ignored_any }
+}
