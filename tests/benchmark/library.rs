@@ -1,11 +1,12 @@
-//! Three structs through the public serde interface, against `pgn-reader`, on one thread.
+//! Three structs through the public serde interface, against `pgn-reader`, on one thread. Nested
+//! structs and those of moves run against the flat ones that hold the same values.
 
 use std::fs::File;
 use std::hint::black_box;
 use std::io::Read;
 use std::path::Path;
 
-use notation_serde::{Reader, San};
+use notation_serde::{Clock, Reader, San, Uci};
 use pgn_reader::Visitor;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -39,6 +40,41 @@ game!(Players);
 game!(WithMoves, moves: Vec<San>);
 game!(WithFinalFen, final_fen: String);
 
+#[derive(Deserialize)]
+#[expect(dead_code)]
+struct Nested {
+    white: Side,
+    black: Side,
+    result: String,
+}
+
+#[derive(Deserialize)]
+#[expect(dead_code)]
+struct Side {
+    name: String,
+    elo: Option<u16>,
+}
+
+#[derive(Deserialize)]
+#[expect(dead_code)]
+struct WithLists {
+    uci_moves: Vec<Uci>,
+    clocks: Vec<Option<Clock>>,
+}
+
+#[derive(Deserialize)]
+#[expect(dead_code)]
+struct WithPlies {
+    moves: Vec<Ply>,
+}
+
+#[derive(Deserialize)]
+#[expect(dead_code)]
+struct Ply {
+    uci: Uci,
+    clock: Option<Clock>,
+}
+
 pub fn run(settings: &Settings, file: &Path) -> Outcome {
     crate::positions::run(settings, file)?;
     job(settings, "tags", file, || TagsVisitor, |ours: Players, peer| ours.tags() == peer.tags())?;
@@ -61,6 +97,8 @@ pub fn run(settings: &Settings, file: &Path) -> Outcome {
             peer.is_some_and(|(players, fen)| ours.tags() == players.tags() && ours.final_fen == fen)
         },
     )?;
+    against_flat::<Nested, Players>(settings, "nested", file)?;
+    against_flat::<WithPlies, WithLists>(settings, "move-structs", file)?;
     if settings.once.is_none() && settings.wants("library", "tags") {
         let size = megabytes(file)?;
         let (ours, ceiling) = (|| read_ours::<Players>(file), || read_bytes(file));
@@ -89,6 +127,21 @@ fn job<T: DeserializeOwned, V: Visitor>(
             let size = megabytes(file)?;
             race(settings.rounds, name, Runner(size, &ours), &peer_name, Runner(size, &peer))
         }
+    }
+}
+
+fn against_flat<T: DeserializeOwned, Flat: DeserializeOwned>(settings: &Settings, name: &str, file: &Path) -> Outcome {
+    let (ours, flat, size) = (|| read_ours::<T>(file), || read_ours::<Flat>(file), megabytes(file)?);
+    match settings.once.as_deref() {
+        _ if !settings.wants("library", name) => Ok(()),
+        Some(side) => {
+            if side == "peer" {
+                flat()
+            } else {
+                ours()
+            }
+        }
+        None => race(settings.rounds, name, Runner(size, &ours), "the flat struct", Runner(size, &flat)),
     }
 }
 

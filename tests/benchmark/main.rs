@@ -23,7 +23,8 @@ use std::path::{Path, PathBuf};
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "usage: benchmark [--rounds N] [--only JOB]... [--fill MB] [--kinds] [--once ours|peer] FILE...
-jobs: tags moves final-fen fen-lines (or: library), fmt position dedupe per-move tree threads zstd (or: commands),
+jobs: tags moves final-fen fen-lines nested move-structs (or: library),
+fmt position dedupe per-move tree threads zstd (or: commands),
 move-costs squares (or: tables), perft legal-moves (or: board), memory";
 
 struct Settings {
