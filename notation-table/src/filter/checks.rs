@@ -47,6 +47,10 @@ fn test_of(column: &Column, test: Test) -> Expr {
 /// `column < literal` and the like.
 pub fn compare(column: &Column, comparison: Comparison, literal: Literal<'_>, columns: &mut ColumnSet) -> Checked {
     let (form, column_type, is_order) = (Form::of(column), column.column_type(), comparison != Comparison::Equal);
+    // Here `-` says that there was no clock, and `is null` would add every game that lacks the tag.
+    if form == Form::TimeControl && literal.text == "-" {
+        return Err(never(column, "is never", "-", "for the games with no clock, write speed == correspondence"));
+    }
     if !is_order && form.means_null(literal.text) {
         return Ok(Expr::Test(column.clone(), Test::IsNull));
     }

@@ -144,6 +144,7 @@ fn a_test_that_cannot_hold_says_what_to_write() {
         (r#"any(material == "rook")"#, "KRP-KR"),
         ("any(to_square == e9)", "e4"),
         ("any(mover == winner)", "type"),
+        ("time_control == '-'", "correspondence"),
         ("plies == 2.5", "whole"),
         ("year > 2024.03", "date"),
         ("year in 2020..2010", "lower end"),
