@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use notation_core::html::PageOptions;
 use notation_table::{Compression, Compressor, Format, TableOptions};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
@@ -24,9 +25,6 @@ pub struct Export {
     /// Whether the bytes are UTF-8.
     #[pyo3(get)]
     is_text: bool,
-    /// The files that are read.
-    #[pyo3(get)]
-    paths: Vec<PathBuf>,
 }
 
 #[pymethods]
@@ -35,11 +33,12 @@ impl Export {
     fn new(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>, path: Option<PathBuf>) -> PyResult<Export> {
         let mut keywords = Keywords::new(options);
         let (format, compression) = format_of(keywords.get("to")?, path.as_deref())?;
-        let table =
-            TableOptions::new(format).raw_cells(keywords.flag("raw_cells")?).no_header(keywords.flag("no_header")?);
+        let table = TableOptions::new(format)
+            .raw_cells(keywords.flag("raw_cells")?)
+            .no_header(keywords.flag("no_header")?)
+            .page(page_options(&mut keywords, format)?);
         let query = keywords.table()?;
         let job = Job::with_query(source, keywords, query)?;
-        let paths = job.scan().sources().iter().filter_map(|source| source.path().map(Path::to_owned)).collect();
         let threads = job.query().threads();
         let task = job.start(move |mut scan, link| {
             let mut out = BufWriter::with_capacity(CHUNK_BYTES, Chunks(link));
@@ -53,7 +52,7 @@ impl Export {
             Ok(out.flush()?)
         });
         let is_table = matches!(format, Format::Csv | Format::Tsv | Format::Parquet);
-        Ok(Export { task, is_table, is_text: format != Format::Parquet && compression.is_none(), paths })
+        Ok(Export { task, is_table, is_text: format != Format::Parquet && compression.is_none() })
     }
 
     #[getter]
@@ -84,6 +83,16 @@ fn format_of(to: Option<String>, path: Option<&Path>) -> PyResult<(Format, Optio
         (Some(Format::Parquet), Some(_)) => refuse("Parquet is compressed inside; end the name in .parquet"),
         (Some(format), compression) => Ok((format, compression)),
     }
+}
+
+fn page_options(keywords: &mut Keywords<'_>, format: Format) -> PyResult<PageOptions> {
+    let (title, puzzles) = (keywords.get::<String>("title")?, keywords.flag("puzzles")?);
+    let (moves, pieces) = (keywords.parsed("move_style")?, keywords.parsed("piece_style")?);
+    if format != Format::Html && (title.is_some() || puzzles || moves.is_some() || pieces.is_some()) {
+        return Err(mistake("title, puzzles, move_style and piece_style are for HTML"));
+    }
+    let options = title.into_iter().fold(PageOptions::new().puzzles(puzzles), PageOptions::title);
+    Ok(pieces.into_iter().fold(moves.into_iter().fold(options, PageOptions::move_style), PageOptions::piece_style))
 }
 
 struct Chunks<'a>(&'a Link<Vec<u8>>);

@@ -22,13 +22,17 @@ pub struct Import {
 }
 
 pub fn format_named(keyword: &str, name: &str) -> PyResult<Format> {
-    Format::from_name(name)
-        .ok_or_else(|| mistake(format_args!("{keyword} is pgn, epd, csv, tsv, json, jsonl or parquet, not {name:?}")))
+    Format::from_name(name).ok_or_else(|| {
+        mistake(format_args!("{keyword} is pgn, epd, csv, tsv, json, jsonl, parquet or html, not {name:?}"))
+    })
 }
 
 impl Import {
     pub fn new(keywords: &mut Keywords<'_>) -> PyResult<Import> {
         let from = keywords.get::<String>("from_")?.map(|name| format_named("from_", &name)).transpose()?;
+        if from == Some(Format::Html) {
+            return Err(mistake("a web page can be written, but not read"));
+        }
         let mut reading = ReaderBuilder::new().raw_cells(keywords.flag("raw_cells")?);
         reading = keywords.max_game_size()?.into_iter().fold(reading, ReaderBuilder::max_game_bytes);
         reading = keywords.parsed("encoding")?.into_iter().fold(reading, ReaderBuilder::encoding);
@@ -61,7 +65,7 @@ impl Import {
 
 /// By the extension; failing that, by the first bytes.
 fn format_of(source: &mut Source) -> Result<Format, Diagnostic> {
-    if let Some(format) = source.path().and_then(Format::from_path) {
+    if let Some(format) = source.path().and_then(Format::from_path).filter(|&format| format != Format::Html) {
         return Ok(format);
     }
     if source.size().is_some() {

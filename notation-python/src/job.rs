@@ -1,7 +1,9 @@
 //! A call's source and keywords, as a scan that is ready to start.
 
+use std::path::Path;
+
 use notation_core::Diagnostic;
-use notation_table::{Finding, Observer, Query, QueryBuilder, Scan};
+use notation_table::{Finding, Observer, Query, QueryBuilder, Scan, Source};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -30,15 +32,17 @@ impl Job {
         let query = keywords.selecting(query)?;
         let query = keywords.reading(query)?;
         let mut import = Import::new(&mut keywords)?;
-        let reporting = (keywords.get::<String>("errors")?, keywords.flag("progress")?);
+        let (errors, progress) = (keywords.get::<String>("errors")?, keywords.flag("progress")?);
         let has_encoding = keywords.get::<String>("encoding")?.is_some();
         keywords.refuse_unknown()?;
 
-        let reporter = source.py().import("notation._reporter")?.call_method1("Reporter", reporting)?.unbind();
         let query = query.build().map_err(|error| mistake(error.name_options(keyword_for)))?;
         let Inputs { sources, streams, findings } = Inputs::new(source, has_encoding)?;
         let (sources, formats): (Vec<_>, _) = sources.into_iter().unzip();
         import.formats = formats;
+        let paths: Vec<_> = sources.iter().filter_map(Source::path).map(Path::as_os_str).collect();
+        let reporter = source.py().import("notation._reporter")?.getattr("Reporter")?;
+        let reporter = reporter.call1((errors, progress, paths))?.unbind();
         Ok(Job { scan: query.scan(sources).map_err(refusal)?, import, streams, findings, reporter })
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use notation_core::search::{OpeningBook, Search};
-use notation_core::{Position, Shard};
+use notation_core::{EnPassant, Position, Shard};
 use notation_table::{Per, Query, QueryBuilder};
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
@@ -93,6 +93,8 @@ impl<'py> Keywords<'py> {
         let columns = self.texts("columns")?;
         let query = Query::builder().columns(columns.iter().flat_map(|names| names.split(',')).map(str::trim));
         let query = query.until_error(self.flag("until_error")?);
+        let rule = self.choice("en_passant", &[("always", EnPassant::Always), ("legal", EnPassant::Legal)])?;
+        let query = query.en_passant(rule.unwrap_or_default());
         Ok(self.choice("per", &[("game", Per::Game), ("move", Per::Move)])?.into_iter().fold(query, QueryBuilder::per))
     }
 
@@ -131,6 +133,7 @@ impl<'py> Keywords<'py> {
     pub fn reading(&mut self, mut query: QueryBuilder) -> PyResult<QueryBuilder> {
         query = self.parsed("encoding")?.into_iter().fold(query, QueryBuilder::encoding);
         query = self.parsed("pieces")?.into_iter().fold(query, QueryBuilder::pieces);
+        query = query.mover_evals(self.flag("mover_evals")?);
         query = self.get("threads")?.into_iter().fold(query, QueryBuilder::threads);
         query = self.shard()?.into_iter().fold(query, QueryBuilder::shard);
         query = self.max_game_size()?.into_iter().fold(query, QueryBuilder::max_game_bytes);

@@ -2,30 +2,33 @@
 
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import notation
 import pytest
-from notation._options import TableOptions
+from notation._options import TableOptions, WriteOptions
 from support import command, command_rows, rows
 
 # These are about the terminal, or are arguments of their own.
 NOT_KEYWORDS = {"help", "quiet", "no_color", "output", "columns"}
-ONLY_FOR_WRITE = {"to", "no_header"}
 
 
 def test_each_flag_of_convert_has_its_keyword():
     flags = re.findall(r"^ {2,6}(?:-\w, )?--([\w-]+)", command("convert", "--help").stdout.decode(), re.MULTILINE)
     keywords = {"from_" if flag == "from" else flag.replace("-", "_") for flag in flags} - NOT_KEYWORDS
-    assert keywords == {*TableOptions.__annotations__, *ONLY_FOR_WRITE} - {"errors", "progress"}
+    assert keywords == set(WriteOptions.__annotations__) - {"errors", "progress"}
 
 
-def test_rust_takes_exactly_the_declared_keywords():
+@pytest.mark.parametrize(
+    ("call", "declared"), [(notation.read, TableOptions), (partial(notation.write, destination="o.pgn"), WriteOptions)]
+)
+def test_rust_takes_exactly_the_declared_keywords(call, declared):
     with pytest.raises(TypeError, match="the keywords are") as raised:
-        notation.read("games.pgn", zzz=1)
+        call("games.pgn", zzz=1)
     taken = str(raised.value).partition("the keywords are ")[2].split(", ")
-    assert set(taken) == {*TableOptions.__annotations__, "columns"}
-    assert len(notation.read("games.pgn", **dict.fromkeys(taken))) == 3
+    assert set(taken) == {*declared.__annotations__, "columns"}
+    assert len(call("games.pgn", **dict.fromkeys(taken))) == len(call("games.pgn"))
 
 
 @pytest.mark.parametrize(
@@ -75,6 +78,10 @@ def test_each_column_is_the_command_s():
 
 
 def test_the_options_of_reading():
+    assert " - " in notation.read(b"1. e4 *", "final_fen", en_passant="legal").to_list("final_fen")[0]
+    assert (
+        notation.read(b"1. e4 e5 {[%eval 0.3]} *", "eval_cp", per="move", mover_evals=True).to_list("eval_cp")[1] == -30
+    )
     assert notation.read('[White "Тал"] *'.encode("koi8-r"), "white", encoding="koi8-r").to_list("white") == ["Тал"]
     assert notation.read(b"1. Sf3 *", "moves", pieces="de").to_list("moves") == [["Nf3"]]
     assert len(notation.read("games.pgn", "game", max_game_size=500, errors="ignore")) == 2

@@ -18,7 +18,9 @@ def written(source, **options):
     return text.getvalue()
 
 
-@pytest.mark.parametrize("name", ["o.pgn", "o.pgn.zst", "o.csv.gz", "o.tsv.bz2", "o.json", "o.jsonl", "o.epd"])
+@pytest.mark.parametrize(
+    "name", ["o.pgn", "o.pgn.zst", "o.csv.gz", "o.tsv.bz2", "o.json", "o.jsonl", "o.epd", "o.html"]
+)
 def test_a_file_is_the_command_s(name):
     notation.write("games.pgn", name, where="plies > 13")
     command("convert", "games.pgn", "--where", "plies > 13", "-o", f"their-{name}")
@@ -84,10 +86,22 @@ def test_a_failure_leaves_the_old_file_and_no_other(broken):
 
 def test_an_input_is_never_replaced(sample):
     with open("games.pgn", "rb") as file:
-        for source in ("games.pgn", ".", file):
-            with pytest.raises(ValueError, match="one of the inputs"):
+        for source in ("games.pgn", ".", file, notation.scan("games.pgn")):
+            with pytest.raises(ValueError, match="being read"):
                 notation.write(source, "./games.pgn", limit=1)
+    with pytest.raises(ValueError, match="being read"):
+        notation.write((game for game in notation.games("games.pgn") if "ECO" in game.headers), "games.pgn")
     assert Path("games.pgn").read_bytes() == sample
+
+
+def test_a_file_that_has_been_read_may_be_replaced():
+    notation.write(list(notation.games("games.pgn", limit=2)), "games.pgn")
+    assert len(notation.read("games.pgn")) == 2
+
+
+def test_the_options_of_a_page():
+    page = written("games.pgn", to="html", title="Round one", move_style="uci")
+    assert "Round one" in page and "g1f3" in page
 
 
 @pytest.mark.skipif(os.name != "posix", reason="links and modes")
@@ -117,6 +131,7 @@ def test_a_file_with_no_buffer_gets_every_byte():
         ("out.txt", {}, ValueError, "pass to="),
         ("out.pgn.zip", {"to": "pgn"}, ValueError, ".zst"),
         ("out.parquet.gz", {}, ValueError, "compressed inside"),
+        ("out.pgn", {"title": "A"}, ValueError, "for HTML"),
         ("out.pgn", {"per": "move"}, ValueError, "per= are for tables"),
         ("nowhere/out.pgn", {}, FileNotFoundError, "nowhere/out.pgn"),
         (io.StringIO(), {"to": "parquet"}, TypeError, "'wb'"),

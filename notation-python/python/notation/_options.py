@@ -35,6 +35,7 @@ class Options(TypedDict, total=False):
     raw_cells: bool | None
     encoding: str | None
     pieces: str | None
+    mover_evals: bool | None
     openings: str | os.PathLike[str] | None
     threads: int | None
     shard: str | tuple[int, int] | None
@@ -50,6 +51,18 @@ class TableOptions(Options, total=False):
 
     per: Literal["game", "move"] | None
     until_error: bool | None
+    en_passant: Literal["always", "legal"] | None
+
+
+class WriteOptions(TableOptions, total=False):
+    """The keywords of `write`."""
+
+    to: Format | Literal["html"] | None
+    no_header: bool | None
+    title: str | None
+    puzzles: bool | None
+    move_style: str | None
+    piece_style: str | None
 
 
 def unknown_keyword(name: str, known: list[str]) -> TypeError:

@@ -62,7 +62,7 @@ class Scan:
         self.problems = []
         # This finds any mistake now, and reads no game.
         batches = _native.Batches(self._inputs, options)
-        self._no_rows, self._names, self._paths = batches.no_rows(), batches.columns, batches.paths
+        self._no_rows, self._names, self._paths = batches.no_rows(), batches.columns, batches.reporter.paths
 
     @property
     def columns(self) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import warnings
+import weakref
 from types import FrameType
 
 from ._problems import NotationError, NotationWarning, Problem, QueryError
@@ -16,9 +17,10 @@ MAX_STREAMED_PROBLEMS = 10_000
 class Reporter:
     """A stream warns at its first error, since its loop may never reach the end. Other calls warn at the end."""
 
-    def __init__(self, errors: str | None, progress: bool) -> None:
+    def __init__(self, errors: str | None, progress: bool, paths: list[str]) -> None:
         if errors not in (None, "warn", "raise", "ignore"):
             raise QueryError(f'errors is "warn", "raise" or "ignore", not {errors!r}')
+        self.paths = paths
         self.is_stream = True
         # Columns that were named for the caller, who need not hear that no game has them.
         self.usual_columns: list[str] = []
@@ -30,6 +32,7 @@ class Reporter:
         self._first: dict[str, Problem] = {}
         self._counts = {"error": 0, "warning": 0}
         self._has_warned = False
+        _UNFINISHED[id(self)] = self
 
     def add(self, problem: Problem, is_summary: bool) -> None:
         """A summary is about the result as a whole, as that no game has some tag."""
@@ -69,14 +72,27 @@ class Reporter:
             self._warn("\n".join(lines))
 
     def close(self) -> None:
+        _UNFINISHED.pop(id(self), None)
+        self._end_bar()
+
+    def _end_bar(self) -> None:
         if self._bar:
             self._bar.close()
 
     def _warn(self, message: str) -> None:
         self._has_warned = True
         if self._errors != "ignore":
-            self.close()
+            self._end_bar()
             warnings.warn(message, NotationWarning, stacklevel=_levels_to_caller())
+
+
+_UNFINISHED: weakref.WeakValueDictionary[int, Reporter] = weakref.WeakValueDictionary()
+
+
+def paths_being_read() -> list[str]:
+    """The files of every reading that has not come to its end."""
+    reporters = (reference() for reference in _UNFINISHED.valuerefs())
+    return [path for reporter in reporters if reporter for path in reporter.paths]
 
 
 def _levels_to_caller() -> int:

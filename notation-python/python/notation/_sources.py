@@ -81,10 +81,10 @@ class FrameStream(Stream):
     format = "parquet"
 
     def __init__(self, frame: Frame) -> None:
-        self._frame = frame
+        self.frame = frame
 
     def open(self, has_encoding: bool) -> Iterator[bytes]:
-        return iter(_native.ParquetEncoder(self._frame.__arrow_c_stream__()).next_chunk, None)
+        return iter(_native.ParquetEncoder(self.frame.__arrow_c_stream__()).next_chunk, None)
 
 
 class GameStream(OnePassStream):

@@ -14,8 +14,10 @@ from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, Any
 
 from . import _native
-from ._options import Format, TableOptions, Texts, as_dict
+from ._options import Texts, WriteOptions, as_dict
 from ._problems import Problem, QueryError
+from ._reading import Scan
+from ._reporter import paths_being_read
 from ._sources import FileStream, FrameStream, GameStream, Input, NoSources, Source, inputs
 
 if TYPE_CHECKING:
@@ -26,10 +28,7 @@ def write(
     source: Source,
     destination: str | os.PathLike[str] | IO[bytes] | IO[str],
     columns: Texts | None = None,
-    *,
-    to: Format | None = None,
-    no_header: bool = False,
-    **options: Unpack[TableOptions],
+    **options: Unpack[WriteOptions],
 ) -> list[Problem]:
     """Writes the games of a frame, of game objects or of any other source, as `notation convert` does.
 
@@ -48,7 +47,7 @@ def write(
     except NoSources:
         sources = [GameStream([])]
     path = os.path.expanduser(os.fsdecode(destination)) if isinstance(destination, (str, os.PathLike)) else None
-    export = _native.Export(sources, as_dict(options, columns=columns, to=to, no_header=no_header), path)
+    export = _native.Export(sources, as_dict(options, columns=columns), path)
     export.reporter.is_stream = False
     if export.is_table and columns is None and any(isinstance(source, FrameStream) for source in sources):
         raise QueryError(
@@ -60,7 +59,7 @@ def write(
         if path is None:
             _write_all(chunks, destination, export.is_text)
         else:
-            _refuse_input(path, sources, export)
+            _refuse_input(path, sources)
             with _whole_or_not_at_all(path) as file:
                 file.writelines(chunks)
     return export.reporter.problems
@@ -86,14 +85,16 @@ def _write_all(chunks: Iterable[bytes], file: Any, is_text: bool) -> None:
             chunk = chunk[taken:] if isinstance(file, io.RawIOBase) else b""
 
 
-def _refuse_input(path: str, sources: list[Input], export: _native.Export) -> None:
+def _refuse_input(path: str, sources: list[Input]) -> None:
+    """Games that come from a loop over the file count too, since the loop may leave some out."""
     if not os.path.isfile(path):
         return
     files = [source.file for source in sources if isinstance(source, FileStream)]
-    for read in itertools.chain(export.paths, map(_descriptor, files)):
+    scans = [source.frame for source in sources if isinstance(source, FrameStream) and isinstance(source.frame, Scan)]
+    for read in itertools.chain(paths_being_read(), *(scan._paths for scan in scans), map(_descriptor, files)):
         with contextlib.suppress(OSError):
             if read is not None and os.path.samestat(os.stat(read), os.stat(path)):
-                raise QueryError(f"cannot write {path}: it is one of the inputs")
+                raise QueryError(f"cannot write {path}: it is being read; write to another file")
 
 
 def _descriptor(file: Any) -> int | None:

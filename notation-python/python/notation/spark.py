@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_type_hints
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -18,6 +18,7 @@ from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StructType
 
 from . import _native
+from ._options import TableOptions
 from ._problems import QueryError
 from ._reading import Scan
 
@@ -35,11 +36,8 @@ def _truth(text: str) -> bool:
 
 
 # Spark gives every option as text.
-CONVERSIONS: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(["seed", "threads", "max_game_size", "max_depth", "shards"], int),
-    **dict.fromkeys(["invert", "until_error", "variations", "either_color", "raw_cells", "progress"], _truth),
-    "sample": float,
-}
+PARSERS: dict[object, Callable[[str], object]] = {bool | None: _truth, int | None: int, float | None: float}
+OPTION_TYPES = {**get_type_hints(TableOptions), "shards": int | None}
 
 
 @dataclass
@@ -71,7 +69,7 @@ class PgnDataSource(DataSource):
         if unknown := set(schema.names) - {*whole.no_rows().names(), SHARD}:
             raise QueryError(f"the schema has {', '.join(sorted(unknown))}, which the option `columns` does not name")
         partitions = []
-        for file in map(str, whole.paths):
+        for file in whole.reporter.paths:
             count = (shards or -(-os.path.getsize(file) // SHARD_BYTES) or 1) if _native.can_shard(file) else 1
             partitions += [_Shard(file, number, count) for number in range(1, count + 1)]
         return _Reader(partitions, options, whole.columns, to_arrow_schema(schema, timezone="UTC"))
@@ -84,7 +82,7 @@ class PgnDataSource(DataSource):
             if name in ("limit", "skip", "shard"):
                 raise QueryError(f"`{name}` would hold for each partition; use the option `shards`, or Spark's limit()")
             try:
-                options[name] = CONVERSIONS.get(name, str)(text)
+                options[name] = PARSERS.get(OPTION_TYPES.get(name), str)(text)
             except ValueError:
                 raise QueryError(f"the option `{name}` cannot be {text!r}") from None
         path, shards = _local_path(options.pop("path", None)), options.pop("shards", None)

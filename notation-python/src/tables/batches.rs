@@ -1,7 +1,5 @@
 //! One reading of a table.
 
-use std::path::PathBuf;
-
 use arrow_array::RecordBatch;
 use notation_table::arrow_schema::SchemaRef;
 use pyo3::prelude::*;
@@ -20,9 +18,6 @@ pub struct Batches {
     /// The names that ask for these columns. A date is one of them, and two fields of Arrow.
     #[pyo3(get)]
     columns: Vec<String>,
-    /// The files that are read.
-    #[pyo3(get)]
-    paths: Vec<PathBuf>,
 }
 
 #[pymethods]
@@ -34,9 +29,8 @@ impl Batches {
         let job = Job::with_query(source, keywords, query)?;
         let schema = job.scan().schema();
         let columns = schema.columns().iter().map(|column| column.name().to_owned()).collect();
-        let paths = job.scan().sources().iter().filter_map(|source| source.path().map(PathBuf::from)).collect();
         let task = job.start(|scan, link| scan.batches(link)?.try_for_each(|batch| link.send(batch?.to_arrow()?)));
-        Ok(Batches { task, schema: schema.to_arrow().map_err(refusal)?, columns, paths })
+        Ok(Batches { task, schema: schema.to_arrow().map_err(refusal)?, columns })
     }
 
     #[getter]
