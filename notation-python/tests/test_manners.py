@@ -212,9 +212,11 @@ def test_progress_is_drawn_where_it_is_asked_for(place, monkeypatch):
 
 
 @on_linux
-def test_a_scan_s_memory_does_not_follow_its_input():
+def test_a_scan_s_memory_follows_neither_its_input_nor_the_machine():
     said = script("""
-        import pathlib, re, notation
+        import os, pathlib, re, notation
+
+        os.cpu_count = lambda: 200
 
         class Dump:
             game = b'[Event "%s"]\\n\\n1. e4 *\\n\\n' % (b"x" * 4000)
@@ -224,7 +226,7 @@ def test_a_scan_s_memory_does_not_follow_its_input():
                 self.chunks -= 1
                 return self.game * 64 if self.chunks >= 0 else b""
 
-        rows = sum(map(len, notation.scan(Dump(), "event", threads=4)))
+        rows = sum(map(len, notation.scan(Dump(), "event")))
         print(rows, re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
     """)
     rows, peak_kilobytes = map(int, said.split())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,9 @@ from ._table import Table
 if TYPE_CHECKING:
     import polars
     from typing_extensions import Self, Unpack
+
+# Each thread holds input and rows of its own, and a scan is to stay under 256 MB on any machine.
+SCAN_THREADS = 4
 
 
 def read(source: Source, columns: Texts | None = None, **options: Unpack[TableOptions]) -> Table:
@@ -38,9 +42,13 @@ def read(source: Source, columns: Texts | None = None, **options: Unpack[TableOp
 def scan(source: Source, columns: Texts | None = None, **options: Unpack[TableOptions]) -> Scan:
     """Like `read`, but gives the table in batches of a few megabytes, so memory does not grow with the file.
 
+    It uses at most four threads, unless `threads` says otherwise.
+
     >>> sum(len(batch) for batch in notation.scan("games.pgn", ["uci"], per="move"))
     49
     """
+    if options.get("threads") is None:
+        options["threads"] = min(os.cpu_count() or 1, SCAN_THREADS)
     return Scan(source, as_dict(options, columns=columns))
 
 
