@@ -232,7 +232,12 @@ def test_a_square_set_acts_as_a_set():
     squares, theirs = SquareSet([notation.A1, notation.E4]), chess.SquareSet([0, 28])
     assert list(map(list, [squares & 1, squares | [1], squares ^ [0, 1]])) == [[0], [0, 1, 28], [1, 28]]
     assert (str(squares), squares.tolist(), len(~squares)) == (str(theirs), theirs.tolist(), 62)
-    assert list(map(list, [1 & squares, [1] | squares, 3 ^ squares, {0, 1} - squares])) == [[0], [0, 1, 28], [1, 28], [1]]
+    assert list(map(list, [1 & squares, [1] | squares, 3 ^ squares, {0, 1} - squares])) == [
+        [0],
+        [0, 1, 28],
+        [1, 28],
+        [1],
+    ]
     squares.add(notation.H8)
     squares.discard(notation.E4)
     assert (repr(squares), squares.pop(), squares.pop(), bool(squares)) == ("SquareSet([A1, H8])", 0, 63, False)

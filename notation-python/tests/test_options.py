@@ -78,6 +78,7 @@ def test_each_column_is_the_command_s():
 
 
 def test_the_options_of_reading():
+    assert len(notation.read(b"1. e4 e5 2. Ke3 *", "san", per="move", until_error=True, errors="ignore")) == 2
     assert " - " in notation.read(b"1. e4 *", "final_fen", en_passant="legal").to_list("final_fen")[0]
     assert (
         notation.read(b"1. e4 e5 {[%eval 0.3]} *", "eval_cp", per="move", mover_evals=True).to_list("eval_cp")[1] == -30
