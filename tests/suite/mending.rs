@@ -31,12 +31,12 @@ fn the_likeliest_mend_comes_first() {
         (&format!("{NAJDORF} 6. Be3 Nfd7 7. f3 e6 8. Qd2 Be7 9. g4 Nxg4 10. fxg4"), "6... Nbd7 for Nfd7", true),
         ("1. d4 d5 2. Nf3 Nf6 3. Nd2 e6 4. Ne5", "3. Nbd2 for Nd2", true),
         ("1. e4 e5 2. Nf3 Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O", "removing 2... Nf3", true),
-        ("1. e4 e5 2. Nf3 Nc6 3. Bb5 4. Ba4 b5 5. Bb3 a5 6. O-O Ra6", "adding 3... a6", true),
+        ("1. e4 e5 2. Nf3 3. Nc3 Nxe4 4. Nxe4 d5 5. Ng3 e4 6. Nd4", "adding 2... Nf6", true),
         ("1. e2e4 e7e5 2. f1c5 b8c6 3. c4f7", "2. Bc4 for f1c5", true),
         ("1. e4 e5 2. Nf3 d 3. d4 exd4 4. Qxd4 Be6 5. Qxd6", "2... d6 for d", true),
         ("[Variant \"Crazyhouse\"]\n\n1. e4 d5 2. exd5 Qxd5 3. P@d2 Qa5 4. e3 Qb6 5. e4", "3. P@e2 for P@d2", true),
     ] {
-        let error = error(&format!("{moves} *")).unwrap();
+        let error = error(&format!("{moves} *")).expect(moves);
         assert!(error.fen().is_some(), "{moves}");
         let first = error.mends().first().map(|mend| (mend.to_string(), mend.is_complete()));
         assert_eq!(first, Some((expected.into(), is_complete)), "{moves}: {error}");

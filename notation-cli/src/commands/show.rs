@@ -222,8 +222,8 @@ fn drawable(record: &Record<'_>) -> Result<Drawable, Diagnostic> {
         played => played.and_then(|()| record.to_game()).and_then(|game| game.try_main_line().map(drop).map(|()| game)),
     };
     game.map(|game| (game, None)).or_else(|error| {
-        let error = record.check().into_iter().find(|found| found.severity() == Severity::Error).unwrap_or(error);
-        record.legal_part().map(|game| (game, Some(error.clone()))).map_err(|_| error)
+        let Ok(game) = record.legal_part() else { return Err(error) };
+        Ok((game, record.check().into_iter().find(|found| found.severity() == Severity::Error).or(Some(error))))
     })
 }
 
@@ -237,7 +237,7 @@ fn draw((game, error): Drawable, args: &Args, report: &Report) -> Result<Diagram
             let moves: Vec<_> =
                 game.main_line().map(|step| (step.before().fullmove_number(), step.before().turn())).collect();
             let name = |&(number, side): &(u32, Color)| {
-                format!("move {number}{}", if side == Color::White { "" } else { "..." })
+                format!("{}'s move {number}", if side == Color::White { "White" } else { "Black" })
             };
             match (moves.iter().position(|&played| played == wanted), moves.first().zip(moves.last())) {
                 (Some(index), _) => index + 1,

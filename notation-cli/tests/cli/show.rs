@@ -70,7 +70,8 @@ fn a_move_is_found_by_its_number() {
             folder.run(&format!("show late.pgn --ply {ply}")).ok()
         );
     }
-    for (number, message) in [("40", "starts at move 40..."), ("42", "ends at move 41..."), ("0", "write 12")] {
+    for (number, message) in [("40", "starts at Black's move 40"), ("42", "ends at Black's move 41"), ("0", "write 12")]
+    {
         assert!(folder.run(&format!("show late.pgn --move {number}")).exits(2).stderr.contains(message), "{number}");
     }
 }

@@ -31,7 +31,13 @@ pub(super) fn explain(record: &Record<'_>, start: &Position, fault: &Problem, mu
         _ => mend.to_string(),
     };
     let choices: Vec<_> = error.0.mends.iter().zip(&candidates).map(words).collect();
-    if choices.is_empty() { error } else { error.with_hint(format_args!("try {}", choices.join(", or "))) }
+    // A hint that names the cause, such as a small piece letter, says more than a list of moves does.
+    let names_cause = fault.hint.as_deref().is_some_and(|hint| !hint.contains("{comment}"));
+    if choices.is_empty() || names_cause {
+        error
+    } else {
+        error.with_hint(format_args!("try {}", choices.join(", or ")))
+    }
 }
 
 fn describe(record: &Record<'_>, line: &BrokenLine, candidate: &Candidate) -> Mend {

@@ -2,7 +2,7 @@
 
 use super::line::BrokenLine;
 use super::spelling::{SLIP, Spelling, is_long};
-use crate::chess::{Position, San};
+use crate::chess::{Move, Position, San};
 
 const MOST_MENDS: usize = 3;
 
@@ -83,6 +83,16 @@ pub(super) fn search(line: &BrokenLine) -> Vec<Candidate> {
     found.into_iter().take_while(|candidate| candidate.cost <= most).take(MOST_MENDS).collect()
 }
 
+/// A quick test, which saves spelling most moves: one slip changes the piece, the file or the rank.
+fn may_be_one_slip(written: Option<San>, legal: Move) -> bool {
+    let Some((written, (to, legal_to))) = written.and_then(|san| Some((san, san.to().zip(legal.to())?))) else {
+        return true;
+    };
+    let other_piece = written.role().is_some() && written.role() != legal.role();
+    let differences = [other_piece, to.file() != legal_to.file(), to.rank() != legal_to.rank()];
+    legal.castling_side().is_some() || differences.into_iter().filter(|&differs| differs).count() <= 1
+}
+
 fn has_origin(san: San) -> bool {
     san.origin_file().is_some() || san.origin_rank().is_some()
 }
@@ -100,9 +110,9 @@ impl Search<'_> {
         let Some(spelling) = written.map(Spelling::of).or_else(|| line.word.clone()) else { return };
         let is_near = line.fault - index <= NEAR_PLIES && written.is_some();
         let as_written = written.and_then(|san| position.resolve_san(san).ok());
-        for legal in position.legal_moves() {
-            let mut after = position.clone();
+        for legal in position.legal_moves().into_iter().filter(|&legal| is_near || may_be_one_slip(written, legal)) {
             let Ok(san) = position.san(legal) else { continue };
+            let mut after = position.clone();
             after.apply(legal);
             let distance = match written.is_some_and(|written| lacks_only_origin(written, san)) {
                 true => MISSING_ORIGIN,
