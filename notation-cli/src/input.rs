@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use notation_core::search::OpeningBook;
+use notation_core::search::{OpeningBook, Repertoire};
 use notation_core::{Encoding, PieceLetters, Shard};
 use notation_table::{Query, QueryBuilder};
 
@@ -71,9 +71,13 @@ pub struct Input {
     pub mover_evals: bool,
 
     /// An opening book, for book_eco, book_name and fmt's ECO and Opening tags: a TSV or PGN file, or a folder of them
-    /// [default for those columns: $NOTATION_OPENINGS, else notation/openings in your data folder]
+    /// [default for those columns and tree: $NOTATION_OPENINGS, else notation/openings in your data folder]
     #[arg(long, value_name = "PATH", help_heading = READING)]
     pub openings: Option<PathBuf>,
+
+    /// Your prepared lines, for repertoire_ply and the columns like it: a PGN file, or a folder of them
+    #[arg(long, value_name = "PATH", help_heading = READING)]
+    pub repertoire: Option<PathBuf>,
 
     /// How many threads work; the output is the same for any number [default: all cores]
     #[arg(short = 'j', long, value_name = "N", help_heading = READING)]
@@ -112,6 +116,8 @@ impl Input {
         query = self.encoding.into_iter().fold(query, QueryBuilder::encoding);
         query = self.pieces.into_iter().fold(query, QueryBuilder::pieces);
         query = self.shard.into_iter().fold(query, QueryBuilder::shard);
+        let repertoire = self.repertoire.as_ref().map(Repertoire::from_path).transpose()?;
+        query = repertoire.into_iter().fold(query, QueryBuilder::repertoire);
         let book = self.openings.as_ref().map(OpeningBook::from_path).transpose()?;
         Ok(book.into_iter().fold(query, QueryBuilder::openings))
     }

@@ -15,7 +15,8 @@ const LICHESS_FILES: &str = "https://github.com/lichess-org/chess-openings/raw/m
 /// The user's opening book: the path in `NOTATION_OPENINGS`, else `notation/openings` in the data folder if that exists.
 ///
 /// The data folder is `%APPDATA%` on Windows, and elsewhere `$XDG_DATA_HOME` or `~/.local/share`. A query that is given
-/// no [book](crate::QueryBuilder::openings) loads this one for `book_eco` and `book_name`, and for nothing else.
+/// no [book](crate::QueryBuilder::openings) loads this one for `book_eco`, `book_name` and an
+/// [opening tree](crate::Scan::tree), and for nothing else.
 ///
 /// ```no_run
 /// use notation_core::search::OpeningBook;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, thread};
 
-use notation_core::search::{OpeningBook, Search};
+use notation_core::search::{OpeningBook, Repertoire, Search};
 use notation_core::{Diagnostic, EnPassant, Encoding, PieceLetters, ReadOptions, Shard};
 
 use crate::columns::{Column, ColumnSet, Per, RowReader, Schema};
@@ -39,6 +39,7 @@ pub struct QueryBuilder {
     pub(crate) shard: Option<Shard>,
     threads: usize,
     book: Option<Arc<OpeningBook>>,
+    repertoire: Option<Arc<Repertoire>>,
     pub(crate) encoding: Option<Encoding>,
     pub(crate) pieces: Option<PieceLetters>,
     pub(crate) max_game_bytes: Option<usize>,
@@ -144,6 +145,11 @@ impl QueryBuilder {
         QueryBuilder { book: Some(book.into()), ..self }
     }
 
+    /// The repertoire for `repertoire_ply` and the other columns that say where a game left it.
+    pub fn repertoire(self, repertoire: impl Into<Arc<Repertoire>>) -> QueryBuilder {
+        QueryBuilder { repertoire: Some(repertoire.into()), ..self }
+    }
+
     /// As [`ReadOptions::encoding`].
     pub fn encoding(self, encoding: Encoding) -> QueryBuilder {
         QueryBuilder { encoding: Some(encoding), ..self }
@@ -179,6 +185,7 @@ impl QueryBuilder {
             return Err(error.with_option_hint("[[invert]] needs a condition, a player, a search or a sample").into());
         }
         let mut columns = ColumnSet::new(self.book.clone());
+        columns.repertoire = self.repertoire.clone();
         columns.en_passant = self.en_passant;
         let per = self.per.unwrap_or_default();
         if self.until_error {

@@ -21,6 +21,7 @@ pub struct ReadFiles {
     all: OnceCell<HashSet<PathBuf>>,
     unresolved: Vec<PathBuf>,
     book: Option<PathBuf>,
+    repertoire: Option<PathBuf>,
     reads_stdin: bool,
 }
 
@@ -32,6 +33,7 @@ impl ReadFiles {
             all: OnceCell::new(),
             unresolved: sources.iter().filter_map(Source::path).map(Path::to_owned).collect(),
             book: book.and_then(|path| fs::canonicalize(path).ok()),
+            repertoire: input.repertoire.as_ref().and_then(|path| fs::canonicalize(path).ok()),
             reads_stdin: sources.iter().any(|source| source.path().is_none()),
         }
     }
@@ -66,6 +68,8 @@ impl Job<'_> {
             "it is in a folder that is read, so it is one of the inputs"
         } else if read.book.as_ref().is_some_and(|book| file.starts_with(book)) {
             "it is the opening book"
+        } else if read.repertoire.as_ref().is_some_and(|repertoire| file.starts_with(repertoire)) {
+            "it is the repertoire"
         } else {
             return Ok(());
         };

@@ -26,10 +26,14 @@ fn the_documented_table_is_the_command_s() {
 
 #[test]
 fn every_column_holds_its_type() {
-    let folder = Folder::new().with("book.tsv", "eco\tname\tpgn\nB00\tKing's Pawn\t1. e4\n");
+    let folder =
+        Folder::new().with("book.tsv", "eco\tname\tpgn\nB00\tKing's Pawn\t1. e4\n").with("mine.pgn", "1. e4 c5 *");
     let columns = columns();
     let names: Vec<_> = columns.iter().map(|column| column["name"].as_str().unwrap()).collect();
-    let command = format!("convert games.pgn --to json --per move --openings book.tsv --columns {}", names.join(","));
+    let command = format!(
+        "convert games.pgn --to json --per move --openings book.tsv --repertoire mine.pgn --columns {}",
+        names.join(",")
+    );
     let rows: Vec<Value> = serde_json::from_str(&folder.run(&command).ok()).unwrap();
     assert_eq!(rows.len(), 49);
     for (name, column) in names.iter().zip(&columns) {
@@ -91,9 +95,13 @@ fn columns_of_games() -> Vec<String> {
 
 #[test]
 fn a_column_never_depends_on_another() {
-    let folder = Folder::new().with("g.pgn", AWKWARD).with("book.tsv", "eco\tname\tpgn\nB00\tKing's Pawn\t1. e4\n");
+    let folder = Folder::new()
+        .with("g.pgn", AWKWARD)
+        .with("book.tsv", "eco\tname\tpgn\nB00\tKing's Pawn\t1. e4\n")
+        .with("mine.pgn", "1. e4 c5 *");
     let rows = |flags: String| -> Vec<Value> {
-        let run = folder.run(&format!("convert g.pgn --to jsonl -j 1 --openings book.tsv {flags}"));
+        let run =
+            folder.run(&format!("convert g.pgn --to jsonl -j 1 --openings book.tsv --repertoire mine.pgn {flags}"));
         run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
     let names = columns_of_games();

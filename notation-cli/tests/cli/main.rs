@@ -21,6 +21,7 @@ mod output;
 mod parquet;
 mod pictures;
 mod positions;
+mod repertoire;
 mod search;
 mod selecting;
 mod show;

@@ -58,3 +58,10 @@ fn the_tree_is_the_same_on_any_number_of_threads() {
     assert!(tree(1).contains("\"games\":1503"));
     assert_eq!(tree(1), tree(4));
 }
+
+#[test]
+fn the_users_own_book_names_positions() {
+    let folder = folder();
+    let output = folder.command("tree club.pgn").env("NOTATION_OPENINGS", "book.tsv").output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("A40 Queen's Pawn Game"));
+}

@@ -1,6 +1,6 @@
 //! A player's prepared lines, and where a game leaves them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -108,18 +108,23 @@ impl Repertoire {
 
     /// Where a game's main line left the repertoire; `None` if it had none of its positions.
     ///
-    /// A game that transposes back has not left, so this is at the last position that the two share. It is an error if
-    /// a move is broken while the repertoire is still within reach.
+    /// A game that transposes back has not left, so this is at the last position that the two share. Coming back to
+    /// a position that the game has had before does not count.
+    ///
+    /// It is an error if a move is broken while the repertoire is still within reach.
     pub fn exit(&self, record: &Record<'_>) -> Result<Option<RepertoireExit<'_>>, Diagnostic> {
         let (mut exit, mut plies) = (None::<RepertoireExit<'_>>, 0);
+        let mut seen = HashSet::with_hasher(FixedState::default());
         let replayed = visit_positions(record, false, |position, played, _| {
             plies += usize::from(played.is_some());
-            if let Some(prepared) = self.positions.get(&position.key()) {
+            let is_next = exit.as_ref().is_some_and(|exit| exit.plies + 1 == plies);
+            let prepared = self.positions.get(&position.key());
+            if let Some(prepared) = prepared.filter(|&prepared| seen.insert(std::ptr::from_ref(prepared)) || is_next) {
                 let detour_ply = exit.as_ref().and_then(|earlier| earlier.detour_ply.or(earlier.ply()));
                 exit = Some(RepertoireExit { prepared, position: position.clone(), plies, played: None, detour_ply });
                 return ControlFlow::Continue(());
             }
-            if let Some((exit, played)) = exit.as_mut().filter(|exit| exit.plies + 1 == plies).zip(played) {
+            if let Some((exit, played)) = exit.as_mut().filter(|_| is_next).zip(played) {
                 exit.played = exit.position.san(played).ok();
             }
             let is_over =

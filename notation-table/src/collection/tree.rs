@@ -5,10 +5,12 @@ use std::path::Path;
 
 use notation_core::Diagnostic;
 use notation_core::collection::{OpeningTree, TreeBuilder, TreeOptions};
+use notation_core::search::OpeningBook;
 
 use crate::error::invalid;
 use crate::format::format_extension;
 use crate::observer::{Finding, Observer};
+use crate::openings::{find_openings, with_origin};
 use crate::scan::{Event, Keep, Scan};
 
 /// A way to write an [`OpeningTree`].
@@ -28,7 +30,9 @@ pub enum TreeFormat {
 impl Scan {
     /// Counts the moves that the selected games played from a position, and from those after it.
     ///
-    /// If the query selects a player, the tree also has that player's own results. The query's book names positions.
+    /// If the query selects a player, the tree also has that player's own results. Positions are named by the query's
+    /// book, or else by the [user's](find_openings).
+    ///
     /// Set the position in `options` only: a [search](crate::QueryBuilder::search) for it would leave out the games that
     /// join the tree further on.
     ///
@@ -45,7 +49,12 @@ impl Scan {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn tree(&mut self, options: &TreeOptions, mut observer: impl Observer) -> Result<OpeningTree, Diagnostic> {
-        let mut builder = self.query.columns.book().into_iter().fold(TreeBuilder::new(options)?, TreeBuilder::openings);
+        let mut builder = TreeBuilder::new(options)?;
+        if let Some(book) = self.query.columns.book() {
+            builder = builder.openings(book);
+        } else if let Some(path) = find_openings() {
+            builder = builder.openings(OpeningBook::from_path(path).map_err(with_origin)?);
+        }
         let (mut reader, players, mut has_games) = (builder.reader(), self.query.players().cloned(), false);
         self.run(
             Keep::Nothing,

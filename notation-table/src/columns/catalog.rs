@@ -3,6 +3,7 @@
 use notation_core::__fields::{GameField, MoveField};
 use notation_core::same_name;
 
+use super::repertoire::RepertoireField;
 use super::{ColumnType, Per, Work};
 
 /// Which column it is, and so how its value is worked out.
@@ -17,6 +18,7 @@ pub enum ColumnId {
     Movetext,
     BookEco,
     BookName,
+    Repertoire(RepertoireField),
     Game(GameField),
     Move(MoveField),
 }
@@ -98,6 +100,7 @@ const SPEEDS: &[&str] = &["ultrabullet", "bullet", "blitz", "rapid", "classical"
 const COLORS: &[&str] = &["white", "black"];
 const ENDINGS: &[&str] = &["checkmate", "stalemate", "insufficient_material", "variant_end"];
 const DRAW_CLAIMS: &[&str] = &["repetition", "fifty_moves"];
+const STATUSES: &[&str] = &["deviated", "line_ended", "game_ended"];
 const PIECES: &[&str] = &["pawn", "knight", "bishop", "rook", "queen", "king"];
 const PHASES: &[&str] = &["opening", "middlegame", "endgame"];
 const TEXTS: ColumnType = ColumnType::List(&ColumnType::Text);
@@ -124,6 +127,16 @@ const fn of_tags(
 
 const fn replayed(name: &'static str, id: ColumnId, column_type: ColumnType, description: &'static str) -> BuiltIn {
     BuiltIn { name, id, column_type, needs: Work::REPLAY, tags: &[], description }
+}
+
+const fn of_repertoire(
+    name: &'static str,
+    field: RepertoireField,
+    column_type: ColumnType,
+    description: &'static str,
+) -> BuiltIn {
+    let tags: &[&str] = if matches!(field, RepertoireField::Player) { &["White", "Black"] } else { &[] };
+    BuiltIn { tags, ..replayed(name, ColumnId::Repertoire(field), column_type, description) }
 }
 
 const fn of_game(field: GameField, column_type: ColumnType, description: &'static str) -> BuiltIn {
@@ -188,6 +201,15 @@ const BUILT_IN: &[BuiltIn] = {
         of_game(GameField::GameBucket, Integer, "0 to 99, the same for this game in any file: for training and test sets"),
         replayed("book_eco", ColumnId::BookEco, Eco, "The code of the last position that is in the opening book"),
         replayed("book_name", ColumnId::BookName, Text, "The name of the last position that is in the opening book"),
+        of_repertoire("repertoire_status", RepertoireField::Status, Choice(STATUSES), "How the game left the repertoire; null if it was never in it"),
+        of_repertoire("repertoire_ply", RepertoireField::Ply, Integer, "The ply of the move that left the repertoire"),
+        of_repertoire("repertoire_move", RepertoireField::Move, Text, "That move, in canonical SAN"),
+        of_repertoire("repertoire_side", RepertoireField::Side, Choice(COLORS), "Who deviated; null if the line or the game ended"),
+        of_repertoire("repertoire_player", RepertoireField::Player, Text, "That player's name"),
+        of_repertoire("repertoire_expected", RepertoireField::Expected, TEXTS, "The moves that the repertoire has there"),
+        of_repertoire("repertoire_fen", RepertoireField::Fen, Text, "The last position that is in the repertoire"),
+        of_repertoire("repertoire_chapter", RepertoireField::Chapter, Text, "The first chapter that has a move there"),
+        of_repertoire("repertoire_detour_ply", RepertoireField::DetourPly, Integer, "The first ply outside the repertoire, if the game transposed back"),
 
         of_move(MoveField::Ply, Integer, "The move's number in the main line, from 1, counting both sides"),
         of_move(MoveField::MoveNumber, Integer, "The number that a score sheet gives the move"),

@@ -7,6 +7,7 @@ mod key;
 mod main_lines;
 mod moves;
 mod picked;
+mod repertoire;
 mod row;
 mod set;
 mod value;

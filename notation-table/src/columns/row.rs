@@ -5,10 +5,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use notation_core::__fields::{GameReader, MoveFields, Moves, bounded};
-use notation_core::search::{Opening, OpeningBook};
-use notation_core::{Code, Diagnostic, MainLine, Record, TagSelector, same_name};
+use notation_core::search::{Opening, OpeningBook, Repertoire, RepertoireExit};
+use notation_core::{Code, Diagnostic, EnPassant, MainLine, Record, TagSelector, same_name};
 
 use super::main_lines::MainLines;
+use super::repertoire::RepertoireField;
 use super::{Cell, Column, ColumnId, ColumnSet, ColumnType, Value, Work};
 use crate::text::{append_json_string, clip};
 
@@ -24,6 +25,8 @@ pub struct RowReader {
     taken: Arc<[String]>,
     outputs: Arc<[Column]>,
     book: Option<Arc<OpeningBook>>,
+    /// With the rule for the FEN of its last position.
+    repertoire: Option<(Arc<Repertoire>, EnPassant)>,
     scratch: Vec<u8>,
 }
 
@@ -42,6 +45,7 @@ impl RowReader {
             taken: columns.taken.clone().into(),
             outputs: columns.outputs.clone().into(),
             book: columns.book.clone(),
+            repertoire: columns.repertoire.clone().map(|repertoire| (repertoire, columns.en_passant)),
             scratch: Vec::new(),
         }
     }
@@ -49,9 +53,22 @@ impl RowReader {
     pub fn row<'a>(&'a mut self, record: &'a Record<'a>, source: usize) -> Row<'a> {
         self.fields.tags.next_game();
         self.lines.next_game();
-        let RowReader { fields, lines, for_movetext, taken, outputs, book, scratch } = self;
-        let book = book.as_deref();
-        Row { record, source, fields, lines, for_movetext, taken, outputs, book, opening: None, scratch }
+        let RowReader { fields, lines, for_movetext, taken, outputs, book, repertoire, scratch } = self;
+        let (book, repertoire) = (book.as_deref(), repertoire.as_ref());
+        Row {
+            record,
+            source,
+            fields,
+            lines,
+            for_movetext,
+            taken,
+            outputs,
+            book,
+            opening: None,
+            repertoire,
+            exit: None,
+            scratch,
+        }
     }
 }
 
@@ -66,6 +83,8 @@ pub struct Row<'a> {
     outputs: &'a [Column],
     book: Option<&'a OpeningBook>,
     opening: Option<Option<&'a Opening>>,
+    repertoire: Option<&'a (Arc<Repertoire>, EnPassant)>,
+    exit: Option<Option<RepertoireExit<'a>>>,
     scratch: &'a mut Vec<u8>,
 }
 
@@ -136,6 +155,7 @@ impl<'a> Row<'a> {
             ColumnId::Movetext => self.movetext()?,
             ColumnId::BookEco => self.opening()?.map_or(Cell::Null, |opening| self.plain_copy(opening.eco().as_str())),
             ColumnId::BookName => self.opening()?.map_or(Cell::Null, |opening| Cell::Text(opening.name())),
+            ColumnId::Repertoire(field) => self.of_repertoire(field, column)?,
             ColumnId::Move(_) => Cell::Null,
         })
     }
@@ -164,6 +184,15 @@ impl<'a> Row<'a> {
             self.opening = Some(book.classify(self.record)?);
         }
         Ok(self.opening.flatten())
+    }
+
+    fn of_repertoire(&mut self, field: RepertoireField, column: &Column) -> Result<Cell<'_>, Diagnostic> {
+        let Some((repertoire, en_passant)) = self.repertoire else { return Ok(Cell::Null) };
+        if self.exit.is_none() {
+            self.exit = Some(repertoire.exit(self.record)?);
+        }
+        let Some(Some(exit)) = &self.exit else { return Ok(Cell::Null) };
+        Ok(field.value(exit, *en_passant, |color| self.fields.tags.name(self.record, column.slots[color as usize])))
     }
 
     fn plain_copy(&mut self, text: &str) -> Cell<'_> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use notation_core::search::OpeningBook;
+use notation_core::search::{OpeningBook, Repertoire};
 use notation_core::{Diagnostic, EnPassant, Tags, known_tags, same_name};
 
 use super::{BuiltIn, Column, ColumnId, ColumnType, Work};
@@ -27,6 +27,7 @@ pub struct ColumnSet {
     pub(super) output_needs: Work,
     pub(super) book: Option<Arc<OpeningBook>>,
     pub(super) outputs: Vec<Column>,
+    pub repertoire: Option<Arc<Repertoire>>,
     pub en_passant: EnPassant,
     pub(super) until_error: bool,
     watched: Vec<Column>,
@@ -173,6 +174,10 @@ impl ColumnSet {
             self.book = Some(Arc::new(OpeningBook::from_path(&path).map_err(with_origin)?));
             self.found_book = Some(path);
         }
+        if matches!(known.id, ColumnId::Repertoire(_)) && self.repertoire.is_none() {
+            let error = invalid(format_args!("`{}` needs a repertoire", known.name));
+            return Err(error.with_option_hint("pass [[repertoire]] with a PGN file of your lines"));
+        }
         let mut slots = [0; 2];
         for (slot, tag) in slots.iter_mut().zip(known.tags) {
             *slot = self.slot(tag);
@@ -190,9 +195,9 @@ impl ColumnSet {
 }
 
 impl Column {
-    /// The book and `movetext` replay a game in their own ways.
+    /// The book, the repertoire and `movetext` replay a game in their own ways.
     fn main_line_needs(&self) -> Work {
-        if matches!(self.id, ColumnId::BookEco | ColumnId::BookName | ColumnId::Movetext) {
+        if matches!(self.id, ColumnId::BookEco | ColumnId::BookName | ColumnId::Repertoire(_) | ColumnId::Movetext) {
             Work::TAGS
         } else {
             self.needs

@@ -1,4 +1,5 @@
 use notation_core::Clock;
+use notation_core::search::Repertoire;
 use notation_table::{Batch, BuiltIn, Finding, Format, Per, Query, TableOptions, Value};
 
 use crate::support::{GAMES, batches, column, ignore, many_games, scan};
@@ -18,7 +19,10 @@ fn values_have_their_types() {
 #[test]
 fn every_column_is_the_same_in_batches_and_in_text() {
     for name in BuiltIn::all().iter().map(BuiltIn::name).filter(|name| !name.starts_with("book_")) {
-        let query = Query::builder().per(Per::Move).columns([name]);
+        let query = Query::builder()
+            .repertoire(Repertoire::from_games([&"1. e4 c5 *".parse().unwrap()]))
+            .per(Per::Move)
+            .columns([name]);
         let mut text = Vec::new();
         scan(query.clone(), GAMES).write(TableOptions::new(Format::Csv).raw_cells(true), &mut text, ignore).unwrap();
         let cells: Vec<_> =

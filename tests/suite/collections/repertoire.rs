@@ -35,6 +35,8 @@ fn a_game_leaves_at_the_last_position_that_the_repertoire_has() {
         ("1. e4 e5 *", "deviated 1 e4 White [d4] Nimzo -"),
         ("1. d4 Nf6 2. c4 e6 3. Bg5 *", "deviated 5 Bg5 White [Nc3, Nf3, g3] Nimzo -"),
         ("1. d4 Nf6 2. c4 e6 3. g3 Bb4 (3... d5) *", "deviated 6 Bb4+ Black [d5] Catalan - Closed -"),
+        ("1. d4 Nf6 2. Nf3 Ng8 3. Ng1 Nf6 4. Nf3 *", "deviated 3 Nf3 White [c4] Nimzo -"),
+        ("1. d4 Nf6 2. Nf3 Ng8 3. Ng1 Nf6 4. c4 g6 *", "deviated 8 g6 Black [e6] Nimzo 3"),
         ("1. c4 e6 2. Nf3 b6 3. d4 Nf6 4. g3 *", "line_ended 7 g3 - [] Nimzo 1"),
         ("1. d4 e6 2. c4 Nf6 3. Nc3 1/2-1/2", "game_ended - - - [Bb4] Nimzo 2"),
         (
