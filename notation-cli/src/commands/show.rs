@@ -28,7 +28,7 @@ Examples:
 #[command(mut_arg("files", |files| files.value_name("FEN|MOVES|FILE").help("Files; or a FEN, an EPD line, a board or `start`, or moves, or both")))]
 pub struct Args {
     /// The game with this number in its file [default: the first that is selected]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", conflicts_with = "invert")]
     game: Option<NonZero<u64>>,
 
     /// The position after N plies, counting both sides' moves; 0 is the start [default: the last that is legal]

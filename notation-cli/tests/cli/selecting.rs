@@ -104,6 +104,7 @@ fn invert_takes_exactly_the_rest() {
     }
     assert_eq!(selected(&folder, "--white ash --invert --limit 1"), [2]);
     assert!(folder.run("count games.pgn --invert").exits(2).stderr.contains("--invert needs"));
+    assert!(folder.run("show games.pgn --game 1 --invert").exits(2).stderr.contains("cannot be used with"));
 }
 
 #[test]
