@@ -55,10 +55,10 @@ def show(browser, tmp_path, request):
     assert faults == []
 
 
-def printed(page, name):
+def printed(page, name, paper="A4"):
     """The text of each sheet of paper."""
     folder = os.environ.get("PICTURES")
-    pdf = page.pdf(format="A4", path=f"{folder}/{name}.pdf" if folder else None)
+    pdf = page.pdf(format=paper, path=f"{folder}/{name}.pdf" if folder else None)
     return [" ".join(sheet.extract_text().split()) for sheet in PdfReader(io.BytesIO(pdf)).pages]
 
 
@@ -216,6 +216,13 @@ def test_a_long_page_is_printed_whole(show, has_script):
     )
     text = " ".join(printed(show(games, java_script_enabled=has_script), "long"))
     assert all(f"note {number}." in text for number in range(120))
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_nine_puzzles_fit_a_sheet(show, paper):
+    tags = '[White "Ash, Mira"]\n[Black "Birch, Tom"]\n[Site "Riga"]\n[FEN "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"]\n'
+    sheets = printed(show(f"{tags}\n1. Ra7 *\n\n" * 10, "--puzzles"), f"nine-{paper}", paper)
+    assert [sheet.count("to move") for sheet in sheets] == [9, 1, 0]
 
 
 def test_of_a_thousand_games_most_are_not_built(show):

@@ -52,7 +52,7 @@ impl Heading {
 fn players(game: &Game) -> Option<String> {
     let player = |[name, rating]: [&str; 2]| {
         let rating = known(game, rating).filter(|&rating| rating != "0");
-        let rating = rating.map(|rating| format!(" <small>{}</small>", Escaped(rating))).unwrap_or_default();
+        let rating = rating.map(|rating| format!("\u{a0}<small>{}</small>", Escaped(rating))).unwrap_or_default();
         Some(format!(r#"<span class="player"><bdi>{}</bdi>{rating}</span>"#, Escaped(known(game, name)?)))
     };
     match [["White", "WhiteElo"], ["Black", "BlackElo"]].map(player) {
