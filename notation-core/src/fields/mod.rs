@@ -9,7 +9,7 @@ mod cell;
 mod game;
 mod moves;
 mod names;
-mod score;
+pub(crate) mod score;
 mod tags;
 mod work;
 

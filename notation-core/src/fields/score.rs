@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::values::Eval;
+use crate::record::Record;
+use crate::values::{ClockRules, Eval};
 
 /// An advantage counts for no more centipawns than this, and a mate for exactly this.
 pub(super) const LIMIT: i32 = 1000;
@@ -33,8 +34,22 @@ pub(super) fn win_percent(centipawns: i32) -> u32 {
     PERCENTS[(centipawns + LIMIT) as usize]
 }
 
+pub(crate) const SIGNS_ALTERNATE: &str = "the evaluations change their sign on nearly every move";
+
+/// Lichess's evaluations are always from White's side, and its beginners do trade blunders.
+pub(crate) fn is_eval_side_known(record: &Record<'_>) -> bool {
+    record.tag("Site").map(ClockRules::from_site) == Some(ClockRules::Lichess) && !record.options.mover_evals
+}
+
+pub(crate) fn eval_side_hint(record: &Record<'_>) -> &'static str {
+    match record.options.mover_evals {
+        true => "if [%eval] is from White's side here, leave out [[mover_evals]]",
+        false => "if [%eval] is from the mover's side here, pass [[mover_evals]]",
+    }
+}
+
 /// Whether a plain advantage changes hands on nearly every move, as it does when read from the wrong side.
-pub(super) fn signs_alternate(evals: &[Option<Eval>]) -> bool {
+pub(crate) fn signs_alternate(evals: &[Option<Eval>]) -> bool {
     let sign = |eval: Option<Eval>| Some(held_within_limit(eval?).filter(|size| size.abs() >= PLAIN_ADVANTAGE)? > 0);
     let pairs = evals.windows(2).filter_map(|pair| sign(pair[0]).zip(sign(pair[1])));
     let (all, changes) =

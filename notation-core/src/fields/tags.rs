@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 
-use super::score::signs_alternate;
+use super::score::{SIGNS_ALTERNATE, eval_side_hint, is_eval_side_known, signs_alternate};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::main_line::timing::with_true_unit;
 use crate::record::{Record, TagSelector};
 use crate::text::{clipped, is_unknown};
-use crate::values::{ClockRules, Date, Eval, Outcome, TimeControl};
+use crate::values::{Date, Eval, Outcome, TimeControl};
 
 /// These stand in for slots, for warnings that are about no selected tag.
 const RESULT_SLOT: usize = usize::MAX;
@@ -132,15 +132,10 @@ impl TagReader {
 
     /// The evaluations, with a warning if they seem to be from the wrong side.
     pub(super) fn checked_evals<'a>(&mut self, record: &Record<'_>, evals: &'a [Option<Eval>]) -> &'a [Option<Eval>] {
-        // Lichess's are always from White's side, and its beginners do trade blunders.
-        let is_trusted = || record.tag("Site").map(ClockRules::from_site) == Some(ClockRules::Lichess);
-        if signs_alternate(evals) && !is_trusted() && self.bad_values.iter().all(|(slot, _)| *slot != EVALS_SLOT) {
-            let warning = record.error(Code::BadValue, "the evaluations change their sign on nearly every move");
-            let hint = match record.options.mover_evals {
-                true => "if [%eval] is from White's side here, leave out [[mover_evals]]",
-                false => "if [%eval] is from the mover's side here, pass [[mover_evals]]",
-            };
-            self.bad_values.push((EVALS_SLOT, warning.with_option_hint(hint)));
+        let is_noted = |(slot, _): &(usize, _)| *slot == EVALS_SLOT;
+        if signs_alternate(evals) && !is_eval_side_known(record) && !self.bad_values.iter().any(is_noted) {
+            let warning = record.error(Code::BadValue, SIGNS_ALTERNATE).with_option_hint(eval_side_hint(record));
+            self.bad_values.push((EVALS_SLOT, warning));
         }
         evals
     }

@@ -1,6 +1,6 @@
 //! The columns of moves that follow from the board and the evaluations.
 
-use notation_core::EnPassant;
+use notation_core::{EnPassant, Reader};
 use notation_table::{BuiltIn, Finding, Format, Per, Query};
 
 use crate::support::{cells, game, rows, scan, written};
@@ -99,4 +99,8 @@ fn evaluations_from_the_mover_s_side_are_warned_of_and_can_be_turned() {
         (String::from_utf8(csv).unwrap().matches('-').count(), warnings)
     };
     assert_eq!([read(false), read(true)], [(4, 1), (0, 0)]);
+
+    let pgn = game(&["White Ash"], &moves);
+    let findings = Reader::new(pgn.as_bytes()).next_record().unwrap().unwrap().check();
+    assert!(findings.iter().any(|finding| finding.message().contains("change their sign")), "{findings:?}");
 }
