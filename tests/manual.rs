@@ -20,5 +20,6 @@ pages! {
     positions "../docs/positions.md"
     serde "../docs/serde.md"
     tables "../docs/tables.md"
+    tutorial "../docs/tutorial.md"
     writing "../docs/writing.md"
 }
