@@ -28,7 +28,11 @@ fn each_module_uses_only_earlier_ones() {
         for line in source_of(&path).lines().filter(|line| !line.trim_start().starts_with("//")) {
             for rest in line.split("crate::").skip(1) {
                 let used = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
-                assert!(layers[..=place].contains(&used.trim_start_matches('_')), "{module} may not have `{}`", line.trim());
+                assert!(
+                    layers[..=place].contains(&used.trim_start_matches('_')),
+                    "{module} may not have `{}`",
+                    line.trim()
+                );
             }
         }
     }

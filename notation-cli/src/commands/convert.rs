@@ -176,7 +176,7 @@ impl Args {
     fn tables(&self, scan: &mut Scan) -> Result<Vec<(usize, Format)>> {
         let mut tables = Vec::new();
         for (index, source) in scan.sources_mut().iter_mut().enumerate() {
-            match self.from.map_or_else(|| import::format_of(source), |name| Ok(name.into()))? {
+            match self.from.map_or_else(|| source.format(), |name| Ok(name.into()))? {
                 Format::Pgn | Format::Epd => {}
                 Format::Html => bail!("a web page can be written, but not read"),
                 _ if self.input.shard.is_some() => bail!("--shard needs PGN, which {} is not", source.name()),

@@ -38,7 +38,7 @@ pub struct Args {
     en_passant: EnPassantRule,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum EnPassantRule {
     /// After every double pawn push, as the standard says
     Always,

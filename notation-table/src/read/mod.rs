@@ -29,6 +29,7 @@ mod pgn_cell;
 mod reader;
 mod records;
 mod row;
+mod sources;
 mod spelling;
 mod text;
 mod winner;
