@@ -42,9 +42,6 @@ pub struct Args {
     #[command(flatten)]
     edits: EditFlags,
 
-    #[command(flatten, next_help_heading = EDITING)]
-    aliases: AliasFile,
-
     /// The longest line of movetext; 0 keeps it on one line
     #[arg(long, value_name = "N", default_value_t = 79, help_heading = LAYOUT)]
     width: usize,
@@ -67,6 +64,10 @@ pub struct Args {
 
     #[command(flatten)]
     input: Input,
+
+    // Last, since the heading would also hold for whatever came after.
+    #[command(flatten, next_help_heading = EDITING)]
+    aliases: AliasFile,
 }
 
 #[derive(clap::Args)]

@@ -115,15 +115,23 @@ pub(super) fn is_plain_variant(short: &str, full: &str) -> bool {
     short.len() > 1 && short.iter().all(|word| full.contains(word) || letters(word) == 1)
 }
 
+/// Whether it is one word, which fits all who have that word at either end of their names.
+pub(super) fn is_bare(name: &str) -> bool {
+    words(name).len() == 1
+}
+
 /// Whether a name stands for somebody, as `?` and `NN` do not.
 pub(super) fn is_named(name: &str) -> bool {
     parse_name(name).iter().any(|parsed| parsed.family != 0)
 }
 
-/// Greatest for the best of a player's spellings: the fullest, then the standard's form, then the commonest.
+/// Greatest for the best of a player's spellings: the fullest, then one with no title, then the standard's form, then
+/// the commonest.
 pub(super) fn spelling_rank(name: &str, games: u64) -> impl Ord {
-    let letters: usize = words(name).iter().map(letters).sum();
-    (letters, name.contains(", "), name.contains(char::is_lowercase), games, Reverse(name))
+    let is_title = |word: &&str| ["GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM"].contains(word);
+    let (titles, rest): (Vec<_>, Vec<_>) = name.split([' ', '(', ')']).partition(is_title);
+    let letters: usize = rest.into_iter().flat_map(words).map(|word| letters(&word)).sum();
+    (letters, titles.is_empty(), name.contains(", "), name.contains(char::is_lowercase), games, Reverse(name))
 }
 
 fn letters(word: &Word) -> usize {

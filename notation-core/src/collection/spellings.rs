@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::aliases::Aliases;
 use super::player::{
-    PLAYER_TAGS, fitting_names, is_named, is_plain_variant, names_fit, positive_number, spelling_rank,
+    PLAYER_TAGS, fitting_names, is_bare, is_named, is_plain_variant, names_fit, positive_number, spelling_rank,
 };
 use crate::record::Record;
 
@@ -131,7 +131,7 @@ impl Spellings {
         for (seen, fitting) in all.iter().zip(fitting) {
             let same_id = seen.id.and_then(|id| by_id.get(&id)).map_or(&[][..], Vec::as_slice);
             let fitting = fitting.into_iter().map(|other| &all[other]).filter(|other| !self.are_apart(seen, other));
-            let fitting: Vec<_> = fitting.collect();
+            let fitting: Vec<_> = fitting.filter(|other| !is_bare(other.name) || is_bare(seen.name)).collect();
             let Some((name, reason)) = self.judge(seen, same_id, &fitting, &games_of) else { continue };
             let (name, reason) = match name.map(|name| aliases.insert(Some(seen.name), seen.id, name)) {
                 Some(Err(error)) => (None, error.message().to_owned()),

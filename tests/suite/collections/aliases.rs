@@ -29,6 +29,7 @@ fn a_draft_names_only_what_is_sure() {
         ("Li,C#1|Li, Chao#2", ""),
         ("Li,C|Li, Chao#1|Li, Chao#2", "Li,C > ?"),
         ("Petrov, Daniel|Petrov, Daniela", "Petrov, Daniel > ?"),
+        ("Mira|Mira Ash|Ash, Mira|Ash, Mira GM", "Ash, Mira GM > ?|Mira > ?|Mira Ash > Ash, Mira"),
         ("Ash|Ash, Mira", "Ash > ?"),
         ("Ash, Mira#1|Birch, Mira#1", "Ash, Mira > ?"),
         ("Player 1|Player 12|NN|?", ""),
