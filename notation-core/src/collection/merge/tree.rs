@@ -80,7 +80,7 @@ impl Tree {
         let is_chapter = is_chapter(game);
         self.has_analysis |= is_chapter;
         let mut open = OpenChapters::new(game.tags(), keeps_chapters, is_chapter);
-        let marked = self.note_comments(0, line.comments(), &mut open);
+        let marked = self.note_comments(0, line.comments(), &open);
         open.marked.extend(marked);
         self.note(0, game.escape_lines.iter().cloned().map(Note::EscapeLine));
         let end = self.add_line(0, line, &[], plies, &mut open);
