@@ -4,6 +4,7 @@
 // No Rust program can name these types.
 #![allow(missing_debug_implementations)]
 
+mod commands;
 mod export;
 mod frames;
 mod import;
@@ -50,5 +51,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     // A module of their own, so that the objects have a stub of their own.
     let objects = PyModule::new(py, "notation._objects")?;
     objects::register(&objects)?;
+    commands::register(&objects)?;
     py.import("sys")?.getattr("modules")?.set_item(objects.name()?, objects)
 }

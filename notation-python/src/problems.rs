@@ -3,8 +3,9 @@
 use std::fmt::Display;
 use std::io;
 
-use notation_core::Diagnostic;
+use notation_core::{Diagnostic, Mend};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 pyo3::import_exception!(notation._problems, NotationError);
 pyo3::import_exception!(notation._problems, QueryError);
@@ -19,7 +20,17 @@ pub fn keyword_for(option: &str, value: Option<&str>) -> String {
 pub fn problem<'py>(py: Python<'py>, diagnostic: &Diagnostic) -> PyResult<Bound<'py, PyAny>> {
     let found = diagnostic.clone().name_options(keyword_for);
     let (severity, code) = (found.severity().to_string(), found.code().as_str());
-    py.import("notation._problems")?.getattr("Problem")?.call1((
+    let module = py.import("notation._problems")?;
+    let mend = |mend: &Mend| {
+        let (place, change) = ((mend.line(), mend.column()), (mend.written(), mend.replacement()));
+        let (number, legal) = (mend.move_number(), mend.legal_plies());
+        module.call_method1(
+            "Mend",
+            (place.0, place.1, number, mend.side(), change.0, change.1, legal, mend.is_complete()),
+        )
+    };
+    let mends = PyTuple::new(py, found.mends().iter().map(mend).collect::<PyResult<Vec<_>>>()?)?;
+    module.getattr("Problem")?.call1((
         found.file(),
         found.game(),
         found.line(),
@@ -30,6 +41,8 @@ pub fn problem<'py>(py: Python<'py>, diagnostic: &Diagnostic) -> PyResult<Bound<
         found.hint(),
         found.players(),
         found.to_string(),
+        found.fen(),
+        mends,
     ))
 }
 

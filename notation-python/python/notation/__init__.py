@@ -8,14 +8,16 @@
 # `_native` must be first: it makes the module `_objects`.
 from . import _native as _native
 from . import pgn
+from ._commands import OpeningTree, aliases, dedupe, fmt, merge, sort, split, standings, stats, tree, unmerge
 from ._game import Game, Headers, Layout
 from ._games import Games, check, games, parse
 from ._native import __version__
 from ._nodes import ChildNode, GameNode
 from ._objects import Board, LegalMoveGenerator, Move, Piece, SquareSet
 from ._options import Options
-from ._problems import NotationError, NotationWarning, Problem, QueryError
+from ._problems import Mend, NotationError, NotationWarning, Problem, QueryError
 from ._reading import Scan, read, scan
+from ._running import Report
 from ._squares import *
 from ._table import Table
 from ._training import POLICY_MOVES, planes
@@ -48,6 +50,12 @@ __all__ = [
     "scan",
     "write",
 ]
+
+# The commands for collections of games.
+__all__ += [
+    "Mend", "OpeningTree", "Report",
+    "aliases", "dedupe", "fmt", "merge", "sort", "split", "standings", "stats", "tree", "unmerge",
+]  # fmt: skip
 
 # Games, boards and moves, under the names of python-chess.
 __all__ += [  # noqa: RUF022

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict, TypeVar
 
@@ -32,6 +33,7 @@ class Layout(TypedDict, total=False):
     set_tag: dict[str, str] | None
     drop_tags: list[str] | None
     keep_tags: list[str] | None
+    aliases: str | os.PathLike[str] | dict[str, str] | None
 
 
 class _Exporter(Protocol[_Exported_co]):

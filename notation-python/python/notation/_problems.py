@@ -3,7 +3,29 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
+
+
+class Mend(NamedTuple):
+    """A change of one move that gets a broken game past its error. It is a guess, for a person to judge.
+
+    >>> mend = notation.check(b'[White "Ash"]\\n\\n1. e4 e5 2. Bc5 Nc6 3. Bxf7+ *')[0].mends[0]
+    >>> mend.move_number, mend.side, mend.written, mend.replacement, mend.complete
+    (2, 'white', 'Bc5', 'Bc4', True)
+    """
+
+    line: int
+    column: int
+    move_number: int
+    side: Literal["white", "black"]
+    written: str | None
+    """None if a move is to be added."""
+    replacement: str | None
+    """None if the move is to be removed."""
+    legal_plies: int
+    """How many plies after the error can then be played."""
+    complete: bool
+    """Whether that is all the rest of the line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +52,10 @@ class Problem:
     hint: str | None
     players: str | None
     _text: str = field(repr=False, compare=False)
+    fen: str | None = None
+    """The position before the move that it is about. Only `check` works this out."""
+    mends: tuple[Mend, ...] = ()
+    """Up to three changes that would let the move be played, the likeliest first. Only `check` looks for them."""
 
     def __str__(self) -> str:
         return self._text

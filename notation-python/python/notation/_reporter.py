@@ -22,6 +22,7 @@ class Reporter:
             raise QueryError(f'errors is "warn", "raise" or "ignore", not {errors!r}')
         self.paths = paths
         self.is_stream = True
+        self.keeps_broken = False
         # Columns that were named for the caller, who need not hear that no game has them.
         self.usual_columns: list[str] = []
         self.problems: list[Problem] = []
@@ -66,7 +67,8 @@ class Reporter:
         first = self._first.get("error") or self._first.get("warning")
         if first and not self._has_warned:
             counts = " and ".join(plural(count, severity) for severity, count in self._counts.items() if count)
-            loss = "; what is broken is left out" if first.severity == "error" else ""
+            fate = "a broken game is copied as it is" if self.keeps_broken else "what is broken is left out"
+            loss = f"; {fate}" if first.severity == "error" else ""
             lines.insert(0, f"the input has {counts}, listed in `problems`{loss}. The first: {first}")
         if lines:
             self._warn("\n".join(lines))

@@ -1,13 +1,16 @@
 //! The keywords that say how games are written: the flags of `notation fmt`.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
+use std::path::PathBuf;
 
+use notation_core::collection::Aliases;
 use notation_core::{Strip, WriteOptions};
-use notation_table::Edits;
+use notation_table::{Edits, Source, read_aliases};
 use pyo3::prelude::*;
 
 use crate::options::Keywords;
-use crate::problems::mistake;
+use crate::problems::{mistake, to_exception};
 
 pub fn layout(keywords: &mut Keywords<'_>) -> PyResult<WriteOptions> {
     let width = keywords.get("width")?.map(|width| NonZero::new(width).map(NonZero::get));
@@ -24,10 +27,22 @@ pub fn edits(keywords: &mut Keywords<'_>) -> PyResult<Edits> {
     for name in keywords.get::<Vec<String>>("strip")?.unwrap_or_default() {
         edits = edits.strip(annotation(&name)?);
     }
-    for (name, value) in keywords.get::<std::collections::BTreeMap<String, String>>("set_tag")?.unwrap_or_default() {
+    for (name, value) in keywords.get::<BTreeMap<String, String>>("set_tag")?.unwrap_or_default() {
         edits = edits.set_tag(&name, &value).map_err(mistake)?;
     }
-    Ok(edits)
+    Ok(aliases(keywords)?.into_iter().fold(edits, Edits::aliases))
+}
+
+/// From the path of a table, or from a dict of each spelling and the name to give it.
+pub fn aliases(keywords: &mut Keywords<'_>) -> PyResult<Option<Aliases>> {
+    if let Ok(path) = keywords.get::<PathBuf>("aliases") {
+        return path.map(|path| read_aliases(&Source::file(path)?)).transpose().map_err(to_exception);
+    }
+    let mut aliases = Aliases::new();
+    for (alias, name) in keywords.get::<BTreeMap<String, String>>("aliases")?.unwrap_or_default() {
+        aliases.insert(Some(&alias), None, &name).map_err(mistake)?;
+    }
+    Ok(Some(aliases))
 }
 
 fn annotation(name: &str) -> PyResult<Strip> {

@@ -2,7 +2,7 @@
 
 mod arguments;
 mod board;
-mod board_state;
+pub mod board_state;
 mod epd;
 mod games;
 pub mod layout;
