@@ -128,7 +128,8 @@ fn start_variant(record: &Record<'_>, fen: &str) -> VariantScope {
     VariantScope::enter(fen, record.start_position().map(|start| Rules::of(&start)).unwrap_or_default())
 }
 
-impl<'de, 'r, L: BorrowSource<'de, 'r>> MapAccess<'de> for FieldAccess<'_, 'r, L> {
+/// serde's own impl for `&mut` would keep `next_value` from being inlined.
+impl<'de, 'r, L: BorrowSource<'de, 'r>> MapAccess<'de> for &mut FieldAccess<'_, 'r, L> {
     type Error = SerdeError;
 
     #[inline]

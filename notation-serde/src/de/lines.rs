@@ -28,7 +28,7 @@ impl Lines {
     #[inline]
     pub fn read(&mut self, record: &Record<'_>) -> Result<&MainLine, Diagnostic> {
         // If the deeper reading fails, the game goes on as it would have before `moves` was known to hold structs.
-        if !self.is_read && !self.moves.as_mut().is_some_and(|moves| moves.read(record).is_ok()) {
+        if !self.is_read && self.moves.as_mut().is_none_or(|moves| moves.read(record).is_err()) {
             self.line.read(record)?;
         }
         self.is_read = true;
