@@ -6,11 +6,11 @@ use super::format::code_of;
 use crate::code::Code;
 use crate::split::{LOOK_AHEAD, NeedMoreInput, Place, Scanned, Segment, SegmentKind, Splitter, TagSpan, Window};
 
-const FIRST_CAPACITY: usize = 4 << 10;
-
+// The lengths of reads are powers of two, so that none is cut short at the end of a part of a file.
+const FIRST_READ: usize = 4 << 10;
 /// Small enough that the bytes are still in the processor's cache when they are split.
-const USUAL_CAPACITY: usize = 128 << 10;
-const LARGEST_SPARE_CAPACITY: usize = 256 << 10;
+const USUAL_READ: usize = 128 << 10;
+const LONGEST_READ: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {
@@ -51,6 +51,9 @@ pub(super) struct SplitBuffer {
     filled: usize,
     /// How many bytes must wait before the next try.
     wanted: usize,
+    read_len: usize,
+    /// Whether the last read gave all that it was asked for.
+    was_full: bool,
 }
 
 impl SplitBuffer {
@@ -64,6 +67,8 @@ impl SplitBuffer {
             position: 0,
             filled: 0,
             wanted: 0,
+            read_len: FIRST_READ,
+            was_full: false,
         }
     }
 
@@ -98,8 +103,7 @@ impl SplitBuffer {
     /// Puts off the next try until more bytes have come. Doubling a long wait keeps a huge game linear.
     fn wait_for_more(&mut self) {
         let waiting = self.filled - self.position;
-        self.wanted =
-            if waiting > FIRST_CAPACITY * 4 { self.splitter.max_window().min(2 * waiting) } else { waiting + 1 };
+        self.wanted = if waiting > FIRST_READ * 4 { self.splitter.max_window().min(2 * waiting) } else { waiting + 1 };
     }
 
     #[inline]
@@ -179,16 +183,11 @@ impl SplitBuffer {
 
     /// Drops what has been split, and makes room for at least `more` bytes.
     fn make_room(&mut self, more: usize) {
-        let was_full = self.filled == self.bytes.len();
         if self.position > 0 {
             self.bytes.copy_within(self.position..self.filled, 0);
             (self.position, self.filled) = (0, self.filled - self.position);
         }
-        // A short input never pays for a large buffer.
-        let usual = if was_full { (4 * self.bytes.len()).clamp(FIRST_CAPACITY, USUAL_CAPACITY) } else { 0 };
-        // The game that the buffer's end cuts is scanned twice, so a buffer should hold several.
-        let usual = usual.max(if was_full { (8 * self.filled).min(LARGEST_SPARE_CAPACITY) } else { 0 });
-        let capacity = usual.max(self.wanted).max(self.filled + more);
+        let capacity = self.wanted.max(self.filled + more).next_multiple_of(FIRST_READ);
         if capacity > self.bytes.len() {
             self.bytes.reserve_exact(capacity - self.bytes.len());
             self.bytes.resize(capacity, 0);
@@ -197,10 +196,16 @@ impl SplitBuffer {
 
     /// Reads once. The input's end, or an error, ends the buffer.
     pub fn read_from(&mut self, source: &mut impl Read) -> io::Result<()> {
-        self.make_room(FIRST_CAPACITY.max((self.filled - self.position).min(USUAL_CAPACITY)));
-        match source.read(&mut self.bytes[self.filled..]) {
+        // A short input never pays for a large buffer.
+        if std::mem::take(&mut self.was_full) {
+            // The game that a read's end cuts is scanned twice, so a read should hold several.
+            let several = (self.filled - self.position).min(LONGEST_READ / 8).next_power_of_two() * 8;
+            self.read_len = self.read_len.max(several).max(USUAL_READ.min(4 * self.read_len));
+        }
+        self.make_room(self.read_len);
+        match source.read(&mut self.bytes[self.filled..][..self.read_len]) {
             Ok(0) => self.end = End::Whole,
-            Ok(len) => self.filled += len,
+            Ok(len) => (self.filled, self.was_full) = (self.filled + len, len == self.read_len),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => {
                 self.end = End::at(&error);

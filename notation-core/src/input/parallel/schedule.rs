@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::collections::VecDeque;
 use std::io;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -16,6 +17,10 @@ use crate::input::source::{BLOCK, Part, Parts};
 /// How far a part may be decompressed ahead of its turn: all of a frame of `pzstd -19`.
 const MOST_BLOCKS_AHEAD: usize = (32 << 20) / BLOCK + 1;
 
+/// A large vector starts 16 bytes into a page. Some AMD processors copy a file's pages to such a place at a
+/// quarter of their speed.
+const ALIGNMENT: usize = 64;
+
 pub(super) enum Task {
     /// Take the next part from the input.
     Open(Parts),
@@ -27,7 +32,7 @@ pub(super) enum Task {
 
 pub(super) struct Block {
     buffer: Vec<u8>,
-    len: usize,
+    filled: Range<usize>,
     pub end: End,
     pub error: Option<io::Error>,
 }
@@ -35,11 +40,11 @@ pub(super) struct Block {
 impl Block {
     /// The end of the input, or a hole in it.
     fn stop(error: Option<io::Error>) -> Block {
-        Block { buffer: Vec::new(), len: 0, end: error.as_ref().map_or(End::Whole, End::at), error }
+        Block { buffer: Vec::new(), filled: 0..0, end: error.as_ref().map_or(End::Whole, End::at), error }
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.buffer[..self.len]
+        &self.buffer[self.filled.clone()]
     }
 }
 
@@ -161,14 +166,15 @@ impl<B> Shared<B> {
     }
 
     pub fn fill_block(&self, number: u64, mut reader: Part, mut buffer: Vec<u8>) {
+        buffer.resize(ALIGNMENT + BLOCK, 0);
+        let start = buffer.as_ptr().addr().wrapping_neg() % ALIGNMENT;
         // The spare byte shows at once that a part of exactly one block has ended.
-        buffer.resize(BLOCK + 1, 0);
-        let (len, read) = fill(&mut reader, &mut buffer);
-        let reader = (len == buffer.len() || read.as_ref().is_err_and(is_hole)).then_some(reader);
+        let (len, read) = fill(&mut reader, &mut buffer[start..=start + BLOCK]);
+        let reader = (len > BLOCK || read.as_ref().is_err_and(is_hole)).then_some(reader);
         let mut state = lock(&self.state);
         let index = (number - state.first_part) as usize;
         let part = &mut state.parts[index];
-        part.blocks.push_back(Block { buffer, len, end: End::Open, error: None });
+        part.blocks.push_back(Block { buffer, filled: start..start + len, end: End::Open, error: None });
         part.blocks.extend(read.err().map(|error| Block::stop(Some(error))));
         (part.finished, part.reader) = (reader.is_none(), reader);
     }
