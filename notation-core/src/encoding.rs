@@ -9,6 +9,27 @@ use crate::text::ParseError;
 /// A guess needs no more letters once one alphabet is this far ahead.
 const CLEAR_LEAD: u64 = 100;
 
+const ASCII: u8 = 1;
+const HIGH: u8 = 2;
+/// A Russian piece letter, which stands before a Latin square: К, Ф, Л, С, or the р of Кр.
+const PIECE: u8 = 4;
+
+/// What kind of letter each byte may be.
+static LETTERS: [u8; 256] = {
+    let (mut kinds, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        kinds[byte] = match byte as u8 {
+            b'A'..=b'Z' | b'a'..=b'z' => ASCII,
+            0xca | 0xd4 | 0xcb | 0xd1 | 0xf0 => HIGH | PIECE,
+            // Below 0xc0 lie Ё and the letters of Ukrainian.
+            0xa8 | 0xaa | 0xaf | 0xb2 | 0xb3 | 0xb8 | 0xba | 0xbf..=0xd6 | 0xd8.. => HIGH,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    kinds
+};
+
 /// A text encoding. It parses from any label that browsers know, such as `cp1250` or `koi8-r`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
@@ -61,8 +82,6 @@ impl Encoding {
     /// Cyrillic letters stand beside each other, and accented Latin ones beside ASCII letters. That
     /// holds even for one short name, where statistical detectors have too little to go on.
     pub(crate) fn guess(bytes: &[u8], pieces: PieceLetters) -> Encoding {
-        // Below 0xc0 lie Ё and the letters of Ukrainian.
-        let is_letter = |byte: u8| byte >= 0xc0 && byte != 0xd7 || b"\xa8\xb8\xaa\xba\xaf\xbf\xb2\xb3".contains(&byte);
         let (mut cyrillic, mut latin, mut index) = (0u64, 0u64, 0);
         while cyrillic.abs_diff(latin) < CLEAR_LEAD {
             index += ascii_len(&bytes[index..]);
@@ -72,16 +91,14 @@ impl Encoding {
             }
             // A word in valid UTF-8 says nothing of the rest.
             if len == 1 || str::from_utf8(&bytes[index..index + len]).is_err() {
-                for at in index.saturating_sub(1)..(index + len).min(bytes.len() - 1) {
-                    let (first, second) = (bytes[at], bytes[at + 1]);
-                    // A Russian piece letter stands before a Latin square: К, Ф, Л, С, or the р of Кр.
-                    let is_piece =
-                        b"\xca\xd4\xcb\xd1\xf0".contains(&first) && bytes.get(at + 2).is_some_and(u8::is_ascii_digit);
-                    if is_letter(first) && (is_letter(second) || is_piece) {
-                        cyrillic += 1;
-                    } else if is_letter(first.max(second)) && first.min(second).is_ascii_alphabetic() {
-                        latin += 1;
-                    }
+                let around = &bytes[index.saturating_sub(1)..];
+                let pairs = around.windows(2).take(len + usize::from(index > 0));
+                for (at, pair) in pairs.enumerate() {
+                    let (first, second) = (LETTERS[usize::from(pair[0])], LETTERS[usize::from(pair[1])]);
+                    let is_piece = first & PIECE != 0 && around.get(at + 2).is_some_and(u8::is_ascii_digit);
+                    let is_cyrillic = (first & second & HIGH != 0) | is_piece;
+                    cyrillic += u64::from(is_cyrillic);
+                    latin += u64::from(!is_cyrillic & ((first | second) & (HIGH | ASCII) == HIGH | ASCII));
                 }
             }
             index += len;

@@ -5,7 +5,7 @@ use super::{Record, span};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::encoding::Encoding;
-use crate::simd::ascii_len;
+use crate::simd::{as_text, ascii_len};
 use crate::split::{Form, TagSpan};
 use crate::syntax::{Problem, Warnings};
 use crate::text::quoted;
@@ -66,19 +66,22 @@ impl Decoded {
             self.tables.push((encoding, encoding.high_characters()));
             self.tables.len() - 1
         });
-        let mut text = std::mem::take(&mut self.text).into_bytes();
-        text.clear();
-        let mut recoder =
-            Recoder { raw, table: &self.tables[known].1, trusts_utf8, text, copied: 0, ascii_end: ascii_len(raw) };
-        self.tags.clear();
-        self.tags.extend(tags.iter().map(|tag| match tag.end as usize <= recoder.ascii_end {
-            true => tag.moved(|place| place + recoder.growth()),
-            false => tag.moved(|place| recoder.place_of(place as usize)),
-        }));
+        self.text.clear();
+        let (table, text) = (&self.tables[known].1, &mut self.text);
+        let mut recoder = Recoder { raw, table, trusts_utf8, text, copied: 0, ascii_end: ascii_len(raw) };
+        tags.clone_into(&mut self.tags);
+        let mut growth = 0;
+        for tag in &mut self.tags {
+            if tag.end as usize <= recoder.ascii_end {
+                *tag = tag.moved(|place| place + growth);
+            } else {
+                *tag = tag.moved(|place| recoder.place_of(place as usize));
+                growth = recoder.growth();
+            }
+        }
         self.movetext = recoder.place_of(movetext) as usize;
         recoder.place_of(raw.len());
-        recoder.text.extend_from_slice(&raw[recoder.copied..]);
-        self.text = String::from_utf8(recoder.text).unwrap_or_default();
+        recoder.copy_to(raw.len());
     }
 }
 
@@ -87,7 +90,7 @@ struct Recoder<'a> {
     raw: &'a [u8],
     table: &'a [char; 128],
     trusts_utf8: bool,
-    text: Vec<u8>,
+    text: &'a mut String,
     copied: usize,
     /// The first byte from `copied` that is not ASCII.
     ascii_end: usize,
@@ -107,6 +110,12 @@ impl Recoder<'_> {
         end as u32 + self.growth()
     }
 
+    /// Copies what has been passed over as valid.
+    fn copy_to(&mut self, end: usize) {
+        self.text.push_str(as_text(&self.raw[self.copied..end]).unwrap_or_default());
+        self.copied = end;
+    }
+
     fn recode_to(&mut self, end: usize) {
         let (raw, start) = (self.raw, self.ascii_end);
         let may_be_utf8 = self.trusts_utf8 && raw.get(start + 1).is_some_and(|next| next & 0xc0 == 0x80);
@@ -115,10 +124,9 @@ impl Recoder<'_> {
             return;
         }
         while self.ascii_end < end {
-            self.text.extend_from_slice(&raw[self.copied..self.ascii_end]);
-            self.copied = self.ascii_end;
+            self.copy_to(self.ascii_end);
             for &byte in raw[self.copied..end].iter().take_while(|byte| !byte.is_ascii()) {
-                self.text.extend(self.table[usize::from(byte & 0x7f)].encode_utf8(&mut [0; 4]).bytes());
+                self.text.push(self.table[usize::from(byte & 0x7f)]);
                 self.copied += 1;
             }
             self.ascii_end = self.copied + ascii_len(&raw[self.copied..]);
@@ -126,17 +134,32 @@ impl Recoder<'_> {
     }
 }
 
-/// Undoes `\"` and `\\`. Any other backslash stands for itself.
-pub(super) fn unescape(text: &str, tag: &TagSpan, warnings: &Warnings, value: &mut String) {
-    let (mut rest, mut repaired) = (text.get(span(tag.value)).unwrap_or_default(), tag.form == Form::Repaired);
-    value.clear();
-    while let Some(backslash) = rest.bytes().position(|byte| byte == b'\\') {
-        let is_escape = rest[backslash + 1..].starts_with(['"', '\\']);
-        let kept = backslash + usize::from(is_escape);
-        value.extend([&rest[..backslash], &rest[kept..=kept]]);
-        (rest, repaired) = (&rest[kept + 1..], repaired || !is_escape);
+/// Puts the value of each tag that is not plain at the tag's own place in `values`.
+pub(super) fn unescape_all(text: &str, tags: &[TagSpan], warnings: &Warnings, values: &mut Vec<String>) {
+    for (index, tag) in tags.iter().enumerate().filter(|(_, tag)| tag.form != Form::Plain) {
+        if index >= values.len() {
+            values.resize(index + 1, String::new());
+        }
+        unescape(text, tag, warnings, &mut values[index]);
     }
-    value.push_str(rest);
+}
+
+/// Undoes `\"` and `\\`. Any other backslash stands for itself.
+#[inline(never)]
+fn unescape(text: &str, tag: &TagSpan, warnings: &Warnings, value: &mut String) {
+    let (raw, mut repaired) = (text.get(span(tag.value)).unwrap_or_default(), tag.form == Form::Repaired);
+    value.clear();
+    let (mut copied, mut searched) = (0, 0);
+    while let Some(distance) = memchr::memchr(b'\\', &raw.as_bytes()[searched..]) {
+        searched += distance + 1;
+        if matches!(raw.as_bytes().get(searched), Some(b'"' | b'\\')) {
+            value.push_str(&raw[copied..searched - 1]);
+            (copied, searched) = (searched, searched + 1);
+        } else {
+            repaired = true;
+        }
+    }
+    value.push_str(&raw[copied..]);
     if repaired {
         let name = || quoted(text.get(span(tag.name)).unwrap_or_default());
         let message =

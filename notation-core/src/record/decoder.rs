@@ -1,6 +1,6 @@
 //! Decodes one segment from the splitter into a `Record` or a diagnostic.
 
-use super::decode::{Decoded, judge_encoding, unescape};
+use super::decode::{Decoded, judge_encoding, unescape_all};
 use super::gaps::warn_of_stray_text;
 use super::locate::locate;
 use super::parse::{terminator_of_its_own, warn_of_missing_result};
@@ -11,7 +11,8 @@ use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::encoding::Encoding;
 use crate::options::ReadOptions;
-use crate::split::{Form, Segment, SegmentKind, TagSpan};
+use crate::simd::as_text;
+use crate::split::{Form, Segment, SegmentKind, TagLayout, TagSpan};
 use crate::syntax::{Problem, Warnings, closing_result};
 use crate::text::quoted;
 
@@ -79,8 +80,8 @@ impl RecordDecoder {
         self.warnings.clear();
         self.is_decoded = false;
         let raw = &bytes[segment.bytes.clone()];
-        let text = match (segment.kind, self.trusts_utf8, simdutf8::basic::from_utf8(raw).ok()) {
-            (SegmentKind::Game { plain: true, terminated: true, .. }, true, Some(text))
+        let text = match (segment.kind, self.trusts_utf8, as_text(raw)) {
+            (SegmentKind::Game { layout: TagLayout::Plain, terminated: true, .. }, true, Some(text))
                 if self.options.transcoded.is_none() && segment.tags.len() <= MOST_TAGS =>
             {
                 text
@@ -120,9 +121,9 @@ impl RecordDecoder {
         segment: &Segment,
         tags: &[TagSpan],
     ) -> Result<&'t str, Diagnostic> {
-        let (movetext, terminated, plain) = match segment.kind {
-            SegmentKind::Game { movetext, terminated, plain } => (movetext, terminated, plain),
-            SegmentKind::Position => (0, true, true),
+        let (movetext, terminated, layout) = match segment.kind {
+            SegmentKind::Game { movetext, terminated, layout } => (movetext, terminated, layout),
+            SegmentKind::Position => (0, true, TagLayout::Plain),
             _ => return Err(Diagnostic::new(Code::NotPgn, "this is no game")),
         };
         let own_tags = &tags[segment.tags.clone()];
@@ -153,13 +154,14 @@ impl RecordDecoder {
         let text = valid.unwrap_or_default();
         let (text, own_tags) =
             self.is_decoded.then_some(&self.decoded).map_or((text, own_tags), |decoded| (&decoded.text, &decoded.tags));
-        for (index, tag) in own_tags.iter().enumerate().filter(|(_, tag)| !plain && tag.form != Form::Plain) {
-            self.unescaped.resize(self.unescaped.len().max(index + 1), String::new());
-            unescape(text, tag, &self.warnings, &mut self.unescaped[index]);
+        if layout != TagLayout::Plain {
+            unescape_all(text, own_tags, &self.warnings, &mut self.unescaped);
         }
 
         let record = self.record(raw, valid.unwrap_or_default(), segment, tags);
-        if !plain && let Some(torn) = record.tags.iter().find(|tag| tag.form == Form::Torn) {
+        if layout == TagLayout::Irregular
+            && let Some(torn) = record.tags.iter().find(|tag| tag.form == Form::Torn)
+        {
             let place = span((torn.start, torn.end));
             let message =
                 format!("{} is not a whole tag pair", quoted(record.text.get(place.clone()).unwrap_or_default()));
@@ -170,7 +172,7 @@ impl RecordDecoder {
             ));
         }
         judge_encoding(&record, guess, is_overruled)?;
-        if !plain {
+        if layout == TagLayout::Irregular {
             warn_of_stray_text(&record);
         }
         let has_result = || closing_result(record.text.as_bytes()).or_else(|| terminator_of_its_own(&record)).is_some();

@@ -34,7 +34,11 @@ pub(crate) fn parse(record: &Record<'_>, sink: &mut impl Sink) -> Result<Option<
     if record.text.len() >= MEASURED_FROM {
         check_tree_size(record)?;
     }
-    match syntax::parse(input(record), record.options.parse_options, record.warnings, sink) {
+    let parsed = match record.movetext == record.text.len() {
+        true => Ok(None),
+        false => syntax::parse(input(record), record.options.parse_options, record.warnings, sink),
+    };
+    match parsed {
         Ok(Some(outcome)) => Ok(Some(outcome)),
         Ok(None) => {
             warn_of_missing_result(record);

@@ -1,4 +1,43 @@
+//! Tells ASCII from other text.
+
+#![allow(unsafe_code)]
+
 use super::{Block, Flags, InstructionSet, Kernel, Simd};
+
+/// The bytes, if they are UTF-8.
+#[inline(always)]
+pub(crate) fn as_text(bytes: &[u8]) -> Option<&str> {
+    if InstructionSet::best().run(IsAscii(bytes)) {
+        // SAFETY: ASCII is valid UTF-8.
+        return Some(unsafe { str::from_utf8_unchecked(bytes) });
+    }
+    as_other_text(bytes)
+}
+
+fn as_other_text(bytes: &[u8]) -> Option<&str> {
+    // Text in a one-byte encoding usually shows at its first accent.
+    let second = bytes.get(ascii_len(bytes) + 1)?;
+    if second & 0xc0 == 0x80 { simdutf8::basic::from_utf8(bytes).ok() } else { None }
+}
+
+/// Safety rests on this, so it uses no `Block`: it is plain code, which the compiler vectorizes.
+struct IsAscii<'a>(&'a [u8]);
+
+impl Kernel for IsAscii<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run(self, _: impl Simd) -> bool {
+        // The last block overlaps the one before it, so that no byte is left over.
+        let Some(mut merged) = self.0.last_chunk::<64>().copied() else { return self.0.is_ascii() };
+        for block in self.0.as_chunks::<64>().0 {
+            for (merged, byte) in merged.iter_mut().zip(block) {
+                *merged |= byte;
+            }
+        }
+        merged.iter().fold(0, |all, byte| all | byte).is_ascii()
+    }
+}
 
 /// How many bytes come before the first that is not ASCII.
 #[inline]
@@ -34,6 +73,8 @@ mod tests {
             for index in 0..=len {
                 let bytes: Vec<u8> = (0..len).map(|place| if place < index { 0x7f } else { 0x80 }).collect();
                 assert_eq!(instructions.run(AsciiLen(&bytes)), index, "{instructions:?} on {len} bytes");
+                let one_high: Vec<u8> = (0..len).map(|place| 0x7f + u8::from(place == index)).collect();
+                assert_eq!(instructions.run(IsAscii(&one_high)), index == len, "{instructions:?} on {len} bytes");
             }
         }
     }

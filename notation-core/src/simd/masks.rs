@@ -17,24 +17,35 @@ pub(crate) fn padded<const N: usize>(rest: &[u8]) -> [u8; N] {
 /// Follows `{}` comments from block to block.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Braces {
-    is_open: bool,
+    /// 1 if the last block ended inside a comment, else 0.
+    is_open: u64,
 }
 
 impl Braces {
+    #[inline(always)]
+    pub fn new(is_open: bool) -> Braces {
+        Braces { is_open: is_open.into() }
+    }
+
     /// Whether the last block ended inside a comment.
     #[inline(always)]
     pub fn is_open(self) -> bool {
-        self.is_open
+        self.is_open != 0
     }
 
-    /// The comments with their braces, and the stray braces: a `{` inside a comment or a `}` outside.
-    /// Both are exact up to the first stray brace.
+    /// Whether all of the next block, which has these `}`, is inside a comment.
     #[inline(always)]
-    pub fn comments(&mut self, opens: u64, closes: u64) -> (u64, u64) {
-        // If the braces take turns, each borrow runs from a `{` to its `}`.
-        let inside = closes.wrapping_sub(opens).wrapping_sub(u64::from(self.is_open));
-        let was_inside = inside << 1 | u64::from(self.is_open);
-        self.is_open = inside >> 63 != 0;
-        (inside | closes, opens & was_inside | closes & !was_inside)
+    pub fn hide_block(self, closes: u64) -> bool {
+        // One branch: on short comments, either test alone would be a coin toss.
+        closes | self.is_open ^ 1 == 0
+    }
+
+    /// The comments, from after their `{` up to and including their `}`.
+    #[inline(always)]
+    pub fn inside(&mut self, opens: u64, closes: u64) -> u64 {
+        // These are the borrows of the subtraction: a `{` starts one, and a `}` ends it.
+        let inside = closes.wrapping_sub(opens).wrapping_sub(self.is_open) ^ opens ^ closes;
+        self.is_open = (opens | inside & !closes) >> 63;
+        inside
     }
 }

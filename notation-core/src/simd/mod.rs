@@ -14,7 +14,7 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
-pub(crate) use ascii::ascii_len;
+pub(crate) use ascii::{as_text, ascii_len};
 pub(crate) use masks::{Braces, below_lowest, padded};
 
 /// One set of instructions. A value proves that the processor has them.
@@ -22,6 +22,9 @@ pub(crate) trait Simd: Copy {
     type Block: Block;
 
     fn load(self, bytes: &[u8; 64]) -> Self::Block;
+
+    /// Runs a kernel as a function of its own, which leaves its loop all the registers.
+    fn call<K: Kernel>(self, kernel: K) -> K::Output;
 }
 
 /// 64 bytes.

@@ -37,6 +37,11 @@ impl Simd for Neon {
         let uint8x16x4_t(first, second, third, fourth) = unsafe { vld4q_u8(bytes.as_ptr()) };
         Quarters([first, second, third, fourth])
     }
+
+    #[inline(always)]
+    fn call<K: Kernel>(self, kernel: K) -> K::Output {
+        run(kernel)
+    }
 }
 
 impl Block for Quarters {

@@ -33,6 +33,11 @@ impl Simd for Portable {
     fn load(self, bytes: &[u8; 64]) -> Bytes {
         Bytes(*bytes)
     }
+
+    #[inline(always)]
+    fn call<K: Kernel>(self, kernel: K) -> K::Output {
+        run(kernel)
+    }
 }
 
 impl Block for Bytes {

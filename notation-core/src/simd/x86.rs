@@ -23,6 +23,7 @@ macro_rules! proof {
             #[inline]
             pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
                 $(#[target_feature(enable = $feature)])+
+                #[inline(never)]
                 fn compiled<K: Kernel>(simd: $name, kernel: K) -> K::Output {
                     kernel.run(simd)
                 }
@@ -56,6 +57,11 @@ impl Simd for Avx2 {
     fn load(self, bytes: &[u8; 64]) -> Halves {
         // SAFETY: `self` proves AVX2, and each load reads one half of the 64 bytes.
         unsafe { Halves(_mm256_loadu_si256(bytes.as_ptr().cast()), _mm256_loadu_si256(bytes[32..].as_ptr().cast())) }
+    }
+
+    #[inline(always)]
+    fn call<K: Kernel>(self, kernel: K) -> K::Output {
+        self.run(kernel)
     }
 }
 
@@ -142,6 +148,11 @@ impl Simd for Avx512 {
     fn load(self, bytes: &[u8; 64]) -> Whole {
         // SAFETY: `self` proves AVX-512BW, and the load reads exactly the 64 bytes.
         Whole(unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn call<K: Kernel>(self, kernel: K) -> K::Output {
+        self.run(kernel)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Finds the parts of one game: its tags, then its movetext.
 
+use super::TagLayout;
 use super::movetext::{MovetextEnd, movetext_end, next_game};
-use super::tag_lines::tag_lines;
+use super::tag_lines::{TagLines, tag_lines};
 use super::tag_pair::{Form, TagSpan};
 use super::tag_section::{TagSection, TagStep};
 use super::window::{Scanned, Window, count_line_breaks, trim_end};
@@ -14,8 +15,7 @@ pub(super) struct Extent {
     pub movetext: usize,
     pub end: usize,
     pub terminated: bool,
-    /// Whether every tag's value stands as it is, with only white space between the tags.
-    pub has_plain_tags: bool,
+    pub layout: TagLayout,
     /// The start of the next game and the line breaks before it, if its first tag is in export format.
     pub next: Option<(usize, u64)>,
 }
@@ -33,47 +33,74 @@ impl Kernel for NextGame<'_> {
     fn run(self, simd: impl Simd) -> Scanned<Extent> {
         let NextGame { window, tags } = self;
         let (bytes, first_tag) = (window.bytes, tags.len());
-        let (mut section, mut line_start, mut has_plain_tags) = (None, Some(0), true);
-        let (mut movetext, mut has_movetext, mut tag_breaks) = (0, true, 0);
-        loop {
-            if let Some(start) = line_start {
-                let known = tags.len();
-                let after = tag_lines(simd, bytes, start, tags);
-                if after > start {
-                    movetext = tags[tags.len() - 1].end as usize;
-                    tag_breaks += (tags.len() - known) as u64 - u64::from(start == 0);
-                    if opens_movetext(&bytes[after..]) {
-                        break;
-                    }
-                    if has_plain_tags && repeats_first_tag(simd, bytes, after, &tags[first_tag]) {
-                        break has_movetext = false;
-                    }
-                }
-            }
-            match section.get_or_insert_with(|| TagSection::new(first_tag)).step(window, movetext, tags)? {
-                TagStep::Movetext => break,
-                TagStep::NextGame => break has_movetext = false,
-                TagStep::Read(end) => {
-                    tag_breaks += count_line_breaks(bytes, movetext..end);
-                    (movetext, has_plain_tags) = (end, false);
-                }
-            }
-            let follows_pair = tags.last().is_some_and(|last| last.end as usize == movetext && last.form != Form::Torn);
-            line_start = window.past_line_feed(movetext).filter(|_| follows_pair);
+        let (after, has_escapes) = tag_lines(simd, bytes, 0, tags);
+        let layout = if has_escapes { TagLayout::Escaped } else { TagLayout::Plain };
+        let mut head = Head { end: 0, lines: 0, layout, has_movetext: true };
+        let own = &tags[first_tag..];
+        if let Some(last) = own.last() {
+            (head.end, head.lines) = (last.end as usize, own.len() as u64 - 1);
+        }
+        match own.first() {
+            Some(_) if opens_movetext(&bytes[after..]) => {}
+            Some(first) if repeats_first_tag(bytes, after, first) => head.has_movetext = false,
+            _ => head = head.with_other_tags(simd, window, TagSection::new(first_tag), tags)?,
         }
 
-        let MovetextEnd { end, terminated, lines, next } = if has_movetext {
-            movetext_end(simd, window, movetext)?
+        let MovetextEnd { end, terminated, lines, next } = if head.has_movetext {
+            movetext_end(simd, window, head.end)?
         } else {
-            MovetextEnd { end: movetext, terminated: false, lines: 0, next: next_game(simd, bytes, movetext) }
+            MovetextEnd { end: head.end, terminated: false, lines: 0, next: next_game(bytes, head.end) }
         };
         Ok(Extent {
-            movetext,
-            end: trim_end(&bytes[..end]).len().max(movetext),
+            movetext: head.end,
+            end: trim_end(&bytes[..end]).len().max(head.end),
             terminated,
-            has_plain_tags,
-            next: next.map(|(start, gap_breaks)| (start, tag_breaks + lines + gap_breaks)),
+            layout: head.layout,
+            next: next.map(|(start, gap_breaks)| (start, head.lines + lines + gap_breaks)),
         })
+    }
+}
+
+/// The tags of a game, as far as they have been read.
+struct Head {
+    end: usize,
+    /// The line breaks before `end`.
+    lines: u64,
+    layout: TagLayout,
+    has_movetext: bool,
+}
+
+impl Head {
+    /// Reads on from a line that is neither a tag in export format nor plainly the movetext.
+    #[inline(never)]
+    fn with_other_tags(
+        mut self,
+        simd: impl Simd,
+        window: Window<'_>,
+        mut section: TagSection,
+        tags: &mut Vec<TagSpan>,
+    ) -> Scanned<Head> {
+        let bytes = window.bytes;
+        loop {
+            match section.step(window, self.end, tags)? {
+                TagStep::Movetext => return Ok(self),
+                TagStep::NextGame => return Ok(Head { has_movetext: false, ..self }),
+                TagStep::Read(end) => {
+                    self.lines += count_line_breaks(bytes, self.end..end);
+                    (self.end, self.layout) = (end, TagLayout::Irregular);
+                }
+            }
+            let follows_pair = tags.last().is_some_and(|last| last.end as usize == self.end && last.form != Form::Torn);
+            let Some(start) = window.past_line_feed(self.end).filter(|_| follows_pair) else { continue };
+            let known = tags.len();
+            let (after, _) = simd.call(TagLines { bytes, start, tags });
+            if let new @ [.., last] = &tags[known..] {
+                (self.end, self.lines) = (last.end as usize, self.lines + new.len() as u64);
+                if opens_movetext(&bytes[after..]) {
+                    return Ok(self);
+                }
+            }
+        }
     }
 }
 
@@ -90,9 +117,9 @@ fn opens_movetext(line: &[u8]) -> bool {
 
 /// Whether blank lines and the game's first tag come again at `after`, as in a file with no moves.
 #[inline(always)]
-fn repeats_first_tag(simd: impl Simd, bytes: &[u8], after: usize, first: &TagSpan) -> bool {
+fn repeats_first_tag(bytes: &[u8], after: usize, first: &TagSpan) -> bool {
     let opening = &bytes[..first.value.0 as usize];
-    next_game(simd, bytes, after).is_some_and(|(next, lines)| lines > 0 && bytes[next..].starts_with(opening))
+    next_game(bytes, after).is_some_and(|(next, lines)| lines > 0 && bytes[next..].starts_with(opening))
 }
 
 #[cfg(test)]
@@ -122,8 +149,11 @@ mod tests {
     #[test]
     fn every_instruction_set_ends_a_game_where_a_scan_by_bytes_does() {
         let long = format!("{{{}}}", "1-0; (é) ".repeat(20));
-        let pieces: Vec<_> =
-            "\n|\r\n|\r| |{|} |(|) |;|%|\"|½ x |1-0 x |0.5-0.5 x |1–0 x |* x ".split('|').chain([&*long]).collect();
+        let report = format!("{{{}}} ", "d=21, mb=+0-1+0; ".repeat(40));
+        let pieces: Vec<_> = "\n|\r\n|\r| |{|} |(|) |;|%|\"|[x] |e2-e4 |½ x |1-0 x |0.5-0.5 x |1–0 x |* x "
+            .split('|')
+            .chain([&*long, &*report])
+            .collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5_000 {
             let mut movetext = String::from("\n\n1. e4 ");

@@ -1,104 +1,205 @@
-//! Finds the bytes of a movetext that could end the game or hide its end, 64 at a time.
+//! Finds marks, 64 bytes at a time: the bytes of a movetext that could end the game or hide its end.
 
 use super::window::{Scanned, Window};
-use crate::simd::{Block, Flags, Simd, below_lowest, padded};
+use crate::simd::{Block, Braces, Flags, Kernel, Simd, below_lowest, padded};
 
-/// A set of marks. `after` is the same text as `block`, from one byte later.
-pub(super) trait Marks: Copy {
-    fn find<B: Block>(self, block: B, after: B) -> B::Flags;
+/// After so many blocks of comments with no line break, more are expected, as in an engine's reports.
+const LONG_COMMENTS: usize = 8;
+
+/// How far the scan of a movetext has come.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    pub offset: usize,
+    /// The line breaks on the way.
+    pub lines: u64,
+    pub in_comment: bool,
 }
 
-/// A comment's `}`, and what could be a tag inside it.
+/// A block, and the same text from one byte later.
 #[derive(Clone, Copy)]
-pub(super) struct InComment;
-
-/// What could be a result, a tag, a `;` comment or a `%` line.
-#[derive(Clone, Copy)]
-pub(super) struct Anywhere {
-    pub stops_at_braces: bool,
+struct Text<B> {
+    block: B,
+    after: B,
 }
 
-impl Marks for InComment {
+#[inline(always)]
+fn load<S: Simd>(simd: S, bytes: &[u8]) -> Option<Text<S::Block>> {
+    let bytes: &[u8; 65] = bytes.first_chunk()?;
+    Some(Text { block: simd.load(bytes.first_chunk()?), after: simd.load(bytes.last_chunk()?) })
+}
+
+/// The whole blocks, each with the same text from one byte later.
+#[inline(always)]
+fn blocks(bytes: &[u8]) -> impl Iterator<Item = (&[u8; 64], &[u8; 64])> {
+    bytes.as_chunks().0.iter().zip(bytes.get(1..).unwrap_or_default().as_chunks().0)
+}
+
+impl<B: Block> Text<B> {
+    /// `0`, `1`, `4` or `5` before `-` or `/`.
     #[inline(always)]
-    fn find<B: Block>(self, block: B, after: B) -> B::Flags {
-        block.equal(b'}') | block.equal(b'[') & !after.equal(b'%')
+    fn scores(self) -> B::Flags {
+        self.block.with_bits(5).equal(b'5') & self.after.with_bits(2).equal(b'/')
     }
-}
 
-impl Marks for Anywhere {
+    /// `*`, `;`, `[`, `{`, and all that is not ASCII.
     #[inline(always)]
-    fn find<B: Block>(self, block: B, after: B) -> B::Flags {
-        // `{` is `;` with one more bit.
-        let bit = if self.stops_at_braces { b'{' ^ b';' } else { 0 };
-        let comment = block.with_bits(bit).equal(b';' | bit);
+    fn lone_marks(self) -> B::Flags {
+        self.block.not_ascii() | self.block.equal(b'*') | self.block.with_bits(0x60).equal(b'{')
+    }
+
+    /// Every mark and `{`, with few tests: any byte but castling's `O` before `%`, `'`, `-` or `/` counts.
+    #[inline(always)]
+    fn rough_marks(self) -> B::Flags {
+        self.lone_marks() | self.after.with_bits(0x0a).equal(b'/') & !self.block.equal(b'O')
+    }
+
+    /// What would be a mark if there were no comments.
+    #[inline(always)]
+    fn marks_anywhere(self) -> B::Flags {
         // A command in a comment has both bytes of `[%`.
-        let tag_or_escape = block.equal(b'[') ^ after.equal(b'%');
-        scores(block, after) | block.equal(b'*') | block.not_ascii() | comment | tag_or_escape
+        let tag_or_escape = self.block.equal(b'[') ^ self.after.equal(b'%');
+        self.scores() | self.block.not_ascii() | self.block.equal(b'*') | self.block.equal(b';') | tag_or_escape
     }
-}
 
-/// `0`, `1`, `4` or `5` before `-` or `/`.
-#[inline(always)]
-fn scores<B: Block>(block: B, after: B) -> B::Flags {
-    block.with_bits(5).equal(b'5') & after.with_bits(2).equal(b'/')
-}
+    #[inline(always)]
+    fn line_breaks(self) -> u64 {
+        (self.block.equal(b'\n') | self.block.equal(b'\r') & !self.after.equal(b'\n')).kept_bits()
+    }
 
-/// The whole blocks from `start`, each with the same text from one byte later.
-#[inline(always)]
-fn blocks(bytes: &[u8], start: usize) -> impl Iterator<Item = (&[u8; 64], &[u8; 64])> {
-    let from = |start| bytes.get(start..).unwrap_or_default().as_chunks().0;
-    from(start).iter().zip(from(start + 1))
-}
-
-/// The first mark from `offset`. Adds the line breaks before it to `lines`.
-#[inline(always)]
-pub(super) fn next_mark(
-    simd: impl Simd,
-    window: Window<'_>,
-    mut offset: usize,
-    lines: &mut u64,
-    marks: impl Marks,
-) -> Scanned<Option<usize>> {
-    let mut count = *lines;
-    let (found, line_breaks) = 'search: {
-        for (block, after) in blocks(window.bytes, offset) {
-            let (found, line_breaks) = masks(marks, simd.load(block), simd.load(after));
-            if found != 0 {
-                break 'search (found, line_breaks);
-            }
-            (offset, count) = (offset + 64, count + u64::from(line_breaks.count_ones()));
+    /// The marks, and the comments; `None` if all of the block is in one. Outside comments, a mark could be a
+    /// result, a tag, a `;` comment or a `%` line. Inside, it could be a tag.
+    #[inline(always)]
+    fn marks(self, braces: &mut Braces) -> Option<(u64, u64)> {
+        let ends = (self.block.equal(b'}') | self.block.equal(b'[') & !self.after.equal(b'%')).kept_bits();
+        if braces.hide_block(ends) {
+            return None;
         }
-        let rest = &window.bytes[offset..window.end()?];
-        masks(marks, simd.load(&padded(rest)), simd.load(&padded(rest.get(1..).unwrap_or_default())))
-    };
-    *lines = count + u64::from((line_breaks & below_lowest(found)).count_ones());
-    Ok((found != 0).then_some(offset + found.trailing_zeros() as usize))
-}
-
-#[inline(always)]
-fn masks<B: Block>(marks: impl Marks, block: B, after: B) -> (u64, u64) {
-    let line_breaks = block.equal(b'\n') | block.equal(b'\r') & !after.equal(b'\n');
-    (marks.find(block, after).kept_bits(), line_breaks.kept_bits())
-}
-
-/// Passes most of a movetext that is written on one line after a blank one, with half the tests.
-/// Gives where to go on, and the line breaks before that.
-#[inline(always)]
-pub(super) fn skip_long_line(simd: impl Simd, bytes: &[u8], start: usize) -> (usize, u64) {
-    if !matches!(bytes[start..], [b'\n', b'\n', b'1', ..])
-        || !matches!(blocks(bytes, start + 64).next(), Some((second, _)) if simd.load(second).equal(b'\n').bits() == 0)
-    {
-        return (start, 0);
+        let opens = self.block.equal(b'{').kept_bits();
+        let inside = braces.inside(opens, ends);
+        let marks = (self.scores() | self.lone_marks() | self.after.equal(b'%')).kept_bits();
+        Some((marks & !opens & (!inside | ends), inside))
     }
-    let mut end = start + 2;
-    for (block, after) in blocks(bytes, end) {
-        let (block, after) = (simd.load(block), simd.load(after));
-        let quote_or_star = block.with_bits(b'"' ^ b'*').equal(b'*');
-        if (scores(block, after) | quote_or_star | block.equal(b';') | !block.within(b' ', 0x7f)).bits() != 0 {
+}
+
+impl Cursor {
+    /// Moves on to what could be a mark, or to the last few bytes.
+    #[inline(always)]
+    fn skip<const PASSES_BRACES: bool>(&mut self, simd: impl Simd, bytes: &[u8]) {
+        for (block, after) in blocks(&bytes[self.offset..]) {
+            let text = Text { block: simd.load(block), after: simd.load(after) };
+            let marks = if PASSES_BRACES { text.marks_anywhere() } else { text.rough_marks() }.kept_bits();
+            let line_breaks = text.line_breaks();
+            if marks != 0 {
+                return self.advance(marks, line_breaks);
+            }
+            self.advance(0, line_breaks);
+        }
+    }
+
+    /// Moves on to a block's first mark, or past the block if it has none.
+    #[inline(always)]
+    fn advance(&mut self, marks: u64, line_breaks: u64) {
+        self.offset += marks.trailing_zeros() as usize;
+        self.lines += u64::from((line_breaks & below_lowest(marks)).count_ones());
+    }
+}
+
+/// Moves a cursor on to the next mark, passing `{}` comments with no branch for each. Says whether there is one.
+pub(super) struct NextMark<'a> {
+    pub window: Window<'a>,
+    pub cursor: &'a mut Cursor,
+}
+
+impl Kernel for NextMark<'_> {
+    type Output = Scanned<bool>;
+
+    #[inline(always)]
+    fn run(self, simd: impl Simd) -> Scanned<bool> {
+        let (bytes, mut cursor) = (self.window.bytes, *self.cursor);
+        let (mut rest, mut braces) = (&bytes[cursor.offset..], Braces::new(cursor.in_comment));
+        let mut unbroken_blocks = 0;
+        let ((marks, inside), line_breaks) = loop {
+            let Some(text) = load(simd, rest) else {
+                self.window.end()?;
+                let Some(text) = load(simd, &padded::<65>(rest)) else { return Ok(false) };
+                break (text.marks(&mut braces).unwrap_or_default(), text.line_breaks());
+            };
+            let line_breaks = text.line_breaks();
+            match text.marks(&mut braces) {
+                Some(found @ (1.., _)) => break (found, line_breaks),
+                Some(_) => {}
+                None => unbroken_blocks = std::hint::select_unpredictable(line_breaks == 0, unbroken_blocks + 1, 0),
+            }
+            (rest, cursor.lines) = (&rest[64..], cursor.lines + u64::from(line_breaks.count_ones()));
+            if unbroken_blocks >= LONG_COMMENTS && braces.is_open() {
+                rest = skip_unbroken_comment(simd, rest);
+            }
+        };
+        cursor.offset = bytes.len() - rest.len();
+        cursor.advance(marks, line_breaks);
+        cursor.in_comment = inside & marks & marks.wrapping_neg() != 0 && bytes[cursor.offset] != b'}';
+        *self.cursor = cursor;
+        Ok(marks != 0)
+    }
+}
+
+/// Passes the blocks of a comment that have no line break, no tag and not its end.
+#[inline(always)]
+fn skip_unbroken_comment(simd: impl Simd, mut rest: &[u8]) -> &[u8] {
+    while let Some((bytes, later)) = rest.split_first_chunk() {
+        let block = simd.load(bytes);
+        if (block.equal(b'}') | block.equal(b'[') | !block.within(b' ', 0x7f)).bits() != 0 {
             break;
         }
-        end += 64;
+        rest = later;
     }
-    // A tag shows here only by its quote, so its `[` may have been passed.
-    (start + 2 + memchr::memrchr(b'[', &bytes[start + 2..end]).unwrap_or(end - start - 2), 2)
+    rest
+}
+
+/// Passes the start of a movetext with fewer tests than [`NextMark`], which would find nothing before the cursor.
+/// In most games that is all but the result. Comments are not followed: few hold anything like a mark.
+#[inline(always)]
+pub(super) fn skip_start(simd: impl Simd, bytes: &[u8], start: usize) -> Cursor {
+    if let [b'\n', b'\n', line @ ..] = &bytes[start..]
+        && let Some(opening @ [b'1', ..]) = line.first_chunk::<128>()
+        && let Some(second) = opening.last_chunk()
+        && simd.load(second).equal(b'\n').bits() == 0
+    {
+        let passed = passed_in_line(simd, line);
+        return Cursor { offset: start + 2 + passed.len(), lines: 2, in_comment: ends_in_comment(passed) };
+    }
+    let mut cursor = Cursor { offset: start, lines: 0, in_comment: false };
+    cursor.skip::<false>(simd, bytes);
+    if bytes.get(cursor.offset) == Some(&b'{') {
+        cursor.skip::<true>(simd, bytes);
+        cursor.in_comment = ends_in_comment(&bytes[start..cursor.offset]);
+    }
+    cursor
+}
+
+/// The start of a long line that has no mark even inside its comments, so that they need not be followed.
+#[inline(always)]
+fn passed_in_line(simd: impl Simd, line: &[u8]) -> &[u8] {
+    let mut len = 0;
+    for (block, after) in blocks(line) {
+        let (block, after) = (simd.load(block), simd.load(after));
+        let quote_or_star = block.with_bits(b'"' ^ b'*').equal(b'*');
+        let marks = Text { block, after }.scores() | quote_or_star | block.equal(b';') | !block.within(b' ', 0x7f);
+        if let marks @ 1.. = marks.bits() {
+            len += marks.trailing_zeros() as usize;
+            break;
+        }
+        len += 64;
+    }
+    match &line[..len] {
+        passed @ [.., b'}', b' '] => passed,
+        // A tag shows here only by its quote, so its `[` may have been passed.
+        passed => &passed[..memchr::memrchr(b'[', passed).unwrap_or(passed.len())],
+    }
+}
+
+/// The last brace tells, in text with no `;` comment or `%` line.
+#[inline(always)]
+fn ends_in_comment(text: &[u8]) -> bool {
+    !text.ends_with(b"} ") && memchr::memrchr2(b'{', b'}', text).is_some_and(|brace| text[brace] == b'{')
 }

@@ -61,8 +61,8 @@ pub(crate) struct Segment {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SegmentKind {
-    /// A `plain` game has tags whose values stand as they are, with nothing between them.
-    Game { movetext: usize, terminated: bool, plain: bool },
+    /// A game, with the start of its movetext and whether a standard result ends that.
+    Game { movetext: usize, terminated: bool, layout: TagLayout },
     /// A piece of a game that is past the size limit.
     Oversized { first: bool, separator: &'static str },
     /// Free text, a `%` line, or a blank line after either. A gap between games has one warning.
@@ -71,6 +71,17 @@ pub(crate) enum SegmentKind {
     Position,
     /// A line of such a file that is neither that nor a comment.
     NoPosition { separator: &'static str },
+}
+
+/// How much work a game's tags need before they can be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TagLayout {
+    /// Every value stands as it is, with only white space between the tags.
+    Plain,
+    /// The same, but some values have backslashes.
+    Escaped,
+    /// A tag may be badly written, or text may stand between two.
+    Irregular,
 }
 
 impl SegmentKind {
@@ -180,8 +191,7 @@ impl Splitter {
     fn game(&mut self, rest: Window<'_>, tags: &mut Vec<TagSpan>) -> Scanned<(SegmentKind, usize)> {
         let (first_tag, room) = (tags.len(), self.max_game_bytes + 2 * LOOK_AHEAD);
         let window = rest.bytes.get(..room).map_or(rest, |bytes| Window { bytes, complete: false });
-        let Ok(Extent { movetext, end, terminated, has_plain_tags, next }) =
-            self.instructions.run(NextGame { window, tags })
+        let Ok(Extent { movetext, end, terminated, layout, next }) = self.instructions.run(NextGame { window, tags })
         else {
             tags.truncate(first_tag);
             let piece =
@@ -197,7 +207,7 @@ impl Splitter {
             self.mode = Mode::Between(Gap::default());
         }
         self.place.games += 1;
-        let game = SegmentKind::Game { movetext, terminated, plain: has_plain_tags };
+        let game = SegmentKind::Game { movetext, terminated, layout };
         Ok((
             if end <= self.max_game_bytes { game } else { SegmentKind::Oversized { first: true, separator: "\n\n" } },
             end,

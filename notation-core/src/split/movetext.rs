@@ -1,16 +1,12 @@
 //! Finds where a movetext ends.
 //!
-//! The scan stops only at marks: the few bytes that could end the game or hide its end. Only there does it
-//! look back to see whether it is inside a comment, and if so it goes on to the comment's end.
+//! The scan stops only at marks: the few bytes that could end the game or hide its end.
 
-use super::marks::{Anywhere, InComment, next_mark, skip_long_line};
-use super::tag_lines::opens_plain_tag;
+use super::marks::{Cursor, NextMark, skip_start};
 use super::tag_pair::Form;
 use super::window::{Scanned, Window, count_line_breaks};
 use crate::simd::Simd;
 use crate::syntax::{LONGEST_RESULT, NEXT_GAME_REACH, abandons_variation, result_at};
-
-const LONG_COMMENT: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct MovetextEnd {
@@ -35,10 +31,6 @@ enum Step {
 
 struct Scanner<'a> {
     window: Window<'a>,
-    in_comment: bool,
-    comment_start: usize,
-    /// Up to where `in_comment` is known.
-    known_to: usize,
     /// Opening parentheses less closing ones, and up to where they are counted. Most games never need it.
     depth: (i64, usize),
     /// A `[` before these was looked at already, which keeps the time linear.
@@ -48,97 +40,90 @@ struct Scanner<'a> {
 
 #[inline(always)]
 pub(super) fn movetext_end(simd: impl Simd, window: Window<'_>, start: usize) -> Scanned<MovetextEnd> {
-    let mut scanner = Scanner {
-        window,
-        in_comment: false,
-        comment_start: start,
-        known_to: start,
-        depth: (0, start),
-        no_pair_before: 0,
-        no_run_before: 0,
-    };
-    let bytes = window.bytes;
-    let (mut offset, mut lines) = skip_long_line(simd, bytes, start);
-    // Long comments are quicker to follow one by one, and short ones to pass over.
-    let mut stops_at_braces = offset == start;
-    loop {
-        let mark = match scanner.in_comment {
-            true => next_mark(simd, window, offset, &mut lines, InComment)?,
-            false => next_mark(simd, window, offset, &mut lines, Anywhere { stops_at_braces })?,
-        };
-        let Some(mark) = mark else {
-            return Ok(MovetextEnd { end: bytes.len(), terminated: false, lines, next: None });
-        };
-        if matches!(bytes[mark], b'{' | b'}') {
-            stops_at_braces = !scanner.in_comment || mark - scanner.comment_start >= LONG_COMMENT;
-            (scanner.in_comment, scanner.comment_start) = (bytes[mark] == b'{', mark);
-            (scanner.known_to, offset) = (mark + 1, mark + 1);
-            continue;
-        }
-        if !stops_at_braces {
-            scanner.look_back(mark);
-        }
-        // Tags at the start of a line end a game even inside a variation.
-        let result = result_at(bytes, mark).map(|(_, end)| end);
-        if let Some(next) = next_game(simd, bytes, result.unwrap_or(mark)).filter(|_| !scanner.in_comment) {
-            return Ok(MovetextEnd {
-                end: result.unwrap_or(mark),
-                terminated: result.is_some(),
-                lines,
-                next: Some(next),
-            });
-        }
-        match scanner.step(mark)? {
-            Step::Resume(next) => (offset, lines) = (next, lines + count_line_breaks(bytes, mark..next)),
-            Step::End { end, terminated } => {
-                let lines = lines + count_line_breaks(bytes, mark..end.max(mark));
-                return Ok(MovetextEnd { end, terminated, lines, next: next_game(simd, bytes, end) });
-            }
-        }
+    let cursor = skip_start(simd, window.bytes, start);
+    match plain_end(window.bytes, cursor) {
+        Some(end) => Ok(end),
+        None => Scanner { window, depth: (0, start), no_pair_before: 0, no_run_before: 0 }.scan(simd, cursor),
     }
+}
+
+/// The game's end, if the next game follows at the cursor, or after a result there.
+/// Tags at the start of a line end a game even inside a variation.
+#[inline(always)]
+fn plain_end(bytes: &[u8], Cursor { offset, lines, in_comment }: Cursor) -> Option<MovetextEnd> {
+    if in_comment {
+        return None;
+    }
+    let end = match usual_result_len(bytes, offset) {
+        0 => result_at(bytes, offset).map_or(offset, |(_, end)| end),
+        len => offset + len,
+    };
+    next_game(bytes, end).map(|next| MovetextEnd { end, terminated: end > offset, lines, next: Some(next) })
+}
+
+/// The length of a standard result after white space, or 0. Which one it is cannot be foreseen, so it takes no branch.
+#[inline(always)]
+fn usual_result_len(bytes: &[u8], start: usize) -> usize {
+    let Some(&[..=b' ', ref word @ ..]) = bytes.get(start.wrapping_sub(1)..).and_then(<[u8]>::first_chunk::<9>) else {
+        return 0;
+    };
+    let is =
+        |result: &[u8; 8], len: u32| (u64::from_le_bytes(*word) ^ u64::from_le_bytes(*result)) << (64 - 8 * len) == 0;
+    3 * usize::from(is(b"1-0     ", 3) | is(b"0-1     ", 3)) + 7 * usize::from(is(b"1/2-1/2 ", 7))
 }
 
 /// Where a line opens with a tag in export format, after a little white space, and the line breaks on the way.
 #[inline(always)]
-pub(super) fn next_game(simd: impl Simd, bytes: &[u8], end: usize) -> Option<(usize, u64)> {
-    let (mut next, mut lines) = (end, 0);
-    while next < end + 256 {
-        match bytes.get(next..next + 2)? {
-            [b' ', _] | [b'\r', b'\n'] => {}
-            [b'\n' | b'\r', _] => lines += 1,
-            _ => break,
-        }
-        next += 1;
+pub(super) fn next_game(bytes: &[u8], end: usize) -> Option<(usize, u64)> {
+    if bytes[end..].starts_with(b"\n\n[Event \"") {
+        return Some((end + 2, 2));
     }
-    (matches!(bytes[..next], [.., b'\n' | b'\r']) && opens_plain_tag(simd, bytes, next)).then_some((next, lines))
+    let (mut rest, mut lines) = (&bytes[end..bytes.len().min(end + 256)], 0);
+    let name = loop {
+        (rest, lines) = match rest {
+            [b' ', rest @ ..] => (rest, lines),
+            [b'\r', b'\n', rest @ ..] | [b'\n' | b'\r', rest @ ..] => (rest, lines + 1),
+            [b'[', name @ ..] => break name,
+            _ => return None,
+        };
+    };
+    let next = bytes.len().min(end + 256) - rest.len();
+    let letters = name.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let is_tag = letters > 0 && name[letters..].starts_with(b" \"");
+    (is_tag && matches!(bytes[..next], [.., b'\n' | b'\r'])).then_some((next, lines))
 }
 
 impl Scanner<'_> {
-    /// No `;` comment or `%` line lies after `known_to`, so the last brace tells whether `mark` is in a comment.
-    #[inline(always)]
-    fn look_back(&mut self, mark: usize) {
-        if !self.in_comment
-            && let Some(distance) = memchr::memrchr2(b'{', b'}', &self.window.bytes[self.known_to..mark])
-        {
-            self.comment_start = self.known_to + distance;
-            self.in_comment = self.window.bytes[self.comment_start] == b'{';
+    #[inline(never)]
+    fn scan(mut self, simd: impl Simd, mut cursor: Cursor) -> Scanned<MovetextEnd> {
+        let (window, bytes) = (self.window, self.window.bytes);
+        while simd.call(NextMark { window, cursor: &mut cursor })? {
+            if let Some(end) = plain_end(bytes, cursor) {
+                return Ok(end);
+            }
+            let Cursor { offset: mark, lines, in_comment } = cursor;
+            match self.step(mark, in_comment)? {
+                Step::Resume(next) => {
+                    cursor = Cursor { offset: next, lines: lines + count_line_breaks(bytes, mark..next), in_comment };
+                }
+                Step::End { end, terminated } => {
+                    let lines = lines + count_line_breaks(bytes, mark..end.max(mark));
+                    return Ok(MovetextEnd { end, terminated, lines, next: next_game(bytes, end) });
+                }
+            }
         }
+        Ok(MovetextEnd { end: bytes.len(), terminated: false, lines: cursor.lines, next: None })
     }
 
-    #[inline(never)]
-    fn step(&mut self, mark: usize) -> Scanned<Step> {
-        let (window, bytes) = (self.window, self.window.bytes);
-        let step = match bytes[mark] {
-            b'[' if self.starts_game(mark, self.in_comment)? => Step::End { end: mark, terminated: false },
-            _ if self.in_comment => Step::Resume(mark + 1),
+    fn step(&mut self, mark: usize, in_comment: bool) -> Scanned<Step> {
+        let window = self.window;
+        Ok(match window.bytes[mark] {
+            b'[' if self.starts_game(mark, in_comment)? => Step::End { end: mark, terminated: false },
+            _ if in_comment => Step::Resume(mark + 1),
             b';' => Step::Resume(window.line_end(mark)?),
             b'\n' | b'\r' if window.has(mark + 1, b"%")? => Step::Resume(window.line_end(mark + 1)?),
             _ => self.result(mark)?,
-        };
-        if let Step::Resume(next) = step {
-            self.known_to = next;
-        }
-        Ok(step)
+        })
     }
 
     /// Inside a comment only a run starts a game. Outside, so does a lone tag pair; but in mid-line only a

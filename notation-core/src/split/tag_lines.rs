@@ -1,83 +1,150 @@
-//! Reads tags in export format, one plain pair a line, 64 bytes at a time. `tag_pair` reads any other.
+//! Reads tags in export format, one pair a line, 64 bytes at a time. `tag_pair` reads any other.
 
 use super::tag_pair::{Form, TagSpan};
-use crate::simd::{Block, Flags, Simd};
+use crate::simd::{Block, Flags, Kernel, Simd};
+
+/// A block, and room to read a line's ending from any place in it.
+type Lines = [u8; 64 + 4];
 
 #[inline(always)]
 fn chunk<const N: usize>(bytes: &[u8], start: usize) -> Option<&[u8; N]> {
-    bytes.get(start..start.wrapping_add(N)).and_then(<[u8]>::first_chunk)
+    bytes.get(start..)?.first_chunk()
 }
 
-/// Appends the plain tag lines from `start`, and gives the start of the line after them.
-/// It stops early near the end of `bytes`.
+/// Appends the tag lines from `start`. Gives the start of the line after them, and whether a value has a
+/// backslash. It stops early near the end of `bytes`.
 #[inline(always)]
-pub(super) fn tag_lines(simd: impl Simd, bytes: &[u8], mut start: usize, list: &mut Vec<TagSpan>) -> usize {
-    // As a local, the vector's length and capacity stay in registers.
+pub(super) fn tag_lines(simd: impl Simd, bytes: &[u8], start: usize, tags: &mut Vec<TagSpan>) -> (usize, bool) {
+    match short_lines(simd, bytes, start, tags) {
+        start if bytes.get(start) == Some(&b'[') => simd.call(TagLines { bytes, start, tags }),
+        end => (end, false),
+    }
+}
+
+/// As [`tag_lines`], out of line.
+pub(super) struct TagLines<'a> {
+    pub bytes: &'a [u8],
+    pub start: usize,
+    pub tags: &'a mut Vec<TagSpan>,
+}
+
+impl Kernel for TagLines<'_> {
+    type Output = (usize, bool);
+
+    #[inline(always)]
+    fn run(self, simd: impl Simd) -> (usize, bool) {
+        let (TagLines { bytes, mut start, tags }, mut has_escapes) = (self, false);
+        while let Some((tag, next)) = any_tag(simd, bytes, start) {
+            tags.push(tag);
+            has_escapes |= tag.form == Form::Escaped;
+            start = if bytes[next - 1] == b'\n' { short_lines(simd, bytes, next, tags) } else { next };
+        }
+        (start, has_escapes)
+    }
+}
+
+/// Appends plain lines that fit a block, while the list has room: a loop with no call keeps all in registers.
+#[inline(always)]
+fn short_lines(simd: impl Simd, bytes: &[u8], mut start: usize, list: &mut Vec<TagSpan>) -> usize {
     let mut tags = std::mem::take(list);
-    // With two blocks in hand, two lines that end in the first need no further test of the bounds.
-    while let Some(lines @ [b'[', ..]) = chunk::<{ 2 * 64 + 4 }>(bytes, start) {
-        // No line can start before the last one's end is known, so one load finds two ends.
-        let Some(block) = lines.first_chunk() else { break };
-        let line_feeds = simd.load(block).equal(b'\n').bits();
-        if line_feeds == 0 {
-            let Some((tag, next)) = long_tag(simd, bytes, start) else { break };
-            tags.push(tag);
-            start = next;
-            continue;
-        }
-        let (first, second) = (start, line_feeds.trailing_zeros() as usize % 64 + 1);
-        let Some(tag) = short_tag(simd, lines, first) else { break };
+    while let Some(lines @ [b'[', ..]) = chunk::<{ size_of::<Lines>() }>(bytes, start)
+        && let Some(block) = lines.first_chunk()
+    {
+        let masks = Masks::of(simd.load(block));
+        let Some(tag) = masks.short_tag(lines, 0, start).filter(|_| tags.len() != tags.capacity()) else { break };
         tags.push(tag);
-        start += second;
-        let later = line_feeds & (line_feeds - 1);
-        if later != 0 && lines[second] == b'[' {
-            let Some(tag) = short_tag(simd, &lines[second..], start) else { break };
+        // No line can start before the last one's end is known, so one load serves two lines.
+        let (mut len, later) = (masks.line_len(), masks.later_lines());
+        if lines[len] == b'['
+            && let Some(tag) = later.short_tag(lines, len, start).filter(|_| tags.len() != tags.capacity())
+        {
             tags.push(tag);
-            start = first + later.trailing_zeros() as usize + 1;
+            len = later.line_len();
         }
+        start += len;
     }
     *list = tags;
     start
 }
 
-/// Whether `[Letters "` stands here, which at the start of a line always opens a tag pair.
+/// `[Letters "string"]` and any line break; also where the next line starts.
 #[inline(always)]
-pub(super) fn opens_plain_tag(simd: impl Simd, bytes: &[u8], start: usize) -> bool {
-    chunk(bytes, start).is_some_and(|line| tag_opening(simd, line).is_some())
-}
-
-/// `[Letters "` at the start of a line: where the name ends, and the string stops after the quote.
-#[inline(always)]
-fn tag_opening(simd: impl Simd, line: &[u8; 64]) -> Option<(usize, u64)> {
-    let block = simd.load(line);
-    let (stops, letters) = (string_stops(block), block.with_bits(0x20).within(b'a', b'z').bits() as u32);
-    let name_end = (!(letters | 1)).trailing_zeros() as usize;
-    let is_tag = line[0] == b'[' && name_end > 1 && line[name_end..][..2] == *b" \"";
-    is_tag.then(|| (name_end, stops & stops.wrapping_sub(1)))
-}
-
-/// As `long_tag`, for a line at `start` that is known to end among its first 64 bytes.
-#[inline(always)]
-fn short_tag(simd: impl Simd, line: &[u8], start: usize) -> Option<TagSpan> {
-    let line = chunk::<{ 64 + 4 }>(line, 0)?;
-    let (name_end, stops) = tag_opening(simd, chunk(line, 0)?)?;
-    let close = stops.trailing_zeros() as usize;
-    ending_len(chunk(line, close)?).map(|_| span(start, start + name_end, start + close))
-}
-
-/// `[Letters "no escapes"]` and a line break; also where the next line starts.
-#[inline(always)]
-fn long_tag(simd: impl Simd, bytes: &[u8], start: usize) -> Option<(TagSpan, usize)> {
-    let (name_end, mut stops) = tag_opening(simd, chunk(bytes, start)?)?;
-    let mut block = start;
-    while stops == 0 {
-        block += 64;
-        stops = string_stops(simd.load(chunk(bytes, block)?));
+fn any_tag(simd: impl Simd, bytes: &[u8], start: usize) -> Option<(TagSpan, usize)> {
+    let lines = chunk::<{ size_of::<Lines>() }>(bytes, start).filter(|lines| lines[0] == b'[')?;
+    let masks = Masks::of(simd.load(lines.first_chunk()?));
+    let name_end = start + masks.name_end(lines, 0).filter(|&end| end < 63)?;
+    let (mut block, mut stops, mut form) = (start, without_first(masks.stops), Form::Plain);
+    loop {
+        let stop = block + stops.trailing_zeros() as usize;
+        (block, form) = match chunk::<4>(bytes, stop)? {
+            _ if stops == 0 => (stop, form),
+            [b'\\', b'"' | b'\\', ..] => (stop + 2, Form::Escaped),
+            [b'\\', ..] => (stop + 1, Form::Escaped),
+            ending => {
+                let len = ending_len(ending).or(ending.starts_with(b"\"]\r").then_some(3))?;
+                return Some((span(start, name_end, stop, form), stop + len));
+            }
+        };
+        stops = Masks::of(simd.load(chunk(bytes, block)?)).stops;
     }
-    let close = block + stops.trailing_zeros() as usize;
-    let ending = chunk(bytes, close)?;
-    let len = ending_len(ending).or(ending.starts_with(b"\"]\r").then_some(3))?;
-    Some((span(start, start + name_end, close), close + len))
+}
+
+/// What a block holds from the start of a line.
+#[derive(Clone, Copy)]
+struct Masks {
+    line_feeds: u64,
+    /// Quotes, backslashes and line breaks.
+    stops: u64,
+    not_letters: u64,
+}
+
+impl Masks {
+    #[inline(always)]
+    fn of(block: impl Block) -> Masks {
+        let line_feeds = block.equal(b'\n').kept_bits();
+        Masks {
+            line_feeds,
+            stops: (block.equal(b'"') | block.equal(b'\\') | block.equal(b'\r')).kept_bits() | line_feeds,
+            not_letters: (!block.with_bits(0x20).within(b'a', b'z')).kept_bits(),
+        }
+    }
+
+    #[inline(always)]
+    fn line_len(self) -> usize {
+        self.line_feeds.trailing_zeros() as usize + 1
+    }
+
+    #[inline(always)]
+    fn later_lines(self) -> Masks {
+        let later = !(self.line_feeds ^ self.line_feeds.wrapping_sub(1));
+        Masks {
+            line_feeds: without_first(self.line_feeds),
+            stops: self.stops & later,
+            not_letters: self.not_letters & later,
+        }
+    }
+
+    /// Where the name ends, if `Letters "` follows the `[` at `line`.
+    #[inline(always)]
+    fn name_end(self, lines: &Lines, line: usize) -> Option<usize> {
+        let end = without_first(self.not_letters).trailing_zeros() as usize;
+        (end > line + 1 && lines[end..][..2] == *b" \"").then_some(end)
+    }
+
+    /// `[Letters "no escapes"]` at `line`, with a line feed in the block. The block is at `start` in the game.
+    #[inline(always)]
+    fn short_tag(self, lines: &Lines, line: usize, start: usize) -> Option<TagSpan> {
+        if self.line_feeds == 0 {
+            return None;
+        }
+        let (name_end, close) = (self.name_end(lines, line)?, without_first(self.stops).trailing_zeros() as usize);
+        ending_len(chunk(lines, close)?).map(|_| span(start + line, start + name_end, start + close, Form::Plain))
+    }
+}
+
+#[inline(always)]
+fn without_first(mask: u64) -> u64 {
+    mask & mask.wrapping_sub(1)
 }
 
 /// The length of `"]` with LF or CRLF.
@@ -91,13 +158,54 @@ fn ending_len(bytes: &[u8; 4]) -> Option<usize> {
 }
 
 #[inline(always)]
-fn span(start: usize, name_end: usize, close: usize) -> TagSpan {
+fn span(start: usize, name_end: usize, close: usize, form: Form) -> TagSpan {
     let (start, name_end, close) = (start as u32, name_end as u32, close as u32);
-    TagSpan { start, name: (start + 1, name_end), value: (name_end + 2, close), end: close + 2, form: Form::Plain }
+    TagSpan { start, name: (start + 1, name_end), value: (name_end + 2, close), end: close + 2, form }
 }
 
-/// Quotes, backslashes and control characters.
-#[inline(always)]
-fn string_stops(block: impl Block) -> u64 {
-    (block.equal(b'"') | block.equal(b'\\') | block.within(0, 0x1f)).bits()
+#[cfg(test)]
+mod tests {
+    use super::super::Window;
+    use super::*;
+    use crate::simd::InstructionSet;
+
+    #[test]
+    fn every_instruction_set_takes_only_what_tag_pair_would() {
+        let name = "Name".repeat(15);
+        let odd = ["[", "]", "\"", "\\", "\\\"", "\\\\", "\n", "\r", "\r\n", " ", "\t", "é", "a", "1", &name];
+        let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..5_000 {
+            let mut parts = Vec::new();
+            for _ in 0..6 {
+                let ending = ["\n", "\n", "\r\n", "\r"][random.usize(..4)];
+                parts.extend([
+                    "[",
+                    &name[..random.usize(1..9)],
+                    " ",
+                    "\"",
+                    &name[..random.usize(..60)],
+                    "\"",
+                    "]",
+                    ending,
+                ]);
+            }
+            for _ in 0..random.usize(..4) {
+                parts.insert(random.usize(..parts.len()), odd[random.usize(..odd.len())]);
+            }
+            let text = parts.concat() + &" ".repeat(80);
+            let window = Window::whole(text.as_bytes());
+            for instructions in InstructionSet::available() {
+                let (mut tags, mut start) = (Vec::new(), 0);
+                let found = instructions.run(TagLines { bytes: window.bytes, start, tags: &mut tags });
+                for &tag in &tags {
+                    assert_eq!(Some(tag), window.tag_pair(start).unwrap(), "{instructions:?} on {text:?}");
+                    assert!(window.starts_line(tag.end as usize + 1), "{instructions:?} on {text:?}");
+                    start = window.past_line_break(tag.end as usize).unwrap();
+                }
+                assert_eq!(found, (start, tags.iter().any(|tag| tag.form == Form::Escaped)), "{text:?}");
+                taken += tags.len();
+            }
+        }
+        assert!(taken > 15_000, "only {taken} tags were taken");
+    }
 }

@@ -6,12 +6,13 @@
 //! goes on from the last move of the main line, and a test holds the two equal.
 
 use super::lexer::leading_digits;
-use super::plain_san::{self, word_at};
+use super::plain_san::{self, Ends, word_at};
 use crate::chess::San;
-use crate::simd::{Block, Braces, Flags, Kernel, Simd, below_lowest, padded};
+use crate::simd::{Block, Braces, Flags, InstructionSet, Kernel, Simd, below_lowest};
 
-/// Whether a byte ends a word and leaves no rest of it behind. `(` may not end a move: `e8(Q)`.
-static ENDS_WORD: [bool; 256] = plain_san::byte_set(b" \n\r{)!?$");
+/// What ends a word and leaves no rest of it behind, in text with no annotations and with them.
+/// `(` may not end a move: `e8(Q)`.
+static ENDS_WORD: [Ends; 2] = [Ends::new(b" \n\r{"), Ends::new(b" \n\r{)!?$")];
 
 /// Appends the main line's moves from `start`, which lies between tokens of the main line.
 pub(super) struct BulkMoves<'a> {
@@ -32,65 +33,120 @@ pub(super) struct BulkEnd {
     pub is_annotated: bool,
 }
 
-impl Kernel for BulkMoves<'_> {
-    type Output = BulkEnd;
+impl BulkMoves<'_> {
+    /// Most games have no glyph, NAG or variation, so those are followed only from the first one.
+    #[inline(always)]
+    pub fn take(self, instructions: InstructionSet) -> BulkEnd {
+        let known = self.sans.len();
+        let (end, stop) = instructions.run(Pass::<false>(BulkMoves { sans: self.sans, ..self }));
+        if !word_at(self.text, stop).iter().any(|byte| matches!(byte, b'!' | b'?' | b'$' | b'(')) {
+            return BulkEnd { end, stop, is_annotated: false };
+        }
+        let follows_move = self.follows_move || self.sans.len() > known;
+        let (end, stop) = instructions.run(Pass::<true>(BulkMoves { start: end, follows_move, ..self }));
+        BulkEnd { end, stop, is_annotated: true }
+    }
+}
+
+struct Pass<'a, const IS_ANNOTATED: bool>(BulkMoves<'a>);
+
+impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
+    /// `end` and `stop`, as in [`BulkEnd`].
+    type Output = (usize, usize);
 
     #[inline(always)]
-    fn run(self, simd: impl Simd) -> BulkEnd {
-        let BulkMoves { text, start, follows_move, max_depth, sans } = self;
-        let (mut state, mut end) = (State { gaps: u64::MAX, awaits_move: !follows_move, ..State::default() }, start);
-        let mut offset = start;
-        while offset < text.len() {
-            let block = match text[offset..].first_chunk() {
-                Some(bytes) => simd.load(bytes),
-                None => simd.load(&padded(&text[offset..])),
-            };
-            let Some(Masks { moves, main_line, oddities }) = state.classify(block, text, offset, max_depth) else {
-                let Some(len) = comment_len(simd, &text[offset..]) else { break };
-                (offset, state.braces, state.gaps) = (offset + len, Braces::default(), u64::MAX);
+    fn run(self, simd: impl Simd) -> (usize, usize) {
+        let BulkMoves { text, start, follows_move, max_depth, sans: list } = self.0;
+        let ends = &ENDS_WORD[usize::from(IS_ANNOTATED)];
+        // As a local, the vector's length and capacity stay at hand.
+        let (mut sans, mut last_move) = (std::mem::take(list), usize::MAX);
+        let mut state = State { gaps: u64::MAX, awaits_move: !follows_move, ..State::default() };
+        // This `1.` opens the movetext, and so is not another game's.
+        let mut offset = if text[start..].starts_with(b"1.") { start + 2 } else { start };
+        let stop = loop {
+            let copy;
+            let chunk = Chunk(match text.get(offset.wrapping_sub(BEFORE)..).and_then(<[u8]>::first_chunk) {
+                Some(bytes) => bytes,
+                None if offset >= text.len() => break text.len(),
+                None => {
+                    copy = padded_chunk(text, offset);
+                    &copy
+                }
+            });
+            let Some(Masks { moves, main_line, mut oddities }) = state.classify::<IS_ANNOTATED>(simd, chunk, max_depth)
+            else {
+                let Some(end) = comment_end(simd, text, offset + 64) else { break text.len() };
+                (offset, state.braces, state.gaps) = (end, Braces::default(), u64::MAX);
                 continue;
             };
             // A variation's moves are decoded only to be sure of them.
-            let (mut oddities, mut words) = (oddities, moves & !main_line);
+            let mut words = moves & !main_line;
             while words != 0 {
-                let word = word_at(text, offset + words.trailing_zeros() as usize);
-                oddities |= if plain_san::decode(word, &ENDS_WORD).is_none() { words } else { 0 };
+                oddities |= if plain_san::decode(chunk.first_word(words), ends).is_none() { words } else { 0 };
                 words &= words - 1;
             }
             words = moves & main_line & below_lowest(oddities);
             while words != 0 {
-                let word = offset + words.trailing_zeros() as usize;
-                let Some((san, len)) = plain_san::decode(word_at(text, word), &ENDS_WORD) else {
+                let Some((san, _)) = plain_san::decode(chunk.first_word(words), ends) else {
                     oddities = words;
                     break;
                 };
                 sans.push(san);
-                end = word + len;
+                last_move = offset + words.trailing_zeros() as usize;
                 words &= words - 1;
             }
             if oddities != 0 {
-                return BulkEnd {
-                    end,
-                    stop: offset + oddities.trailing_zeros() as usize,
-                    is_annotated: state.is_annotated,
-                };
+                break offset + oddities.trailing_zeros() as usize;
             }
             offset += 64;
-        }
-        BulkEnd { end, stop: text.len(), is_annotated: state.is_annotated }
+        };
+        *list = sans;
+        let last = if last_move < text.len() { plain_san::decode(word_at(text, last_move), ends) } else { None };
+        (last.map_or(start, |(_, len)| last_move + len), stop)
     }
 }
 
-/// The length of the rest of a comment, with its `}`.
+/// The bytes that a chunk has before its block.
+const BEFORE: usize = 2;
+const CHUNK_LEN: usize = BEFORE + 64 + 8;
+
+/// A block with the bytes around it, so that no look back and no word needs a test of the bounds.
+#[derive(Clone, Copy)]
+struct Chunk<'a>(&'a [u8; CHUNK_LEN]);
+
+impl Chunk<'_> {
+    /// The block, from so many bytes earlier.
+    #[inline(always)]
+    fn block<S: Simd>(self, simd: S, earlier: usize) -> S::Block {
+        simd.load(self.0[BEFORE - earlier..].first_chunk().unwrap_or(&[0; 64]))
+    }
+
+    /// The eight bytes from a mask's first.
+    #[inline(always)]
+    fn first_word(self, mask: u64) -> [u8; 8] {
+        word_at(self.0, BEFORE + mask.trailing_zeros() as usize)
+    }
+}
+
+/// The chunk at either end of a text, filled up with spaces.
 #[inline(always)]
-fn comment_len(simd: impl Simd, text: &[u8]) -> Option<usize> {
-    let (blocks, rest) = text.as_chunks();
+fn padded_chunk(text: &[u8], offset: usize) -> [u8; CHUNK_LEN] {
+    let (mut chunk, before) = ([b' '; CHUNK_LEN], offset.min(BEFORE));
+    let part = &text[offset - before..text.len().min(offset + CHUNK_LEN - BEFORE)];
+    chunk[BEFORE - before..][..part.len()].copy_from_slice(part);
+    chunk
+}
+
+/// The place after the first `}` from `start`.
+#[inline(always)]
+fn comment_end(simd: impl Simd, text: &[u8], start: usize) -> Option<usize> {
+    let (blocks, rest) = text.get(start..)?.as_chunks();
     for (index, block) in blocks.iter().enumerate() {
         if let closes @ 1.. = simd.load(block).equal(b'}').kept_bits() {
-            return Some(64 * index + closes.trailing_zeros() as usize + 1);
+            return Some(start + 64 * index + closes.trailing_zeros() as usize + 1);
         }
     }
-    rest.iter().position(|&byte| byte == b'}').map(|index| 64 * blocks.len() + index + 1)
+    rest.iter().position(|&byte| byte == b'}').map(|index| text.len() - rest.len() + index + 1)
 }
 
 /// One block, a bit for each byte. All three are exact up to the first oddity.
@@ -107,13 +163,12 @@ struct State {
     braces: Braces,
     gaps: u64,
     digits: u64,
+    digit_pairs: u64,
     dollars: u64,
-    line_breaks: u64,
     in_number: bool,
     /// Whether the line has had no move yet, so that a NAG or a parenthesis would be out of place.
     awaits_move: bool,
     depth: usize,
-    is_annotated: bool,
 }
 
 /// The bytes that lie so many after those of `mask`, or of the last block's.
@@ -131,50 +186,54 @@ fn past_runs(runs: u64, starts: u64, carry: &mut bool) -> u64 {
 }
 
 impl State {
-    /// `None` if all of the block is inside a comment. The block is at `offset` in `text`.
+    /// `None` if all of the block is inside a comment.
     #[inline(always)]
-    fn classify(&mut self, block: impl Block, text: &[u8], offset: usize, max_depth: usize) -> Option<Masks> {
-        let (opens, closes) = (block.equal(b'{').kept_bits(), block.equal(b'}').kept_bits());
-        if self.braces.is_open() && closes == 0 {
+    fn classify<const IS_ANNOTATED: bool>(
+        &mut self,
+        simd: impl Simd,
+        chunk: Chunk<'_>,
+        max_depth: usize,
+    ) -> Option<Masks> {
+        let block = chunk.block(simd, 0);
+        let closes = block.equal(b'}').kept_bits();
+        if self.braces.hide_block(closes) {
             return None;
         }
-        let (comments, stray_braces) = self.braces.comments(opens, closes);
+        let opens = block.equal(b'{').kept_bits();
+        let comments = self.braces.inside(opens, closes) | opens;
         let outside = |flags: u64| flags & !comments;
-        let (periods, digits) = (block.equal(b'.').kept_bits(), outside(block.within(b'0', b'9').kept_bits()));
-        let line_breaks = (block.equal(b'\n') | block.equal(b'\r')).kept_bits();
-        let spaces = block.equal(b' ').kept_bits() | line_breaks;
+        let digits = outside(block.within(b'0', b'9').kept_bits());
         let digit_pairs = digits & shifted(digits, self.digits, 1);
-        let long_numbers = digit_pairs & shifted(digit_pairs, self.digits & self.digits << 1, 2);
-        let mut masks = Masks { moves: 0, main_line: u64::MAX, oddities: stray_braces | long_numbers };
+        let long_numbers = digit_pairs & shifted(digit_pairs, self.digit_pairs, 2);
+        let mut masks = Masks { moves: 0, main_line: u64::MAX, oddities: long_numbers };
 
-        // Most games have no glyph, NAG or variation, and pay for this one test only.
         let (mut marks, mut dollars, mut left_parens) = (0, 0, 0);
-        if outside((block.within(b'!', b')') | block.equal(b'?')).kept_bits()) != 0 || self.depth > 0 {
+        if IS_ANNOTATED && (outside((block.within(b'!', b')') | block.equal(b'?')).kept_bits()) != 0 || self.depth > 0)
+        {
             let parens = outside(block.with_bits(1).equal(b')').kept_bits());
             (dollars, left_parens) = (outside(block.equal(b'$').kept_bits()), outside(block.equal(b'(').kept_bits()));
             marks = outside((block.equal(b'!') | block.equal(b'?')).kept_bits()) | dollars | parens;
             masks.oddities |= self.follow_variations(parens, left_parens, max_depth, &mut masks.main_line);
-            masks.oddities |= bad_nags(dollars, &text[offset..]);
-            self.is_annotated |= marks != 0;
+            masks.oddities |= bad_nags(dollars, chunk);
         }
 
-        let gaps = spaces | periods | comments | marks;
+        // Any other byte, such as a stray `}`, is part of a word, which then is no move or number.
+        let periods = block.equal(b'.');
+        let gaps =
+            (block.equal(b' ') | block.equal(b'\n') | block.equal(b'\r') | periods).kept_bits() | comments | marks;
         let words = !gaps & shifted(gaps, self.gaps, 1);
         let numbers = words & digits & !shifted(dollars, self.dollars, 1);
         masks.moves = words & !digits;
-        masks.oddities |= past_runs(digits, numbers, &mut self.in_number) & !periods;
-        // The period of a one-digit number that opens a line, which may be another game's `1.`.
-        let short_numbers = shifted(line_breaks, self.line_breaks, 2) & shifted(digits, self.digits, 1) & periods;
-        if short_numbers != 0 {
-            masks.oddities |= first_move_numbers(short_numbers, text, offset);
-        }
-        if marks != 0 || self.awaits_move {
+        // A `1.` that opens a line may be another game's.
+        let is_first = !chunk.block(simd, 2).within(b' ', 0x7f) & chunk.block(simd, 1).equal(b'1');
+        masks.oddities |= past_runs(digits, numbers, &mut self.in_number) & !(periods & !is_first).kept_bits();
+        if IS_ANNOTATED && (marks != 0 || self.awaits_move) {
             // What comes first in a line must be a move.
             let events = masks.moves | marks;
             masks.oddities |= past_runs(!events, left_parens << 1, &mut self.awaits_move) & marks;
             self.awaits_move |= left_parens >> 63 != 0;
         }
-        (self.gaps, self.digits, self.dollars, self.line_breaks) = (gaps, digits, dollars, line_breaks);
+        (self.gaps, self.digits, self.digit_pairs, self.dollars) = (gaps, digits, digit_pairs, dollars);
         Some(masks)
     }
 
@@ -195,21 +254,14 @@ impl State {
     }
 }
 
-/// These periods, from the first that follows a `1`.
-#[inline(never)]
-fn first_move_numbers(periods: u64, text: &[u8], offset: usize) -> u64 {
-    let mut places = std::iter::successors(Some(periods), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
-    places.find(|rest| text[offset + rest.trailing_zeros() as usize - 1] == b'1').unwrap_or(0)
-}
-
 /// The `$` signs that no number up to 199 and the end of a word follow.
 #[inline(always)]
-fn bad_nags(mut dollars: u64, text: &[u8]) -> u64 {
+fn bad_nags(mut dollars: u64, chunk: Chunk<'_>) -> u64 {
     let mut bad = 0;
     while dollars != 0 {
-        let word = word_at(text, dollars.trailing_zeros() as usize + 1);
-        let digits = leading_digits(u64::from_le_bytes(word)) as usize;
-        let is_nag = (digits > 0) & ((digits < 3) | (word[0] == b'1')) & ENDS_WORD[usize::from(word[digits])];
+        let [_, word @ ..] = chunk.first_word(dollars);
+        let digits = leading_digits(u64::from_le_bytes(chunk.first_word(dollars)) >> 8) as usize;
+        let is_nag = (digits > 0) & ((digits < 3) | (word[0] == b'1')) & ENDS_WORD[1].has(word[digits]);
         bad |= if is_nag { 0 } else { dollars & dollars.wrapping_neg() };
         dollars &= dollars - 1;
     }
@@ -259,16 +311,10 @@ mod tests {
             let text = parts.concat();
             let bulk = |instructions: InstructionSet| {
                 let mut sans = Vec::new();
-                (
-                    instructions.run(BulkMoves {
-                        text: text.as_bytes(),
-                        start: 0,
-                        follows_move: false,
-                        max_depth: 3,
-                        sans: &mut sans,
-                    }),
-                    sans,
-                )
+                let text = text.as_bytes();
+                let end =
+                    BulkMoves { text, start: 0, follows_move: false, max_depth: 3, sans: &mut sans }.take(instructions);
+                (end, sans)
             };
             let portable = bulk(InstructionSet::Portable);
             InstructionSet::available()

@@ -4,13 +4,13 @@
 
 use logos::{Lexer, Logos};
 
-use super::plain_san::{self, word_at};
+use super::plain_san::{self, Ends, word_at};
 use super::result::{is_glued, result_at};
 use crate::chess::San;
 use crate::values::{Nag, Outcome};
 
-/// Whether a byte may follow a move with no doubt about where the move ends. `(` may not: `e8(Q)`.
-pub(super) static ENDS_MOVE: [bool; 256] = plain_san::byte_set(b" \n\r\t)!?${;");
+/// What may follow a move with no doubt about where the move ends. `(` may not: `e8(Q)`.
+static ENDS_MOVE: Ends = Ends::new(b" \n\r\t)!?${;");
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(utf8 = false, extras = TokenEnd)]

@@ -181,7 +181,7 @@ impl<'a, S: Sink> Parser<'a, S> {
         let Some(sans) = self.sink.bare_moves().filter(|_| may_take_bulk) else { return start };
         let (text, known) = (self.nonstandard.text.as_bytes(), sans.len());
         let bulk = BulkMoves { text, start, follows_move: state.has_move, max_depth: self.max_depth, sans };
-        let BulkEnd { end, stop, is_annotated } = InstructionSet::best().run(bulk);
+        let BulkEnd { end, stop, is_annotated } = bulk.take(InstructionSet::best());
         state.bulk_end = stop;
         if let moves @ 1.. = sans.len() - known {
             self.moved(state, moves as u64, depth);

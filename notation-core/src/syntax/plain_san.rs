@@ -11,7 +11,8 @@ const MULTIPLIER: u32 = 0x72d4_e12b;
 
 #[derive(Clone, Copy)]
 struct Slot {
-    prefix: u32,
+    /// The prefix and one bit after it, so that a NUL byte cannot pass for no byte.
+    key: u32,
     san: San,
 }
 
@@ -21,7 +22,7 @@ const fn slot(prefix: u32) -> usize {
 
 static PREFIXES: [Slot; 1 << SLOT_BITS] = {
     const VACANT: u32 = u32::MAX;
-    let mut table = [Slot { prefix: VACANT, san: San::NULL }; 1 << SLOT_BITS];
+    let mut table = [Slot { key: VACANT, san: San::NULL }; 1 << SLOT_BITS];
     let mut i = 0;
     while i < 6 * 17 * 2 {
         let (role, origin, capture) = (Role::ALL[i / 34], i / 2 % 17, i % 2 == 1);
@@ -35,21 +36,51 @@ static PREFIXES: [Slot; 1 << SLOT_BITS] = {
         };
         prefix = if is_pawn { prefix } else { prefix << 8 | role.letter() as u32 };
         if !is_pawn || rank.is_none() && file.is_some() == capture {
-            assert!(table[slot(prefix)].prefix == VACANT);
-            table[slot(prefix)] = Slot { prefix, san: San::new(Some(role), file, rank, capture, Square::wrapping(0)) };
+            assert!(table[slot(prefix)].key == VACANT);
+            let key = prefix | 1 << (32 - prefix.leading_zeros()).next_multiple_of(8);
+            table[slot(prefix)] = Slot { key, san: San::new(Some(role), file, rank, capture, Square::wrapping(0)) };
         }
         i += 1;
     }
     table
 };
 
-pub(super) const fn byte_set(bytes: &[u8]) -> [bool; 256] {
-    let (mut table, mut i) = ([false; 256], 0);
-    while i < bytes.len() {
-        table[bytes[i] as usize] = true;
-        i += 1;
+/// The bytes that may follow a move, as tables that also tell its check mark.
+pub(super) struct Ends {
+    /// By the byte after a square: `END`, or the number of its `Suffix`.
+    first: [u8; 256],
+    /// By the byte after that: which of those may stand before it.
+    second: [u8; 256],
+}
+
+const END: u8 = 4;
+const SUFFIXES: u8 = 3;
+
+impl Ends {
+    pub const fn new(bytes: &[u8]) -> Ends {
+        let (mut ends, mut i) = (Ends { first: [0; 256], second: [END; 256] }, 0);
+        ends.first[b'+' as usize] = Suffix::Check as u8;
+        ends.first[b'#' as usize] = Suffix::Mate as u8;
+        while i < bytes.len() {
+            ends.first[bytes[i] as usize] = END;
+            ends.second[bytes[i] as usize] = END | SUFFIXES;
+            i += 1;
+        }
+        ends
     }
-    table
+
+    #[inline(always)]
+    pub fn has(&self, byte: u8) -> bool {
+        self.first[usize::from(byte)] == END
+    }
+
+    /// Adds any check mark that opens these bytes to a move and its length, if an end comes next.
+    #[inline(always)]
+    fn finish(&self, san: San, len: usize, [first, second]: [u8; 2]) -> Option<(San, usize)> {
+        let found = self.first[usize::from(first)] & self.second[usize::from(second)];
+        let san = San::from_bits(san.bits() | (u32::from(found & SUFFIXES) * Suffix::UNIT));
+        (found != 0).then_some((san, len + usize::from(found != END)))
+    }
 }
 
 /// The eight bytes from `index`, padded with spaces.
@@ -64,26 +95,21 @@ pub(super) fn word_at(text: &[u8], index: usize) -> [u8; 8] {
 
 /// The standard move that opens these bytes, and its length, if one of `ends` follows it.
 #[inline(always)]
-pub(super) fn decode(bytes: [u8; 8], ends: &[bool; 256]) -> Option<(San, usize)> {
+pub(super) fn decode(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
     decode_usual(bytes, ends).or_else(|| decode_rare(bytes, ends))
 }
 
 /// Castling, promotion, and a move that ends at a high byte such as `?`.
 #[inline(never)]
-fn decode_rare(bytes: [u8; 8], ends: &[bool; 256]) -> Option<(San, usize)> {
+fn decode_rare(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
     let (san, len) = match bytes {
         [b'O', b'-', b'O', b'-', b'O', ..] => (San::new_castling(CastlingSide::Queenside), 5),
         [b'O', b'-', b'O', ..] => (San::new_castling(CastlingSide::Kingside), 3),
         [b'a'..=b'h', _, b'=', letter, ..] => (promotion(bytes, 2, letter)?, 4),
         [b'a'..=b'h', b'x', _, _, b'=', letter, ..] => (promotion(bytes, 4, letter)?, 6),
-        _ => return decode_before(bytes, bytes.iter().position(|&byte| ends[usize::from(byte)])?),
+        _ => return decode_before(bytes, bytes.iter().position(|&byte| ends.has(byte))?),
     };
-    let (suffix, len) = match bytes[len] {
-        b'+' => (Suffix::Check, len + 1),
-        b'#' => (Suffix::Mate, len + 1),
-        _ => (Suffix::None, len),
-    };
-    ends[usize::from(bytes[len])].then_some((san.with_suffix(suffix), len))
+    ends.finish(san, len, [bytes[len], bytes[len + 1]])
 }
 
 fn promotion(bytes: [u8; 8], equals_sign: usize, letter: u8) -> Option<San> {
@@ -95,33 +121,26 @@ fn promotion(bytes: [u8; 8], equals_sign: usize, letter: u8) -> Option<San> {
 
 /// The usual move that takes exactly the bytes before `end`.
 fn decode_before(mut bytes: [u8; 8], end: usize) -> Option<(San, usize)> {
-    static SPACE: [bool; 256] = byte_set(b" ");
+    static SPACE: Ends = Ends::new(b" ");
     bytes[end] = b' ';
     decode_usual(bytes, &SPACE).filter(|&(_, len)| len == end)
 }
 
 #[inline(always)]
-fn decode_usual(bytes: [u8; 8], ends: &[bool; 256]) -> Option<(San, usize)> {
-    const ONES: u64 = 0x0101_0101_0101_0101;
+fn decode_usual(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
     let word = u64::from_le_bytes(bytes);
     // The first byte below `0` ends the square: a space, a check mark, a parenthesis.
-    let lows = word.wrapping_sub(ONES * u64::from(b'0')) & (ONES * 0x80) | 0x80 << 48;
-    let prefix_bits = (lows.trailing_zeros() - 7).wrapping_sub(16);
-    if prefix_bits > 24 {
+    // With none in reach, the prefix is taken to be empty. The tests below refuse any wrong guess.
+    let lows = ((word >> 16) as u32).wrapping_sub(0x3030_3030) & 0x8080_8080;
+    let prefix_bits = lows.trailing_zeros() & 24;
+    let (prefix, tail) = (word as u32 & ((1 << prefix_bits) - 1), (word >> prefix_bits) as u32);
+    let square = tail.wrapping_sub(u16::from_le_bytes(*b"a1").into());
+    let found = PREFIXES[slot(prefix)];
+    if found.key != prefix | 1 << prefix_bits || square & 0xf8f8 != 0 {
         return None;
     }
-    let prefix = word as u32 & ((1 << prefix_bits) - 1);
-    let tail = word >> prefix_bits;
-    let square = (tail as u16).wrapping_sub(u16::from_le_bytes(*b"a1"));
-    let mark = (tail >> 16) as u8;
-    let suffix = u32::from(mark == b'+') | u32::from(mark == b'#') << 1;
-    let marked = usize::from(suffix != 0);
-    let after = (tail >> (16 + 8 * marked)) as u8;
-    let found = PREFIXES[slot(prefix)];
-    let to = Square::wrapping(u32::from(square | square >> 5));
-    let san = San::from_bits(found.san.onto(to).bits() | (suffix * Suffix::UNIT));
-    let is_plain = (found.prefix == prefix) & (square & 0xf8f8 == 0) & ends[usize::from(after)];
-    is_plain.then_some((san, prefix_bits as usize / 8 + 2 + marked))
+    let san = found.san.onto(Square::wrapping(square | square >> 5));
+    ends.finish(san, prefix_bits as usize / 8 + 2, [(tail >> 16) as u8, (tail >> 24) as u8])
 }
 
 #[cfg(test)]
@@ -130,7 +149,7 @@ mod tests {
 
     #[test]
     fn agrees_with_the_general_spelling_on_every_short_word() {
-        let (letters, ends, mut decoded) = (b"NKah18x+#= i9", byte_set(b" "), 0);
+        let (letters, ends, mut decoded) = (b"NKah18x+#= i9\0", Ends::new(b" "), 0);
         for (start, length) in [("", 5), ("ax", 4), ("axb8", 4), ("O-O", 2), ("O-O-O", 2)] {
             for mut index in 0..letters.len().pow(length) {
                 let mut word = word_at(start.as_bytes(), 0);
