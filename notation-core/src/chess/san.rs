@@ -52,6 +52,21 @@ static ORIGIN_MASKS: [[u64; 16]; 2] = {
     masks
 };
 
+/// By the bits from the role to the capture: the letters before the target, the first in the lowest byte.
+static PREFIXES: [u32; 1 << (PROMOTION - ROLE)] = {
+    let (mut prefixes, mut index) = ([0; 1 << (PROMOTION - ROLE)], 0);
+    while index < prefixes.len() {
+        let bits = (index as u32) << ROLE;
+        let (role, file, rank) = (bits >> ROLE & 7, bits >> FROM_FILE & 15, bits >> FROM_RANK & 15);
+        let mut text = if bits & CAPTURE != 0 { b'x' as u32 } else { 0 };
+        text = if rank != 0 { text << 8 | (b'0' as u32 + rank) } else { text };
+        text = if file != 0 { text << 8 | (b'a' as u32 - 1 + file) } else { text };
+        prefixes[index] = if role > Role::Pawn as u32 { text << 8 | FEN_LETTERS[role as usize] as u32 } else { text };
+        index += 1;
+    }
+    prefixes
+};
+
 impl San {
     /// The null move, `--`.
     pub const NULL: San = San(NULL << FORM);
@@ -208,26 +223,19 @@ impl San {
         ORIGIN_MASKS[0][(self.0 >> FROM_FILE & 15) as usize] & ORIGIN_MASKS[1][(self.0 >> FROM_RANK & 15) as usize]
     }
 
-    /// The text and its length. It is put together in a register, last letter first: bytes that are
-    /// stored one by one stall the load that copies them.
+    /// The text and its length. It is put together in a register: bytes that are stored one by one stall the
+    /// load that copies them.
     #[inline(always)]
     pub(crate) fn spell(self) -> ([u8; 16], usize) {
         if !self.is_simple() {
             return self.spell_rare();
         }
         let [to_file, to_rank] = self.target().ascii();
-        let mut text = u64::from_le_bytes([to_file, to_rank, self.mark(), 0, 0, 0, 0, 0]);
-        let mut len = 2 + usize::from(self.is_check());
-        let mut prepend = |byte: u8, keep: bool| {
-            text = std::hint::select_unpredictable(keep, text << 8 | u64::from(byte), text);
-            len += usize::from(keep);
-        };
-        let (file, rank) = ((self.0 >> FROM_FILE & 15) as u8, (self.0 >> FROM_RANK & 15) as u8);
-        prepend(b'x', self.is_capture());
-        prepend(b'0' + rank, rank != 0);
-        prepend(b'a' - 1 + file, file != 0);
-        prepend(FEN_LETTERS[self.role_code() as usize], self.role_code() > Role::Pawn as u32);
-        (u128::from(text).to_le_bytes(), len)
+        let rest = u64::from_le_bytes([to_file, to_rank, self.mark(), 0, 0, 0, 0, 0]);
+        let prefix = u64::from(PREFIXES[(self.0 >> ROLE) as usize % PREFIXES.len()]);
+        let prefix_bits = (prefix << 8 | 1).ilog2() & !7;
+        let len = prefix_bits as usize / 8 + 2 + usize::from(self.is_check());
+        (u128::from(prefix | rest << prefix_bits).to_le_bytes(), len)
     }
 
     #[inline(never)]

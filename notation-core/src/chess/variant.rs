@@ -73,7 +73,7 @@ impl Variant {
 
     /// What a Variant tag names; `None` for rules that are not played.
     pub(crate) fn from_tag(value: Option<&str>) -> Option<Variant> {
-        let Some(value) = value else { return Some(Variant::Standard) };
+        let Some(value) = value.filter(|&value| value != "Standard") else { return Some(Variant::Standard) };
         let name: String = value.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect();
         Some(match name.as_str() {
             "" | "standard" | "standardchess" | "normal" | "chess" | "classical" | "fromposition" | "odds"

@@ -129,9 +129,18 @@ fn ends_with_move(text: &[u8]) -> bool {
     )
 }
 
-#[inline]
+#[inline(always)]
 fn hash_command<'a>(name: &[u8], value: impl IntoIterator<Item = &'a [u8]>) -> u64 {
-    value.into_iter().fold(hash(name), |all, word| hash((all, word)))
+    value.into_iter().fold(hash_word(0, name), hash_word)
+}
+
+/// Most words of commands fit a number, which is much quicker to hash than a slice.
+#[inline(always)]
+fn hash_word(before: u64, word: &[u8]) -> u64 {
+    if word.len() > 8 {
+        return hash((before, word));
+    }
+    hash((before, word.iter().rev().fold(0, |packed, &byte| packed << 8 | u64::from(byte))))
 }
 
 /// Takes the main line in bulk, which skips `{}` comments, and notices every other kind of note.

@@ -70,11 +70,11 @@ impl<'a> Builder<'a> {
 impl Sink for Builder<'_> {
     #[inline(always)]
     fn san(&mut self, san: San, _: Span, _: usize) -> Parsed {
-        let mut node = Node::new(san);
-        if !self.pending.is_empty() {
+        // A node that is changed first is built on the stack, and its copy stalls.
+        self.line.nodes.extend([san].into_iter().map(Node::new));
+        if let Some(node) = self.line.nodes.last_mut().filter(|_| !self.pending.is_empty()) {
             node.extras().comments_before = std::mem::take(&mut self.pending);
         }
-        self.line.nodes.push(node);
         self.numbered = false;
         Ok(())
     }
