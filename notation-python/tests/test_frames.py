@@ -52,7 +52,8 @@ def test_numpy_marks_or_fills_gaps():
 
 
 def test_a_table_with_no_rows_keeps_its_columns():
-    table = notation.read("games.pgn", "white,plies", where="plies > 999")
+    with pytest.warns(notation.NotationWarning, match="no game matches"):
+        table = notation.read("games.pgn", "white,plies", where="plies > 999")
     assert table.to_pandas().shape == table.to_polars().shape == table.to_arrow().shape == (0, 2)
     assert (table.to_numpy("plies").dtype, table.to_list("white")) == ("int64", [])
 

@@ -45,7 +45,6 @@ def test_what_would_mislead_is_refused(options, words):
 @pytest.mark.spark
 def test_two_executors_read_a_dump(sample, monkeypatch):
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-    monkeypatch.setenv("SPARK_WORKER_DIR", str(Path("workers").resolve()))
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
     Path("dump.pgn").write_bytes(sample * 40)
     notation.write("dump.pgn", "dump.pgn.zst")
