@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use notation_core::search::{OpeningBook, Search};
+use notation_core::search::{OpeningBook, Repertoire, Search};
 use notation_core::{EnPassant, Position, Shard};
 use notation_table::{Per, Query, QueryBuilder};
 use pyo3::conversion::FromPyObjectOwned;
@@ -138,6 +138,9 @@ impl<'py> Keywords<'py> {
         query = self.shard()?.into_iter().fold(query, QueryBuilder::shard);
         query = self.max_game_size()?.into_iter().fold(query, QueryBuilder::max_game_bytes);
         query = self.at_most("max_depth", 1000)?.into_iter().fold(query, QueryBuilder::max_depth);
+        if let Some(path) = self.get::<PathBuf>("repertoire")? {
+            query = query.repertoire(self.given.py().detach(|| Repertoire::from_path(path)).map_err(to_exception)?);
+        }
         let Some(path) = self.get::<PathBuf>("openings")? else { return Ok(query) };
         Ok(query.openings(self.given.py().detach(|| OpeningBook::from_path(path)).map_err(to_exception)?))
     }

@@ -37,6 +37,7 @@ class Options(TypedDict, total=False):
     pieces: str | None
     mover_evals: bool | None
     openings: str | os.PathLike[str] | None
+    repertoire: str | os.PathLike[str] | None
     threads: int | None
     shard: str | tuple[int, int] | None
     max_game_size: int | None
