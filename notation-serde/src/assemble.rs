@@ -78,6 +78,13 @@ impl GameFields {
         self.movetext = Some(movetext);
     }
 
+    /// The result at the end of the moves, if the Result tag has another and will replace it.
+    pub fn overruled_result(&self) -> Option<Outcome> {
+        let tagged = self.tags.get("Result")?.parse().ok().filter(|&tagged| tagged != Outcome::Unknown)?;
+        let ending = self.movetext.as_ref().or(self.moves.as_ref()).or(self.uci_moves.as_ref())?.outcome();
+        (ending != Outcome::Unknown && ending != tagged).then_some(ending)
+    }
+
     pub fn set_clocks(&mut self, clocks: Vec<Option<Clock>>) {
         self.clocks = clocks;
     }

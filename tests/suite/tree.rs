@@ -146,6 +146,21 @@ fn stripping_takes_the_commands_of_every_program() {
 }
 
 #[test]
+fn stripping_keeps_the_words_after_a_command_that_is_not_closed() {
+    let text = "1. e4 {[%clk 0:04:00 I saw it [%cal Ge2e4]} 1... e5 {[%eval 0.3 is kind]} *";
+    let mut game = game(text);
+    [Strip::Clocks, Strip::Evals].into_iter().for_each(|kind| game.strip(kind));
+    assert_eq!(game.movetext().to_string(), text);
+}
+
+#[test]
+fn cutting_a_game_cuts_its_list_of_evaluations() {
+    let mut game = game("{[%evp 0,4,18,30,26,33,20]} 1. e4 e5 2. Nf3 Nc6 *");
+    game.keep_plies(2);
+    assert_eq!(game.movetext().to_string(), "{[%evp 0,2,18,30,26]} 1. e4 e5 *");
+}
+
+#[test]
 fn removing_the_fen_removes_setup() {
     let mut game = Game::from_position(&"4k3/8/8/8/8/8/8/4K3 w - - 0 1".parse().unwrap());
     game.remove_tag("FEN").unwrap();

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use notation_core::collection::Aliases;
 use notation_table::{Source, read_aliases};
 
@@ -11,7 +11,7 @@ use crate::input::Input;
 use crate::job::Job;
 use crate::output::{Destination, refuse_shared};
 use crate::report::Report;
-use crate::text::plural;
+use crate::text::{plural, shown};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +33,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, report: &Report) -> Result<()> {
+    if let Some(path) =
+        args.output.file().filter(|path| path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0))
+    {
+        bail!("{} exists, and may hold your own decisions: write the draft to another file", shown(path));
+    }
     let mut job = Job::new(&args.input, report)?;
     let mut output = job.open_output(&args.output)?;
     let draft = job.scan.draft_aliases(report)?;

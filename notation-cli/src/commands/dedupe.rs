@@ -66,7 +66,8 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     )?;
     let master = args.against.iter().map(|path| Source::find(path, report)).collect::<Result<Vec<_>, _>>()?.concat();
     for path in [args.output.file(), args.duplicates.as_deref(), args.report.as_deref()].into_iter().flatten() {
-        if master.iter().filter_map(Source::path).any(|file| is_one_file(file, path)) {
+        let is_master = master.iter().filter_map(Source::path).any(|file| is_one_file(file, path));
+        if is_master || args.against.iter().any(|folder| is_inside(folder, path)) {
             bail!("cannot write {}: it is the master, which is only read", shown(path));
         }
     }
@@ -92,6 +93,9 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         ));
         job.refuse_loss(&args.output, Some("those notes"))?;
     }
+    if summary.in_master() > 0 && duplicates.is_none() {
+        job.refuse_loss(&args.output, Some("any tags that the master's copies lack"))?;
+    }
     // The removed games are safe before the output can replace an input.
     duplicates.into_iter().chain(matches).try_for_each(Output::finish)?;
     job.finish(output)?;
@@ -107,6 +111,11 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+fn is_inside(folder: &Path, file: &Path) -> bool {
+    let parent = std::path::absolute(file).ok().and_then(|file| file.parent()?.canonicalize().ok());
+    parent.zip(folder.canonicalize().ok()).is_some_and(|(parent, folder)| parent.starts_with(folder))
 }
 
 /// Opening a named pipe to compare it would wait for a writer.

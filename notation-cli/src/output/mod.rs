@@ -12,7 +12,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use notation_table::{Compression, Compressor, format_extension};
+use notation_table::{Compression, Compressor, Format, format_extension};
 
 use self::atomic::AtomicFile;
 pub use self::atomic::abandoned_file;
@@ -43,6 +43,9 @@ impl Destination {
     /// Refuses a name that promises a table, which would otherwise hold PGN.
     pub fn refuse_table(&self) -> Result<()> {
         let is_table = |path: &&Path| format_extension(path).is_some_and(|name| TABLE_EXTENSIONS.contains(&&*name));
+        if let Some(path) = self.file().filter(|path| Format::from_path(path) == Some(Format::Html)) {
+            bail!("cannot write {}: this command writes PGN; `notation convert` writes web pages", shown(path));
+        }
         if let Some(path) = self.file().filter(is_table) {
             bail!("cannot write {}: this command writes PGN; `notation convert` writes tables and JSON", shown(path));
         }

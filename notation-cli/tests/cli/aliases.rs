@@ -40,3 +40,12 @@ fn a_faulty_table_changes_nothing() {
         assert_eq!(folder.read("games.pgn"), GAMES);
     }
 }
+
+#[test]
+fn a_draft_replaces_no_table_and_leaves_a_further_word_to_the_reader() {
+    let games = "[White \"Smith, John\"]\n[Black \"Muller, Jan\"]\n*\n\n[White \"Smith, John Jr\"]\n[Black \"Müller, Jan\"]\n*\n";
+    let folder = Folder::new().with("club.pgn", games).with("mine.csv", "alias,name\n");
+    folder.run("aliases club.pgn -o mine.csv").exits(2);
+    let draft = folder.run("aliases club.pgn").exits(0).stdout;
+    assert!(draft.contains("\"Muller, Jan\",,\"Müller, Jan\"") && draft.contains("\"Smith, John\",,,1"), "{draft}");
+}

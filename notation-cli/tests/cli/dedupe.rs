@@ -74,8 +74,8 @@ fn only_what_the_master_lacks_is_written() {
     let week = format!("{OTHERS}{}", GAMES.replace("The Najdorf.", "Mine."));
     let folder = Folder::new().with("master.pgn", &master).with("week.pgn", week);
     assert_snapshot!(folder.transcript(&[
-        "dedupe week.pgn --against master.pgn -o week.pgn --report - --near-misses",
-        "convert week.pgn --to csv --columns white,black",
+        "dedupe week.pgn --against master.pgn -o new.pgn --report - --near-misses",
+        "convert new.pgn --to csv --columns white,black",
         "dedupe games.pgn --against master.pgn --skip 1 --where 'year == 2024'",
     ]));
     assert_eq!(folder.read("master.pgn"), master);
@@ -98,4 +98,17 @@ fn the_master_is_never_written() {
     }
     assert_eq!([folder.read("old/master.pgn"), folder.read("week.pgn")], [GAMES, OTHERS]);
     assert_eq!(folder.list("."), ["games.pgn", "link.pgn", "old", "week.pgn"]);
+}
+
+#[test]
+fn tags_that_the_master_lacks_are_not_lost_with_their_file() {
+    let game = Folder::new().run("filter games.pgn --limit 1").ok();
+    let mine = game.replacen("[ECO", "[Remark \"best game prize\"]\n[ECO", 1);
+    let folder = Folder::new().with("master.pgn", &game).with("mine.pgn", &mine);
+    folder.run("dedupe mine.pgn --against master.pgn -o mine.pgn").exits(2);
+    folder.run("dedupe mine.pgn --against master.pgn -o mine.pgn --duplicates old.pgn").exits(0);
+    assert_eq!(folder.read("old.pgn"), mine);
+
+    let folder = folder.with("masters/a.pgn", game);
+    folder.run("dedupe old.pgn --against masters -o masters/new.pgn").exits(2);
 }

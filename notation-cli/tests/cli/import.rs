@@ -138,3 +138,15 @@ fn the_format_of_a_pipe_does_not_depend_on_its_first_read() {
         assert_eq!(child.wait_with_output().unwrap().stdout, b"white\nAsh\n", "{input} after {first}");
     }
 }
+
+#[test]
+fn a_result_in_doubt_gets_a_warning() {
+    for (table, warning) in [
+        ("result,moves\n1-0,1. f3 e5 2. g4 Qh4# 0-1\n", "the moves end with 0-1"),
+        ("result,pgn\n1-0,\"[Result \"\"0-1\"\"] 1. e4 0-1\"\n", "the result in the PGN is another"),
+        ("white,black,winner,moves\nBlack,Smith,Black,e4\n", "is a colour, and the name"),
+    ] {
+        let run = Folder::new().pipe("convert --from csv --to pgn", table).exits(0);
+        assert!(run.stderr.contains(warning), "{}", run.stderr);
+    }
+}

@@ -81,3 +81,10 @@ fn positions_and_moves_are_typed_in_place_of_a_file() {
         "show e4 e5 Ke3",
     ]));
 }
+
+#[test]
+fn lines_of_epd_follow_the_en_passant_rule() {
+    let lines = Folder::new().pipe("convert --to epd --per move --en-passant legal", "1. e4 Nf6 2. e5 d5 *").ok();
+    assert_eq!(lines.lines().map(|line| line.split(' ').nth(3).unwrap()).collect::<Vec<_>>(), ["-", "-", "-", "d6"]);
+    Folder::new().run("fmt games.pgn -o games.html").exits(2);
+}

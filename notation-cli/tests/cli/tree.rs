@@ -65,3 +65,11 @@ fn the_users_own_book_names_positions() {
     let output = folder.command("tree club.pgn").env("NOTATION_OPENINGS", "book.tsv").output().unwrap();
     assert!(String::from_utf8(output.stdout).unwrap().contains("A40 Queen's Pawn Game"));
 }
+
+#[test]
+fn a_name_that_fits_several_players_gets_a_warning() {
+    let games = ["Chen, Li", "Chen,L", "Chen, Wei"].map(|name| format!("[White \"{name}\"]\n\n1. e4 *\n\n")).concat();
+    let warning = |name| Folder::new().pipe(&format!("tree --white '{name}'"), &games).exits(0).stderr;
+    assert!(warning("Chen").contains("several players are added up: Chen, Li; Chen, Wei"));
+    assert_eq!(warning("Chen, Li"), "");
+}

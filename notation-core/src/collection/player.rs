@@ -109,10 +109,14 @@ pub(super) fn fitting_names(names: &[&str]) -> Vec<Vec<usize>> {
 }
 
 /// Whether two names that fit differ only as spellings of one name do: by order, accents, or initials for words.
-/// A family name alone says too little, and `Daniel` need not be short for `Daniela`.
+/// A family name alone says too little, `Daniel` need not be short for `Daniela`, and a further word may be `Jr`.
 pub(super) fn is_plain_variant(short: &str, full: &str) -> bool {
     let (short, full) = (words(short), words(full));
-    short.len() > 1 && short.iter().all(|word| full.contains(word) || letters(word) == 1)
+    let (initials, further) =
+        (short.iter().filter(|word| letters(word) == 1), full.iter().filter(|word| !short.contains(word)));
+    short.len() > 1
+        && short.iter().all(|word| full.contains(word) || letters(word) == 1)
+        && further.filter(|word| letters(word) > 1).count() <= initials.count()
 }
 
 /// Whether it is one word, which fits all who have that word at either end of their names.
@@ -126,12 +130,20 @@ pub(super) fn is_named(name: &str) -> bool {
 }
 
 /// Greatest for the best of a player's spellings: the fullest, then one with no title, then the standard's form, then
-/// the commonest.
+/// the commonest, then the one that keeps its accents and double letters.
 pub(super) fn spelling_rank(name: &str, games: u64) -> impl Ord {
     let is_title = |word: &&str| ["GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM"].contains(word);
     let (titles, rest): (Vec<_>, Vec<_>) = name.split([' ', '(', ')']).partition(is_title);
     let letters: usize = rest.into_iter().flat_map(words).map(|word| letters(&word)).sum();
-    (letters, titles.is_empty(), name.contains(", "), name.contains(char::is_lowercase), games, Reverse(name))
+    (
+        letters,
+        titles.is_empty(),
+        name.contains(", "),
+        name.contains(char::is_lowercase),
+        games,
+        name.len(),
+        Reverse(name),
+    )
 }
 
 fn letters(word: &Word) -> usize {

@@ -127,7 +127,14 @@ impl TagReader {
     pub(super) fn time_control(&mut self, record: &Record<'_>) -> Option<TimeControl> {
         let slot = self.slot(Known::TimeControl);
         let text = self.written(record, slot)?;
-        Some(with_true_unit(record, text, self.or_warn(record, slot, text.parse())?))
+        let control: TimeControl = self.or_warn(record, slot, text.parse())?;
+        if let [first, second, ..] = control.periods()
+            && first.moves().is_none()
+            && second.time().millis() < 60_000
+        {
+            return self.or_warn(record, slot, Err(format!("`{}` may be hours or minutes", clipped(text))));
+        }
+        Some(with_true_unit(record, text, control))
     }
 
     /// The evaluations, with a warning if they seem to be from the wrong side.

@@ -3,7 +3,7 @@ use std::fmt;
 use compact_str::CompactString;
 
 use super::words::{self, Word};
-use crate::values::{Command, find_commands};
+use crate::values::{Command, Found, find_commands};
 
 /// The text of a comment, in the form in which it survives being wrapped and read again.
 ///
@@ -86,10 +86,14 @@ impl Comment {
     /// The same comment without the commands that `remove` picks.
     #[must_use]
     pub fn without_commands(&self, mut remove: impl FnMut(&str) -> bool) -> Comment {
+        self.without(|command| remove(command.name))
+    }
+
+    pub(super) fn without(&self, mut remove: impl FnMut(Command<'_>) -> bool) -> Comment {
         let (mut kept, mut copied) = (String::new(), 0);
-        for found in
-            find_commands(self.0.as_bytes(), 0..self.0.len()).filter(|found| remove(&self.0[found.name.clone()]))
-        {
+        let command =
+            |found: &Found| Command { name: &self.0[found.name.clone()], value: &self.0[found.value.clone()] };
+        for found in find_commands(self.0.as_bytes(), 0..self.0.len()).filter(|found| remove(command(found))) {
             kept.extend([&self.0[copied..found.whole.start], if found.whole.len() < self.0.len() { " " } else { "" }]);
             copied = found.whole.end;
         }

@@ -23,7 +23,8 @@ impl Game {
         strip_line(&mut self.movetext.line, kind);
     }
 
-    /// Cuts the game and its variations after so many plies. The result stays, and a PlyCount tag is corrected.
+    /// Cuts the game and its variations after so many plies. The result stays, and a PlyCount tag and ChessBase's
+    /// `[%evp]` are corrected.
     ///
     /// ```
     /// let mut game: notation_core::Game = "1. e4 e5 (1... c5 2. Nf3) 2. Nf3 {usual} 1-0".parse()?;
@@ -35,8 +36,25 @@ impl Game {
         if self.movetext.line.nodes.len() > plies && self.tag("PlyCount").is_some() {
             self.tags.insert("PlyCount", &plies.to_string());
         }
-        cut_line(&mut self.movetext.line, plies);
+        let line = &mut self.movetext.line;
+        for comment in &mut line.comments {
+            comment.change_marks("evp", |profile| cut_profile(profile, line.nodes.len(), plies));
+        }
+        cut_line(line, plies);
         self.end = None;
+    }
+}
+
+/// `profile` is a first and a last number of plies, and an evaluation for each. One that outruns its game is left alone.
+fn cut_profile(profile: &mut Vec<String>, game_plies: usize, plies: usize) {
+    let number = |index: usize| profile.get(index)?.parse::<usize>().ok();
+    match number(0).zip(number(1)).filter(|&(_, last)| plies < last && last <= game_plies) {
+        Some((first, _)) if first > plies => profile.clear(),
+        Some((first, _)) => {
+            profile[1] = plies.to_string();
+            profile.truncate(3 + plies - first);
+        }
+        None => {}
     }
 }
 
@@ -74,6 +92,10 @@ fn strip_line(line: &mut Line, kind: Strip) {
 /// Removes the commands with these names, and says whether the comment is still worth keeping.
 pub(super) fn remove_commands(comment: &mut Comment, names: &[&str]) -> bool {
     let was_empty = comment.as_str().is_empty();
-    *comment = comment.without_commands(|name| names.contains(&name));
+    // A command that lacks its `]` runs on into the writer's own words.
+    let has_words = |value: &str| {
+        value.contains('[') || value.split_whitespace().skip(1).any(|word| word.contains(char::is_alphabetic))
+    };
+    *comment = comment.without(|command| names.contains(&command.name) && !has_words(command.value));
     was_empty || !comment.as_str().is_empty()
 }

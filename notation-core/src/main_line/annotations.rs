@@ -87,19 +87,37 @@ impl Annotations {
                 }
             }
         }
-        if let Some(&ply) = self.two_part_clocks.first()
-            && let Some([earlier @ .., Some(first)]) = self.clocks.get(..=ply)
-            && earlier.iter().all(Option::is_none)
-            && is_hours_and_minutes(record, *first)
-        {
-            for &ply in &self.two_part_clocks {
-                if let Some(Some(clock)) = self.clocks.get_mut(ply) {
-                    *clock = as_hours_and_minutes(*clock);
-                }
-            }
+        if !self.two_part_clocks.is_empty() {
+            self.settle_two_part_clocks(record);
         }
         if let Some(profile) = self.profile.take() {
             self.add_profile(record, profile);
+        }
+    }
+
+    #[cold]
+    fn settle_two_part_clocks(&mut self, record: &Record<'_>) {
+        /// A new period adds at most an hour, and an increment a little more.
+        const MOST_ADDED_MILLIS: u64 = 65 * 60_000;
+        let first = self.clocks.iter().enumerate().find_map(|(ply, clock)| Some((ply, (*clock)?)));
+        let are_hours =
+            first.is_some_and(|(ply, clock)| ply == self.two_part_clocks[0] && is_hours_and_minutes(record, clock));
+        let mut is_in_doubt = false;
+        for &ply in &self.two_part_clocks {
+            let Some(hours) = self.clocks.get(ply).copied().flatten().map(as_hours_and_minutes) else { break };
+            let before = ply.checked_sub(2).and_then(|last| self.clocks[last]).map(Clock::millis);
+            // After `1:29:00`, `1:25` may be either.
+            let fits = |before: u64| {
+                before >= 600_000 && (before / 2..=before.saturating_add(60_000)).contains(&hours.millis())
+            };
+            is_in_doubt |= !are_hours && before.is_some_and(fits);
+            if is_in_doubt {
+                self.clocks[ply] = None;
+            } else if are_hours
+                && before.is_none_or(|before| hours.millis() <= before.saturating_add(MOST_ADDED_MILLIS))
+            {
+                self.clocks[ply] = Some(hours);
+            }
         }
     }
 

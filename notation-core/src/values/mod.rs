@@ -20,8 +20,8 @@ mod time_spent;
 mod time_words;
 
 pub use clock::Clock;
-pub(crate) use commands::find_commands;
 pub use commands::{Arrow, Command, Highlight, MarkColor};
+pub(crate) use commands::{Found, find_commands};
 pub(crate) use country::is_ioc_code;
 pub use date::Date;
 pub use eco::Eco;

@@ -63,6 +63,10 @@ impl Readings {
                 on_bad(command.whole);
             }
         }
+        if commands.is_none() && is_bare_clock(text[comment.clone()].trim_ascii()) {
+            self.take_clock(text[comment].trim_ascii());
+            return;
+        }
         let commands = commands.unwrap_or(comment.end..comment.end);
         for rest in [comment.start..commands.start, commands.end..comment.end] {
             self.read_report(text[rest].trim_ascii());
@@ -83,7 +87,6 @@ impl Readings {
     fn read_report(&mut self, text: &[u8]) {
         let report = match text {
             [] => None,
-            _ if is_bare_clock(text) => Some(Readings { clock: Clock::from_ascii(text), ..Readings::default() }),
             [b'+' | b'-' | b'0'..=b'9', ..] => match_runner_report(text),
             _ => named_values(text),
         };

@@ -102,6 +102,8 @@ impl Control {
             }
             // Nothing can follow a period that lasts for the rest of the game.
             Some(Period { moves: None, .. }) => None,
+            // In `40/2, SD/1` US Chess means hours, and in `40/5` minutes.
+            _ if unit.is_none() && plain_unit == MINUTE && self.next_moves.is_some() && amount < 10_000 => None,
             _ => {
                 self.periods.push(Period::new(self.next_moves.take(), time(plain_unit)?));
                 Some(())

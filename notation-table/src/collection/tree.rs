@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use notation_core::Diagnostic;
-use notation_core::collection::{OpeningTree, TreeBuilder, TreeOptions};
+use notation_core::collection::{OpeningTree, TreeBuilder, TreeOptions, names_fit};
 use notation_core::search::OpeningBook;
 
 use crate::error::invalid;
@@ -12,6 +12,10 @@ use crate::format::format_extension;
 use crate::observer::{Finding, Observer};
 use crate::openings::{find_openings, with_origin};
 use crate::scan::{Event, Keep, Scan};
+use crate::text::clip;
+
+/// How many of the players that a name selects are listed in the warning.
+const LISTED_NAMES: usize = 4;
 
 /// A way to write an [`OpeningTree`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,13 +60,19 @@ impl Scan {
             builder = builder.openings(OpeningBook::from_path(path).map_err(with_origin)?);
         }
         let (mut reader, players, mut has_games) = (builder.reader(), self.query.players().cloned(), false);
+        let mut names = Vec::<String>::new();
         self.run(
             Keep::Nothing,
             move |row, _| {
-                reader.read(row.record(), players.as_ref().and_then(|players| players.color_in(row.record())))
+                let color = players.as_ref().and_then(|players| players.color_in(row.record()));
+                let name = color.and_then(|color| row.record().tag(color.name())).map(Box::<str>::from);
+                Ok((reader.read(row.record(), color)?, name))
             },
             |event| match event {
-                Event::Game(_, game) => {
+                Event::Game(_, (game, name)) => {
+                    let is_new = |name: &str| !names.iter().any(|known| known == name || names_fit(known, name));
+                    let new = name.filter(|name| names.len() <= LISTED_NAMES && is_new(name));
+                    names.extend(new.map(String::from));
                     has_games = true;
                     builder.add(&game)
                 }
@@ -70,6 +80,12 @@ impl Scan {
             },
         )?;
         let tree = builder.finish()?;
+        if names.len() > 1 {
+            let more = if names.len() > LISTED_NAMES { " and others" } else { "" };
+            let listed: Vec<_> = names.iter().take(LISTED_NAMES).map(|name| clip(name)).collect();
+            let message = format!("the games of several players are added up: {}{more}", listed.join("; "));
+            observer.finding(Finding::summary(invalid(message)));
+        }
         if has_games && tree.tally().games() == 0 {
             observer.finding(Finding::summary(invalid(format_args!("no game has the position {}", tree.position()))));
         }

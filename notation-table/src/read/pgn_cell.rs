@@ -13,6 +13,11 @@ pub struct PgnCell {
 }
 
 impl PgnCell {
+    pub fn has_other_result(&self, text: &str) -> bool {
+        let result = |text: &str| text.parse().ok().filter(|&result: &Outcome| result != Outcome::Unknown);
+        self.tags.get("Result").and_then(result).zip(result(text)).is_some_and(|(own, other)| own != other)
+    }
+
     /// A game with tags says for itself where it starts. A `fen` column beside it is often its last position.
     pub fn overrules(&self, tag: &str) -> bool {
         let is_about_start = || ["FEN", "SetUp", "Variant"].iter().any(|name| same_name(name, tag));

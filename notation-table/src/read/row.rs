@@ -94,6 +94,9 @@ pub fn to_game<'a>(
     let mut winner = None;
     for (name, role, cell) in cells {
         match *role.borrow() {
+            Role::Tag(ref tag, _) if tag == "Result" && pgn.has_other_result(&cell.text()) => {
+                remarks.warn(in_column(name, "the result in the PGN is another, and is the one that is written"));
+            }
             Role::Tag(ref tag, _) if pgn.overrules(tag) => {}
             Role::Movetext | Role::List(ListField::Moves | ListField::UciMoves) if pgn.has_moves => {}
             Role::Winner => winner = Some((name, cell)),
@@ -132,6 +135,9 @@ pub fn to_game<'a>(
             Cell::List(items) => game.set_list(field, &items),
         };
         set.map_err(|error| from_column(name, &error))?;
+    }
+    if let Some(ending) = game.overruled_result() {
+        remarks.warn(invalid(format_args!("the moves end with {ending}, but the row's own result is written")));
     }
     let mut game = game.into_game().map_err(|AssemblyError { field, cause }| match field {
         Some(field) => from_column(field, &cause),

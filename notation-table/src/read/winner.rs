@@ -12,6 +12,9 @@ pub fn apply_winner(name: &str, text: &str, game: &mut Game, remarks: &mut Remar
     let is_player = |tag| game.tag(tag).is_some_and(|player| is(&[player.trim()]));
     let said = match (is_player("White"), is_player("Black")) {
         _ if is_unknown(text) || is_missing(text) => Some(Outcome::Unknown),
+        // A player may be called Black, and have White.
+        (true, _) if is(&["black"]) => None,
+        (_, true) if is(&["white"]) => None,
         _ if is(&["white"]) => Some(Outcome::WhiteWins),
         _ if is(&["black"]) => Some(Outcome::BlackWins),
         _ if is(&["draw", "tie"]) => Some(Outcome::Draw),
@@ -27,6 +30,7 @@ pub fn apply_winner(name: &str, text: &str, game: &mut Game, remarks: &mut Remar
             return Ok(());
         }
         Some(_) => format!("contradicts the result {}", quoted(game.tag("Result").unwrap_or_default())),
+        None if is(&["white", "black"]) => "is a colour, and the name of the player of the other".into(),
         None => "is not white, black, draw or one of the players".into(),
     };
     remarks.warn(in_column(name, format_args!("{} {fault}; it is written as the tag Winner", quoted(text))));

@@ -62,6 +62,7 @@ fn a_time_control_is_in_minutes_where_the_game_shows_it() {
     let without_clocks = |control| cells(&game(&[control, broadcast], "e4"), "base_seconds,increment_seconds");
     assert_eq!(without_clocks("TimeControl 90+30"), "5400.0,30.0");
     assert_eq!(without_clocks("TimeControl 180+2"), "180.0,2.0");
+    assert_eq!([without_clocks("TimeControl 1:30+30"), without_clocks("TimeControl 40/2, SD/1")], ["-,-"; 2]);
     assert_eq!(without_clocks("TimeControl 30 seconds"), "30.0,0.0");
 }
 
@@ -72,6 +73,8 @@ fn a_clock_of_two_parts_has_the_unit_that_fits_the_time_control() {
     assert_eq!(clocks(&["TimeControl 900+10"], "0:15.10 0:14.51"), "910.0 891.0");
     assert_eq!(clocks(&["TimeControl 120"], "1:59 1:58"), "119.0 118.0");
     assert_eq!(clocks(&["TimeControl 3700"], "1:01:00 1:00:30 1:01"), "3660.0 3630.0 61.0");
+    assert_eq!(clocks(&["TimeControl 5400"], "1:30 1:29 45:10"), "5400.0 5340.0 2710.0");
+    assert_eq!(clocks(&["TimeControl 5400"], "1:29:00 1:29:00 1:25 1:28:00 1:20"), "5340.0 5340.0 - 5280.0 -");
     assert_eq!(clocks(&[], "1:59"), "119.0");
 }
 
