@@ -46,7 +46,7 @@ fn a_full_disk_is_an_error() {
 
 #[test]
 fn a_closed_pipe_that_costs_a_file_is_an_error() {
-    let folder = Folder::new().with("many.pgn", numbered_games(2000).replace("1. e4", "1. e2e4"));
+    let folder = Folder::new().with("many.pgn", numbered_games(2000).replace("1. e4", "1. e5"));
     let mut child = folder.command("check many.pgn --all --rejects broken.pgn").spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let output = child.wait_with_output().unwrap();

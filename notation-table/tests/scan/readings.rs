@@ -72,7 +72,7 @@ fn a_clock_of_two_parts_has_the_unit_that_fits_the_time_control() {
     assert_eq!(clocks(&["TimeControl 7200"], "1:59 1:58 0:19:30"), "7140.0 7080.0 1170.0");
     assert_eq!(clocks(&["TimeControl 900+10"], "0:15.10 0:14.51"), "910.0 891.0");
     assert_eq!(clocks(&["TimeControl 120"], "1:59 1:58"), "119.0 118.0");
-    assert_eq!(clocks(&["TimeControl 3700"], "1:01:00 1:00:30 1:01"), "3660.0 3630.0 61.0");
+    assert_eq!(clocks(&["TimeControl 3700"], "1:01:00 1:00:30 59:30"), "3660.0 3630.0 3570.0");
     assert_eq!(clocks(&["TimeControl 5400"], "1:30 1:29 45:10"), "5400.0 5340.0 2710.0");
     assert_eq!(clocks(&["TimeControl 5400"], "1:29:00 1:29:00 1:25 1:28:00 1:20"), "5340.0 5340.0 - 5280.0 -");
     assert_eq!(clocks(&[], "1:59"), "119.0");
