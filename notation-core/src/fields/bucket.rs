@@ -34,8 +34,9 @@ pub(super) fn of_move(game_hash: u64, ply: usize) -> i64 {
     (mix(game_hash, ply as u64) % 100) as i64
 }
 
-/// One step of SplitMix64.
-fn mix(hash: u64, value: u64) -> u64 {
+/// One step of SplitMix64. It is written out because buckets and seeded samples must be the same in every release.
+#[inline]
+pub fn mix(hash: u64, value: u64) -> u64 {
     let mut bits = (hash ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -13,6 +13,7 @@ pub(crate) mod score;
 mod tags;
 mod work;
 
+pub use bucket::mix;
 pub use cell::{Cell, List};
 pub use game::{GameReader, MAX_PLIES, bounded};
 pub use moves::{MoveRow, Moves};

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use crate::main_line::timing;
 use crate::record::Record;
 use crate::values::{ClockRules, Eval};
 
@@ -38,7 +39,7 @@ pub(crate) const SIGNS_ALTERNATE: &str = "the evaluations change their sign on n
 
 /// Lichess's evaluations are always from White's side, and its beginners do trade blunders.
 pub(crate) fn is_eval_side_known(record: &Record<'_>) -> bool {
-    record.tag("Site").map(ClockRules::from_site) == Some(ClockRules::Lichess) && !record.options.mover_evals
+    timing::rules(record) == ClockRules::Lichess && !record.options.mover_evals
 }
 
 pub(crate) fn eval_side_hint(record: &Record<'_>) -> &'static str {

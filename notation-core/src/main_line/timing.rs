@@ -40,7 +40,7 @@ pub(crate) fn own_time_control(record: &Record<'_>, color: Color) -> Option<Time
     Some(with_true_unit(record, text, text.parse().ok()?))
 }
 
-fn rules(record: &Record<'_>) -> ClockRules {
+pub(crate) fn rules(record: &Record<'_>) -> ClockRules {
     record.tag("Site").map(ClockRules::from_site).unwrap_or_default()
 }
 

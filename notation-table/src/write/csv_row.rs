@@ -1,15 +1,19 @@
-//! A line of CSV, for the small tables that are made whole in memory.
+//! A line of CSV or TSV, for the small tables that are made whole in memory.
 
 use super::escape::append;
 use super::style::Style;
 use crate::columns::Cell;
 
-/// The cells are quoted, and guarded against a spreadsheet's formulas, as in every other table.
 pub fn csv_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    delimited_row(cells, b',')
+}
+
+/// The cells are quoted, and guarded against a spreadsheet's formulas, as in every other table.
+pub fn delimited_row(cells: impl IntoIterator<Item = impl AsRef<str>>, delimiter: u8) -> String {
     let mut row = Vec::new();
     for (index, cell) in cells.into_iter().enumerate() {
-        row.extend((index > 0).then_some(b','));
-        append(Style::Delimited { delimiter: b',', guards: true }, Cell::Text(cell.as_ref()), false, &mut row);
+        row.extend((index > 0).then_some(delimiter));
+        append(Style::Delimited { delimiter, guards: true }, Cell::Text(cell.as_ref()), false, &mut row);
     }
     String::from_utf8_lossy(&row).into_owned() + "\n"
 }
