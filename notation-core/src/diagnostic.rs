@@ -7,7 +7,7 @@ use std::{fmt, io};
 use serde::Serialize;
 
 use crate::code::Code;
-use crate::text::{ParseError, printable};
+use crate::text::{ParseError, into_printable};
 
 /// Whether a finding cost a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,7 +50,7 @@ impl Diagnostic {
         Diagnostic(Box::new(Details {
             severity: Severity::Error,
             code,
-            message: printable(&message.to_string()),
+            message: into_printable(message.to_string()),
             hint: None,
             option_hint: None,
             file: None,
@@ -67,7 +67,7 @@ impl Diagnostic {
     /// Adds advice on how to mend the fault.
     #[must_use]
     pub fn with_hint(mut self, hint: impl fmt::Display) -> Diagnostic {
-        (self.0.hint, self.0.option_hint) = (Some(printable(&hint.to_string())), None);
+        (self.0.hint, self.0.option_hint) = (Some(into_printable(hint.to_string())), None);
         self
     }
 
@@ -75,7 +75,12 @@ impl Diagnostic {
     /// [`name_options`](Diagnostic::name_options) to word.
     #[must_use]
     pub fn with_option_hint(mut self, hint: impl fmt::Display) -> Diagnostic {
-        self.0.option_hint = Some(hint.to_string());
+        let hint = hint.to_string();
+        if !hint.contains('[') {
+            (self.0.hint, self.0.option_hint) = (Some(into_printable(hint)), None);
+            return self;
+        }
+        self.0.option_hint = Some(hint);
         self.name_options(|option, value| match value {
             Some(value) => format!("the option `{option}` as `{value}`"),
             None => format!("the option `{option}`"),
@@ -101,7 +106,7 @@ impl Diagnostic {
             hint.extend([before, &name(option, value)]);
             rest = after;
         }
-        self.0.hint = Some(printable(&(hint + rest)));
+        self.0.hint = Some(into_printable(hint + rest));
         self
     }
 

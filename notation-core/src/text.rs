@@ -29,7 +29,21 @@ pub(crate) use debug_as_display;
 /// assert_eq!(notation_core::printable("a\x1b[2J"), "a␛[2J");
 /// ```
 pub fn printable(text: &str) -> String {
-    text.chars().map(printable_char).collect()
+    into_printable(text.to_owned())
+}
+
+pub(crate) fn into_printable(text: String) -> String {
+    if is_printable_ascii(&text) { text } else { text.chars().map(printable_char).collect() }
+}
+
+/// With no early exit, the compiler tests many bytes at once.
+fn is_printable_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
+}
+
+/// Appends `text`, safe to show.
+pub(crate) fn push_printable(out: &mut String, text: &str) {
+    if is_printable_ascii(text) { out.push_str(text) } else { out.extend(text.chars().map(printable_char)) }
 }
 
 fn printable_char(c: char) -> char {
@@ -42,19 +56,21 @@ fn printable_char(c: char) -> char {
     }
 }
 
-/// The start of `text`, safe to show.
-pub(crate) fn clipped(text: &str) -> String {
-    let mut chars = text.chars();
-    let mut shown: String = chars.by_ref().take(QUOTED_CHARS).map(printable_char).collect();
-    if chars.next().is_some() {
-        shown.push('…');
+/// Appends the start of `text`, safe to show.
+pub(crate) fn push_clipped(out: &mut String, text: &str) {
+    let cut = if text.len() > QUOTED_CHARS { text.char_indices().nth(QUOTED_CHARS) } else { None };
+    push_printable(out, cut.map_or(text, |(end, _)| &text[..end]));
+    if cut.is_some() {
+        out.push('…');
     }
-    shown
 }
 
 /// The start of `text` between backticks, for a message.
 pub(crate) fn quoted(text: &str) -> String {
-    format!("`{}`", clipped(text))
+    let mut shown = String::with_capacity(text.len().min(QUOTED_CHARS) + 2);
+    shown.push('`');
+    push_clipped(&mut shown, text);
+    shown + "`"
 }
 
 /// Digits alone: no sign and no spaces.

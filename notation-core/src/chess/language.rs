@@ -66,6 +66,11 @@ impl PieceLetters {
     ///
     /// English `P` is no piece: Dutch `Pf3` must never be read as a pawn move.
     pub(super) fn strip_role(self, text: &str) -> Option<(Role, &str)> {
+        let first = *text.as_bytes().first().filter(|first| !first.is_ascii() || first.is_ascii_uppercase())?;
+        if first.is_ascii() && self != Self::Russian {
+            let place = self.facts().2.iter().position(|name| name.as_bytes()[0] == first)?;
+            return Some((Role::ALL[5 - place], &text[1..]));
+        }
         let names =
             if text.starts_with(|c| ('♔'..='♟').contains(&c)) { &FIGURINES[..] } else { &self.facts().2[..] };
         let mut roles = Role::ALL.into_iter().rev().zip(names);

@@ -143,7 +143,7 @@ impl Position {
 
     #[inline]
     fn resolve_well_marked(&self, san: San) -> Option<Move> {
-        self.resolve_any(san).ok().filter(|legal| legal.captured().is_some() == san.is_capture())
+        self.resolve_any(san).ok().filter(|legal| !san.has_wrong_capture_mark(legal.captured().is_some()))
     }
 
     /// The mark of the move that led here. As on Lichess, any move that decides a variant's game has `#`.

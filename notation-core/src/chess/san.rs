@@ -89,7 +89,7 @@ impl San {
         San((KINGSIDE + side as u32) << FORM)
     }
 
-    pub(super) const fn new_drop(role: Role, to: Square) -> San {
+    pub(crate) const fn new_drop(role: Role, to: Square) -> San {
         San(DROP << FORM | (role as u32) << ROLE).onto(to)
     }
 
@@ -167,6 +167,12 @@ impl San {
     #[inline]
     pub fn is_capture(self) -> bool {
         self.0 & CAPTURE != 0
+    }
+
+    /// Whether its `x`, or the lack of one, says otherwise. A move such as `g1f3` needs none.
+    #[inline]
+    pub(crate) fn has_wrong_capture_mark(self, captures: bool) -> bool {
+        self.is_capture() != captures && (self.role().is_some() || self.is_null())
     }
 
     /// Whether it is written with `+` or `#`.

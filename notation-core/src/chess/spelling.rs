@@ -3,7 +3,7 @@
 use super::{CastlingSide, File, PieceLetters, Rank, Role, San, Square, Suffix};
 
 pub(crate) const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
-pub(crate) const CHECK_MARKS: [(&str, Suffix); 5] =
+const CHECK_MARKS: [(&str, Suffix); 5] =
     [("#", Suffix::Mate), ("++", Suffix::Check), ("+", Suffix::Check), ("†", Suffix::Check), ("‡", Suffix::Mate)];
 
 const CAPTURE_MARKS: [char; 5] = ['x', 'X', ':', '×', 'х'];
@@ -12,18 +12,33 @@ const CASTLING_RINGS: [char; 4] = ['O', '0', 'o', 'О'];
 /// A move with its marks and nothing after them.
 pub(crate) fn whole_move(text: &str, letters: PieceLetters) -> Option<San> {
     let (san, rest) = strip_move(text, letters)?;
-    let marked = CHECK_MARKS.iter().find_map(|&(mark, suffix)| Some((suffix, rest.strip_prefix(mark)?)));
-    let (suffix, rest) = marked.unwrap_or((Suffix::None, rest));
+    let (suffix, rest) = check_marks(rest).next().unwrap_or((Suffix::None, rest));
     let rest = strip_en_passant(rest.trim_start()).unwrap_or(rest);
     rest.is_empty().then(|| san.marked(suffix))
 }
 
 /// The move that `text` opens with, without its check mark, and the rest.
 pub(crate) fn strip_move(text: &str, letters: PieceLetters) -> Option<(San, &str)> {
-    strip_null(text).or_else(|| strip_castling(text)).or_else(|| strip_drop(text)).or_else(|| strip_step(text, letters))
+    match text.as_bytes() {
+        [b'1'..=b'9', ..] => None,
+        [b'a'..=b'h', ..] | [b'A'..=b'N' | b'P'..=b'Y', b'a'..=b'h' | b'x', ..] => strip_step(text, letters),
+        _ => strip_null(text)
+            .or_else(|| strip_castling(text))
+            .or_else(|| strip_drop(text))
+            .or_else(|| strip_step(text, letters)),
+    }
 }
 
+/// Each check mark that `text` could open with, the longest first, and the rest.
+pub(crate) fn check_marks(text: &str) -> impl Iterator<Item = (Suffix, &str)> {
+    CHECK_MARKS.iter().filter_map(move |&(mark, suffix)| Some((suffix, text.strip_prefix(mark)?)))
+}
+
+#[inline]
 pub(crate) fn strip_en_passant(text: &str) -> Option<&str> {
+    if !matches!(text.as_bytes(), [b'e', b'.' | b'p', ..] | [b'(', b'e', ..]) {
+        return None;
+    }
     ["e.p.", "e. p.", "e.p", "ep.", "ep", "(e.p.)", "(e. p.)", "(e.p)", "(ep)"]
         .iter()
         .find_map(|mark| text.strip_prefix(mark))
@@ -46,7 +61,13 @@ fn strip_castling<'t>(text: &'t str) -> Option<(San, &'t str)> {
 }
 
 fn strip_null(text: &str) -> Option<(San, &str)> {
-    ["---", "--", "Z0", "0000", "@@@@"].iter().find_map(|null| Some((San::NULL, text.strip_prefix(null)?)))
+    let len = match text.as_bytes() {
+        [b'0', b'0', b'0', b'0', ..] | [b'@', b'@', b'@', b'@', ..] => 4,
+        [b'-', b'-', b'-', ..] => 3,
+        [b'-', b'-', ..] | [b'Z', b'0', ..] => 2,
+        _ => return None,
+    };
+    Some((San::NULL, &text[len..]))
 }
 
 fn strip_drop(text: &str) -> Option<(San, &str)> {
@@ -107,12 +128,14 @@ fn strip_promotion(text: &str, to: Square, letters: PieceLetters) -> Option<(Rol
     (role != Role::Pawn).then_some((role, rest))
 }
 
+#[inline]
 fn strip_square(text: &str) -> Option<(Square, &str)> {
     let (file, rest) = strip_file(text)?;
     let (rank, rest) = strip_rank(rest)?;
     Some((Square::new(file, rank), rest))
 }
 
+#[inline]
 fn strip_file(text: &str) -> Option<(File, &str)> {
     let mut chars = text.chars();
     let letter = match chars.next()? {
@@ -125,6 +148,7 @@ fn strip_file(text: &str) -> Option<(File, &str)> {
     Some((File::from_ascii(letter)?, chars.as_str()))
 }
 
+#[inline]
 fn strip_rank(text: &str) -> Option<(Rank, &str)> {
     Some((Rank::from_ascii(text.bytes().next()?)?, &text[1..]))
 }

@@ -7,7 +7,7 @@ use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::main_line::timing::with_true_unit;
 use crate::record::{Record, TagSelector};
-use crate::text::{clipped, is_unknown};
+use crate::text::{is_unknown, quoted};
 use crate::values::{Date, Eval, Outcome, TimeControl};
 
 /// These stand in for slots, for warnings that are about no selected tag.
@@ -110,7 +110,7 @@ impl TagReader {
         let written = self.written(record, slot)?;
         written.parse().ok().or_else(|| {
             let text = self.text(record, slot)?.trim();
-            let number = text.parse().map_err(|_| format!("`{}` is not a whole number", clipped(text)));
+            let number = text.parse().map_err(|_| format!("{} is not a whole number", quoted(text)));
             self.is_non_standard |= number.is_ok();
             self.or_warn(record, slot, number)
         })
@@ -132,7 +132,7 @@ impl TagReader {
             && first.moves().is_none()
             && second.time().millis() < 60_000
         {
-            return self.or_warn(record, slot, Err(format!("`{}` may be hours or minutes", clipped(text))));
+            return self.or_warn(record, slot, Err(format!("{} may be hours or minutes", quoted(text))));
         }
         Some(with_true_unit(record, text, control))
     }

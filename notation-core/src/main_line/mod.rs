@@ -2,6 +2,7 @@
 
 pub(crate) mod annotations;
 pub(crate) mod fens;
+mod play;
 mod sinks;
 pub(crate) mod timing;
 mod variation;
@@ -138,12 +139,9 @@ impl MainLine {
         };
         if !replays {
             parsed?;
-        } else if parsed.is_err() || !self.play_without_warnings() {
-            let written = std::mem::take(&mut self.plies.sans);
+        } else if parsed.is_err() || self.play_parsed(record).is_none() {
+            // This finds the first fault, which may be an illegal move before the one that stopped the parser.
             self.end = self.play_while_parsing(record)?;
-            if !self.canonical {
-                self.plies.sans = written;
-            }
         }
         self.settle_annotations(record);
         Ok(())
@@ -164,27 +162,6 @@ impl MainLine {
             self.plies.annotations.pad(self.plies.sans.len());
             self.plies.annotations.settle(record, || first_mover(record));
         }
-    }
-
-    /// Plays the parsed moves, unless one is illegal or deserves a warning.
-    fn play_without_warnings(&mut self) -> bool {
-        let mut position = self.start.clone();
-        let PlyData { sans, moves, .. } = &mut self.plies;
-        moves.resize(sans.len(), Move::NULL);
-        let mut plies = sans.iter().zip(moves);
-        // The rules are chosen once, so that the loops of standard chess know nothing of variants.
-        let tidy = match (position.has_standard_rules(), self.canonical) {
-            (true, false) => {
-                plies.all(|(&san, slot)| position.play_well_marked_standard(san).map(|played| *slot = played).is_some())
-            }
-            (true, true) => plies.all(|(&san, slot)| {
-                let played = position.play_canonical_standard(san);
-                played.is_ok_and(|(played, canonical)| (*slot = played, canonical == san).1)
-            }),
-            (false, canonical) => play_variant(&mut position, plies, canonical),
-        };
-        self.end = position;
-        tidy
     }
 
     /// The number of plies.
@@ -341,20 +318,4 @@ impl MainLine {
 fn first_mover(record: &Record<'_>) -> Color {
     let turn = record.tag("FEN").and_then(|fen| fen.split_whitespace().nth(1));
     if matches!(turn, Some("b" | "B")) { Color::Black } else { Color::White }
-}
-
-/// Plays a variant's moves into their slots, unless one is illegal or deserves a warning.
-#[inline(never)]
-fn play_variant<'a>(
-    position: &mut Position,
-    mut plies: impl Iterator<Item = (&'a San, &'a mut Move)>,
-    canonical: bool,
-) -> bool {
-    plies.all(|(&san, slot)| {
-        let played = match canonical {
-            true => position.play_canonical(san).ok().filter(|&(_, spelled)| spelled == san).map(|(played, _)| played),
-            false => position.play_well_marked(san),
-        };
-        played.map(|played| *slot = played).is_some()
-    })
 }

@@ -140,30 +140,33 @@ pub(super) fn unescape_all(text: &str, tags: &[TagSpan], warnings: &Warnings, va
         if index >= values.len() {
             values.resize(index + 1, String::new());
         }
-        unescape(text, tag, warnings, &mut values[index]);
+        let is_well_escaped = unescape(text.get(span(tag.value)).unwrap_or_default(), &mut values[index]);
+        if !is_well_escaped || tag.form == Form::Repaired {
+            warnings.deferred(Code::RepairedTag, span((tag.start, tag.end)), describe_repair, [tag.name, tag.value]);
+        }
     }
 }
 
-/// Undoes `\"` and `\\`. Any other backslash stands for itself.
+fn describe_repair(name: &str, written: &str) -> String {
+    let mut value = String::new();
+    unescape(written, &mut value);
+    format!("the quotes or backslashes of tag {} are wrong; it is read as {}", quoted(name), quoted(&value))
+}
+
+/// Undoes `\"` and `\\`, and says whether there is no other backslash. Any other stands for itself.
 #[inline(never)]
-fn unescape(text: &str, tag: &TagSpan, warnings: &Warnings, value: &mut String) {
-    let (raw, mut repaired) = (text.get(span(tag.value)).unwrap_or_default(), tag.form == Form::Repaired);
+fn unescape(written: &str, value: &mut String) -> bool {
     value.clear();
-    let (mut copied, mut searched) = (0, 0);
-    while let Some(distance) = memchr::memchr(b'\\', &raw.as_bytes()[searched..]) {
+    let (mut copied, mut searched, mut is_well_escaped) = (0, 0, true);
+    while let Some(distance) = memchr::memchr(b'\\', &written.as_bytes()[searched..]) {
         searched += distance + 1;
-        if matches!(raw.as_bytes().get(searched), Some(b'"' | b'\\')) {
-            value.push_str(&raw[copied..searched - 1]);
+        if matches!(written.as_bytes().get(searched), Some(b'"' | b'\\')) {
+            value.push_str(&written[copied..searched - 1]);
             (copied, searched) = (searched, searched + 1);
         } else {
-            repaired = true;
+            is_well_escaped = false;
         }
     }
-    value.push_str(&raw[copied..]);
-    if repaired {
-        let name = || quoted(text.get(span(tag.name)).unwrap_or_default());
-        let message =
-            || format!("the quotes or backslashes of tag {} are wrong; it is read as {}", name(), quoted(value));
-        warnings.warn(Code::RepairedTag, span((tag.start, tag.end)), message);
-    }
+    value.push_str(&written[copied..]);
+    is_well_escaped
 }

@@ -3,7 +3,7 @@
 use super::{Record, span};
 use crate::code::Code;
 use crate::syntax::Sink;
-use crate::text::{Span, quoted};
+use crate::text::Span;
 
 /// One line's worth of text between tags.
 enum Gap {
@@ -53,8 +53,7 @@ pub(crate) fn feed_gaps(record: &Record<'_>, sink: &mut impl Sink) {
 pub(crate) fn warn_of_stray_text(record: &Record<'_>) {
     for gap in gaps(record) {
         if let Gap::Stray(text) = gap {
-            let message = || format!("{} stands among the tags", quoted(&record.text[text.clone()]));
-            record.warnings.warn(Code::RepairedTag, text.clone(), message);
+            record.warnings.quoting(Code::RepairedTag, text, "stands among the tags");
         }
     }
 }

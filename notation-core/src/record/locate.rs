@@ -4,7 +4,7 @@ use super::Record;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::split::Place;
 use crate::syntax::Problem;
-use crate::text::{Span, clipped, is_unknown, printable};
+use crate::text::{Span, is_unknown, push_clipped, push_printable};
 
 /// The characters of context on each side of a fault, and the most that are underlined.
 const CONTEXT: usize = 40;
@@ -48,29 +48,44 @@ pub(crate) fn boundary(record: &Record<'_>, index: usize) -> usize {
 }
 
 fn players(record: &Record<'_>) -> Option<String> {
-    let name = |side| record.tag(side).filter(|name| !is_unknown(name)).map(clipped);
-    match (name("White"), name("Black")) {
-        (None, None) => None,
-        (white, black) => Some(format!("{} - {}", white.as_deref().unwrap_or("?"), black.as_deref().unwrap_or("?"))),
+    let [white, black] = ["White", "Black"].map(|side| record.tag(side).filter(|name| !is_unknown(name)));
+    white.or(black)?;
+    let mut players = String::with_capacity(64);
+    push_clipped(&mut players, white.unwrap_or("?"));
+    players += " - ";
+    push_clipped(&mut players, black.unwrap_or("?"));
+    Some(players)
+}
+
+/// The bytes up to a line break or the context's width, from either end of `text`, and whether the line goes on.
+fn reach(text: &str, is_backwards: bool) -> (usize, bool) {
+    let (bytes, len) = (text.as_bytes(), text.len().min(CONTEXT + 1));
+    let near = if is_backwards { &bytes[bytes.len() - len..] } else { &bytes[..len] };
+    if near.is_ascii() {
+        let line = match is_backwards {
+            true => memchr::memrchr2(b'\n', b'\r', near).map_or(len, |line_break| len - line_break - 1),
+            false => memchr::memchr2(b'\n', b'\r', near).unwrap_or(len),
+        };
+        return (line.min(CONTEXT), line > CONTEXT);
     }
+    let mut chars = text.chars();
+    let chars = std::iter::from_fn(|| if is_backwards { chars.next_back() } else { chars.next() });
+    let mut line = chars.take_while(|c| !matches!(c, '\n' | '\r'));
+    (line.by_ref().take(CONTEXT).map(char::len_utf8).sum(), line.next().is_some())
 }
 
 fn excerpt(record: &Record<'_>, fault: Span) -> (String, Span) {
-    /// The bytes up to a line break or the context's width, and whether the line goes on.
-    fn reach(chars: impl Iterator<Item = char>) -> (usize, bool) {
-        let mut line = chars.take_while(|c| !matches!(c, '\n' | '\r'));
-        (line.by_ref().take(CONTEXT).map(char::len_utf8).sum(), line.next().is_some())
-    }
-    let (before, clipped_before) = reach(record.text[..fault.start].chars().rev());
-    let fault_end = fault.start + reach(record.text[fault.clone()].chars()).0;
-    let (after, clipped_after) = reach(record.text[fault_end..].chars());
+    let (before, clipped_before) = reach(&record.text[..fault.start], true);
+    let fault_end = fault.start + reach(&record.text[fault.clone()], false).0;
+    let (after, clipped_after) = reach(&record.text[fault_end..], false);
 
-    let mut excerpt = String::from(if clipped_before { "…" } else { "" });
-    excerpt += &printable(&record.text[fault.start - before..fault.start]);
+    let mut excerpt = String::with_capacity(before + fault_end - fault.start + after + 2 * "…".len());
+    excerpt += if clipped_before { "…" } else { "" };
+    push_printable(&mut excerpt, &record.text[fault.start - before..fault.start]);
     let underline_start = excerpt.len();
-    excerpt += &printable(&record.text[fault.start..fault_end]);
+    push_printable(&mut excerpt, &record.text[fault.start..fault_end]);
     let underline = underline_start..excerpt.len();
-    excerpt += &printable(&record.text[fault_end..fault_end + after]);
+    push_printable(&mut excerpt, &record.text[fault_end..fault_end + after]);
     excerpt += if clipped_after { "…" } else { "" };
     (excerpt, underline)
 }

@@ -4,6 +4,7 @@ mod decode;
 mod decoder;
 mod entry;
 mod gaps;
+mod language;
 pub(crate) mod locate;
 pub(crate) mod parse;
 mod position_line;
@@ -187,11 +188,20 @@ impl<'a> Record<'a> {
 
     /// The result that ends the movetext, if there is one.
     pub fn terminator(&self) -> Option<Outcome> {
-        let parsed = || syntax::parse(input(self), self.options.parse_options, &Warnings::default(), &mut ());
         let movetext = &self.text.as_bytes()[self.movetext..];
-        // A result may also end a `;` comment, where it does not count.
-        let plain = closing_result(movetext);
-        plain.filter(|_| memchr::memchr2(b';', b'%', movetext).is_none()).or_else(|| parsed().unwrap_or(plain))
+        let closing = closing_result(movetext);
+        let is_sure = match closing {
+            // A result may also end a `;` comment or a `%` line, where it does not count.
+            Some(_) => match memchr::memrchr3(b';', b'\n', b'\r', movetext) {
+                Some(last) => movetext[last] != b';' && movetext[last + 1] != b'%',
+                None => movetext[0] != b'%',
+            },
+            None => !self.terminated && input(self).other_result.is_none(),
+        };
+        if is_sure {
+            return closing;
+        }
+        syntax::parse(input(self), self.options.parse_options, &Warnings::default(), &mut ()).unwrap_or(closing)
     }
 
     /// The position of the FEN tag, or the variant's usual one.

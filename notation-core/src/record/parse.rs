@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 
 use super::Record;
+use super::language::with_language_hint;
 use super::locate::locate;
-use super::setup::setup;
 use super::size::{MEASURED_FROM, check_tree_size};
-use crate::chess::{Move, PieceLetters, Position};
+use crate::chess::{Move, Position, San};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::syntax::{self, Fault, Input, ParseOptions, Parsed, Replay, Sink, Stop, Warnings};
+use crate::syntax::{self, Fault, Input, Parsed, Replay, Sink, Stop, Warnings};
+use crate::text::Span;
 use crate::values::Outcome;
 
 #[inline]
@@ -91,41 +92,26 @@ pub(crate) fn visit_positions(
     Ok(())
 }
 
+/// Where each move of the main line is written, as far as the movetext parses.
+pub(crate) fn move_spans(record: &Record<'_>) -> Vec<Span> {
+    struct Spans(Vec<Span>);
+
+    impl Sink for Spans {
+        #[inline(always)]
+        fn san(&mut self, _: San, span: Span, depth: usize) -> Parsed {
+            if depth == 0 {
+                self.0.push(span);
+            }
+            Ok(())
+        }
+    }
+
+    let mut spans = Spans(Vec::with_capacity(128));
+    _ = syntax::parse(input(record), record.options.parse_options, &Warnings::default(), &mut spans);
+    spans.0
+}
+
 pub(crate) fn warn_of_missing_result(record: &Record<'_>) {
     let (end, message) = (record.text.len(), "the game has no result at its end, so it may be cut short");
     record.warnings.fixed(Code::MissingResult, end..end, message, "", None);
-}
-
-/// If the game reads in other languages' piece letters, says so.
-#[cold]
-fn with_language_hint(record: &Record<'_>, fault: Fault) -> Fault {
-    if !matches!(fault.code, Code::UnexpectedText | Code::IllegalMove | Code::AmbiguousMove) {
-        return fault;
-    }
-    let start = setup(record).ok().flatten();
-    // How far each language gets: to the end, or at least well past this fault.
-    let reach = |pieces| {
-        let (parse_options, warnings) = (ParseOptions { pieces, ..record.options.parse_options }, Warnings::default());
-        let parsed = match start.clone() {
-            Some(start) => syntax::parse(
-                input(record),
-                parse_options,
-                &warnings,
-                &mut Replay::new(record.text, &warnings, start, true, &mut ()),
-            ),
-            None => syntax::parse(input(record), parse_options, &warnings, &mut ()),
-        };
-        if let Err(Stop::Fault(fault)) = parsed { fault.span.start } else { usize::MAX }
-    };
-    let reaches = PieceLetters::ALL.map(|pieces| (pieces, reach(pieces)));
-    let best = reaches.iter().map(|&(_, reach)| reach).max().unwrap_or(0);
-    let own = reach(record.options.parse_options.pieces).max(fault.span.end);
-    let fitting: Vec<_> =
-        reaches.iter().filter(|&&(_, reach)| reach == best && best > own).map(|&(pieces, _)| pieces).collect();
-    if fitting.is_empty() {
-        return fault;
-    }
-    let names: Vec<_> = fitting.iter().map(|pieces| pieces.name()).collect();
-    let flags: Vec<_> = fitting.iter().map(|pieces| format!("[[pieces={pieces}]]")).collect();
-    fault.hint(format!("the piece letters look {}: pass {}", names.join(" or "), flags.join(" or ")))
 }

@@ -139,14 +139,15 @@ pub(crate) fn warn_of_respelled(record: &Record<'_>, index: usize, respelled: &s
 }
 
 pub(crate) fn terminator_overrules(record: &Record<'_>) -> bool {
-    let is_open = record.tag("Result").is_some_and(|tagged| tagged.parse() == Ok(Outcome::Unknown));
-    let terminator = is_open.then(|| record.terminator()).flatten().filter(|&ending| ending != Outcome::Unknown);
+    let is_open = |_: &Outcome| record.tag("Result").is_some_and(|tagged| tagged.parse() == Ok(Outcome::Unknown));
+    let terminator = record.terminator().filter(|&ending| ending != Outcome::Unknown).filter(is_open);
     warn_of_result_mismatch(record, terminator);
     terminator.is_some()
 }
 
 pub(crate) fn warn_of_result_mismatch(record: &Record<'_>, terminator: Option<Outcome>) {
-    let (Some(index), Some(terminator)) = (record.find_tag("Result"), terminator) else { return };
+    let Some(terminator) = terminator else { return };
+    let Some(index) = record.find_tag("Result") else { return };
     if let Some(tagged) = record.value_at(index).parse().ok().filter(|&tagged: &Outcome| tagged != terminator) {
         let message = || {
             format!(

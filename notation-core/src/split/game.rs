@@ -33,16 +33,16 @@ impl Kernel for NextGame<'_> {
     fn run(self, simd: impl Simd) -> Scanned<Extent> {
         let NextGame { window, tags } = self;
         let (bytes, first_tag) = (window.bytes, tags.len());
-        let (after, has_escapes) = tag_lines(simd, bytes, 0, tags);
-        let layout = if has_escapes { TagLayout::Escaped } else { TagLayout::Plain };
-        let mut head = Head { end: 0, lines: 0, layout, has_movetext: true };
+        let found = tag_lines(simd, bytes, 0, tags);
+        let layout = if found.has_escapes { TagLayout::Escaped } else { TagLayout::Plain };
+        let (mut head, mut ends_line) = (Head { end: 0, lines: 0, layout, has_movetext: true }, false);
         let own = &tags[first_tag..];
         if let Some(last) = own.last() {
-            (head.end, head.lines) = (last.end as usize, own.len() as u64 - 1);
+            (head.end, (head.lines, ends_line)) = (last.end as usize, found.lines(bytes, own.len()));
         }
         match own.first() {
-            Some(_) if opens_movetext(&bytes[after..]) => {}
-            Some(first) if repeats_first_tag(bytes, after, first) => head.has_movetext = false,
+            Some(_) if opens_movetext(&bytes[found.after..], ends_line) => {}
+            Some(first) if ends_line && repeats_first_tag(bytes, found.after, first) => head.has_movetext = false,
             _ => head = head.with_other_tags(simd, window, TagSection::new(first_tag), tags)?,
         }
 
@@ -93,10 +93,11 @@ impl Head {
             let follows_pair = tags.last().is_some_and(|last| last.end as usize == self.end && last.form != Form::Torn);
             let Some(start) = window.past_line_feed(self.end).filter(|_| follows_pair) else { continue };
             let known = tags.len();
-            let (after, _) = simd.call(TagLines { bytes, start, tags });
+            let found = simd.call(TagLines { bytes, start, tags });
             if let new @ [.., last] = &tags[known..] {
-                (self.end, self.lines) = (last.end as usize, self.lines + new.len() as u64);
-                if opens_movetext(&bytes[after..]) {
+                let (lines, ends_line) = found.lines(bytes, new.len());
+                (self.end, self.lines) = (last.end as usize, self.lines + 1 + lines);
+                if opens_movetext(&bytes[found.after..], ends_line) {
                     return Ok(self);
                 }
             }
@@ -104,15 +105,18 @@ impl Head {
     }
 }
 
-/// Whether this line after a tag is plainly the start of the movetext, or a blank line before it.
+/// Whether this text after a tag is plainly the movetext: a move number, or after a blank line anything
+/// that is not a tag, nor something that may stand before one.
 #[inline(always)]
-fn opens_movetext(line: &[u8]) -> bool {
-    matches!(
-        line,
-        [b'\n' | b'\r', b'0'..=b'9' | b'{' | b'*', ..]
-            | [b'\r', b'\n', b'0'..=b'9' | b'{' | b'*', ..]
-            | [b'0'..=b'9', ..]
-    )
+fn opens_movetext(text: &[u8], starts_line: bool) -> bool {
+    let is_word = |byte: u8| byte.is_ascii_graphic() && !matches!(byte, b'[' | b'%' | b';');
+    match *text {
+        [b'\n', first, second, ..] | [b'\r', b'\n', first, second, ..] | [b'\r', first, second, ..] if starts_line => {
+            is_word(first) || first == b' ' && is_word(second)
+        }
+        [b'0'..=b'9', ..] => true,
+        _ => false,
+    }
 }
 
 /// Whether blank lines and the game's first tag come again at `after`, as in a file with no moves.

@@ -17,8 +17,8 @@ use crate::simd::InstructionSet;
 use game::{Extent, NextGame};
 pub(crate) use positions::LineKind;
 pub(crate) use tag_pair::{Form, LOOK_AHEAD, TagSpan, is_binary, is_name_byte};
-use window::trim_end;
 pub(crate) use window::{BOM, NeedMoreInput, Scanned, Window};
+use window::{count_line_breaks, trim_end};
 
 /// A place in the input. All four count from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,14 +33,15 @@ pub(crate) struct Place {
 impl Place {
     /// Moves past `bytes`, which do not begin in the middle of a CRLF.
     pub fn advance(&mut self, bytes: &[u8]) {
-        let mut line_start = 0;
-        for index in memchr::memchr2_iter(b'\n', b'\r', bytes) {
-            self.line += u64::from(!bytes[index..].starts_with(b"\r\n"));
-            (line_start, self.column) = (index + 1, 0);
+        let line_start = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |line_break| line_break + 1);
+        if line_start > 0 {
+            (self.line, self.column) = (self.line + count_line_breaks(bytes, 0..line_start), 0);
         }
         let last_line = &bytes[line_start..];
         let last_line = last_line.strip_prefix(BOM).unwrap_or(last_line);
-        self.column += last_line.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u64;
+        let continuations =
+            if last_line.is_ascii() { 0 } else { last_line.iter().filter(|&&byte| byte & 0xc0 == 0x80).count() };
+        self.column += (last_line.len() - continuations) as u64;
         self.offset += bytes.len() as u64;
     }
 

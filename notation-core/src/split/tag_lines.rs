@@ -1,6 +1,7 @@
-//! Reads tags in export format, one pair a line, 64 bytes at a time. `tag_pair` reads any other.
+//! Reads well-written tags, with no blank line between them, 64 bytes at a time. `tag_pair` reads any other.
 
 use super::tag_pair::{Form, TagSpan};
+use super::window::is_line_break;
 use crate::simd::{Block, Flags, Kernel, Simd};
 
 /// A block, and room to read a line's ending from any place in it.
@@ -11,13 +12,31 @@ fn chunk<const N: usize>(bytes: &[u8], start: usize) -> Option<&[u8; N]> {
     bytes.get(start..)?.first_chunk()
 }
 
-/// Appends the tag lines from `start`. Gives the start of the line after them, and whether a value has a
-/// backslash. It stops early near the end of `bytes`.
+/// What follows a stretch of tags, and what it held.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct TagsEnd {
+    /// After the last tag, any blanks, and a line break if one comes next.
+    pub after: usize,
+    /// How many tags have no line break after them.
+    pub unbroken: u32,
+    pub has_escapes: bool,
+}
+
+impl TagsEnd {
+    /// The line breaks between the first and the last of so many tags, and whether one follows the last.
+    #[inline(always)]
+    pub fn lines(self, bytes: &[u8], tags: usize) -> (u64, bool) {
+        let ends_line = self.unbroken == 0 || is_line_break(bytes[self.after - 1]);
+        (tags as u64 - u64::from(self.unbroken) - u64::from(ends_line), ends_line)
+    }
+}
+
+/// Appends the tags from `start`. It stops early near the end of `bytes`.
 #[inline(always)]
-pub(super) fn tag_lines(simd: impl Simd, bytes: &[u8], start: usize, tags: &mut Vec<TagSpan>) -> (usize, bool) {
+pub(super) fn tag_lines(simd: impl Simd, bytes: &[u8], start: usize, tags: &mut Vec<TagSpan>) -> TagsEnd {
     match short_lines(simd, bytes, start, tags) {
         start if bytes.get(start) == Some(&b'[') => simd.call(TagLines { bytes, start, tags }),
-        end => (end, false),
+        after => TagsEnd { after, unbroken: 0, has_escapes: false },
     }
 }
 
@@ -29,17 +48,20 @@ pub(super) struct TagLines<'a> {
 }
 
 impl Kernel for TagLines<'_> {
-    type Output = (usize, bool);
+    type Output = TagsEnd;
 
     #[inline(always)]
-    fn run(self, simd: impl Simd) -> (usize, bool) {
-        let (TagLines { bytes, mut start, tags }, mut has_escapes) = (self, false);
-        while let Some((tag, next)) = any_tag(simd, bytes, start) {
+    fn run(self, simd: impl Simd) -> TagsEnd {
+        let TagLines { bytes, start, tags } = self;
+        let mut end = TagsEnd { after: start, unbroken: 0, has_escapes: false };
+        while let Some((tag, next)) = any_tag(simd, bytes, end.after) {
             tags.push(tag);
-            has_escapes |= tag.form == Form::Escaped;
-            start = if bytes[next - 1] == b'\n' { short_lines(simd, bytes, next, tags) } else { next };
+            end.has_escapes |= tag.form == Form::Escaped;
+            end.unbroken += u32::from(!is_line_break(bytes[next - 1]));
+            let is_export_format = matches!(bytes[tag.end as usize..next], [b'\n'] | [b'\r', b'\n']);
+            end.after = if is_export_format { short_lines(simd, bytes, next, tags) } else { next };
         }
-        (start, has_escapes)
+        end
     }
 }
 
@@ -67,7 +89,7 @@ fn short_lines(simd: impl Simd, bytes: &[u8], mut start: usize, list: &mut Vec<T
     start
 }
 
-/// `[Letters "string"]` and any line break; also where the next line starts.
+/// `[Letters "string"]`, and the place after any blanks and one line break.
 #[inline(always)]
 fn any_tag(simd: impl Simd, bytes: &[u8], start: usize) -> Option<(TagSpan, usize)> {
     let lines = chunk::<{ size_of::<Lines>() }>(bytes, start).filter(|lines| lines[0] == b'[')?;
@@ -80,12 +102,25 @@ fn any_tag(simd: impl Simd, bytes: &[u8], start: usize) -> Option<(TagSpan, usiz
             _ if stops == 0 => (stop, form),
             [b'\\', b'"' | b'\\', ..] => (stop + 2, Form::Escaped),
             [b'\\', ..] => (stop + 1, Form::Escaped),
-            ending => {
-                let len = ending_len(ending).or(ending.starts_with(b"\"]\r").then_some(3))?;
-                return Some((span(start, name_end, stop, form), stop + len));
-            }
+            [b'"', b']', ..] => return Some((span(start, name_end, stop, form), past_gap(bytes, stop + 2)?)),
+            _ => return None,
         };
         stops = Masks::of(simd.load(chunk(bytes, block)?)).stops;
+    }
+}
+
+#[inline(always)]
+fn past_gap(bytes: &[u8], mut index: usize) -> Option<usize> {
+    loop {
+        return Some(match chunk(bytes, index)? {
+            [b' ' | b'\t', _] => {
+                index += 1;
+                continue;
+            }
+            b"\r\n" => index + 2,
+            [b'\n' | b'\r', _] => index + 1,
+            _ => index,
+        });
     }
 }
 
@@ -177,7 +212,7 @@ mod tests {
         for _ in 0..5_000 {
             let mut parts = Vec::new();
             for _ in 0..6 {
-                let ending = ["\n", "\n", "\r\n", "\r"][random.usize(..4)];
+                let ending = ["\n", "\n", "\r\n", "\r", "", " ", " \t\n"][random.usize(..7)];
                 parts.extend([
                     "[",
                     &name[..random.usize(1..9)],
@@ -195,14 +230,18 @@ mod tests {
             let text = parts.concat() + &" ".repeat(80);
             let window = Window::whole(text.as_bytes());
             for instructions in InstructionSet::available() {
-                let (mut tags, mut start) = (Vec::new(), 0);
+                let (mut tags, mut start, mut unbroken) = (Vec::new(), 0, 0);
                 let found = instructions.run(TagLines { bytes: window.bytes, start, tags: &mut tags });
                 for &tag in &tags {
                     assert_eq!(Some(tag), window.tag_pair(start).unwrap(), "{instructions:?} on {text:?}");
-                    assert!(window.starts_line(tag.end as usize + 1), "{instructions:?} on {text:?}");
-                    start = window.past_line_break(tag.end as usize).unwrap();
+                    start = window.skip_blanks(tag.end as usize).unwrap();
+                    match window.ends_line(start).unwrap() {
+                        true => start = window.past_line_break(start).unwrap(),
+                        false => unbroken += 1,
+                    }
                 }
-                assert_eq!(found, (start, tags.iter().any(|tag| tag.form == Form::Escaped)), "{text:?}");
+                let has_escapes = tags.iter().any(|tag| tag.form == Form::Escaped);
+                assert_eq!(found, TagsEnd { after: start, unbroken, has_escapes }, "{instructions:?} on {text:?}");
                 taken += tags.len();
             }
         }

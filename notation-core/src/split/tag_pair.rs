@@ -78,6 +78,9 @@ impl Window<'_> {
             return Ok(None);
         }
         let name = (name, self.skip(name, is_name_byte)?);
+        if self.bytes[name.1..].starts_with(b" \"") {
+            return Ok(Some(Opening { name, quote: name.1 + 1, value: name.1 + 2 }));
+        }
         let mut quote = self.skip_space(name.1)?;
         for no_break_space in [&b"\xc2\xa0"[..], b"\xa0"] {
             quote += if self.has(quote, no_break_space)? { no_break_space.len() } else { 0 };
@@ -161,7 +164,7 @@ impl Window<'_> {
                 }
                 (inner_pair, index) = (None, past);
             } else {
-                index += 1;
+                index = self.skip(index + 1, |byte| byte.is_ascii() && !matches!(byte, b'[' | b'"' | b'\n' | b'\r'))?;
             }
         }
         let end = trim_end(&self.bytes[..index]).len();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::tag_pair::{Form, TagSpan};
-use super::window::{Scanned, Window, is_line_break, trim_end};
+use super::window::{Scanned, Window, trim_end};
 use crate::syntax::result_at;
 
 /// Longer text between two tags is taken for movetext.
@@ -114,9 +114,13 @@ impl Window<'_> {
 
     /// A broken pair runs to the end of its line, or to a pair that was appended after a cut.
     fn torn_line(self, start: usize) -> Scanned<TagSpan> {
-        let mut end = start + 1;
-        while self.at(end)?.is_some_and(|byte| !is_line_break(byte)) && !self.opens_tag(end)? {
-            end += 1;
+        let mut end = start;
+        loop {
+            let next = self.bytes.get(end + 1..).and_then(|rest| memchr::memchr3(b'\n', b'\r', b'[', rest));
+            end = next.map_or_else(|| self.end(), |len| Ok(end + 1 + len))?;
+            if self.at(end)? != Some(b'[') || self.opens_tag(end)? {
+                break;
+            }
         }
         Ok(TagSpan::torn_line(start, trim_end(&self.bytes[..end]).len().max(start)))
     }

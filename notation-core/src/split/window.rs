@@ -40,6 +40,7 @@ impl<'a> Window<'a> {
         }
     }
 
+    #[inline]
     pub fn has(self, index: usize, pattern: &[u8]) -> Scanned<bool> {
         for (offset, &byte) in pattern.iter().enumerate() {
             if self.at(index + offset)? != Some(byte) {
@@ -136,6 +137,7 @@ pub(crate) fn count_line_breaks(bytes: &[u8], range: std::ops::Range<usize>) -> 
     {
         return 0;
     }
-    let breaks = memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]);
-    breaks.filter(|index| !bytes[range.start + index..].starts_with(b"\r\n")).count() as u64
+    let returns = memchr::memchr_iter(b'\r', &bytes[range.clone()]);
+    let lone_returns = returns.filter(|index| bytes.get(range.start + index + 1) != Some(&b'\n')).count();
+    (memchr::memchr_iter(b'\n', &bytes[range]).count() + lone_returns) as u64
 }

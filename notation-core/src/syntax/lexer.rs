@@ -7,34 +7,35 @@ use logos::{Lexer, Logos};
 use super::plain_san::{self, Ends, word_at};
 use super::result::{is_glued, result_at};
 use crate::chess::San;
+use crate::text::Span;
 use crate::values::{Nag, Outcome};
 
 /// What may follow a move with no doubt about where the move ends. `(` may not: `e8(Q)`.
 static ENDS_MOVE: Ends = Ends::new(b" \n\r\t)!?${;");
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(utf8 = false, extras = TokenEnd)]
+#[logos(utf8 = false)]
 #[logos(skip b"[ \t\r\n]")]
 pub(super) enum Token {
     /// `12.` or `12...`
-    #[regex(b"[1-9]", move_number)]
+    #[regex(b"[1-9]", |lexer| end_at(lexer, move_number_end))]
     MoveNumber,
     /// A move in SAN.
-    #[regex(b"[a-hKQRBNO]", plain_move)]
+    #[regex(b"[a-hKQRBNOP]", plain_move)]
     Move(San),
     /// A move suffix annotation, which stands for a NAG.
-    #[token(b"!", |lexer| glyph(lexer, Nag::GOOD))]
-    #[token(b"?", |lexer| glyph(lexer, Nag::MISTAKE))]
-    #[token(b"!!", |lexer| glyph(lexer, Nag::BRILLIANT))]
-    #[token(b"??", |lexer| glyph(lexer, Nag::BLUNDER))]
-    #[token(b"!?", |lexer| glyph(lexer, Nag::INTERESTING))]
-    #[token(b"?!", |lexer| glyph(lexer, Nag::DUBIOUS))]
+    #[token(b"!", |_| Nag::GOOD)]
+    #[token(b"?", |_| Nag::MISTAKE)]
+    #[token(b"!!", |_| Nag::BRILLIANT)]
+    #[token(b"??", |_| Nag::BLUNDER)]
+    #[token(b"!?", |_| Nag::INTERESTING)]
+    #[token(b"?!", |_| Nag::DUBIOUS)]
     Glyph(Nag),
     /// `$0` to `$255`
     #[token(b"$", numeric_glyph)]
     Nag(Nag),
     /// `{text}`
-    #[token(b"{", comment)]
+    #[token(b"{", |lexer| end_at(lexer, comment_end))]
     Comment,
     /// `;` and the rest of its line.
     #[token(b";", rest_of_line)]
@@ -54,25 +55,77 @@ pub(super) enum Token {
     Result(Outcome),
 }
 
-/// Callbacks take the space after a token with it, which saves a turn of the lexer; this is where
-/// the token itself ends.
-#[derive(Clone, Copy, Default)]
-pub(super) struct TokenEnd(pub usize);
-
-type Tokens<'a> = Lexer<'a, Token>;
-
-#[inline(always)]
-fn finish(lexer: &mut Tokens<'_>, end: usize) {
-    lexer.extras.0 = end;
-    let space = matches!(lexer.source().get(end), Some(b' ' | b'\n'));
-    lexer.bump(end + usize::from(space) - lexer.span().end);
+/// The tokens of a text with their places; `None` for text that is no token.
+///
+/// Nearly all of a game is numbers, moves and comments. Their first byte tells them apart, so they go straight to
+/// their scanners, at half the cost of a turn of logos. A test holds the two ways equal.
+pub(super) struct Tokens<'a> {
+    text: &'a [u8],
+    next: usize,
 }
 
-#[inline(always)]
-fn plain_move(lexer: &mut Tokens<'_>) -> Option<San> {
-    let start = lexer.span().start;
-    let (san, len) = plain_san::decode(word_at(lexer.source(), start), &ENDS_MOVE)?;
-    finish(lexer, start + len);
+impl<'a> Tokens<'a> {
+    #[inline(always)]
+    pub fn new(text: &'a str, start: usize) -> Tokens<'a> {
+        Tokens { text: text.as_bytes(), next: start }
+    }
+
+    /// Takes the space after a token with it.
+    #[inline(always)]
+    fn take(&mut self, token: Option<Token>, span: Span) -> Option<(Option<Token>, Span)> {
+        self.next = span.end + usize::from(matches!(self.text.get(span.end), Some(b' ' | b'\n')));
+        Some((token, span))
+    }
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = (Option<Token>, Span);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(Option<Token>, Span)> {
+        loop {
+            let (text, start) = (self.text, self.next);
+            let word @ [first, ..] = word_at(text, start);
+            if first.wrapping_sub(b'1') < 9 {
+                if let Some(len) = move_number_len(word) {
+                    return self.take(Some(Token::MoveNumber), start..start + len);
+                }
+            } else if first == b'{' {
+                if let Some(end) = comment_end(text, start) {
+                    return self.take(Some(Token::Comment), start..end);
+                }
+            } else if first >= b'A' {
+                let Some((san, len)) = plain_san::decode(word, &ENDS_MOVE) else {
+                    return self.take(None, start..start + 1);
+                };
+                return self.take(Some(Token::Move(san)), start..start + len);
+            } else if matches!(first, b' ' | b'\n' | b'\r' | b'\t') {
+                text.get(start)?;
+                self.next += 1;
+                continue;
+            }
+            let (token, span) = any_token(text, start)?;
+            return self.take(token, span);
+        }
+    }
+}
+
+#[inline(never)]
+fn any_token(text: &[u8], start: usize) -> Option<(Option<Token>, Span)> {
+    let mut lexer = Token::lexer(text);
+    lexer.bump(start);
+    Some((lexer.next()?.ok(), lexer.span()))
+}
+
+/// Extends a token to where `scan` says that it ends.
+fn end_at(lexer: &mut Lexer<'_, Token>, scan: impl FnOnce(&[u8], usize) -> Option<usize>) -> bool {
+    scan(lexer.source(), lexer.span().start).map(|end| lexer.bump(end - lexer.span().end)).is_some()
+}
+
+#[inline(never)]
+fn plain_move(lexer: &mut Lexer<'_, Token>) -> Option<San> {
+    let (san, len) = plain_san::decode(word_at(lexer.source(), lexer.span().start), &ENDS_MOVE)?;
+    lexer.bump(len - 1);
     Some(san)
 }
 
@@ -86,55 +139,49 @@ pub(super) fn leading_digits(word: u64) -> u32 {
 
 /// Up to three digits and three periods.
 #[inline(always)]
-fn move_number(lexer: &mut Tokens<'_>) -> bool {
-    let start = lexer.span().start;
-    let word = u64::from_le_bytes(word_at(lexer.source(), start));
+fn move_number_len(word: [u8; 8]) -> Option<usize> {
+    let word = u64::from_le_bytes(word);
     let digits = leading_digits(word);
     let periods = ((word >> (8 * digits)) as u32 ^ 0x2e2e_2e2e | 1 << 24).trailing_zeros() / 8;
-    if periods > 0 {
-        finish(lexer, start + (digits + periods) as usize);
-    }
-    periods > 0
+    (periods > 0).then_some((digits + periods) as usize)
 }
 
-#[inline(always)]
-fn glyph(lexer: &mut Tokens<'_>, nag: Nag) -> Nag {
-    finish(lexer, lexer.span().end);
-    nag
+fn move_number_end(text: &[u8], start: usize) -> Option<usize> {
+    move_number_len(word_at(text, start)).map(|len| start + len)
 }
 
-#[inline(always)]
-fn numeric_glyph(lexer: &mut Tokens<'_>) -> Option<Nag> {
+fn numeric_glyph(lexer: &mut Lexer<'_, Token>) -> Option<Nag> {
     let digits = lexer.remainder().iter().take_while(|byte| byte.is_ascii_digit());
     let (mut len, mut number) = (0, 0u8);
     for digit in digits {
         (len, number) = (len + 1, number.checked_mul(10)?.checked_add(digit - b'0')?);
     }
-    (len > 0).then(|| finish(lexer, lexer.span().end + len)).map(|()| Nag::new(number))
+    lexer.bump(len);
+    (len > 0).then(|| Nag::new(number))
 }
 
 /// The result must be a word of its own.
-fn result(lexer: &mut Tokens<'_>) -> Option<Outcome> {
+#[inline(never)]
+fn result(lexer: &mut Lexer<'_, Token>) -> Option<Outcome> {
     let (text, span) = (lexer.source(), lexer.span());
     let (outcome, end) = result_at(text, span.start)?;
-    lexer.extras.0 = end;
     (end == span.end && (outcome == Outcome::Unknown || !is_glued(text, span.start))).then_some(outcome)
 }
 
-fn rest_of_line(lexer: &mut Tokens<'_>) {
+#[inline(never)]
+fn rest_of_line(lexer: &mut Lexer<'_, Token>) {
     let rest = lexer.remainder();
-    finish(lexer, lexer.span().end + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
+    lexer.bump(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
 }
 
-fn escape_line(lexer: &mut Tokens<'_>) -> bool {
+fn escape_line(lexer: &mut Lexer<'_, Token>) -> bool {
     let opens_line = matches!(lexer.source()[..lexer.span().start], [] | [.., b'\n' | b'\r']);
     opens_line.then(|| rest_of_line(lexer)).is_some()
 }
 
 #[inline(always)]
-fn comment(lexer: &mut Tokens<'_>) -> bool {
-    let close = closing_brace(lexer.remainder());
-    close.map(|close| finish(lexer, lexer.span().end + close + 1)).is_some()
+fn comment_end(text: &[u8], open: usize) -> Option<usize> {
+    closing_brace(text.get(open + 1..)?).map(|len| open + len + 2)
 }
 
 /// Most comments are a clock, too short to repay a call to `memchr`.
@@ -150,4 +197,28 @@ fn closing_brace(text: &[u8]) -> Option<usize> {
         }
     }
     memchr::memchr(b'}', &text[near.len()..]).map(|index| near.len() + index)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_way_gives_the_tokens_of_logos() {
+        let parts: Vec<_> = "e4|Nbxd2+|P@e4|g1f3|O-O|Sf3|12.|7...|1|0|.| | |\n|\r|\t|{|}|{a}|(|)|$|!|?|;|%|*|1-0|é"
+            .split('|')
+            .collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let text: String = (0..random.usize(..8)).map(|_| parts[random.usize(..parts.len())]).collect();
+            let (mut quick, mut slow) = (Tokens::new(&text, 0), Token::lexer(text.as_bytes()).spanned());
+            loop {
+                match (quick.next(), slow.next().map(|(token, span)| (token.ok(), span))) {
+                    (None, None) => break,
+                    (Some((None, quick)), Some((None, slow))) => break assert_eq!(quick.start, slow.start, "{text:?}"),
+                    (quick, slow) => assert_eq!(quick, slow, "{text:?}"),
+                }
+            }
+        }
+    }
 }

@@ -12,7 +12,7 @@ mod sink;
 mod warnings;
 
 pub(crate) use parser::{DEPTH_CEILING, Input, ParseOptions, parse};
-pub(crate) use replay::Replay;
+pub(crate) use replay::{Replay, warn_of_respelling};
 pub(crate) use result::{LONGEST_RESULT, NEXT_GAME_REACH, abandons_variation, closing_result, result_at};
 pub(crate) use sink::{Parsed, Sink, Stop};
 pub(crate) use warnings::{Fault, Problem, Reading, Warnings};

@@ -4,8 +4,8 @@ use logos::Logos;
 
 use super::result::is_glued;
 use super::{Fault, Problem, Reading, Warnings, result_at};
-use crate::chess::spelling::{CHECK_MARKS, DASHES, strip_en_passant, strip_move};
-use crate::chess::{PieceLetters, San, Suffix};
+use crate::chess::spelling::{DASHES, check_marks, strip_en_passant, strip_move};
+use crate::chess::{PieceLetters, San};
 use crate::code::Code;
 use crate::text::{Span, quoted};
 use crate::values::{Nag, Outcome};
@@ -61,6 +61,9 @@ enum Glyph {
 }
 
 fn strip_glyph(text: &str) -> Option<(Glyph, &str)> {
+    if matches!(text.as_bytes(), [b'0'..=b'9' | b'a'..=b'z', ..] | [b'A'..=b'Z', b'0'..=b'9' | b'a'..=b'z', ..]) {
+        return None;
+    }
     // No glyph is long, and logos must not be handed a torn character.
     let end = text.char_indices().nth(4).map_or(text.len(), |(index, _)| index);
     let mut lexer = Glyph::lexer(&text[..end]);
@@ -73,8 +76,12 @@ fn strip_glyph(text: &str) -> Option<(Glyph, &str)> {
     whole.then_some((glyph, rest))
 }
 
+#[inline]
 fn ends_word(rest: &str) -> bool {
-    rest.chars().next().is_none_or(|c| c.is_whitespace() || "(){};$*,!?\u{feff}\x1a".contains(c))
+    rest.chars().next().is_none_or(|c| {
+        c.is_whitespace()
+            || matches!(c, '(' | ')' | '{' | '}' | ';' | '$' | '*' | ',' | '!' | '?' | '\u{feff}' | '\x1a')
+    })
 }
 
 pub(super) struct Reader<'a> {
@@ -92,8 +99,7 @@ impl Reader<'_> {
             if self.text.get(start..end) != Some(outcome.as_str()) {
                 self.warnings.read_as(Code::NonstandardSymbol, start..end, Reading::Text(outcome.as_str()));
             } else if outcome != Outcome::Unknown && is_glued(self.text.as_bytes(), start) {
-                self.warnings
-                    .warn(Code::NonstandardSymbol, start..end, || format!("`{outcome}` needs a space before it"));
+                self.warnings.quoting(Code::NonstandardSymbol, start..end, "needs a space before it");
             }
             return Ok((Nonstandard::Result(outcome), end));
         }
@@ -154,7 +160,7 @@ impl Reader<'_> {
         if after_move && marks.len() < text.len() && ends_word(marks) {
             let span = start..end_of(marks);
             let fault = if text.starts_with(['+', '#']) { "stands apart from its move" } else { "is needless in SAN" };
-            self.warnings.warn(Code::NonstandardMove, span.clone(), || format!("{} {fault}", self.quote(&span)));
+            self.warnings.quoting(Code::NonstandardMove, span.clone(), fault);
             return Ok((Nonstandard::Filler, span.end));
         }
         Err(self.unexpected(start))
@@ -168,8 +174,10 @@ impl Reader<'_> {
                 || strip_glyph(rest).is_some_and(|(_, rest)| ends_word(rest) || strip_glyph(rest).is_some())
                 || result_at(text.as_bytes(), text.len() - rest.len()).is_some()
         };
-        let marks = std::iter::once(("", Suffix::None)).chain(CHECK_MARKS);
-        let mut readings = marks.filter_map(|(mark, suffix)| Some((san.marked(suffix), rest.strip_prefix(mark)?)));
+        if ends_word(rest) || ends_move(rest) {
+            return Some((san, rest));
+        }
+        let mut readings = check_marks(rest).map(|(suffix, rest)| (san.marked(suffix), rest));
         readings.find(|(san, rest)| ends_move(rest) || san.is_check() && rest.starts_with(|c: char| c.is_ascii_digit()))
     }
 

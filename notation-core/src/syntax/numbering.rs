@@ -3,9 +3,7 @@
 //! Up to three digits with a period are always a move number. Any other number must fit the count of
 //! moves, or follow on from the last number, since a file's numbering may have slipped.
 
-use logos::Logos;
-
-use super::lexer::Token;
+use super::lexer::{Token, Tokens};
 use crate::text::Span;
 
 /// How far a typist's numbers may be off.
@@ -49,9 +47,11 @@ impl Numbering {
 
 /// The number before the first move, or 1.
 fn first_number(movetext: &str) -> u64 {
-    let mut tokens = Token::lexer(movetext.as_bytes());
-    match tokens.find(|token| !matches!(token, Ok(Token::Comment | Token::LineComment | Token::EscapeLine))) {
-        Some(Ok(Token::MoveNumber)) => movetext[tokens.span()].split('.').next().and_then(|digits| digits.parse().ok()),
+    let mut tokens = Tokens::new(movetext, 0);
+    match tokens.find(|(token, _)| !matches!(token, Some(Token::Comment | Token::LineComment | Token::EscapeLine))) {
+        Some((Some(Token::MoveNumber), span)) => {
+            movetext[span].split('.').next().and_then(|digits| digits.parse().ok())
+        }
         _ => None,
     }
     .unwrap_or(1)

@@ -1,10 +1,8 @@
 //! Recursive descent over one game's movetext. Each function is one rule of the grammar.
 
-use logos::{Lexer, Logos};
-
 use super::Reading;
 use super::bulk::{BulkEnd, BulkMoves};
-use super::lexer::Token;
+use super::lexer::{Token, Tokens};
 use super::nonstandard::{self, Nonstandard};
 use super::numbering::Numbering;
 use super::{Parsed, Problem, Sink, Warnings, abandons_variation};
@@ -27,6 +25,9 @@ pub(crate) struct ParseOptions {
 
 /// More NAGs than this before a line's first move are an error, since each is held until the move comes.
 const MOST_EARLY_NAGS: usize = 256;
+
+/// A bulk pass that ends before so many moves takes longer than the lexer would have.
+const FEW_MOVES: usize = 6;
 
 /// The text to parse.
 #[derive(Clone, Copy)]
@@ -59,6 +60,8 @@ struct LineState {
     early_nags: Vec<(Nag, Span)>,
     /// No text is taken twice, or a long stretch with no move would take quadratic time.
     bulk_end: usize,
+    /// How much more is left to the lexer, which is quicker where non-standard text comes often.
+    bulk_pause: usize,
 }
 
 struct Parser<'a, S> {
@@ -127,11 +130,12 @@ impl<'a, S: Sink> Parser<'a, S> {
         let mut tokens = self.tokens_from(start);
         let english = self.nonstandard.pieces == PieceLetters::English;
         loop {
-            let Some(token) = tokens.next() else { return Ok((Some(LineEnd::EndOfText), tokens.span().end)) };
-            let span = tokens.span().start..tokens.extras.0;
+            let Some((token, span)) = tokens.next() else {
+                return Ok((Some(LineEnd::EndOfText), self.nonstandard.text.len()));
+            };
             match token {
-                Ok(Token::MoveNumber) => self.move_number(span, state, depth)?,
-                Ok(Token::Move(san)) if english || san.role() == Some(Role::Pawn) => {
+                Some(Token::MoveNumber) => self.move_number(span, state, depth)?,
+                Some(Token::Move(san)) if english || san.role() == Some(Role::Pawn) => {
                     self.sink.san(san, span.clone(), depth)?;
                     self.moved(state, 1, depth);
                     if self.may_take_bulk(span.end, state, depth) {
@@ -139,18 +143,18 @@ impl<'a, S: Sink> Parser<'a, S> {
                         tokens = self.tokens_from(end);
                     }
                 }
-                Ok(Token::Glyph(nag) | Token::Nag(nag)) => self.nag(nag, span, state, depth)?,
-                Ok(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, depth),
-                Ok(Token::LineComment) => self.sink.comment(span.start + 1..span.end, depth),
-                Ok(Token::EscapeLine) => self.sink.escape_line(span),
-                Ok(Token::LeftParen) if !self.is_en_passant(span.start) => return Ok((None, span.start)),
-                Ok(Token::RightParen) => return Ok((Some(LineEnd::RightParen(span.start)), span.start + 1)),
-                Ok(Token::Result(outcome)) => {
+                Some(Token::Glyph(nag) | Token::Nag(nag)) => self.nag(nag, span, state, depth)?,
+                Some(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, depth),
+                Some(Token::LineComment) => self.sink.comment(span.start + 1..span.end, depth),
+                Some(Token::EscapeLine) => self.sink.escape_line(span),
+                Some(Token::LeftParen) if !self.is_en_passant(span.start) => return Ok((None, span.start)),
+                Some(Token::RightParen) => return Ok((Some(LineEnd::RightParen(span.start)), span.start + 1)),
+                Some(Token::Result(outcome)) => {
                     if self.result(span.clone(), depth) {
                         return Ok((Some(LineEnd::Result(outcome)), span.end));
                     }
                 }
-                Ok(Token::Move(_) | Token::LeftParen) | Err(()) => {
+                Some(Token::Move(_) | Token::LeftParen) | None => {
                     match self.nonstandard_token(span.start, state, depth)? {
                         (Some(outcome), end) => return Ok((Some(LineEnd::Result(outcome)), end)),
                         (None, end) => tokens = self.tokens_from(end),
@@ -171,6 +175,7 @@ impl<'a, S: Sink> Parser<'a, S> {
         self.sink.bare_moves().is_some()
             && depth == 0
             && start >= state.bulk_end
+            && start + 6 * FEW_MOVES < self.nonstandard.text.len()
             && self.nonstandard.pieces == PieceLetters::English
     }
 
@@ -182,8 +187,11 @@ impl<'a, S: Sink> Parser<'a, S> {
         let (text, known) = (self.nonstandard.text.as_bytes(), sans.len());
         let bulk = BulkMoves { text, start, follows_move: state.has_move, max_depth: self.max_depth, sans };
         let BulkEnd { end, stop, is_annotated } = bulk.take(InstructionSet::best());
-        state.bulk_end = stop;
-        if let moves @ 1.. = sans.len() - known {
+        let moves = sans.len() - known;
+        let was_worthwhile = moves >= FEW_MOVES && stop < end + 64;
+        state.bulk_pause = if was_worthwhile { 0 } else { 3 * state.bulk_pause + 32 };
+        state.bulk_end = stop + state.bulk_pause;
+        if moves > 0 {
             self.moved(state, moves as u64, depth);
         }
         if is_annotated {
@@ -219,11 +227,10 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// `{ comment }`
     fn closing_comments(&mut self, start: usize) -> Parsed {
         let mut tokens = self.tokens_from(start);
-        while let Some(token) = tokens.next() {
-            let span = tokens.span().start..tokens.extras.0;
+        while let Some((token, span)) = tokens.next() {
             match token {
-                Ok(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, 0),
-                Ok(Token::LineComment) => self.sink.comment(span.start + 1..span.end, 0),
+                Some(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, 0),
+                Some(Token::LineComment) => self.sink.comment(span.start + 1..span.end, 0),
                 _ => match self.nonstandard.token(span.start, false) {
                     Ok((Nonstandard::Space, end)) => tokens = self.tokens_from(end),
                     Err(fault) if fault.code == Code::UnclosedComment => return Err(fault.into()),
@@ -298,8 +305,7 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// The end of the Result tag's own text, if it stands here with nothing but comments after it.
     fn other_result_at(&self, start: usize) -> Option<usize> {
         let rest = self.nonstandard.text[start..].strip_prefix(self.other_result?)?;
-        let mut tokens = Token::lexer(rest.as_bytes());
-        let is_last = tokens.all(|token| matches!(token, Ok(Token::Comment | Token::LineComment)));
+        let is_last = Tokens::new(rest, 0).all(|(token, _)| matches!(token, Some(Token::Comment | Token::LineComment)));
         is_last.then_some(self.nonstandard.text.len() - rest.len())
     }
 
@@ -371,15 +377,13 @@ impl<'a, S: Sink> Parser<'a, S> {
         }
     }
 
-    fn keep_as_comment(&mut self, span: Span, depth: usize, message: &str) {
-        self.nonstandard.warnings.warn(Code::MisplacedAnnotation, span.clone(), || message.into());
+    fn keep_as_comment(&mut self, span: Span, depth: usize, message: &'static str) {
+        self.nonstandard.warnings.fixed(Code::MisplacedAnnotation, span.clone(), message, "", None);
         self.sink.comment(span, depth);
     }
 
     #[inline]
-    fn tokens_from(&self, start: usize) -> Lexer<'a, Token> {
-        let mut tokens = Token::lexer(self.nonstandard.text.as_bytes());
-        tokens.bump(start);
-        tokens
+    fn tokens_from(&self, start: usize) -> Tokens<'a> {
+        Tokens::new(self.nonstandard.text, start)
     }
 }

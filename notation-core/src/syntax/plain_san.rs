@@ -99,7 +99,8 @@ pub(super) fn decode(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
     decode_usual(bytes, ends).or_else(|| decode_rare(bytes, ends))
 }
 
-/// Castling, promotion, and a move that ends at a high byte such as `?`.
+/// Castling, promotion, drops, the other forms that print as they are written, and a move that ends at a high
+/// byte such as `?`.
 #[inline(never)]
 fn decode_rare(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
     let (san, len) = match bytes {
@@ -107,9 +108,32 @@ fn decode_rare(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
         [b'O', b'-', b'O', ..] => (San::new_castling(CastlingSide::Kingside), 3),
         [b'a'..=b'h', _, b'=', letter, ..] => (promotion(bytes, 2, letter)?, 4),
         [b'a'..=b'h', b'x', _, _, b'=', letter, ..] => (promotion(bytes, 4, letter)?, 6),
+        [b'a'..=b'h', _, b'a'..=b'h' | b'x', ..] if bytes[1] != b'x' => with_origin(None, &bytes)?,
+        [letter @ b'A'..=b'Z', b'a'..=b'h', b'1'..=b'8', b'a'..=b'h' | b'x', ..] => {
+            let role = Role::from_letter(letter.into()).filter(|&role| role != Role::Pawn)?;
+            with_origin(Some(role), &bytes[1..]).map(|(san, len)| (san, len + 1))?
+        }
+        [letter, b'@', file, rank, ..] => (San::new_drop(Role::from_letter(letter.into())?, square(file, rank)?), 4),
+        [origin @ b'a'..=b'h', file @ b'a'..=b'h', rank, ..] => {
+            (San::new(Some(Role::Pawn), File::from_ascii(origin), None, false, square(file, rank)?), 3)
+        }
         _ => return decode_before(bytes, bytes.iter().position(|&byte| ends.has(byte))?),
     };
     ends.finish(san, len, [bytes[len], bytes[len + 1]])
+}
+
+#[inline(always)]
+fn square(file: u8, rank: u8) -> Option<Square> {
+    Some(Square::new(File::from_ascii(file)?, Rank::from_ascii(rank)?))
+}
+
+/// `g1f3` or `g1xf3`, and its length.
+#[inline(always)]
+fn with_origin(role: Option<Role>, bytes: &[u8]) -> Option<(San, usize)> {
+    let (from, is_capture) = (square(bytes[0], bytes[1])?, bytes[2] == b'x');
+    let len = 4 + usize::from(is_capture);
+    let to = square(bytes[len - 2], bytes[len - 1])?;
+    Some((San::new(role, Some(from.file()), Some(from.rank()), is_capture, to), len))
 }
 
 fn promotion(bytes: [u8; 8], equals_sign: usize, letter: u8) -> Option<San> {
@@ -149,8 +173,8 @@ mod tests {
 
     #[test]
     fn agrees_with_the_general_spelling_on_every_short_word() {
-        let (letters, ends, mut decoded) = (b"NKah18x+#= i9\0", Ends::new(b" "), 0);
-        for (start, length) in [("", 5), ("ax", 4), ("axb8", 4), ("O-O", 2), ("O-O-O", 2)] {
+        let (letters, ends, mut decoded) = (b"NPah18x+#= @i9\0", Ends::new(b" "), 0);
+        for (start, length) in [("", 5), ("ax", 4), ("axb8", 4), ("Ka1", 4), ("h8a", 3), ("O-O", 2), ("O-O-O", 2)] {
             for mut index in 0..letters.len().pow(length) {
                 let mut word = word_at(start.as_bytes(), 0);
                 for byte in &mut word[start.len()..][..length as usize] {

@@ -1,7 +1,7 @@
 //! A sink that plays the moves, and hands them on in canonical SAN.
 
 use super::{Parsed, Problem, Reading, Sink, Warnings};
-use crate::chess::{Move, Position, San, Suffix};
+use crate::chess::{Position, San, Suffix};
 use crate::code::Code;
 use crate::text::{Span, quoted};
 use crate::values::Nag;
@@ -53,19 +53,16 @@ impl<'a, S: Sink> Replay<'a, S> {
             self.warnings.warn(Code::WrongMoveNumber, span, || format!("{} stands before move {due}", quoted(written)));
         }
     }
+}
 
-    #[cold]
-    fn respelled(&self, written: San, canonical: San, played: Move, span: Span) {
-        let unmarked = |san: San| san.with_suffix(Suffix::None);
-        let is_long = written.role().is_none() && !written.is_null();
-        let wrong_capture = !is_long && written.is_capture() != played.captured().is_some();
-        let code = if wrong_capture || unmarked(written) == unmarked(canonical) {
-            Code::WrongMark
-        } else {
-            Code::NonstandardMove
-        };
-        self.warnings.read_as(code, span, Reading::Move(canonical));
-    }
+/// Warns that the move in `span` is not written as it should be.
+#[inline(never)]
+pub(crate) fn warn_of_respelling(warnings: &Warnings, written: San, canonical: San, span: Span) {
+    let unmarked = |san: San| san.with_suffix(Suffix::None);
+    let is_wrong_mark =
+        written.has_wrong_capture_mark(canonical.is_capture()) || unmarked(written) == unmarked(canonical);
+    let code = if is_wrong_mark { Code::WrongMark } else { Code::NonstandardMove };
+    warnings.read_as(code, span, Reading::Move(canonical));
 }
 
 impl<S: Sink> Sink for Replay<'_, S> {
@@ -89,7 +86,7 @@ impl<S: Sink> Sink for Replay<'_, S> {
             }
         };
         if canonical != written {
-            self.respelled(written, canonical, played, span.clone());
+            warn_of_respelling(self.warnings, written, canonical, span.clone());
         }
         self.inner.san(canonical, span, depth)?;
         self.inner.played(played, &self.position, depth)

@@ -66,8 +66,11 @@ pub(crate) fn abandons_variation(bytes: &[u8], start: usize, end: usize) -> bool
 
 /// The result with which these bytes end, if any.
 pub(crate) fn closing_result(game: &[u8]) -> Option<Outcome> {
-    if game.last().is_none_or(|last| last.is_ascii() && !b"0125*.,".contains(last)) {
-        return None;
+    match game {
+        [.., b'*'] => return Some(Outcome::Unknown),
+        [.., b'a'..=b'z', ..0x80] | [] => return None,
+        [.., b'0' | b'1' | b'2' | b'5' | b'.' | b',' | 0x80..] => {}
+        _ => return None,
     }
     let mut results =
         (game.len().saturating_sub(LONGEST_RESULT)..game.len()).rev().filter_map(|start| result_at(game, start));

@@ -40,10 +40,16 @@ pub(crate) enum Reading {
     Text(&'static str),
 }
 
+type Wording = fn(&str, &str) -> String;
+
 /// A warning's text. Those that every game of a file may have are put into words only when someone asks.
 #[derive(Clone, Debug)]
 enum Message {
     ReadAs(Reading),
+    /// The rest of a sentence that opens with the warning's text in quotes.
+    Quoting(&'static str),
+    /// Worded from two parts of the game's text.
+    Deferred(Wording, [(u32, u32); 2]),
     /// A sentence, the name that ends it, and a hint.
     Fixed(&'static str, &'static str, Option<&'static str>),
     Written(String, Option<String>),
@@ -71,6 +77,16 @@ impl Warnings {
     /// Warns that the text in `span` is read as something else.
     pub fn read_as(&self, code: Code, span: Span, reading: Reading) {
         self.add(code, span, || Message::ReadAs(reading));
+    }
+
+    /// Warns with the text in `span`, quoted, and then `rest`.
+    pub fn quoting(&self, code: Code, span: Span, rest: &'static str) {
+        self.add(code, span, || Message::Quoting(rest));
+    }
+
+    /// Warns with what `wording` makes of two parts of the text.
+    pub fn deferred(&self, code: Code, span: Span, wording: Wording, parts: [(u32, u32); 2]) {
+        self.add(code, span, || Message::Deferred(wording, parts));
     }
 
     /// Warns with `message` followed by `name`.
@@ -103,6 +119,7 @@ impl Warnings {
     /// In the order of the game's `text`, and once each, although a game may be parsed more than once.
     pub fn sorted(&self, text: &str) -> Vec<Problem> {
         let in_words = |(code, span, message): (Code, Span, Message)| {
+            let part = |span: Span| text.get(span).unwrap_or_default();
             let (message, hint) = match message {
                 Message::ReadAs(reading) => {
                     let reading = match reading {
@@ -110,7 +127,12 @@ impl Warnings {
                         Reading::Nag(nag) => nag.to_string(),
                         Reading::Text(text) => text.to_owned(),
                     };
-                    (format!("{} is read as `{reading}`", quoted(text.get(span.clone()).unwrap_or_default())), None)
+                    (format!("{} is read as `{reading}`", quoted(part(span.clone()))), None)
+                }
+                Message::Quoting(rest) => (format!("{} {rest}", quoted(part(span.clone()))), None),
+                Message::Deferred(wording, parts) => {
+                    let [first, second] = parts.map(|(start, end)| part(start as usize..end as usize));
+                    (wording(first, second), None)
                 }
                 Message::Fixed(message, name, hint) => ([message, name].concat(), hint.map(str::to_owned)),
                 Message::Written(message, hint) => (message, hint),
