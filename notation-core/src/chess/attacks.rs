@@ -43,7 +43,6 @@ const fn walk(square: usize, steps: &Steps, occupied: u64) -> u64 {
 #[repr(align(64))]
 struct Around {
     rank: u64,
-    file: u64,
     rising: u64,
     falling: u64,
     knight: u64,
@@ -52,12 +51,11 @@ struct Around {
 }
 
 static AROUND: [Around; 64] = {
-    let mut table = [Around { rank: 0, file: 0, rising: 0, falling: 0, knight: 0, king: 0, pawn: [0; 2] }; 64];
+    let mut table = [Around { rank: 0, rising: 0, falling: 0, knight: 0, king: 0, pawn: [0; 2] }; 64];
     let mut square = 0;
     while square < 64 {
         table[square] = Around {
             rank: walk(square, ALONG_RANK, 0),
-            file: walk(square, ALONG_FILE, 0),
             rising: walk(square, RISING, 0),
             falling: walk(square, FALLING, 0),
             knight: walk(square, KNIGHT_STEPS, FULL),
@@ -123,6 +121,33 @@ static ORIGINS: [[[u64; 64]; 8]; 2] = {
     table
 };
 
+/// By a king's colour, an enemy's role and the king's square: where that piece gives check on an empty board.
+static CHECKING: [[[u64; 64]; 8]; 2] = {
+    let mut table = ORIGINS;
+    let mut i = 0;
+    while i < 2 * 64 {
+        table[i / 64][Role::Pawn as usize][i % 64] = walk(i % 64, PAWN_CAPTURES[i / 64], FULL);
+        i += 1;
+    }
+    table
+};
+
+/// By two squares on one line: the squares from the first towards the second and on to the edge, without the first.
+static RAYS: [[u64; 64]; 64] = {
+    let mut table = [[0; 64]; 64];
+    let mut i = 0;
+    while i < 64 * 8 {
+        let ray = walk(i / 8, &[KING_STEPS[i % 8]], 0);
+        let mut squares = ray;
+        while squares != 0 {
+            table[i / 8][squares.trailing_zeros() as usize] = ray;
+            squares &= squares - 1;
+        }
+        i += 1;
+    }
+    table
+};
+
 #[inline(always)]
 fn along(line: u64, square: Square, occupied: u64) -> u64 {
     FILES_REACHED[square.file().index()][((occupied & line).wrapping_mul(GATHER_FILES) >> 58) as usize] & line
@@ -159,31 +184,35 @@ pub(super) fn pawn(color: Color, square: Square) -> u64 {
 /// What a rook and a bishop attack on an empty board.
 #[inline(always)]
 pub(super) fn rays(square: Square) -> (u64, u64) {
-    let around = &AROUND[square.index()];
-    (around.rank | around.file, around.rising | around.falling)
+    let [_, _, _, diagonal, straight, ..] = &ORIGINS[0];
+    (straight[square.index()], diagonal[square.index()])
 }
 
-/// The rank, file or diagonal that `a` shares with `b`, without `a`; nothing if there is none.
+/// The squares from `a` through `b` to the edge, without `a`; nothing if the two are not on one line.
 #[inline(always)]
-pub(super) fn line(a: Square, b: Square) -> u64 {
-    let Around { rank, file, rising, falling, .. } = AROUND[a.index()];
-    [rank, file, rising, falling].into_iter().map(|line| if line & b.bit() != 0 { line } else { 0 }).sum()
+pub(super) fn ray(a: Square, b: Square) -> u64 {
+    RAYS[a.index()][b.index()]
 }
 
 /// The squares strictly between two on one line.
 #[inline(always)]
 pub(super) fn between(a: Square, b: Square) -> u64 {
-    line(a, b) & (a.bit().wrapping_sub(1) ^ b.bit().wrapping_sub(1)) & !b.bit()
+    ray(a, b) & ray(b, a)
 }
 
-/// The squares from which a piece with this role number has a clear way to `to`.
+/// The squares from which a piece with this role number could come to `to` on an empty board, promotions aside.
 ///
-/// Promotions are left out. One formula serves every role, so that nothing branches on the role.
+/// One formula serves every role, so that nothing branches on the role.
 #[inline(always)]
-pub(super) fn origins(color: Color, role: u32, captures: bool, to: Square, occupied: u64) -> u64 {
-    let capturing_pawn = (role == Role::Pawn as u32) & captures;
-    let row = (role as usize | (CAPTURING_PAWN * usize::from(capturing_pawn))) & 7;
-    ORIGINS[color as usize][row][to.index()] & (bishop(to, occupied) | rook(to, occupied) | knight(to))
+pub(super) fn origins(color: Color, role: u32, is_pawn_capture: bool, to: Square) -> u64 {
+    let row = (role as usize | (CAPTURING_PAWN * usize::from(is_pawn_capture))) & 7;
+    ORIGINS[color as usize][row][to.index()]
+}
+
+/// The squares from which an enemy piece with this role number checks a king of this colour on an empty board.
+#[inline(always)]
+pub(super) fn checking(color: Color, role: u32, king: Square) -> u64 {
+    CHECKING[color as usize][role as usize & 7][king.index()]
 }
 
 #[cfg(test)]

@@ -201,15 +201,22 @@ impl Board {
         Bitboard(self.king(color).map_or(0, |king| self.checks_and_pins(king, color).1))
     }
 
+    /// The bishops, rooks and queens of both sides that would attack a square on an empty board.
+    #[inline(always)]
+    pub(super) fn aimed_at(&self, square: Square) -> u64 {
+        let [_, _, _, bishops, rooks, queens, ..] = self.roles;
+        let (straight, diagonal) = attacks::rays(square);
+        straight & (rooks | queens) | diagonal & (bishops | queens)
+    }
+
     /// The enemy pieces, kings aside, that check the king on this square, and the pieces that are pinned to it.
     #[inline(always)]
     pub(super) fn checks_and_pins(&self, king: Square, color: Color) -> (u64, u64) {
-        let [_, pawns, knights, bishops, rooks, queens, _, _] = self.roles;
+        let [_, pawns, knights, ..] = self.roles;
         let (ours, theirs) = (self.colors[color as usize], self.colors[!color as usize]);
-        let (straight, diagonal) = attacks::rays(king);
         let mut checkers = (attacks::knight(king) & knights | attacks::pawn(color, king) & pawns) & theirs;
         let mut pinned = 0;
-        for slider in Bitboard((straight & (rooks | queens) | diagonal & (bishops | queens)) & theirs) {
+        for slider in Bitboard(self.aimed_at(king) & theirs) {
             let in_the_way = attacks::between(king, slider) & (ours | theirs);
             if in_the_way == 0 {
                 checkers |= slider.bit();

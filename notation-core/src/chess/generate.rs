@@ -76,7 +76,7 @@ impl Position {
         let pawns = self.set_of(us, Role::Pawn);
         self.generate_for_pawns(pawns & !pinned, allowed, sink)?;
         for from in squares(pawns & pinned) {
-            self.generate_for_pawns(from.bit(), allowed & attacks::line(king, from), sink)?;
+            self.generate_for_pawns(from.bit(), allowed & attacks::ray(king, from), sink)?;
         }
         if self.skipped != 0 {
             self.en_passant_captures().filter(|&capture| self.spares_king(capture)).try_for_each(|m| sink.one(m))?;
@@ -100,7 +100,7 @@ impl Position {
         for from in squares(self.set_of(self.turn, role)) {
             let mut targets = Piece::new(self.turn, role).attacks(from, Bitboard(self.occupied())).0 & allowed;
             if pinned & from.bit() != 0 {
-                targets &= attacks::line(self.king(self.turn), from);
+                targets &= attacks::ray(self.king(self.turn), from);
             }
             sink.each(targets, |to| self.plain_step(role, from, to))?;
         }

@@ -16,6 +16,25 @@ const EN_PASSANT: u32 = 1 << 21;
 const CASTLING: u32 = 1 << 22;
 const DROP: u32 = 1 << 23;
 
+/// A move in which one piece goes to a square, as the parts that playing it needs.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub role: u32,
+    pub from: Square,
+    pub to: Square,
+    /// A role's number, or 0.
+    pub captured: u32,
+    /// The squares between the two. Only a pawn's count.
+    pub passed: u64,
+}
+
+impl Step {
+    #[inline(always)]
+    pub fn to_move(self) -> Move {
+        Move::new(self.role, self.from, self.to, self.captured)
+    }
+}
+
 impl Move {
     /// Passing the turn, written `--`. Annotators use it to show a threat.
     pub const NULL: Move = Move(0);

@@ -1,5 +1,7 @@
 use std::hash::{Hash, Hasher};
+use std::hint::select_unpredictable;
 
+use super::moves::Step;
 use super::{Bitboard, Board, Color, Move, Piece, Role, Square, Variant};
 
 /// A position of any [`Variant`]: all that a FEN holds.
@@ -186,22 +188,47 @@ impl Position {
     /// The part of a move that all variants share.
     #[inline(always)]
     pub(super) fn apply_standard(&mut self, played: Move) {
-        let (us, from, to, role) = (self.turn, played.origin(), played.target(), played.role_code());
+        let (role, from, to, captured) = (played.role_code(), played.origin(), played.target(), played.captured_code());
+        let passed = u64::from(from.index() ^ to.index() == 16) << ((from.index() + to.index()) / 2);
+        let step = Step { role, from, to, captured, passed };
         if played.is_simple() {
-            self.board.roles[played.captured_code() as usize] ^= to.bit();
-            self.board.roles[role as usize] ^= from.bit() | to.bit();
-            self.board.colors[us as usize] ^= from.bit() | to.bit();
-            self.board.colors[!us as usize] &= !to.bit();
-            self.board.squares[to.index()] = std::mem::take(&mut self.board.squares[from.index()]);
-            self.castling &= !(from.bit() | to.bit());
+            self.move_piece(step)
         } else {
-            self.rearrange(played);
+            self.rearrange(played)
         }
-        let is_pawn = role == Role::Pawn as u32;
-        let double_push = is_pawn & (from.index() ^ to.index() == 16);
-        self.castling &= !(us.rank(0).bits() * u64::from(role == Role::King as u32));
-        self.skipped = u64::from(double_push) << ((from.index() + to.index()) / 2);
-        self.halfmoves = self.halfmoves.saturating_add(1) * u32::from(!is_pawn & (played.captured_code() == 0));
+        self.pass_turn(step);
+    }
+
+    /// Plays a legal move of standard chess.
+    #[inline(always)]
+    pub(super) fn apply_step(&mut self, step: Step) {
+        self.move_piece(step);
+        self.pass_turn(step);
+    }
+
+    #[inline(always)]
+    fn move_piece(&mut self, Step { role, from, to, captured, .. }: Step) {
+        let (us, both) = (self.turn, from.bit() | to.bit());
+        self.board.roles[captured as usize] ^= to.bit();
+        self.board.roles[role as usize] ^= both;
+        self.board.colors[us as usize] ^= both;
+        self.board.colors[!us as usize] &= !to.bit();
+        self.board.squares[to.index()] = std::mem::take(&mut self.board.squares[from.index()]);
+        self.castling &= !both;
+    }
+
+    #[inline(always)]
+    fn pass_turn(&mut self, Step { role, captured, passed, .. }: Step) {
+        /// By colour and role: the castling rights that a move leaves.
+        static KEPT: [[u64; 8]; 2] = {
+            let mut kept = [[u64::MAX; 8]; 2];
+            (kept[0][Role::King as usize], kept[1][Role::King as usize]) = (u64::MAX << 8, u64::MAX >> 8);
+            kept
+        };
+        let (us, is_pawn) = (self.turn, role == Role::Pawn as u32);
+        self.castling &= KEPT[us as usize][role as usize];
+        self.skipped = select_unpredictable(is_pawn, passed, 0);
+        self.halfmoves = select_unpredictable(is_pawn | (captured != 0), 0, self.halfmoves.saturating_add(1));
         self.fullmoves = self.fullmoves.saturating_add(us as u32);
         self.turn = !us;
     }

@@ -1,6 +1,7 @@
 //! From a written move to a legal one, backwards from its target square, and the other way.
 
 use super::bitboard::squares;
+use super::moves::Step;
 use super::{
     CastlingSide, Move, MoveError, MoveErrorKind, PieceLetters, Position, Role, San, Square, Suffix, Uci, attacks,
     spelling,
@@ -49,8 +50,8 @@ impl Position {
     /// The legal move that `san` stands for, without playing it.
     #[inline]
     pub fn resolve_san(&self, san: San) -> Result<Move, MoveError> {
-        let plain = if self.has_standard_rules() { self.resolve_plain(san) } else { None };
-        plain.map_or_else(|| self.resolve_any(san), Ok)
+        let usual = self.usual_step(san).map(Step::to_move).filter(|&candidate| self.spares_king(candidate));
+        usual.map_or_else(|| self.resolve_any(san), Ok)
     }
 
     /// The legal move that `uci` stands for, without playing it.
@@ -61,7 +62,11 @@ impl Position {
     /// A move's canonical SAN, if it is legal here.
     pub fn san(&self, candidate: Move) -> Result<San, MoveError> {
         self.confirm(candidate)?;
-        Ok(self.unmarked_san(candidate).with_suffix(self.after(candidate).suffix()))
+        Ok(self.canonical_san(candidate))
+    }
+
+    pub(crate) fn canonical_san(&self, legal: Move) -> San {
+        self.unmarked_san(legal).with_suffix(self.after(legal).suffix())
     }
 
     /// A move in UCI, with castling written as this position's variant has it.
@@ -96,58 +101,19 @@ impl Position {
         Err(MoveError::new(MoveErrorKind::Illegal, uci, "it is a move of another position"))
     }
 
-    /// Plays a move and gives its canonical SAN.
-    #[inline(always)]
+    /// Plays a move and gives its canonical SAN. A [`Playout`](super::Playout) is quicker for a line of moves.
     pub(crate) fn play_canonical(&mut self, written: San) -> Result<(Move, San), MoveError> {
-        if self.has_standard_rules() { self.play_canonical_standard(written) } else { self.play_canonical_any(written) }
-    }
-
-    /// The same, for a caller that has made sure of standard rules once for the whole game.
-    #[inline(always)]
-    pub(crate) fn play_canonical_standard(&mut self, written: San) -> Result<(Move, San), MoveError> {
-        let (legal, san) = match self.resolve_plain(written) {
-            // With no origin to narrow the choice, one candidate means that none is needed.
-            Some(legal) if written.is_terse() => (legal, written),
-            Some(legal) => (legal, self.unmarked_san(legal)),
-            None => self.resolve_any(written).map(|legal| (legal, self.unmarked_san(legal)))?,
-        };
-        self.apply_standard(legal);
-        let suffix = if self.standard_checkers(self.turn) == 0 { Suffix::None } else { self.check_suffix() };
-        Ok((legal, san.with_suffix(suffix)))
-    }
-
-    #[inline(never)]
-    fn play_canonical_any(&mut self, written: San) -> Result<(Move, San), MoveError> {
-        let legal = self.resolve_any(written)?;
+        let legal = self.resolve_san(written)?;
         let san = self.unmarked_san(legal);
         self.apply(legal);
         Ok((legal, san.with_suffix(self.suffix())))
     }
 
-    /// Plays a move if it is legal and its capture mark is right.
-    #[inline(always)]
-    pub(crate) fn play_well_marked(&mut self, san: San) -> Option<Move> {
-        if self.has_standard_rules() {
-            return self.play_well_marked_standard(san);
-        }
-        self.resolve_well_marked(san).inspect(|&legal| self.apply_in_variant(legal))
-    }
-
-    /// The same, for a caller that has made sure of standard rules once for the whole game.
-    #[inline(always)]
-    pub(crate) fn play_well_marked_standard(&mut self, san: San) -> Option<Move> {
-        let legal = self.resolve_plain(san).or_else(|| self.resolve_well_marked(san))?;
-        self.apply_standard(legal);
-        Some(legal)
-    }
-
-    #[inline]
-    fn resolve_well_marked(&self, san: San) -> Option<Move> {
-        self.resolve_any(san).ok().filter(|legal| !san.has_wrong_capture_mark(legal.captured().is_some()))
-    }
-
     /// The mark of the move that led here. As on Lichess, any move that decides a variant's game has `#`.
     fn suffix(&self) -> Suffix {
+        if self.has_standard_rules() {
+            return if self.is_check() { self.check_suffix() } else { Suffix::None };
+        }
         match (self.winner(), self.is_check()) {
             (Some(_), _) => Suffix::Mate,
             (None, true) => Suffix::Check,
@@ -157,28 +123,33 @@ impl Position {
 
     /// The mark of a move that gave check in standard chess.
     #[inline]
-    fn check_suffix(&self) -> Suffix {
+    pub(super) fn check_suffix(&self) -> Suffix {
         if self.has_legal_move() { Suffix::Check } else { Suffix::Mate }
     }
 
-    /// The usual case of standard chess, with one branch: a single piece fits, and the capture mark is right.
+    /// The usual case of standard chess, checks aside: a single piece fits, and the capture mark is right.
     #[inline(always)]
-    fn resolve_plain(&self, san: San) -> Option<Move> {
-        let (role, to, ours) = (san.role_code(), san.target(), self.side(self.turn));
-        let reaching = attacks::origins(self.turn, role, san.is_capture(), to, self.occupied());
-        let fitting = reaching & san.origins() & self.board.roles[role as usize] & ours;
-        let captured = u32::from(self.board.squares[to.index()] & 7);
-        let candidate = Move::new(role, Square::first_of(fitting), to, captured);
-        let plain = san.is_simple()
-            & (fitting != 0)
-            & (fitting & fitting.wrapping_sub(1) == 0)
-            & (ours & to.bit() == 0)
-            & ((captured != 0) == san.is_capture());
-        (plain & self.spares_king(candidate)).then_some(candidate)
+    pub(super) fn usual_step(&self, san: San) -> Option<Step> {
+        if !san.is_simple() || !self.has_standard_rules() {
+            return None;
+        }
+        let (role, to, ours, occupied) = (san.role_code(), san.target(), self.side(self.turn), self.occupied());
+        let reaching = attacks::origins(self.turn, role, san.is_pawn_capture(), to);
+        let mut fitting = reaching & san.origins() & self.board.roles[role as usize] & ours;
+        if fitting & fitting.wrapping_sub(1) != 0 {
+            fitting &= attacks::bishop(to, occupied) | attacks::rook(to, occupied);
+            if fitting & fitting.wrapping_sub(1) != 0 {
+                return None;
+            }
+        }
+        let from = Square::wrapping(std::num::NonZero::new(fitting)?.trailing_zeros());
+        let (passed, captured) = (attacks::between(to, from), u32::from(self.board.squares[to.index()] & 7));
+        let is_free = passed & occupied | ours & to.bit() == 0;
+        (is_free && (captured != 0) == san.is_capture()).then_some(Step { role, from, to, captured, passed })
     }
 
     #[inline(never)]
-    fn resolve_any(&self, san: San) -> Result<Move, MoveError> {
+    pub(super) fn resolve_any(&self, san: San) -> Result<Move, MoveError> {
         let illegal = |reason: &str| MoveError::new(MoveErrorKind::Illegal, san, reason);
         if self.is_variant_end() {
             return Err(illegal(&format!("the game is already over by the rules of {}", self.rules)));

@@ -40,14 +40,14 @@ impl Suffix {
     pub const UNIT: u32 = 1 << SUFFIX;
 }
 
-/// By an origin's file or rank field: the squares that it allows.
-static ORIGIN_MASKS: [[u64; 16]; 2] = {
-    let mut masks = [[u64::MAX; 16]; 2];
-    let mut i = 0;
-    while i < 8 {
-        masks[0][i as usize + 1] = File(i).bits();
-        masks[1][i as usize + 1] = Rank(i).bits();
-        i += 1;
+/// By the fields of an origin's file and rank: the squares that they allow.
+static ORIGIN_MASKS: [u64; 256] = {
+    let (mut masks, mut fields) = ([0; 256], 0);
+    while fields < 256 {
+        let (file, rank) = (fields as u8 % 16, fields as u8 / 16);
+        let on_file = if matches!(file, 1..=8) { File(file - 1).bits() } else { u64::MAX };
+        masks[fields] = on_file & if matches!(rank, 1..=8) { Rank(rank - 1).bits() } else { u64::MAX };
+        fields += 1;
     }
     masks
 };
@@ -209,8 +209,12 @@ impl San {
     /// Whether it names no more of its origin than a pawn's capture must.
     #[inline]
     pub(super) fn is_terse(self) -> bool {
-        let pawn_capture = (self.role_code() == Role::Pawn as u32) & self.is_capture();
-        (self.0 >> FROM_RANK & 15 == 0) & ((self.0 >> FROM_FILE & 15 != 0) == pawn_capture)
+        self.0 & std::hint::select_unpredictable(self.is_pawn_capture(), 15 << FROM_RANK, 255 << FROM_FILE) == 0
+    }
+
+    #[inline]
+    pub(super) fn is_pawn_capture(self) -> bool {
+        self.0 & (7 << ROLE | CAPTURE) == (Role::Pawn as u32) << ROLE | CAPTURE
     }
 
     #[inline]
@@ -226,7 +230,7 @@ impl San {
     /// The squares that fit the written origin.
     #[inline]
     pub(super) fn origins(self) -> u64 {
-        ORIGIN_MASKS[0][(self.0 >> FROM_FILE & 15) as usize] & ORIGIN_MASKS[1][(self.0 >> FROM_RANK & 15) as usize]
+        ORIGIN_MASKS[(self.0 >> FROM_FILE & 255) as usize]
     }
 
     /// The text and its length. It is put together in a register: bytes that are stored one by one stall the

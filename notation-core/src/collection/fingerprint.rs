@@ -6,7 +6,7 @@ use super::annotations::read_annotated;
 use super::hash::hash;
 use super::identity::{Identity, IdentityBuilder};
 use super::player::parse_name;
-use crate::chess::{Move, Position, San};
+use crate::chess::{Playout, Position, San};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::main_line::MainLine;
@@ -96,20 +96,12 @@ impl Fingerprint {
 }
 
 /// Two bytes for each move; `None` if one is illegal.
-fn played(mut position: Position, sans: &[San]) -> Option<Vec<u8>> {
-    let mut codes = vec![[0; 2]; sans.len()];
-    let is_standard = position.has_standard_rules();
+fn played(start: Position, sans: &[San]) -> Option<Vec<u8>> {
+    let (mut playout, mut codes) = (Playout::new(start), vec![[0; 2]; sans.len()]);
     for (&san, code) in sans.iter().zip(&mut codes) {
-        let quick = if is_standard { position.play_well_marked_standard(san) } else { None };
-        *code = (quick.or_else(|| play_any(&mut position, san))?.short_code() + 1).to_be_bytes();
+        *code = (playout.play(san).ok()?.short_code() + 1).to_be_bytes();
     }
     Some(codes.into_flattened())
-}
-
-/// Out of line, so that the loop of standard chess knows nothing of variants.
-#[inline(never)]
-fn play_any(position: &mut Position, san: San) -> Option<Move> {
-    position.play_well_marked(san).or_else(|| position.play_san(san).ok())
 }
 
 /// Reads a broken game again, more slowly, to get an error that points at the move.

@@ -1,7 +1,7 @@
 //! A sink that plays the moves, and hands them on in canonical SAN.
 
 use super::{Parsed, Problem, Reading, Sink, Warnings};
-use crate::chess::{Position, San, Suffix};
+use crate::chess::{Playout, Position, San, Suffix};
 use crate::code::Code;
 use crate::text::{Span, quoted};
 use crate::values::Nag;
@@ -12,12 +12,12 @@ pub(crate) struct Replay<'a, S> {
     inner: &'a mut S,
     /// Whether variations are played too; if not, they are passed on as written.
     variations: bool,
-    position: Position,
+    playout: Playout,
     /// The position before the last move, where a variation would begin.
-    previous: Position,
+    previous: Playout,
     /// Whether `previous` is worth keeping, which it is not in a game with no `(`.
     may_branch: bool,
-    suspended: Vec<(Position, Position)>,
+    suspended: Vec<(Playout, Playout)>,
     move_number: Option<Span>,
     /// After one wrong number, the rest are usually wrong too.
     numbers_are_off: bool,
@@ -25,13 +25,14 @@ pub(crate) struct Replay<'a, S> {
 
 impl<'a, S: Sink> Replay<'a, S> {
     pub fn new(text: &'a str, warnings: &'a Warnings, start: Position, variations: bool, inner: &'a mut S) -> Self {
+        let playout = Playout::new(start);
         Replay {
             text,
             warnings,
             inner,
             variations,
-            previous: start.clone(),
-            position: start,
+            previous: playout.clone(),
+            playout,
             may_branch: variations && memchr::memchr(b'(', text.as_bytes()).is_some(),
             suspended: Vec::new(),
             move_number: None,
@@ -40,14 +41,14 @@ impl<'a, S: Sink> Replay<'a, S> {
     }
 
     pub fn into_position(self) -> Position {
-        self.position
+        self.playout.into_position()
     }
 
     #[inline]
     fn check_number(&mut self, span: Span) {
         let digits = self.text.as_bytes()[span.clone()].iter().take_while(|byte| byte.is_ascii_digit());
         let written = digits.fold(0u32, |number, digit| number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')));
-        let due = self.position.fullmove_number();
+        let due = self.playout.position().fullmove_number();
         if written != due && !std::mem::replace(&mut self.numbers_are_off, true) {
             let written = &self.text[span.clone()];
             self.warnings.warn(Code::WrongMoveNumber, span, || format!("{} stands before move {due}", quoted(written)));
@@ -76,12 +77,12 @@ impl<S: Sink> Sink for Replay<'_, S> {
             self.check_number(number);
         }
         if self.may_branch {
-            self.previous.clone_from(&self.position);
+            self.previous.clone_from(&self.playout);
         }
-        let (played, canonical) = match self.position.play_canonical(written) {
+        let (played, canonical) = match self.playout.play_canonical(written) {
             Ok(played) => played,
             Err(error) => {
-                let message = self.position.describe_error(&error, &self.text[span.clone()]);
+                let message = self.playout.position().describe_error(&error, &self.text[span.clone()]);
                 return Err(Problem::new(error.code(), span, message).into());
             }
         };
@@ -89,7 +90,7 @@ impl<S: Sink> Sink for Replay<'_, S> {
             warn_of_respelling(self.warnings, written, canonical, span.clone());
         }
         self.inner.san(canonical, span, depth)?;
-        self.inner.played(played, &self.position, depth)
+        self.inner.played(played, self.playout.position(), depth)
     }
 
     #[inline]
@@ -114,8 +115,8 @@ impl<S: Sink> Sink for Replay<'_, S> {
     fn enter_variation(&mut self) {
         self.move_number = None;
         if self.variations {
-            let position = std::mem::replace(&mut self.position, self.previous.clone());
-            self.suspended.push((position, self.previous.clone()));
+            let outer = std::mem::replace(&mut self.playout, self.previous.clone());
+            self.suspended.push((outer, self.previous.clone()));
         }
         self.inner.enter_variation();
     }
@@ -123,7 +124,7 @@ impl<S: Sink> Sink for Replay<'_, S> {
     fn leave_variation(&mut self) {
         self.move_number = None;
         if let Some(outer) = self.suspended.pop() {
-            (self.position, self.previous) = outer;
+            (self.playout, self.previous) = outer;
         }
         self.inner.leave_variation();
     }
