@@ -86,13 +86,27 @@ pub(crate) fn append_prefix<const N: usize>(out: &mut Vec<u8>, text: &[u8; N], l
     out.truncate(end);
 }
 
+/// The digits of each number, and in the last byte how many they are.
+pub(crate) static NUMBERS: [[u8; 4]; 1000] = {
+    let (mut numbers, mut number) = ([[0; 4]; 1000], 0);
+    while number < 1000 {
+        let [a, b, c] = [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
+        numbers[number] = match number {
+            ..10 => [c, 0, 0, 1],
+            10..100 => [b, c, 0, 2],
+            _ => [a, b, c, 3],
+        };
+        number += 1;
+    }
+    numbers
+};
+
 #[inline(always)]
 pub(crate) fn append_number(out: &mut Vec<u8>, number: u64) {
-    if number >= 100 {
-        return append_long_number(out, number);
+    match usize::try_from(number).ok().and_then(|number| NUMBERS.get(number)) {
+        Some(digits) => append_prefix(out, digits, digits[3].into()),
+        None => append_long_number(out, number),
     }
-    let (tens, ones) = (b'0' + number as u8 / 10, b'0' + number as u8 % 10);
-    append_prefix(out, &[if number >= 10 { tens } else { ones }, ones], 1 + usize::from(number >= 10));
 }
 
 #[cold]

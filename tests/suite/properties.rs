@@ -134,6 +134,7 @@ pub fn splitter_agrees_with_parser(movetext: &str, bytes_a_read: usize) {
 
 /// Tags, the main line, the tree and the linter tell the same story.
 fn depths_agree(record: &Record<'_>) {
+    writes_as_its_tree_does(record);
     let mut selector = TagSelector::new(["White", "Result"]);
     selector.select(record);
     assert!(record.tag("White").is_none() || selector.value(record, 0).is_some());
@@ -175,12 +176,23 @@ fn depths_agree(record: &Record<'_>) {
         assert_eq!(game.final_position().as_ref(), played.end());
     }
     let mut rewritten = Vec::new();
-    match record.rewrite(&WriteOptions::new(), |_| (), &mut rewritten) {
+    match record.append_to(&WriteOptions::new(), &mut rewritten) {
         Ok(()) => assert_eq!(str::from_utf8(&rewritten).unwrap().parse::<Game>().unwrap(), game),
         // Such a game is copied, since its numbers or commas may tell whose move is whose.
         Err(error) => assert!(game.start_position().is_none() && error.severity() == Severity::Warning, "{error:?}"),
     }
     survives_writing(&game, &WriteOptions::new());
+}
+
+/// Writing with no tree changes nothing, whether it succeeds or not.
+fn writes_as_its_tree_does(record: &Record<'_>) {
+    let unusual = WriteOptions::new().compact(true).keep_tag_order(true).width(Some(20));
+    for options in [WriteOptions::new(), unusual] {
+        let (mut direct, mut by_tree) = (b"before".to_vec(), b"before".to_vec());
+        let outcome = format!("{:?} {:?}", record.append_to(&options, &mut direct), record.warnings());
+        assert_eq!(outcome, format!("{:?} {:?}", record.rewrite(&options, |_| (), &mut by_tree), record.warnings()));
+        assert_eq!(String::from_utf8_lossy(&direct), String::from_utf8_lossy(&by_tree), "{record:?}");
+    }
 }
 
 pub fn written(game: &Game, options: &WriteOptions) -> String {

@@ -197,7 +197,7 @@ pub(super) fn ray(a: Square, b: Square) -> u64 {
 /// The squares strictly between two on one line.
 #[inline(always)]
 pub(super) fn between(a: Square, b: Square) -> u64 {
-    ray(a, b) & ray(b, a)
+    ray(a, b) & (a.bit().wrapping_sub(1) ^ b.bit().wrapping_sub(1)) & !b.bit()
 }
 
 /// The squares from which a piece with this role number could come to `to` on an empty board, promotions aside.

@@ -50,8 +50,7 @@ impl Playout {
         let Some(played) = (if written.is_terse() { self.play_usual(written) } else { None }) else {
             return self.play_canonical_any(written);
         };
-        let suffix = if self.is_check { self.position.check_suffix() } else { Suffix::None };
-        Ok((played, written.with_suffix(suffix)))
+        Ok((played, written.with_suffix(self.suffix())))
     }
 
     /// Plays a move of standard chess if a single piece fits and the capture mark is right.
@@ -68,7 +67,7 @@ impl Playout {
 
         self.find_aimed();
         let (position, king) = (&self.position, self.king);
-        let in_the_way = attacks::between(step.to, king) & position.occupied();
+        let in_the_way = attacks::between(king, step.to) & position.occupied();
         let checking = attacks::checking(position.turn, step.role, king) & step.to.bit();
         let uncovered = attacks::ray(king, step.from) & self.aimed;
         let may_check = std::hint::select_unpredictable(in_the_way == 0, checking, 0) | uncovered != 0;
@@ -90,7 +89,19 @@ impl Playout {
 
     #[inline(never)]
     fn play_canonical_any(&mut self, written: San) -> Result<(Move, San), MoveError> {
-        self.position.play_canonical(written).inspect(|_| self.find_threats())
+        if !self.position.has_standard_rules() {
+            return self.position.play_canonical(written);
+        }
+        let legal = self.position.resolve_san(written)?;
+        let san = self.position.unmarked_san(legal);
+        self.apply(legal);
+        Ok((legal, san.with_suffix(self.suffix())))
+    }
+
+    /// The mark of the move that led here, in standard chess.
+    #[inline(always)]
+    fn suffix(&self) -> Suffix {
+        if self.is_check { self.position.check_suffix() } else { Suffix::None }
     }
 
     #[inline]

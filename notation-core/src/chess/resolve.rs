@@ -3,8 +3,8 @@
 use super::bitboard::squares;
 use super::moves::Step;
 use super::{
-    CastlingSide, Move, MoveError, MoveErrorKind, PieceLetters, Position, Role, San, Square, Suffix, Uci, attacks,
-    spelling,
+    CastlingSide, Move, MoveError, MoveErrorKind, Piece, PieceLetters, Position, Role, San, Square, Suffix, Uci,
+    attacks, spelling,
 };
 
 impl San {
@@ -196,8 +196,12 @@ impl Position {
 
     /// The pieces among `origins` that could go to `to` if checks did not count.
     fn reaching(&self, role: Role, to: Square, origins: u64) -> u64 {
-        let pieces = squares(self.set_of(self.turn, role) & origins);
-        pieces.filter(|&from| self.targets(role, from) & to.bit() != 0).map(Square::bit).sum()
+        let pieces = self.set_of(self.turn, role) & origins;
+        if role == Role::Pawn {
+            return squares(pieces).filter(|&from| self.targets(role, from) & to.bit() != 0).map(Square::bit).sum();
+        }
+        let is_free = self.side(self.turn) & to.bit() == 0;
+        if is_free { pieces & Piece::new(self.turn, role).attacks(to, self.board.occupied()).0 } else { 0 }
     }
 
     fn allowed(&self, role: Role, to: Square, pieces: u64) -> u64 {
@@ -226,7 +230,7 @@ impl Position {
     }
 
     /// A legal move's SAN without its check mark.
-    fn unmarked_san(&self, legal: Move) -> San {
+    pub(super) fn unmarked_san(&self, legal: Move) -> San {
         let Some(role) = legal.role() else { return San::NULL };
         if let Some(side) = legal.castling_side() {
             return San::new_castling(side);

@@ -1,21 +1,7 @@
 //! The FEN of a position as moves are played on it. Only the ranks that a move touches are written anew.
 
 use super::{EnPassant, Move, Position};
-
-/// The digits of each number, and in the last byte how many they are.
-static NUMBERS: [[u8; 4]; 1000] = {
-    let (mut numbers, mut number) = ([[0; 4]; 1000], 0);
-    while number < 1000 {
-        let [a, b, c] = [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
-        numbers[number] = match number {
-            ..10 => [c, 0, 0, 1],
-            10..100 => [b, c, 0, 2],
-            _ => [a, b, c, 3],
-        };
-        number += 1;
-    }
-    numbers
-};
+use crate::text::NUMBERS;
 
 /// Any `u8` is a place for a piece of 16 bytes, so that no copy needs a bounds check.
 const TEXT_BYTES: usize = 256 + 16;

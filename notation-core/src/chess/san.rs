@@ -67,6 +67,16 @@ static PREFIXES: [u32; 1 << (PROMOTION - ROLE)] = {
     prefixes
 };
 
+/// The name of each square, with the file in the low byte.
+static SQUARES: [u16; 64] = {
+    let (mut names, mut index) = ([0; 64], 0);
+    while index < 64 {
+        names[index] = u16::from_le_bytes([b'a' + index as u8 % 8, b'1' + index as u8 / 8]);
+        index += 1;
+    }
+    names
+};
+
 impl San {
     /// The null move, `--`.
     pub const NULL: San = San(NULL << FORM);
@@ -233,19 +243,23 @@ impl San {
         ORIGIN_MASKS[(self.0 >> FROM_FILE & 255) as usize]
     }
 
-    /// The text and its length. It is put together in a register: bytes that are stored one by one stall the
-    /// load that copies them.
+    /// The text and its length.
     #[inline(always)]
     pub(crate) fn spell(self) -> ([u8; 16], usize) {
+        self.spell_simple().map_or_else(|| self.spell_rare(), |(text, len)| (u128::from(text).to_le_bytes(), len))
+    }
+
+    /// The same for a piece that just goes to a square: up to seven bytes, the first in the lowest. It is put
+    /// together in a register, since bytes that are stored one by one stall the load that copies them.
+    #[inline(always)]
+    pub(crate) fn spell_simple(self) -> Option<(u64, usize)> {
         if !self.is_simple() {
-            return self.spell_rare();
+            return None;
         }
-        let [to_file, to_rank] = self.target().ascii();
-        let rest = u64::from_le_bytes([to_file, to_rank, self.mark(), 0, 0, 0, 0, 0]);
-        let prefix = u64::from(PREFIXES[(self.0 >> ROLE) as usize % PREFIXES.len()]);
-        let prefix_bits = (prefix << 8 | 1).ilog2() & !7;
-        let len = prefix_bits as usize / 8 + 2 + usize::from(self.is_check());
-        (u128::from(prefix | rest << prefix_bits).to_le_bytes(), len)
+        let (square, prefix) = (SQUARES[(self.0 & 63) as usize], PREFIXES[(self.0 >> ROLE) as usize % PREFIXES.len()]);
+        let rest = u64::from(square) | u64::from(self.mark()) << 16;
+        let prefix_bits = (u64::from(prefix) << 8 | 1).ilog2() & !7;
+        Some((u64::from(prefix) | rest << prefix_bits, prefix_bits as usize / 8 + 2 + usize::from(self.is_check())))
     }
 
     #[inline(never)]

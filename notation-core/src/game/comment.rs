@@ -16,6 +16,20 @@ fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\t'..='\r' | '\x1a' | '\u{feff}')
 }
 
+/// The length of the words that open `text`, as long as single spaces part them.
+fn tidy_len(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let is_odd = |pair: &[u8]| pair[1] < b' ' || pair[1] == 0xef || pair == b"  ";
+    let mut start = 0;
+    while let Some(distance) = bytes[start..].windows(2).position(is_odd) {
+        start += distance + 1;
+        if text[start..].starts_with(is_space) {
+            return start - usize::from(bytes[start - 1] == b' ');
+        }
+    }
+    text.len()
+}
+
 fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split(',').map(str::trim).filter(|item| !item.is_empty())
 }
@@ -33,13 +47,16 @@ impl Comment {
     fn tidy(text: &str) -> Comment {
         let (mut tidy, mut rest) = (String::with_capacity(text.len()), text.trim_matches(is_space));
         while !rest.is_empty() {
-            let (word, after) = rest.split_at(rest.find(is_space).unwrap_or(rest.len()));
+            let (words, after) = rest.split_at(tidy_len(rest));
             rest = after.trim_start_matches(is_space);
-            let gap = &after[..after.len() - rest.len()];
-            tidy.extend(word.chars().map(|c| if c == '}' { ')' } else { c }));
+            let gap = &after.as_bytes()[..after.len() - rest.len()];
+            match memchr::memchr(b'}', words.as_bytes()) {
+                Some(_) => tidy.push_str(&words.replace('}', ")")),
+                None => tidy.push_str(words),
+            }
+            let count = |kind: u8| gap.iter().filter(|&&byte| byte == kind).count();
             // A line that ends with `]` could be taken for the end of a tag section.
-            let is_paragraph =
-                gap.len() > 1 && gap.matches('\n').count().max(gap.matches('\r').count()) > 1 && !word.ends_with(']');
+            let is_paragraph = count(b'\n').max(count(b'\r')) > 1 && !words.ends_with(']');
             tidy.push_str(if is_paragraph { "\n\n" } else { &" "[..gap.len().min(1)] });
         }
         Comment(tidy.into())

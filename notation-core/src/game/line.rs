@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Comment;
 use super::strip::remove_commands;
-use crate::chess::{Color, San};
+use crate::chess::{Color, Position, San};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::DEPTH_CEILING;
 use crate::values::{Arrow, CLOCK_COMMANDS, Clock, Eval, EvalSide, Highlight, Nag, Outcome, Readings};
@@ -48,6 +48,11 @@ pub(super) struct Extras {
 
 pub(super) fn ply_number(fullmove: u32, black: bool) -> u64 {
     2 * u64::from(fullmove.saturating_sub(1)) + u64::from(black)
+}
+
+/// The plies before the first move from this position.
+pub(super) fn first_ply_of(start: &Position) -> u64 {
+    ply_number(start.fullmove_number(), start.turn() == Color::Black)
 }
 
 impl Movetext {

@@ -1,13 +1,15 @@
 //! Puts the tokens of movetext on lines, so that no line can be misread.
 
-use super::{Comment, words};
+use super::Comment;
+use super::appender::Appender;
+use super::words::{self, Word};
 use crate::chess::San;
 use crate::split::Window;
-use crate::text::{append_number, append_prefix};
+use crate::text::NUMBERS;
 use crate::values::{Nag, find_commands};
 
 pub(super) struct LineWrapper<'a> {
-    out: &'a mut Vec<u8>,
+    out: Appender<'a>,
     width: usize,
     /// The characters on the current line.
     column: usize,
@@ -24,65 +26,79 @@ fn width_of(text: &[u8]) -> usize {
 
 /// The digits of a number below 1,000, the first in the lowest byte, and how many there are.
 #[inline(always)]
-fn small_number(number: u16) -> (u64, usize) {
-    let digits = [number / 100, number / 10 % 10, number % 10, 0].map(|digit| digit as u8);
-    let len = 1 + usize::from(number >= 10) + usize::from(number >= 100);
-    (u64::from(u32::from_le_bytes(digits) | 0x30_3030) >> (8 * (3 - len)), len)
+fn small_number(number: usize) -> (u64, usize) {
+    let digits = u32::from_le_bytes(NUMBERS[number]);
+    ((digits & 0xff_ffff).into(), digits as usize >> 24)
 }
 
 impl<'a> LineWrapper<'a> {
     pub fn new(out: &'a mut Vec<u8>, width: Option<usize>) -> LineWrapper<'a> {
+        let out = Appender::new(out);
         LineWrapper { out, width: width.unwrap_or(usize::MAX), column: 0, opens: false, resembles_tags: false }
     }
 
     /// Makes way for a token of `width` characters, on a new line unless `needed` fit on this one.
-    #[inline]
+    #[inline(never)]
     fn separate(&mut self, width: usize, needed: usize) {
         let opens = usize::from(std::mem::take(&mut self.opens));
         if self.column > 0 {
             let fits = self.column + 1 + opens + needed <= self.width;
-            self.out.push(if fits { b' ' } else { b'\n' });
+            self.out.array([if fits { b' ' } else { b'\n' }]);
             self.column = if fits { self.column + 1 } else { 0 };
         }
         if opens > 0 {
-            self.out.push(b'(');
+            self.out.array([b'(']);
         }
         self.column += opens + width;
     }
 
     pub fn word(&mut self, ascii: &[u8]) {
         self.separate(ascii.len(), ascii.len());
-        self.out.extend_from_slice(ascii);
+        self.out.slice(ascii);
     }
 
     /// A word in any script.
     pub fn text(&mut self, word: &str) {
         let width = width_of(word.as_bytes());
         self.separate(width, width);
-        self.out.extend_from_slice(word.as_bytes());
+        self.out.slice(word.as_bytes());
     }
 
-    /// Writes the first `len` of up to 15 bytes in one store with the space before them.
+    /// Starts a token of this width with the first `len` of up to 7 bytes, in one store with the space before them.
     #[inline(always)]
-    fn short_word(&mut self, text: u128, len: usize) {
+    fn start_token(&mut self, text: u64, len: usize, width: usize) {
         if self.opens || self.column == 0 {
-            self.separate(len, len);
-            return append_prefix(self.out, &text.to_le_bytes(), len);
+            self.separate(width, width);
+            return self.out.prefix(text.to_le_bytes(), len);
         }
-        let fits = self.column + 1 + len <= self.width;
-        self.column = len + if fits { self.column + 1 } else { 0 };
-        append_prefix(self.out, &(text << 8 | u128::from(if fits { b' ' } else { b'\n' })).to_le_bytes(), len + 1);
+        let column = self.column + 1 + width;
+        let (column, gap) = if column <= self.width { (column, b' ') } else { (width, b'\n') };
+        self.column = column;
+        self.out.prefix((text << 8 | u64::from(gap)).to_le_bytes(), len + 1);
+    }
+
+    #[inline(always)]
+    fn short_word(&mut self, text: u64, len: usize) {
+        self.start_token(text, len, len);
     }
 
     #[inline(always)]
     pub fn san(&mut self, san: San) {
+        match san.spell_simple() {
+            Some((text, len)) => self.short_word(text, len),
+            None => self.rare_san(san),
+        }
+    }
+
+    #[inline(never)]
+    fn rare_san(&mut self, san: San) {
         let (text, len) = san.spell();
-        self.short_word(u128::from_le_bytes(text), len);
+        self.word(&text[..len]);
     }
 
     pub fn nag(&mut self, nag: Nag) {
         let (digits, len) = small_number(nag.number().into());
-        self.short_word(u128::from(digits << 8 | u64::from(b'$')), len + 1);
+        self.short_word(digits << 8 | u64::from(b'$'), len + 1);
     }
 
     /// `12.` or `12...`, and a move that is joined to it.
@@ -90,15 +106,19 @@ impl<'a> LineWrapper<'a> {
     pub fn move_number(&mut self, number: u64, is_black: bool, joined: Option<San>) {
         let periods = 1 + 2 * usize::from(is_black);
         if number >= 1000 || joined.is_some() {
-            let joined = joined.map(San::spell);
-            let width = number.ilog10() as usize + 1 + periods + joined.map_or(0, |(_, len)| len);
-            self.separate(width, width);
-            append_number(self.out, number);
-            append_prefix(self.out, b"... ", periods);
-            return joined.into_iter().for_each(|(text, len)| append_prefix(self.out, &text, len));
+            return self.long_move_number(number, periods, joined);
         }
-        let (digits, len) = small_number(number as u16);
-        self.short_word(u128::from(digits | u64::from(u32::from_le_bytes(*b"...\0")) << (8 * len)), len + periods);
+        let (digits, len) = small_number(number as usize);
+        self.short_word(digits | u64::from(u32::from_le_bytes(*b"...\0")) << (8 * len), len + periods);
+    }
+
+    fn long_move_number(&mut self, number: u64, periods: usize, joined: Option<San>) {
+        let joined = joined.map(San::spell);
+        let width = number.ilog10() as usize + 1 + periods + joined.map_or(0, |(_, len)| len);
+        self.separate(width, width);
+        self.out.slice(itoa::Buffer::new().format(number).as_bytes());
+        self.out.prefix(*b"...", periods);
+        joined.into_iter().for_each(|(text, len)| self.out.prefix(text, len));
     }
 
     pub fn open_variation(&mut self) {
@@ -107,10 +127,10 @@ impl<'a> LineWrapper<'a> {
 
     pub fn close_variation(&mut self) {
         if self.column >= self.width {
-            self.out.push(b'\n');
+            self.out.array([b'\n']);
             self.column = 0;
         }
-        self.out.push(b')');
+        self.out.array([b')']);
         self.column += 1;
     }
 
@@ -119,20 +139,46 @@ impl<'a> LineWrapper<'a> {
         comments.iter().for_each(|comment| self.comment(comment.as_str().as_bytes()));
     }
 
-    fn comment(&mut self, text: &[u8]) {
-        let is_plain = !words::any(text, |word| word.below(b' ') | word.not_ascii() | word.equal(b'"'));
+    /// Writes text with no `}`, if a [`Comment`] would keep it as it is and it needs no wrapping.
+    #[inline(always)]
+    pub fn tidy_comment(&mut self, text: &[u8]) -> bool {
         let fits = self.column + text.len() + 4 <= self.width;
         // Commands alone, such as a clock, move to the next line whole.
-        if is_plain && (fits || text.starts_with(b"[%") && text.ends_with(b"]") && text.len() + 3 <= self.width.min(48))
-        {
-            self.separate(text.len() + 2, text.len() + 2);
-            self.out.push(b'{');
-            self.out.extend_from_slice(text);
-            return self.out.push(b'}');
+        let is_whole = fits || text.starts_with(b"[%") && text.ends_with(b"]") && text.len() + 3 <= self.width.min(48);
+        if !is_whole || matches!(text, [b' ', ..] | [.., b' ']) || words::any(text, Word::other_than_plain_words) {
+            return false;
+        }
+        self.start_token(b'{'.into(), 1, text.len() + 2);
+        self.out.slice(text);
+        self.out.array([b'}']);
+        true
+    }
+
+    fn comment(&mut self, text: &[u8]) {
+        if self.tidy_comment(text) {
+            return;
+        }
+        if !self.resembles_tags && text.is_ascii() && memchr::memchr3(b'[', b'%', b'\n', text).is_none() {
+            return self.fill(&[b"{", text, b"}"].concat());
         }
         self.resembles_tags |=
             memchr::memchr_iter(b'[', text).any(|index| Window::whole(text).opens_tag(index).unwrap_or(true));
         self.wrap(&[b"{", text, b"}"].concat());
+    }
+
+    /// Wraps ASCII in which any space may become a line break.
+    fn fill(&mut self, mut text: &[u8]) {
+        while !text.is_empty() {
+            let first_len = memchr::memchr(b' ', text).unwrap_or(text.len());
+            self.separate(0, first_len);
+            let room = self.width.saturating_sub(self.column);
+            let len = text
+                .get(..room.saturating_add(1))
+                .map_or(text.len(), |line| memchr::memrchr(b' ', line).unwrap_or(first_len));
+            self.out.slice(&text[..len]);
+            self.column += len;
+            text = text.get(len + 1..).unwrap_or_default();
+        }
     }
 
     #[inline(never)]
@@ -151,15 +197,15 @@ impl<'a> LineWrapper<'a> {
                 needed = if chain_width < self.width { chain_width } else { width };
             }
             if is_paragraph {
-                self.out.extend_from_slice(b"\n\n");
+                self.out.slice(b"\n\n");
                 self.column = 0;
             }
             self.separate(width, needed);
             if self.column == width && opens_badly(word) {
-                self.out.push(b' ');
+                self.out.array([b' ']);
                 self.column += 1;
             }
-            self.out.extend_from_slice(word);
+            self.out.slice(word);
         }
     }
 

@@ -1,7 +1,9 @@
 //! The game tree: building it, walking it, editing it, writing it.
 
+mod appender;
 mod builder;
 mod comment;
+mod direct_writer;
 mod editor;
 mod history;
 mod line;
@@ -19,6 +21,7 @@ use std::borrow::Cow;
 
 pub(crate) use builder::Builder;
 pub use comment::Comment;
+pub(crate) use direct_writer::DirectWriter;
 pub use editor::Editor;
 pub use history::History;
 pub use line::{Line, Movetext, Node};
@@ -26,11 +29,13 @@ pub(crate) use names::{ROSTER, goes_on_after, standard_spelling};
 pub use names::{known_tags, same_name, tag_name};
 pub use strip::Strip;
 pub use tags::Tags;
+pub(crate) use tags::may_repeat_a_name;
 pub(crate) use teaching::teaching_board;
 pub use walk::{Step, Walk};
-pub(crate) use write::EXPORT_WIDTH;
 pub use write::WriteOptions;
+pub(crate) use write::{EXPORT_WIDTH, write_tags};
 
+use self::tags::export_order;
 use crate::chess::{EnPassant, FenRepair, Move, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
@@ -132,7 +137,7 @@ impl Game {
     /// Makes the tags and the movetext agree. The moves must be valid already.
     pub(crate) fn assemble(tags: Tags, mut movetext: Movetext, start: Option<Position>) -> Game {
         movetext.first_ply = match (&start, tags.get("FEN")) {
-            (Some(start), _) => line::ply_number(start.fullmove_number(), start.turn() == crate::chess::Color::Black),
+            (Some(start), _) => line::first_ply_of(start),
             (None, fen) => {
                 let fields: Vec<_> = fen.unwrap_or_default().split_whitespace().take(8).collect();
                 line::ply_number(
@@ -315,7 +320,7 @@ impl Default for Game {
 
 impl PartialEq for Game {
     fn eq(&self, other: &Game) -> bool {
-        self.movetext == other.movetext && self.tags.in_export_order() == other.tags.in_export_order()
+        self.movetext == other.movetext && export_order(self.tags.iter()) == export_order(other.tags.iter())
     }
 }
 

@@ -126,9 +126,11 @@ pub fn tag_name(field: &str) -> Cow<'_, str> {
 }
 
 /// Puts right the spellings that other programs depend on: of the essential names, the date and the result.
-#[inline]
+#[inline(always)]
 pub(crate) fn standard_spelling<'a>(name: &'a str, value: &'a str) -> (&'a str, Cow<'a, str>) {
-    let name = KNOWN[..ESSENTIAL].iter().find(|usual| usual.eq_ignore_ascii_case(name)).map_or(name, |usual| usual);
+    let essential = &KNOWN[..ESSENTIAL];
+    let is_misspelled = |usual: &&&str| usual.eq_ignore_ascii_case(name);
+    let name = if essential.contains(&name) { name } else { essential.iter().find(is_misspelled).unwrap_or(&name) };
     let respelled = match name {
         "Date" if value.len() != 10 || value.as_bytes()[4] != b'.' => {
             value.parse().ok().map(|date: Date| date.to_string().into())

@@ -2,6 +2,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use compact_str::CompactString;
+use smallvec::SmallVec;
 
 use super::ROSTER;
 use crate::chess::{EnPassant, Position, Variant};
@@ -23,12 +24,17 @@ pub struct Tags {
     name_bits: u128,
 }
 
-/// One of 128 bits, the same in any letter case.
+/// One of 128 numbers, the same in any letter case.
 #[inline]
-fn name_bit(name: &str) -> u128 {
+fn name_hash(name: &str) -> usize {
     let letter = |byte: Option<&u8>| byte.map_or(0, |byte| usize::from(byte | 0x20));
     let bytes = name.as_bytes();
-    1 << ((letter(bytes.first()) * 5 + letter(bytes.last()) * 3 + bytes.len() % 128 * 23) % 128)
+    (letter(bytes.first()) * 5 + letter(bytes.last()) * 3 + bytes.len() % 128 * 23) % 128
+}
+
+#[inline]
+fn name_bit(name: &str) -> u128 {
+    1 << name_hash(name)
 }
 
 impl Tags {
@@ -148,20 +154,30 @@ impl Tags {
         self.index =
             indexed.iter().enumerate().map(|(index, (name, _))| (name.as_str().to_ascii_lowercase(), index)).collect();
     }
+}
 
-    /// The Seven Tag Roster with its placeholders, then the rest in ASCII order.
-    pub(super) fn in_export_order(&self) -> Vec<(&str, &str)> {
-        let mut ordered = Vec::with_capacity(ROSTER.len() + self.len());
-        ordered.extend(ROSTER);
-        for pair in self.iter() {
-            match ROSTER.iter().position(|(name, _)| *name == pair.0) {
-                Some(index) => ordered[index] = pair,
-                None => ordered.push(pair),
-            }
+/// Whether two of these tags have one name. Of very many, that is just assumed.
+pub(crate) fn may_repeat_a_name(tags: &[(&str, &str)]) -> bool {
+    let mut seen = [false; 128];
+    let mut repeats = |(index, &(name, _)): (usize, &(&str, &str))| {
+        std::mem::replace(&mut seen[name_hash(name)], true)
+            && tags[..index].iter().any(|(other, _)| other.eq_ignore_ascii_case(name))
+    };
+    tags.len() > FEW || tags.iter().enumerate().any(&mut repeats)
+}
+
+/// The Seven Tag Roster with its placeholders, then the rest in ASCII order.
+#[inline]
+pub(super) fn export_order<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -> SmallVec<[(&'a str, &'a str); 32]> {
+    let mut ordered = SmallVec::<[(&str, &str); 32]>::from_slice(&ROSTER);
+    for pair in tags {
+        match ROSTER.iter().position(|(name, _)| *name == pair.0) {
+            Some(index) => ordered[index] = pair,
+            None => ordered.push(pair),
         }
-        ordered[ROSTER.len()..].sort_unstable_by(|(a, _), (b, _)| a.bytes().cmp(b.bytes()));
-        ordered
     }
+    ordered[ROSTER.len()..].sort_unstable_by(|(a, _), (b, _)| a.bytes().cmp(b.bytes()));
+    ordered
 }
 
 impl PartialEq for Tags {

@@ -25,9 +25,13 @@ impl Word {
         self.equal(byte) & (self.equal(byte) >> 8)
     }
 
+    /// Marks a control character, a quote, two spaces in a row, and all that is not ASCII. It may mark more after those.
     #[inline(always)]
-    pub fn not_ascii(self) -> u64 {
-        self.0 & !LOW_BITS
+    pub fn other_than_plain_words(self) -> u64 {
+        let from = |limit: u8| self.0.wrapping_add(ONES * u64::from(0x80 - limit));
+        let (printing, visible) = (from(b' '), from(b'!'));
+        let not_quote = (self.0 ^ (ONES * u64::from(b'"'))).wrapping_add(LOW_BITS);
+        (!(printing & not_quote & (visible | visible << 8 | 0x80)) | self.0) & !LOW_BITS
     }
 }
 
@@ -58,10 +62,12 @@ mod tests {
                 text[place] = byte;
                 assert_eq!(any(&text, |word| word.below(b' ')), byte < b' ');
                 assert_eq!(any(&text, |word| word.equal(0xef)), byte == 0xef);
-                assert_eq!(any(&text, Word::not_ascii), !byte.is_ascii());
+                let is_plain = matches!(byte, b' '..=0x7f) && byte != b'"';
+                assert_eq!(any(&text, Word::other_than_plain_words), !is_plain);
                 assert!(!any(&text, |word| word.doubled(b' ')));
                 text.insert(place, b' ');
                 assert_eq!(any(&text, |word| word.doubled(b' ')), byte == b' ');
+                assert_eq!(any(&text, Word::other_than_plain_words), !is_plain || byte == b' ');
             }
         }
     }

@@ -2,8 +2,12 @@
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
+use super::appender::Appender;
 use super::line_wrapper::LineWrapper;
-use super::{Game, Line, Movetext, Node, Walk, words};
+use super::tags::export_order;
+use super::{Game, Line, Movetext, Node, ROSTER, Walk, words};
 use crate::chess::{MoveStyle, PieceLetters, San};
 
 /// The longest line of export format, in characters.
@@ -13,8 +17,8 @@ pub(crate) const EXPORT_WIDTH: usize = 79;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct WriteOptions {
-    width: Option<usize>,
-    compact: bool,
+    pub(super) width: Option<usize>,
+    pub(super) compact: bool,
     keep_tag_order: bool,
     move_style: MoveStyle,
     piece_style: PieceLetters,
@@ -71,6 +75,11 @@ impl WriteOptions {
     pub const fn piece_style(self, piece_style: PieceLetters) -> WriteOptions {
         WriteOptions { piece_style, ..self }
     }
+
+    /// Whether moves are written as a `San` prints, which needs no board.
+    pub(crate) fn is_english_san(&self) -> bool {
+        self.move_style == MoveStyle::San && self.piece_style == PieceLetters::English
+    }
 }
 
 impl Default for WriteOptions {
@@ -82,35 +91,44 @@ impl Default for WriteOptions {
 impl Game {
     /// Appends the game to a buffer as UTF-8, with the blank line that follows a game.
     pub fn append_to(&self, options: &WriteOptions, out: &mut Vec<u8>) {
-        if options.keep_tag_order {
-            let missing = super::ROSTER.into_iter().filter(|(name, _)| self.tag(name).is_none());
-            self.tags.iter().chain(missing).for_each(|tag| write_tag(tag, out));
-        } else {
-            self.tags.in_export_order().into_iter().for_each(|tag| write_tag(tag, out));
-        }
+        write_tags(&self.tags.iter().collect::<SmallVec<[_; 32]>>(), options, out);
         for line in &self.escape_lines {
             out.extend_from_slice(line.as_bytes());
             out.push(b'\n');
         }
         out.push(b'\n');
-        match (options.move_style, options.piece_style) {
-            (MoveStyle::San, PieceLetters::English) => self.movetext.write(options, &mut EnglishSan, out),
-            _ => self.movetext.write(options, &mut Styled { options, steps: self.walk(), text: String::new() }, out),
+        match options.is_english_san() {
+            true => self.movetext.write(options, &mut EnglishSan, out),
+            false => {
+                self.movetext.write(options, &mut Styled { options, steps: self.walk(), text: String::new() }, out)
+            }
         }
         out.extend_from_slice(b"\n\n");
     }
 }
 
-fn write_tag((name, value): (&str, &str), out: &mut Vec<u8>) {
-    out.push(b'[');
-    out.extend_from_slice(name.as_bytes());
-    out.extend_from_slice(b" \"");
-    if words::any(value.as_bytes(), |word| word.equal(b'"') | word.equal(b'\\')) {
-        out.extend_from_slice(value.replace('\\', "\\\\").replace('"', "\\\"").as_bytes());
+/// Each name must occur once, and those of the roster in their usual spelling.
+pub(crate) fn write_tags(tags: &[(&str, &str)], options: &WriteOptions, out: &mut Vec<u8>) {
+    let out = &mut Appender::new(out);
+    if options.keep_tag_order {
+        let missing = ROSTER.iter().filter(|(name, _)| tags.iter().all(|(known, _)| !known.eq_ignore_ascii_case(name)));
+        tags.iter().chain(missing).for_each(|&tag| write_tag(tag, out));
     } else {
-        out.extend_from_slice(value.as_bytes());
+        export_order(tags.iter().copied()).iter().for_each(|&tag| write_tag(tag, out));
     }
-    out.extend_from_slice(b"\"]\n");
+}
+
+#[inline]
+fn write_tag((name, value): (&str, &str), out: &mut Appender<'_>) {
+    out.array(*b"[");
+    out.slice(name.as_bytes());
+    out.array(*b" \"");
+    if words::any(value.as_bytes(), |word| word.equal(b'"') | word.equal(b'\\')) {
+        out.slice(value.replace('\\', "\\\\").replace('"', "\\\"").as_bytes());
+    } else {
+        out.slice(value.as_bytes());
+    }
+    out.array(*b"\"]\n");
 }
 
 /// Spells each move of a game, in the order in which they are written.

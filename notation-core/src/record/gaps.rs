@@ -34,9 +34,19 @@ fn gaps(record: &Record<'_>) -> impl Iterator<Item = Gap> {
     )
 }
 
+/// Whether more than a line break stands between two tags, or anything after the last.
+fn has_gaps(record: &Record<'_>) -> bool {
+    let text = record.text.as_bytes();
+    record.tags.windows(2).any(|pair| !matches!(text[span((pair[0].end, pair[1].start))], [b'\n'] | [b'\r', b'\n']))
+        || record.tags.last().is_some_and(|last| last.end as usize != record.movetext)
+}
+
 /// Hands a sink the `%` lines and comments between the tags. Stray text counts as a comment, unless
 /// it is only a `]` or a `*` too many.
 pub(crate) fn feed_gaps(record: &Record<'_>, sink: &mut impl Sink) {
+    if !has_gaps(record) {
+        return;
+    }
     for gap in gaps(record) {
         match gap {
             Gap::EscapeLine(line) => sink.escape_line(line),

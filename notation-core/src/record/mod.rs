@@ -3,6 +3,7 @@
 mod decode;
 mod decoder;
 mod entry;
+mod export;
 mod gaps;
 mod language;
 pub(crate) mod locate;
@@ -22,13 +23,12 @@ pub use selector::TagSelector;
 
 use self::locate::{locate, locate_all};
 use self::parse::{input, parse};
-use self::setup::{playable_start, setup, unplayed_variant};
+use self::setup::playable_start;
 use self::tree::build;
-use self::turns::takes_turns;
 use crate::chess::Position;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::game::{Builder, Game, Movetext, WriteOptions};
+use crate::game::{Builder, Game, Movetext};
 use crate::options::ReadOptions;
 use crate::split::{Form, Place, TagSpan};
 use crate::syntax::{self, Problem, Warnings, closing_result};
@@ -162,28 +162,6 @@ impl<'a> Record<'a> {
     /// of one of Lichess's seven.
     pub fn to_game(&self) -> Result<Game, Diagnostic> {
         build(self).map_err(|fault| locate(self, &fault, Severity::Error))
-    }
-
-    /// Reads the game, lets `edit` change it, and appends it in export format with its `%` lines.
-    ///
-    /// After an error nothing has been appended. The error has [`Severity::Warning`] if the game is
-    /// of a variant with a notation of its own, which is not a fault of the game.
-    pub fn rewrite(
-        &self,
-        options: &WriteOptions,
-        edit: impl FnOnce(&mut Game),
-        out: &mut Vec<u8>,
-    ) -> Result<(), Diagnostic> {
-        let mut game = build(self).map_err(|fault| match setup(self) {
-            Ok(None) if fault.code == Code::UnexpectedText => locate(self, &unplayed_variant(self), Severity::Warning),
-            _ => locate(self, &fault, Severity::Error),
-        })?;
-        if game.start_position().is_none() && !takes_turns(self) {
-            return Err(locate(self, &unplayed_variant(self), Severity::Warning));
-        }
-        edit(&mut game);
-        game.append_to(options, out);
-        Ok(())
     }
 
     /// The result that ends the movetext, if there is one.

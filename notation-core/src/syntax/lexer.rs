@@ -57,8 +57,8 @@ pub(super) enum Token {
 
 /// The tokens of a text with their places; `None` for text that is no token.
 ///
-/// Nearly all of a game is numbers, moves and comments. Their first byte tells them apart, so they go straight to
-/// their scanners, at half the cost of a turn of logos. A test holds the two ways equal.
+/// Nearly all of a game is numbers, moves and comments. A parser that expects one can ask for it by name, which runs
+/// the same scanner at half the cost of a turn of logos. A test holds the two ways equal.
 pub(super) struct Tokens<'a> {
     text: &'a [u8],
     next: usize,
@@ -70,11 +70,43 @@ impl<'a> Tokens<'a> {
         Tokens { text: text.as_bytes(), next: start }
     }
 
+    #[inline(always)]
+    pub fn move_number(&mut self) -> Option<Span> {
+        self.first_byte().filter(|first| matches!(first, b'1'..=b'9'))?;
+        Some(self.take(self.next..move_number_end(self.text, self.next)?))
+    }
+
+    #[inline(always)]
+    pub fn plain_move(&mut self) -> Option<(San, Span)> {
+        self.first_byte().filter(|first| matches!(first, b'A'..=b'h'))?;
+        let (san, len) = plain_san::decode(word_at(self.text, self.next), &ENDS_MOVE)?;
+        Some((san, self.take(self.next..self.next + len)))
+    }
+
+    #[inline(always)]
+    pub fn comment(&mut self) -> Option<Span> {
+        self.first_byte().filter(|&first| first == b'{')?;
+        Some(self.take(self.next..comment_end(self.text, self.next)?))
+    }
+
+    /// Passes one byte of white space, and says whether there was one.
+    #[inline(always)]
+    pub fn space(&mut self) -> bool {
+        let is_space = matches!(self.first_byte(), Some(b' ' | b'\n' | b'\r' | b'\t'));
+        self.next += usize::from(is_space);
+        is_space
+    }
+
+    #[inline(always)]
+    fn first_byte(&self) -> Option<u8> {
+        self.text.get(self.next).copied()
+    }
+
     /// Takes the space after a token with it.
     #[inline(always)]
-    fn take(&mut self, token: Option<Token>, span: Span) -> Option<(Option<Token>, Span)> {
+    fn take(&mut self, span: Span) -> Span {
         self.next = span.end + usize::from(matches!(self.text.get(span.end), Some(b' ' | b'\n')));
-        Some((token, span))
+        span
     }
 }
 
@@ -83,30 +115,7 @@ impl Iterator for Tokens<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<(Option<Token>, Span)> {
-        loop {
-            let (text, start) = (self.text, self.next);
-            let word @ [first, ..] = word_at(text, start);
-            if first.wrapping_sub(b'1') < 9 {
-                if let Some(len) = move_number_len(word) {
-                    return self.take(Some(Token::MoveNumber), start..start + len);
-                }
-            } else if first == b'{' {
-                if let Some(end) = comment_end(text, start) {
-                    return self.take(Some(Token::Comment), start..end);
-                }
-            } else if first >= b'A' {
-                let Some((san, len)) = plain_san::decode(word, &ENDS_MOVE) else {
-                    return self.take(None, start..start + 1);
-                };
-                return self.take(Some(Token::Move(san)), start..start + len);
-            } else if matches!(first, b' ' | b'\n' | b'\r' | b'\t') {
-                text.get(start)?;
-                self.next += 1;
-                continue;
-            }
-            let (token, span) = any_token(text, start)?;
-            return self.take(token, span);
-        }
+        any_token(self.text, self.next).map(|(token, span)| (token, self.take(span)))
     }
 }
 
@@ -139,15 +148,11 @@ pub(super) fn leading_digits(word: u64) -> u32 {
 
 /// Up to three digits and three periods.
 #[inline(always)]
-fn move_number_len(word: [u8; 8]) -> Option<usize> {
-    let word = u64::from_le_bytes(word);
+fn move_number_end(text: &[u8], start: usize) -> Option<usize> {
+    let word = u64::from_le_bytes(word_at(text, start));
     let digits = leading_digits(word);
     let periods = ((word >> (8 * digits)) as u32 ^ 0x2e2e_2e2e | 1 << 24).trailing_zeros() / 8;
-    (periods > 0).then_some((digits + periods) as usize)
-}
-
-fn move_number_end(text: &[u8], start: usize) -> Option<usize> {
-    move_number_len(word_at(text, start)).map(|len| start + len)
+    (periods > 0).then_some(start + (digits + periods) as usize)
 }
 
 fn numeric_glyph(lexer: &mut Lexer<'_, Token>) -> Option<Nag> {
@@ -204,21 +209,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_short_way_gives_the_tokens_of_logos() {
+    fn a_token_asked_for_by_name_is_the_one_that_logos_gives() {
         let parts: Vec<_> = "e4|Nbxd2+|P@e4|g1f3|O-O|Sf3|12.|7...|1|0|.| | |\n|\r|\t|{|}|{a}|(|)|$|!|?|;|%|*|1-0|é"
             .split('|')
             .collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let text: String = (0..random.usize(..8)).map(|_| parts[random.usize(..parts.len())]).collect();
-            let (mut quick, mut slow) = (Tokens::new(&text, 0), Token::lexer(text.as_bytes()).spanned());
-            loop {
-                match (quick.next(), slow.next().map(|(token, span)| (token.ok(), span))) {
-                    (None, None) => break,
-                    (Some((None, quick)), Some((None, slow))) => break assert_eq!(quick.start, slow.start, "{text:?}"),
-                    (quick, slow) => assert_eq!(quick, slow, "{text:?}"),
-                }
-            }
+            let text: String = (0..random.usize(..4)).map(|_| parts[random.usize(..parts.len())]).collect();
+            let tokens = || Tokens::new(&text, 0);
+            let by_name = (tokens().move_number().map(|span| (Token::MoveNumber, span)))
+                .or(tokens().plain_move().map(|(san, span)| (Token::Move(san), span)))
+                .or(tokens().comment().map(|span| (Token::Comment, span)));
+            let has_name = |token: &Token| matches!(token, Token::MoveNumber | Token::Move(_) | Token::Comment);
+            let first = tokens().next().filter(|_| !tokens().space());
+            assert_eq!(by_name, first.and_then(|(token, span)| Some((token.filter(has_name)?, span))), "{text:?}");
         }
     }
 }

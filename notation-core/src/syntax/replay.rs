@@ -103,7 +103,7 @@ impl<S: Sink> Sink for Replay<'_, S> {
         self.inner.nag(nag, depth);
     }
 
-    #[inline]
+    #[inline(always)]
     fn comment(&mut self, span: Span, depth: usize) {
         self.inner.comment(span, depth);
     }

@@ -68,6 +68,9 @@ pub(crate) fn abandons_variation(bytes: &[u8], start: usize, end: usize) -> bool
 pub(crate) fn closing_result(game: &[u8]) -> Option<Outcome> {
     match game {
         [.., b'*'] => return Some(Outcome::Unknown),
+        [.., b' ' | b'\n', b'1', b'-', b'0'] => return Some(Outcome::WhiteWins),
+        [.., b' ' | b'\n', b'0', b'-', b'1'] => return Some(Outcome::BlackWins),
+        [.., b' ' | b'\n', b'1', b'/', b'2', b'-', b'1', b'/', b'2'] => return Some(Outcome::Draw),
         [.., b'a'..=b'z', ..0x80] | [] => return None,
         [.., b'0' | b'1' | b'2' | b'5' | b'.' | b',' | 0x80..] => {}
         _ => return None,

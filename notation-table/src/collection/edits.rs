@@ -78,6 +78,12 @@ impl Edits {
         self
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        let Edits { keep_plies, aliases, strip, set_tags, drop_tags, keep_tags } = self;
+        let has_options = keep_plies.is_some() || aliases.is_some() || keep_tags.is_some();
+        !has_options && strip.is_empty() && set_tags.is_empty() && drop_tags.is_empty()
+    }
+
     /// Makes the changes. It fails if the game's moves depend on a tag that is changed, or if both players
     /// would get one name.
     pub fn apply(&self, game: &mut Game) -> Result<(), Diagnostic> {

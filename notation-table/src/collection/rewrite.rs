@@ -111,10 +111,14 @@ impl Scan {
         observer: &mut impl Observer,
     ) -> Result<(), Diagnostic> {
         let (layout, edit) = (rewrite.layout.clone(), self.edit(rewrite));
+        let has_edits = !rewrite.edits.is_empty() || self.query.columns.book().is_some();
         let proof_options = self.is_verifying().then(|| self.query.limits());
         let step = move |row: &mut Row<'_>, pgn: &mut Vec<u8>| {
             let (record, start, mut edited) = (row.record(), pgn.len(), Ok(()));
-            record.rewrite(&layout, |game| edited = edit(game), pgn)?;
+            match has_edits {
+                true => record.rewrite(&layout, |game| edited = edit(game), pgn)?,
+                false => record.append_to(&layout, pgn)?,
+            }
             edited.map_err(|error| {
                 record.error(error.code(), format_args!("cannot edit the tags: {}", error.message()))
             })?;

@@ -105,7 +105,7 @@ impl Scan {
             }
             Format::Pgn => {
                 return self.for_each(
-                    |row, pgn| row.record().rewrite(&WriteOptions::new(), |_| {}, pgn),
+                    |row, pgn| row.record().append_to(&WriteOptions::new(), pgn),
                     |game, ()| Ok(out.write_all(game)?),
                     observer,
                 );

@@ -1,0 +1,146 @@
+//! The sink that writes movetext as it is parsed, with no tree.
+//!
+//! It follows a game whose parts come in the order of export format, and gives up on any other.
+
+use super::Comment;
+use super::line::first_ply_of;
+use super::line_wrapper::LineWrapper;
+use super::write::WriteOptions;
+use crate::chess::{Position, San};
+use crate::syntax::{Parsed, Sink, Stop, Warnings};
+use crate::text::Span;
+use crate::values::{Nag, Outcome};
+
+/// What came last in the current line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Last {
+    /// No move yet.
+    Start,
+    /// A move or its NAG.
+    Move,
+    /// A comment or a variation after a move.
+    Note,
+}
+
+pub(crate) struct DirectWriter<'a> {
+    text: &'a str,
+    warnings: &'a Warnings,
+    page: LineWrapper<'a>,
+    compact: bool,
+    outcome: Outcome,
+    /// The plies before the next move, in this line and in those around it.
+    ply: u64,
+    outer_plies: Vec<u64>,
+    last: Last,
+    /// Whether a move number has come and its move has not.
+    is_numbered: bool,
+    has_result: bool,
+    has_given_up: bool,
+}
+
+impl<'a> DirectWriter<'a> {
+    /// `outcome` is written in place of the movetext's own result.
+    pub fn new(
+        text: &'a str,
+        warnings: &'a Warnings,
+        start: &Position,
+        outcome: Outcome,
+        options: &WriteOptions,
+        out: &'a mut Vec<u8>,
+    ) -> DirectWriter<'a> {
+        DirectWriter {
+            text,
+            warnings,
+            page: LineWrapper::new(out, options.width),
+            compact: options.compact,
+            outcome,
+            ply: first_ply_of(start),
+            outer_plies: Vec::new(),
+            last: Last::Start,
+            is_numbered: false,
+            has_result: false,
+            has_given_up: false,
+        }
+    }
+
+    #[inline(never)]
+    fn any_comment(&mut self, span: Span) {
+        self.warnings.inspect_comment(self.text, span.clone());
+        self.page.comments(&[Comment::new(&self.text[span])]);
+    }
+
+    /// Says whether the whole movetext was written.
+    pub fn finish(mut self) -> bool {
+        if !self.has_result {
+            self.result();
+        }
+        !self.has_given_up
+    }
+}
+
+impl Sink for DirectWriter<'_> {
+    #[inline(always)]
+    fn san(&mut self, san: San, _: Span, _: usize) -> Parsed {
+        if self.has_given_up {
+            return Err(Stop::Done);
+        }
+        let (number, is_black) = (self.ply / 2 + 1, self.ply % 2 == 1);
+        if is_black && (self.last == Last::Move || self.last == Last::Note && self.compact) {
+            self.page.san(san);
+        } else if self.compact {
+            self.page.move_number(number, is_black, Some(san));
+        } else {
+            self.page.move_number(number, is_black, None);
+            self.page.san(san);
+        }
+        (self.ply, self.last, self.is_numbered) = (self.ply + 1, Last::Move, false);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn move_number(&mut self, _: Span) {
+        self.is_numbered = true;
+    }
+
+    fn nag(&mut self, nag: Nag, _: usize) {
+        self.has_given_up |= self.last != Last::Move;
+        self.page.nag(nag);
+    }
+
+    #[inline(always)]
+    fn comment(&mut self, span: Span, _: usize) {
+        // Only the next token tells whose comment one after a number is.
+        self.has_given_up |= self.is_numbered;
+        if self.last == Last::Move {
+            self.last = Last::Note;
+        }
+        let is_written = match self.text.as_bytes().get(span.start..span.end + 1) {
+            Some([b' ', text @ .., b' ', b'}'] | [text @ .., b'}']) => self.page.tidy_comment(text),
+            _ => false,
+        };
+        if !is_written {
+            self.any_comment(span);
+        }
+    }
+
+    fn escape_line(&mut self, _: Span) {
+        self.has_given_up = true;
+    }
+
+    fn enter_variation(&mut self) {
+        self.page.open_variation();
+        self.outer_plies.push(self.ply);
+        (self.ply, self.last, self.is_numbered) = (self.ply.saturating_sub(1), Last::Start, false);
+    }
+
+    fn leave_variation(&mut self) {
+        self.has_given_up |= self.last == Last::Start;
+        self.page.close_variation();
+        (self.ply, self.last, self.is_numbered) = (self.outer_plies.pop().unwrap_or(0), Last::Note, false);
+    }
+
+    fn result(&mut self) {
+        self.page.word(self.outcome.as_str().as_bytes());
+        (self.is_numbered, self.has_result) = (false, true);
+    }
+}

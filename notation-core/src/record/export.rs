@@ -1,0 +1,104 @@
+//! Writes a record in export format.
+
+use smallvec::SmallVec;
+
+use super::Record;
+use super::gaps::feed_gaps;
+use super::locate::locate;
+use super::parse::replay;
+use super::setup::{setup, unplayed_variant};
+use super::tree::{build, standard_tags, warn_of_result_mismatch};
+use super::turns::takes_turns;
+use crate::chess::Position;
+use crate::code::Code;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::game::{DirectWriter, Game, Movetext, WriteOptions, may_repeat_a_name, standard_spelling, write_tags};
+use crate::values::Outcome;
+
+impl Record<'_> {
+    /// Reads the game, lets `edit` change it, and appends it in export format with its `%` lines.
+    ///
+    /// After an error nothing has been appended. The error has [`Severity::Warning`] if the game is
+    /// of a variant with a notation of its own, which is not a fault of the game.
+    pub fn rewrite(
+        &self,
+        options: &WriteOptions,
+        edit: impl FnOnce(&mut Game),
+        out: &mut Vec<u8>,
+    ) -> Result<(), Diagnostic> {
+        let mut game = build(self).map_err(|fault| match setup(self) {
+            Ok(None) if fault.code == Code::UnexpectedText => locate(self, &unplayed_variant(self), Severity::Warning),
+            _ => locate(self, &fault, Severity::Error),
+        })?;
+        if game.start_position().is_none() && !takes_turns(self) {
+            return Err(locate(self, &unplayed_variant(self), Severity::Warning));
+        }
+        edit(&mut game);
+        game.append_to(options, out);
+        Ok(())
+    }
+
+    /// Does what [`rewrite`](Record::rewrite) does with no edit. It is quicker, since most games need no tree.
+    ///
+    /// ```
+    /// let (mut reader, mut text) = (notation_core::Reader::new("1.e4! { best } c7c5 *".as_bytes()), Vec::new());
+    /// reader.next_record().unwrap()?.append_to(&notation_core::WriteOptions::new(), &mut text)?;
+    /// assert!(text.ends_with(b"[Result \"*\"]\n\n1. e4 $1 {best} 1... c5 *\n\n"));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn append_to(&self, options: &WriteOptions, out: &mut Vec<u8>) -> Result<(), Diagnostic> {
+        let (written, warned) = (out.len(), self.warnings.len());
+        if append_directly(self, options, out).is_none() {
+            out.truncate(written);
+            self.warnings.truncate(warned);
+            return self.rewrite(options, |_| {}, out);
+        }
+        Ok(())
+    }
+}
+
+/// Gives `None`, perhaps halfway, for a game that needs its tree or has an error.
+fn append_directly(record: &Record<'_>, options: &WriteOptions, out: &mut Vec<u8>) -> Option<()> {
+    if !options.is_english_san() {
+        return None;
+    }
+    let (start, terminator) = (setup(record).ok()??, record.terminator());
+    let outcome = append_tags(record, &start, terminator, options, out);
+    let mut writer = DirectWriter::new(record.text, record.warnings, &start, outcome, options, out);
+    feed_gaps(record, &mut writer);
+    let (parsed_terminator, _) = replay(record, start, true, &mut writer).ok()?;
+    (writer.finish() && parsed_terminator == terminator).then(|| out.extend_from_slice(b"\n\n"))
+}
+
+/// Appends the tags with the blank line after them, and gives the game's result.
+fn append_tags(
+    record: &Record<'_>,
+    start: &Position,
+    terminator: Option<Outcome>,
+    options: &WriteOptions,
+    out: &mut Vec<u8>,
+) -> Outcome {
+    let (mut tags, ending) = (SmallVec::<[_; 32]>::new(), terminator.unwrap_or_default());
+    record.tags().for_each(|tag| tags.push(tag));
+    let mut has_result = false;
+    let are_standard = tags.iter().all(|&(name, value)| {
+        let (usual, respelled) = standard_spelling(name, value);
+        match name {
+            "Result" => (has_result = true, value == ending.as_str()).1,
+            "FEN" => false,
+            _ => std::ptr::eq(usual, name) && std::ptr::eq(&*respelled, value),
+        }
+    });
+    let outcome = if are_standard && has_result && !may_repeat_a_name(&tags) {
+        write_tags(&tags, options, out);
+        ending
+    } else {
+        warn_of_result_mismatch(record, terminator);
+        let movetext = Movetext::from_line(Default::default(), ending);
+        let game = Game::assemble(standard_tags(record, Some(start)), movetext, Some(start.clone()));
+        write_tags(&game.tags().iter().collect::<Vec<_>>(), options, out);
+        game.outcome()
+    };
+    out.push(b'\n');
+    outcome
+}
