@@ -3,7 +3,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::chess::PieceLetters;
-use crate::simd::ascii_len;
 use crate::text::ParseError;
 
 /// A guess needs no more letters once one alphabet is this far ahead.
@@ -56,12 +55,16 @@ impl Encoding {
         self.0.decode_without_bom_handling(bytes).0
     }
 
-    /// The characters of the bytes from 128 up, in an encoding with one byte for each.
-    pub(crate) fn high_characters(self) -> [char; 128] {
+    /// For each byte from 128 up, in an encoding with one byte a character: up to three bytes of UTF-8, and how many.
+    pub(crate) fn high_characters(self) -> [[u8; 4]; 128] {
         let bytes: Vec<u8> = (0x80..=0xff).collect();
         let text = self.decode(&bytes);
         let mut characters = text.chars();
-        std::array::from_fn(|_| characters.next().unwrap_or(char::REPLACEMENT_CHARACTER))
+        std::array::from_fn(|_| {
+            let mut spelled = [0; 4];
+            spelled[3] = characters.next().unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut spelled).len() as u8;
+            spelled
+        })
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -81,27 +84,23 @@ impl Encoding {
     ///
     /// Cyrillic letters stand beside each other, and accented Latin ones beside ASCII letters. That
     /// holds even for one short name, where statistical detectors have too little to go on.
-    pub(crate) fn guess(bytes: &[u8], pieces: PieceLetters) -> Encoding {
-        let (mut cyrillic, mut latin, mut index) = (0u64, 0u64, 0);
-        while cyrillic.abs_diff(latin) < CLEAR_LEAD {
-            index += ascii_len(&bytes[index..]);
-            let len = bytes[index..].iter().take_while(|byte| !byte.is_ascii()).count();
-            if len == 0 {
+    pub(crate) fn guess(bytes: &[u8], high_runs: &[[u32; 2]], pieces: PieceLetters) -> Encoding {
+        let (mut cyrillic, mut latin) = (0u64, 0u64);
+        for &[start, end] in high_runs {
+            let (index, len) = (start as usize, (end - start) as usize);
+            if cyrillic.abs_diff(latin) >= CLEAR_LEAD {
                 break;
             }
             // A word in valid UTF-8 says nothing of the rest.
-            if len == 1 || str::from_utf8(&bytes[index..index + len]).is_err() {
-                let around = &bytes[index.saturating_sub(1)..];
-                let pairs = around.windows(2).take(len + usize::from(index > 0));
-                for (at, pair) in pairs.enumerate() {
-                    let (first, second) = (LETTERS[usize::from(pair[0])], LETTERS[usize::from(pair[1])]);
-                    let is_piece = first & PIECE != 0 && around.get(at + 2).is_some_and(u8::is_ascii_digit);
+            if len == 1 || bytes[index + 1] & 0xc0 != 0x80 || str::from_utf8(&bytes[index..index + len]).is_err() {
+                for at in index.saturating_sub(1)..(index + len).min(bytes.len() - 1) {
+                    let (first, second) = (LETTERS[usize::from(bytes[at])], LETTERS[usize::from(bytes[at + 1])]);
+                    let is_piece = first & PIECE != 0 && bytes.get(at + 2).is_some_and(u8::is_ascii_digit);
                     let is_cyrillic = (first & second & HIGH != 0) | is_piece;
                     cyrillic += u64::from(is_cyrillic);
                     latin += u64::from(!is_cyrillic & ((first | second) & (HIGH | ASCII) == HIGH | ASCII));
                 }
             }
-            index += len;
         }
         if cyrillic > latin || pieces == PieceLetters::Russian {
             Encoding::WINDOWS_1251

@@ -12,6 +12,10 @@ const FIRST_READ: usize = 4 << 10;
 const USUAL_READ: usize = 128 << 10;
 const LONGEST_READ: usize = 256 << 10;
 
+/// Reads go to a multiple of this. A large vector starts 16 bytes into a page. Some AMD processors copy a file's pages to such a place at a
+/// quarter of their speed.
+pub(super) const ALIGNMENT: usize = 64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {
     /// More may come.
@@ -183,14 +187,16 @@ impl SplitBuffer {
 
     /// Drops what has been split, and makes room for at least `more` bytes.
     fn make_room(&mut self, more: usize) {
-        if self.position > 0 {
-            self.bytes.copy_within(self.position..self.filled, 0);
-            (self.position, self.filled) = (0, self.filled - self.position);
-        }
-        let capacity = self.wanted.max(self.filled + more).next_multiple_of(FIRST_READ);
+        let waiting = self.filled - self.position;
+        let capacity = (self.wanted.max(waiting + more) + ALIGNMENT).next_multiple_of(FIRST_READ);
         if capacity > self.bytes.len() {
             self.bytes.reserve_exact(capacity - self.bytes.len());
             self.bytes.resize(capacity, 0);
+        }
+        if self.position >= ALIGNMENT {
+            let start = (self.bytes.as_ptr().addr() + waiting).wrapping_neg() % ALIGNMENT;
+            self.bytes.copy_within(self.position..self.filled, start);
+            (self.position, self.filled) = (start, start + waiting);
         }
     }
 

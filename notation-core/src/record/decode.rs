@@ -2,13 +2,14 @@
 
 use super::locate::{boundary, locate};
 use super::{Record, span};
+use crate::chess::PieceLetters;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::encoding::Encoding;
-use crate::simd::{as_text, ascii_len};
+use crate::simd::{ascii_len, find_high_runs, into_text};
 use crate::split::{Form, TagSpan};
 use crate::syntax::{Problem, Warnings};
-use crate::text::quoted;
+use crate::text::{append_prefix, quoted};
 
 /// A game in UTF-8, with the places of its parts.
 #[derive(Default)]
@@ -17,7 +18,9 @@ pub(super) struct Decoded {
     pub tags: Vec<TagSpan>,
     pub movetext: usize,
     /// The encodings met so far, each with its characters from 128 up.
-    tables: Vec<(Encoding, [char; 128])>,
+    tables: Vec<(Encoding, [[u8; 4]; 128])>,
+    /// Where each run of bytes that are not ASCII starts and ends.
+    high_edges: Vec<u32>,
 }
 
 /// Says what is doubtful about the decoding. `is_overruled` if valid UTF-8 was read as something else.
@@ -59,78 +62,91 @@ pub(crate) fn judge_encoding(
 }
 
 impl Decoded {
-    /// Decodes text with one byte a character. Each tag value and the movetext is judged by itself, so that
-    /// one in valid UTF-8 can stay so.
-    pub fn fill(&mut self, raw: &[u8], tags: &[TagSpan], movetext: usize, encoding: Encoding, trusts_utf8: bool) {
+    /// Decodes text with one byte a character, and gives its encoding. If that is guessed, each tag value and the
+    /// movetext is judged by itself, so that one in valid UTF-8 can stay so.
+    pub fn fill(
+        &mut self,
+        raw: &[u8],
+        tags: &[TagSpan],
+        movetext: usize,
+        chosen: Option<Encoding>,
+        pieces: PieceLetters,
+    ) -> Encoding {
+        find_high_runs(raw, &mut self.high_edges);
+        let runs = self.high_edges.as_chunks().0;
+        let encoding = chosen.unwrap_or_else(|| Encoding::guess(raw, runs, pieces));
         let known = self.tables.iter().position(|(known, _)| *known == encoding).unwrap_or_else(|| {
             self.tables.push((encoding, encoding.high_characters()));
             self.tables.len() - 1
         });
-        self.text.clear();
-        let (table, text) = (&self.tables[known].1, &mut self.text);
-        let mut recoder = Recoder { raw, table, trusts_utf8, text, copied: 0, ascii_end: ascii_len(raw) };
-        tags.clone_into(&mut self.tags);
-        let mut growth = 0;
-        for tag in &mut self.tags {
-            if tag.end as usize <= recoder.ascii_end {
-                *tag = tag.moved(|place| place + growth);
-            } else {
-                *tag = tag.moved(|place| recoder.place_of(place as usize));
-                growth = recoder.growth();
-            }
+        let mut text = std::mem::take(&mut self.text).into_bytes();
+        text.clear();
+        let (table, ascii_end) = (&self.tables[known].1, runs.first().map_or(u32::MAX, |run| run[0]));
+        let mut recoder =
+            Recoder { raw, runs, table, trusts_utf8: chosen.is_none(), text, copied: 0, ascii_end, growth: 0 };
+        self.tags.clear();
+        let mut tags = tags;
+        while let Some(odd) = tags.iter().position(|tag| tag.end > recoder.ascii_end) {
+            self.tags.extend(tags[..odd].iter().map(|tag| tag.moved(|place| place + recoder.growth)));
+            self.tags.push(tags[odd].moved(|place| recoder.place_of(place)));
+            tags = &tags[odd + 1..];
         }
-        self.movetext = recoder.place_of(movetext) as usize;
-        recoder.place_of(raw.len());
-        recoder.copy_to(raw.len());
+        self.tags.extend(tags.iter().map(|tag| tag.moved(|place| place + recoder.growth)));
+        self.movetext = recoder.place_of(movetext as u32) as usize;
+        recoder.place_of(raw.len() as u32);
+        recoder.text.extend_from_slice(&raw[recoder.copied..]);
+        self.text = into_text(recoder.text).unwrap_or_default();
+        encoding
     }
 }
 
-/// Turns a game into UTF-8 piece by piece. ASCII is copied only when something else follows, all at once.
+/// Turns a game into UTF-8 piece by piece. What stays as it is gets copied only when something else follows.
 struct Recoder<'a> {
     raw: &'a [u8],
-    table: &'a [char; 128],
+    /// The runs of bytes that are not ASCII, from the one at `ascii_end` on.
+    runs: &'a [[u32; 2]],
+    table: &'a [[u8; 4]; 128],
     trusts_utf8: bool,
-    text: &'a mut String,
+    text: Vec<u8>,
     copied: usize,
-    /// The first byte from `copied` that is not ASCII.
-    ascii_end: usize,
+    /// The first byte that is not ASCII and has not been dealt with.
+    ascii_end: u32,
+    /// How much longer the text has become.
+    growth: u32,
 }
 
 impl Recoder<'_> {
-    fn growth(&self) -> u32 {
-        (self.text.len() - self.copied) as u32
-    }
-
     /// Where `end`, the end of a piece, lies in the text. Each call is for a later piece.
-    #[inline]
-    fn place_of(&mut self, end: usize) -> u32 {
+    #[inline(always)]
+    fn place_of(&mut self, end: u32) -> u32 {
         if end > self.ascii_end {
             self.recode_to(end);
         }
-        end as u32 + self.growth()
+        end + self.growth
     }
 
-    /// Copies what has been passed over as valid.
-    fn copy_to(&mut self, end: usize) {
-        self.text.push_str(as_text(&self.raw[self.copied..end]).unwrap_or_default());
-        self.copied = end;
-    }
-
-    fn recode_to(&mut self, end: usize) {
-        let (raw, start) = (self.raw, self.ascii_end);
-        let may_be_utf8 = self.trusts_utf8 && raw.get(start + 1).is_some_and(|next| next & 0xc0 == 0x80);
-        if may_be_utf8 && str::from_utf8(&raw[start..end]).is_ok() {
-            self.ascii_end = end + ascii_len(&raw[end..]);
-            return;
-        }
-        while self.ascii_end < end {
-            self.copy_to(self.ascii_end);
-            for &byte in raw[self.copied..end].iter().take_while(|byte| !byte.is_ascii()) {
-                self.text.push(self.table[usize::from(byte & 0x7f)]);
-                self.copied += 1;
+    #[inline(never)]
+    fn recode_to(&mut self, end: u32) {
+        let piece = &self.raw[self.ascii_end as usize..end as usize];
+        let is_utf8 = self.trusts_utf8 && matches!(piece, [_, 0x80..0xc0, ..]) && str::from_utf8(piece).is_ok();
+        while let [[_, run_end], later @ ..] = self.runs
+            && self.ascii_end < end
+        {
+            if !is_utf8 {
+                let run = self.ascii_end as usize..end.min(*run_end) as usize;
+                self.text.extend_from_slice(&self.raw[self.copied..run.start]);
+                self.copied = run.end;
+                for &byte in &self.raw[run] {
+                    let character = &self.table[usize::from(byte & 0x7f)];
+                    append_prefix(&mut self.text, character, character[3].into());
+                }
             }
-            self.ascii_end = self.copied + ascii_len(&raw[self.copied..]);
+            (self.ascii_end, self.runs) = match end < *run_end {
+                true => (end, self.runs),
+                false => (later.first().map_or(u32::MAX, |run| run[0]), later),
+            };
         }
+        self.growth = (self.text.len() - self.copied) as u32;
     }
 }
 

@@ -136,9 +136,8 @@ impl RecordDecoder {
         let mut guess = None;
         if valid.is_none() {
             let chosen = self.options.encoding.filter(|_| !self.trusts_utf8);
-            let encoding =
-                chosen.unwrap_or_else(|| *guess.insert(Encoding::guess(raw, self.options.parse_options.pieces)));
-            self.decoded.fill(raw, own_tags, movetext, encoding, self.trusts_utf8);
+            let encoding = self.decoded.fill(raw, own_tags, movetext, chosen, self.options.parse_options.pieces);
+            guess = chosen.is_none().then_some(encoding);
             self.is_decoded = true;
         }
         if segment.kind == SegmentKind::Position {

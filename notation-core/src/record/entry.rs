@@ -3,6 +3,7 @@ use std::borrow::Cow;
 use super::Record;
 use crate::diagnostic::Diagnostic;
 use crate::encoding::Encoding;
+use crate::simd::find_high_runs;
 
 /// One piece of a PGN input. Together the pieces hold all of it but the white space between games.
 #[derive(Debug)]
@@ -43,7 +44,11 @@ impl<'a> Passage<'a> {
         match (self.encoding, str::from_utf8(self.bytes)) {
             (Some(encoding), _) => encoding.decode(self.bytes),
             (None, Ok(text)) => text.into(),
-            (None, Err(_)) => Encoding::guess(self.bytes, Default::default()).decode(self.bytes),
+            (None, Err(_)) => {
+                let mut edges = Vec::new();
+                find_high_runs(self.bytes, &mut edges);
+                Encoding::guess(self.bytes, edges.as_chunks().0, Default::default()).decode(self.bytes)
+            }
         }
     }
 

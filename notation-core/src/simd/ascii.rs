@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::{Block, Flags, InstructionSet, Kernel, Simd};
+use super::{Block, Flags, InstructionSet, Kernel, Simd, padded};
 
 /// The bytes, if they are UTF-8.
 #[inline(always)]
@@ -18,6 +18,13 @@ fn as_other_text(bytes: &[u8]) -> Option<&str> {
     // Text in a one-byte encoding usually shows at its first accent.
     let second = bytes.get(ascii_len(bytes) + 1)?;
     if second & 0xc0 == 0x80 { simdutf8::basic::from_utf8(bytes).ok() } else { None }
+}
+
+/// The bytes, if they are UTF-8.
+pub(crate) fn into_text(bytes: Vec<u8>) -> Option<String> {
+    simdutf8::basic::from_utf8(&bytes).ok()?;
+    // SAFETY: they have just been checked.
+    Some(unsafe { String::from_utf8_unchecked(bytes) })
 }
 
 /// Safety rests on this, so it uses no `Block`: it is plain code, which the compiler vectorizes.
@@ -63,6 +70,38 @@ impl Kernel for AsciiLen<'_> {
     }
 }
 
+/// Lists where each run of bytes that are not ASCII starts and ends. The text must be under 4 GiB.
+pub(crate) fn find_high_runs(bytes: &[u8], edges: &mut Vec<u32>) {
+    InstructionSet::best().run(HighRuns { bytes, edges });
+}
+
+struct HighRuns<'a> {
+    bytes: &'a [u8],
+    edges: &'a mut Vec<u32>,
+}
+
+impl Kernel for HighRuns<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, simd: impl Simd) {
+        self.edges.clear();
+        let ((blocks, rest), mut before) = (self.bytes.as_chunks(), 0);
+        let mut add = |index: usize, high: u64| {
+            let mut edges = high ^ (high << 1 | before >> 63);
+            before = high;
+            while edges != 0 {
+                self.edges.push(64 * index as u32 + edges.trailing_zeros());
+                edges &= edges - 1;
+            }
+        };
+        for (index, block) in blocks.iter().enumerate() {
+            add(index, simd.load(block).not_ascii().kept_bits());
+        }
+        add(blocks.len(), simd.load(&padded(rest)).not_ascii().kept_bits());
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -74,6 +113,9 @@ mod tests {
                 let bytes: Vec<u8> = (0..len).map(|place| if place < index { 0x7f } else { 0x80 }).collect();
                 assert_eq!(instructions.run(AsciiLen(&bytes)), index, "{instructions:?} on {len} bytes");
                 let one_high: Vec<u8> = (0..len).map(|place| 0x7f + u8::from(place == index)).collect();
+                let mut edges = Vec::new();
+                instructions.run(HighRuns { bytes: &bytes, edges: &mut edges });
+                assert_eq!(edges, if index < len { vec![index as u32, len as u32] } else { Vec::new() });
                 assert_eq!(instructions.run(IsAscii(&one_high)), index == len, "{instructions:?} on {len} bytes");
             }
         }

@@ -14,7 +14,7 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
-pub(crate) use ascii::{as_text, ascii_len};
+pub(crate) use ascii::{as_text, ascii_len, find_high_runs, into_text};
 pub(crate) use masks::{Braces, below_lowest, padded};
 
 /// One set of instructions. A value proves that the processor has them.
@@ -48,6 +48,11 @@ pub(crate) trait Flags:
 {
     /// The first byte is the lowest bit.
     fn bits(self) -> u64;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.bits() != 0
+    }
 
     /// As `bits`, for a mask that is used across branches. There the compiler may undo `bits` on x86-64, and
     /// move 64 flags one by one.

@@ -100,6 +100,12 @@ impl Flags for Halves {
         let (low, high) = unsafe { (_mm256_movemask_epi8(self.0), _mm256_movemask_epi8(self.1)) };
         u64::from(low as u32) | u64::from(high as u32) << 32
     }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        // SAFETY: a `Halves` proves AVX2.
+        unsafe { _mm256_movemask_epi8(_mm256_or_si256(self.0, self.1)) != 0 }
+    }
 }
 
 impl BitOr for Halves {

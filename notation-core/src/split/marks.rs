@@ -148,7 +148,7 @@ impl Kernel for NextMark<'_> {
 fn skip_unbroken_comment(simd: impl Simd, mut rest: &[u8]) -> &[u8] {
     while let Some((bytes, later)) = rest.split_first_chunk() {
         let block = simd.load(bytes);
-        if (block.equal(b'}') | block.equal(b'[') | !block.within(b' ', 0x7f)).bits() != 0 {
+        if (block.equal(b'}') | block.equal(b'[') | !block.within(b' ', 0x7f)).any() {
             break;
         }
         rest = later;

@@ -7,12 +7,16 @@
 
 use super::lexer::leading_digits;
 use super::plain_san::{self, Ends, word_at};
+use super::reports::ReportedMoves;
 use crate::chess::San;
 use crate::simd::{Block, Braces, Flags, InstructionSet, Kernel, Simd, below_lowest};
 
 /// What ends a word and leaves no rest of it behind, in text with no annotations and with them.
 /// `(` may not end a move: `e8(Q)`.
 static ENDS_WORD: [Ends; 2] = [Ends::new(b" \n\r{"), Ends::new(b" \n\r{)!?$")];
+
+/// After so many moves in a row with a long comment, more are expected.
+const MANY_REPORTS: usize = 3;
 
 /// Appends the main line's moves from `start`, which lies between tokens of the main line.
 pub(super) struct BulkMoves<'a> {
@@ -63,6 +67,8 @@ impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
         let mut state = State { gaps: u64::MAX, awaits_move: !follows_move, ..State::default() };
         // This `1.` opens the movetext, and so is not another game's.
         let mut offset = if text[start..].starts_with(b"1.") { start + 2 } else { start };
+        // How many moves in a row have had a long comment.
+        let (mut reports, mut moves_before) = (0, sans.len());
         let stop = loop {
             let copy;
             let chunk = Chunk(match text.get(offset.wrapping_sub(BEFORE)..).and_then(<[u8]>::first_chunk) {
@@ -76,6 +82,16 @@ impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
             let Some(Masks { moves, main_line, mut oddities }) = state.classify::<IS_ANNOTATED>(simd, chunk, max_depth)
             else {
                 let Some(end) = comment_end(simd, text, offset + 64) else { break text.len() };
+                reports = if sans.len() == moves_before + 1 { reports + 1 } else { 0 };
+                moves_before = sans.len();
+                if reports == MANY_REPORTS && !IS_ANNOTATED {
+                    *list = sans;
+                    let end = simd.call(ReportedMoves { text, start: end, sans: list });
+                    if list.len() > moves_before {
+                        return (end, end);
+                    }
+                    sans = std::mem::take(list);
+                }
                 (offset, state.braces, state.gaps) = (end, Braces::default(), u64::MAX);
                 continue;
             };
@@ -302,9 +318,15 @@ mod tests {
             "{|}|(|) |(e5) |;|%|\n|\t|.|\n1. |0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|$|$200 |$1000|((|(e4 (d4 (c4 (b4)))) |(e.p.)|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}"
                 .split('|')
                 .collect();
+        let report = format!("{{{}}}", "d=21, pv=e4 e5 ".repeat(12));
+        let reported = [format!("e4 {report} "), format!("12. Nxd2+ {report}\r\n"), format!("7...O-O\n{report}\n")];
         let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..10_000 {
             let mut parts: Vec<_> = (0..random.usize(..40)).map(|_| usual[random.usize(..usual.len())]).collect();
+            if random.u8(..4) == 0 {
+                let moves: Vec<_> = (0..random.usize(..20)).map(|_| &*reported[random.usize(..3)]).collect();
+                parts.splice(..random.usize(..=parts.len()), moves);
+            }
             for _ in 0..random.usize(..4) {
                 parts.insert(random.usize(..=parts.len()), odd[random.usize(..odd.len())]);
             }

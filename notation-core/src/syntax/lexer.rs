@@ -148,7 +148,7 @@ pub(super) fn leading_digits(word: u64) -> u32 {
 
 /// Up to three digits and three periods.
 #[inline(always)]
-fn move_number_end(text: &[u8], start: usize) -> Option<usize> {
+pub(super) fn move_number_end(text: &[u8], start: usize) -> Option<usize> {
     let word = u64::from_le_bytes(word_at(text, start));
     let digits = leading_digits(word);
     let periods = ((word >> (8 * digits)) as u32 ^ 0x2e2e_2e2e | 1 << 24).trailing_zeros() / 8;

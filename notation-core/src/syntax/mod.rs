@@ -7,6 +7,7 @@ mod numbering;
 mod parser;
 mod plain_san;
 mod replay;
+mod reports;
 mod result;
 mod sink;
 mod warnings;

@@ -9,17 +9,13 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::block_edges::EdgeJoiner;
 use crate::diagnostic::Diagnostic;
-use crate::input::buffer::End;
+use crate::input::buffer::{ALIGNMENT, End};
 use crate::input::file::fill;
 use crate::input::hole::is_hole;
 use crate::input::source::{BLOCK, Part, Parts};
 
 /// How far a part may be decompressed ahead of its turn: all of a frame of `pzstd -19`.
 const MOST_BLOCKS_AHEAD: usize = (32 << 20) / BLOCK + 1;
-
-/// A large vector starts 16 bytes into a page. Some AMD processors copy a file's pages to such a place at a
-/// quarter of their speed.
-const ALIGNMENT: usize = 64;
 
 pub(super) enum Task {
     /// Take the next part from the input.
