@@ -10,7 +10,7 @@ use crate::Outcome;
 type Change = fn(tags: &str, movetext: &str) -> Vec<u8>;
 
 /// Each changes every game of a file in ASCII.
-const KINDS: [(&str, Change); 7] = [
+const KINDS: [(&str, Change); 11] = [
     ("utf-8", |tags, movetext| accented(tags, movetext).into()),
     ("windows-1252", |tags, movetext| encoding_rs::WINDOWS_1252.encode(&accented(tags, movetext)).0.into()),
     ("cyrillic", |tags, movetext| format!("{tags}\n\n{{{}}} {movetext}", "Белые стоят лучше. ".repeat(20)).into()),
@@ -20,7 +20,15 @@ const KINDS: [(&str, Change); 7] = [
         format!("{tags}\n\n{}", movetext.replace("O-O-O", "0-0-0").replace("O-O", "0-0").replace('+', "")).into()
     }),
     ("escaped-tags", |tags, movetext| format!("{}\n\n{movetext}", tags.replacen(" \"", " \"\\\"Open\\\" ", 1)).into()),
+    ("figurines", |tags, movetext| format!("{tags}\n\n{}", with_figurines(movetext)).into()),
+    ("no-periods", |tags, movetext| format!("{tags}\n\n{}", movetext.replace(". ", " ")).into()),
+    ("one-line", |tags, movetext| format!("{tags} {movetext}").replace(['\r', '\n'], " ").into()),
+    ("short", |tags, movetext| format!("{tags}\n\n{} *", movetext.split(" 5.").next().unwrap_or_default()).into()),
 ];
+
+fn with_figurines(movetext: &str) -> String {
+    movetext.replace('K', "♔").replace('Q', "♕").replace('R', "♖").replace('B', "♗").replace('N', "♘")
+}
 
 fn accented(tags: &str, movetext: &str) -> String {
     format!(

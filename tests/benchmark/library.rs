@@ -15,12 +15,14 @@ use crate::peer::{FinalFenVisitor, MovesVisitor, TagsVisitor};
 use crate::report::{Runner, megabytes, race};
 use crate::{Outcome, Settings};
 
-/// Declares a struct with the five tags, and any further field.
+/// Declares a struct with the five tags, and any further field. As with the peer, a missing name is empty.
 macro_rules! game {
     ($name:ident $(, $field:ident: $kind:ty)?) => {
         #[derive(Default, Deserialize)]
         pub struct $name {
+            #[serde(default)]
             pub white: String,
+            #[serde(default)]
             pub black: String,
             pub result: String,
             pub white_elo: Option<u16>,
@@ -180,7 +182,9 @@ fn read_peer(file: &Path, mut visitor: impl Visitor) -> Outcome {
 }
 
 fn read_bytes(file: &Path) -> Outcome {
-    let (mut file, mut buffer) = (File::open(file)?, vec![0; 128 << 10]);
-    while file.read(&mut buffer)? > 0 {}
+    let (mut file, mut buffer) = (File::open(file)?, vec![0; (128 << 10) + 64]);
+    // Some processors copy to an aligned place four times as fast, and our reader uses one.
+    let start = buffer.as_ptr().align_offset(64);
+    while file.read(&mut buffer[start..][..128 << 10])? > 0 {}
     Ok(())
 }

@@ -30,7 +30,7 @@ pub enum PieceLetters {
     Figurines,
 }
 
-const FIGURINES: [&str; 6] = ["♔ ♚", "♕ ♛", "♖ ♜", "♗ ♝", "♘ ♞", "♙ ♟"];
+const FIGURINES: [&str; 6] = ["♔", "♕", "♖", "♗", "♘", "♙"];
 
 impl PieceLetters {
     /// The languages.
@@ -65,15 +65,22 @@ impl PieceLetters {
     /// The piece that `text` opens with, and the rest.
     ///
     /// English `P` is no piece: Dutch `Pf3` must never be read as a pawn move.
-    pub(super) fn strip_role(self, text: &str) -> Option<(Role, &str)> {
+    #[inline]
+    pub(crate) fn strip_role(self, text: &str) -> Option<(Role, &str)> {
         let first = *text.as_bytes().first().filter(|first| !first.is_ascii() || first.is_ascii_uppercase())?;
         if first.is_ascii() && self != Self::Russian {
             let place = self.facts().2.iter().position(|name| name.as_bytes()[0] == first)?;
             return Some((Role::ALL[5 - place], &text[1..]));
         }
-        let names =
-            if text.starts_with(|c| ('♔'..='♟').contains(&c)) { &FIGURINES[..] } else { &self.facts().2[..] };
-        let mut roles = Role::ALL.into_iter().rev().zip(names);
+        // The figurines are U+2654 to U+265F: White's from king to pawn, and then Black's.
+        if let [0xe2, 0x99, last @ 0x94..=0x9f, ..] = text.as_bytes() {
+            return Some((Role::ALL[5 - usize::from(last - 0x94) % 6], &text[3..]));
+        }
+        self.strip_any_spelling(text)
+    }
+
+    fn strip_any_spelling(self, text: &str) -> Option<(Role, &str)> {
+        let mut roles = Role::ALL.into_iter().rev().zip(self.facts().2);
         roles.find_map(|(role, names)| Some((role, names.split(' ').find_map(|name| text.strip_prefix(name))?)))
     }
 }

@@ -154,13 +154,13 @@ mod tests {
     fn every_instruction_set_ends_a_game_where_a_scan_by_bytes_does() {
         let long = format!("{{{}}}", "1-0; (é) ".repeat(20));
         let report = format!("{{{}}} ", "d=21, mb=+0-1+0; ".repeat(40));
-        let pieces: Vec<_> = "\n|\r\n|\r| |{|} |(|) |;|%|\"|[x] |e2-e4 |½ x |1-0 x |0.5-0.5 x |1–0 x |* x "
+        let pieces: Vec<_> = "\n|\r\n|\r| |♘f3 |{|} |(|) |;|%|\"|[x] |e2-e4 |½ x |1-0 x |0.5-0.5 x |1–0 x |* x "
             .split('|')
             .chain([&*long, &*report])
             .collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5_000 {
-            let mut movetext = String::from("\n\n1. e4 ");
+            let mut movetext = String::from("\n\n1. e4 ") + &"e5 ".repeat(random.usize(..2) * 50);
             for _ in 0..random.usize(..30) {
                 movetext +=
                     if random.bool() { "e5 { [%clk 0:01:00] } O-O " } else { pieces[random.usize(..pieces.len())] };

@@ -6,6 +6,9 @@ use crate::simd::{Block, Braces, Flags, Kernel, Simd, below_lowest, padded};
 /// After so many blocks of comments with no line break, more are expected, as in an engine's reports.
 const LONG_COMMENTS: usize = 8;
 
+/// `½` in Windows-1252, and its last byte in UTF-8.
+const HALF: u8 = 0xbd;
+
 /// How far the scan of a movetext has come.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor {
@@ -41,24 +44,32 @@ impl<B: Block> Text<B> {
         self.block.with_bits(5).equal(b'5') & self.after.with_bits(2).equal(b'/')
     }
 
-    /// `*`, `;`, `[`, `{`, and all that is not ASCII.
+    /// The same, or before what could be another dash.
+    #[inline(always)]
+    fn scores_in_any_script(self) -> B::Flags {
+        self.block.with_bits(5).equal(b'5') & (self.after.with_bits(2).equal(b'/') | self.after.not_ascii())
+    }
+
+    /// `*`, `;`, `[` and `{`.
     #[inline(always)]
     fn lone_marks(self) -> B::Flags {
-        self.block.not_ascii() | self.block.equal(b'*') | self.block.with_bits(0x60).equal(b'{')
+        self.block.equal(b'*') | self.block.with_bits(0x60).equal(b'{')
     }
 
-    /// Every mark and `{`, with few tests: any byte but castling's `O` before `%`, `'`, `-` or `/` counts.
+    /// Every mark, or the dash after it, and `{`, with few tests: all that is not ASCII counts, and any byte but castling's `O` before
+    /// `%`, `'`, `-` or `/`.
     #[inline(always)]
     fn rough_marks(self) -> B::Flags {
-        self.lone_marks() | self.after.with_bits(0x0a).equal(b'/') & !self.block.equal(b'O')
+        self.lone_marks() | self.block.not_ascii() | self.after.with_bits(0x0a).equal(b'/') & !self.block.equal(b'O')
     }
 
-    /// What would be a mark if there were no comments.
+    /// What would be a mark if there were no comments, or the byte before it.
     #[inline(always)]
     fn marks_anywhere(self) -> B::Flags {
         // A command in a comment has both bytes of `[%`.
         let tag_or_escape = self.block.equal(b'[') ^ self.after.equal(b'%');
-        self.scores() | self.block.not_ascii() | self.block.equal(b'*') | self.block.equal(b';') | tag_or_escape
+        let results = self.scores_in_any_script() | self.after.equal(HALF) | self.block.equal(b'*');
+        results | self.block.equal(b';') | tag_or_escape
     }
 
     #[inline(always)]
@@ -76,7 +87,8 @@ impl<B: Block> Text<B> {
         }
         let opens = self.block.equal(b'{').kept_bits();
         let inside = braces.inside(opens, ends);
-        let marks = (self.scores() | self.lone_marks() | self.after.equal(b'%')).kept_bits();
+        let results = self.scores_in_any_script() | self.block.equal(HALF) | self.after.equal(HALF);
+        let marks = (results | self.lone_marks() | self.after.equal(b'%')).kept_bits();
         Some((marks & !opens & (!inside | ends), inside))
     }
 }

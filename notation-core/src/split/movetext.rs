@@ -58,7 +58,9 @@ fn plain_end(bytes: &[u8], Cursor { offset, lines, in_comment }: Cursor) -> Opti
         0 => result_at(bytes, offset).map_or(offset, |(_, end)| end),
         len => offset + len,
     };
-    next_game(bytes, end).map(|next| MovetextEnd { end, terminated: end > offset, lines, next: Some(next) })
+    // After a byte-order mark, a tag is not at the start of its line.
+    let next = next_game(bytes, end).filter(|&(start, _)| bytes[start - 1].is_ascii())?;
+    Some(MovetextEnd { end, terminated: end > offset, lines, next: Some(next) })
 }
 
 /// The length of a standard result after white space, or 0. Which one it is cannot be foreseen, so it takes no branch.
@@ -81,7 +83,7 @@ pub(super) fn next_game(bytes: &[u8], end: usize) -> Option<(usize, u64)> {
     let (mut rest, mut lines) = (&bytes[end..bytes.len().min(end + 256)], 0);
     let name = loop {
         (rest, lines) = match rest {
-            [b' ', rest @ ..] => (rest, lines),
+            [b' ' | b'\t', rest @ ..] | [0xef, 0xbb, 0xbf, rest @ ..] => (rest, lines),
             [b'\r', b'\n', rest @ ..] | [b'\n' | b'\r', rest @ ..] => (rest, lines + 1),
             [b'[', name @ ..] => break name,
             _ => return None,
@@ -90,13 +92,15 @@ pub(super) fn next_game(bytes: &[u8], end: usize) -> Option<(usize, u64)> {
     let next = bytes.len().min(end + 256) - rest.len();
     let letters = name.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
     let is_tag = letters > 0 && name[letters..].starts_with(b" \"");
-    (is_tag && matches!(bytes[..next], [.., b'\n' | b'\r'])).then_some((next, lines))
+    (is_tag && matches!(bytes[..next], [.., b'\n' | b'\r'] | [.., b'\n', 0xef, 0xbb, 0xbf])).then_some((next, lines))
 }
 
 impl Scanner<'_> {
     #[inline(never)]
     fn scan(mut self, simd: impl Simd, mut cursor: Cursor) -> Scanned<MovetextEnd> {
         let (window, bytes) = (self.window, self.window.bytes);
+        // The quick start stops at a word processor's dash, and not at the score before it.
+        cursor.offset -= usize::from(matches!(bytes[self.depth.1..cursor.offset], [.., b'0' | b'1']));
         while simd.call(NextMark { window, cursor: &mut cursor })? {
             if let Some(end) = plain_end(bytes, cursor) {
                 return Ok(end);
@@ -150,8 +154,6 @@ impl Scanner<'_> {
         window.at(mark + LONGEST_RESULT + NEXT_GAME_REACH)?;
         let start = match bytes[..=mark] {
             [.., b'0', b'.' | b',', b'5'] => mark - 2,
-            // The dash of a word processor.
-            [.., b'0' | b'1', 0x96 | 0x97 | 0xe2] => mark - 1,
             _ => mark,
         };
         let Some((_, end)) = result_at(bytes, start).filter(|_| start >= self.depth.1) else {

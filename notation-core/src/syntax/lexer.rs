@@ -11,7 +11,7 @@ use crate::text::Span;
 use crate::values::{Nag, Outcome};
 
 /// What may follow a move with no doubt about where the move ends. `(` may not: `e8(Q)`.
-static ENDS_MOVE: Ends = Ends::new(b" \n\r\t)!?${;");
+pub(super) static ENDS_MOVE: Ends = Ends::new(b" \n\r\t)!?${;");
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(utf8 = false)]
@@ -76,9 +76,10 @@ impl<'a> Tokens<'a> {
         Some(self.take(self.next..move_number_end(self.text, self.next)?))
     }
 
+    /// In another language than English, only a pawn's move is plain.
     #[inline(always)]
-    pub fn plain_move(&mut self) -> Option<(San, Span)> {
-        self.first_byte().filter(|first| matches!(first, b'A'..=b'h'))?;
+    pub fn plain_move(&mut self, is_english: bool) -> Option<(San, Span)> {
+        self.first_byte().filter(|&first| first <= b'h' && first >= if is_english { b'A' } else { b'a' })?;
         let (san, len) = plain_san::decode(word_at(self.text, self.next), &ENDS_MOVE)?;
         Some((san, self.take(self.next..self.next + len)))
     }
@@ -95,6 +96,12 @@ impl<'a> Tokens<'a> {
         let is_space = matches!(self.first_byte(), Some(b' ' | b'\n' | b'\r' | b'\t'));
         self.next += usize::from(is_space);
         is_space
+    }
+
+    /// The place of the next byte, if it could start nothing but a move or a move number.
+    #[inline(always)]
+    pub fn word_start(&self) -> Option<usize> {
+        matches!(self.first_byte()?, b'2'..=b'9' | b'A'..=b'z' | 0x80..).then_some(self.next)
     }
 
     #[inline(always)]
@@ -218,7 +225,7 @@ mod tests {
             let text: String = (0..random.usize(..4)).map(|_| parts[random.usize(..parts.len())]).collect();
             let tokens = || Tokens::new(&text, 0);
             let by_name = (tokens().move_number().map(|span| (Token::MoveNumber, span)))
-                .or(tokens().plain_move().map(|(san, span)| (Token::Move(san), span)))
+                .or(tokens().plain_move(true).map(|(san, span)| (Token::Move(san), span)))
                 .or(tokens().comment().map(|span| (Token::Comment, span)));
             let has_name = |token: &Token| matches!(token, Token::MoveNumber | Token::Move(_) | Token::Comment);
             let first = tokens().next().filter(|_| !tokens().space());

@@ -2,10 +2,12 @@
 
 use logos::Logos;
 
+use super::lexer::ENDS_MOVE;
+use super::plain_san::{self, word_at};
 use super::result::is_glued;
 use super::{Fault, Problem, Reading, Warnings, result_at};
 use crate::chess::spelling::{DASHES, check_marks, strip_en_passant, strip_move};
-use crate::chess::{PieceLetters, San};
+use crate::chess::{PieceLetters, Role, San};
 use crate::code::Code;
 use crate::text::{Span, quoted};
 use crate::values::{Nag, Outcome};
@@ -64,9 +66,7 @@ fn strip_glyph(text: &str) -> Option<(Glyph, &str)> {
     if matches!(text.as_bytes(), [b'0'..=b'9' | b'a'..=b'z', ..] | [b'A'..=b'Z', b'0'..=b'9' | b'a'..=b'z', ..]) {
         return None;
     }
-    // No glyph is long, and logos must not be handed a torn character.
-    let end = text.char_indices().nth(4).map_or(text.len(), |(index, _)| index);
-    let mut lexer = Glyph::lexer(&text[..end]);
+    let mut lexer = Glyph::lexer(text);
     let glyph = lexer.next()?.ok()?;
     let rest = &text[lexer.span().end..];
     let whole = match glyph {
@@ -95,6 +95,16 @@ impl Reader<'_> {
     #[inline(never)]
     pub fn token(&self, start: usize, after_move: bool) -> Result<(Nonstandard, usize), Fault> {
         let text = self.text.get(start..).unwrap_or_default();
+        if let Some((san, len)) = self.move_with_other_letter(text) {
+            if self.pieces == PieceLetters::English && !text.as_bytes()[0].is_ascii() {
+                self.warnings.read_as(Code::NonstandardMove, start..start + len, Reading::Move(san));
+            }
+            return Ok((Nonstandard::Move(san), start + len));
+        }
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        if let ([b'1'..=b'9', ..], [b' ', b'A'..=b'z', ..]) = text.as_bytes().split_at(digits) {
+            return Ok((Nonstandard::Number { has_period: false }, start + digits));
+        }
         if let Some((outcome, end)) = result_at(self.text.as_bytes(), start) {
             if self.text.get(start..end) != Some(outcome.as_str()) {
                 self.warnings.read_as(Code::NonstandardSymbol, start..end, Reading::Text(outcome.as_str()));
@@ -134,8 +144,7 @@ impl Reader<'_> {
             self.warnings.read_as(Code::NonstandardSymbol, start..end_of(rest), Reading::Nag(Nag::new(number)));
             return Ok((Nonstandard::Nag(Nag::new(number)), end_of(rest)));
         }
-        let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
-        let digits = text.len() - after_digits.len();
+        let after_digits = &text[digits..];
         if digits > 0 && after_digits.starts_with(['.', '…']) {
             let number = if digits <= 3 { Nonstandard::MoveNumber } else { Nonstandard::Number { has_period: true } };
             return Ok((number, end_of(after_digits.trim_start_matches('.'))));
@@ -164,6 +173,15 @@ impl Reader<'_> {
             return Ok((Nonstandard::Filler, span.end));
         }
         Err(self.unexpected(start))
+    }
+
+    /// A move that would be plain with an English letter for its figurine or its language's own, and its length.
+    #[inline]
+    fn move_with_other_letter(&self, text: &str) -> Option<(San, usize)> {
+        let (role, rest) = self.pieces.strip_role(text).filter(|&(role, _)| role != Role::Pawn)?;
+        let word = (u64::from_le_bytes(word_at(rest.as_bytes(), 0)) << 8 | role.letter() as u64).to_le_bytes();
+        let (san, len) = plain_san::decode(word, &ENDS_MOVE).filter(|(san, _)| !san.is_drop())?;
+        Some((san, text.len() - rest.len() + len - 1))
     }
 
     /// A move with its check mark, if it ends at a boundary: `Sf3` must never be read as `f3`.

@@ -26,10 +26,15 @@ impl Numbering {
 
     /// Whether `word`, which is digits and any periods, can number the move after so many plies.
     pub fn fits(&mut self, text: &str, word: Span, has_period: bool, plies: u64) -> bool {
-        let digits = text[word.clone()].trim_end_matches('.');
-        let Ok(number) = digits.parse::<u32>().map(u64::from) else { return false };
+        let (mut number, mut digits) = (0, 0);
+        for digit in text.as_bytes()[word.clone()].iter().take_while(|byte| byte.is_ascii_digit()) {
+            (number, digits) = (10 * number + u64::from(digit - b'0'), digits + 1);
+            if number > u32::MAX.into() {
+                return false;
+            }
+        }
         // A game may start from any position.
-        let is_first = plies == 0 && self.anchor.is_none() && (has_period || digits.len() <= 3);
+        let is_first = plies == 0 && self.anchor.is_none() && (has_period || digits <= 3);
         let fits = is_first || {
             let (known, at) = *self.anchor.get_or_insert_with(|| (first_number(&text[self.movetext..]), 0));
             // Either side may have moved first, so each of two numbers may be due.

@@ -6,8 +6,8 @@ use super::lexer::{Token, Tokens};
 use super::nonstandard::{self, Nonstandard};
 use super::numbering::Numbering;
 use super::{Parsed, Problem, Sink, Warnings, abandons_variation};
+use crate::chess::PieceLetters;
 use crate::chess::spelling::strip_en_passant;
-use crate::chess::{PieceLetters, Role, San};
 use crate::code::Code;
 use crate::simd::InstructionSet;
 use crate::text::Span;
@@ -130,10 +130,11 @@ impl<'a, S: Sink> Parser<'a, S> {
         let mut tokens = self.tokens_from(start);
         let english = self.nonstandard.pieces == PieceLetters::English;
         loop {
-            if let Some(span) = tokens.move_number() {
+            let number = tokens.move_number();
+            if let Some(span) = number.clone() {
                 self.move_number(span, state, depth)?;
             }
-            if english && let Some((san, span)) = tokens.plain_move() {
+            if let Some((san, span)) = tokens.plain_move(english) {
                 self.sink.san(san, span.clone(), depth)?;
                 self.moved(state, 1, depth);
                 if self.may_take_bulk(span.end, state, depth) {
@@ -145,15 +146,14 @@ impl<'a, S: Sink> Parser<'a, S> {
                 }
                 continue;
             }
-            if tokens.space() {
+            if tokens.space() || number.is_some() {
                 continue;
             }
-            let Some((token, span)) = tokens.next() else {
+            let Some((token, span)) = tokens.word_start().map(|start| (None, start..start)).or_else(|| tokens.next())
+            else {
                 return Ok((Some(LineEnd::EndOfText), self.nonstandard.text.len()));
             };
             match token {
-                Some(Token::MoveNumber) => self.move_number(span, state, depth)?,
-                Some(Token::Move(san)) if san.role() == Some(Role::Pawn) => self.any_move(san, span, state, depth)?,
                 Some(Token::Glyph(nag) | Token::Nag(nag)) => self.nag(nag, span, state, depth)?,
                 Some(Token::Comment) => self.sink.comment(span.start + 1..span.end - 1, depth),
                 Some(Token::LineComment) => self.sink.comment(span.start + 1..span.end, depth),
@@ -165,7 +165,7 @@ impl<'a, S: Sink> Parser<'a, S> {
                         return Ok((Some(LineEnd::Result(outcome)), span.end));
                     }
                 }
-                Some(Token::Move(_) | Token::LeftParen) | None => {
+                Some(Token::MoveNumber | Token::Move(_) | Token::LeftParen) | None => {
                     match self.nonstandard_token(span.start, state, depth)? {
                         (Some(outcome), end) => return Ok((Some(LineEnd::Result(outcome)), end)),
                         (None, end) => tokens = self.tokens_from(end),
@@ -293,7 +293,10 @@ impl<'a, S: Sink> Parser<'a, S> {
         let (token, end) = self.nonstandard.token(start, state.has_move && !state.is_numbered)?;
         let span = start..end;
         match token {
-            Nonstandard::Move(san) => self.any_move(san, span, state, depth)?,
+            Nonstandard::Move(san) => {
+                self.sink.san(san, span, depth)?;
+                self.moved(state, 1, depth);
+            }
             Nonstandard::MoveNumber => self.move_number(span, state, depth)?,
             Nonstandard::Number { has_period } => {
                 let (text, follows_number) = (self.nonstandard.text, state.is_numbered);
@@ -308,14 +311,6 @@ impl<'a, S: Sink> Parser<'a, S> {
             Nonstandard::Space | Nonstandard::Filler => {}
         }
         Ok((None, end))
-    }
-
-    /// Out of line, so that the sink's code for a move stands only once in the parser's loop.
-    #[inline(never)]
-    fn any_move(&mut self, san: San, span: Span, state: &mut LineState, depth: usize) -> Parsed {
-        self.sink.san(san, span, depth)?;
-        self.moved(state, 1, depth);
-        Ok(())
     }
 
     /// The end of the Result tag's own text, if it stands here with nothing but comments after it.

@@ -16,7 +16,7 @@ pub(crate) fn result_at(bytes: &[u8], index: usize) -> Option<(Outcome, usize)> 
         [b'0', b'-', b'1', rest @ ..] => (Outcome::BlackWins, rest),
         [b'1', b'/', b'2', b'-', b'1', b'/', b'2', rest @ ..] => (Outcome::Draw, rest),
         [b'0', b'.' | b',', b'5', b'-', b'0', b'.' | b',', b'5', rest @ ..] => (Outcome::Draw, rest),
-        [b'0' | b'1', b' '..=b'.' | b'0'..=b'~', ..] => return None,
+        [b'0' | b'1', b' '..=b'.' | b'0'..=b'~', ..] | [..b'0' | b'2'..0xbd | 0xc3.., ..] => return None,
         [0xbd, ..] if continues_character(&bytes[..index]) => return None,
         text => strip_unusual(text)?,
     };

@@ -75,6 +75,7 @@ impl Warnings {
     }
 
     /// Warns that the text in `span` is read as something else.
+    #[inline]
     pub fn read_as(&self, code: Code, span: Span, reading: Reading) {
         self.add(code, span, || Message::ReadAs(reading));
     }
