@@ -63,6 +63,17 @@ impl<'a> DirectWriter<'a> {
         }
     }
 
+    #[inline(always)]
+    fn needs_number(&self) -> bool {
+        self.ply.is_multiple_of(2) || self.last == Last::Start || self.last == Last::Note && !self.compact
+    }
+
+    #[inline(always)]
+    fn moved(&mut self) -> Parsed {
+        (self.ply, self.last, self.is_numbered) = (self.ply + 1, Last::Move, false);
+        if self.has_given_up { Err(Stop::Done) } else { Ok(()) }
+    }
+
     #[inline(never)]
     fn any_comment(&mut self, span: Span) {
         self.warnings.inspect_comment(self.text, span.clone());
@@ -79,22 +90,29 @@ impl<'a> DirectWriter<'a> {
 }
 
 impl Sink for DirectWriter<'_> {
-    #[inline(always)]
     fn san(&mut self, san: San, _: Span, _: usize) -> Parsed {
-        if self.has_given_up {
-            return Err(Stop::Done);
-        }
         let (number, is_black) = (self.ply / 2 + 1, self.ply % 2 == 1);
-        if is_black && (self.last == Last::Move || self.last == Last::Note && self.compact) {
-            self.page.san(san);
-        } else if self.compact {
-            self.page.move_number(number, is_black, Some(san));
-        } else {
-            self.page.move_number(number, is_black, None);
-            self.page.san(san);
+        match (self.needs_number(), self.compact) {
+            (true, true) => self.page.move_number(number, is_black, Some(san)),
+            (true, false) => {
+                self.page.move_number(number, is_black, None);
+                self.page.san(san);
+            }
+            (false, _) => self.page.san(san),
         }
-        (self.ply, self.last, self.is_numbered) = (self.ply + 1, Last::Move, false);
-        Ok(())
+        self.moved()
+    }
+
+    #[inline(always)]
+    fn san_as_printed(&mut self, san: San, span: Span, depth: usize) -> Parsed {
+        let Some(&word) = self.text.as_bytes()[span.start..].first_chunk().filter(|_| !self.compact) else {
+            return self.san(san, span, depth);
+        };
+        if self.needs_number() {
+            self.page.move_number(self.ply / 2 + 1, self.ply % 2 == 1, None);
+        }
+        self.page.short_word(u64::from_le_bytes(word), span.end - span.start);
+        self.moved()
     }
 
     #[inline(always)]

@@ -77,8 +77,9 @@ impl<'a> LineWrapper<'a> {
         self.out.prefix((text << 8 | u64::from(gap)).to_le_bytes(), len + 1);
     }
 
+    /// Writes the first `len` of up to 7 bytes.
     #[inline(always)]
-    fn short_word(&mut self, text: u64, len: usize) {
+    pub fn short_word(&mut self, text: u64, len: usize) {
         self.start_token(text, len, len);
     }
 

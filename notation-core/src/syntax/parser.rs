@@ -135,7 +135,7 @@ impl<'a, S: Sink> Parser<'a, S> {
                 self.move_number(span, state, depth)?;
             }
             if let Some((san, span)) = tokens.plain_move(english) {
-                self.sink.san(san, span.clone(), depth)?;
+                self.sink.san_as_printed(san, span.clone(), depth)?;
                 self.moved(state, 1, depth);
                 if self.may_take_bulk(span.end, state, depth) {
                     let end = self.take_bulk(span.end, state, depth);

@@ -3,7 +3,7 @@
 use super::{Parsed, Problem, Reading, Sink, Warnings};
 use crate::chess::{Playout, Position, San, Suffix};
 use crate::code::Code;
-use crate::text::{Span, quoted};
+use crate::text::{NUMBERS, Span, quoted};
 use crate::values::Nag;
 
 pub(crate) struct Replay<'a, S> {
@@ -18,6 +18,7 @@ pub(crate) struct Replay<'a, S> {
     /// Whether `previous` is worth keeping, which it is not in a game with no `(`.
     may_branch: bool,
     suspended: Vec<(Playout, Playout)>,
+    /// A number that is to be checked if a move follows it.
     move_number: Option<Span>,
     /// After one wrong number, the rest are usually wrong too.
     numbers_are_off: bool,
@@ -44,7 +45,52 @@ impl<'a, S: Sink> Replay<'a, S> {
         self.playout.into_position()
     }
 
-    #[inline]
+    // A debug build would give all of this a place in every frame of the parser's recursion.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn play(&mut self, written: San, is_as_printed: bool, span: Span, depth: usize) -> Parsed {
+        if depth > 0 && !self.variations {
+            return self.inner.san(written, span, depth);
+        }
+        if let Some(number) = self.move_number.take() {
+            self.check_number(number);
+        }
+        if self.may_branch {
+            self.previous.clone_from(&self.playout);
+        }
+        let (played, canonical) = match self.playout.play_canonical(written) {
+            Ok(played) => played,
+            Err(error) => {
+                let message = self.playout.position().describe_error(&error, &self.text[span.clone()]);
+                return Err(Problem::new(error.code(), span, message).into());
+            }
+        };
+        if canonical == written && is_as_printed {
+            self.inner.san_as_printed(canonical, span, depth)?;
+        } else {
+            self.respelled(written, canonical, span, depth)?;
+        }
+        self.inner.played(played, self.playout.position(), depth)
+    }
+
+    #[inline(never)]
+    fn respelled(&mut self, written: San, canonical: San, span: Span, depth: usize) -> Parsed {
+        if canonical != written {
+            warn_of_respelling(self.warnings, written, canonical, span.clone());
+        }
+        self.inner.san(canonical, span, depth)
+    }
+
+    /// Whether this is plainly the number that is due, and a period.
+    #[inline(always)]
+    fn is_due(&self, start: usize) -> bool {
+        let due = NUMBERS.get(self.playout.position().fullmove_number() as usize);
+        due.zip(self.text.as_bytes()[start..].first_chunk()).is_some_and(|(&due @ [.., len], &written)| {
+            let (due, bits) = (u32::from_le_bytes(due) & 0xff_ffff, 8 * u32::from(len));
+            (u32::from_le_bytes(written) ^ due ^ u32::from(b'.') << bits) << (24 - bits) == 0
+        })
+    }
+
+    #[inline(never)]
     fn check_number(&mut self, span: Span) {
         let digits = self.text.as_bytes()[span.clone()].iter().take_while(|byte| byte.is_ascii_digit());
         let written = digits.fold(0u32, |number, digit| number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')));
@@ -67,35 +113,18 @@ pub(crate) fn warn_of_respelling(warnings: &Warnings, written: San, canonical: S
 }
 
 impl<S: Sink> Sink for Replay<'_, S> {
-    // A debug build would give all of this a place in every frame of the parser's recursion.
-    #[cfg_attr(not(debug_assertions), inline(always))]
     fn san(&mut self, written: San, span: Span, depth: usize) -> Parsed {
-        if depth > 0 && !self.variations {
-            return self.inner.san(written, span, depth);
-        }
-        if let Some(number) = self.move_number.take() {
-            self.check_number(number);
-        }
-        if self.may_branch {
-            self.previous.clone_from(&self.playout);
-        }
-        let (played, canonical) = match self.playout.play_canonical(written) {
-            Ok(played) => played,
-            Err(error) => {
-                let message = self.playout.position().describe_error(&error, &self.text[span.clone()]);
-                return Err(Problem::new(error.code(), span, message).into());
-            }
-        };
-        if canonical != written {
-            warn_of_respelling(self.warnings, written, canonical, span.clone());
-        }
-        self.inner.san(canonical, span, depth)?;
-        self.inner.played(played, self.playout.position(), depth)
+        self.play(written, false, span, depth)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn san_as_printed(&mut self, written: San, span: Span, depth: usize) -> Parsed {
+        self.play(written, true, span, depth)
+    }
+
+    #[inline(always)]
     fn move_number(&mut self, span: Span) {
-        self.move_number = Some(span.clone());
+        self.move_number = Some(span.clone()).filter(|span| !self.is_due(span.start));
         self.inner.move_number(span);
     }
 

@@ -34,6 +34,12 @@ pub(crate) trait Sink {
         Ok(())
     }
 
+    /// As `san`, for a move that is written exactly as it prints.
+    #[inline(always)]
+    fn san_as_printed(&mut self, san: San, span: Span, depth: usize) -> Parsed {
+        self.san(san, span, depth)
+    }
+
     /// Follows `san` when the game is replayed, with the position after the move.
     fn played(&mut self, played: Move, position: &Position, depth: usize) -> Parsed {
         Ok(())
