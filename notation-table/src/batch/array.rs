@@ -136,18 +136,24 @@ impl Array {
         }
     }
 
-    pub fn shrink_to_fit(&mut self) {
-        self.valid.shrink_to_fit();
+    /// Frees spare room, where that is most of a vector.
+    pub fn shrink_if_sparse(&mut self) {
+        fn shrink<T>(values: &mut Vec<T>) {
+            if values.len() < values.capacity() / 3 {
+                values.shrink_to_fit();
+            }
+        }
+        shrink(&mut self.valid);
         match &mut self.data {
-            Data::Numbers(numbers) => numbers.shrink_to_fit(),
-            Data::Squares(boards) => boards.shrink_to_fit(),
+            Data::Numbers(numbers) => shrink(numbers),
+            Data::Squares(boards) => shrink(boards),
             Data::Text { offsets, bytes } => {
-                offsets.shrink_to_fit();
-                bytes.shrink_to_fit();
+                shrink(offsets);
+                shrink(bytes);
             }
             Data::List { offsets, items } => {
-                offsets.shrink_to_fit();
-                items.shrink_to_fit();
+                shrink(offsets);
+                items.shrink_if_sparse();
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Appends games to the arrays of a chunk, on the thread that read them.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
 use notation_core::{Code, Diagnostic};
 
@@ -13,6 +13,9 @@ use crate::scan::ChunkData;
 /// A batch holds whole games, so one game's rows must fit in memory.
 const MAX_REPEATED_BYTES: usize = 256 << 20;
 
+/// More than a steady flow of batches needs, and little to hold if many are dropped at once.
+const MOST_SPARES: usize = 8;
+
 /// The arrays of some games. A column of games has one value for each game, even in a table of moves.
 #[derive(Clone, Debug, Default)]
 pub struct ChunkArrays {
@@ -21,7 +24,12 @@ pub struct ChunkArrays {
     games: usize,
     rows: usize,
     pub bytes: usize,
+    /// Where the arrays go when they are no longer needed.
+    spares: Weak<Spares>,
 }
+
+/// Emptied arrays for later chunks. New ones would cost page faults, and leave the allocator with memory in holes.
+type Spares = Mutex<Vec<Vec<Array>>>;
 
 /// Where a game is in its arrays.
 #[derive(Clone, Debug)]
@@ -74,10 +82,22 @@ impl ChunkArrays {
     }
 }
 
+impl Drop for ChunkArrays {
+    fn drop(&mut self) {
+        if let Some(spares) = self.spares.upgrade()
+            && let Ok(mut spares) = spares.lock()
+            && spares.len() < MOST_SPARES
+        {
+            self.arrays.iter_mut().for_each(|array| array.truncate(0));
+            spares.push(std::mem::take(&mut self.arrays));
+        }
+    }
+}
+
 impl ChunkData for ChunkArrays {
     /// Batches hold on to the arrays, and count only what they contain.
     fn finish(&mut self) {
-        self.arrays.iter_mut().for_each(Array::shrink_to_fit);
+        self.arrays.iter_mut().for_each(Array::shrink_if_sparse);
     }
 }
 
@@ -85,15 +105,20 @@ impl ChunkData for ChunkArrays {
 pub struct Appender {
     stored: Arc<StoredSchema>,
     moves: MoveReader,
+    spares: Arc<Spares>,
 }
 
 impl Appender {
     pub fn new(stored: Arc<StoredSchema>) -> Appender {
-        Appender { moves: MoveReader::new(&stored.schema.columns), stored }
+        Appender { moves: MoveReader::new(&stored.schema.columns), stored, spares: Arc::default() }
     }
 
     /// Appends all of the game, or nothing.
     pub fn append(&mut self, row: &mut Row<'_>, chunk: &mut ChunkArrays) -> Result<GameRows, Diagnostic> {
+        if chunk.arrays.is_empty() {
+            chunk.arrays = self.spares.lock().ok().and_then(|mut spares| spares.pop()).unwrap_or_default();
+            chunk.spares = Arc::downgrade(&self.spares);
+        }
         chunk.prepare(&self.stored);
         self.push_values(row, chunk).map(|game| chunk.commit(game)).inspect_err(|_| chunk.roll_back(&self.stored))
     }
