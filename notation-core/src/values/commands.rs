@@ -60,7 +60,13 @@ pub(crate) fn find_commands(text: &[u8], within: Span) -> impl Iterator<Item = F
     };
     std::iter::from_fn(move || {
         loop {
-            let start = find(index, |byte| byte == b'[')?;
+            // A command usually comes at once, and then a call to `memchr` is slow.
+            let start = match text.get(index..)? {
+                [] | [b' '] => return None,
+                [b'[', ..] => index,
+                [_, b'[', ..] => index + 1,
+                rest => index + memchr::memchr(b'[', rest)?,
+            };
             index = start + 1;
             if text.get(index) == Some(&b'%') {
                 let name_end = find(start + 2, |byte| byte <= b' ' || byte == b']' || byte == NO_BREAK_SPACE[0])?;

@@ -104,6 +104,9 @@ fn set<T>(slot: &mut Option<T>, value: T) {
 
 /// Whether a comment is only a clock, as in `0:04:57`. With two parts it could be a score, such as `2:10`.
 pub(crate) fn is_bare_clock(text: &[u8]) -> bool {
+    if text.first().is_some_and(u8::is_ascii_alphabetic) {
+        return false;
+    }
     let minutes_and_seconds = split(split(text, b':').1.unwrap_or_default(), b'.').0;
     matches!(minutes_and_seconds, [b'0'..=b'5', _, b':', b'0'..=b'5', _]) && Clock::from_ascii(text).is_some()
 }
@@ -151,7 +154,11 @@ fn named_values(text: &[u8]) -> Option<Readings> {
 }
 
 fn fields(text: &[u8]) -> impl Iterator<Item = (&[u8], Option<&[u8]>)> {
-    text.split(|&byte| byte == b',').map(|field| split(field.trim_ascii(), b'='))
+    let mut start = 0;
+    memchr::memchr_iter(b',', text).chain([text.len()]).map(move |end| {
+        let field = &text[std::mem::replace(&mut start, end + 1)..end];
+        split(field.trim_ascii(), b'=')
+    })
 }
 
 /// `96533` in milliseconds, `9.5s`, or `01:28:24`.
