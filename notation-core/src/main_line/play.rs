@@ -11,6 +11,10 @@ impl MainLine {
     /// Gives `None` at an illegal move.
     pub(super) fn play_parsed(&mut self, record: &Record<'_>) -> Option<()> {
         self.plies.moves.resize(self.plies.sans.len(), Move::NULL);
+        if self.plies.sans.is_empty() {
+            self.end.clone_from(&self.start);
+            return Some(());
+        }
         let (mut playout, mut respeller) = (Playout::new(self.start.clone()), Respeller { record, spans: Vec::new() });
         let plies = self.plies.sans.iter_mut().zip(&mut self.plies.moves).enumerate();
         if self.canonical {

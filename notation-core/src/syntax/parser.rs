@@ -42,7 +42,7 @@ pub(crate) struct Input<'a> {
 /// What ended a line.
 enum LineEnd {
     Result(Outcome),
-    RightParen(usize),
+    RightParen,
     EndOfText,
 }
 
@@ -99,8 +99,8 @@ impl<'a, S: Sink> Parser<'a, S> {
                 self.closing_comments(end)?;
                 Ok(Some(outcome))
             }
-            (LineEnd::RightParen(at), end) => {
-                Err(Problem::new(Code::MisplacedVariation, at..end, "`)` closes no variation").into())
+            (LineEnd::RightParen, end) => {
+                Err(Problem::new(Code::MisplacedVariation, end - 1..end, "`)` closes no variation").into())
             }
             (LineEnd::EndOfText, _) => Ok(None),
         }
@@ -159,7 +159,7 @@ impl<'a, S: Sink> Parser<'a, S> {
                 Some(Token::LineComment) => self.sink.comment(span.start + 1..span.end, depth),
                 Some(Token::EscapeLine) => self.sink.escape_line(span),
                 Some(Token::LeftParen) if !self.is_en_passant(span.start) => return Ok((None, span.start)),
-                Some(Token::RightParen) => return Ok((Some(LineEnd::RightParen(span.start)), span.start + 1)),
+                Some(Token::RightParen) => return Ok((Some(LineEnd::RightParen), span.start + 1)),
                 Some(Token::Result(outcome)) => {
                     if self.result(span.clone(), depth) {
                         return Ok((Some(LineEnd::Result(outcome)), span.end));
@@ -224,7 +224,7 @@ impl<'a, S: Sink> Parser<'a, S> {
             return fault(Code::TooDeep, message, "raise the limit with [[max_depth]]");
         }
         self.sink.enter_variation();
-        let (LineEnd::RightParen(_), end) = self.line(open + 1, outer.plies - 1, depth)? else {
+        let (LineEnd::RightParen, end) = self.line(open + 1, outer.plies - 1, depth)? else {
             return fault(
                 Code::UnclosedVariation,
                 "the variation that opens at `(` is never closed".into(),

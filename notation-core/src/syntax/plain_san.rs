@@ -88,7 +88,11 @@ impl Ends {
 pub(super) fn word_at(text: &[u8], index: usize) -> [u8; 8] {
     #[cold]
     fn padded(text: &[u8], start: usize) -> [u8; 8] {
-        std::array::from_fn(|index| text.get(start + index).copied().unwrap_or(b' '))
+        let Some(&last) = text.last_chunk().filter(|_| start < text.len()) else {
+            return std::array::from_fn(|index| text.get(start + index).copied().unwrap_or(b' '));
+        };
+        let spaces = u64::from_le_bytes([b' '; 8]);
+        ((u64::from_le_bytes(last) ^ spaces) >> (8 * (start + 8 - text.len())) ^ spaces).to_le_bytes()
     }
     text.get(index..index + 8).and_then(<[u8]>::first_chunk).copied().unwrap_or_else(|| padded(text, index))
 }
