@@ -37,6 +37,33 @@ pub(super) struct BulkEnd {
     pub is_annotated: bool,
 }
 
+/// Decides where a line is tried in bulk.
+#[derive(Default)]
+pub(super) struct Pacing {
+    /// No text is tried twice, or a long stretch with no move would take quadratic time.
+    next_try: usize,
+    /// How much is left to the lexer after a try. It grows while non-standard text keeps ending them early.
+    pause: usize,
+}
+
+impl Pacing {
+    /// For fewer moves, of about six bytes each, the lexer is quicker.
+    const FEW_MOVES: usize = 6;
+
+    #[inline(always)]
+    pub fn allows(&self, start: usize, text_len: usize) -> bool {
+        start >= self.next_try && start + 6 * Pacing::FEW_MOVES < text_len
+    }
+
+    /// Notes a try that took so many moves, with the places of its [`BulkEnd`].
+    #[inline(always)]
+    pub fn note(&mut self, moves: usize, end: usize, stop: usize) {
+        let was_worthwhile = moves >= Pacing::FEW_MOVES && stop < end + 64;
+        self.pause = if was_worthwhile { 0 } else { self.pause.saturating_mul(3).saturating_add(32) };
+        self.next_try = stop.saturating_add(self.pause);
+    }
+}
+
 impl BulkMoves<'_> {
     /// Most games have no glyph, NAG or variation, so those are followed only from the first one.
     #[inline(always)]

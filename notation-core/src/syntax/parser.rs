@@ -1,7 +1,7 @@
 //! Recursive descent over one game's movetext. Each function is one rule of the grammar.
 
 use super::Reading;
-use super::bulk::{BulkEnd, BulkMoves};
+use super::bulk::{BulkEnd, BulkMoves, Pacing};
 use super::lexer::{Token, Tokens};
 use super::nonstandard::{self, Nonstandard};
 use super::numbering::Numbering;
@@ -25,9 +25,6 @@ pub(crate) struct ParseOptions {
 
 /// More NAGs than this before a line's first move are an error, since each is held until the move comes.
 const MOST_EARLY_NAGS: usize = 256;
-
-/// A bulk pass that ends before so many moves takes longer than the lexer would have.
-const FEW_MOVES: usize = 6;
 
 /// The text to parse.
 #[derive(Clone, Copy)]
@@ -58,10 +55,7 @@ struct LineState {
     doubtful_number: Option<Span>,
     /// NAGs that came before the first move, which they are taken to describe.
     early_nags: Vec<(Nag, Span)>,
-    /// No text is taken twice, or a long stretch with no move would take quadratic time.
-    bulk_end: usize,
-    /// How much more is left to the lexer, which is quicker where non-standard text comes often.
-    bulk_pause: usize,
+    bulk: Pacing,
 }
 
 struct Parser<'a, S> {
@@ -185,8 +179,7 @@ impl<'a, S: Sink> Parser<'a, S> {
     fn may_take_bulk(&mut self, start: usize, state: &LineState, depth: usize) -> bool {
         self.sink.bare_moves().is_some()
             && depth == 0
-            && start >= state.bulk_end
-            && start + 6 * FEW_MOVES < self.nonstandard.text.len()
+            && state.bulk.allows(start, self.nonstandard.text.len())
             && self.nonstandard.pieces == PieceLetters::English
     }
 
@@ -199,9 +192,7 @@ impl<'a, S: Sink> Parser<'a, S> {
         let bulk = BulkMoves { text, start, follows_move: state.has_move, max_depth: self.max_depth, sans };
         let BulkEnd { end, stop, is_annotated } = bulk.take(InstructionSet::best());
         let moves = sans.len() - known;
-        let was_worthwhile = moves >= FEW_MOVES && stop < end + 64;
-        state.bulk_pause = if was_worthwhile { 0 } else { 3 * state.bulk_pause + 32 };
-        state.bulk_end = stop + state.bulk_pause;
+        state.bulk.note(moves, end, stop);
         if moves > 0 {
             self.moved(state, moves as u64, depth);
         }
