@@ -80,7 +80,7 @@ impl Encoding {
         }
     }
 
-    /// Tells Windows-1251 from Windows-1252.
+    /// Tells Windows-1251 from Windows-1252, given where each run of bytes that are not ASCII starts and ends.
     ///
     /// Cyrillic letters stand beside each other, and accented Latin ones beside ASCII letters. That
     /// holds even for one short name, where statistical detectors have too little to go on.

@@ -188,10 +188,18 @@ fn depths_agree(record: &Record<'_>) {
 fn writes_as_its_tree_does(record: &Record<'_>) {
     let unusual = WriteOptions::new().compact(true).keep_tag_order(true).width(Some(20));
     for options in [WriteOptions::new(), unusual] {
-        let (mut direct, mut by_tree) = (b"before".to_vec(), b"before".to_vec());
-        let outcome = format!("{:?} {:?}", record.append_to(&options, &mut direct), record.warnings());
-        assert_eq!(outcome, format!("{:?} {:?}", record.rewrite(&options, |_| (), &mut by_tree), record.warnings()));
-        assert_eq!(String::from_utf8_lossy(&direct), String::from_utf8_lossy(&by_tree), "{record:?}");
+        // Each way gets a record of its own, since a record gathers warnings.
+        let outcome = |is_direct: bool| {
+            let (mut reader, mut out) = (Reader::new(record.bytes()), b"before".to_vec());
+            let record = reader.next_record()?.ok()?;
+            let result = if is_direct {
+                record.append_to(&options, &mut out)
+            } else {
+                record.rewrite(&options, |_| (), &mut out)
+            };
+            Some(format!("{result:?} {:?} {}", record.warnings(), String::from_utf8_lossy(&out)))
+        };
+        assert_eq!(outcome(true), outcome(false), "{record:?}");
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) struct Step {
     pub to: Square,
     /// A role's number, or 0.
     pub captured: u32,
-    /// The squares between the two. Only a pawn's count.
+    /// For a pawn, the square that it skips, if any. It is ignored for other pieces.
     pub passed: u64,
 }
 

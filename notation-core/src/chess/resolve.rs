@@ -137,6 +137,7 @@ impl Position {
         let reaching = attacks::origins(self.turn, role, san.is_pawn_capture(), to);
         let mut fitting = reaching & san.origins() & self.board.roles[role as usize] & ours;
         if fitting & fitting.wrapping_sub(1) != 0 {
+            // This leaves no knight, and two knights that fit are no usual case either.
             fitting &= attacks::bishop(to, occupied) | attacks::rook(to, occupied);
             if fitting & fitting.wrapping_sub(1) != 0 {
                 return None;

@@ -133,7 +133,7 @@ impl Sink for DirectWriter<'_> {
             self.last = Last::Note;
         }
         let is_written = match self.text.as_bytes().get(span.start..span.end + 1) {
-            Some([b' ', text @ .., b' ', b'}'] | [text @ .., b'}']) => self.page.tidy_comment(text),
+            Some([b' ', text @ .., b' ', b'}'] | [text @ .., b'}']) => self.page.comment_if_tidy(text),
             _ => false,
         };
         if !is_written {

@@ -140,9 +140,10 @@ impl<'a> LineWrapper<'a> {
         comments.iter().for_each(|comment| self.comment(comment.as_str().as_bytes()));
     }
 
-    /// Writes text with no `}`, if a [`Comment`] would keep it as it is and it needs no wrapping.
+    /// Writes text with no `}` as a comment, if a [`Comment`] would keep it as it is and it needs no wrapping.
+    /// Says whether it did.
     #[inline(always)]
-    pub fn tidy_comment(&mut self, text: &[u8]) -> bool {
+    pub fn comment_if_tidy(&mut self, text: &[u8]) -> bool {
         let fits = self.column + text.len() + 4 <= self.width;
         // Commands alone, such as a clock, move to the next line whole.
         let is_whole = fits || text.starts_with(b"[%") && text.ends_with(b"]") && text.len() + 3 <= self.width.min(48);
@@ -156,7 +157,7 @@ impl<'a> LineWrapper<'a> {
     }
 
     fn comment(&mut self, text: &[u8]) {
-        if self.tidy_comment(text) {
+        if self.comment_if_tidy(text) {
             return;
         }
         if !self.resembles_tags && text.is_ascii() && memchr::memchr3(b'[', b'%', b'\n', text).is_none() {

@@ -156,7 +156,7 @@ impl Tags {
     }
 }
 
-/// Whether two of these tags have one name. Of very many, that is just assumed.
+/// Whether two of these tags have one name. With more than `FEW` tags it says yes without looking.
 pub(crate) fn may_repeat_a_name(tags: &[(&str, &str)]) -> bool {
     let mut seen = [false; 128];
     let mut repeats = |(index, &(name, _)): (usize, &(&str, &str))| {

@@ -25,7 +25,8 @@ impl Word {
         self.equal(byte) & (self.equal(byte) >> 8)
     }
 
-    /// Marks a control character, a quote, two spaces in a row, and all that is not ASCII. It may mark more after those.
+    /// Marks a control character, a quote, two spaces in a row, and all that is not ASCII.
+    /// After one of those it may mark more.
     #[inline(always)]
     pub fn other_than_plain_words(self) -> u64 {
         let from = |limit: u8| self.0.wrapping_add(ONES * u64::from(0x80 - limit));

@@ -12,8 +12,8 @@ const FIRST_READ: usize = 4 << 10;
 const USUAL_READ: usize = 128 << 10;
 const LONGEST_READ: usize = 256 << 10;
 
-/// Reads go to a multiple of this. A large vector starts 16 bytes into a page. Some AMD processors copy a file's pages to such a place at a
-/// quarter of their speed.
+/// Reads go to an address that is a multiple of this. A large vector starts 16 bytes into a page, and some AMD
+/// processors copy a file's pages to such a place at a quarter of their speed.
 pub(super) const ALIGNMENT: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -71,7 +71,7 @@ struct Head {
 }
 
 impl Head {
-    /// Reads on from a line that is neither a tag in export format nor plainly the movetext.
+    /// Reads on from text that is neither a well-written tag nor plainly the movetext.
     #[inline(never)]
     fn with_other_tags(
         mut self,

@@ -56,8 +56,8 @@ impl<B: Block> Text<B> {
         self.block.equal(b'*') | self.block.with_bits(0x60).equal(b'{')
     }
 
-    /// Every mark, or the dash after it, and `{`, with few tests: all that is not ASCII counts, and any byte but castling's `O` before
-    /// `%`, `'`, `-` or `/`.
+    /// `{`, and every mark or the dash after it, with few tests: all that is not ASCII counts, and any byte but
+    /// castling's `O` before `%`, `'`, `-` or `/`.
     #[inline(always)]
     fn rough_marks(self) -> B::Flags {
         self.lone_marks() | self.block.not_ascii() | self.after.with_bits(0x0a).equal(b'/') & !self.block.equal(b'O')

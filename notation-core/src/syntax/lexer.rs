@@ -98,7 +98,7 @@ impl<'a> Tokens<'a> {
         is_space
     }
 
-    /// The place of the next byte, if it could start nothing but a move or a move number.
+    /// The place of the next byte, if logos has no token for it but a move or a move number.
     #[inline(always)]
     pub fn word_start(&self) -> Option<usize> {
         matches!(self.first_byte()?, b'2'..=b'9' | b'A'..=b'z' | 0x80..).then_some(self.next)

@@ -95,7 +95,7 @@ impl Drop for ChunkArrays {
 }
 
 impl ChunkData for ChunkArrays {
-    /// Batches hold on to the arrays, and count only what they contain.
+    /// Batches hold on to the arrays and count only what they contain, so the spare room is kept under twice that.
     fn finish(&mut self) {
         self.arrays.iter_mut().for_each(Array::shrink_if_sparse);
     }
