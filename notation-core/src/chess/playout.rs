@@ -47,10 +47,19 @@ impl Playout {
     #[inline(always)]
     pub fn play_canonical(&mut self, written: San) -> Result<(Move, San), MoveError> {
         // With no origin to narrow the choice, one candidate means that none is needed.
-        let Some(played) = (if written.is_terse() { self.play_usual(written) } else { None }) else {
-            return self.play_canonical_any(written);
-        };
-        Ok((played, written.with_suffix(self.suffix())))
+        let unmarked = if written.is_terse() { Some(written) } else { self.with_needed_origin(written) };
+        if let Some(unmarked) = unmarked
+            && let Some(played) = self.play_usual(written)
+        {
+            return Ok((played, unmarked.with_suffix(self.suffix())));
+        }
+        self.play_canonical_any(written)
+    }
+
+    /// A usual move with only as much of its origin as SAN asks for.
+    #[inline(never)]
+    fn with_needed_origin(&self, written: San) -> Option<San> {
+        self.position.usual_step(written).map(|step| self.position.unmarked_san(step.to_move()))
     }
 
     /// Plays a move of standard chess if a single piece fits and the capture mark is right.
@@ -146,7 +155,10 @@ mod tests {
                 let Some(legal) = random.choice(position.legal_moves()) else { break };
                 let mut after = position.clone();
                 let expected = after.play_canonical(position.uci(legal).to_long_san()).unwrap();
-                let played = playout.play_canonical(expected.1.with_suffix(Suffix::None)).unwrap();
+                let (from, to) = (legal.origin(), legal.target());
+                let long = San::new(legal.role(), Some(from.file()), Some(from.rank()), legal.captured().is_some(), to);
+                let written = if legal.is_simple() && random.u8(..4) == 0 { long } else { expected.1 };
+                let played = playout.play_canonical(written.with_suffix(Suffix::None)).unwrap();
                 assert_eq!((played, playout.position()), (expected, &after), "{position}");
                 checks += usize::from(expected.1.is_check());
             }

@@ -91,7 +91,7 @@ impl Default for WriteOptions {
 impl Game {
     /// Appends the game to a buffer as UTF-8, with the blank line that follows a game.
     pub fn append_to(&self, options: &WriteOptions, out: &mut Vec<u8>) {
-        write_tags(&self.tags.iter().collect::<SmallVec<[_; 32]>>(), options, out);
+        write_tags(&self.tags.iter().collect::<SmallVec<[_; 32]>>(), true, options, out);
         for line in &self.escape_lines {
             out.extend_from_slice(line.as_bytes());
             out.push(b'\n');
@@ -108,22 +108,23 @@ impl Game {
 }
 
 /// Each name must occur once, and those of the roster in their usual spelling.
-pub(crate) fn write_tags(tags: &[(&str, &str)], options: &WriteOptions, out: &mut Vec<u8>) {
+/// `may_need_escapes` is false if no value has a quote or a backslash.
+pub(crate) fn write_tags(tags: &[(&str, &str)], may_need_escapes: bool, options: &WriteOptions, out: &mut Vec<u8>) {
     let out = &mut Appender::new(out);
     if options.keep_tag_order {
         let missing = ROSTER.iter().filter(|(name, _)| tags.iter().all(|(known, _)| !known.eq_ignore_ascii_case(name)));
-        tags.iter().chain(missing).for_each(|&tag| write_tag(tag, out));
+        tags.iter().chain(missing).for_each(|&tag| write_tag(tag, may_need_escapes, out));
     } else {
-        export_order(tags.iter().copied()).iter().for_each(|&tag| write_tag(tag, out));
+        export_order(tags.iter().copied()).iter().for_each(|&tag| write_tag(tag, may_need_escapes, out));
     }
 }
 
-#[inline]
-fn write_tag((name, value): (&str, &str), out: &mut Appender<'_>) {
+#[inline(always)]
+fn write_tag((name, value): (&str, &str), may_need_escapes: bool, out: &mut Appender<'_>) {
     out.array(*b"[");
     out.slice(name.as_bytes());
     out.array(*b" \"");
-    if words::any(value.as_bytes(), |word| word.equal(b'"') | word.equal(b'\\')) {
+    if may_need_escapes && words::any(value.as_bytes(), |word| word.equal(b'"') | word.equal(b'\\')) {
         out.slice(value.replace('\\', "\\\\").replace('"', "\\\"").as_bytes());
     } else {
         out.slice(value.as_bytes());

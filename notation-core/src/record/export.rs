@@ -13,6 +13,7 @@ use crate::chess::Position;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::game::{DirectWriter, Game, Movetext, WriteOptions, may_repeat_a_name, standard_spelling, write_tags};
+use crate::split::Form;
 use crate::values::Outcome;
 
 impl Record<'_> {
@@ -90,13 +91,13 @@ fn append_tags(
         }
     });
     let outcome = if are_standard && has_result && !may_repeat_a_name(&tags) {
-        write_tags(&tags, options, out);
+        write_tags(&tags, record.tags.iter().any(|tag| tag.form != Form::Plain), options, out);
         ending
     } else {
         warn_of_result_mismatch(record, terminator);
         let movetext = Movetext::from_line(Default::default(), ending);
         let game = Game::assemble(standard_tags(record, Some(start)), movetext, Some(start.clone()));
-        write_tags(&game.tags().iter().collect::<Vec<_>>(), options, out);
+        write_tags(&game.tags().iter().collect::<Vec<_>>(), true, options, out);
         game.outcome()
     };
     out.push(b'\n');
