@@ -194,6 +194,14 @@ def test_a_puzzle_keeps_its_solution_until_asked(show):
     assert drawn(page) == "R6K/6r1/8/8/8/8/8/3k4"
 
 
+def test_no_key_is_lost_however_quickly_it_follows_another(show):
+    page = show("1. a3 *\n\n1. b3 *\n\n1. e4 *\n")
+    page.evaluate("['n', 'n', 'End'].forEach((key) => dispatchEvent(new KeyboardEvent('keydown', { key })))")
+    page.evaluate("new Promise((done) => setTimeout(done, 100))")
+    assert page.url.endswith("#game-3")
+    assert drawn(page) == "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR"
+
+
 def test_all_games_are_printed_whichever_is_open(show):
     text = " ".join(printed(show(LESSON, address="#game-3", color_scheme="dark"), "handout"))
     for words in ["Ash, Mira", "why it is free", "After 4…g6", "Three special moves", "Cedar", "brilliant move"]:

@@ -39,7 +39,16 @@ function openGame(wanted) {
 
 function openGameOfAddress() {
   const wanted = Number(location.hash.match(/^#(?:game|solution)-(\d+)$/)?.[1]) - 1;
-  openGame(articles[wanted] ? wanted : 0);
+  const place = articles[wanted] ? wanted : 0;
+  if (place !== index) openGame(place);
+}
+
+/** The address follows, but its event comes too late for a second key that is pressed at once. */
+function openNeighbour(step) {
+  const place = neighbour(step);
+  if (place < 0) return;
+  links[place].click();
+  openGame(place);
 }
 
 /** The place of the game before or after this one, of those that the search leaves in the list; -1 if there is none. */
@@ -120,8 +129,8 @@ const actions = {
     viewer &&= otherSide(viewer);
     goTo(current);
   },
-  "previous-game": () => links[neighbour(-1)]?.click(),
-  "next-game": () => links[neighbour(1)]?.click(),
+  "previous-game": () => openNeighbour(-1),
+  "next-game": () => openNeighbour(1),
   "show-list": () => showList(!document.body.classList.contains("listing")),
   reveal: revealSolution,
   print: () => print(),
