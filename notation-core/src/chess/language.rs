@@ -65,7 +65,7 @@ impl PieceLetters {
     /// The piece that `text` opens with, and the rest.
     ///
     /// English `P` is no piece: Dutch `Pf3` must never be read as a pawn move.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn strip_role(self, text: &str) -> Option<(Role, &str)> {
         let first = *text.as_bytes().first().filter(|first| !first.is_ascii() || first.is_ascii_uppercase())?;
         if first.is_ascii() && self != Self::Russian {

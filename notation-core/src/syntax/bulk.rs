@@ -3,7 +3,7 @@
 //! A tokenizer cannot start on a token before it has found the end of the last. Masks find all the
 //! moves of a block at once, and the processor then decodes several side by side. The stretch ends
 //! before the first thing that could be an error or a warning, or is a result or a rare token. The lexer
-//! goes on from the last move of the main line, and a test holds the two equal.
+//! goes on from the result or else from the last move of the main line, and a test holds the two equal.
 
 use super::lexer::leading_digits;
 use super::plain_san::{self, Ends, word_at};
@@ -29,7 +29,7 @@ pub(super) struct BulkMoves<'a> {
 
 #[derive(Debug, PartialEq)]
 pub(super) struct BulkEnd {
-    /// The end of the last move of the main line, or the start if there was none.
+    /// The start of the result, or else the end of the last move of the main line, or else the start.
     pub end: usize,
     /// Where the stretch was found to be over.
     pub stop: usize,
@@ -139,13 +139,29 @@ impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
                 words &= words - 1;
             }
             if oddities != 0 {
-                break offset + oddities.trailing_zeros() as usize;
+                let stop = offset + oddities.trailing_zeros() as usize;
+                // What follows the last move, such as its variations, need not be read again.
+                if let Some(result) = result_start(text, stop).filter(|_| main_line >> (stop - offset) & 1 != 0) {
+                    *list = sans;
+                    return (result, result);
+                }
+                break stop;
             }
             offset += 64;
         };
         *list = sans;
         let last = if last_move < text.len() { plain_san::decode(word_at(text, last_move), ends) } else { None };
         (last.map_or(start, |(_, len)| last_move + len), stop)
+    }
+}
+
+/// Where the result starts, if the oddity at `stop` is a standard one after white space.
+#[inline(always)]
+fn result_start(text: &[u8], stop: usize) -> Option<usize> {
+    match text.split_at_checked(stop)? {
+        ([.., b' ' | b'\n'], [b'*', ..]) => Some(stop),
+        ([.., b' ' | b'\n', b'1'], b"-0" | b"/2-1/2") | ([.., b' ' | b'\n', b'0'], b"-1") => Some(stop - 1),
+        _ => None,
     }
 }
 
@@ -357,7 +373,7 @@ mod tests {
             for _ in 0..random.usize(..4) {
                 parts.insert(random.usize(..=parts.len()), odd[random.usize(..odd.len())]);
             }
-            let text = parts.concat();
+            let text = parts.concat() + ["", " *", " 1-0", "\n0-1", " 1/2-1/2"][random.usize(..5)];
             let bulk = |instructions: InstructionSet| {
                 let mut sans = Vec::new();
                 let text = text.as_bytes();

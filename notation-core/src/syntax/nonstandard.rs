@@ -92,7 +92,7 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     /// The token at `start`, and its end. A letter is a glyph only `after_move`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn token(&self, start: usize, after_move: bool) -> Result<(Nonstandard, usize), Fault> {
         let text = self.text.get(start..).unwrap_or_default();
         if let Some((san, len)) = self.move_with_other_letter(text) {
@@ -105,6 +105,13 @@ impl Reader<'_> {
         if let ([b'1'..=b'9', ..], [b' ', b'A'..=b'z', ..]) = text.as_bytes().split_at(digits) {
             return Ok((Nonstandard::Number { has_period: false }, start + digits));
         }
+        self.rare_token(start, digits, after_move)
+    }
+
+    /// The same for what few files have on every move. It opens with so many digits.
+    #[inline(never)]
+    fn rare_token(&self, start: usize, digits: usize, after_move: bool) -> Result<(Nonstandard, usize), Fault> {
+        let text = self.text.get(start..).unwrap_or_default();
         if let Some((outcome, end)) = result_at(self.text.as_bytes(), start) {
             if self.text.get(start..end) != Some(outcome.as_str()) {
                 self.warnings.read_as(Code::NonstandardSymbol, start..end, Reading::Text(outcome.as_str()));
@@ -176,7 +183,7 @@ impl Reader<'_> {
     }
 
     /// A move that would be plain with an English letter for its figurine or its language's own, and its length.
-    #[inline]
+    #[inline(always)]
     fn move_with_other_letter(&self, text: &str) -> Option<(San, usize)> {
         let (role, rest) = self.pieces.strip_role(text).filter(|&(role, _)| role != Role::Pawn)?;
         let word = (u64::from_le_bytes(word_at(rest.as_bytes(), 0)) << 8 | role.letter() as u64).to_le_bytes();

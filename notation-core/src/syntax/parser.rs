@@ -120,7 +120,9 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// Gives the end of the line, or the place of a `(`. It is apart from `line` to keep the recursion's frames small.
     #[inline(never)]
     fn moves(&mut self, start: usize, state: &mut LineState, depth: usize) -> Parsed<(Option<LineEnd>, usize)> {
-        let start = self.take_bulk(start, state, depth);
+        // After an opening comment, a `1.` that starts a line would end the bulk pass at once.
+        let is_at_comment = !state.has_move && self.nonstandard.text.as_bytes().get(start) == Some(&b'{');
+        let start = if is_at_comment { start } else { self.take_bulk(start, state, depth) };
         let mut tokens = self.tokens_from(start);
         let english = self.nonstandard.pieces == PieceLetters::English;
         loop {
