@@ -101,6 +101,13 @@ pub(crate) static NUMBERS: [[u8; 4]; 1000] = {
     numbers
 };
 
+/// The digits of a number below 1,000, the first in the lowest byte, and how many there are.
+#[inline(always)]
+pub(crate) fn small_number(number: usize) -> (u64, usize) {
+    let digits = u32::from_le_bytes(NUMBERS[number]);
+    ((digits & 0xff_ffff).into(), digits as usize >> 24)
+}
+
 #[inline(always)]
 pub(crate) fn append_number(out: &mut Vec<u8>, number: u64) {
     match usize::try_from(number).ok().and_then(|number| NUMBERS.get(number)) {

@@ -158,6 +158,7 @@ impl Square {
         1 << self.index()
     }
 
+    #[inline]
     pub(crate) fn from_ascii(text: &[u8]) -> Option<Square> {
         let &[file, rank] = text else { return None };
         Some(Square::new(File::from_ascii(file)?, Rank::from_ascii(rank)?))

@@ -5,7 +5,7 @@ use super::appender::Appender;
 use super::words::{self, Word};
 use crate::chess::San;
 use crate::split::Window;
-use crate::text::NUMBERS;
+use crate::text::small_number;
 use crate::values::{Nag, find_commands};
 
 pub(super) struct LineWrapper<'a> {
@@ -22,13 +22,6 @@ pub(super) struct LineWrapper<'a> {
 
 fn width_of(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
-}
-
-/// The digits of a number below 1,000, the first in the lowest byte, and how many there are.
-#[inline(always)]
-fn small_number(number: usize) -> (u64, usize) {
-    let digits = u32::from_le_bytes(NUMBERS[number]);
-    ((digits & 0xff_ffff).into(), digits as usize >> 24)
 }
 
 impl<'a> LineWrapper<'a> {

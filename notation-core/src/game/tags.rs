@@ -159,11 +159,11 @@ impl Tags {
 /// Whether two of these tags have one name. With more than `FEW` tags it says yes without looking.
 pub(crate) fn may_repeat_a_name(tags: &[(&str, &str)]) -> bool {
     let mut seen = [false; 128];
-    let mut repeats = |(index, &(name, _)): (usize, &(&str, &str))| {
+    let repeats = |(index, &(name, _)): (usize, &(&str, &str))| {
         std::mem::replace(&mut seen[name_hash(name)], true)
             && tags[..index].iter().any(|(other, _)| other.eq_ignore_ascii_case(name))
     };
-    tags.len() > FEW || tags.iter().enumerate().any(&mut repeats)
+    tags.len() > FEW || tags.iter().enumerate().any(repeats)
 }
 
 /// The Seven Tag Roster with its placeholders, then the rest in ASCII order.

@@ -13,31 +13,34 @@ enum Gap {
     Stray(Span),
 }
 
+/// Whether at most a line break stands here.
+#[inline]
+fn is_empty(record: &Record<'_>, gap: Span) -> bool {
+    matches!(record.text.as_bytes()[gap], [] | [b'\n'] | [b'\r', b'\n'])
+}
+
 fn gaps(record: &Record<'_>) -> impl Iterator<Item = Gap> {
     let ends = record.tags.iter().skip(1).map(|tag| tag.start).chain([record.movetext as u32]);
     let gaps = record.tags.iter().zip(ends).map(|(tag, end)| span((tag.end, end)));
     let is_space = |c: char| matches!(c, ' ' | '\t'..='\r' | '\x1a' | '\u{feff}');
-    gaps.filter(|gap| !matches!(record.text.as_bytes()[gap.clone()], [] | [b'\n'] | [b'\r', b'\n'])).flat_map(
-        move |gap| {
-            let mut next = gap.start;
-            record.text[gap.clone()].split(['\n', '\r']).filter_map(move |line| {
-                let (start, end) = (next, next + line.len());
-                next = end + 1;
-                let word = end - line.trim_start_matches(is_space).len();
-                Some(match record.text[word..end].chars().next()? {
-                    '%' if word == start && start > gap.start => Gap::EscapeLine(start..end),
-                    ';' => Gap::Comment(word + 1..end),
-                    _ => Gap::Stray(word..start + line.trim_end_matches(is_space).len()),
-                })
+    gaps.filter(|gap| !is_empty(record, gap.clone())).flat_map(move |gap| {
+        let mut next = gap.start;
+        record.text[gap.clone()].split(['\n', '\r']).filter_map(move |line| {
+            let (start, end) = (next, next + line.len());
+            next = end + 1;
+            let word = end - line.trim_start_matches(is_space).len();
+            Some(match record.text[word..end].chars().next()? {
+                '%' if word == start && start > gap.start => Gap::EscapeLine(start..end),
+                ';' => Gap::Comment(word + 1..end),
+                _ => Gap::Stray(word..start + line.trim_end_matches(is_space).len()),
             })
-        },
-    )
+        })
+    })
 }
 
 /// Whether more than a line break stands between two tags, or anything after the last.
 fn has_gaps(record: &Record<'_>) -> bool {
-    let text = record.text.as_bytes();
-    record.tags.windows(2).any(|pair| !matches!(text[span((pair[0].end, pair[1].start))], [b'\n'] | [b'\r', b'\n']))
+    record.tags.windows(2).any(|pair| !is_empty(record, span((pair[0].end, pair[1].start))))
         || record.tags.last().is_some_and(|last| last.end as usize != record.movetext)
 }
 

@@ -117,26 +117,23 @@ fn decode_rare(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
             let role = Role::from_letter(letter.into()).filter(|&role| role != Role::Pawn)?;
             with_origin(Some(role), &bytes[1..]).map(|(san, len)| (san, len + 1))?
         }
-        [letter, b'@', file, rank, ..] => (San::new_drop(Role::from_letter(letter.into())?, square(file, rank)?), 4),
+        [letter, b'@', file, rank, ..] => {
+            (San::new_drop(Role::from_letter(letter.into())?, Square::from_ascii(&[file, rank])?), 4)
+        }
         [origin @ b'a'..=b'h', file @ b'a'..=b'h', rank, ..] => {
-            (San::new(Some(Role::Pawn), File::from_ascii(origin), None, false, square(file, rank)?), 3)
+            (San::new(Some(Role::Pawn), File::from_ascii(origin), None, false, Square::from_ascii(&[file, rank])?), 3)
         }
         _ => return decode_before(bytes, bytes.iter().position(|&byte| ends.has(byte))?),
     };
     ends.finish(san, len, [bytes[len], bytes[len + 1]])
 }
 
-#[inline(always)]
-fn square(file: u8, rank: u8) -> Option<Square> {
-    Some(Square::new(File::from_ascii(file)?, Rank::from_ascii(rank)?))
-}
-
 /// `g1f3` or `g1xf3`, and its length.
 #[inline(always)]
 fn with_origin(role: Option<Role>, bytes: &[u8]) -> Option<(San, usize)> {
-    let (from, is_capture) = (square(bytes[0], bytes[1])?, bytes[2] == b'x');
+    let (from, is_capture) = (Square::from_ascii(&bytes[..2])?, bytes[2] == b'x');
     let len = 4 + usize::from(is_capture);
-    let to = square(bytes[len - 2], bytes[len - 1])?;
+    let to = Square::from_ascii(&bytes[len - 2..len])?;
     Some((San::new(role, Some(from.file()), Some(from.rank()), is_capture, to), len))
 }
 
@@ -177,7 +174,7 @@ mod tests {
 
     #[test]
     fn agrees_with_the_general_spelling_on_every_short_word() {
-        let (letters, ends, mut decoded) = (b"NPah18x+#= @i9\0", Ends::new(b" "), 0);
+        let (letters, ends, mut decoded) = (b"NKPah18x+#= @i9\0", Ends::new(b" "), 0);
         for (start, length) in [("", 5), ("ax", 4), ("axb8", 4), ("Ka1", 4), ("h8a", 3), ("O-O", 2), ("O-O-O", 2)] {
             for mut index in 0..letters.len().pow(length) {
                 let mut word = word_at(start.as_bytes(), 0);

@@ -3,7 +3,7 @@
 use super::{Parsed, Problem, Reading, Sink, Warnings};
 use crate::chess::{Playout, Position, San, Suffix};
 use crate::code::Code;
-use crate::text::{NUMBERS, Span, quoted};
+use crate::text::{Span, quoted, small_number};
 use crate::values::Nag;
 
 pub(crate) struct Replay<'a, S> {
@@ -83,11 +83,10 @@ impl<'a, S: Sink> Replay<'a, S> {
     /// Whether this is plainly the number that is due, and a period.
     #[inline(always)]
     fn is_due(&self, start: usize) -> bool {
-        let due = NUMBERS.get(self.playout.position().fullmove_number() as usize);
-        due.zip(self.text.as_bytes()[start..].first_chunk()).is_some_and(|(&due @ [.., len], &written)| {
-            let (due, bits) = (u32::from_le_bytes(due) & 0xff_ffff, 8 * u32::from(len));
-            (u32::from_le_bytes(written) ^ due ^ u32::from(b'.') << bits) << (24 - bits) == 0
-        })
+        let due = self.playout.position().fullmove_number() as usize;
+        let Some(&written) = self.text.as_bytes()[start..].first_chunk().filter(|_| due < 1000) else { return false };
+        let (digits, len) = small_number(due);
+        (u32::from_le_bytes(written) ^ digits as u32 ^ u32::from(b'.') << (8 * len)) << (24 - 8 * len) == 0
     }
 
     #[inline(never)]
