@@ -5,17 +5,18 @@ use std::io;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
 /// As much as a main thread has, so that work which runs inline also runs on a worker.
 const STACK_BYTES: usize = 8 << 20;
 
 type JobFn<J, R> = Arc<dyn Fn(J) -> R + Send + Sync>;
 
-/// Holds at most one job a thread, so memory is bounded however fast jobs come.
+/// Holds a fixed number of jobs, so memory is bounded however fast they come.
 pub struct Pool<J, R> {
     work: JobFn<J, R>,
     threads: usize,
+    most_jobs: usize,
     workers: Vec<JoinHandle<()>>,
     /// `None` only while the pool is dropped.
     jobs: Option<Sender<(J, Sender<R>)>>,
@@ -24,10 +25,17 @@ pub struct Pool<J, R> {
 }
 
 impl<J: Send + 'static, R: Send + 'static> Pool<J, R> {
-    /// Threads start as they are needed. With `threads` at 1, jobs run inline.
+    /// Holds one job a thread. Threads start as they are needed. With `threads` at 1, jobs run inline.
     pub fn new(threads: usize, work: impl Fn(J) -> R + Send + Sync + 'static) -> Self {
-        let (jobs, queue) = bounded(threads);
-        Pool { work: Arc::new(work), threads, workers: Vec::new(), jobs: Some(jobs), queue, pending: VecDeque::new() }
+        let (work, (jobs, queue)) = (Arc::new(work), unbounded());
+        let (workers, pending) = Default::default();
+        Pool { work, threads, most_jobs: threads, workers, jobs: Some(jobs), queue, pending }
+    }
+
+    /// Holds more jobs, so that a thread that ends one need not wait for the caller to hand it the next.
+    pub fn jobs_per_thread(mut self, jobs: usize) -> Self {
+        self.most_jobs = self.threads.saturating_mul(jobs);
+        self
     }
 
     /// Adds a job. If the pool is full, this waits for the oldest result and returns it.
@@ -35,8 +43,8 @@ impl<J: Send + 'static, R: Send + 'static> Pool<J, R> {
         if self.threads <= 1 {
             return Ok(Some((self.work)(job)));
         }
-        let oldest = if self.pending.len() == self.threads { self.take()? } else { None };
-        if self.workers.len() == self.pending.len() {
+        let oldest = if self.pending.len() == self.most_jobs { self.take()? } else { None };
+        if self.workers.len() == self.pending.len() && self.workers.len() < self.threads {
             self.start_worker()?;
         }
         let (sender, result) = bounded(1);

@@ -20,6 +20,9 @@ const SMALL_BYTES: u64 = 1 << 20;
 const JOB_BYTES: u64 = 256 << 10;
 const JOB_SOURCES: usize = 64;
 
+/// A job is short, so with only one a thread would spend much of its time waiting to be woken.
+const JOBS_PER_THREAD: usize = 3;
+
 /// A small archive may hold any amount of text. Past this, a job leaves the rest to be read in its turn.
 const MAX_DECOMPRESSED_BYTES: usize = 2 << 20;
 
@@ -50,6 +53,7 @@ pub fn is_small(source: &Source) -> bool {
 impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> ReadAhead<T, S, F> {
     pub fn new(sources: Range<usize>, threads: usize) -> Self {
         let pool = Pool::new(threads, |job: Job<F>| catch_unwind(AssertUnwindSafe(|| job.run())));
+        let pool = pool.jobs_per_thread(JOBS_PER_THREAD);
         ReadAhead { pool, unsent: sources, done: Done { end: 0, opened: VecDeque::new() } }
     }
 

@@ -44,7 +44,9 @@ impl WorkerThreads {
 
 impl Drop for WorkerThreads {
     fn drop(&mut self) {
-        let counts = self.0.change(|counts| counts.is_stopped = true);
+        // Waking costs a system call, and only this thread ever waits.
+        let mut counts = self.0.change(|_| {});
+        counts.is_stopped = true;
         drop(self.0.changed.wait_while(counts, |counts| counts.running > counts.reading));
     }
 }
