@@ -27,12 +27,6 @@ impl Braces {
         Braces { is_open: is_open.into() }
     }
 
-    /// Whether the last block ended inside a comment.
-    #[inline(always)]
-    pub fn is_open(self) -> bool {
-        self.is_open != 0
-    }
-
     /// Whether all of the next block, which has these `}`, is inside a comment.
     #[inline(always)]
     pub fn hide_block(self, closes: u64) -> bool {

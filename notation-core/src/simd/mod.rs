@@ -4,10 +4,12 @@
 //! the crate's only unsafe code.
 
 mod ascii;
+mod byte_set;
 mod masks;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod portable;
+mod search;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -15,7 +17,9 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
 pub(crate) use ascii::{as_text, ascii_len, find_high_runs, into_text};
+pub(crate) use byte_set::ByteSet;
 pub(crate) use masks::{Braces, below_lowest, padded};
+pub(crate) use search::{STRETCH, blocks_with, misalignment};
 
 /// One set of instructions. A value proves that the processor has them.
 pub(crate) trait Simd: Copy {
@@ -35,6 +39,8 @@ pub(crate) trait Block: Copy {
     fn with_bits(self, bits: u8) -> Self;
 
     fn equal(self, byte: u8) -> Self::Flags;
+
+    fn among(self, set: ByteSet) -> Self::Flags;
 
     fn not_ascii(self) -> Self::Flags;
 
@@ -128,7 +134,9 @@ mod tests {
 
         fn run(self, simd: impl Simd) -> u64 {
             let (block, low, high) = (simd.load(&self.0), self.1, self.2);
-            (block.within(low, high) & !block.equal(high) | block.with_bits(8).equal(b'*') ^ block.not_ascii()).bits()
+            let flags =
+                block.within(low, high) & !block.equal(high) | block.with_bits(8).equal(b'*') ^ block.not_ascii();
+            (flags ^ block.among(const { ByteSet::new(b"\n;}\x7f") })).bits()
         }
     }
 
@@ -144,6 +152,7 @@ mod tests {
             let bytes: [u8; 64] = std::array::from_fn(|index| first.wrapping_add(index as u8));
             for (low, high) in [(0, 31), (b'0', b'9'), (0x70, 0x90), (0x80, 0xff), (0, 254)] {
                 let passes = |byte: u8| (low..high).contains(&byte) || (byte | 8 == b'*') == byte.is_ascii();
+                let passes = |byte: u8| passes(byte) != b"\n;}\x7f".contains(&byte);
                 let expected: u64 = (0..64).map(|index| u64::from(passes(bytes[index])) << index).sum();
                 for instructions in InstructionSet::available() {
                     assert_eq!(

@@ -5,7 +5,7 @@
 use std::arch::aarch64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Block, Flags, Kernel, Simd};
+use super::{Block, ByteSet, Flags, Kernel, Simd};
 
 #[inline(never)]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -58,6 +58,13 @@ impl Block for Quarters {
     }
 
     #[inline(always)]
+    fn among(self, set: ByteSet) -> Quarters {
+        // SAFETY: the target has NEON, and the load reads exactly the 16 bytes.
+        let table = unsafe { vld1q_u8(set.table.as_ptr()) };
+        each_quarter!(quarter in self => vceqq_u8(quarter, vqtbl1q_u8(table, vandq_u8(quarter, vdupq_n_u8(15)))))
+    }
+
+    #[inline(always)]
     fn not_ascii(self) -> Quarters {
         each_quarter!(quarter in self => vcltzq_s8(vreinterpretq_s8_u8(quarter)))
     }
@@ -79,6 +86,13 @@ impl Flags for Quarters {
             let doubled = vreinterpretq_u16_u8(vsriq_n_u8::<4>(four, four));
             vget_lane_u64::<0>(vreinterpret_u64_u8(vshrn_n_u16::<4>(doubled)))
         }
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        let [first, second, third, fourth] = self.0;
+        // SAFETY: the target has NEON.
+        unsafe { vmaxvq_u32(vreinterpretq_u32_u8(vorrq_u8(vorrq_u8(first, second), vorrq_u8(third, fourth)))) != 0 }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Block, Flags, Kernel, Simd};
+use super::{Block, ByteSet, Flags, Kernel, Simd};
 
 #[inline(never)]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -51,6 +51,11 @@ impl Block for Bytes {
     #[inline(always)]
     fn equal(self, wanted: u8) -> Bytes {
         self.map(|_, byte| u8::from(byte == wanted))
+    }
+
+    #[inline(always)]
+    fn among(self, set: ByteSet) -> Bytes {
+        set.members.iter().fold(Bytes([0; 64]), |flags, &member| flags | self.equal(member))
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Block, Flags, Kernel, Simd};
+use super::{Block, ByteSet, Flags, Kernel, Simd};
 
 /// Defines a type whose values prove that the processor has some features.
 macro_rules! proof {
@@ -76,6 +76,11 @@ impl Block for Halves {
     #[inline(always)]
     fn equal(self, byte: u8) -> Halves {
         each_half!(half in self => _mm256_cmpeq_epi8(half, _mm256_set1_epi8(byte as i8)))
+    }
+
+    #[inline(always)]
+    fn among(self, set: ByteSet) -> Halves {
+        each_half!(half in self => _mm256_cmpeq_epi8(half, _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table(set)), half)))
     }
 
     #[inline(always)]
@@ -178,6 +183,12 @@ impl Block for Whole {
     }
 
     #[inline(always)]
+    fn among(self, set: ByteSet) -> u64 {
+        // SAFETY: a `Whole` proves AVX-512BW.
+        unsafe { _mm512_cmpeq_epi8_mask(self.0, _mm512_shuffle_epi8(_mm512_broadcast_i32x4(table(set)), self.0)) }
+    }
+
+    #[inline(always)]
     fn not_ascii(self) -> u64 {
         // SAFETY: a `Whole` proves AVX-512BW.
         unsafe { _mm512_movepi8_mask(self.0) }
@@ -198,6 +209,12 @@ impl Flags for u64 {
     fn bits(self) -> u64 {
         self
     }
+}
+
+#[inline(always)]
+fn table(set: ByteSet) -> __m128i {
+    // SAFETY: every x86-64 processor has SSE2, and the load reads exactly the 16 bytes.
+    unsafe { _mm_loadu_si128(set.table.as_ptr().cast()) }
 }
 
 /// The same mask, as a number of which the compiler knows nothing.

@@ -1,10 +1,11 @@
 //! Finds marks, 64 bytes at a time: the bytes of a movetext that could end the game or hide its end.
 
+use super::long_comments::LongComments;
 use super::window::{Scanned, Window};
 use crate::simd::{Block, Braces, Flags, Kernel, Simd, below_lowest, padded};
 
 /// After so many blocks of comments with no line break, more are expected, as in an engine's reports.
-const LONG_COMMENTS: usize = 8;
+const LONG_COMMENTS: usize = 16;
 
 /// `½` in Windows-1252, and its last byte in UTF-8.
 const HALF: u8 = 0xbd;
@@ -129,7 +130,7 @@ impl Kernel for NextMark<'_> {
     fn run(self, simd: impl Simd) -> Scanned<bool> {
         let (bytes, mut cursor) = (self.window.bytes, *self.cursor);
         let (mut rest, mut braces) = (&bytes[cursor.offset..], Braces::new(cursor.in_comment));
-        let mut unbroken_blocks = 0;
+        let (mut unbroken_blocks, mut enough) = (0, LONG_COMMENTS);
         let ((marks, inside), line_breaks) = loop {
             let Some(text) = load(simd, rest) else {
                 self.window.end()?;
@@ -143,8 +144,10 @@ impl Kernel for NextMark<'_> {
                 None => unbroken_blocks = std::hint::select_unpredictable(line_breaks == 0, unbroken_blocks + 1, 0),
             }
             (rest, cursor.lines) = (&rest[64..], cursor.lines + u64::from(line_breaks.count_ones()));
-            if unbroken_blocks >= LONG_COMMENTS && braces.is_open() {
-                rest = skip_unbroken_comment(simd, rest);
+            if unbroken_blocks == enough {
+                (cursor.offset, unbroken_blocks, enough) = (bytes.len() - rest.len(), 0, 4 * enough);
+                cursor = simd.call(LongComments { bytes, cursor });
+                (rest, braces) = (&bytes[cursor.offset..], Braces::new(cursor.in_comment));
             }
         };
         cursor.offset = bytes.len() - rest.len();
@@ -153,19 +156,6 @@ impl Kernel for NextMark<'_> {
         *self.cursor = cursor;
         Ok(marks != 0)
     }
-}
-
-/// Passes the blocks of a comment that have no line break, no tag and not its end.
-#[inline(always)]
-fn skip_unbroken_comment(simd: impl Simd, mut rest: &[u8]) -> &[u8] {
-    while let Some((bytes, later)) = rest.split_first_chunk() {
-        let block = simd.load(bytes);
-        if (block.equal(b'}') | block.equal(b'[') | !block.within(b' ', 0x7f)).any() {
-            break;
-        }
-        rest = later;
-    }
-    rest
 }
 
 /// Passes the start of a movetext with fewer tests than [`NextMark`], which would find nothing before the cursor.

@@ -3,6 +3,7 @@
 mod between;
 mod comments;
 mod game;
+mod long_comments;
 mod marks;
 mod movetext;
 mod positions;

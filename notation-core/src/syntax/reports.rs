@@ -1,15 +1,9 @@
 //! Takes a stretch in which every move has one long comment, as an engine's games have, for the bulk pass.
-//!
-//! A search for each comment's end would be mispredicted every time. So the ends ahead are listed first, with no
-//! branch on where they lie, and the moves between them can then be read side by side.
 
 use super::lexer::move_number_end;
 use super::plain_san::{self, Ends, word_at};
 use crate::chess::San;
-use crate::simd::{Block, Flags, Kernel, Simd};
-
-/// How many blocks are searched at a time.
-const AHEAD: usize = 32;
+use crate::simd::{Block, Flags, Kernel, STRETCH, Simd, blocks_with, misalignment};
 
 static ENDS_MOVE: Ends = Ends::new(b" \n");
 
@@ -25,30 +19,34 @@ impl Kernel for ReportedMoves<'_> {
 
     #[inline(always)]
     fn run(self, simd: impl Simd) -> usize {
-        let ReportedMoves { text, start, sans } = self;
-        let (mut next, mut end, mut closes) = (start, start, [0u16; AHEAD]);
-        for (blocks, offset) in text[start..].as_chunks().0.chunks(AHEAD).zip((start..).step_by(64 * AHEAD)) {
-            let (mut found, mut has_short_comment) = (0, false);
-            for (block, place) in blocks.iter().zip((0u16..).step_by(64)) {
-                let braces = simd.load(block).equal(b'}').kept_bits();
-                closes[found % AHEAD] = place + braces.trailing_zeros() as u16;
-                found += usize::from(braces != 0);
-                if braces & braces.wrapping_sub(1) != 0 {
-                    has_short_comment = true;
-                    break;
+        let ReportedMoves { text, start, sans: list } = self;
+        let aligned = start + 64 - misalignment(&text[start..]);
+        let Some(first) = text[start..].first_chunk() else { return start };
+        if (closing_braces(simd.load(first)).kept_bits().trailing_zeros() as usize) < aligned - start {
+            return start;
+        }
+        let (mut sans, mut next, mut end) = (std::mem::take(list), start, start);
+        let stretches = text[aligned..].as_chunks().0.chunks(STRETCH).zip((aligned + 1..).step_by(64 * STRETCH));
+        'stretches: for (blocks, offset) in stretches {
+            for index in blocks_with(simd, blocks, closing_braces) {
+                let Some((san, move_end)) = reported_move(text, next) else { break 'stretches };
+                sans.push(san);
+                let closes = closing_braces(simd.load(&blocks[index])).kept_bits();
+                (end, next) = (move_end, offset + 64 * index + closes.trailing_zeros() as usize);
+                // A short comment ends the stretch.
+                if closes & closes.wrapping_sub(1) != 0 {
+                    break 'stretches;
                 }
             }
-            for &close in &closes[..found] {
-                let Some((san, move_end)) = reported_move(text, next) else { return end };
-                sans.push(san);
-                (end, next) = (move_end, offset + usize::from(close) + 1);
-            }
-            if has_short_comment {
-                break;
-            }
         }
+        *list = sans;
         end
     }
+}
+
+#[inline(always)]
+fn closing_braces<B: Block>(block: B) -> B::Flags {
+    block.equal(b'}')
 }
 
 /// The move and its end, if white space, any number, a move and a `{` stand here.
