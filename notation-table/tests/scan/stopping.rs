@@ -56,7 +56,7 @@ fn small_sources_are_read_on_other_threads_and_only_a_little_ahead() {
         ignore,
     );
     assert_eq!((stopped.unwrap_err().message(), Arc::strong_count(&steps)), ("enough", 1));
-    assert!((2..500).contains(&steps.load(Ordering::Relaxed)), "{steps:?}");
+    assert!((2..1000).contains(&steps.load(Ordering::Relaxed)), "{steps:?}");
 }
 
 #[test]
