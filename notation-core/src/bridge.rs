@@ -82,7 +82,6 @@ pub fn in_game(mut error: Diagnostic, game: u64) -> Diagnostic {
 }
 
 /// Whether a decisive terminator overrules a Result tag of `*`. If so, the game gets a warning.
-#[cold]
 pub fn terminator_overrules(record: &Record<'_>) -> bool {
     crate::record::tree::terminator_overrules(record)
 }

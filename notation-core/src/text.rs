@@ -79,7 +79,7 @@ pub(crate) fn whole_number<T: FromStr>(text: &str) -> Option<T> {
 }
 
 /// Appends the first `len` bytes. Copying all and cutting back avoids a call to `memcpy`.
-#[inline]
+#[inline(always)]
 pub(crate) fn append_prefix<const N: usize>(out: &mut Vec<u8>, text: &[u8; N], len: usize) {
     let end = out.len() + len;
     out.extend_from_slice(text);

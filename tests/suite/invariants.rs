@@ -100,6 +100,27 @@ fn soup_of_tokens_is_read_soundly() {
 }
 
 #[test]
+fn tags_in_any_order_and_spelling_are_read_and_written_soundly() {
+    let names: Vec<_> = "Event Site Date Round White Black Result white DATE ECO Eco A A_ AB Ab B fen SetUp WhiteElo \
+        Exactly16Letters Exactly16LettersA Exactly16LettersB Exactly16Letter"
+        .split(' ')
+        .collect();
+    let long = "long ".repeat(12);
+    let values = ["1-0", "*", "2024.01.02", "2024-01-02", "2024.1.2", "?", "", "é", r#"a \"b\""#, r"c\\", &long];
+    for mut rng in cases(600) {
+        let mut lines = vec!["[Result \"1-0\"]".to_owned()];
+        for _ in 0..rng.usize(..8) {
+            let space = pick(&mut rng, &[" ", " ", " ", " ", " ", " ", "  ", "\t"]);
+            lines.push(format!("[{}{space}\"{}\"]", pick(&mut rng, &names), pick(&mut rng, &values)));
+        }
+        lines.extend((0..*pick(&mut rng, &[0, 0, 0, 30])).map(|number| format!("[Extra{number} \"x\"]")));
+        rng.shuffle(&mut lines);
+        let game = format!("{}\n\n{}", lines.join("\n"), pick(&mut rng, &["1-0", "1. e4 e5 2. Nf3 Nc6 1-0", "*"]));
+        properties::reads_soundly(game.as_bytes(), &ReadOptions::new(), 500);
+    }
+}
+
+#[test]
 fn damage_to_a_movetext_spares_the_games_around_it() {
     let (before, after) = (numbered_games(1), format!("{}1. d4 *", roster("last", "*")));
     for mut rng in cases(1000) {

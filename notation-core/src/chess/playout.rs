@@ -98,13 +98,7 @@ impl Playout {
 
     #[inline(never)]
     fn play_canonical_any(&mut self, written: San) -> Result<(Move, San), MoveError> {
-        if !self.position.has_standard_rules() {
-            return self.position.play_canonical(written);
-        }
-        let legal = self.position.resolve_san(written)?;
-        let san = self.position.unmarked_san(legal);
-        self.apply(legal);
-        Ok((legal, san.with_suffix(self.suffix())))
+        self.position.play_canonical(written).inspect(|_| self.find_threats())
     }
 
     /// The mark of the move that led here, in standard chess.

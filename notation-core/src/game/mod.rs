@@ -25,15 +25,14 @@ pub(crate) use direct_writer::DirectWriter;
 pub use editor::Editor;
 pub use history::History;
 pub use line::{Line, Movetext, Node};
-pub(crate) use names::{ROSTER, goes_on_after, standard_spelling};
+pub(crate) use names::{ROSTER, goes_on_after, has_standard_spelling, standard_spelling};
 pub use names::{known_tags, same_name, tag_name};
 pub use strip::Strip;
 pub use tags::Tags;
-pub(crate) use tags::may_repeat_a_name;
 pub(crate) use teaching::teaching_board;
 pub use walk::{Step, Walk};
 pub use write::WriteOptions;
-pub(crate) use write::{EXPORT_WIDTH, write_tags};
+pub(crate) use write::{EXPORT_WIDTH, write_tag, write_tags};
 
 use self::tags::export_order;
 use crate::chess::{EnPassant, FenRepair, Move, Position, San, Variant};

@@ -126,17 +126,34 @@ pub fn tag_name(field: &str) -> Cow<'_, str> {
 }
 
 /// Puts right the spellings that other programs depend on: of the essential names, the date and the result.
-#[inline(always)]
 pub(crate) fn standard_spelling<'a>(name: &'a str, value: &'a str) -> (&'a str, Cow<'a, str>) {
-    let essential = &KNOWN[..ESSENTIAL];
-    let is_misspelled = |usual: &&&str| usual.eq_ignore_ascii_case(name);
-    let name = if essential.contains(&name) { name } else { essential.iter().find(is_misspelled).unwrap_or(&name) };
-    let respelled = match name {
-        "Date" if value.len() != 10 || value.as_bytes()[4] != b'.' => {
+    let name = respelled_name(name.as_bytes()).unwrap_or(name);
+    (name, respelled_value(name.as_bytes(), value).unwrap_or(value.into()))
+}
+
+/// Whether [`standard_spelling`] leaves a tag as it is.
+#[inline(always)]
+pub(crate) fn has_standard_spelling(name: &[u8], value: &str) -> bool {
+    respelled_name(name).is_none() && respelled_value(name, value).is_none_or(|respelled| respelled == value)
+}
+
+#[inline(always)]
+fn respelled_name(name: &[u8]) -> Option<&'static str> {
+    for usual in &KNOWN[..ESSENTIAL] {
+        if usual.as_bytes().eq_ignore_ascii_case(name) {
+            return (usual.as_bytes() != name).then_some(usual);
+        }
+    }
+    None
+}
+
+#[inline(always)]
+fn respelled_value(name: &[u8], value: &str) -> Option<Cow<'static, str>> {
+    match name {
+        b"Date" if value.len() != 10 || value.as_bytes()[4] != b'.' => {
             value.parse().ok().map(|date: Date| date.to_string().into())
         }
-        "Result" => value.parse().ok().map(|outcome: Outcome| outcome.as_str().into()),
+        b"Result" => value.parse().ok().map(|outcome: Outcome| outcome.as_str().into()),
         _ => None,
-    };
-    (name, respelled.unwrap_or(value.into()))
+    }
 }

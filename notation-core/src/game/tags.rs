@@ -24,17 +24,12 @@ pub struct Tags {
     name_bits: u128,
 }
 
-/// One of 128 numbers, the same in any letter case.
-#[inline]
-fn name_hash(name: &str) -> usize {
-    let letter = |byte: Option<&u8>| byte.map_or(0, |byte| usize::from(byte | 0x20));
-    let bytes = name.as_bytes();
-    (letter(bytes.first()) * 5 + letter(bytes.last()) * 3 + bytes.len() % 128 * 23) % 128
-}
-
+/// One of 128 bits, the same in any letter case.
 #[inline]
 fn name_bit(name: &str) -> u128 {
-    1 << name_hash(name)
+    let letter = |byte: Option<&u8>| byte.map_or(0, |byte| usize::from(byte | 0x20));
+    let bytes = name.as_bytes();
+    1 << ((letter(bytes.first()) * 5 + letter(bytes.last()) * 3 + bytes.len() % 128 * 23) % 128)
 }
 
 impl Tags {
@@ -154,16 +149,6 @@ impl Tags {
         self.index =
             indexed.iter().enumerate().map(|(index, (name, _))| (name.as_str().to_ascii_lowercase(), index)).collect();
     }
-}
-
-/// Whether two of these tags have one name. With more than `FEW` tags it says yes without looking.
-pub(crate) fn may_repeat_a_name(tags: &[(&str, &str)]) -> bool {
-    let mut seen = [false; 128];
-    let repeats = |(index, &(name, _)): (usize, &(&str, &str))| {
-        std::mem::replace(&mut seen[name_hash(name)], true)
-            && tags[..index].iter().any(|(other, _)| other.eq_ignore_ascii_case(name))
-    };
-    tags.len() > FEW || tags.iter().enumerate().any(repeats)
 }
 
 /// The Seven Tag Roster with its placeholders, then the rest in ASCII order.

@@ -2,12 +2,9 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
-
-use super::appender::Appender;
 use super::line_wrapper::LineWrapper;
 use super::tags::export_order;
-use super::{Game, Line, Movetext, Node, ROSTER, Walk, words};
+use super::{Game, Line, Movetext, Node, ROSTER, Tags, Walk, words};
 use crate::chess::{MoveStyle, PieceLetters, San};
 
 /// The longest line of export format, in characters.
@@ -19,7 +16,7 @@ pub(crate) const EXPORT_WIDTH: usize = 79;
 pub struct WriteOptions {
     pub(super) width: Option<usize>,
     pub(super) compact: bool,
-    keep_tag_order: bool,
+    pub(crate) keep_tag_order: bool,
     move_style: MoveStyle,
     piece_style: PieceLetters,
 }
@@ -91,7 +88,7 @@ impl Default for WriteOptions {
 impl Game {
     /// Appends the game to a buffer as UTF-8, with the blank line that follows a game.
     pub fn append_to(&self, options: &WriteOptions, out: &mut Vec<u8>) {
-        write_tags(&self.tags.iter().collect::<SmallVec<[_; 32]>>(), true, options, out);
+        write_tags(&self.tags, options, out);
         for line in &self.escape_lines {
             out.extend_from_slice(line.as_bytes());
             out.push(b'\n');
@@ -107,29 +104,26 @@ impl Game {
     }
 }
 
-/// Each name must occur once, and those of the roster in their usual spelling.
-/// `may_need_escapes` is false if no value has a quote or a backslash.
-pub(crate) fn write_tags(tags: &[(&str, &str)], may_need_escapes: bool, options: &WriteOptions, out: &mut Vec<u8>) {
-    let out = &mut Appender::new(out);
+pub(crate) fn write_tags(tags: &Tags, options: &WriteOptions, out: &mut Vec<u8>) {
     if options.keep_tag_order {
-        let missing = ROSTER.iter().filter(|(name, _)| tags.iter().all(|(known, _)| !known.eq_ignore_ascii_case(name)));
-        tags.iter().chain(missing).for_each(|&tag| write_tag(tag, may_need_escapes, out));
+        let missing = ROSTER.into_iter().filter(|(name, _)| tags.get(name).is_none());
+        tags.iter().for_each(|tag| write_tag(tag, out));
+        missing.for_each(|tag| write_tag(tag, out));
     } else {
-        export_order(tags.iter().copied()).iter().for_each(|&tag| write_tag(tag, may_need_escapes, out));
+        export_order(tags.iter()).into_iter().for_each(|tag| write_tag(tag, out));
     }
 }
 
-#[inline(always)]
-fn write_tag((name, value): (&str, &str), may_need_escapes: bool, out: &mut Appender<'_>) {
-    out.array(*b"[");
-    out.slice(name.as_bytes());
-    out.array(*b" \"");
-    if may_need_escapes && words::any(value.as_bytes(), |word| word.equal(b'"') | word.equal(b'\\')) {
-        out.slice(value.replace('\\', "\\\\").replace('"', "\\\"").as_bytes());
+pub(crate) fn write_tag((name, value): (&str, &str), out: &mut Vec<u8>) {
+    out.push(b'[');
+    out.extend_from_slice(name.as_bytes());
+    out.extend_from_slice(b" \"");
+    if words::any(value.as_bytes(), |word| word.equal(b'"') | word.equal(b'\\')) {
+        out.extend_from_slice(value.replace('\\', "\\\\").replace('"', "\\\"").as_bytes());
     } else {
-        out.slice(value.as_bytes());
+        out.extend_from_slice(value.as_bytes());
     }
-    out.array(*b"\"]\n");
+    out.extend_from_slice(b"\"]\n");
 }
 
 /// Spells each move of a game, in the order in which they are written.

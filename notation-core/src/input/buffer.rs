@@ -172,7 +172,7 @@ impl SplitBuffer {
         let after = &self.bytes[segment.bytes.end..self.filled];
         match segment.kind {
             // `1/2` may be the start of `1/2-1/2`.
-            SegmentKind::Game { terminated: true, .. } => {
+            SegmentKind::Game { ending, .. } if ending.has_result() => {
                 let is_final = |end: &&str| self.bytes[segment.bytes.clone()].ends_with(end.as_bytes());
                 after.is_empty() && !["1-0", "0-1", "1/2-1/2", "*", "}"].iter().any(is_final)
             }

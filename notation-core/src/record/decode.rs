@@ -6,7 +6,7 @@ use crate::chess::PieceLetters;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::encoding::Encoding;
-use crate::simd::{ascii_len, find_high_runs, into_text};
+use crate::simd::{find_high_runs, into_text};
 use crate::split::{Form, TagSpan};
 use crate::syntax::{Problem, Warnings};
 use crate::text::{append_prefix, quoted};
@@ -24,8 +24,9 @@ pub(super) struct Decoded {
 }
 
 /// Says what is doubtful about the decoding. `is_overruled` if valid UTF-8 was read as something else.
-pub(crate) fn judge_encoding(
+pub(super) fn judge_encoding(
     record: &Record<'_>,
+    decoded: &Decoded,
     guess: Option<Encoding>,
     is_overruled: bool,
 ) -> Result<(), Diagnostic> {
@@ -43,7 +44,7 @@ pub(crate) fn judge_encoding(
     }
     let Some(encoding) = guess.or(record.options.encoding.filter(|_| is_overruled)) else { return Ok(()) };
     // Up to the first bad byte, the decoded text is the input, unless a valid tag was mixed in.
-    let ascii = ascii_len(record.raw);
+    let ascii = decoded.high_edges.first().map_or(0, |&edge| edge as usize);
     let same = record.text.bytes().zip(record.raw).skip(ascii).take_while(|(decoded, raw)| decoded == *raw).count();
     let first = boundary(record, ascii + same);
     let (code, message, hint) = if is_overruled {
@@ -85,13 +86,13 @@ impl Decoded {
         let mut recoder =
             Recoder { raw, runs, table, trusts_utf8: chosen.is_none(), text, copied: 0, ascii_end, growth: 0 };
         self.tags.clear();
-        let mut tags = tags;
-        while let Some(odd) = tags.iter().position(|tag| tag.end > recoder.ascii_end) {
-            self.tags.extend(tags[..odd].iter().map(|tag| tag.moved(|place| place + recoder.growth)));
-            self.tags.push(tags[odd].moved(|place| recoder.place_of(place)));
-            tags = &tags[odd + 1..];
+        self.tags.extend_from_slice(tags);
+        for tag in &mut self.tags {
+            match tag.end > recoder.ascii_end {
+                true => *tag = tag.moved(|place| recoder.place_of(place)),
+                false => *tag = tag.moved(|place| place + recoder.growth),
+            }
         }
-        self.tags.extend(tags.iter().map(|tag| tag.moved(|place| place + recoder.growth)));
         self.movetext = recoder.place_of(movetext as u32) as usize;
         recoder.place_of(raw.len() as u32);
         recoder.text.extend_from_slice(&raw[recoder.copied..]);

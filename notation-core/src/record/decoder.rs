@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::encoding::Encoding;
 use crate::options::ReadOptions;
 use crate::simd::as_text;
-use crate::split::{Form, Segment, SegmentKind, TagLayout, TagSpan};
+use crate::split::{Ending, Form, Segment, SegmentKind, TagLayout, TagSpan};
 use crate::syntax::{Problem, Warnings, closing_result};
 use crate::text::quoted;
 
@@ -81,7 +81,7 @@ impl RecordDecoder {
         self.is_decoded = false;
         let raw = &bytes[segment.bytes.clone()];
         let text = match (segment.kind, self.trusts_utf8, as_text(raw)) {
-            (SegmentKind::Game { layout: TagLayout::Plain, terminated: true, .. }, true, Some(text))
+            (SegmentKind::Game { layout: TagLayout::Plain, ending: Ending::Result, .. }, true, Some(text))
                 if self.options.transcoded.is_none() && segment.tags.len() <= MOST_TAGS =>
             {
                 text
@@ -105,7 +105,7 @@ impl RecordDecoder {
             tags,
             unescaped: &self.unescaped,
             movetext,
-            terminated: matches!(segment.kind, SegmentKind::Game { terminated: true, .. }),
+            ending: if let SegmentKind::Game { ending, .. } = segment.kind { ending } else { Ending::NoResult },
             place: &segment.place,
             options: &self.options,
             warnings: &self.warnings,
@@ -121,9 +121,9 @@ impl RecordDecoder {
         segment: &Segment,
         tags: &[TagSpan],
     ) -> Result<&'t str, Diagnostic> {
-        let (movetext, terminated, layout) = match segment.kind {
-            SegmentKind::Game { movetext, terminated, layout } => (movetext, terminated, layout),
-            SegmentKind::Position => (0, true, TagLayout::Plain),
+        let (movetext, ending, layout) = match segment.kind {
+            SegmentKind::Game { movetext, ending, layout } => (movetext, ending, layout),
+            SegmentKind::Position => (0, Ending::NoResult, TagLayout::Plain),
             _ => return Err(Diagnostic::new(Code::NotPgn, "this is no game")),
         };
         let own_tags = &tags[segment.tags.clone()];
@@ -148,7 +148,7 @@ impl RecordDecoder {
             tagged.map_err(|fault| {
                 record.start_position().err().unwrap_or_else(|| locate(&record, &fault, Severity::Error))
             })?;
-            return judge_encoding(&record, guess, is_overruled).map(|()| "");
+            return judge_encoding(&record, &self.decoded, guess, is_overruled).map(|()| "");
         }
         let text = valid.unwrap_or_default();
         let (text, own_tags) =
@@ -170,12 +170,12 @@ impl RecordDecoder {
                 Severity::Error,
             ));
         }
-        judge_encoding(&record, guess, is_overruled)?;
+        judge_encoding(&record, &self.decoded, guess, is_overruled)?;
         if layout == TagLayout::Irregular {
             warn_of_stray_text(&record);
         }
         let has_result = || closing_result(record.text.as_bytes()).or_else(|| terminator_of_its_own(&record)).is_some();
-        if !terminated && (record.movetext == record.text.len() || !has_result()) {
+        if !ending.has_result() && (record.movetext == record.text.len() || !has_result()) {
             warn_of_missing_result(&record);
         }
         Ok(valid.unwrap_or_default())
@@ -212,7 +212,7 @@ impl RecordDecoder {
             tags: &[],
             unescaped: &[],
             movetext: 0,
-            terminated: false,
+            ending: Ending::NoResult,
             place: &segment.place,
             options,
             warnings,

@@ -1,20 +1,16 @@
 //! Writes a record in export format.
 
-use smallvec::SmallVec;
-
 use super::Record;
+use super::export_tags::append_tags;
 use super::gaps::feed_gaps;
 use super::locate::locate;
 use super::parse::replay;
 use super::setup::{setup, unplayed_variant};
-use super::tree::{build, standard_tags, warn_of_result_mismatch};
+use super::tree::build;
 use super::turns::takes_turns;
-use crate::chess::Position;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::game::{DirectWriter, Game, Movetext, WriteOptions, may_repeat_a_name, standard_spelling, write_tags};
-use crate::split::Form;
-use crate::values::Outcome;
+use crate::game::{DirectWriter, Game, WriteOptions};
 
 impl Record<'_> {
     /// Reads the game, lets `edit` change it, and appends it in export format with its `%` lines.
@@ -69,37 +65,4 @@ fn append_directly(record: &Record<'_>, options: &WriteOptions, out: &mut Vec<u8
     feed_gaps(record, &mut writer);
     let (parsed_terminator, _) = replay(record, start, true, &mut writer).ok()?;
     (writer.finish() && parsed_terminator == terminator).then(|| out.extend_from_slice(b"\n\n"))
-}
-
-/// Appends the tags with the blank line after them, and gives the game's result.
-fn append_tags(
-    record: &Record<'_>,
-    start: &Position,
-    terminator: Option<Outcome>,
-    options: &WriteOptions,
-    out: &mut Vec<u8>,
-) -> Outcome {
-    let (mut tags, ending) = (SmallVec::<[_; 32]>::new(), terminator.unwrap_or_default());
-    record.tags().for_each(|tag| tags.push(tag));
-    let mut has_result = false;
-    let are_standard = tags.iter().all(|&(name, value)| {
-        let (usual, respelled) = standard_spelling(name, value);
-        match name {
-            "Result" => (has_result = true, value == ending.as_str()).1,
-            "FEN" => false,
-            _ => std::ptr::eq(usual, name) && std::ptr::eq(&*respelled, value),
-        }
-    });
-    let outcome = if are_standard && has_result && !may_repeat_a_name(&tags) {
-        write_tags(&tags, record.tags.iter().any(|tag| tag.form != Form::Plain), options, out);
-        ending
-    } else {
-        warn_of_result_mismatch(record, terminator);
-        let movetext = Movetext::from_line(Default::default(), ending);
-        let game = Game::assemble(standard_tags(record, Some(start)), movetext, Some(start.clone()));
-        write_tags(&game.tags().iter().collect::<Vec<_>>(), true, options, out);
-        game.outcome()
-    };
-    out.push(b'\n');
-    outcome
 }

@@ -4,6 +4,7 @@ mod decode;
 mod decoder;
 mod entry;
 mod export;
+mod export_tags;
 mod gaps;
 mod language;
 pub(crate) mod locate;
@@ -30,7 +31,7 @@ use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::game::{Builder, Game, Movetext};
 use crate::options::ReadOptions;
-use crate::split::{Form, Place, TagSpan};
+use crate::split::{Ending, Form, Place, TagSpan};
 use crate::syntax::{self, Problem, Warnings, closing_result};
 use crate::text::Span;
 use crate::values::Outcome;
@@ -50,8 +51,7 @@ pub struct Record<'a> {
     /// By tag, the value of each that is not plain. The other entries mean nothing.
     pub(crate) unescaped: &'a [String],
     pub(crate) movetext: usize,
-    /// Whether the splitter found a standard result at the end.
-    pub(crate) terminated: bool,
+    pub(crate) ending: Ending,
     pub(crate) place: &'a Place,
     pub(crate) options: &'a ReadOptions,
     pub(crate) warnings: &'a Warnings,
@@ -169,12 +169,13 @@ impl<'a> Record<'a> {
         let movetext = &self.text.as_bytes()[self.movetext..];
         let closing = closing_result(movetext);
         let is_sure = match closing {
+            Some(_) if self.ending == Ending::Result => true,
             // A result may also end a `;` comment or a `%` line, where it does not count.
             Some(_) => match memchr::memrchr3(b';', b'\n', b'\r', movetext) {
                 Some(last) => movetext[last] != b';' && movetext[last + 1] != b'%',
                 None => movetext[0] != b'%',
             },
-            None => !self.terminated && input(self).other_result.is_none(),
+            None => !self.ending.has_result() && input(self).other_result.is_none(),
         };
         if is_sure {
             return closing;

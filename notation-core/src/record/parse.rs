@@ -15,7 +15,7 @@ use crate::values::Outcome;
 
 #[inline]
 pub(crate) fn input<'a>(record: &Record<'a>) -> Input<'a> {
-    let other_result = if record.terminated { None } else { nonstandard_result(record) };
+    let other_result = if record.ending.has_result() { None } else { nonstandard_result(record) };
     Input { text: record.text, start: record.movetext, other_result }
 }
 

@@ -70,17 +70,11 @@ impl TagSelector {
     #[inline]
     pub fn select(&mut self, record: &Record<'_>) {
         self.found.fill(0);
-        let (text, found, memory) = (record.text.as_bytes(), &mut self.found[..], &mut *self.memory);
-        let mut matches = 0;
-        for (tag, place) in record.tags.iter().zip(1..) {
-            let entry = match key(text, tag) {
-                Some(key) if memory.keys[memory.slot(key)] == key => memory.entries[memory.slot(key)],
-                _ => memory.learn(&self.names, record, tag),
-            };
-            found[entry as usize] = place;
-            matches += usize::from(entry != 0);
-        }
-        let has_repeats = matches > found[1..].iter().filter(|&&place| place != 0).count();
+        let matches = match self.memory.select(record.text.as_bytes(), record.tags, &mut self.found) {
+            Some(matches) => matches,
+            None => self.select_and_learn(record),
+        };
+        let has_repeats = matches > self.found[1..].iter().filter(|&&place| place != 0).count();
         if has_repeats || self.names_overlap {
             self.select_carefully(record);
         }
@@ -104,6 +98,18 @@ impl TagSelector {
         self.memory.begins_longer_tag[name_index]
     }
 
+    #[inline(never)]
+    fn select_and_learn(&mut self, record: &Record<'_>) -> usize {
+        let mut matches = 0;
+        for (tag, place) in record.tags.iter().zip(1..) {
+            let known = self.memory.entry(record.text.as_bytes(), tag);
+            let entry = known.unwrap_or_else(|| self.memory.learn(&self.names, record, tag));
+            self.found[entry as usize] = place;
+            matches += usize::from(entry != 0);
+        }
+        matches
+    }
+
     #[cold]
     fn select_carefully(&mut self, record: &Record<'_>) {
         for (name, found) in self.names.iter().zip(&mut self.found[1..]) {
@@ -124,7 +130,7 @@ impl TagSelector {
 
 /// The bytes of a tag's name, if it is short.
 #[inline(always)]
-fn key(text: &[u8], tag: &TagSpan) -> Option<u128> {
+pub(super) fn name_key(text: &[u8], tag: &TagSpan) -> Option<u128> {
     static KEPT: [u128; KEY_BYTES + 1] = {
         let (mut masks, mut len) = ([0; KEY_BYTES + 1], 1);
         while len <= KEY_BYTES {
@@ -143,6 +149,23 @@ impl Memory {
         (((key as u64).wrapping_add((key >> 64) as u64)).wrapping_mul(self.multiplier) >> 56) as usize
     }
 
+    #[inline(always)]
+    fn entry(&self, text: &[u8], tag: &TagSpan) -> Option<u32> {
+        name_key(text, tag).filter(|&key| self.keys[self.slot(key)] == key).map(|key| self.entries[self.slot(key)])
+    }
+
+    /// Fills `found` and counts the matches, if every name is known. A loop with no call keeps all in registers.
+    #[inline(never)]
+    fn select(&self, text: &[u8], tags: &[TagSpan], found: &mut [u32]) -> Option<usize> {
+        let (mut matches, mut place) = (0, 0);
+        for tag in tags {
+            let entry = self.entry(text, tag)?;
+            (matches, place) = (matches + usize::from(entry != 0), place + 1);
+            *found.get_mut(entry as usize)? = place;
+        }
+        Some(matches)
+    }
+
     /// Two names that share a slot would evict each other in every game, so the hash is changed.
     #[cold]
     fn learn(&mut self, names: &[String], record: &Record<'_>, tag: &TagSpan) -> u32 {
@@ -155,7 +178,7 @@ impl Memory {
                 None => {}
             }
         }
-        let Some(key) = key(record.text.as_bytes(), tag) else { return entry };
+        let Some(key) = name_key(record.text.as_bytes(), tag) else { return entry };
         if self.keys[self.slot(key)] != 0 && self.rehashes < MOST_REHASHES {
             self.keys.fill(0);
             (self.multiplier, self.rehashes) = (self.multiplier.wrapping_mul(GOLDEN_RATIO), self.rehashes + 1);

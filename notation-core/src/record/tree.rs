@@ -11,6 +11,7 @@ use crate::chess::{Position, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Builder, Game, Movetext, Tags, standard_spelling};
+use crate::split::Ending;
 use crate::syntax::Fault;
 use crate::text::quoted;
 use crate::values::Outcome;
@@ -29,7 +30,7 @@ impl FromStr for Movetext {
             tags: &[],
             unescaped: &[],
             movetext: 0,
-            terminated: false,
+            ending: Ending::NoResult,
             place: &Default::default(),
             options,
             warnings,
@@ -139,6 +140,9 @@ pub(crate) fn warn_of_respelled(record: &Record<'_>, index: usize, respelled: &s
 }
 
 pub(crate) fn terminator_overrules(record: &Record<'_>) -> bool {
+    if record.ending == Ending::Result && record.text.ends_with('*') {
+        return false;
+    }
     let is_open = |_: &Outcome| record.tag("Result").is_some_and(|tagged| tagged.parse() == Ok(Outcome::Unknown));
     let terminator = record.terminator().filter(|&ending| ending != Outcome::Unknown).filter(is_open);
     warn_of_result_mismatch(record, terminator);

@@ -48,7 +48,7 @@ impl Kernel for IsAscii<'_> {
 
 /// How many bytes come before the first that is not ASCII.
 #[inline]
-pub(crate) fn ascii_len(bytes: &[u8]) -> usize {
+fn ascii_len(bytes: &[u8]) -> usize {
     InstructionSet::best().run(AsciiLen(bytes))
 }
 

@@ -16,7 +16,7 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
-pub(crate) use ascii::{as_text, ascii_len, find_high_runs, into_text};
+pub(crate) use ascii::{as_text, find_high_runs, into_text};
 pub(crate) use byte_set::ByteSet;
 pub(crate) use masks::{Braces, below_lowest, padded};
 pub(crate) use search::{STRETCH, blocks_with, misalignment};

@@ -1,11 +1,11 @@
 //! Finds the parts of one game: its tags, then its movetext.
 
-use super::TagLayout;
 use super::movetext::{MovetextEnd, movetext_end, next_game};
 use super::tag_lines::{TagLines, tag_lines};
 use super::tag_pair::{Form, TagSpan};
 use super::tag_section::{TagSection, TagStep};
 use super::window::{Scanned, Window, count_line_breaks, trim_end};
+use super::{Ending, TagLayout};
 use crate::simd::{Kernel, Simd};
 
 /// The parts of a game, in bytes from its start.
@@ -14,7 +14,7 @@ pub(super) struct Extent {
     /// Just after the last tag pair, and any stray text on its line.
     pub movetext: usize,
     pub end: usize,
-    pub terminated: bool,
+    pub ending: Ending,
     pub layout: TagLayout,
     /// The start of the next game and the line breaks before it, if its first tag is in export format.
     pub next: Option<(usize, u64)>,
@@ -46,15 +46,15 @@ impl Kernel for NextGame<'_> {
             _ => head = head.with_other_tags(simd, window, TagSection::new(first_tag), tags)?,
         }
 
-        let MovetextEnd { end, terminated, lines, next } = if head.has_movetext {
+        let MovetextEnd { end, ending, lines, next } = if head.has_movetext {
             movetext_end(simd, window, head.end)?
         } else {
-            MovetextEnd { end: head.end, terminated: false, lines: 0, next: next_game(bytes, head.end) }
+            MovetextEnd { end: head.end, ending: Ending::NoResult, lines: 0, next: next_game(bytes, head.end) }
         };
         Ok(Extent {
             movetext: head.end,
             end: trim_end(&bytes[..end]).len().max(head.end),
-            terminated,
+            ending,
             layout: head.layout,
             next: next.map(|(start, gap_breaks)| (start, head.lines + lines + gap_breaks)),
         })
@@ -150,14 +150,29 @@ mod tests {
         movetext.trim_end().len()
     }
 
+    const ODD_PIECES: &str = "\n|\r\n|\r| |♘f3 |{|} |(|) |;|%|\"|[x] |e2-e4 |½ x |1-0 x |0.5-0.5 x |1–0 x |* x ";
+
+    #[track_caller]
+    fn assert_ends_as_by_bytes(movetext: &str) {
+        let tags = "[Event \"x\"]\n[Site \"a long value, which goes on well past the first sixty-four bytes\"]";
+        let text = format!("{tags}{movetext}\n{tags}");
+        for instructions in InstructionSet::available() {
+            let game = NextGame { window: Window::whole(text.as_bytes()), tags: &mut Vec::new() };
+            let extent = instructions.run(game).unwrap();
+            assert_eq!(extent.end, tags.len() + end_by_bytes(movetext), "{instructions:?} on {text:?}");
+            if let Some((next, lines)) = extent.next {
+                let mut place = Place::default();
+                place.advance(&text.as_bytes()[..next]);
+                assert_eq!(lines, place.line, "{instructions:?} on {text:?}");
+            }
+        }
+    }
+
     #[test]
     fn every_instruction_set_ends_a_game_where_a_scan_by_bytes_does() {
         let long = format!("{{{}}}", "1-0; (é) ".repeat(20));
         let report = format!("{{{}}} ", "d=21, mb=+0-1+0; ".repeat(40));
-        let pieces: Vec<_> = "\n|\r\n|\r| |♘f3 |{|} |(|) |;|%|\"|[x] |e2-e4 |½ x |1-0 x |0.5-0.5 x |1–0 x |* x "
-            .split('|')
-            .chain([&*long, &*report])
-            .collect();
+        let pieces: Vec<_> = ODD_PIECES.split('|').chain([&*long, &*report]).collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5_000 {
             let mut movetext = String::from("\n\n1. e4 ") + &"e5 ".repeat(random.usize(..2) * 50);
@@ -165,18 +180,24 @@ mod tests {
                 movetext +=
                     if random.bool() { "e5 { [%clk 0:01:00] } O-O " } else { pieces[random.usize(..pieces.len())] };
             }
-            let tags = "[Event \"x\"]\n[Site \"a long value, which goes on well past the first sixty-four bytes\"]";
-            let text = format!("{tags}{movetext}\n{tags}");
-            for instructions in InstructionSet::available() {
-                let game = NextGame { window: Window::whole(text.as_bytes()), tags: &mut Vec::new() };
-                let extent = instructions.run(game).unwrap();
-                assert_eq!(extent.end, tags.len() + end_by_bytes(&movetext), "{instructions:?} on {text:?}");
-                if let Some((next, lines)) = extent.next {
-                    let mut place = Place::default();
-                    place.advance(&text.as_bytes()[..next]);
-                    assert_eq!(lines, place.line, "{instructions:?} on {text:?}");
-                }
+            assert_ends_as_by_bytes(&movetext);
+        }
+    }
+
+    /// These games are long and regular enough for `LongComments`.
+    #[test]
+    fn an_oddity_among_long_comments_is_not_passed() {
+        let pieces: Vec<_> = ODD_PIECES.split('|').chain(["\n%1-0\n", "\n%{\n", "; }\n", "{}", "[%eval 1]"]).collect();
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..600 {
+            let (mut movetext, line_end) = (String::from("\n\n"), [" ", "\n", "\r\n"][random.usize(..3)]);
+            for number in 1..random.usize(20..60) {
+                let mut oddity = || if random.u8(..25) == 0 { pieces[random.usize(..pieces.len())] } else { "" };
+                let (in_gap, in_comment) = (oddity(), oddity());
+                let (san, report) = (["e4", "O-O", "Nxf7+"][number % 3], "d=21, 0-1 x; ".repeat(random.usize(8..40)));
+                movetext += &format!("{number}. {san} {in_gap}{{{report}{in_comment}{report}}}{line_end}");
             }
+            assert_ends_as_by_bytes(&(movetext + ["", "* x"][random.usize(..2)]));
         }
     }
 }

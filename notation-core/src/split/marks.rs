@@ -2,7 +2,7 @@
 
 use super::long_comments::LongComments;
 use super::window::{Scanned, Window};
-use crate::simd::{Block, Braces, Flags, Kernel, Simd, below_lowest, padded};
+use crate::simd::{Block, Braces, ByteSet, Flags, Kernel, Simd, below_lowest, padded};
 
 /// After so many blocks of comments with no line break, more are expected, as in an engine's reports.
 const LONG_COMMENTS: usize = 16;
@@ -69,8 +69,8 @@ impl<B: Block> Text<B> {
     fn marks_anywhere(self) -> B::Flags {
         // A command in a comment has both bytes of `[%`.
         let tag_or_escape = self.block.equal(b'[') ^ self.after.equal(b'%');
-        let results = self.scores_in_any_script() | self.after.equal(HALF) | self.block.equal(b'*');
-        results | self.block.equal(b';') | tag_or_escape
+        let results = self.scores_in_any_script() | self.after.equal(HALF);
+        results | self.block.among(const { ByteSet::new(b"*;") }) | tag_or_escape
     }
 
     #[inline(always)]
@@ -165,7 +165,8 @@ pub(super) fn skip_start(simd: impl Simd, bytes: &[u8], start: usize) -> Cursor 
     if let [b'\n', b'\n', line @ ..] = &bytes[start..]
         && let Some(opening @ [b'1', ..]) = line.first_chunk::<128>()
         && let Some(second) = opening.last_chunk()
-        && simd.load(second).equal(b'\n').bits() == 0
+        && !simd.load(second).equal(b'\n').any()
+        && simd.load(second).equal(b'{').any()
     {
         let passed = passed_in_line(simd, line);
         return Cursor { offset: start + 2 + passed.len(), lines: 2, in_comment: ends_in_comment(passed) };
@@ -185,8 +186,8 @@ fn passed_in_line(simd: impl Simd, line: &[u8]) -> &[u8] {
     let mut len = 0;
     for (block, after) in blocks(line) {
         let (block, after) = (simd.load(block), simd.load(after));
-        let quote_or_star = block.with_bits(b'"' ^ b'*').equal(b'*');
-        let marks = Text { block, after }.scores() | quote_or_star | block.equal(b';') | !block.within(b' ', 0x7f);
+        let marks =
+            Text { block, after }.scores() | block.among(const { ByteSet::new(b"\"*;") }) | !block.within(b' ', 0x7f);
         if let marks @ 1.. = marks.bits() {
             len += marks.trailing_zeros() as usize;
             break;

@@ -63,8 +63,8 @@ pub(crate) struct Segment {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SegmentKind {
-    /// A game, with the start of its movetext and whether a standard result ends that.
-    Game { movetext: usize, terminated: bool, layout: TagLayout },
+    /// A game, with the start of its movetext.
+    Game { movetext: usize, ending: Ending, layout: TagLayout },
     /// A piece of a game that is past the size limit.
     Oversized { first: bool, separator: &'static str },
     /// Free text, a `%` line, or a blank line after either. A gap between games has one warning.
@@ -73,6 +73,21 @@ pub(crate) enum SegmentKind {
     Position,
     /// A line of such a file that is neither that nor a comment.
     NoPosition { separator: &'static str },
+}
+
+/// How a movetext ends. Only a standard result counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    NoResult,
+    Result,
+    CommentsAfterResult,
+}
+
+impl Ending {
+    #[inline(always)]
+    pub fn has_result(self) -> bool {
+        self != Ending::NoResult
+    }
 }
 
 /// How much work a game's tags need before they can be used.
@@ -193,7 +208,7 @@ impl Splitter {
     fn game(&mut self, rest: Window<'_>, tags: &mut Vec<TagSpan>) -> Scanned<(SegmentKind, usize)> {
         let (first_tag, room) = (tags.len(), self.max_game_bytes + 2 * LOOK_AHEAD);
         let window = rest.bytes.get(..room).map_or(rest, |bytes| Window { bytes, complete: false });
-        let Ok(Extent { movetext, end, terminated, layout, next }) = self.instructions.run(NextGame { window, tags })
+        let Ok(Extent { movetext, end, ending, layout, next }) = self.instructions.run(NextGame { window, tags })
         else {
             tags.truncate(first_tag);
             let piece =
@@ -209,7 +224,7 @@ impl Splitter {
             self.mode = Mode::Between(Gap::default());
         }
         self.place.games += 1;
-        let game = SegmentKind::Game { movetext, terminated, layout };
+        let game = SegmentKind::Game { movetext, ending, layout };
         Ok((
             if end <= self.max_game_bytes { game } else { SegmentKind::Oversized { first: true, separator: "\n\n" } },
             end,

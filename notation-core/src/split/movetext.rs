@@ -2,6 +2,7 @@
 //!
 //! The scan stops only at marks: the few bytes that could end the game or hide its end.
 
+use super::Ending;
 use super::marks::{Cursor, NextMark, skip_start};
 use super::tag_pair::Form;
 use super::window::{Scanned, Window, count_line_breaks};
@@ -12,7 +13,7 @@ use crate::syntax::{LONGEST_RESULT, NEXT_GAME_REACH, abandons_variation, result_
 pub(super) struct MovetextEnd {
     /// Where the game ends, or white space after that.
     pub end: usize,
-    pub terminated: bool,
+    pub ending: Ending,
     /// The line breaks from the start of the scan to `end`.
     pub lines: u64,
     /// The start of the next game and the line breaks from `end` to it, if its first tag is in export format.
@@ -25,7 +26,7 @@ enum Step {
     Resume(usize),
     End {
         end: usize,
-        terminated: bool,
+        ending: Ending,
     },
 }
 
@@ -60,7 +61,8 @@ fn plain_end(bytes: &[u8], Cursor { offset, lines, in_comment }: Cursor) -> Opti
     };
     // After a byte-order mark, a tag is not at the start of its line.
     let next = next_game(bytes, end).filter(|&(start, _)| bytes[start - 1].is_ascii())?;
-    Some(MovetextEnd { end, terminated: end > offset, lines, next: Some(next) })
+    let ending = if end > offset { Ending::Result } else { Ending::NoResult };
+    Some(MovetextEnd { end, ending, lines, next: Some(next) })
 }
 
 /// The length of a standard result after white space, or 0. Which one it is cannot be foreseen, so it takes no branch.
@@ -90,8 +92,10 @@ pub(super) fn next_game(bytes: &[u8], end: usize) -> Option<(usize, u64)> {
         };
     };
     let next = bytes.len().min(end + 256) - rest.len();
-    let letters = name.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
-    let is_tag = letters > 0 && name[letters..].starts_with(b" \"");
+    let is_tag = name.starts_with(b"Event \"") || {
+        let letters = name.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        letters > 0 && name[letters..].starts_with(b" \"")
+    };
     (is_tag && matches!(bytes[..next], [.., b'\n' | b'\r'] | [.., b'\n', 0xef, 0xbb, 0xbf])).then_some((next, lines))
 }
 
@@ -110,19 +114,19 @@ impl Scanner<'_> {
                 Step::Resume(next) => {
                     cursor = Cursor { offset: next, lines: lines + count_line_breaks(bytes, mark..next), in_comment };
                 }
-                Step::End { end, terminated } => {
+                Step::End { end, ending } => {
                     let lines = lines + count_line_breaks(bytes, mark..end.max(mark));
-                    return Ok(MovetextEnd { end, terminated, lines, next: next_game(bytes, end) });
+                    return Ok(MovetextEnd { end, ending, lines, next: next_game(bytes, end) });
                 }
             }
         }
-        Ok(MovetextEnd { end: bytes.len(), terminated: false, lines: cursor.lines, next: None })
+        Ok(MovetextEnd { end: bytes.len(), ending: Ending::NoResult, lines: cursor.lines, next: None })
     }
 
     fn step(&mut self, mark: usize, in_comment: bool) -> Scanned<Step> {
         let window = self.window;
         Ok(match window.bytes[mark] {
-            b'[' if self.starts_game(mark, in_comment)? => Step::End { end: mark, terminated: false },
+            b'[' if self.starts_game(mark, in_comment)? => Step::End { end: mark, ending: Ending::NoResult },
             _ if in_comment => Step::Resume(mark + 1),
             b';' => Step::Resume(window.line_end(mark)?),
             b'\n' | b'\r' if window.has(mark + 1, b"%")? => Step::Resume(window.line_end(mark + 1)?),
@@ -159,13 +163,18 @@ impl Scanner<'_> {
         let Some((_, end)) = result_at(bytes, start).filter(|_| start >= self.depth.1) else {
             return Ok(Step::Resume(mark + 1));
         };
-        let (result_end, (end, terminated)) = (end, window.closing_comments(end)?);
+        let (result_end, (end, are_closed)) = (end, window.closing_comments(end)?);
+        let ending = match are_closed {
+            true if end == result_end => Ending::Result,
+            true => Ending::CommentsAfterResult,
+            false => Ending::NoResult,
+        };
         let next = window.skip_space(end)?;
         let ends_anyway = window.starts_line(next) && window.tag_pair(next)?.is_some();
         if !ends_anyway && self.depth_at(start)? > 0 && !abandons_variation(bytes, start, result_end) {
             return Ok(Step::Resume(result_end));
         }
-        Ok(if terminated && window.moves_go_on(end)? { Step::Resume(end) } else { Step::End { end, terminated } })
+        Ok(if are_closed && window.moves_go_on(end)? { Step::Resume(end) } else { Step::End { end, ending } })
     }
 
     /// How many variations are open at `end`, which is outside comments.

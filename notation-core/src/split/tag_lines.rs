@@ -2,7 +2,7 @@
 
 use super::tag_pair::{Form, TagSpan};
 use super::window::is_line_break;
-use crate::simd::{Block, Flags, Kernel, Simd};
+use crate::simd::{Block, ByteSet, Flags, Kernel, Simd};
 
 /// A block, and room to read a line's ending from any place in it.
 type Lines = [u8; 64 + 4];
@@ -136,10 +136,9 @@ struct Masks {
 impl Masks {
     #[inline(always)]
     fn of(block: impl Block) -> Masks {
-        let line_feeds = block.equal(b'\n').kept_bits();
         Masks {
-            line_feeds,
-            stops: (block.equal(b'"') | block.equal(b'\\') | block.equal(b'\r')).kept_bits() | line_feeds,
+            line_feeds: block.equal(b'\n').kept_bits(),
+            stops: block.among(const { ByteSet::new(b"\"\\\r\n") }).kept_bits(),
             not_letters: (!block.with_bits(0x20).within(b'a', b'z')).kept_bits(),
         }
     }

@@ -9,7 +9,7 @@ use super::lexer::leading_digits;
 use super::plain_san::{self, Ends, word_at};
 use super::reports::ReportedMoves;
 use crate::chess::San;
-use crate::simd::{Block, Braces, Flags, InstructionSet, Kernel, Simd, below_lowest};
+use crate::simd::{Block, Braces, ByteSet, Flags, InstructionSet, Kernel, Simd, below_lowest};
 
 /// What ends a word and leaves no rest of it behind, in text with no annotations and with them.
 /// `(` may not end a move: `e8(Q)`.
@@ -22,6 +22,8 @@ const MANY_REPORTS: usize = 3;
 pub(super) struct BulkMoves<'a> {
     pub text: &'a [u8],
     pub start: usize,
+    /// Where a standard result starts that ends the text, or else `usize::MAX`.
+    pub result: usize,
     pub follows_move: bool,
     pub max_depth: usize,
     pub sans: &'a mut Vec<San>,
@@ -87,7 +89,7 @@ impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
 
     #[inline(always)]
     fn run(self, simd: impl Simd) -> (usize, usize) {
-        let BulkMoves { text, start, follows_move, max_depth, sans: list } = self.0;
+        let BulkMoves { text, start, result, follows_move, max_depth, sans: list } = self.0;
         let ends = &ENDS_WORD[usize::from(IS_ANNOTATED)];
         // As a local, the vector's length and capacity stay at hand.
         let (mut sans, mut last_move) = (std::mem::take(list), usize::MAX);
@@ -141,7 +143,7 @@ impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
             if oddities != 0 {
                 let stop = offset + oddities.trailing_zeros() as usize;
                 // What follows the last move, such as its variations, need not be read again.
-                if let Some(result) = result_start(text, stop).filter(|_| main_line >> (stop - offset) & 1 != 0) {
+                if matches!(stop.checked_sub(result), Some(0 | 1)) && main_line >> (stop - offset) & 1 != 0 {
                     *list = sans;
                     return (result, result);
                 }
@@ -152,16 +154,6 @@ impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
         *list = sans;
         let last = if last_move < text.len() { plain_san::decode(word_at(text, last_move), ends) } else { None };
         (last.map_or(start, |(_, len)| last_move + len), stop)
-    }
-}
-
-/// Where the result starts, if the oddity at `stop` is a standard one after white space.
-#[inline(always)]
-fn result_start(text: &[u8], stop: usize) -> Option<usize> {
-    match text.split_at_checked(stop)? {
-        ([.., b' ' | b'\n'], [b'*', ..]) => Some(stop),
-        ([.., b' ' | b'\n', b'1'], b"-0" | b"/2-1/2") | ([.., b' ' | b'\n', b'0'], b"-1") => Some(stop - 1),
-        _ => None,
     }
 }
 
@@ -266,26 +258,24 @@ impl State {
         let long_numbers = digit_pairs & shifted(digit_pairs, self.digit_pairs, 2);
         let mut masks = Masks { moves: 0, main_line: u64::MAX, oddities: long_numbers };
 
-        let (mut marks, mut dollars, mut left_parens) = (0, 0, 0);
-        if IS_ANNOTATED && (outside((block.within(b'!', b')') | block.equal(b'?')).kept_bits()) != 0 || self.depth > 0)
-        {
-            let parens = outside(block.with_bits(1).equal(b')').kept_bits());
-            (dollars, left_parens) = (outside(block.equal(b'$').kept_bits()), outside(block.equal(b'(').kept_bits()));
-            marks = outside((block.equal(b'!') | block.equal(b'?')).kept_bits()) | dollars | parens;
+        let (mut dollars, mut left_parens) = (0, 0);
+        let marks = if IS_ANNOTATED { outside(block.among(const { ByteSet::new(b"!?$()") }).kept_bits()) } else { 0 };
+        if IS_ANNOTATED && (marks != 0 || self.depth > 0) {
+            let parens = marks & block.with_bits(1).equal(b')').kept_bits();
+            (dollars, left_parens) = (marks & block.equal(b'$').kept_bits(), marks & block.equal(b'(').kept_bits());
             masks.oddities |= self.follow_variations(parens, left_parens, max_depth, &mut masks.main_line);
             masks.oddities |= bad_nags(dollars, chunk);
         }
 
         // Any other byte, such as a stray `}`, is part of a word, which then is no move or number.
-        let periods = block.equal(b'.');
-        let gaps =
-            (block.equal(b' ') | block.equal(b'\n') | block.equal(b'\r') | periods).kept_bits() | comments | marks;
+        let gaps = block.among(const { ByteSet::new(b" \n\r.") }).kept_bits() | comments | marks;
         let words = !gaps & shifted(gaps, self.gaps, 1);
         let numbers = words & digits & !shifted(dollars, self.dollars, 1);
         masks.moves = words & !digits;
         // A `1.` that opens a line may be another game's.
         let is_first = !chunk.block(simd, 2).within(b' ', 0x7f) & chunk.block(simd, 1).equal(b'1');
-        masks.oddities |= past_runs(digits, numbers, &mut self.in_number) & !(periods & !is_first).kept_bits();
+        masks.oddities |=
+            past_runs(digits, numbers, &mut self.in_number) & !(block.equal(b'.') & !is_first).kept_bits();
         if IS_ANNOTATED && (marks != 0 || self.awaits_move) {
             // What comes first in a line must be a move.
             let events = masks.moves | marks;
@@ -329,6 +319,7 @@ fn bad_nags(mut dollars: u64, chunk: Chunk<'_>) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::result::standard_closing_result;
     use super::super::{Input, ParseOptions, Parsed, Sink, Warnings, parse};
     use super::*;
     use crate::chess::PieceLetters;
@@ -377,8 +368,9 @@ mod tests {
             let bulk = |instructions: InstructionSet| {
                 let mut sans = Vec::new();
                 let text = text.as_bytes();
-                let end =
-                    BulkMoves { text, start: 0, follows_move: false, max_depth: 3, sans: &mut sans }.take(instructions);
+                let result = standard_closing_result(text).map_or(usize::MAX, |(_, start)| start);
+                let end = BulkMoves { text, start: 0, result, follows_move: false, max_depth: 3, sans: &mut sans }
+                    .take(instructions);
                 (end, sans)
             };
             let portable = bulk(InstructionSet::Portable);

@@ -98,6 +98,11 @@ impl<'a> Tokens<'a> {
         is_space
     }
 
+    #[inline(always)]
+    pub fn is_at(&self, place: usize) -> bool {
+        self.next == place
+    }
+
     /// The place of the next byte, if logos has no token for it but a move or a move number.
     #[inline(always)]
     pub fn word_start(&self) -> Option<usize> {

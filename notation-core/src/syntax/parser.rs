@@ -5,6 +5,7 @@ use super::bulk::{BulkEnd, BulkMoves, Pacing};
 use super::lexer::{Token, Tokens};
 use super::nonstandard::{self, Nonstandard};
 use super::numbering::Numbering;
+use super::result::standard_closing_result;
 use super::{Parsed, Problem, Sink, Warnings, abandons_variation};
 use crate::chess::PieceLetters;
 use crate::chess::spelling::strip_en_passant;
@@ -61,6 +62,8 @@ struct LineState {
 struct Parser<'a, S> {
     nonstandard: nonstandard::Reader<'a>,
     other_result: Option<&'a str>,
+    /// A standard result that ends the text, and its start, or else `usize::MAX`.
+    closing_result: (Outcome, usize),
     start: usize,
     numbering: Numbering,
     max_depth: usize,
@@ -78,7 +81,9 @@ pub(crate) fn parse<S: Sink>(
     let Input { text, start, other_result } = input;
     let (nonstandard, numbering) =
         (nonstandard::Reader { text, pieces: parse_options.pieces, warnings }, Numbering::new(start));
-    Parser { nonstandard, other_result, start, numbering, max_depth: parse_options.max_depth, sink }.movetext(start)
+    let closing_result = standard_closing_result(text.as_bytes()).unwrap_or((Outcome::Unknown, usize::MAX));
+    let max_depth = parse_options.max_depth;
+    Parser { nonstandard, other_result, closing_result, start, numbering, max_depth, sink }.movetext(start)
 }
 
 impl<'a, S: Sink> Parser<'a, S> {
@@ -90,7 +95,9 @@ impl<'a, S: Sink> Parser<'a, S> {
         match self.line(start + blank, 0, 0)? {
             (LineEnd::Result(outcome), end) => {
                 self.sink.result();
-                self.closing_comments(end)?;
+                if end < self.nonstandard.text.len() {
+                    self.closing_comments(end)?;
+                }
                 Ok(Some(outcome))
             }
             (LineEnd::RightParen, end) => {
@@ -145,6 +152,9 @@ impl<'a, S: Sink> Parser<'a, S> {
             if tokens.space() || number.is_some() {
                 continue;
             }
+            if tokens.is_at(self.closing_result.1) && depth == 0 {
+                return Ok((Some(LineEnd::Result(self.closing_result.0)), self.nonstandard.text.len()));
+            }
             let Some((token, span)) = tokens.word_start().map(|start| (None, start..start)).or_else(|| tokens.next())
             else {
                 return Ok((Some(LineEnd::EndOfText), self.nonstandard.text.len()));
@@ -191,7 +201,8 @@ impl<'a, S: Sink> Parser<'a, S> {
         let may_take_bulk = self.may_take_bulk(start, state, depth) && state.doubtful_number.is_none();
         let Some(sans) = self.sink.bare_moves().filter(|_| may_take_bulk) else { return start };
         let (text, known) = (self.nonstandard.text.as_bytes(), sans.len());
-        let bulk = BulkMoves { text, start, follows_move: state.has_move, max_depth: self.max_depth, sans };
+        let (result, max_depth) = (self.closing_result.1, self.max_depth);
+        let bulk = BulkMoves { text, start, result, follows_move: state.has_move, max_depth, sans };
         let BulkEnd { end, stop, is_annotated } = bulk.take(InstructionSet::best());
         let moves = sans.len() - known;
         state.bulk.note(moves, end, stop);
@@ -327,7 +338,7 @@ impl<'a, S: Sink> Parser<'a, S> {
     /// A number that needed checking is a move number only if a move, and not another number, comes next.
     #[inline(always)]
     fn move_number(&mut self, span: Span, state: &mut LineState, depth: usize) -> Parsed {
-        if let Some(doubtful) = state.doubtful_number.take() {
+        if let Some(doubtful) = state.doubtful_number.clone() {
             return Err(self.nonstandard.stray_number(doubtful).into());
         }
         if span.len() == 2 && state.plies >= 2 && depth == 0 {

@@ -51,8 +51,8 @@ impl<'a, S: Sink> Replay<'a, S> {
         if depth > 0 && !self.variations {
             return self.inner.san(written, span, depth);
         }
-        if let Some(number) = self.move_number.take() {
-            self.check_number(number);
+        if self.move_number.is_some() {
+            self.check_number();
         }
         if self.may_branch {
             self.previous.clone_from(&self.playout);
@@ -90,7 +90,8 @@ impl<'a, S: Sink> Replay<'a, S> {
     }
 
     #[inline(never)]
-    fn check_number(&mut self, span: Span) {
+    fn check_number(&mut self) {
+        let Some(span) = self.move_number.take() else { return };
         let digits = self.text.as_bytes()[span.clone()].iter().take_while(|byte| byte.is_ascii_digit());
         let written = digits.fold(0u32, |number, digit| number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')));
         let due = self.playout.position().fullmove_number();
@@ -123,7 +124,7 @@ impl<S: Sink> Sink for Replay<'_, S> {
 
     #[inline(always)]
     fn move_number(&mut self, span: Span) {
-        self.move_number = Some(span.clone()).filter(|span| !self.is_due(span.start));
+        self.move_number = if self.is_due(span.start) { None } else { Some(span.clone()) };
         self.inner.move_number(span);
     }
 
@@ -159,9 +160,7 @@ impl<S: Sink> Sink for Replay<'_, S> {
 
     fn result(&mut self) {
         // A number with no move after it is the only sign that moves may be missing.
-        if let Some(number) = self.move_number.take() {
-            self.check_number(number);
-        }
+        self.check_number();
         self.inner.result();
     }
 }

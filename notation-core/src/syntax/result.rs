@@ -1,5 +1,7 @@
 //! Game termination markers. The splitter and the parser share this, so they agree on where a game ends.
 
+use std::hint::select_unpredictable;
+
 use crate::values::Outcome;
 
 /// More bytes than any result, with the byte after it.
@@ -64,13 +66,28 @@ pub(crate) fn abandons_variation(bytes: &[u8], start: usize, end: usize) -> bool
     opens_game && !bytes[..start].trim_ascii_end().ends_with(b"(")
 }
 
+/// The standard result that ends these bytes after a space or a line feed, and its start.
+///
+/// Which one it is cannot be foreseen, so this takes no branch on it.
+#[inline(always)]
+pub(super) fn standard_closing_result(bytes: &[u8]) -> Option<(Outcome, usize)> {
+    let (last, mut found) = (u64::from_le_bytes(*bytes.last_chunk()?), (Outcome::Unknown, 0));
+    for outcome in [Outcome::WhiteWins, Outcome::BlackWins, Outcome::Draw, Outcome::Unknown] {
+        let spelling = outcome.as_str().as_bytes();
+        let word = spelling.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        found = select_unpredictable(last >> (64 - 8 * spelling.len()) == word, (outcome, spelling.len()), found);
+    }
+    let start = bytes.len() - found.1;
+    (found.1 > 0 && matches!(bytes[start - 1], b' ' | b'\n')).then_some((found.0, start))
+}
+
 /// The result with which these bytes end, if any.
 pub(crate) fn closing_result(game: &[u8]) -> Option<Outcome> {
+    if let Some((outcome, _)) = standard_closing_result(game) {
+        return Some(outcome);
+    }
     match game {
         [.., b'*'] => return Some(Outcome::Unknown),
-        [.., b' ' | b'\n', b'1', b'-', b'0'] => return Some(Outcome::WhiteWins),
-        [.., b' ' | b'\n', b'0', b'-', b'1'] => return Some(Outcome::BlackWins),
-        [.., b' ' | b'\n', b'1', b'/', b'2', b'-', b'1', b'/', b'2'] => return Some(Outcome::Draw),
         [.., b'a'..=b'z', ..0x80] | [] => return None,
         [.., b'0' | b'1' | b'2' | b'5' | b'.' | b',' | 0x80..] => {}
         _ => return None,

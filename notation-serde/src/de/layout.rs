@@ -103,17 +103,23 @@ impl StructLayout {
         self.selector.select(record);
         let mut may_be_empty = false;
         for field in &mut self.fields[first..] {
-            field.source = match field.origin.map(|slot| (slot, self.selector.index(slot))) {
-                Ok((_, Some(index))) if field.is_result && is_overruled(record, index) => ValueSource::Terminator,
-                Ok((_, Some(index))) => ValueSource::Tag(index),
-                Ok(_) if field.is_result => ValueSource::Terminator,
-                Ok(_) if field.shape == Shape::Single => ValueSource::Missing,
-                Ok((slot, None)) if field.is_required || begins_longer_tag(&self.selector, slot) => {
+            let slot = match field.origin {
+                Ok(slot) => slot,
+                Err(computed) => {
+                    field.source = ValueSource::Computed(computed);
+                    continue;
+                }
+            };
+            field.source = match self.selector.index(slot) {
+                Some(index) if field.is_result && is_overruled(record, index) => ValueSource::Terminator,
+                Some(index) => ValueSource::Tag(index),
+                None if field.is_result => ValueSource::Terminator,
+                None if field.shape == Shape::Single => ValueSource::Missing,
+                None if field.is_required || begins_longer_tag(&self.selector, slot) => {
                     may_be_empty = true;
                     ValueSource::Nested
                 }
-                Ok(_) => ValueSource::Missing,
-                Err(computed) => ValueSource::Computed(computed),
+                None => ValueSource::Missing,
             };
         }
         if may_be_empty {

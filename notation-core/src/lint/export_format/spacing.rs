@@ -52,7 +52,7 @@ fn complaint_about(text: &str, gap: Span, is_line_closed: bool) -> Option<(Span,
 /// Only the end of a game that has its result is sure.
 pub(super) fn check_gap_after_game(record: &Record<'_>) {
     let next = record.following.strip_prefix(b"\n\n").or_else(|| record.following.strip_prefix(b"\r\n\r\n"));
-    if record.terminated && next.is_none_or(|next| next.first().is_some_and(u8::is_ascii_whitespace)) {
+    if record.ending.has_result() && next.is_none_or(|next| next.first().is_some_and(u8::is_ascii_whitespace)) {
         let end = record.text.len();
         record.warnings.warn(Code::ExportFormat, end..end, || "in export format, one empty line follows a game".into());
     }
