@@ -3,6 +3,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::chess::PieceLetters;
+use crate::simd::HighBytes;
 use crate::text::ParseError;
 
 /// A guess needs no more letters once one alphabet is this far ahead.
@@ -55,9 +56,9 @@ impl Encoding {
         self.0.decode_without_bom_handling(bytes).0
     }
 
-    /// For each byte from 128 up, in an encoding with one byte a character: up to three bytes of UTF-8, and how many.
-    pub(crate) fn high_characters(self) -> [[u8; 4]; 128] {
-        let bytes: Vec<u8> = (0x80..=0xff).collect();
+    /// For each byte, in an encoding with one byte a character: up to three bytes of UTF-8, and how many.
+    pub(crate) fn characters(self) -> [[u8; 4]; 256] {
+        let bytes: Vec<u8> = (0..=0xff).collect();
         let text = self.decode(&bytes);
         let mut characters = text.chars();
         std::array::from_fn(|_| {
@@ -80,14 +81,14 @@ impl Encoding {
         }
     }
 
-    /// Tells Windows-1251 from Windows-1252, given where each run of bytes that are not ASCII starts and ends.
+    /// Tells Windows-1251 from Windows-1252.
     ///
     /// Cyrillic letters stand beside each other, and accented Latin ones beside ASCII letters. That
     /// holds even for one short name, where statistical detectors have too little to go on.
-    pub(crate) fn guess(bytes: &[u8], high_runs: &[[u32; 2]], pieces: PieceLetters) -> Encoding {
+    pub(crate) fn guess(bytes: &[u8], high: &HighBytes, pieces: PieceLetters) -> Encoding {
         let (mut cyrillic, mut latin) = (0u64, 0u64);
-        for &[start, end] in high_runs {
-            let (index, len) = (start as usize, (end - start) as usize);
+        for run in high.runs() {
+            let (index, len) = (run.start, run.len());
             if cyrillic.abs_diff(latin) >= CLEAR_LEAD {
                 break;
             }

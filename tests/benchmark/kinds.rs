@@ -10,10 +10,11 @@ use crate::Outcome;
 type Change = fn(tags: &str, movetext: &str) -> Vec<u8>;
 
 /// Each changes every game of a file in ASCII.
-const KINDS: [(&str, Change); 11] = [
+const KINDS: [(&str, Change); 12] = [
     ("utf-8", |tags, movetext| accented(tags, movetext).into()),
     ("windows-1252", |tags, movetext| encoding_rs::WINDOWS_1252.encode(&accented(tags, movetext)).0.into()),
-    ("cyrillic", |tags, movetext| format!("{tags}\n\n{{{}}} {movetext}", "Белые стоят лучше. ".repeat(20)).into()),
+    ("cyrillic", |tags, movetext| in_russian(tags, movetext).into()),
+    ("windows-1251", |tags, movetext| encoding_rs::WINDOWS_1251.encode(&in_russian(tags, movetext)).0.into()),
     ("no-results", |tags, movetext| format!("{tags}\n\n{}", without_last_word(movetext)).into()),
     ("tags-only", |tags, _| tags.into()),
     ("sloppy-moves", |tags, movetext| {
@@ -35,6 +36,10 @@ fn accented(tags: &str, movetext: &str) -> String {
         "{}\n\n{{Réti’s idea}} {movetext}",
         tags.replace("[White \"", "[White \"Mü").replace("[Black \"", "[Black \"Å")
     )
+}
+
+fn in_russian(tags: &str, movetext: &str) -> String {
+    format!("{tags}\n\n{{{}}} {movetext}", "Белые стоят лучше. ".repeat(20))
 }
 
 fn without_last_word(text: &str) -> &str {

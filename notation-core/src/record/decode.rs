@@ -6,10 +6,10 @@ use crate::chess::PieceLetters;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::encoding::Encoding;
-use crate::simd::{find_high_runs, into_text};
+use crate::simd::{HighBytes, into_text};
 use crate::split::{Form, TagSpan};
 use crate::syntax::{Problem, Warnings};
-use crate::text::{append_prefix, quoted};
+use crate::text::quoted;
 
 /// A game in UTF-8, with the places of its parts.
 #[derive(Default)]
@@ -17,10 +17,9 @@ pub(super) struct Decoded {
     pub text: String,
     pub tags: Vec<TagSpan>,
     pub movetext: usize,
-    /// The encodings met so far, each with its characters from 128 up.
-    tables: Vec<(Encoding, [[u8; 4]; 128])>,
-    /// Where each run of bytes that are not ASCII starts and ends.
-    high_edges: Vec<u32>,
+    /// The encodings met so far, each with its characters.
+    tables: Vec<(Encoding, [[u8; 4]; 256])>,
+    high: HighBytes,
 }
 
 /// Says what is doubtful about the decoding. `is_overruled` if valid UTF-8 was read as something else.
@@ -44,7 +43,7 @@ pub(super) fn judge_encoding(
     }
     let Some(encoding) = guess.or(record.options.encoding.filter(|_| is_overruled)) else { return Ok(()) };
     // Up to the first bad byte, the decoded text is the input, unless a valid tag was mixed in.
-    let ascii = decoded.high_edges.first().map_or(0, |&edge| edge as usize);
+    let ascii = decoded.high.first_from(0).unwrap_or(0);
     let same = record.text.bytes().zip(record.raw).skip(ascii).take_while(|(decoded, raw)| decoded == *raw).count();
     let first = boundary(record, ascii + same);
     let (code, message, hint) = if is_overruled {
@@ -73,22 +72,22 @@ impl Decoded {
         chosen: Option<Encoding>,
         pieces: PieceLetters,
     ) -> Encoding {
-        find_high_runs(raw, &mut self.high_edges);
-        let runs = self.high_edges.as_chunks().0;
-        let encoding = chosen.unwrap_or_else(|| Encoding::guess(raw, runs, pieces));
+        self.high.find_in(raw);
+        let high = &self.high;
+        let encoding = chosen.unwrap_or_else(|| Encoding::guess(raw, high, pieces));
         let known = self.tables.iter().position(|(known, _)| *known == encoding).unwrap_or_else(|| {
-            self.tables.push((encoding, encoding.high_characters()));
+            self.tables.push((encoding, encoding.characters()));
             self.tables.len() - 1
         });
         let mut text = std::mem::take(&mut self.text).into_bytes();
         text.clear();
-        let (table, ascii_end) = (&self.tables[known].1, runs.first().map_or(u32::MAX, |run| run[0]));
+        let (table, ascii_end) = (&self.tables[known].1, high.first_from(0).unwrap_or(usize::MAX));
         let mut recoder =
-            Recoder { raw, runs, table, trusts_utf8: chosen.is_none(), text, copied: 0, ascii_end, growth: 0 };
+            Recoder { raw, high, table, trusts_utf8: chosen.is_none(), text, copied: 0, ascii_end, growth: 0 };
         self.tags.clear();
         self.tags.extend_from_slice(tags);
         for tag in &mut self.tags {
-            match tag.end > recoder.ascii_end {
+            match tag.end as usize > recoder.ascii_end {
                 true => *tag = tag.moved(|place| recoder.place_of(place)),
                 false => *tag = tag.moved(|place| place + recoder.growth),
             }
@@ -104,14 +103,13 @@ impl Decoded {
 /// Turns a game into UTF-8 piece by piece. What stays as it is gets copied only when something else follows.
 struct Recoder<'a> {
     raw: &'a [u8],
-    /// The runs of bytes that are not ASCII, from the one at `ascii_end` on.
-    runs: &'a [[u32; 2]],
-    table: &'a [[u8; 4]; 128],
+    high: &'a HighBytes,
+    table: &'a [[u8; 4]; 256],
     trusts_utf8: bool,
     text: Vec<u8>,
     copied: usize,
     /// The first byte that is not ASCII and has not been dealt with.
-    ascii_end: u32,
+    ascii_end: usize,
     /// How much longer the text has become.
     growth: u32,
 }
@@ -120,35 +118,45 @@ impl Recoder<'_> {
     /// Where `end`, the end of a piece, lies in the text. Each call is for a later piece.
     #[inline(always)]
     fn place_of(&mut self, end: u32) -> u32 {
-        if end > self.ascii_end {
-            self.recode_to(end);
+        if end as usize > self.ascii_end {
+            self.recode_to(end as usize);
         }
         end + self.growth
     }
 
     #[inline(never)]
-    fn recode_to(&mut self, end: u32) {
-        let piece = &self.raw[self.ascii_end as usize..end as usize];
+    fn recode_to(&mut self, end: usize) {
+        let piece = &self.raw[self.ascii_end..end];
         let is_utf8 = self.trusts_utf8 && matches!(piece, [_, 0x80..0xc0, ..]) && str::from_utf8(piece).is_ok();
-        while let [[_, run_end], later @ ..] = self.runs
-            && self.ascii_end < end
-        {
+        while self.ascii_end < end {
             if !is_utf8 {
-                let run = self.ascii_end as usize..end.min(*run_end) as usize;
-                self.text.extend_from_slice(&self.raw[self.copied..run.start]);
-                self.copied = run.end;
-                for &byte in &self.raw[run] {
-                    let character = &self.table[usize::from(byte & 0x7f)];
-                    append_prefix(&mut self.text, character, character[3].into());
-                }
+                self.text.extend_from_slice(&self.raw[self.copied..self.ascii_end]);
+                self.copied = self.high.end_in_block(self.ascii_end, end);
+                append_characters(&mut self.text, &self.raw[self.ascii_end..self.copied], self.table);
             }
-            (self.ascii_end, self.runs) = match end < *run_end {
-                true => (end, self.runs),
-                false => (later.first().map_or(u32::MAX, |run| run[0]), later),
-            };
+            self.ascii_end = self.high.first_from(if is_utf8 { end } else { self.copied }).unwrap_or(usize::MAX);
         }
         self.growth = (self.text.len() - self.copied) as u32;
     }
+}
+
+/// Appends the UTF-8 of up to 64 bytes. Their ASCII goes through the table too, so that words cost no branch.
+#[inline(always)]
+fn append_characters(text: &mut Vec<u8>, bytes: &[u8], table: &[[u8; 4]; 256]) {
+    // A character has room at any `u8`, which spares a test of the bounds.
+    const ROOM: usize = 256 + 4;
+    let (start, mut len) = (text.len(), 0u8);
+    text.extend_from_slice(&[0; ROOM]);
+    let room = &mut text[start..][..ROOM];
+    let mut append = |&byte: &u8| {
+        let character = table[usize::from(byte)];
+        room[usize::from(len)..][..4].copy_from_slice(&character);
+        len = len.wrapping_add(character[3]);
+    };
+    let (words, rest) = bytes.as_chunks::<8>();
+    words.iter().for_each(|word| word.iter().for_each(&mut append));
+    rest.iter().for_each(append);
+    text.truncate(start + usize::from(len));
 }
 
 /// Puts the value of each tag that is not plain at the tag's own place in `values`.

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use super::Record;
 use crate::diagnostic::Diagnostic;
 use crate::encoding::Encoding;
-use crate::simd::find_high_runs;
+use crate::simd::HighBytes;
 
 /// One piece of a PGN input. Together the pieces hold all of it but the white space between games.
 #[derive(Debug)]
@@ -45,9 +45,9 @@ impl<'a> Passage<'a> {
             (Some(encoding), _) => encoding.decode(self.bytes),
             (None, Ok(text)) => text.into(),
             (None, Err(_)) => {
-                let mut edges = Vec::new();
-                find_high_runs(self.bytes, &mut edges);
-                Encoding::guess(self.bytes, edges.as_chunks().0, Default::default()).decode(self.bytes)
+                let mut high = HighBytes::default();
+                high.find_in(self.bytes);
+                Encoding::guess(self.bytes, &high, Default::default()).decode(self.bytes)
             }
         }
     }

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::{Block, Flags, InstructionSet, Kernel, Simd, padded};
+use super::{Block, Flags, InstructionSet, Kernel, Simd};
 
 /// The bytes, if they are UTF-8.
 #[inline(always)]
@@ -70,38 +70,6 @@ impl Kernel for AsciiLen<'_> {
     }
 }
 
-/// Lists where each run of bytes that are not ASCII starts and ends. The text must be under 4 GiB.
-pub(crate) fn find_high_runs(bytes: &[u8], edges: &mut Vec<u32>) {
-    InstructionSet::best().run(HighRuns { bytes, edges });
-}
-
-struct HighRuns<'a> {
-    bytes: &'a [u8],
-    edges: &'a mut Vec<u32>,
-}
-
-impl Kernel for HighRuns<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run(self, simd: impl Simd) {
-        self.edges.clear();
-        let ((blocks, rest), mut before) = (self.bytes.as_chunks(), 0);
-        let mut add = |index: usize, high: u64| {
-            let mut edges = high ^ (high << 1 | before >> 63);
-            before = high;
-            while edges != 0 {
-                self.edges.push(64 * index as u32 + edges.trailing_zeros());
-                edges &= edges - 1;
-            }
-        };
-        for (index, block) in blocks.iter().enumerate() {
-            add(index, simd.load(block).not_ascii().kept_bits());
-        }
-        add(blocks.len(), simd.load(&padded(rest)).not_ascii().kept_bits());
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,9 +81,6 @@ mod tests {
                 let bytes: Vec<u8> = (0..len).map(|place| if place < index { 0x7f } else { 0x80 }).collect();
                 assert_eq!(instructions.run(AsciiLen(&bytes)), index, "{instructions:?} on {len} bytes");
                 let one_high: Vec<u8> = (0..len).map(|place| 0x7f + u8::from(place == index)).collect();
-                let mut edges = Vec::new();
-                instructions.run(HighRuns { bytes: &bytes, edges: &mut edges });
-                assert_eq!(edges, if index < len { vec![index as u32, len as u32] } else { Vec::new() });
                 assert_eq!(instructions.run(IsAscii(&one_high)), index == len, "{instructions:?} on {len} bytes");
             }
         }

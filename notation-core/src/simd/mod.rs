@@ -5,6 +5,7 @@
 
 mod ascii;
 mod byte_set;
+mod high_bytes;
 mod masks;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
@@ -16,8 +17,9 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
-pub(crate) use ascii::{as_text, find_high_runs, into_text};
+pub(crate) use ascii::{as_text, into_text};
 pub(crate) use byte_set::ByteSet;
+pub(crate) use high_bytes::HighBytes;
 pub(crate) use masks::{Braces, below_lowest, padded};
 pub(crate) use search::{STRETCH, blocks_with, misalignment};
 
