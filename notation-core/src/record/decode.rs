@@ -5,8 +5,8 @@ use super::{Record, span};
 use crate::chess::PieceLetters;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::encoding::Encoding;
-use crate::simd::{HighBytes, into_text};
+use crate::encoding::{Characters, Encoding};
+use crate::simd::{HighBytes, InstructionSet, Kernel, Simd, into_text};
 use crate::split::{Form, TagSpan};
 use crate::syntax::{Problem, Warnings};
 use crate::text::quoted;
@@ -17,8 +17,8 @@ pub(super) struct Decoded {
     pub text: String,
     pub tags: Vec<TagSpan>,
     pub movetext: usize,
-    /// The encodings met so far, each with its characters.
-    tables: Vec<(Encoding, [[u8; 4]; 256])>,
+    /// One for each encoding met so far.
+    tables: Vec<Characters>,
     high: HighBytes,
 }
 
@@ -75,13 +75,13 @@ impl Decoded {
         self.high.find_in(raw);
         let high = &self.high;
         let encoding = chosen.unwrap_or_else(|| Encoding::guess(raw, high, pieces));
-        let known = self.tables.iter().position(|(known, _)| *known == encoding).unwrap_or_else(|| {
-            self.tables.push((encoding, encoding.characters()));
+        let known = self.tables.iter().position(|known| known.encoding == encoding).unwrap_or_else(|| {
+            self.tables.push(Characters::of(encoding));
             self.tables.len() - 1
         });
         let mut text = std::mem::take(&mut self.text).into_bytes();
         text.clear();
-        let (table, ascii_end) = (&self.tables[known].1, high.first_from(0).unwrap_or(usize::MAX));
+        let (table, ascii_end) = (&self.tables[known], high.first_from(0).unwrap_or(usize::MAX));
         let mut recoder =
             Recoder { raw, high, table, trusts_utf8: chosen.is_none(), text, copied: 0, ascii_end, growth: 0 };
         self.tags.clear();
@@ -104,7 +104,7 @@ impl Decoded {
 struct Recoder<'a> {
     raw: &'a [u8],
     high: &'a HighBytes,
-    table: &'a [[u8; 4]; 256],
+    table: &'a Characters,
     trusts_utf8: bool,
     text: Vec<u8>,
     copied: usize,
@@ -119,20 +119,20 @@ impl Recoder<'_> {
     #[inline(always)]
     fn place_of(&mut self, end: u32) -> u32 {
         if end as usize > self.ascii_end {
-            self.recode_to(end as usize);
+            InstructionSet::best().run(RecodeTo(self, end as usize));
         }
         end + self.growth
     }
 
-    #[inline(never)]
-    fn recode_to(&mut self, end: usize) {
+    #[inline(always)]
+    fn recode_to(&mut self, simd: impl Simd, end: usize) {
         let piece = &self.raw[self.ascii_end..end];
         let is_utf8 = self.trusts_utf8 && matches!(piece, [_, 0x80..0xc0, ..]) && str::from_utf8(piece).is_ok();
         while self.ascii_end < end {
             if !is_utf8 {
                 self.text.extend_from_slice(&self.raw[self.copied..self.ascii_end]);
-                self.copied = self.high.end_in_block(self.ascii_end, end);
-                append_characters(&mut self.text, &self.raw[self.ascii_end..self.copied], self.table);
+                let (rest, count) = (&self.raw[self.ascii_end..], end - self.ascii_end);
+                self.copied = self.ascii_end + self.table.append(simd, rest, count, &mut self.text);
             }
             self.ascii_end = self.high.first_from(if is_utf8 { end } else { self.copied }).unwrap_or(usize::MAX);
         }
@@ -140,23 +140,15 @@ impl Recoder<'_> {
     }
 }
 
-/// Appends the UTF-8 of up to 64 bytes. Their ASCII goes through the table too, so that words cost no branch.
-#[inline(always)]
-fn append_characters(text: &mut Vec<u8>, bytes: &[u8], table: &[[u8; 4]; 256]) {
-    // A character has room at any `u8`, which spares a test of the bounds.
-    const ROOM: usize = 256 + 4;
-    let (start, mut len) = (text.len(), 0u8);
-    text.extend_from_slice(&[0; ROOM]);
-    let room = &mut text[start..][..ROOM];
-    let mut append = |&byte: &u8| {
-        let character = table[usize::from(byte)];
-        room[usize::from(len)..][..4].copy_from_slice(&character);
-        len = len.wrapping_add(character[3]);
-    };
-    let (words, rest) = bytes.as_chunks::<8>();
-    words.iter().for_each(|word| word.iter().for_each(&mut append));
-    rest.iter().for_each(append);
-    text.truncate(start + usize::from(len));
+struct RecodeTo<'r, 'a>(&'r mut Recoder<'a>, usize);
+
+impl Kernel for RecodeTo<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, simd: impl Simd) {
+        self.0.recode_to(simd, self.1);
+    }
 }
 
 /// Puts the value of each tag that is not plain at the tag's own place in `values`.

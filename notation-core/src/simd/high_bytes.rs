@@ -23,22 +23,9 @@ impl HighBytes {
         self.first_bit(start, 0)
     }
 
-    /// The place after the last one before `end` that shares a block with the one at `first`.
-    #[inline]
-    pub fn end_in_block(&self, first: usize, end: usize) -> usize {
-        let block = first / 64 * 64;
-        let end = end.min(block + 64);
-        end - (self.masks[first / 64] << (block + 64 - end)).leading_zeros() as usize
-    }
-
-    /// Each run of them, in order.
-    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        let mut end = 0;
-        std::iter::from_fn(move || {
-            let start = self.first_from(end)?;
-            end = self.first_bit(start, u64::MAX)?;
-            Some(start..end)
-        })
+    /// Those from `start` on, up to the next ASCII.
+    pub fn run_from(&self, start: usize) -> Range<usize> {
+        start..self.first_bit(start, u64::MAX).unwrap_or(start)
     }
 
     #[inline(always)]
@@ -90,12 +77,9 @@ mod tests {
                 bytes.truncate(runs.last().map_or(0, |run| run.end));
             }
             instructions.run(FindMasks { bytes: &bytes, masks: &mut high.masks });
-            assert_eq!(high.runs().collect::<Vec<_>>(), runs, "{instructions:?}");
-            for first in runs.into_iter().flatten() {
-                let end = random.usize(first + 1..=bytes.len());
-                let last = (first..end).rfind(|&index| index / 64 == first / 64 && bytes[index] == 0x80);
-                assert_eq!(Some(high.end_in_block(first, end) - 1), last);
-            }
+            let run_after = |end| Some(high.run_from(high.first_from(end)?));
+            let found: Vec<_> = std::iter::successors(run_after(0), |run| run_after(run.end)).collect();
+            assert_eq!(found, runs, "{instructions:?}");
         }
     }
 }

@@ -29,6 +29,12 @@ pub(crate) trait Simd: Copy {
 
     fn load(self, bytes: &[u8; 64]) -> Self::Block;
 
+    /// The bytes at these places, each of which is under 16.
+    #[inline(always)]
+    fn pick(self, bytes: &[u8; 16], places: &[u8; 16]) -> [u8; 16] {
+        places.map(|place| bytes[usize::from(place % 16)])
+    }
+
     /// Runs a kernel as a function of its own, which leaves its loop all the registers.
     fn call<K: Kernel>(self, kernel: K) -> K::Output;
 }
