@@ -2,10 +2,11 @@
 //!
 //! A tokenizer cannot start on a token before it has found the end of the last. Masks find all the
 //! moves of a block at once, and the processor then decodes several side by side. The stretch ends
-//! before the first thing that could be an error or a warning, or is a result or a rare token. The lexer
+//! before the first thing that could be an error, or is a result or a rare token. The lexer
 //! goes on from the result or else from the last move of the main line, and a test holds the two equal.
 
 use super::lexer::leading_digits;
+use super::nonstandard::{self, Nonstandard};
 use super::plain_san::{self, Ends, word_at};
 use super::reports::ReportedMoves;
 use crate::chess::San;
@@ -20,10 +21,11 @@ const MANY_REPORTS: usize = 3;
 
 /// Appends the main line's moves from `start`, which lies between tokens of the main line.
 pub(super) struct BulkMoves<'a> {
-    pub text: &'a [u8],
+    pub reader: &'a nonstandard::Reader<'a>,
     pub start: usize,
     /// Where a standard result starts that ends the text, or else `usize::MAX`.
     pub result: usize,
+    /// Whether the line has had a move, and no move number since.
     pub follows_move: bool,
     pub max_depth: usize,
     pub sans: &'a mut Vec<San>,
@@ -67,35 +69,44 @@ impl Pacing {
 }
 
 impl BulkMoves<'_> {
-    /// Most games have no glyph, NAG or variation, so those are followed only from the first one.
+    /// Most games have no glyph, NAG or variation, and fewer have a symbol such as `+=`. So each kind is
+    /// followed only from its first one.
     #[inline(always)]
     pub fn take(self, instructions: InstructionSet) -> BulkEnd {
-        let known = self.sans.len();
-        let (end, stop) = instructions.run(Pass::<false>(BulkMoves { sans: self.sans, ..self }));
-        if !word_at(self.text, stop).iter().any(|byte| matches!(byte, b'!' | b'?' | b'$' | b'(')) {
-            return BulkEnd { end, stop, is_annotated: false };
+        let (known, text) = (self.sans.len(), self.reader.text.as_bytes());
+        let (mut end, mut stop) = instructions.run(Pass::<false, false>(BulkMoves { sans: self.sans, ..self }));
+        let mut is_annotated = word_at(text, stop).iter().any(|byte| matches!(byte, b'!' | b'?' | b'$' | b'('));
+        if is_annotated {
+            let follows_move = self.follows_move || self.sans.len() > known;
+            let rest = BulkMoves { start: end, follows_move, sans: self.sans, ..self };
+            (end, stop) = instructions.run(Pass::<true, false>(rest));
         }
-        let follows_move = self.follows_move || self.sans.len() > known;
-        let (end, stop) = instructions.run(Pass::<true>(BulkMoves { start: end, follows_move, ..self }));
-        BulkEnd { end, stop, is_annotated: true }
+        if stop != self.result && self.reader.is_at_symbol(stop) {
+            let (follows_move, warnings) = (self.follows_move || self.sans.len() > known, self.reader.warnings.len());
+            (end, stop) = instructions.run(Pass::<true, true>(BulkMoves { start: end, follows_move, ..self }));
+            // The lexer reads the rest again.
+            self.reader.warnings.take_back(warnings, end);
+            is_annotated = true;
+        }
+        BulkEnd { end, stop, is_annotated }
     }
 }
 
-struct Pass<'a, const IS_ANNOTATED: bool>(BulkMoves<'a>);
+struct Pass<'a, const IS_ANNOTATED: bool, const HAS_SYMBOLS: bool>(BulkMoves<'a>);
 
-impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
+impl<const IS_ANNOTATED: bool, const HAS_SYMBOLS: bool> Kernel for Pass<'_, IS_ANNOTATED, HAS_SYMBOLS> {
     /// `end` and `stop`, as in [`BulkEnd`].
     type Output = (usize, usize);
 
     #[inline(always)]
     fn run(self, simd: impl Simd) -> (usize, usize) {
-        let BulkMoves { text, start, result, follows_move, max_depth, sans: list } = self.0;
-        let ends = &ENDS_WORD[usize::from(IS_ANNOTATED)];
+        let BulkMoves { reader, start, result, follows_move, max_depth, sans: list } = self.0;
+        let (text, ends) = (reader.text.as_bytes(), &ENDS_WORD[usize::from(IS_ANNOTATED)]);
         // As a local, the vector's length and capacity stay at hand.
         let (mut sans, mut last_move) = (std::mem::take(list), usize::MAX);
-        let mut state = State { gaps: u64::MAX, awaits_move: !follows_move, ..State::default() };
         // This `1.` opens the movetext, and so is not another game's.
         let mut offset = if text[start..].starts_with(b"1.") { start + 2 } else { start };
+        let mut state = State { gaps: u64::MAX, awaits_move: !follows_move || offset > start, ..State::default() };
         // How many moves in a row have had a long comment.
         let (mut reports, mut moves_before) = (0, sans.len());
         let stop = loop {
@@ -108,7 +119,8 @@ impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
                     &copy
                 }
             });
-            let Some(Masks { moves, main_line, mut oddities }) = state.classify::<IS_ANNOTATED>(simd, chunk, max_depth)
+            let Some(Masks { moves, symbols, main_line, mut oddities }) =
+                state.classify::<IS_ANNOTATED, HAS_SYMBOLS>(simd, chunk, max_depth)
             else {
                 let Some(end) = comment_end(simd, text, offset + 64) else { break text.len() };
                 reports = if sans.len() == moves_before + 1 { reports + 1 } else { 0 };
@@ -130,6 +142,7 @@ impl<const IS_ANNOTATED: bool> Kernel for Pass<'_, IS_ANNOTATED> {
                 oddities |= if plain_san::decode(chunk.first_word(words), ends).is_none() { words } else { 0 };
                 words &= words - 1;
             }
+            oddities |= read_symbols(reader, offset, symbols & below_lowest(oddities));
             words = moves & main_line & below_lowest(oddities);
             while words != 0 {
                 let Some((san, _)) = plain_san::decode(chunk.first_word(words), ends) else {
@@ -166,10 +179,10 @@ const CHUNK_LEN: usize = BEFORE + 64 + 8;
 struct Chunk<'a>(&'a [u8; CHUNK_LEN]);
 
 impl Chunk<'_> {
-    /// The block, from so many bytes earlier.
+    /// The block, from so many bytes later.
     #[inline(always)]
-    fn block<S: Simd>(self, simd: S, earlier: usize) -> S::Block {
-        simd.load(self.0[BEFORE - earlier..].first_chunk().unwrap_or(&[0; 64]))
+    fn block<S: Simd>(self, simd: S, shift: isize) -> S::Block {
+        simd.load(self.0[BEFORE.wrapping_add_signed(shift)..].first_chunk().unwrap_or(&[0; 64]))
     }
 
     /// The eight bytes from a mask's first.
@@ -200,10 +213,12 @@ fn comment_end(simd: impl Simd, text: &[u8], start: usize) -> Option<usize> {
     rest.iter().position(|&byte| byte == b'}').map(|index| text.len() - rest.len() + index + 1)
 }
 
-/// One block, a bit for each byte. All three are exact up to the first oddity.
+/// One block, a bit for each byte. All are exact up to the first oddity.
 struct Masks {
     /// Where the words start that should be moves.
     moves: u64,
+    /// Where those start that should be symbols.
+    symbols: u64,
     main_line: u64,
     oddities: u64,
 }
@@ -239,7 +254,7 @@ fn past_runs(runs: u64, starts: u64, carry: &mut bool) -> u64 {
 impl State {
     /// `None` if all of the block is inside a comment.
     #[inline(always)]
-    fn classify<const IS_ANNOTATED: bool>(
+    fn classify<const IS_ANNOTATED: bool, const HAS_SYMBOLS: bool>(
         &mut self,
         simd: impl Simd,
         chunk: Chunk<'_>,
@@ -256,7 +271,7 @@ impl State {
         let digits = outside(block.within(b'0', b'9').kept_bits());
         let digit_pairs = digits & shifted(digits, self.digits, 1);
         let long_numbers = digit_pairs & shifted(digit_pairs, self.digit_pairs, 2);
-        let mut masks = Masks { moves: 0, main_line: u64::MAX, oddities: long_numbers };
+        let mut masks = Masks { moves: 0, symbols: 0, main_line: u64::MAX, oddities: long_numbers };
 
         let (mut dollars, mut left_parens) = (0, 0);
         let marks = if IS_ANNOTATED { outside(block.among(const { ByteSet::new(b"!?$()") }).kept_bits()) } else { 0 };
@@ -271,15 +286,19 @@ impl State {
         let gaps = block.among(const { ByteSet::new(b" \n\r.") }).kept_bits() | comments | marks;
         let words = !gaps & shifted(gaps, self.gaps, 1);
         let numbers = words & digits & !shifted(dollars, self.dollars, 1);
-        masks.moves = words & !digits;
+        if HAS_SYMBOLS {
+            let is_no_move = !block.within(b'A', b'z') | chunk.block(simd, 1).within(0, b' ');
+            masks.symbols = words & !digits & is_no_move.kept_bits();
+        }
+        masks.moves = words & !digits & !masks.symbols;
         // A `1.` that opens a line may be another game's.
-        let is_first = !chunk.block(simd, 2).within(b' ', 0x7f) & chunk.block(simd, 1).equal(b'1');
+        let is_first = !chunk.block(simd, -2).within(b' ', 0x7f) & chunk.block(simd, -1).equal(b'1');
         masks.oddities |=
             past_runs(digits, numbers, &mut self.in_number) & !(block.equal(b'.') & !is_first).kept_bits();
-        if IS_ANNOTATED && (marks != 0 || self.awaits_move) {
-            // What comes first in a line must be a move.
-            let events = masks.moves | marks;
-            masks.oddities |= past_runs(!events, left_parens << 1, &mut self.awaits_move) & marks;
+        if HAS_SYMBOLS || IS_ANNOTATED && (marks != 0 || self.awaits_move) {
+            // What comes first in a line must be a move. So must what follows a number, where `N` is no symbol.
+            let (notes, starts) = (marks | masks.symbols, left_parens << 1 | if HAS_SYMBOLS { numbers } else { 0 });
+            masks.oddities |= past_runs(!(masks.moves | notes), starts, &mut self.awaits_move) & notes;
             self.awaits_move |= left_parens >> 63 != 0;
         }
         (self.gaps, self.digits, self.digit_pairs, self.dollars) = (gaps, digits, digit_pairs, dollars);
@@ -301,6 +320,18 @@ impl State {
         }
         oddities
     }
+}
+
+/// Reads the words at `symbols` in the block at `offset`, with their warnings, and gives the first that is no NAG.
+#[inline(always)]
+fn read_symbols(reader: &nonstandard::Reader<'_>, offset: usize, mut symbols: u64) -> u64 {
+    while symbols != 0
+        && let Ok((Nonstandard::Nag(_), end)) = reader.token(offset + symbols.trailing_zeros() as usize, true)
+        && ENDS_WORD[1].has(word_at(reader.text.as_bytes(), end)[0])
+    {
+        symbols &= symbols - 1;
+    }
+    symbols
 }
 
 /// The `$` signs that no number up to 199 and the end of a word follow.
@@ -352,6 +383,7 @@ mod tests {
             "{|}|(|) |(e5) |;|%|\n|\t|.|\n1. |0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|$|$200 |$1000|((|(e4 (d4 (c4 (b4)))) |(e.p.)|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}"
                 .split('|')
                 .collect();
+        let symbols = ["+= ", "D ", "N ", "=", "+/-\n", "± ", "-+) ", "(e4 ~) ", "(= e4) ", "5. D ", "+", "--", "+-+ "];
         let report = format!("{{{}}}", "d=21, pv=e4 e5 ".repeat(12));
         let reported = [format!("e4 {report} "), format!("12. Nxd2+ {report}\r\n"), format!("7...O-O\n{report}\n")];
         let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);
@@ -361,15 +393,19 @@ mod tests {
                 let moves: Vec<_> = (0..random.usize(..20)).map(|_| &*reported[random.usize(..3)]).collect();
                 parts.splice(..random.usize(..=parts.len()), moves);
             }
+            for _ in 0..random.usize(..16).saturating_sub(8) {
+                parts.insert(random.usize(..=parts.len()), symbols[random.usize(..symbols.len())]);
+            }
             for _ in 0..random.usize(..4) {
                 parts.insert(random.usize(..=parts.len()), odd[random.usize(..odd.len())]);
             }
             let text = parts.concat() + ["", " *", " 1-0", "\n0-1", " 1/2-1/2"][random.usize(..5)];
             let bulk = |instructions: InstructionSet| {
                 let mut sans = Vec::new();
-                let text = text.as_bytes();
-                let result = standard_closing_result(text).map_or(usize::MAX, |(_, start)| start);
-                let end = BulkMoves { text, start: 0, result, follows_move: false, max_depth: 3, sans: &mut sans }
+                let warnings = &Warnings::default();
+                let reader = &nonstandard::Reader { text: &text, pieces: PieceLetters::English, warnings };
+                let result = standard_closing_result(text.as_bytes()).map_or(usize::MAX, |(_, start)| start);
+                let end = BulkMoves { reader, start: 0, result, follows_move: false, max_depth: 3, sans: &mut sans }
                     .take(instructions);
                 (end, sans)
             };

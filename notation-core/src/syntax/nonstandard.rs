@@ -182,6 +182,12 @@ impl Reader<'_> {
         Err(self.unexpected(start))
     }
 
+    /// Whether an evaluation symbol starts here.
+    #[inline]
+    pub fn is_at_symbol(&self, start: usize) -> bool {
+        self.text.get(start..).and_then(strip_glyph).is_some()
+    }
+
     /// A move that would be plain with an English letter for its figurine or its language's own, and its length.
     #[inline(always)]
     fn move_with_other_letter(&self, text: &str) -> Option<(San, usize)> {

@@ -200,9 +200,10 @@ impl<'a, S: Sink> Parser<'a, S> {
     fn take_bulk(&mut self, start: usize, state: &mut LineState, depth: usize) -> usize {
         let may_take_bulk = self.may_take_bulk(start, state, depth) && state.doubtful_number.is_none();
         let Some(sans) = self.sink.bare_moves().filter(|_| may_take_bulk) else { return start };
-        let (text, known) = (self.nonstandard.text.as_bytes(), sans.len());
+        let (reader, known) = (&self.nonstandard, sans.len());
         let (result, max_depth) = (self.closing_result.1, self.max_depth);
-        let bulk = BulkMoves { text, start, result, follows_move: state.has_move, max_depth, sans };
+        let bulk =
+            BulkMoves { reader, start, result, follows_move: state.has_move && !state.is_numbered, max_depth, sans };
         let BulkEnd { end, stop, is_annotated } = bulk.take(InstructionSet::best());
         let moves = sans.len() - known;
         state.bulk.note(moves, end, stop);

@@ -122,6 +122,14 @@ impl Warnings {
         self.0.borrow_mut().truncate(len);
     }
 
+    /// Takes back the latest ones that start at `place` or after it, but leaves the first `len`.
+    pub fn take_back(&self, len: usize, place: usize) {
+        let mut warnings = self.0.borrow_mut();
+        let taken = warnings.iter().skip(len).rev().take_while(|(_, span, _)| span.start >= place).count();
+        let kept = warnings.len() - taken;
+        warnings.truncate(kept);
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.borrow().is_empty()
