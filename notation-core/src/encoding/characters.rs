@@ -1,7 +1,7 @@
 //! From an encoding with one byte a character to UTF-8.
 
 use super::Encoding;
-use crate::simd::{Block, Flags, Simd, padded};
+use crate::simd::{Block, Flags, Simd, first_block};
 
 /// Where the letters of most such encodings start.
 const FIRST_LETTER: u8 = 0xc0;
@@ -58,14 +58,7 @@ impl Characters {
     pub fn append(&self, simd: impl Simd, bytes: &[u8], count: usize, text: &mut Vec<u8>) -> usize {
         let mut done = 0;
         while done < count {
-            let last;
-            let block = match bytes[done..].first_chunk() {
-                Some(block) => block,
-                None => {
-                    last = padded(&bytes[done..]);
-                    &last
-                }
-            };
+            let block = &first_block(&bytes[done..]);
             let unused = 64 - (count - done).min(64);
             let high = simd.load(block).not_ascii().kept_bits() & u64::MAX >> unused;
             if high == 0 {

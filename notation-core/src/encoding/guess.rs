@@ -5,7 +5,7 @@
 
 use super::Encoding;
 use crate::chess::PieceLetters;
-use crate::simd::{Block, Flags, HighBytes, InstructionSet, Kernel, Simd, padded};
+use crate::simd::{Block, Flags, HighBytes, InstructionSet, Kernel, Simd, first_block};
 
 /// A guess needs no more letters once one alphabet is this far ahead.
 const CLEAR_LEAD: i64 = 100;
@@ -38,10 +38,7 @@ impl Kernel for CyrillicLead<'_> {
             && let Some(first) = self.high.first_from(counted)
         {
             let start = first.saturating_sub(1).max(counted);
-            let block = match self.bytes[start..].first_chunk() {
-                Some(block) => simd.load(block),
-                None => simd.load(&padded(&self.bytes[start..])),
-            };
+            let block = simd.load(&first_block(&self.bytes[start..]));
             // A word in valid UTF-8 says nothing of the rest.
             let (pairs, next) = match self.utf8_word(start, block) {
                 Some(word) => ((word.start - start).saturating_sub(1), word.end),

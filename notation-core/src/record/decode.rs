@@ -127,14 +127,15 @@ impl Recoder<'_> {
     #[inline(always)]
     fn recode_to(&mut self, simd: impl Simd, end: usize) {
         let piece = &self.raw[self.ascii_end..end];
-        let is_utf8 = self.trusts_utf8 && matches!(piece, [_, 0x80..0xc0, ..]) && str::from_utf8(piece).is_ok();
+        if self.trusts_utf8 && matches!(piece, [_, 0x80..0xc0, ..]) && str::from_utf8(piece).is_ok() {
+            self.ascii_end = self.high.first_from(end).unwrap_or(usize::MAX);
+            return;
+        }
         while self.ascii_end < end {
-            if !is_utf8 {
-                self.text.extend_from_slice(&self.raw[self.copied..self.ascii_end]);
-                let (rest, count) = (&self.raw[self.ascii_end..], end - self.ascii_end);
-                self.copied = self.ascii_end + self.table.append(simd, rest, count, &mut self.text);
-            }
-            self.ascii_end = self.high.first_from(if is_utf8 { end } else { self.copied }).unwrap_or(usize::MAX);
+            self.text.extend_from_slice(&self.raw[self.copied..self.ascii_end]);
+            let (rest, count) = (&self.raw[self.ascii_end..], end - self.ascii_end);
+            self.copied = self.ascii_end + self.table.append(simd, rest, count, &mut self.text);
+            self.ascii_end = self.high.first_from(self.copied).unwrap_or(usize::MAX);
         }
         self.growth = (self.text.len() - self.copied) as u32;
     }

@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 pub(crate) use ascii::{as_text, into_text};
 pub(crate) use byte_set::ByteSet;
 pub(crate) use high_bytes::HighBytes;
-pub(crate) use masks::{Braces, below_lowest, padded};
+pub(crate) use masks::{Braces, below_lowest, first_block, padded};
 pub(crate) use search::{STRETCH, blocks_with, misalignment};
 
 /// One set of instructions. A value proves that the processor has them.

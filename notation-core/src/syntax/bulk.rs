@@ -2,8 +2,9 @@
 //!
 //! A tokenizer cannot start on a token before it has found the end of the last. Masks find all the
 //! moves of a block at once, and the processor then decodes several side by side. The stretch ends
-//! before the first thing that could be an error, or is a result or a rare token. The lexer
-//! goes on from the result or else from the last move of the main line, and a test holds the two equal.
+//! before the first thing that could be an error or a warning, or is a result or a rare token. Only a symbol such as
+//! `+=` is read with its warning. The lexer goes on from the result or else from the last move of the main line, and
+//! a test holds the two equal.
 
 use super::lexer::leading_digits;
 use super::nonstandard::{self, Nonstandard};
