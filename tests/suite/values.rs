@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use arbitrary::Arbitrary;
 use notation_core::{Clock, Date, Eco, Eval, Outcome, Player, Position, Round, San, Site, Speed, TimeControl, Uci};
+use notation_core::{is_anonymous, parse_rating, player_name};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -176,4 +177,26 @@ fn values_survive_text_json_and_postcard() {
         ($($name:ty),+) => { $(survives::<$name>();)+ };
     }
     each!(Clock, Date, Eco, Eval, Outcome, Player, Position, Round, San, Site, TimeControl, Uci);
+}
+
+#[test]
+fn a_rating_is_its_number_or_none_or_refused() {
+    for text in ["1873", " 01873 ", "1873?", "1873P", "1873.0"] {
+        assert_eq!(parse_rating(text), Ok(Some(1873)), "{text}");
+    }
+    for text in ["", "?", "-", "0", "0?", "-1", "Unrated", "++++"] {
+        assert_eq!(parse_rating(text), Ok(None), "{text}");
+    }
+    for text in ["5200", "18 73", "1873??", "high", "99999999999999999999"] {
+        assert!(parse_rating(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_placeholder_is_shown_as_a_name_but_identifies_nobody() {
+    for name in ["-", "NN", "anonymous", "#N/A"] {
+        assert_eq!((player_name(name), is_anonymous(name)), (Some(name), true));
+    }
+    assert_eq!((player_name(" ? "), is_anonymous(" ? ")), (None, true));
+    assert_eq!((player_name("Ash "), is_anonymous("Ash ")), (Some("Ash"), false));
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::hash::short_hash;
 use super::player::{GivenNames, ParsedName, trimmed};
 use crate::text::is_unknown;
-use crate::values::{Date, Outcome};
+use crate::values::{Date, Outcome, parse_rating};
 
 /// Why a [`Deduper`](super::Deduper) kept both of two games with the same moves and family names.
 ///
@@ -139,6 +139,7 @@ impl IdentityTags {
                 }
             }
             Difference::Url => push(0, Some(short_hash(address(value).unwrap_or(value)))),
+            Difference::Rating => push(0, parse_rating(value).unwrap_or_else(|_| Some(short_hash(value)))),
             Difference::Time => push(0, (!value.starts_with('?')).then(|| short_hash(value))),
             Difference::TimeControl => push(0, Some(short_hash(value.strip_suffix("+0").unwrap_or(value)))),
             Difference::Termination => {

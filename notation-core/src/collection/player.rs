@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::hash::{hash, short_hash};
-use crate::text::{is_unknown, whole_number};
+use crate::text::whole_number;
+use crate::values::is_anonymous;
 
 /// The letters from U+00C0 to U+017F without their accents.
 const UNACCENTED: &[u8; 192] =
@@ -161,7 +162,7 @@ pub(super) fn positive_number(tag: Option<&str>) -> Option<u32> {
 /// Gives two results if the name could begin or end with the family: `Ding Liren`, `Anish Giri`.
 pub(super) fn parse_name(name: &str) -> SmallVec<[ParsedName; 2]> {
     let name = trimmed(name);
-    if ["NN", "N.N.", "Anonymous", "Unknown", "White", "Black"].iter().any(|nobody| name.eq_ignore_ascii_case(nobody)) {
+    if is_anonymous(name) {
         return smallvec![ParsedName::default()];
     }
     let whole = || smallvec![ParsedName { family: hash(name.to_lowercase()), ..ParsedName::default() }];
@@ -185,7 +186,6 @@ pub(super) fn parse_name(name: &str) -> SmallVec<[ParsedName; 2]> {
         ParsedName { family: hash(family), given: GivenNames { text, particles } }
     };
     match (&words(family)[..], given) {
-        ([], _) if is_unknown(name) => smallvec![ParsedName::default()],
         ([], _) => whole(),
         ([particles @ .., last], Some(given)) => smallvec![parsed(particles, last, &words(given))],
         ([only], None) => smallvec![parsed(&[], only, &[])],

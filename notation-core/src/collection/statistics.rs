@@ -10,10 +10,7 @@ use crate::main_line::MainLine;
 use crate::record::Record;
 use crate::search::Opening;
 use crate::text::is_unknown;
-use crate::values::{Date, Outcome};
-
-/// A number outside this is a mistake, or stands for "unrated".
-const RATINGS: RangeInclusive<u32> = 1..=4999;
+use crate::values::{Date, MAX_RATING, Outcome};
 
 /// Counts over a collection. Its memory grows with the number of players and openings.
 ///
@@ -70,10 +67,6 @@ pub struct Histogram {
     greatest: u32,
 }
 
-pub(super) fn rating(record: &Record<'_>, tag: &str) -> Option<u32> {
-    record.tag(tag)?.trim().parse().ok().filter(|rating| RATINGS.contains(rating))
-}
-
 impl Summary {
     /// Reads the tags and counts the moves, without playing them.
     ///
@@ -86,8 +79,8 @@ impl Summary {
         Ok(Summary {
             outcome: record.outcome(),
             date: date.filter(|date| date.year().is_some()),
-            players: ["White", "Black"].map(|name| known(name).map(Into::into)),
-            ratings: ["WhiteElo", "BlackElo"].map(|name| rating(record, name)),
+            players: Color::ALL.map(|side| record.player(side).map(Into::into)),
+            ratings: Color::ALL.map(|side| record.rating(side)),
             opening: known("Opening").or_else(|| known("ECO")).map(Into::into),
             plies: line.len(),
         })
@@ -113,7 +106,7 @@ impl Statistics {
             dates: None,
             players: HashMap::new(),
             openings: HashMap::new(),
-            ratings: Histogram::new(100, *RATINGS.end()),
+            ratings: Histogram::new(100, MAX_RATING),
             lengths: Histogram::new(10, 120),
         }
     }

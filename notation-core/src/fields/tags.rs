@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::main_line::timing::with_true_unit;
 use crate::record::{Record, TagSelector};
 use crate::text::{is_unknown, quoted};
-use crate::values::{Date, Eval, Outcome, TimeControl};
+use crate::values::{Date, Eval, Outcome, TimeControl, parse_rating, player_name};
 
 /// These stand in for slots, for warnings that are about no selected tag.
 const RESULT_SLOT: usize = usize::MAX;
@@ -84,10 +84,9 @@ impl TagReader {
         self.written(record, slot).filter(|text| !is_unknown(text))
     }
 
-    /// For a name, the standard knows only `?` as unknown; `-` may be somebody's handle.
     #[inline]
     pub fn name<'a>(&mut self, record: &Record<'a>, slot: usize) -> Option<&'a str> {
-        self.written(record, slot).filter(|&text| text == "-" || !is_unknown(text))
+        player_name(self.written(record, slot)?)
     }
 
     /// White's name and Black's.
@@ -97,12 +96,17 @@ impl TagReader {
 
     /// White's rating and Black's.
     pub(super) fn ratings(&mut self, record: &Record<'_>) -> [Option<i64>; 2] {
-        [Known::WhiteElo, Known::BlackElo].map(|tag| self.positive(record, self.slot(tag)))
+        [Known::WhiteElo, Known::BlackElo].map(|tag| self.rating(record, self.slot(tag)))
     }
 
-    /// A rating or an id. Programs write 0 or -1 for none.
     #[inline]
-    pub fn positive(&mut self, record: &Record<'_>, slot: usize) -> Option<i64> {
+    pub fn rating(&mut self, record: &Record<'_>, slot: usize) -> Option<i64> {
+        let rating = parse_rating(self.written(record, slot)?);
+        self.or_warn(record, slot, rating)?.map(i64::from)
+    }
+
+    /// Programs write 0 or -1 for a player with no id.
+    pub fn id(&mut self, record: &Record<'_>, slot: usize) -> Option<i64> {
         self.integer(record, slot).filter(|&number| number > 0)
     }
 

@@ -4,7 +4,7 @@ use super::escape::Escaped;
 use crate::chess::Variant;
 use crate::game::Game;
 use crate::text::is_unknown;
-use crate::values::{Date, Outcome};
+use crate::values::{Date, Outcome, parse_rating};
 
 const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
@@ -51,8 +51,8 @@ impl Heading {
 
 fn players(game: &Game) -> Option<String> {
     let player = |[name, rating]: [&str; 2]| {
-        let rating = known(game, rating).filter(|&rating| rating != "0");
-        let rating = rating.map(|rating| format!("\u{a0}<small>{}</small>", Escaped(rating))).unwrap_or_default();
+        let rating = known(game, rating).and_then(|text| parse_rating(text).ok()?);
+        let rating = rating.map(|rating| format!("\u{a0}<small>{rating}</small>")).unwrap_or_default();
         Some(format!(r#"<span class="player"><bdi>{}</bdi>{rating}</span>"#, Escaped(known(game, name)?)))
     };
     match [["White", "WhiteElo"], ["Black", "BlackElo"]].map(player) {

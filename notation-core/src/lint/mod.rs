@@ -23,7 +23,7 @@ use crate::record::tree::{standard_tags, warn_of_respelled, warn_of_result_misma
 use crate::record::{Record, span};
 use crate::syntax::{Fault, Parsed, Sink, Warnings};
 use crate::text::{Span, is_unknown, quoted};
-use crate::values::{Date, Eco, Outcome, TimeControl};
+use crate::values::{Date, Eco, Outcome, TimeControl, parse_rating};
 
 /// Counts the main line and reads the commands in comments.
 struct LintSink<'a> {
@@ -176,7 +176,9 @@ fn check_values(record: &Record<'_>) {
         let is_one_of = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
         if is_one_of(&["Date", "UTCDate", "EventDate"]) {
             check_value::<Date>(record, index, true);
-        } else if is_one_of(&["WhiteElo", "BlackElo", "PlyCount"]) {
+        } else if is_one_of(&["WhiteElo", "BlackElo"]) {
+            check_rating(record, index);
+        } else if is_one_of(&["PlyCount"]) {
             check_number(record, index);
         } else if is_one_of(&["Result"]) {
             check_value::<Outcome>(record, index, true);
@@ -194,6 +196,15 @@ fn check_value<T: FromStr<Err: Display> + Display>(record: &Record<'_>, index: u
         _ if is_unknown(value) => {}
         Ok(parsed) if has_one_spelling => warn_of_respelled(record, index, &parsed.to_string()),
         Ok(_) => {}
+        Err(error) => record.warnings.warn(Code::BadValue, record.value_span(index), || format!("tag {name}: {error}")),
+    }
+}
+
+fn check_rating(record: &Record<'_>, index: usize) {
+    let name = record.name_at(index);
+    match parse_rating(record.value_at(index)) {
+        Ok(Some(rating)) => warn_of_respelled(record, index, itoa::Buffer::new().format(rating)),
+        Ok(None) => {}
         Err(error) => record.warnings.warn(Code::BadValue, record.value_span(index), || format!("tag {name}: {error}")),
     }
 }

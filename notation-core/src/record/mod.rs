@@ -26,7 +26,7 @@ use self::locate::{locate, locate_all};
 use self::parse::{input, parse};
 use self::setup::playable_start;
 use self::tree::build;
-use crate::chess::Position;
+use crate::chess::{Color, Position};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::game::{Builder, Game, Movetext};
@@ -34,7 +34,7 @@ use crate::options::ReadOptions;
 use crate::split::{Ending, Form, Place, TagSpan};
 use crate::syntax::{self, Problem, Warnings, closing_result};
 use crate::text::Span;
-use crate::values::Outcome;
+use crate::values::{Outcome, parse_rating, player_name};
 
 /// One game, split from its input and decoded, with its moves still unread.
 ///
@@ -115,6 +115,16 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn tag(&self, name: &str) -> Option<&'a str> {
         self.find_tag(name).map(|index| self.value_at(index))
+    }
+
+    /// A player's name, by the rule of [`player_name`].
+    pub fn player(&self, side: Color) -> Option<&'a str> {
+        player_name(self.tag(["White", "Black"][side as usize])?)
+    }
+
+    /// A player's rating, by the rule of [`parse_rating`]. `None` also for a value that is no rating.
+    pub fn rating(&self, side: Color) -> Option<u32> {
+        parse_rating(self.tag(["WhiteElo", "BlackElo"][side as usize])?).ok()?
     }
 
     /// The Result tag; if that is missing or names no result, the result that ends the movetext.

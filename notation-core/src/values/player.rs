@@ -1,7 +1,29 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::text::ParseError;
+use crate::text::{ParseError, is_unknown};
+
+/// What programs and spreadsheets write where nobody entered a name.
+const PLACEHOLDERS: [&str; 9] = ["-", "NN", "N.N.", "Anonymous", "Unknown", "White", "Black", "N/A", "<NA>"];
+const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#NAME?", "#REF!", "#VALUE!", "#NULL!", "#NUM!", "#DIV/0!"];
+
+/// The name in a White or Black tag, trimmed, as every column and report shows it. `None` for `?` and for no text.
+///
+/// ```
+/// use notation_core::player_name;
+///
+/// assert_eq!([" Ash ", "-", "?"].map(player_name), [Some("Ash"), Some("-"), None]);
+/// ```
+#[inline]
+pub fn player_name(text: &str) -> Option<&str> {
+    Some(text.trim()).filter(|&name| !is_unknown(name) || name == "-")
+}
+
+/// Whether a name is missing or is a placeholder such as `NN` or `-`, so that two games with it need not share a player.
+pub fn is_anonymous(text: &str) -> bool {
+    player_name(text)
+        .is_none_or(|name| PLACEHOLDERS.iter().chain(&SPREADSHEET_ERRORS).any(|mark| mark.eq_ignore_ascii_case(name)))
+}
 
 /// Who played one side: a person, a program, or several in consultation, joined by `:`.
 ///
@@ -32,7 +54,7 @@ impl Player {
 
     /// Each name: one as a rule, several for a consultation game, none if the player is unknown.
     pub fn names(&self) -> impl Iterator<Item = Name<'_>> {
-        self.text.split(':').filter(|name| !crate::text::is_unknown(name)).map(|name| Name { text: name.trim() })
+        self.text.split(':').filter_map(player_name).map(|text| Name { text })
     }
 }
 

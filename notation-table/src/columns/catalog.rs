@@ -12,8 +12,8 @@ pub enum ColumnId {
     /// A tag, read as the column's type.
     Tag,
     Player,
-    /// A tag that holds a rating or an id.
-    Positive,
+    Rating,
+    Id,
     OtherTags,
     Movetext,
     BookEco,
@@ -34,8 +34,8 @@ impl ColumnId {
 
     /// Whether the column stands for its first tag.
     pub fn is_tag(self) -> bool {
-        use ColumnId::{Game, Player, Positive, Tag};
-        matches!(self, Tag | Player | Positive | Game(GameField::Date | GameField::Result))
+        use ColumnId::{Game, Id, Player, Rating, Tag};
+        matches!(self, Tag | Player | Rating | Id | Game(GameField::Date | GameField::Result))
     }
 }
 
@@ -163,12 +163,12 @@ const BUILT_IN: &[BuiltIn] = {
         of_tags("white", ColumnId::Player, Text, &["White"], "White's name"),
         of_tags("black", ColumnId::Player, Text, &["Black"], "Black's name"),
         of_game(GameField::Result, Choice(RESULTS), "The Result tag, else the end of the moves"),
-        of_tags("white_elo", ColumnId::Positive, Integer, &["WhiteElo"], "White's rating; null if it is 0 or less"),
-        of_tags("black_elo", ColumnId::Positive, Integer, &["BlackElo"], "Black's rating; null if it is 0 or less"),
+        of_tags("white_elo", ColumnId::Rating, Integer, &["WhiteElo"], "White's rating, from 1 to 4999"),
+        of_tags("black_elo", ColumnId::Rating, Integer, &["BlackElo"], "Black's rating, from 1 to 4999"),
         tag("white_rating_diff", Integer, &["WhiteRatingDiff"], "What the game did to White's rating"),
         tag("black_rating_diff", Integer, &["BlackRatingDiff"], "What the game did to Black's rating"),
-        of_tags("white_fide_id", ColumnId::Positive, Integer, &["WhiteFideId"], "White's number with FIDE"),
-        of_tags("black_fide_id", ColumnId::Positive, Integer, &["BlackFideId"], "Black's number with FIDE"),
+        of_tags("white_fide_id", ColumnId::Id, Integer, &["WhiteFideId"], "White's number with FIDE"),
+        of_tags("black_fide_id", ColumnId::Id, Integer, &["BlackFideId"], "Black's number with FIDE"),
         tag("ply_count", Integer, &["PlyCount"], "The length that the PlyCount tag claims"),
         tag("utc_date", Date, &["UTCDate"], "The day on which the game began, in UTC"),
         tag("event_date", Date, &["EventDate"], "The day on which the event began"),

@@ -146,7 +146,8 @@ impl<'a> Row<'a> {
                 _ => self.fields.tags.text(record, slot).map_or(Cell::Null, Cell::Text),
             },
             ColumnId::Player => self.fields.tags.name(record, slot).map_or(Cell::Null, Cell::Text),
-            ColumnId::Positive => Cell::integer(self.fields.tags.positive(record, slot)),
+            ColumnId::Rating => Cell::integer(self.fields.tags.rating(record, slot)),
+            ColumnId::Id => Cell::integer(self.fields.tags.id(record, slot)),
             ColumnId::Game(field) => {
                 let lines = &mut *self.lines;
                 self.fields.value(field, record, move || lines.read(record, column.needs))?

@@ -95,7 +95,7 @@ impl ColumnSet {
 
     /// Asks for a warning if no game has this column's tag.
     pub fn watch(&mut self, column: &Column) {
-        if matches!(column.id, ColumnId::Tag | ColumnId::Positive)
+        if matches!(column.id, ColumnId::Tag | ColumnId::Rating | ColumnId::Id)
             && self.watched_slots().all(|slot| slot != column.slots[0])
         {
             self.watched.push(column.clone());

@@ -1,7 +1,7 @@
 //! What the values of a built-in column look like, where its type does not say it all.
 
 use notation_core::search::Material;
-use notation_core::{Eval, Rank, Role, San, Square, Uci, is_unknown};
+use notation_core::{Eval, Rank, Role, San, Square, Uci, is_unknown, player_name};
 
 use super::operand::Operand;
 use super::test::single_spaced;
@@ -53,7 +53,7 @@ impl Form {
     /// Whether `text` is how a file says that there is no value, which the column gives as null.
     pub fn means_null(self, text: &str) -> bool {
         match self {
-            Form::Name if text == "-" => false,
+            Form::Name => player_name(text).is_none(),
             Form::Positive if text == "0" => true,
             _ => is_unknown(text),
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::chess::Color;
-use crate::collection::statistics::{Score, rating};
+use crate::collection::statistics::Score;
 use crate::record::Record;
 use crate::values::Outcome;
 
@@ -22,7 +22,7 @@ pub(super) struct GameFacts(pub u32);
 
 impl GameFacts {
     pub fn new(record: &Record<'_>, player: Option<Color>) -> GameFacts {
-        let [white, black] = ["WhiteElo", "BlackElo"].map(|name| rating(record, name).unwrap_or(0));
+        let [white, black] = Color::ALL.map(|side| record.rating(side).unwrap_or(0));
         let result = match record.outcome() {
             Outcome::WhiteWins => 0,
             Outcome::Draw => 1,

@@ -1,5 +1,6 @@
 //! What one game says for the standings: who met, when, and what each scored.
 
+use crate::chess::Color;
 use crate::chess::spelling::DASHES;
 use crate::collection::fingerprint::Fingerprint;
 use crate::collection::hash::hash;
@@ -56,13 +57,13 @@ impl Pairing {
     pub fn from_record(record: &Record<'_>) -> Pairing {
         let known = |name: &str| record.tag(name).map(str::trim).filter(|value| !is_unknown(value));
         let date = |name| known(name)?.parse::<Date>().ok().filter(|date| date.year().is_some());
-        let side = |[name, id, rating, team]: [&str; 4]| {
-            let is_bye = known(name).is_some_and(is_bye);
+        let side = |color: Color, [id, team]: [&str; 2]| {
+            let is_bye = record.player(color).is_some_and(is_bye);
             Side {
-                name: known(name).filter(|name| !is_bye && is_named(name)).map(str::to_owned),
+                name: record.player(color).filter(|name| !is_bye && is_named(name)).map(str::to_owned),
                 is_bye,
                 fide_id: positive_number(record.tag(id)),
-                rating: positive_number(record.tag(rating)).filter(|&rating| rating < 10_000),
+                rating: record.rating(color),
                 team: known(team).map(str::to_owned),
             }
         };
@@ -76,10 +77,7 @@ impl Pairing {
             _ => (ending, false),
         };
         let game = Entry {
-            sides: [
-                side(["White", "WhiteFideId", "WhiteElo", "WhiteTeam"]),
-                side(["Black", "BlackFideId", "BlackElo", "BlackTeam"]),
-            ],
+            sides: [side(Color::White, ["WhiteFideId", "WhiteTeam"]), side(Color::Black, ["BlackFideId", "BlackTeam"])],
             date: date("Date").or_else(|| date("UTCDate")).or_else(|| date("EventDate")),
             event_date: date("EventDate"),
             round: known("Round").and_then(|round| whole_number(round.split('.').next()?)).filter(|&round| round > 0),
