@@ -43,11 +43,13 @@ mod openings;
 mod pool;
 mod query;
 pub mod read;
+pub mod report;
 mod scan;
 mod source;
 mod standings;
 mod stats;
 mod text;
+mod tree;
 mod write;
 
 pub use notation_core;
@@ -56,9 +58,7 @@ pub use {arrow_array, arrow_schema};
 
 pub use batch::{Batch, BatchReader};
 pub use collection::{AliasDraft, read_aliases};
-pub use collection::{
-    DedupeOutputs, DedupeSummary, Edits, LeftOut, MergeSummary, Parts, Rewrite, SortKey, SplitBy, TreeFormat,
-};
+pub use collection::{DedupeOutputs, DedupeSummary, Edits, LeftOut, MergeSummary, Parts, Rewrite, SortKey, SplitBy};
 pub use columns::{BuiltIn, Column, ColumnType, Per, Row, Schema, Value};
 pub use error::QueryError;
 pub use filter::{Filter, Players};
@@ -66,8 +66,10 @@ pub use format::{Compression, Format, format_extension};
 pub use observer::{Finding, Observer, ScanProgress};
 pub use openings::find_openings;
 pub use query::{Query, QueryBuilder};
+pub use report::{Report, ReportTable};
 pub use scan::{Decoding, Event, Keep, Scan, Unprocessed, Verdict};
 pub use source::Source;
 pub use standings::Standings;
 pub use stats::{Overview, ScoreTable};
+pub use tree::TreeFormat;
 pub use write::{Compressor, ParallelWriter, TableOptions};

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use notation_core::collection::{StandingsBuilder, TieBreak};
-use notation_table::format_extension;
+use notation_table::{Report as _, format_extension};
 
 use super::aliases::AliasFile;
 use crate::input::Input;
@@ -73,7 +73,7 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let standings = job.scan.standings(builder, report)?.crosstable(args.crosstable);
     match format {
         Format::Text => write!(output, "{standings}")?,
-        Format::Csv => output.write_all(standings.to_csv().as_bytes())?,
+        Format::Csv => output.write_all(standings.table().to_csv().as_bytes())?,
         Format::Json => output.write_all(standings.to_json().as_bytes())?,
     }
     output.finish()?;

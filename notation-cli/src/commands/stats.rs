@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use notation_table::{Format, Overview, ScoreTable};
+use notation_table::{Format, Report as _};
 
 use crate::input::Input;
 use crate::job::Job;
@@ -51,13 +51,13 @@ pub fn run(args: Args, report: &Report) -> Result<()> {
     let mut job = Job::new(&args.input, report)?;
     let mut output = job.open_output(&args.output)?;
     let printed = if args.by.is_empty() {
-        let overview = args.top.into_iter().fold(job.scan.overview(report)?, Overview::top);
+        let overview = job.scan.overview(report)?.top(args.top);
         if is_json { overview.to_json() } else { overview.to_string() }
     } else {
-        let table = args.top.into_iter().fold(job.scan.scores_by_columns(&args.by, report)?, ScoreTable::top);
+        let table = job.scan.scores_by(&args.by, report)?.top(args.top);
         match format {
-            Some(Format::Csv) => table.to_csv(),
-            Some(Format::Tsv) => table.to_tsv(),
+            Some(Format::Csv) => table.table().to_csv(),
+            Some(Format::Tsv) => table.table().to_tsv(),
             _ if is_json => table.to_json(),
             _ => table.to_string(),
         }

@@ -57,7 +57,7 @@ pub struct Args {
 }
 
 fn format_parser() -> impl TypedValueParser<Value = TreeFormat> {
-    PossibleValuesParser::new(["text", "json", "pgn", "polyglot"])
+    PossibleValuesParser::new(["text", "csv", "tsv", "json", "pgn", "polyglot"])
         .try_map(|name| TreeFormat::from_name(&name).ok_or("no such format"))
 }
 
@@ -69,7 +69,7 @@ impl Args {
                 bail!("a Polyglot book is not text; write it to a file with -o book.bin")
             }
             (None, Some(path)) if Format::from_path(path).is_some() => {
-                bail!("cannot write {}: a tree is written as .txt, .json, .pgn or .bin", shown(path))
+                bail!("cannot write {}: a tree is written as .txt, .csv, .json, .pgn or .bin", shown(path))
             }
             (format, _) => Ok(format.unwrap_or(TreeFormat::Text)),
         }
@@ -93,7 +93,7 @@ impl Args {
 pub fn run(mut args: Args, report: &Report) -> Result<()> {
     let format = args.format()?;
     let options = args.take_root()?.plies(args.plies.unwrap_or(format.usual_plies())).min_games(args.min_games);
-    let options = args.spilling.temp_dir.iter().fold(options.memory(args.spilling.memory), TreeOptions::temp_dir);
+    let options = options.memory(args.spilling.memory).temp_dir(args.spilling.temp_dir.clone());
     let mut job = Job::new(&args.input, report)?;
     let mut output = job.open_output(&args.output)?;
     format.write(&job.scan.tree(&options, report)?, &mut output)?;

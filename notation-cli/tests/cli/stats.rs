@@ -33,7 +33,7 @@ fn a_score_table_is_by_several_columns() {
 fn the_name_of_the_output_tells_its_format() {
     let folder = Folder::new().with("odd.pgn", "[White \"=Ash, M\"]\n\n1-0\n\n[White \"?\"]\n\n*\n");
     folder.run("stats odd.pgn --by white,result -o scores.csv").ok();
-    let rows = "\"'=Ash, M\",1-0,1,1,0,0,0,1.0000\n,*,1,0,0,0,1,\n";
+    let rows = "\"'=Ash, M\",1-0,1,1,0,0,0,1.0\n,*,1,0,0,0,1,\n";
     let header = "white,result,games,white_wins,draws,black_wins,unfinished,white_score\n";
     assert_eq!(folder.read("scores.csv"), format!("{header}{rows}"));
     folder.run("stats odd.pgn --by player -o scores.tsv").ok();

@@ -20,6 +20,8 @@ fn a_tree_shows_moves_by_any_order_in_each_format() {
         "tree club.pgn --black Ash --min-games 2 --line 'd4 d5 Nf3'",
         "tree club.pgn --line '1. d4' --plies 1 --white Ash --openings book.tsv --json",
         "tree club.pgn --to pgn",
+        "tree club.pgn --plies 4 --openings book.tsv --to csv",
+        "tree club.pgn --black Ash --to tsv",
         "tree club.pgn --position 'rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b KQkq - 0 1' --line d5 --to pgn",
     ]));
 }
@@ -44,7 +46,7 @@ fn what_cannot_be_counted_or_written_is_said() {
         "tree club.pgn --line '1. e4 e4'",
         "tree club.pgn --position start --position start",
         "tree club.pgn --plies 0",
-        "tree club.pgn -o tree.csv",
+        "tree club.pgn -o tree.parquet",
         "tree club.pgn -o club.pgn",
         "tree club.pgn atomic.pgn --variant atomic",
         "tree atomic.pgn --variant atomic -o book.bin",

@@ -222,6 +222,11 @@ impl Score {
         let finished = self.games() - self.unfinished;
         (finished > 0).then(|| (2 * self.wins + self.draws) as f64 / (2 * finished) as f64)
     }
+
+    /// That share as reports show it, such as `58.3%`.
+    pub fn percent(self) -> Option<String> {
+        self.share().map(|share| format!("{:.1}%", 100.0 * share))
+    }
 }
 
 impl Histogram {

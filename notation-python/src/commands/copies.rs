@@ -102,7 +102,7 @@ pub fn dedupe(arguments: &mut Arguments<'_>) -> PyResult<Work> {
 
 pub fn merge(arguments: &mut Arguments<'_>) -> PyResult<Work> {
     let merger = Merger::new().chapters(!arguments.keywords.flag("no_chapters")?);
-    let merger = arguments.keywords.get("plies")?.into_iter().fold(merger, Merger::max_plies);
+    let merger = merger.max_plies(arguments.keywords.get::<usize>("plies")?);
     let destination = arguments.games_destination()?;
     Ok(Box::new(move |mut scan, link| {
         let mut out = destination.open(&scan, link);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use notation_core::Diagnostic;
 use notation_core::collection::{OpeningTree, StandingsBuilder, TieBreak, TreeOptions};
-use notation_table::{AliasDraft, Compression, Compressor, Overview, ScoreTable, Standings, TreeFormat};
+use notation_table::{AliasDraft, Compression, Compressor, Overview, Report, ScoreTable, Standings, TreeFormat};
 use pyo3::prelude::*;
 
 use super::{Arguments, Work};
@@ -55,11 +55,11 @@ impl Figures {
             (Figures::Overview(overview), "json") => overview.to_json(),
             (Figures::Scores(scores), "text") => scores.to_string(),
             (Figures::Scores(scores), "json") => scores.to_json(),
-            (Figures::Scores(scores), "csv") => scores.to_csv(),
-            (Figures::Scores(scores), "tsv") => scores.to_tsv(),
+            (Figures::Scores(scores), "csv") => scores.table().to_csv(),
+            (Figures::Scores(scores), "tsv") => scores.table().to_tsv(),
             (Figures::Standings(standings), "text") => standings.to_string(),
             (Figures::Standings(standings), "json") => standings.to_json(),
-            (Figures::Standings(standings), "csv") => standings.to_csv(),
+            (Figures::Standings(standings), "csv") => standings.table().to_csv(),
             _ => return Ok(None),
         };
         Ok(Some(text.into()))
@@ -90,7 +90,7 @@ pub fn stats(arguments: &mut Arguments<'_>) -> PyResult<Work> {
     let (by, top) = (arguments.keywords.get::<Vec<String>>("by")?, arguments.keywords.get::<usize>("top")?);
     Ok(Box::new(move |mut scan, link| {
         Ok(match by {
-            Some(by) => Figures::Scores(top.into_iter().fold(scan.scores_by_columns(&by, link)?, ScoreTable::top)),
+            Some(by) => Figures::Scores(top.into_iter().fold(scan.scores_by(&by, link)?, ScoreTable::top)),
             None => Figures::Overview(Box::new(top.into_iter().fold(scan.overview(link)?, Overview::top))),
         })
     }))
@@ -101,7 +101,7 @@ pub fn standings(arguments: &mut Arguments<'_>) -> PyResult<Work> {
     let mut builder = StandingsBuilder::new().combine(keywords.flag("combine")?);
     if let Some(names) = keywords.get::<Vec<String>>("tie_breaks")? {
         let tie_breaks: Result<Vec<TieBreak>, _> = names.iter().map(|name| name.parse()).collect();
-        builder = builder.tie_breaks(tie_breaks.map_err(mistake)?);
+        builder = builder.tie_breaks(Some(tie_breaks.map_err(mistake)?));
     }
     let builder = read_aliases(keywords)?.into_iter().fold(builder, StandingsBuilder::aliases);
     let crosstable = keywords.flag("crosstable")?;
@@ -122,9 +122,9 @@ pub fn tree(arguments: &mut Arguments<'_>) -> PyResult<Work> {
     }
     // Here these two say where the tree starts, and select no games.
     ["position", "line"].into_iter().try_for_each(|name| arguments.given.set_item(name, None::<bool>))?;
-    options = keywords.get("plies")?.into_iter().fold(options, TreeOptions::plies);
-    options = keywords.get("min_games")?.into_iter().fold(options, TreeOptions::min_games);
-    options = keywords.get("memory")?.into_iter().fold(options, TreeOptions::memory);
-    options = keywords.get::<PathBuf>("temp_dir")?.iter().fold(options, TreeOptions::temp_dir);
+    options = options.plies(keywords.get::<usize>("plies")?);
+    options = options.min_games(keywords.get::<u64>("min_games")?);
+    options = options.memory(keywords.get::<usize>("memory")?);
+    options = keywords.get::<PathBuf>("temp_dir")?.into_iter().fold(options, TreeOptions::temp_dir);
     Ok(Box::new(move |mut scan, link| Ok(Figures::Tree(Box::new(scan.tree(&options, link)?)))))
 }

@@ -9,7 +9,6 @@ mod rewrite;
 mod sort;
 mod spill;
 mod split;
-mod tree;
 
 pub use self::aliases::{AliasDraft, read_aliases};
 pub use self::dedupe::{DedupeOutputs, DedupeSummary};
@@ -19,4 +18,3 @@ pub use self::rewrite::Rewrite;
 pub use self::sort::SortKey;
 pub use self::spill::LeftOut;
 pub use self::split::{Parts, SplitBy};
-pub use self::tree::TreeFormat;

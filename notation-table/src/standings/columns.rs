@@ -1,35 +1,48 @@
 //! The figures in a player's row.
 
 use notation_core::collection::Standing;
+use serde_json::Value;
 
 pub struct Column {
-    /// In CSV, as in JSON.
+    /// The name in CSV and JSON.
     pub name: &'static str,
-    /// In text.
+    /// The heading in text.
     pub heading: &'static str,
-    pub cell: fn(&Standing) -> Option<String>,
+    pub cell: fn(&Standing) -> Value,
 }
 
-const fn column(name: &'static str, heading: &'static str, cell: fn(&Standing) -> Option<String>) -> Column {
+const fn column(name: &'static str, heading: &'static str, cell: fn(&Standing) -> Value) -> Column {
     Column { name, heading, cell }
 }
 
 pub const COLUMNS: &[Column] = &[
-    column("rank", "rank", |row| Some(row.rank().to_string())),
-    column("player", "player", |row| Some(row.player().into())),
-    column("fide_id", "FIDE id", |row| Some(row.fide_id()?.to_string())),
-    column("rating", "rating", |row| Some(row.rating()?.to_string())),
-    column("team", "team", |row| row.team().map(str::to_owned)),
-    column("points", "points", |row| Some(format!("{:.1}", row.points()))),
-    column("games", "games", |row| Some(row.games().to_string())),
-    column("wins", "won", |row| Some(row.wins().to_string())),
-    column("draws", "drawn", |row| Some(row.draws().to_string())),
-    column("losses", "lost", |row| Some(row.losses().to_string())),
-    column("unplayed", "unplayed", |row| Some(row.unplayed().to_string())),
-    column("unfinished", "unfinished", |row| Some(row.unfinished().to_string())),
-    column("sonneborn_berger", "SB", |row| Some(format!("{:.2}", row.sonneborn_berger()))),
-    column("buchholz", "Buchholz", |row| Some(format!("{:.1}", row.buchholz()))),
-    column("buchholz_cut_1", "cut 1", |row| Some(format!("{:.1}", row.buchholz_cut_1()))),
-    column("performance", "performance", |row| Some(row.performance()?.to_string())),
-    column("rated_games", "rated games", |row| Some(row.rated_games().to_string())),
+    column("rank", "rank", |row| row.rank().into()),
+    column("player", "player", |row| row.player().into()),
+    column("fide_id", "FIDE id", |row| row.fide_id().into()),
+    column("rating", "rating", |row| row.rating().into()),
+    column("team", "team", |row| row.team().into()),
+    column("points", "points", |row| row.points().into()),
+    column("games", "games", |row| row.games().into()),
+    column("wins", "won", |row| row.wins().into()),
+    column("draws", "drawn", |row| row.draws().into()),
+    column("losses", "lost", |row| row.losses().into()),
+    column("unplayed", "unplayed", |row| row.unplayed().into()),
+    column("unfinished", "unfinished", |row| row.unfinished().into()),
+    column("sonneborn_berger", "SB", |row| row.sonneborn_berger().into()),
+    column("buchholz", "Buchholz", |row| row.buchholz().into()),
+    column("buchholz_cut_1", "cut 1", |row| row.buchholz_cut_1().into()),
+    column("performance", "performance", |row| row.performance().into()),
+    column("rated_games", "rated games", |row| row.rated_games().into()),
 ];
+
+impl Column {
+    pub fn text(&self, player: &Standing) -> String {
+        match (self.cell)(player) {
+            Value::Null => String::new(),
+            Value::String(text) => text,
+            // Sonneborn-Berger comes in quarters, and the other fractions in halves.
+            number if self.name == "sonneborn_berger" => format!("{:.2}", number.as_f64().unwrap_or_default()),
+            number => number.to_string(),
+        }
+    }
+}

@@ -10,15 +10,16 @@ use std::fmt;
 use notation_core::Diagnostic;
 use notation_core::collection::{Pairing, StandingsBuilder, Tournament};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use self::columns::COLUMNS;
 use self::crosstable::Heading;
 use crate::error::io_failure;
 use crate::observer::Observer;
+use crate::report::{Report, ReportTable, json_line};
 use crate::scan::Scan;
-use crate::write::csv_row;
 
-/// The result of [`Scan::standings`]. It prints as aligned tables, and serializes as a list of its events.
+/// The result of [`Scan::standings`]. It is a [`Report`], prints as its text, and serializes as a list of its events.
 #[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
 pub struct Standings {
@@ -54,7 +55,7 @@ impl Scan {
 }
 
 impl Standings {
-    /// Whether its text and CSV show each result: by opponent if all play all, and otherwise by round.
+    /// Whether its text and table show each result: by opponent if all play all, and otherwise by round.
     #[must_use]
     pub fn crosstable(self, crosstable: bool) -> Standings {
         Standings { crosstable, ..self }
@@ -64,30 +65,33 @@ impl Standings {
     pub fn events(&self) -> &[Tournament] {
         &self.events
     }
+}
 
-    /// One line of JSON.
-    pub fn to_json(&self) -> String {
-        // Only a map whose keys are not strings could fail.
-        serde_json::to_string(self).unwrap_or_default() + "\n"
-    }
-
-    /// One table with a row for each player of each event. It has neither the teams' tables nor the notes.
-    pub fn to_csv(&self) -> String {
+impl Report for Standings {
+    /// A row for each player of each event. The teams' tables and the notes are in the text and the JSON.
+    fn table(&self) -> ReportTable {
         let headings: BTreeSet<_> =
             self.events.iter().filter(|_| self.crosstable).flat_map(Heading::of_event).collect();
         let names = ["event", "section", "first_date"].into_iter().chain(COLUMNS.iter().map(|column| column.name));
-        let mut csv = csv_row(names.map(str::to_owned).chain(headings.iter().map(|heading| heading.name())));
+        let mut table = ReportTable::new(names.map(str::to_owned).chain(headings.iter().map(|heading| heading.name())));
         for event in &self.events {
-            let date = event.first_date().map(|date| date.to_string());
-            let shared =
-                [event.event(), event.section(), date.as_deref()].map(|cell| cell.unwrap_or_default().to_owned());
+            let shared = [json!(event.event()), json!(event.section()), json!(event.first_date())];
             for (index, player) in event.players().iter().enumerate() {
-                let figures = COLUMNS.iter().map(|column| (column.cell)(player).unwrap_or_default());
-                let results = crosstable::row(event, index, &headings);
-                csv += &csv_row(shared.iter().cloned().chain(figures).chain(results));
+                let figures = COLUMNS.iter().map(|column| (column.cell)(player));
+                let results = crosstable::row(event, index, &headings).into_iter();
+                let results = results.map(|cell| if cell.is_empty() { Value::Null } else { cell.into() });
+                table.push_row(shared.iter().cloned().chain(figures).chain(results));
             }
         }
-        csv
+        table
+    }
+
+    fn to_text(&self) -> String {
+        self.to_string()
+    }
+
+    fn to_json(&self) -> String {
+        json_line(self)
     }
 }
 

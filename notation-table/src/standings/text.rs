@@ -5,10 +5,10 @@ use std::fmt::{self, Formatter};
 
 use notation_core::collection::{Standing, TieBreak, Tournament};
 use notation_core::printable;
-use unicode_width::UnicodeWidthStr;
 
 use super::columns::{COLUMNS, Column};
 use super::crosstable::{self, Heading};
+use crate::report::{Align, lined_up};
 use crate::text::plural;
 
 /// The headings of the columns that stand to the left.
@@ -63,7 +63,7 @@ fn write_players(f: &mut Formatter<'_>, event: &Tournament, has_crosstable: bool
     let header =
         line("no.".into(), &|column| column.heading.into(), results.iter().map(|heading| heading.label()).collect());
     let rows = event.players().iter().enumerate().map(|(index, player)| {
-        let cell = |column: &Column| (column.cell)(player).unwrap_or_default();
+        let cell = |column: &Column| column.text(player);
         line((index + 1).to_string(), &cell, crosstable::row(event, index, &results))
     });
     write_table(f, header, rows)
@@ -82,29 +82,17 @@ fn is_shown(column: &Column, event: &Tournament, has_crosstable: bool) -> bool {
         "unfinished" => !has_crosstable && any(|player| player.unfinished() > 0),
         "rated_games" => any(|player| (1..player.games()).contains(&player.rated_games())),
         "fide_id" => players.iter().map(Standing::player).collect::<HashSet<_>>().len() < players.len(),
-        _ => players.iter().any(|player| (column.cell)(player).is_some()),
+        _ => players.iter().any(|player| !(column.cell)(player).is_null()),
     }
 }
 
-/// The rows are made twice, to measure and to write them, so that a large crosstable is never held.
 fn write_table(
     f: &mut Formatter<'_>,
     header: Vec<String>,
     rows: impl Iterator<Item = Vec<String>> + Clone,
 ) -> fmt::Result {
-    let lines = || [header.clone()].into_iter().chain(rows.clone());
-    let mut widths = vec![0; header.len()];
-    for cells in lines() {
-        widths.iter_mut().zip(cells).for_each(|(width, cell)| *width = printable(&cell).width().max(*width));
-    }
+    let alignment = |heading: &String| if NAMES.contains(&heading.as_str()) { Align::Left } else { Align::Right };
+    let alignments: Vec<_> = header.iter().map(alignment).collect();
     writeln!(f)?;
-    for cells in lines() {
-        let padded = cells.iter().zip(&widths).zip(&header).map(|((cell, width), heading)| {
-            let cell = printable(cell);
-            let padding = " ".repeat(width - cell.width());
-            if NAMES.contains(&heading.as_str()) { cell + &padding } else { padding + &cell }
-        });
-        writeln!(f, "{}", padded.collect::<Vec<_>>().join("  ").trim_end())?;
-    }
-    Ok(())
+    lined_up(&alignments, || [header.clone()].into_iter().chain(rows.clone())).try_for_each(|line| f.write_str(&line))
 }

@@ -1,12 +1,9 @@
-//! Scores and other statistics of the selected games, and their text, CSV and JSON.
+//! Scores and other statistics of the selected games.
 
-mod delimited;
-mod group;
-mod json;
+mod chart;
 mod overview;
-mod own_scores;
 mod score_table;
-mod text;
+mod scores_by;
 
 pub use self::overview::Overview;
 pub use self::score_table::ScoreTable;

@@ -15,5 +15,6 @@ pub fn delimited_row(cells: impl IntoIterator<Item = impl AsRef<str>>, delimiter
         row.extend((index > 0).then_some(delimiter));
         append(Style::Delimited { delimiter, guards: true }, Cell::Text(cell.as_ref()), false, &mut row);
     }
-    String::from_utf8_lossy(&row).into_owned() + "\n"
+    // Readers pass over a blank line.
+    if row.is_empty() { "\"\"\n".into() } else { String::from_utf8_lossy(&row).into_owned() + "\n" }
 }

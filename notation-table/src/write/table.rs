@@ -5,12 +5,11 @@ use std::io::Write;
 use notation_core::html::PageOptions;
 use notation_core::{Diagnostic, WriteOptions};
 
-use super::aligned::Aligned;
 use super::style::Style;
 use super::text;
 use crate::error::invalid;
 use crate::format::Format;
-use crate::observer::{Finding, Observer};
+use crate::observer::Observer;
 use crate::scan::Scan;
 
 /// How [`Scan::write`] writes. A [`Format`] stands for its usual options.
@@ -84,7 +83,7 @@ impl Scan {
     ) -> Result<(), Diagnostic> {
         let TableOptions { format, raw_cells, no_header, aligned, page } = options.into();
         if let (Format::Csv | Format::Tsv, Some(width)) = (format, aligned) {
-            return self.write_aligned(width, no_header, out, observer);
+            return super::aligned::write(self, width, no_header, out, observer);
         }
         let is_table = self.query.asks_for_table();
         let style = match format {
@@ -116,27 +115,5 @@ impl Scan {
         } else {
             text::write_trees(self, style, &mut out, &mut observer)
         }
-    }
-
-    fn write_aligned(
-        &mut self,
-        width: usize,
-        no_header: bool,
-        out: impl Write,
-        mut observer: impl Observer,
-    ) -> Result<(), Diagnostic> {
-        let mut out = Aligned::new(out, self.schema().columns(), (!self.query.names_columns()).then_some(width));
-        text::write_rows(
-            self,
-            Style::Delimited { delimiter: b',', guards: false },
-            no_header,
-            &mut out,
-            &mut observer,
-        )?;
-        if out.finish()? {
-            let warning = invalid("the table is cut to fit the screen");
-            observer.finding(Finding::summary(warning.with_option_hint("name the [[columns]], or pass [[to=csv]]")));
-        }
-        Ok(())
     }
 }

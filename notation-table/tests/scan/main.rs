@@ -7,6 +7,7 @@ mod collection;
 mod move_columns;
 mod query;
 mod readings;
+mod reports;
 mod selecting;
 mod stopping;
 mod support;

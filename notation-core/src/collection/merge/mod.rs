@@ -40,8 +40,8 @@ impl Merger {
 
     /// Ends each line after so many plies. The notes on later moves go with them.
     #[must_use]
-    pub fn max_plies(self, plies: usize) -> Merger {
-        Merger { max_plies: Some(plies), ..self }
+    pub fn max_plies(self, plies: impl Into<Option<usize>>) -> Merger {
+        Merger { max_plies: plies.into(), ..self }
     }
 
     /// Whether to take the games as chapters of one repertoire. The `merge` command does; by default a merger does not.

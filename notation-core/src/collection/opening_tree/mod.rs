@@ -12,7 +12,6 @@ mod pgn;
 mod polyglot;
 mod reader;
 mod tally;
-mod text;
 mod tree;
 
 pub use builder::TreeBuilder;

@@ -1,10 +1,13 @@
 //! Where a tree starts, and how far it goes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::chess::{Move, Position};
 use crate::diagnostic::Diagnostic;
 use crate::game::Movetext;
+
+const USUAL_PLIES: usize = 2;
+const USUAL_MEMORY: usize = 256 << 20;
 
 /// Where an [`OpeningTree`](super::OpeningTree) starts, and how far it goes.
 ///
@@ -35,9 +38,9 @@ impl TreeOptions {
             start: Position::new(),
             lead: Vec::new(),
             root: Position::new(),
-            plies: 2,
+            plies: USUAL_PLIES,
             min_games: 1,
-            memory: 256 << 20,
+            memory: USUAL_MEMORY,
             temp_dir: None,
         }
     }
@@ -61,24 +64,24 @@ impl TreeOptions {
     }
 
     /// How many plies the tree goes on from there: from 1 to 256, and by default 2.
-    pub fn plies(self, plies: usize) -> TreeOptions {
-        TreeOptions { plies, ..self }
+    pub fn plies(self, plies: impl Into<Option<usize>>) -> TreeOptions {
+        TreeOptions { plies: plies.into().unwrap_or(USUAL_PLIES), ..self }
     }
 
     /// Leaves out a move that was played in fewer games, with all that only it leads to.
-    pub fn min_games(self, games: u64) -> TreeOptions {
-        TreeOptions { min_games: games, ..self }
+    pub fn min_games(self, games: impl Into<Option<u64>>) -> TreeOptions {
+        TreeOptions { min_games: games.into().unwrap_or(1), ..self }
     }
 
     /// About how many bytes the counts may take before they go to a temporary file: by default 256 MiB, and 64 KiB at
     /// the least. It is an error if the finished tree takes more.
-    pub fn memory(self, bytes: usize) -> TreeOptions {
-        TreeOptions { memory: bytes.max(64 << 10), ..self }
+    pub fn memory(self, bytes: impl Into<Option<usize>>) -> TreeOptions {
+        TreeOptions { memory: bytes.into().unwrap_or(USUAL_MEMORY).max(64 << 10), ..self }
     }
 
     /// Where to put temporary files, instead of the system's folder for them.
-    pub fn temp_dir(self, folder: impl AsRef<Path>) -> TreeOptions {
-        TreeOptions { temp_dir: Some(folder.as_ref().to_owned()), ..self }
+    pub fn temp_dir(self, folder: impl Into<Option<PathBuf>>) -> TreeOptions {
+        TreeOptions { temp_dir: folder.into(), ..self }
     }
 }
 

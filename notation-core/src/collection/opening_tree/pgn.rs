@@ -1,10 +1,8 @@
 //! A tree as a game with variations.
 
 use super::tally::Tally;
-use super::text::{name, percent};
 use super::tree::{OpeningTree, TreeMove, sans_of};
 use crate::game::{Comment, Game, Line, Movetext, Node};
-use crate::search::Opening;
 use crate::values::Outcome;
 
 impl OpeningTree {
@@ -14,7 +12,7 @@ impl OpeningTree {
     pub fn to_game(&self) -> Game {
         let start = &self.options.start;
         let mut line: Line = sans_of(start, &self.options.lead).map(Node::new).collect();
-        let total = figures(&self.total, self.opening(), None);
+        let total = figures(&self.total, self.note());
         match line.nodes_mut().last_mut() {
             Some(last) => last.add_comment(total),
             None => line.comments_mut().push(total),
@@ -30,7 +28,7 @@ impl OpeningTree {
 fn continue_line(line: &mut Line, mut choices: Vec<TreeMove<'_>>) {
     while let Some((first, others)) = choices.split_first() {
         let mut node = Node::new(first.san());
-        node.add_comment(figures(&first.tally(), first.opening(), first.transposition_note()));
+        node.add_comment(figures(&first.tally(), first.note()));
         for other in others {
             let mut variation = Line::new();
             continue_line(&mut variation, vec![other.clone()]);
@@ -42,11 +40,11 @@ fn continue_line(line: &mut Line, mut choices: Vec<TreeMove<'_>>) {
 }
 
 /// `12 games, +5 =4 -3, 58.3% for White; B20 Sicilian Defense`.
-fn figures(tally: &Tally, opening: Option<&Opening>, note: Option<String>) -> Comment {
+fn figures(tally: &Tally, note: Option<String>) -> Comment {
     let (score, side) = tally.player_results().map_or((tally.results(), "White"), |own| (own, "the player"));
     let mut text = format!("{} game{}", tally.games(), if tally.games() == 1 { "" } else { "s" });
-    if let Some(percent) = percent(score) {
+    if let Some(percent) = score.percent() {
         text += &format!(", +{} ={} -{}, {percent} for {side}", score.wins(), score.draws(), score.losses());
     }
-    [text].into_iter().chain(opening.map(name)).chain(note).collect::<Vec<_>>().join("; ").into()
+    [text].into_iter().chain(note).collect::<Vec<_>>().join("; ").into()
 }

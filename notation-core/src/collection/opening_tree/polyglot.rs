@@ -31,10 +31,7 @@ impl OpeningTree {
         let mut book = Book::default();
         book.add(self.position(), self.moves());
         // A pinned pawn beside one that has just passed it changes the key, so each way into a position is tried.
-        self.visit(&mut |next| {
-            book.add(next.position(), next.moves());
-            Ok::<(), Diagnostic>(())
-        })?;
+        self.walk().for_each(|next| book.add(next.position(), next.moves()));
         book.entries.sort_unstable();
         for (key, Reverse(weight), code) in book.entries {
             let entry = u128::from(key) << 64 | u128::from(code) << 48 | u128::from(weight) << 32;

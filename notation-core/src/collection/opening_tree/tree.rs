@@ -9,6 +9,7 @@ use super::tally::Tally;
 use crate::chess::{Move, Position, San, Uci};
 use crate::collection::numbered::numbered_moves;
 use crate::search::{Opening, OpeningBook};
+use crate::text::printable;
 
 /// The moves that were played from a position, and from the positions after them. Make it with a
 /// [`TreeBuilder`](super::TreeBuilder).
@@ -16,7 +17,7 @@ use crate::search::{Opening, OpeningBook};
 /// A position counts every game that had it, by any move order and at any point. Each counts once, with the move that
 /// it played there first. So the moves after a move can have more games than that move has.
 ///
-/// It prints as a table with a bar for each score. With serde it is `{"games": 2, ..., "moves": [{"san": "e4", ...,
+/// With serde it is `{"games": 2, ..., "moves": [{"san": "e4", ...,
 /// "moves": [...]}]}`, in which a position stands again for each line that leads to it; more than ten million such
 /// moves are an error.
 #[derive(Clone)]
@@ -63,12 +64,27 @@ impl OpeningTree {
         &self.options.root
     }
 
-    /// The games that had that position, with those that ended there or played a move that is left out.
+    /// The position before the [lead](OpeningTree::lead).
+    pub fn start(&self) -> &Position {
+        &self.options.start
+    }
+
+    /// The [moves](TreeOptions::line) that lead to the tree's position, with their numbers. It may be empty.
+    pub fn lead(&self) -> String {
+        line_text(&self.options.start, &self.options.lead)
+    }
+
+    /// The code and name of its [opening](OpeningTree::opening), as a report shows them.
+    pub fn note(&self) -> Option<String> {
+        self.opening().map(full_name)
+    }
+
+    /// The games that had the tree's position, with those that ended there or played a move that is left out.
     pub fn tally(&self) -> Tally {
         self.total
     }
 
-    /// The book's name for that position, or else for the last one on the line to it that has a name.
+    /// The book's name for the tree's position, or else for the last one on the line to it that has a name.
     pub fn opening(&self) -> Option<&Opening> {
         let (book, mut position) = (self.book.as_ref()?, self.options.start.clone());
         self.options.lead.iter().fold(book.get(&position), |opening, &played| {
@@ -105,9 +121,19 @@ impl OpeningTree {
         Tally::unpack(&mut &self.tallies[branch.tally..])
     }
 
-    /// Visits each move once, in the order of the printed tree.
-    pub(super) fn visit<E>(&self, visit: &mut impl FnMut(&TreeMove<'_>) -> Result<(), E>) -> Result<(), E> {
-        self.moves().try_for_each(|first| first.visit(visit))
+    /// Each move once, followed by its replies. The replies to a move that [transposes](TreeMove::transposes) come
+    /// after the move that it transposes to.
+    pub fn walk(&self) -> impl Iterator<Item = TreeMove<'_>> {
+        let mut pending: Vec<_> = self.moves().collect();
+        pending.reverse();
+        std::iter::from_fn(move || {
+            let (next, first_reply) = (pending.pop()?, pending.len());
+            if !next.transposes() {
+                pending.extend(next.moves());
+                pending[first_reply..].reverse();
+            }
+            Some(next)
+        })
     }
 }
 
@@ -160,8 +186,13 @@ impl<'a> TreeMove<'a> {
         !self.tree.branches_after(self.branch, self.ply).is_empty() && self.branch().to.is_some_and(is_other)
     }
 
-    /// Where the replies are listed, if it transposes.
-    pub(super) fn transposition_note(&self) -> Option<String> {
+    /// What a report says after its figures: the name of its opening, and the line that it transposes to.
+    pub fn note(&self) -> Option<String> {
+        let parts: Vec<_> = self.opening().map(full_name).into_iter().chain(self.transposition_note()).collect();
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
+    fn transposition_note(&self) -> Option<String> {
         let tree = self.tree;
         let way_in = |node: u32| tree.nodes[node as usize].reached_by.map(|branch| &tree.branches[branch as usize]);
         let to = self.branch().to.filter(|_| self.transposes())?;
@@ -177,11 +208,12 @@ impl<'a> TreeMove<'a> {
     fn branch(&self) -> &'a Branch {
         &self.tree.branches[self.branch as usize]
     }
+}
 
-    fn visit<E>(&self, visit: &mut impl FnMut(&TreeMove<'_>) -> Result<(), E>) -> Result<(), E> {
-        visit(self)?;
-        if self.transposes() { Ok(()) } else { self.moves().try_for_each(|reply| reply.visit(visit)) }
-    }
+/// `B20 Sicilian Defense`.
+fn full_name(opening: &Opening) -> String {
+    let (eco, name) = (opening.eco(), printable(opening.name()));
+    if name == eco.as_str() { name } else { format!("{eco} {name}") }
 }
 
 /// The SAN of a move that was played in this position.
@@ -198,7 +230,7 @@ pub(super) fn sans_of(start: &Position, moves: &[Move]) -> impl Iterator<Item = 
     })
 }
 
-pub(super) fn line_text(start: &Position, moves: &[Move]) -> String {
+fn line_text(start: &Position, moves: &[Move]) -> String {
     numbered_moves(start, 0, sans_of(start, moves))
 }
 

@@ -62,10 +62,10 @@ impl StandingsBuilder {
     }
 
     /// Ranks players with equal points by these, in order. The default is Sonneborn-Berger if all play all, and
-    /// otherwise Buchholz. With none, they share their rank.
+    /// otherwise Buchholz. With an empty list, they share their rank.
     #[must_use]
-    pub fn tie_breaks(self, tie_breaks: impl IntoIterator<Item = TieBreak>) -> StandingsBuilder {
-        StandingsBuilder { tie_breaks: Some(tie_breaks.into_iter().collect()), ..self }
+    pub fn tie_breaks(self, tie_breaks: impl Into<Option<Vec<TieBreak>>>) -> StandingsBuilder {
+        StandingsBuilder { tie_breaks: tie_breaks.into(), ..self }
     }
 
     /// Takes all games as one event, whatever their tags and dates say.

@@ -1,5 +1,7 @@
 //! The moves that were played from a position, with their results.
 
+mod report;
+
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -11,8 +13,10 @@ use crate::error::invalid;
 use crate::format::format_extension;
 use crate::observer::{Finding, Observer};
 use crate::openings::{find_openings, with_origin};
+use crate::report::csv_line;
 use crate::scan::{Event, Keep, Scan};
 use crate::text::clip;
+use crate::write::delimited_row;
 
 /// How many of the players that a name selects are listed in the warning.
 const LISTED_NAMES: usize = 4;
@@ -21,8 +25,12 @@ const LISTED_NAMES: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TreeFormat {
-    /// A table with a row for each move.
+    /// Text for people to read, with a row for each move.
     Text,
+    /// The [table](crate::Report::table) with a row for each move, as CSV.
+    Csv,
+    /// The same table as TSV.
+    Tsv,
     /// One JSON object.
     Json,
     /// One game with variations.
@@ -94,10 +102,12 @@ impl Scan {
 }
 
 impl TreeFormat {
-    /// The format of this name or extension, in any letter case: `text` or `txt`, `json`, `pgn`, `polyglot` or `bin`.
+    /// The format of this name or extension, in any letter case: `text` or `txt`, `csv`, `tsv`, `json`, `pgn`, `polyglot` or `bin`.
     pub fn from_name(name: &str) -> Option<TreeFormat> {
         Some(match &*name.to_ascii_lowercase() {
             "text" | "txt" => TreeFormat::Text,
+            "csv" => TreeFormat::Csv,
+            "tsv" => TreeFormat::Tsv,
             "json" => TreeFormat::Json,
             "pgn" => TreeFormat::Pgn,
             "polyglot" | "bin" => TreeFormat::Polyglot,
@@ -114,7 +124,7 @@ impl TreeFormat {
     /// played through.
     pub fn usual_plies(self) -> usize {
         match self {
-            TreeFormat::Text | TreeFormat::Json => 2,
+            TreeFormat::Text | TreeFormat::Csv | TreeFormat::Tsv | TreeFormat::Json => 2,
             TreeFormat::Pgn | TreeFormat::Polyglot => 20,
         }
     }
@@ -122,7 +132,12 @@ impl TreeFormat {
     /// Writes a tree, in many small writes.
     pub fn write(self, tree: &OpeningTree, mut out: impl Write) -> Result<(), Diagnostic> {
         match self {
-            TreeFormat::Text => write!(out, "{tree}")?,
+            TreeFormat::Text => report::text_lines(tree).try_for_each(|line| out.write_all(line.as_bytes()))?,
+            TreeFormat::Csv | TreeFormat::Tsv => {
+                let delimiter = if self == TreeFormat::Csv { b',' } else { b'\t' };
+                out.write_all(delimited_row(report::columns(tree), delimiter).as_bytes())?;
+                report::rows(tree).try_for_each(|row| out.write_all(csv_line(&row, delimiter).as_bytes()))?;
+            }
             TreeFormat::Json => {
                 serde_json::to_writer(&mut out, tree)
                     .map_err(|error| if error.is_io() { io::Error::from(error).into() } else { invalid(error) })?;
