@@ -32,8 +32,14 @@
 //! generates positions, tag values and whole legal games for property tests.
 
 #[doc(hidden)]
+#[path = "assemble.rs"]
+pub mod __assemble;
+#[doc(hidden)]
 #[path = "bridge.rs"]
 pub mod __bridge;
+#[doc(hidden)]
+#[path = "delimited/mod.rs"]
+pub mod __delimited;
 #[doc(hidden)]
 #[path = "fields/mod.rs"]
 pub mod __fields;

@@ -81,9 +81,6 @@
 //! `zstd`, `gzip`, `bzip2` and `zip` read compressed input, and are on by default. `arbitrary`
 //! generates positions, tag values and whole legal games for property tests.
 
-#[doc(hidden)]
-#[path = "assemble.rs"]
-pub mod __assemble;
 pub mod calendar_date;
 mod de;
 pub mod epd;

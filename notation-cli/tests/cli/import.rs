@@ -71,7 +71,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
     }
     let titled = convert(format!("Club night,,\nDate,2024.03.05\n{TABLE}").as_bytes());
     assert_eq!(titled.stdout, expected);
-    assert!(titled.stderr.contains("text above the header"));
+    assert!(titled.stderr.contains("`Club night` above the header"));
 }
 
 #[test]

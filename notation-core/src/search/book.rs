@@ -9,15 +9,19 @@ use foldhash::fast::FixedState;
 use super::files::{files_at, shown, unreadable};
 use super::prerequisites::is_irreversible;
 use super::reach::Reach;
+use crate::__delimited::{Table, TableOptions, decode, is_missing};
 use crate::chess::{Position, PositionKey};
 use crate::code::Code;
-use crate::diagnostic::Diagnostic;
-use crate::game::Game;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::game::{Game, same_name};
 use crate::input::{Decompressor, Reader};
 use crate::record::Record;
 use crate::record::parse::visit_positions;
 use crate::text::is_unknown;
 use crate::values::Eco;
+
+/// What a header may call the code, the name and the moves.
+const COLUMNS: [&[&str]; 3] = [&["eco"], &["name", "opening"], &["pgn", "moves"]];
 
 /// A named opening.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +60,7 @@ impl Opening {
 }
 
 impl OpeningBook {
-    /// Loads a file, or every `.tsv` and `.pgn` file in a folder.
+    /// Loads a file, or every `.tsv`, `.csv` and `.pgn` file in a folder.
     ///
     /// A file is either in the form that [`from_tsv`](Self::from_tsv) reads, or PGN in which each
     /// game's last position is named by its ECO, Opening, Variation and SubVariation tags. If a
@@ -64,7 +68,7 @@ impl OpeningBook {
     pub fn from_path(path: impl AsRef<Path>) -> Result<OpeningBook, Diagnostic> {
         let path = path.as_ref();
         let mut book = OpeningBook::empty();
-        files_at(path, &["tsv", "pgn"])?.iter().try_for_each(|file| book.add_file(file))?;
+        files_at(path, &["tsv", "csv", "pgn"])?.iter().try_for_each(|file| book.add_file(file))?;
         if book.openings.is_empty() {
             return Err(Diagnostic::new(Code::BadValue, format!("{} holds no openings", shown(path))));
         }
@@ -72,10 +76,11 @@ impl OpeningBook {
     }
 
     /// Reads Lichess's form: on each line an ECO code, a name and the moves, with tabs between
-    /// them. A heading line and further columns are ignored.
+    /// them. Under a header that names `eco`, `name` and `pgn`, the columns may be in any order, and parted by
+    /// commas or semicolons too.
     pub fn from_tsv(text: &str) -> Result<OpeningBook, Diagnostic> {
         let mut book = OpeningBook::empty();
-        book.add_tsv(text, "the book")?;
+        book.add_table(text.as_bytes(), "the book")?;
         Ok(book.indexed())
     }
 
@@ -143,36 +148,52 @@ impl OpeningBook {
         let mut bytes = Vec::new();
         let read = fs::File::open(path).and_then(|file| Decompressor::new(file).read_to_end(&mut bytes));
         read.map_err(|error| unreadable(path, error))?;
-        let first_line = bytes.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
-        if first_line.contains(&b'\t') && !matches!(first_line, [b'[' | b'{' | b';' | b'%', ..]) {
-            let text = str::from_utf8(&bytes)
-                .map_err(|_| Diagnostic::new(Code::BadValue, format!("{} is not UTF-8 text", shown(path))))?;
-            return self.add_tsv(text, &shown(path));
+        let mut text = Vec::new();
+        decode(bytes.as_slice(), None).read_to_end(&mut text).map_err(|error| unreadable(path, error))?;
+        // A book in PGN has tags.
+        if !text.split(|byte| matches!(byte, b'\n' | b'\r')).any(|line| line.trim_ascii().starts_with(b"[")) {
+            return self.add_table(&text, &shown(path));
         }
         self.add_pgn(crate::options::ReadOptions::new().name(path.display().to_string()).from_reader(bytes.as_slice()))
     }
 
-    fn add_tsv(&mut self, text: &str, file: &str) -> Result<(), Diagnostic> {
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            if !line.trim().is_empty() && !line.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("eco\t")) {
-                self.add_row(line)
-                    .map_err(|fault| Diagnostic::new(Code::BadValue, format!("line {number} of {file}: {fault}")))?;
-            }
+    fn add_table(&mut self, text: &[u8], file: &str) -> Result<(), Diagnostic> {
+        let in_file = |fault: &str| Diagnostic::new(Code::BadValue, format_args!("{file}: {fault}"));
+        let on_line =
+            |line, fault: &str| Diagnostic::new(Code::BadValue, format_args!("line {line} of {file}: {fault}"));
+        let is_one_of = |names: &[&str], name: &str| names.iter().any(|known| same_name(known, name.trim()));
+        let options = TableOptions { delimiter: b'\t', may_lack_header: true, ..TableOptions::default() };
+        let table = Table::open(text, &options, |name| COLUMNS.iter().any(|names| is_one_of(names, name)));
+        let Some(table) = table.map_err(|error| in_file(error.message()))? else { return Ok(()) };
+        if let Some(error) = table.above.iter().find(|remark| remark.severity() == Severity::Error) {
+            return Err(on_line(error.line().unwrap_or(1), error.message()));
+        }
+        let columns = match COLUMNS.map(|names| table.names().iter().position(|name| is_one_of(names, name))) {
+            [Some(eco), Some(name), Some(moves)] => [eco, name, moves],
+            _ if table.names().is_empty() => [0, 1, 2],
+            _ => return Err(in_file("the header must name the columns eco, name and pgn")),
+        };
+        for found in table {
+            let (line, row) = found?;
+            let row = row.map_err(|error| on_line(line, error.message()))?;
+            self.add_row(columns.map(|column| row.get(column))).map_err(|fault| on_line(line, &fault.to_string()))?;
         }
         Ok(())
     }
 
-    fn add_row(&mut self, line: &str) -> Result<(), Box<dyn std::error::Error>> {
-        let mut fields = line.split('\t');
-        let (Some(eco), Some(name), Some(moves)) = (fields.next(), fields.next(), fields.next()) else {
+    fn add_row(&mut self, cells: [Option<&str>; 3]) -> Result<(), Box<dyn std::error::Error>> {
+        let [Some(eco), Some(name), Some(moves)] = cells.map(|cell| cell.map(str::trim)) else {
             return Err("expected an ECO code, a name and moves, with tabs between them".into());
         };
+        if is_unknown(moves) || is_missing(moves) {
+            return Err("the opening has no moves; write * to name the start".into());
+        }
         let mut position = Position::new();
         let movetext = moves.parse::<crate::game::Movetext>().map_err(|error| error.message().to_owned())?;
         for node in movetext.line().nodes() {
             position.play_san(node.san())?;
         }
-        self.insert(&position, eco.parse()?, name.trim());
+        self.insert(&position, eco.parse()?, if is_unknown(name) || is_missing(name) { "" } else { name });
         Ok(())
     }
 

@@ -1,12 +1,12 @@
 //! Passes the serialized fields of one game on to [`GameFields`].
 
+use notation_core::__assemble::{AssemblyError, GameFields, ListField};
 use notation_core::__bridge::{quoted, watch_variant};
 use notation_core::__fields::GameField;
 use notation_core::{Code, Color, Date, Game, Outcome, same_name, tag_name};
 
 use super::moves::to_line;
 use super::value::{Holds, Value};
-use crate::__assemble::{AssemblyError, GameFields, ListField};
 use crate::error::{SerdeError, SerdeResult, unplaced};
 use crate::fields::{Computed, nested_name, unknown_derived};
 

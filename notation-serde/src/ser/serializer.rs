@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
+use notation_core::__assemble::GameFields;
 use notation_core::__bridge::{GAME, MOVETEXT, in_game};
 use notation_core::{Code, Diagnostic, Game, WriteOptions};
 use serde::ser::{self, Impossible, Serialize};
 
 use super::fields::{add_field, into_game};
 use super::value::{Value, tree_of};
-use crate::__assemble::GameFields;
 use crate::Result;
 use crate::error::{SerdeError, SerdeResult};
 use crate::fields::Computed;

@@ -1,7 +1,7 @@
 //! A game of a Chess.com archive. Its `pgn` holds the game, and most other fields repeat that.
 
+use notation_core::__assemble::GameFields;
 use notation_core::{Diagnostic, Game};
-use notation_serde::__assemble::GameFields;
 use serde_json::{Map, Value};
 
 use super::pgn_cell::read_pgn;

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
+use notation_core::__assemble::ListField;
 use notation_core::__fields::GameField;
 use notation_core::{Diagnostic, Tags, known_tags, same_name, tag_name};
-use notation_serde::__assemble::ListField;
 
 use crate::columns::{BuiltIn, ColumnId, ColumnSet, ColumnType};
 use crate::error::invalid;

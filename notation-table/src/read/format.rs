@@ -4,8 +4,9 @@ use std::io::{self, Cursor, Read};
 use std::iter::Copied;
 use std::slice::Iter;
 
-use super::header::Header;
-use super::text;
+use notation_core::__delimited::{Header, decode};
+
+use super::columns::is_known;
 use crate::format::Format;
 
 /// The format is decided within this much text.
@@ -27,7 +28,7 @@ impl Format {
     /// ```
     pub fn detect<R: Read>(input: R) -> io::Result<(Format, impl Read)> {
         let mut recorder = Recorder { input, bytes: Vec::new(), failure: None };
-        let format = Format::of_text(text::decode(&mut recorder, None));
+        let format = Format::of_text(decode(&mut recorder, None));
         recorder.failure.map_or(Ok((format, Cursor::new(recorder.bytes).chain(recorder.input))), Err)
     }
 
@@ -57,7 +58,7 @@ impl Format {
             }
             _ if line.contains(&b'[') => Some(Format::Pgn),
             _ if line_end.is_none() && !is_all => None,
-            _ if Header::find(line, b',').is_some_and(|header| header.known_names > 1) => Some(Format::Csv),
+            _ if Header::find(line, b',', is_known).is_some_and(|header| header.known_names > 1) => Some(Format::Csv),
             _ => Some(Format::Pgn),
         }
     }

@@ -1,8 +1,8 @@
 //! A game of Lichess's JSON export. It gets the tags that the site's PGN has.
 
 use chrono::{DateTime, Datelike};
+use notation_core::__assemble::GameFields;
 use notation_core::{Clock, Color, Diagnostic, Eval, Game, Line, Movetext, Nag, Node, Outcome, Tags, Variant};
-use notation_serde::__assemble::GameFields;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 

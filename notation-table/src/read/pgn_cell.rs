@@ -1,7 +1,7 @@
 //! A cell or a field that holds a game as PGN.
 
+use notation_core::__assemble::GameFields;
 use notation_core::{Code, Diagnostic, Outcome, Reader, Tags, is_unknown, same_name};
-use notation_serde::__assemble::GameFields;
 
 use super::row::{Remarks, from_column};
 

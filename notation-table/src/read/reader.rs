@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use notation_core::__delimited::{TableOptions, decode};
 use notation_core::{Code, Diagnostic, Encoding, WriteOptions};
 
 use super::convert::{Content, Games, PgnChunks, Rows};
 use super::row::{RawRow, in_input};
-use super::{delimited, json, text};
+use super::{delimited, json};
 use crate::format::Format;
 
 /// The options of a [`Reader`].
@@ -104,14 +105,15 @@ impl ReaderBuilder {
 
     fn rows<'a>(&self, input: impl Read + Send + 'a, format: Format) -> Result<Rows<'a>, Diagnostic> {
         let cells = |input, delimiter| {
-            let text = text::decode(input, self.encoding);
-            Ok(boxed(delimited::rows(text, delimiter, !self.raw_cells, self.max_game_bytes)?, Content::Cells))
+            let (encoding, max_row_bytes) = (self.encoding, self.max_game_bytes);
+            let options = TableOptions { delimiter, encoding, max_row_bytes, ..TableOptions::default() };
+            Ok(boxed(delimited::rows(input, &options, !self.raw_cells)?, Content::Cells))
         };
         match format {
             Format::Csv => cells(input, b','),
             Format::Tsv => cells(input, b'\t'),
             Format::Json | Format::Jsonl => {
-                Ok(boxed(json::rows(text::decode(input, self.encoding), self.max_game_bytes)?, Content::Json))
+                Ok(boxed(json::rows(decode(input, self.encoding), self.max_game_bytes)?, Content::Json))
             }
             #[cfg(feature = "parquet")]
             Format::Parquet => Ok(boxed(super::parquet::Rows::of_stream(input)?, Content::Parquet)),

@@ -4,9 +4,9 @@ use std::borrow::{Borrow, Cow};
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
+use notation_core::__assemble::{AssemblyError, GameFields, ListField};
 use notation_core::__bridge::in_file;
 use notation_core::{Diagnostic, Game, Severity, Tags};
-use notation_serde::__assemble::{AssemblyError, GameFields, ListField};
 
 use super::columns::Role;
 use super::pgn_cell::read_pgn;

@@ -5,12 +5,10 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use notation_core::__bridge::quoted;
+use notation_core::__delimited::is_missing;
 use notation_core::{Date, Eco, Outcome, is_unknown};
 
 use crate::columns::ColumnType;
-
-/// What R, pandas, spreadsheets and databases write for a missing value.
-const MISSING: [&str; 6] = ["NA", "NaN", "<NA>", "N/A", "#N/A", "NULL"];
 
 /// The cell as PGN spells it, or `None` if it stands for a missing value. The error says why it does not fit.
 pub fn respelled(cell: &str, column_type: ColumnType) -> Result<Option<Cow<'_, str>>, String> {
@@ -25,10 +23,6 @@ pub fn respelled(cell: &str, column_type: ColumnType) -> Result<Option<Cow<'_, s
         _ => return Ok(Some(cell.into())),
     };
     if is_missing(text) { Ok(None) } else { standard.map(|text| Some(text.into())) }
-}
-
-pub fn is_missing(text: &str) -> bool {
-    MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(text))
 }
 
 fn printed<T: FromStr<Err: Display> + Display>(text: &str) -> Result<String, String> {

@@ -1,10 +1,10 @@
 //! A `winner` column, which many tables have in place of a result.
 
 use notation_core::__bridge::quoted;
+use notation_core::__delimited::is_missing;
 use notation_core::{Diagnostic, Game, Outcome, is_unknown};
 
 use super::row::{Remarks, in_column};
-use super::spelling::is_missing;
 
 /// Gives a game with no result that of a `winner` column: a colour, a player's name, `draw` or a result.
 pub fn apply_winner(name: &str, text: &str, game: &mut Game, remarks: &mut Remarks) -> Result<(), Diagnostic> {

@@ -81,3 +81,19 @@ fn a_broken_book_is_refused() {
         assert!(error.contains(complaint), "{error}");
     }
 }
+
+#[test]
+fn a_book_reads_the_same_however_it_was_saved() {
+    let books = [
+        "eco\tname\tpgn\r\nC20\t\"Open Game, Main Line\"\t1. e4 e5\r\n\t\t\r\n",
+        "My openings;;\n\nName ;ECO;Moves\nOpen Game, Main Line;C20;1. e4 e5\n",
+        "\"\",\"eco\",\"name\",\"pgn\"\n\"1\",\"C20\",\"Open Game, Main Line\",\"1. e4 e5\"\n",
+        "pgn, name, eco\r1. e4 e5, \"Open Game, Main Line\", C20\r",
+    ];
+    for text in books {
+        assert_eq!(name(&load(&[("book.csv", text)]).unwrap(), "1. e4 e5 *"), Some("Open Game, Main Line"), "{text}");
+    }
+    for (text, fault) in [("eco,name,pgn\nC20,Open Game,\n", "no moves"), ("eco,pgn\nC20,e4\n", "must name")] {
+        assert!(load(&[("book.csv", text)]).unwrap_err().contains(fault), "{text}");
+    }
+}

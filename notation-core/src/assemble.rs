@@ -6,7 +6,12 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use notation_core::{Clock, Code, Diagnostic, Eval, Game, Line, Movetext, Node, Outcome, San, Tags, is_unknown};
+use crate::chess::San;
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
+use crate::game::{Game, Line, Movetext, Node, Tags};
+use crate::text::is_unknown;
+use crate::values::{Clock, Eval, Outcome};
 
 /// A field with an item for each ply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,11 +4,60 @@
 
 use std::io::{self, Read};
 
-use csv::ByteRecord;
 use memchr::{memchr, memchr2, memchr2_iter, memchr3};
-use notation_core::{Code, Diagnostic};
+
+use crate::code::Code;
+use crate::diagnostic::Diagnostic;
 
 const READ_BYTES: usize = 64 << 10;
+
+/// Bounds the memory that a line of commas can take.
+const MOST_CELLS: usize = 1 << 16;
+
+/// The cells of one record, without their quotes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Row {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Row {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The size of all its cells.
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn get(&self, index: usize) -> Option<&str> {
+        let end = *self.ends.get(index)?;
+        self.text.get(index.checked_sub(1).map_or(0, |before| self.ends[before])..end)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).filter_map(|index| self.get(index))
+    }
+
+    /// Spreadsheets save the empty rows below a table too, and people fill a row with dashes.
+    pub(super) fn is_blank(&self) -> bool {
+        self.text.chars().all(|c| c.is_whitespace() || matches!(c, '-' | '\x1a'))
+    }
+
+    fn new(text: Vec<u8>, ends: Vec<usize>) -> Result<Row, Diagnostic> {
+        if ends.len() > MOST_CELLS {
+            return Err(Diagnostic::new(Code::GameTooLarge, format_args!("the row has more than {MOST_CELLS} cells")));
+        }
+        let text = String::from_utf8(text).ok().filter(|text| ends.iter().all(|&end| text.is_char_boundary(end)));
+        let not_utf8 = || Diagnostic::new(Code::BadEncoding, "the row is not UTF-8");
+        Ok(Row { text: text.ok_or_else(not_utf8)?, ends })
+    }
+}
 
 pub struct Records<R> {
     /// `None` once it has ended or failed.
@@ -20,15 +69,17 @@ pub struct Records<R> {
     line: u64,
     delimiter: u8,
     most_bytes: usize,
-    /// The number of cells in the first record.
-    columns: Option<usize>,
+    /// The number of cells in the header, once that is read.
+    pub width: Option<usize>,
+    /// Whether the spaces around a cell are no part of it.
+    pub is_padded: bool,
     cell: Vec<u8>,
 }
 
 /// The record at the start of some text.
 enum Parsed {
     /// With its length, line break included.
-    Whole(ByteRecord, usize),
+    Whole(Result<Row, Diagnostic>, usize),
     OpenQuote,
     NeedsMore,
 }
@@ -41,7 +92,8 @@ pub fn line_breaks(text: &[u8]) -> u64 {
 impl<R: Read> Records<R> {
     pub fn new(input: R, delimiter: u8, first_line: u64, most_bytes: usize) -> Records<R> {
         let (input, buffer, cell) = (Some(input), Vec::new(), Vec::new());
-        Records { input, failure: None, buffer, start: 0, line: first_line, delimiter, most_bytes, columns: None, cell }
+        let (failure, width, line) = (None, None, first_line);
+        Records { input, failure, buffer, start: 0, line, delimiter, most_bytes, width, is_padded: false, cell }
     }
 
     fn is_complete(&self) -> bool {
@@ -66,10 +118,14 @@ impl<R: Read> Records<R> {
 
     fn parse(&mut self) -> Parsed {
         let (is_complete, text, cell) = (self.is_complete(), &self.buffer[self.start..], &mut self.cell);
-        let mut record = ByteRecord::with_capacity(256, self.columns.unwrap_or(0));
+        let (mut cells, mut ends) = (Vec::with_capacity(256), Vec::with_capacity(self.width.unwrap_or(0)));
         let (mut index, mut spans_lines) = (0, false);
         loop {
             cell.clear();
+            let spaces = text[index..].iter().take_while(|&&byte| byte == b' ').count();
+            if self.is_padded || text.get(index + spaces) == Some(&b'"') {
+                index += spaces;
+            }
             while text.get(index) == Some(&b'"') {
                 let Some(len) = memchr(b'"', &text[index + 1..]) else {
                     return if is_complete { Parsed::OpenQuote } else { Parsed::NeedsMore };
@@ -89,17 +145,19 @@ impl<R: Read> Records<R> {
                 return Parsed::OpenQuote;
             }
             spans_lines |= has_line_break;
-            cell.extend_from_slice(&text[index..end]);
-            record.push_field(cell);
+            let unquoted = &text[index..end];
+            cells.extend_from_slice(cell);
+            cells.extend_from_slice(if self.is_padded { unquoted.trim_ascii_end() } else { unquoted });
+            if ends.len() <= MOST_CELLS {
+                ends.push(cells.len());
+            }
             let is_last = text.get(end) != Some(&self.delimiter);
-            if spans_lines
-                && self.columns.is_some_and(|columns| is_last != (record.len() == columns) || record.len() > columns)
-            {
+            if spans_lines && self.width.is_some_and(|width| is_last != (ends.len() == width) || ends.len() > width) {
                 return Parsed::OpenQuote;
             }
             index = text.len().min(end + 1 + usize::from(text[end..].starts_with(b"\r\n")));
             if is_last {
-                return Parsed::Whole(record, index);
+                return Parsed::Whole(Row::new(cells, ends), index);
             }
         }
     }
@@ -118,7 +176,7 @@ impl<R: Read> Records<R> {
         }
     }
 
-    fn next_record(&mut self) -> io::Result<Option<Result<ByteRecord, Diagnostic>>> {
+    fn next_record(&mut self) -> io::Result<Option<Result<Row, Diagnostic>>> {
         let error = loop {
             let waiting = self.buffer.len() - self.start;
             if waiting == 0 && self.is_complete() {
@@ -128,8 +186,7 @@ impl<R: Read> Records<R> {
                 Parsed::Whole(record, len) => {
                     self.line += line_breaks(&self.buffer[self.start..][..len]);
                     self.start += len;
-                    self.columns.get_or_insert(record.len());
-                    return Ok(Some(Ok(record)));
+                    return Ok(Some(record));
                 }
                 Parsed::NeedsMore if waiting <= self.most_bytes => self.read_more()?,
                 Parsed::NeedsMore => {
@@ -150,7 +207,7 @@ impl<R: Read> Records<R> {
 
 impl<R: Read> Iterator for Records<R> {
     /// The line on which a record starts, and the record or what is wrong with it.
-    type Item = io::Result<(u64, Result<ByteRecord, Diagnostic>)>;
+    type Item = io::Result<(u64, Result<Row, Diagnostic>)>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let line = self.line;
