@@ -90,7 +90,7 @@ fn forfeits_and_byes_give_points_but_no_performance() {
     let event =
         event(&["Ash BYE 1-0 Round=1", "Elm Fir 1-0 Round=1", "Ash Elm 1-0 Round=2", "Fir bye 1/2-1/2 Round=2"]);
     assert_eq!((table(&event).as_str(), notes(&event)), ("1 Ash 2, 2 Elm 1, 3 Fir 0.5", vec![]));
-    assert_eq!(player(&event, "Ash").buchholz(), 2.0 + 1.0);
+    assert_eq!(player(&event, "Ash").buchholz(), 1.0 + 1.0, "a bye counts for at most a draw in every round");
 }
 
 #[test]
@@ -211,4 +211,118 @@ fn every_result_is_counted_once_in_any_order_and_with_any_copies() {
         rng.shuffle(&mut games);
         assert_eq!(events_of(StandingsBuilder::new(), &games)[0].players(), event.players());
     }
+}
+
+/// Buchholz, Buchholz Cut-1 and Sonneborn-Berger.
+fn tie_breaks(event: &Tournament, name: &str) -> [f64; 3] {
+    let row = player(event, name);
+    [row.buchholz(), row.buchholz_cut_1(), row.sonneborn_berger()]
+}
+
+#[test]
+fn unplayed_rounds_count_by_the_rules_of_the_events_date() {
+    let games = [
+        "Ash Fir +/- Round=1",
+        "Birch Dale 1-0 Round=1",
+        "Cedar Elm 1-0 Round=1",
+        "Ash Birch 1-0 Round=2",
+        "Cedar bye 1-0 Round=2",
+        "Elm Dale 1/2-1/2 Round=2",
+        "Ash Cedar 1-0 Round=3",
+        "Birch Elm 1/2-1/2 Round=3",
+        "Dale bye 0-1 Round=3",
+    ];
+    // For opponents, Fir has 1 and not 0, and Dale 1 and not a half. Ash has 3, Cedar 2, Birch 1.5 and Elm 1.
+    let on =
+        |date: &str| events_of(StandingsBuilder::new(), &games.map(|game| format!("{game} Date={date}"))).remove(0);
+    let (before, since) = (on("2026.02.28"), on("2026.03.01"));
+    assert_eq!([tie_breaks(&before, "Ash"), tie_breaks(&since, "Ash")], [[6.5, 5.0, 6.5], [4.5, 3.5, 4.5]]);
+    assert_eq!([tie_breaks(&before, "Cedar"), tie_breaks(&since, "Cedar")], [[6.0, 5.0, 3.0], [5.5, 4.5, 2.5]]);
+    assert_eq!(tie_breaks(&since, "Birch"), [5.0, 4.0, 1.5]);
+    assert_eq!(tie_breaks(&on("?"), "Ash"), tie_breaks(&since, "Ash"));
+}
+
+/// A round of one player in a made-up Swiss.
+#[derive(Clone, Copy)]
+struct Card {
+    opponent: Option<usize>,
+    points: f64,
+    is_played: bool,
+}
+
+/// Article 16 of FIDE's C.07, round by round.
+fn by_the_handbook(cards: &[Vec<Card>], player: usize) -> [f64; 3] {
+    let is_voluntary = |card: &Card| !card.is_played && card.points < 1.0;
+    let adjusted = |rounds: &Vec<Card>| -> f64 {
+        let is_draw = |round: usize| rounds[round].opponent.is_none() && rounds[round..].iter().all(is_voluntary);
+        (0..rounds.len()).map(|round| if is_draw(round) { 0.5 } else { rounds[round].points }).sum()
+    };
+    let (rounds, own) = (&cards[player], cards[player].iter().map(|card| card.points).sum::<f64>());
+    let value = |card: &Card| match card.opponent.map(|opponent| adjusted(&cards[opponent])) {
+        Some(score) if card.is_played => score,
+        due => own.min(due.unwrap_or(rounds.len() as f64 / 2.0)),
+    };
+    let buchholz: f64 = rounds.iter().map(value).sum();
+    let lowest = |of: &dyn Fn(&Card) -> bool| rounds.iter().filter(|card| of(card)).map(value).reduce(f64::min);
+    let cut = lowest(&is_voluntary).or(lowest(&|_| true)).unwrap();
+    [buchholz, buchholz - cut, rounds.iter().map(|card| value(card) * card.points).sum()]
+}
+
+#[test]
+fn tie_breaks_of_a_swiss_with_absences_are_those_of_the_handbook() {
+    const NAMES: [&str; 10] = ["Ash", "Birch", "Cedar", "Dale", "Elm", "Fir", "Gum", "Hazel", "Ivy", "Larch"];
+    let results = [("1-0", 1.0, 0.0), ("0-1", 0.0, 1.0), ("1/2-1/2", 0.5, 0.5), ("+/-", 1.0, 0.0), ("-/-", 0.0, 0.0)];
+    for mut rng in cases(200) {
+        let absent = Card { opponent: None, points: 0.0, is_played: false };
+        let (mut cards, mut games) = (vec![vec![absent; 4]; NAMES.len()], Vec::new());
+        for round in 0..4 {
+            let mut present = Vec::from_iter(0..NAMES.len());
+            rng.shuffle(&mut present);
+            for pair in present[rng.usize(..5)..].chunks(2) {
+                let choice = rng.usize(..if pair.len() == 2 { 5 } else { 3 });
+                let ((result, white, black), is_played) = (results[choice], choice < 3 && pair.len() == 2);
+                cards[pair[0]][round] = Card { opponent: pair.get(1).copied(), points: white, is_played };
+                let other = pair.get(1).map_or("bye", |&other| {
+                    cards[other][round] = Card { opponent: Some(pair[0]), points: black, is_played };
+                    NAMES[other]
+                });
+                games.push(format!("{} {other} {result} Round={}", NAMES[pair[0]], round + 1));
+            }
+        }
+        let event = events_of(StandingsBuilder::new(), &games).remove(0);
+        for name in event.players().iter().map(Standing::player) {
+            let index = NAMES.iter().position(|&known| known == name).unwrap();
+            assert_eq!(tie_breaks(&event, name), by_the_handbook(&cards, index), "{name} in {games:#?}");
+        }
+    }
+}
+
+#[test]
+fn direct_encounter_takes_what_is_certain_and_is_applied_again() {
+    // Games against others bring Ash, Birch and Cedar to three points each.
+    let ranks = |games: &[&str], more_wins: [usize; 3]| {
+        let mut games: Vec<_> = games.iter().map(|game| game.to_string()).collect();
+        for (name, wins) in ["Ash", "Birch", "Cedar"].into_iter().zip(more_wins) {
+            games.extend((0..wins).map(|number| format!("{name} {name}{number} 1-0")));
+        }
+        let event = events_of(StandingsBuilder::new().tie_breaks(vec![TieBreak::DirectEncounter]), &games).remove(0);
+        ["Ash", "Birch", "Cedar"]
+            .map(|name| player(&event, name))
+            .map(|row| row.rank() * usize::from(row.points() == 3.0))
+    };
+    assert_eq!(ranks(&["Cedar Ash 1-0", "Cedar Birch 1-0"], [3, 3, 1]), [2, 2, 1], "nobody can catch Cedar");
+    assert_eq!(ranks(&["Cedar Ash 1-0", "Cedar Birch +/-"], [3, 3, 1]), [1, 1, 1], "a forfeit is no encounter");
+    assert_eq!(ranks(&["Ash Birch 1-0", "Birch Cedar 1-0"], [2, 2, 3]), [1, 1, 1], "Cedar might beat Ash");
+    // On average Ash and Birch have 1.25 of 2, and Cedar 0.5. Between the first two, Birch has 0.75.
+    let twice = ["Birch Ash 1-0", "Ash Birch 1/2-1/2", "Ash Cedar 1-0", "Birch Cedar 1/2-1/2"];
+    let draws = ["Ash Oak 1/2-1/2", "Cedar Yew 1/2-1/2"];
+    assert_eq!(ranks(&[&twice[..], &draws].concat(), [1, 1, 2]), [2, 1, 3]);
+}
+
+#[test]
+fn an_all_play_all_stays_one_after_a_withdrawal() {
+    let games = ["Ash Dale 1-0 Round=1", "Birch Cedar 1-0 Round=1", "Ash Birch +/- Round=2", "Cedar Ash 1-0 Round=3"];
+    let event = event(&games);
+    assert!(event.is_all_play_all());
+    assert_eq!(["Ash", "Birch", "Cedar"].map(|name| player(&event, name).sonneborn_berger()), [1.0, 1.0, 2.0]);
 }

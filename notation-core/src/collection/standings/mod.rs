@@ -1,12 +1,15 @@
 //! Works out the standings of events from their games.
 
 mod builder;
+mod direct_encounter;
 mod editions;
 mod notes;
+mod opposition;
 mod pairing;
 mod performance;
 mod roster;
 mod standing;
+mod system;
 mod teams;
 mod tie_break;
 mod tournament;

@@ -1,17 +1,17 @@
 //! Puts players with equal points in order.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::standing::{RoundResult, Standing};
+use super::direct_encounter::direct_encounter;
+use super::standing::Standing;
 use crate::text::ParseError;
 
 /// A way to rank players with equal points. It parses from and prints as a name like `sonneborn_berger`.
 ///
-/// Unless all play all, a bye or forfeit counts as a game against somebody with the player's own points.
+/// Byes, forfeits and withdrawals count as FIDE's handbook says (C.07, articles 15 and 16).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(into = "&'static str")]
 #[non_exhaustive]
@@ -20,11 +20,11 @@ pub enum TieBreak {
     SonnebornBerger,
     /// The sum of the opponents' points.
     Buchholz,
-    /// Buchholz without the lowest opponent. A round with no result is the lowest.
+    /// Buchholz without the lowest round that the player chose not to play, or else without the lowest opponent.
     BuchholzCut1,
-    /// The points from games among the tied players, if each has played all the others.
+    /// The points from games among the tied players, as far as no missing game could change the order.
     DirectEncounter,
-    /// The games won at the board.
+    /// The games won at the board, which FIDE calls WON.
     Wins,
 }
 
@@ -33,27 +33,17 @@ impl TieBreak {
     pub const ALL: &[TieBreak] =
         &[Self::SonnebornBerger, Self::Buchholz, Self::BuchholzCut1, Self::DirectEncounter, Self::Wins];
 
-    /// For each of the tied players, a number of which more is better.
-    fn values(self, tied: &[usize], players: &[Standing]) -> Vec<f64> {
-        let each = |value: fn(&Standing) -> f64| tied.iter().map(|&index| value(&players[index])).collect();
-        match self {
-            TieBreak::SonnebornBerger => each(Standing::sonneborn_berger),
-            TieBreak::Buchholz => each(Standing::buchholz),
-            TieBreak::BuchholzCut1 => each(Standing::buchholz_cut_1),
-            TieBreak::Wins => each(|player| player.wins.into()),
-            TieBreak::DirectEncounter => direct_encounter(tied, players).unwrap_or_else(|| each(|_| 0.0)),
-        }
+    /// Divides tied players into groups, from the best down.
+    fn divide(self, tied: &[usize], players: &[Standing], is_all_play_all: bool) -> Vec<Vec<usize>> {
+        let value = match self {
+            TieBreak::SonnebornBerger => Standing::sonneborn_berger,
+            TieBreak::Buchholz => Standing::buchholz,
+            TieBreak::BuchholzCut1 => Standing::buchholz_cut_1,
+            TieBreak::Wins => |player: &Standing| player.wins.into(),
+            TieBreak::DirectEncounter => return direct_encounter(tied, players, is_all_play_all),
+        };
+        divide_by(value, tied, players)
     }
-}
-
-fn direct_encounter(tied: &[usize], players: &[Standing]) -> Option<Vec<f64>> {
-    let group: HashSet<_> = tied.iter().copied().collect();
-    let points = |&index: &usize| {
-        let results = players[index].results.iter().filter_map(|result| result.opponent.zip(result.points));
-        let (met, points): (HashSet<_>, Vec<_>) = results.filter(|(opponent, _)| group.contains(opponent)).unzip();
-        (met.len() + 1 == tied.len()).then(|| points.iter().sum())
-    };
-    tied.iter().map(points).collect()
 }
 
 impl From<TieBreak> for &'static str {
@@ -86,33 +76,14 @@ impl FromStr for TieBreak {
     }
 }
 
-/// Works out the tie-breaks that depend on the opponents' points.
-pub(super) fn add_tie_breaks(players: &mut [Standing], is_all_play_all: bool) {
-    let points: Vec<_> = players.iter().map(Standing::points).collect();
-    let finished = |player: &Standing| player.results.iter().filter(|result| result.points.is_some()).count();
-    let most_games = players.iter().map(finished).max().unwrap_or(0);
-    for player in players {
-        let opponent_points = |result: &RoundResult| match result.is_played() || is_all_play_all {
-            true => result.opponent.map(|opponent| points[opponent]),
-            false => Some(player.points),
-        };
-        let games: Vec<_> =
-            player.results.iter().filter_map(|result| result.points.zip(opponent_points(result))).collect();
-        let lowest = games.iter().map(|&(_, theirs)| theirs).reduce(f64::min).filter(|_| games.len() == most_games);
-        // An empty `sum` of floats is -0.0, which would print with its sign.
-        player.sonneborn_berger = games.iter().fold(0.0, |sum, (score, theirs)| sum + score * theirs);
-        player.buchholz = games.iter().fold(0.0, |sum, (_, theirs)| sum + theirs);
-        player.buchholz_cut_1 = player.buchholz - lowest.unwrap_or(0.0);
-    }
-}
-
 /// Puts the players in order and gives each a rank. Those who share one are in order of name.
-pub(super) fn rank(mut players: Vec<Standing>, tie_breaks: &[TieBreak]) -> Vec<Standing> {
-    let mut all: Vec<_> = (0..players.len()).collect();
-    all.sort_by_key(|&index| (&players[index].player, players[index].fide_id));
-    let mut groups = divide(&all, all.iter().map(|&index| players[index].points).collect());
+pub(super) fn rank(mut players: Vec<Standing>, tie_breaks: &[TieBreak], is_all_play_all: bool) -> Vec<Standing> {
+    let mut groups = divide_by(Standing::points, &Vec::from_iter(0..players.len()), &players);
     for tie_break in tie_breaks {
-        groups = groups.iter().flat_map(|tied| divide(tied, tie_break.values(tied, &players))).collect();
+        groups = groups.iter().flat_map(|tied| tie_break.divide(tied, &players, is_all_play_all)).collect();
+    }
+    for tied in &mut groups {
+        tied.sort_by_key(|&index| (&players[index].player, players[index].fide_id));
     }
     let (mut places, mut ranked) = (vec![0; players.len()], Vec::new());
     for tied in groups {
@@ -129,8 +100,8 @@ pub(super) fn rank(mut players: Vec<Standing>, tie_breaks: &[TieBreak]) -> Vec<S
 }
 
 /// Groups of equal value, from the highest down. The values are quarters, so they compare exactly.
-fn divide(players: &[usize], values: Vec<f64>) -> Vec<Vec<usize>> {
-    let mut valued: Vec<_> = values.into_iter().zip(players.iter().copied()).collect();
-    valued.sort_by(|one, other| other.0.total_cmp(&one.0));
-    valued.chunk_by(|one, other| one.0 == other.0).map(|tied| tied.iter().map(|&(_, index)| index).collect()).collect()
+fn divide_by(value: fn(&Standing) -> f64, tied: &[usize], players: &[Standing]) -> Vec<Vec<usize>> {
+    let (mut tied, value) = (tied.to_vec(), |&index: &usize| value(&players[index]));
+    tied.sort_by(|one, other| value(other).total_cmp(&value(one)));
+    tied.chunk_by(|one, other| value(one) == value(other)).map(<[usize]>::to_vec).collect()
 }

@@ -5,11 +5,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::Serialize;
 
 use super::notes::{Doubt, Notes, StandingsNote};
+use super::opposition::add_opposition;
 use super::pairing::Entry;
 use super::roster::Roster;
 use super::standing::{RoundResult, Standing};
+use super::system::is_all_play_all;
 use super::teams::{TeamStanding, team_standings};
-use super::tie_break::{TieBreak, add_tie_breaks, rank};
+use super::tie_break::{TieBreak, rank};
 use crate::chess::Color;
 use crate::collection::player::fitting_names;
 use crate::values::Date;
@@ -40,19 +42,16 @@ impl Tournament {
         let (mut players, counted) = enter_results(games, &mut notes);
         let ratings: Vec<_> = players.iter().map(Standing::rating).collect();
         players.iter_mut().for_each(|player| player.count(&ratings));
-        let opponents =
-            |player: &Standing| player.results.iter().filter_map(RoundResult::opponent).collect::<HashSet<_>>();
-        let all_play_all =
-            players.len() > 1 && players.iter().all(|player| opponents(player).len() + 1 == players.len());
-        add_tie_breaks(&mut players, all_play_all);
+        let dates = games.iter().filter_map(|game| game.date);
+        let (first_date, last_date, all_play_all) = (dates.clone().min(), dates.max(), is_all_play_all(&players));
+        add_opposition(&mut players, all_play_all, first_date);
         let usual = [if all_play_all { TieBreak::SonnebornBerger } else { TieBreak::Buchholz }];
         let tie_breaks = tie_breaks.unwrap_or(&usual).to_vec();
-        let players = rank(players, &tie_breaks);
+        let players = rank(players, &tie_breaks, all_play_all);
         note_missing_rounds(&players, all_play_all, &mut notes);
         note_similar_names(&players, &mut notes);
         let teams = team_standings(games, &mut notes);
-        let dates = games.iter().filter_map(|game| game.date);
-        let (first_date, last_date, notes) = (dates.clone().min(), dates.max(), notes.finish());
+        let notes = notes.finish();
         Tournament {
             event,
             section,
@@ -92,7 +91,7 @@ impl Tournament {
         self.games
     }
 
-    /// Whether every player was paired with every other.
+    /// Whether every player was paired with every other, or would have been if nobody had withdrawn.
     pub fn is_all_play_all(&self) -> bool {
         self.all_play_all
     }
