@@ -11,8 +11,8 @@ pub trait Observer {
     /// Something is wrong with the input.
     fn finding(&mut self, finding: Finding);
 
-    /// Called after every few hundred kilobytes of input, whether or not they held a selected game. An error stops
-    /// the scan, and is returned from it.
+    /// Called after every few hundred kilobytes of input, whether or not they held a selected game, and again and
+    /// again during long work after the input has ended. An error stops the scan, and is returned from it.
     fn progress(&mut self, _progress: ScanProgress) -> io::Result<()> {
         Ok(())
     }
@@ -102,7 +102,7 @@ impl ScanProgress {
         self.games
     }
 
-    /// Whether this is the last report.
+    /// Whether all input has been read.
     pub fn is_done(&self) -> bool {
         self.is_done
     }

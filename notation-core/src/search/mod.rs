@@ -6,6 +6,7 @@ mod files;
 mod line;
 mod material;
 mod pattern;
+pub(crate) mod position_id;
 mod prerequisites;
 mod query;
 mod reach;

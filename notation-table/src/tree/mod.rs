@@ -11,7 +11,7 @@ use notation_core::search::OpeningBook;
 
 use crate::error::invalid;
 use crate::format::format_extension;
-use crate::observer::{Finding, Observer};
+use crate::observer::{Finding, Observer, ScanProgress};
 use crate::openings::{find_openings, with_origin};
 use crate::report::csv_line;
 use crate::scan::{Event, Keep, Scan};
@@ -68,7 +68,7 @@ impl Scan {
             builder = builder.openings(OpeningBook::from_path(path).map_err(with_origin)?);
         }
         let (mut reader, players, mut has_games) = (builder.reader(), self.query.players().cloned(), false);
-        let mut names = Vec::<String>::new();
+        let (mut names, mut progress) = (Vec::<String>::new(), ScanProgress::default());
         self.run(
             Keep::Nothing,
             move |row, _| {
@@ -84,10 +84,11 @@ impl Scan {
                     has_games = true;
                     builder.add(&game)
                 }
+                Event::Progress(latest) => Ok(observer.progress(latest).map(|()| progress = latest)?),
                 other => other.report_to(&mut observer),
             },
         )?;
-        let tree = builder.finish()?;
+        let tree = builder.finish(|| observer.progress(progress))?;
         if names.len() > 1 {
             let more = if names.len() > LISTED_NAMES { " and others" } else { "" };
             let listed: Vec<_> = names.iter().take(LISTED_NAMES).map(|name| clip(name)).collect();

@@ -14,7 +14,7 @@ fn try_tree(options: &TreeOptions, pgn: &str) -> Result<OpeningTree, Diagnostic>
         let player = Color::ALL.into_iter().find(|color| record.tag(color.name()) == Some("Ash"));
         builder.add(&games.read(&record, player)?)?;
     }
-    builder.finish()
+    builder.finish(|| Ok(()))
 }
 
 fn tree(options: &TreeOptions, pgn: &str) -> OpeningTree {
@@ -94,7 +94,7 @@ fn counts_that_go_to_disk_give_the_same_tree_and_a_tree_that_is_too_large_is_an_
     let small = options.clone().memory(0);
     assert_eq!(json(&small), json(&options));
     let error = |options: TreeOptions| try_tree(&options, &pgn).unwrap_err().to_string();
-    assert!(error(small.clone().temp_dir("no/such/folder")).contains("cannot make a temporary file"));
+    assert!(error(small.clone().temp_dir(Some("no/such/folder".into()))).contains("cannot make a temporary file"));
     assert!(error(small.min_games(1)).contains("does not fit in memory"));
 }
 
@@ -157,4 +157,34 @@ fn a_books_weights_are_scaled_and_its_keys_in_order() {
     let weights: Vec<_> = entries.iter().map(|&(_, _, weight)| weight).collect();
     assert_eq!(weights, [u16::MAX, 1, 1]);
     assert!(entries.is_sorted_by_key(|entry| entry.0));
+}
+
+#[test]
+fn a_repertoire_counts_once_for_each_move_of_its_variations() {
+    let counts = |tags: &str, result: &str| {
+        let pgn = format!("{tags} 1. d4 (1. Nf3 d5 2. d4 c5 (2... Nf6)) d5 2. Nf3 Nf6 {result}");
+        let tree = tree(&TreeOptions::new().plies(4), &pgn);
+        let moves: Vec<_> = tree.walk().map(|next| format!("{}:{}", next.san(), next.tally().games())).collect();
+        format!("{} {}", tree.tally().games(), moves.join(" "))
+    };
+    assert_eq!(counts("[White \"Queen's pawn\"]", "*"), "1 Nf3:1 d5:1 d4:1 Nf6:1 c5:1 d4:1 d5:1 Nf3:1");
+    assert_eq!(counts("", "1-0"), "1 d4:1 d5:1 Nf3:1 Nf6:1");
+    assert_eq!(counts("[White \"Ash\"] [Black \"Elm\"]", "*"), "1 d4:1 d5:1 Nf3:1 Nf6:1");
+}
+
+#[test]
+fn a_tree_is_refused_early_only_if_it_would_not_fit_and_can_be_stopped_at_the_end() {
+    let mut rng = Rng::with_seed(2);
+    let games: Vec<_> = (0..1500).map(|_| wandering_game(&mut rng, &Position::new()).to_string()).collect();
+    let options = TreeOptions::new().plies(12);
+    let mut builder = TreeBuilder::new(&options.clone().memory(0)).unwrap();
+    let mut reader = builder.reader();
+    let mut add = |pgn: &String| super::with_record(pgn, |record| builder.add(&reader.read(record, None)?));
+    let added = games.iter().take_while(|game| add(game).is_ok()).count();
+    assert!(added < games.len() / 2, "{added}");
+    // A move takes at least 94 bytes of the 64 KiB.
+    assert!(tree(&options, &games[..=added].concat()).walk().count() > (64 << 10) / 94);
+
+    let stopped = TreeBuilder::new(&options).unwrap().finish(|| Err(std::io::Error::other("stopped")));
+    assert!(stopped.unwrap_err().to_string().contains("stopped"));
 }

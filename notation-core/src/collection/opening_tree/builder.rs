@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
-use std::{fmt, mem};
+use std::{fmt, io, mem};
 
 use foldhash::fast::FixedState;
 
-use super::counts::{Counter, Counts, PositionId};
+use super::counts::{Counter, Counts, MoveKey};
 use super::options::TreeOptions;
 use super::reader::{TreeGame, TreeReader};
 use super::tally::Tally;
@@ -17,12 +17,17 @@ use crate::chess::{Move, Position};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::search::OpeningBook;
+use crate::search::position_id::PositionId;
 
 /// The tree is walked by recursion, and as PGN it must not be nested deeper than a reader allows.
 const MAX_PLIES: usize = 256;
 
 /// About what a move takes besides its tally, with the position that it leads to.
 const BRANCH_BYTES: usize = 80;
+
+const LEAST_MOVE_BYTES: usize = BRANCH_BYTES + Tally::LEAST_PACKED_BYTES;
+
+const POSITIONS_BETWEEN_PROGRESS: usize = 4096;
 
 /// Makes an [`OpeningTree`] of games. Their order does not matter.
 ///
@@ -36,7 +41,7 @@ const BRANCH_BYTES: usize = 80;
 /// while let Some(record) = reader.next_record() {
 ///     builder.add(&games.read(&record?, None)?)?;
 /// }
-/// let tree = builder.finish()?;
+/// let tree = builder.finish(|| Ok(()))?;
 /// let commonest = tree.moves().next().unwrap();
 /// assert_eq!((commonest.san().to_string(), commonest.tally().games()), ("Nf6".into(), 2));
 /// # Ok::<(), notation_core::Diagnostic>(())
@@ -45,6 +50,10 @@ pub struct TreeBuilder {
     options: TreeOptions,
     counter: Counter,
     book: Option<Arc<OpeningBook>>,
+    /// The games that have the root.
+    total: Tally,
+    /// The moves that are sure to be in the tree, so that one which is too large is refused before all games are read.
+    sure_moves: DifferentMoves,
 }
 
 impl TreeBuilder {
@@ -54,7 +63,13 @@ impl TreeBuilder {
             let error = Diagnostic::new(Code::BadValue, format!("a tree cannot go {} plies deep", options.plies));
             return Err(error.with_option_hint(format!("[[plies]] goes from 1 to {MAX_PLIES}")));
         }
-        Ok(TreeBuilder { options: options.clone(), counter: Counter::new(options), book: None })
+        Ok(TreeBuilder {
+            options: options.clone(),
+            counter: Counter::new(options),
+            book: None,
+            total: Tally::default(),
+            sure_moves: DifferentMoves::new(options.memory / LEAST_MOVE_BYTES),
+        })
     }
 
     /// Names the tree's positions by this book.
@@ -68,35 +83,74 @@ impl TreeBuilder {
         TreeReader::new(&self.options)
     }
 
-    /// Counts a game from this builder's reader. An error comes from the temporary file.
+    /// Counts a game from this builder's reader.
+    ///
+    /// It is an error if the temporary file fails, or if it is already clear that the tree will not fit in memory.
     pub fn add(&mut self, game: &TreeGame) -> Result<(), Diagnostic> {
+        if game.has_root {
+            self.total.add_game(game.facts);
+        }
+        if self.options.min_games <= 1 {
+            game.moves[game.from_root.clone()].iter().for_each(|&key| self.sure_moves.insert(key));
+            if self.sure_moves.count > self.options.memory / LEAST_MOVE_BYTES {
+                return Err(too_large(self.sure_moves.count));
+            }
+        }
         Ok(self.counter.add(&game.moves, game.facts)?)
     }
 
     /// The tree. It is an error if it does not fit in the memory that was allowed.
-    pub fn finish(self) -> Result<OpeningTree, Diagnostic> {
-        let root = PositionId::of(&self.options.root);
-        let mut counts = self.counter.finish(self.options.min_games, root)?;
-        let mut total = Tally::default();
-        counts.moves_of(root)?.iter().for_each(|(_, tally)| total.add(tally));
+    ///
+    /// A large tree takes seconds, so `progress` is called often. An error from it stops the work.
+    pub fn finish(self, mut progress: impl FnMut() -> io::Result<()>) -> Result<OpeningTree, Diagnostic> {
+        let TreeBuilder { options, counter, book, total, .. } = self;
+        let mut counts = counter.finish(options.min_games, &mut progress)?;
         let (nodes, branches, tallies) = (vec![TreeNode::default()], Vec::new(), Vec::new());
-        let mut tree = OpeningTree { options: self.options, book: self.book, total, nodes, branches, tallies };
-        tree.grow(&mut counts)?;
+        let mut tree = OpeningTree { options, book, total, nodes, branches, tallies };
+        tree.grow(&mut counts, &mut progress)?;
         Ok(tree)
     }
 }
 
+/// Counts different moves with one bit for each. Two moves may share a bit, so the count is never too high.
+struct DifferentMoves {
+    bits: Vec<u64>,
+    count: usize,
+}
+
+impl DifferentMoves {
+    /// With 16 bits or more for each of `most` moves, the count is at most 3% too low.
+    fn new(most: usize) -> DifferentMoves {
+        DifferentMoves { bits: vec![0; (most / 4).min(1 << 24).next_power_of_two()], count: 0 }
+    }
+
+    #[inline]
+    fn insert(&mut self, key: MoveKey) {
+        let (index, bit) = ((key.mixed() >> 6) as usize & (self.bits.len() - 1), 1 << (key.mixed() % 64));
+        self.count += usize::from(self.bits[index] & bit == 0);
+        self.bits[index] |= bit;
+    }
+}
+
+fn too_large(moves: usize) -> Diagnostic {
+    Diagnostic::new(Code::BadValue, format!("the tree does not fit in memory: it has {moves} moves or more"))
+        .with_option_hint("leave out rare moves with [[min_games]], lower [[plies]], or raise [[memory]]")
+}
+
 impl OpeningTree {
     /// Goes one ply at a time, so that each position is met first by its shortest line.
-    fn grow(&mut self, counts: &mut Counts) -> Result<(), Diagnostic> {
+    fn grow(&mut self, counts: &mut Counts, progress: &mut dyn FnMut() -> io::Result<()>) -> Result<(), Diagnostic> {
         let mut known = HashMap::<PositionId, u32, FixedState>::default();
         known.insert(PositionId::of(&self.options.root), 0);
         let mut next = vec![self.options.root.clone()];
         for ply in 1..=self.options.plies {
             let (level, first_new) = (mem::take(&mut next), self.nodes.len());
             for (from, position) in (first_new - level.len()..).zip(&level) {
+                if from.is_multiple_of(POSITIONS_BETWEEN_PROGRESS) {
+                    progress()?;
+                }
                 let first_branch = self.branches.len() as u32;
-                for (played, tally) in ranked_moves(position, counts, self.options.min_games)? {
+                for (played, tally) in ranked_moves(position, counts)? {
                     let reached_by = Some(self.branches.len() as u32);
                     let to = (ply < self.options.plies).then(|| {
                         let mut after = position.clone();
@@ -120,7 +174,7 @@ impl OpeningTree {
                     tally.pack(&mut self.tallies);
                 }
                 self.nodes[from].branches = first_branch..self.branches.len() as u32;
-                self.check_size(level.len() + next.len(), ply)?;
+                self.check_size(level.len() + next.len())?;
             }
         }
         Ok(())
@@ -130,22 +184,16 @@ impl OpeningTree {
         self.nodes[node].reached_by.map_or(0, |branch| self.tally_of(&self.branches[branch as usize]).games())
     }
 
-    fn check_size(&self, open_positions: usize, ply: usize) -> Result<(), Diagnostic> {
+    fn check_size(&self, open_positions: usize) -> Result<(), Diagnostic> {
         let bytes = self.branches.len() * BRANCH_BYTES + self.tallies.len() + open_positions * size_of::<Position>();
-        if bytes <= self.options.memory && self.branches.len() <= i32::MAX as usize {
-            return Ok(());
-        }
-        let message =
-            format!("the tree does not fit in memory: it has over {} moves by ply {ply}", self.branches.len());
-        let hint = "leave out rare moves with [[min_games]], lower [[plies]], or raise [[memory]]";
-        Err(Diagnostic::new(Code::BadValue, message).with_option_hint(hint))
+        let fits = bytes <= self.options.memory && self.branches.len() <= i32::MAX as usize;
+        if fits { Ok(()) } else { Err(too_large(self.branches.len())) }
     }
 }
 
 /// The moves with the most games first, and then by the alphabet.
-fn ranked_moves(position: &Position, counts: &mut Counts, min_games: u64) -> Result<Vec<(Move, Tally)>, Diagnostic> {
-    let mut counted = counts.moves_of(PositionId::of(position))?;
-    counted.retain(|(_, tally)| tally.games() >= min_games);
+fn ranked_moves(position: &Position, counts: &mut Counts) -> Result<Vec<(Move, Tally)>, Diagnostic> {
+    let counted = counts.moves_of(PositionId::of(position))?;
     let mut moves = Vec::with_capacity(counted.len());
     let mut look_up = |played: Move| {
         if let Ok(index) = counted.binary_search_by_key(&played.short_code(), |&(code, _)| code) {

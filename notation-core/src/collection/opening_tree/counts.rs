@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fs::File;
-use std::hash::BuildHasher;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
-use foldhash::{fast, quality};
+use foldhash::fast;
 
 use super::options::TreeOptions;
 use super::tally::{GameFacts, Tally};
-use crate::chess::{Move, Position};
+use crate::chess::Move;
 use crate::collection::sorter::{Sorted, Sorter};
 use crate::collection::spool::temp_file;
+use crate::search::position_id::PositionId;
 
 /// What an entry takes at the worst moment, when the table has just grown.
 const ENTRY_BYTES: usize = 64;
@@ -21,28 +21,23 @@ const ENTRY_BYTES: usize = 64;
 /// About how much of the file is read to find one position.
 const BLOCK_BYTES: usize = 4 << 10;
 
-/// A hash of a position's key. With 112 bits, two of a trillion positions share one with a chance below 1 in 10^10.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct PositionId(u64, u64);
+/// The caller hears of progress after so many counts have been written to the file.
+const COUNTS_BETWEEN_PROGRESS: usize = 1 << 16;
 
 /// A [`PositionId`] with a move in its last 16 bits, so that the moves of a position sort side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct MoveKey(u64, u64);
 
-impl PositionId {
-    #[inline]
-    pub fn of(position: &Position) -> PositionId {
-        let key = position.key();
-        let hash = |seed| quality::FixedState::with_seed(seed).hash_one(key);
-        PositionId(hash(0x9e37_79b9_7f4a_7c15), hash(0xd1b5_4a32_d192_ed03) & !0xffff)
-    }
-}
-
 impl MoveKey {
-    /// With no move, it counts the games that end in the position.
     #[inline]
-    pub fn new(position: PositionId, played: Option<Move>) -> MoveKey {
-        MoveKey(position.0, position.1 | u64::from(played.map_or(u16::MAX, Move::short_code)))
+    pub fn new(position: PositionId, played: Move) -> MoveKey {
+        MoveKey(position.0, position.1 | u64::from(played.short_code()))
+    }
+
+    /// 64 bits that depend on both the position and the move.
+    #[inline]
+    pub fn mixed(self) -> u64 {
+        self.0 ^ self.1
     }
 
     fn position(self) -> PositionId {
@@ -149,29 +144,35 @@ impl Counter {
         Ok(())
     }
 
-    /// Ends the counting. A move with fewer than `min_games` may be left out, unless it is one of `root`.
-    pub fn finish(mut self, min_games: u64, root: PositionId) -> io::Result<Counts> {
-        let is_wanted = |key: MoveKey, games: u64| games >= min_games || key.position() == root;
+    /// Ends the counting, and leaves out the moves with fewer than `min_games`.
+    pub fn finish(mut self, min_games: u64, progress: &mut dyn FnMut() -> io::Result<()>) -> io::Result<Counts> {
         if self.has_spilled {
             self.spill()?;
             drop((self.table, self.tallies));
-            return write_sums(self.sorter.finish()?, is_wanted, self.temp_dir);
+            progress()?;
+            return write_sums(self.sorter.finish()?, min_games, self.temp_dir, progress);
         }
         let tallies = self.tallies;
         let mut entries = Vec::from_iter(self.table);
-        entries.retain(|&(key, games)| is_wanted(key, games.tally(&tallies).games()));
+        entries.retain(|(_, games)| games.tally(&tallies).games() >= min_games);
         entries.sort_unstable_by_key(|&(key, _)| key);
         Ok(Counts::Memory { entries, tallies })
     }
 }
 
-/// Adds up the tallies that one move got at different times.
+/// Adds up the tallies that a move got each time the table was spilled, and writes the sums to a file.
 fn write_sums(
     mut sorted: Sorted,
-    is_wanted: impl Fn(MoveKey, u64) -> bool,
+    min_games: u64,
     temp_dir: Option<PathBuf>,
+    progress: &mut dyn FnMut() -> io::Result<()>,
 ) -> io::Result<Counts> {
+    let mut read = 0_usize;
     let mut next = || {
+        read += 1;
+        if read.is_multiple_of(COUNTS_BETWEEN_PROGRESS) {
+            progress()?;
+        }
         let item = sorted.next_item().transpose()?;
         io::Result::Ok(
             item.and_then(|(mut key, mut tally)| Some((MoveKey::take_from(&mut key)?, Tally::unpack(&mut tally)))),
@@ -185,7 +186,7 @@ fn write_sums(
             sum.add(&more);
             ahead = next()?;
         }
-        if is_wanted(key, sum.games()) {
+        if sum.games() >= min_games {
             block.extend(key.to_bytes());
             sum.pack(&mut block);
         }

@@ -37,6 +37,7 @@ fn continue_line(line: &mut Line, mut choices: Vec<TreeMove<'_>>) {
         line.nodes_mut().push(node);
         choices = if first.transposes() { Vec::new() } else { first.moves().collect() };
     }
+    line.nodes_mut().shrink_to_fit();
 }
 
 /// `12 games, +5 =4 -3, 58.3% for White; B20 Sicilian Defense`.

@@ -1,17 +1,21 @@
-//! Lists the positions of one game that may be in a tree, each with the move that the game played there first.
+//! Lists the moves of one game that may be in a tree, each with its position.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use foldhash::fast::FixedState;
 
-use super::counts::{MoveKey, PositionId};
+use super::counts::MoveKey;
 use super::distance::Distances;
 use super::options::TreeOptions;
 use super::tally::GameFacts;
-use crate::chess::{Color, Variant};
+use crate::chess::{Color, Position, Variant};
 use crate::diagnostic::Diagnostic;
+use crate::game::Game;
 use crate::main_line::MainLine;
 use crate::record::Record;
+use crate::search::position_id::PositionId;
+use crate::values::Outcome;
 
 /// More positions than a usual game has.
 const USUAL_POSITIONS: usize = 200;
@@ -22,6 +26,8 @@ pub struct TreeReader {
     line: MainLine,
     rules: Variant,
     distances: Option<Distances>,
+    root: PositionId,
+    plies: usize,
     seen: HashSet<PositionId, FixedState>,
     moves: Vec<MoveKey>,
 }
@@ -30,11 +36,20 @@ pub struct TreeReader {
 #[derive(Clone, Debug)]
 pub struct TreeGame {
     pub(super) facts: GameFacts,
+    pub(super) has_root: bool,
     pub(super) moves: Box<[MoveKey]>,
+    /// The moves that go straight on from the root. These are in the tree, unless they have too few games.
+    pub(super) from_root: Range<usize>,
 }
 
 fn rules(variant: Variant) -> Variant {
     if variant.has_standard_rules() { Variant::Standard } else { variant }
+}
+
+fn is_repertoire(record: &Record<'_>) -> bool {
+    record.outcome() == Outcome::Unknown
+        && Color::ALL.into_iter().any(|side| record.player(side).is_none())
+        && record.movetext().contains('(')
 }
 
 impl TreeReader {
@@ -43,46 +58,78 @@ impl TreeReader {
             line: MainLine::new().replay(true),
             rules: rules(options.root.variant()),
             distances: Distances::new(&options.root, options.plies - 1),
+            root: PositionId::of(&options.root),
+            plies: options.plies,
             seen: HashSet::default(),
             moves: Vec::new(),
         }
     }
 
-    /// Plays a game's main line. `player` is the colour of the player whose own score is wanted, if there is one.
+    /// Plays a game's main line. A game with no result and no players is a repertoire, whose variations count too.
+    /// `player` is the colour of the player whose own score is wanted, if there is one.
     ///
-    /// It is an error if any move of it is broken, so that a count does not depend on how deep the tree goes.
+    /// It is an error if any move that is played is broken, so that a count does not depend on how deep the tree goes.
     pub fn read(&mut self, record: &Record<'_>, player: Option<Color>) -> Result<TreeGame, Diagnostic> {
         self.line.read(record)?;
-        self.list_moves();
-        Ok(TreeGame { facts: GameFacts::new(record, player), moves: self.moves.as_slice().into() })
-    }
-
-    fn list_moves(&mut self) {
         self.moves.clear();
         self.seen.clear();
         // Clearing takes as long as the set is large.
         self.seen.shrink_to(USUAL_POSITIONS);
-        let Some(mut position) = self.line.start().filter(|start| rules(start.variant()) == self.rules).cloned() else {
-            return;
+        let from_root = match self.line.start().filter(|start| rules(start.variant()) == self.rules).cloned() {
+            None => None,
+            Some(start) if is_repertoire(record) => {
+                let has_root = self.list_all_lines(&record.to_game()?) || PositionId::of(&start) == self.root;
+                has_root.then_some(0..0)
+            }
+            Some(start) => self.list_main_line(start),
         };
+        let (facts, moves) = (GameFacts::new(record, player), self.moves.as_slice().into());
+        Ok(TreeGame { facts, has_root: from_root.is_some(), moves, from_root: from_root.unwrap_or_default() })
+    }
+
+    /// Lists the move that was played first in each position. If the game has the root, gives the moves straight after.
+    fn list_main_line(&mut self, mut position: Position) -> Option<Range<usize>> {
         let mut limit = self.distances.as_ref().map(|distances| (distances, distances.needs(&position)));
-        let mut moves = self.line.moves().iter().copied();
+        let (mut moves, mut from_root, mut is_straight) = (self.line.moves().iter().copied(), None, false);
         loop {
-            let played = moves.next();
+            let (played, listed) = (moves.next(), self.moves.len());
             if limit.as_ref().is_none_or(|(distances, needs)| distances.allow(needs, position.turn())) {
                 let id = PositionId::of(&position);
                 if self.seen.insert(id) {
-                    self.moves.push(MoveKey::new(id, played));
+                    self.moves.extend(played.map(|played| MoveKey::new(id, played)));
+                    if id == self.root {
+                        (from_root, is_straight) = (Some(listed..listed), true);
+                    }
                 }
             }
-            let Some(played) = played else { return };
+            is_straight &= self.moves.len() > listed;
+            if let Some(range) = from_root.as_mut().filter(|range| is_straight && range.len() < self.plies) {
+                range.end += 1;
+            }
+            let Some(played) = played else { return from_root };
             position.apply(played);
             if let Some((distances, needs)) = &mut limit {
                 distances.follow(needs, played, &position);
                 if distances.are_passed(needs) {
-                    return;
+                    return from_root;
                 }
             }
         }
+    }
+
+    /// Lists each move of every line once, and says whether one of them leads to the root.
+    fn list_all_lines(&mut self, game: &Game) -> bool {
+        let mut has_root = false;
+        for step in game.walk() {
+            let (before, id) = (step.before(), PositionId::of(step.before()));
+            has_root |= PositionId::of(step.after()) == self.root;
+            if self.distances.as_ref().is_none_or(|distances| distances.allow(&distances.needs(before), before.turn()))
+            {
+                self.moves.push(MoveKey::new(id, step.played()));
+            }
+        }
+        self.moves.sort_unstable();
+        self.moves.dedup();
+        has_root
     }
 }

@@ -53,6 +53,9 @@ impl GameFacts {
 pub struct Tally([u64; 14]);
 
 impl Tally {
+    /// A packed tally has at least a byte for each number.
+    pub(super) const LEAST_PACKED_BYTES: usize = 14;
+
     /// The games, finished or not.
     pub fn games(&self) -> u64 {
         self.results().games()

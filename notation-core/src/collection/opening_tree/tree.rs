@@ -15,7 +15,8 @@ use crate::text::printable;
 /// [`TreeBuilder`](super::TreeBuilder).
 ///
 /// A position counts every game that had it, by any move order and at any point. Each counts once, with the move that
-/// it played there first. So the moves after a move can have more games than that move has.
+/// it played there first. So the moves after a move can have more games than that move has. A repertoire,
+/// which is a game with no result and no players, counts once for each move of all its variations.
 ///
 /// With serde it is `{"games": 2, ..., "moves": [{"san": "e4", ...,
 /// "moves": [...]}]}`, in which a position stands again for each line that leads to it; more than ten million such
