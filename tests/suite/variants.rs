@@ -240,9 +240,9 @@ fn each_variant_has_its_own_tree_and_no_game_is_lost() {
         (Variant::Atomic, "1. Qh5 *"),
         (Variant::Atomic, "1. d4 *"),
     ] {
-        merger.add(&game(variant, movetext).parse().unwrap());
+        merger.add(&game(variant, movetext).parse().unwrap()).unwrap();
     }
-    let trees: Vec<_> = merger.finish().map(|tree| tree.unwrap().movetext().to_string()).collect();
+    let trees: Vec<_> = merger.finish(drop).unwrap().iter().map(|tree| tree.movetext().to_string()).collect();
     assert_eq!(trees, ["1. e4 (1. d4) *", "1. c4 *", "1. Qh5 *"]);
 }
 

@@ -63,3 +63,16 @@ fn chapters_are_joined_named_and_checked() {
         "convert lines.pgn --columns event,movetext",
     ]));
 }
+
+#[test]
+fn broken_games_and_all_text_between_games_are_copied() {
+    let broken = "[Event \"Broken\"]\n[Site \"?\"]\n\n1. e5 {mine} *";
+    let text = format!("My best games\n\n{REPERTOIRE}\nRound two\n\n{broken}\n\n; the end\n");
+    let folder = Folder::new().with("lines.pgn", text);
+    for command in ["merge", "unmerge"] {
+        folder.run(&format!("{command} lines.pgn -o {command}.pgn")).exits(1);
+        let output = folder.read(&format!("{command}.pgn"));
+        let parts = ["My best games\n", "Round two\n", broken, "; the end\n", "{wild}"];
+        assert_eq!(parts.map(|part| output.matches(part).count()), [1; 5], "{output}");
+    }
+}

@@ -1,9 +1,9 @@
 //! Takes a tree apart into its lines.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use crate::game::{Comment, Game, Line, Movetext, Node};
-use crate::search::chapter::{Chapter, Extent};
+use crate::search::chapter::{Chapter, ENDING_TAGS, Extent, take_markers};
 use crate::values::Outcome;
 
 /// The comments of one move, or of the start, stand in every line through it only up to this length.
@@ -11,12 +11,11 @@ const REPEATED_BYTES: usize = 500;
 
 /// One game for each line of a tree, the main line first.
 ///
-/// Each has the tree's tags, and the comments and NAGs along its moves. Only the main line has a result,
-/// and the `%` lines. Where the comments before the first move, or on any one move, come to over 500 bytes, only the
+/// Each has the tree's tags, and the comments and NAGs along its moves. The tree's result and `%` lines go to the
+/// main line. Where the comments before the first move, or on any one move, come to over 500 bytes, only the
 /// first game that passes there has them.
 ///
-/// A tree that was merged with its [chapters](super::Merger::chapters) gives each line once for each chapter that had
-/// it, with that chapter's name in its tags.
+/// A [merged](super::Merger) tree gives each line once for each chapter or game that had it, with the tags that it had.
 ///
 /// ```
 /// let tree = "1. e4 e5 (1... c5 {sharp}) 2. Nf3 1-0".parse()?;
@@ -25,15 +24,15 @@ const REPEATED_BYTES: usize = 500;
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 pub fn unmerge(tree: &Game) -> Unmerge<'_> {
-    let (name, line) = (Chapter::of(tree.tags()), tree.movetext().line());
+    let line = tree.movetext().line();
     let mut lines = Unmerge {
         tree,
-        name,
         pending: vec![(0, line)],
         opening: Vec::new(),
         path: Vec::new(),
         chapters: Vec::new(),
         ready: VecDeque::new(),
+        games: Vec::new(),
         is_first: true,
     };
     lines.opening = lines.without_markers(line.comments());
@@ -44,7 +43,6 @@ pub fn unmerge(tree: &Game) -> Unmerge<'_> {
 #[derive(Clone, Debug)]
 pub struct Unmerge<'a> {
     tree: &'a Game,
-    name: Chapter,
     /// The lines to come, each with the number of moves of `path` that lead to it. The latest
     /// branch is on top, so those moves are still there when a line's turn comes.
     pending: Vec<(usize, &'a Line)>,
@@ -53,8 +51,10 @@ pub struct Unmerge<'a> {
     path: Vec<Node>,
     /// The chapters that are marked along `path`, each with the number of moves up to its marker.
     chapters: Vec<(usize, Chapter)>,
-    /// The games that `path` has still to give: how many of its moves, and under which name.
+    /// The games that `path` has still to give: how many of its moves, and the tags that each adds to the tree's.
     ready: VecDeque<(usize, Chapter)>,
+    /// The finished games that are marked on the latest line, in the same form.
+    games: Vec<(usize, Chapter)>,
     is_first: bool,
 }
 
@@ -95,20 +95,32 @@ impl<'a> Unmerge<'a> {
                 bare.add_comment(comment);
             }
         }
-        let unmarked = self.chapters.is_empty().then_some(&self.name);
-        for chapter in self.chapters.iter().map(|(_, chapter)| chapter).chain(unmarked).rev() {
-            self.ready.push_front((self.path.len(), chapter.clone()));
-        }
+        self.list_games();
+    }
+
+    /// Lists a game for each chapter and finished game on `path`, with those that have all of its moves first.
+    fn list_games(&mut self) {
+        let (end, games) = (self.path.len(), std::mem::take(&mut self.games));
+        let is_unmarked = self.chapters.is_empty() && games.iter().all(|&(plies, _)| plies < end);
+        let chapters = self.chapters.iter().map(|(_, chapter)| chapter.clone());
+        self.ready.extend(chapters.chain(is_unmarked.then(Chapter::default)).map(|chapter| (end, chapter)));
+        // A chapter that has a result is also marked as a game, and its main line is given once.
+        let finished: HashSet<_> = games.iter().map(|(plies, game)| (*plies, game.without_ending())).collect();
+        self.ready.retain(|line| !finished.contains(line));
+        self.ready.extend(games);
+        self.ready.make_contiguous().sort_by_key(|&(plies, _)| plies < end);
     }
 
     /// Takes the markers out of the comments at the end of `path`.
     fn without_markers(&mut self, comments: &[Comment]) -> Vec<Comment> {
         let mut markers = Vec::new();
-        let rest = comments.iter().filter_map(|comment| self.name.take_markers(comment, &mut markers)).collect();
-        for (extent, chapter) in markers {
-            match extent {
-                Extent::AllLines => self.chapters.push((self.path.len(), chapter)),
-                Extent::EndsHere => self.ready.push_back((self.path.len(), chapter)),
+        let rest = comments.iter().filter_map(|comment| take_markers(comment, &mut markers)).collect();
+        for marker in markers {
+            let line = (self.path.len(), marker.tags);
+            match marker.extent {
+                Extent::AllLines => self.chapters.push(line),
+                Extent::EndsHere => self.ready.push_back(line),
+                Extent::Game => self.games.push(line),
             }
         }
         rest
@@ -118,12 +130,13 @@ impl<'a> Unmerge<'a> {
         let mut moves: Line = self.path[..plies].iter().cloned().collect();
         moves.comments_mut().clone_from(&self.opening);
         let (mut tags, mut outcome) = (self.tree.tags().clone(), self.tree.outcome());
-        chapter.set_in(&mut tags);
+        if !self.is_first || chapter.tags().any(|(name, _)| ENDING_TAGS.contains(&name)) {
+            tags.retain(|name, _| !ENDING_TAGS.contains(&name));
+            outcome = Outcome::Unknown;
+        }
+        chapter.tags().for_each(|(name, value)| _ = tags.insert(name, value));
         if self.is_first {
             moves.comments_after_mut().extend_from_slice(self.tree.movetext().line().comments_after());
-        } else {
-            tags.retain(|name, _| !matches!(name, "Result" | "PlyCount" | "Termination"));
-            outcome = Outcome::Unknown;
         }
         let mut game = Game::assemble(tags, Movetext::from_line(moves, outcome), self.tree.start_position().cloned());
         if self.is_first {
@@ -132,7 +145,7 @@ impl<'a> Unmerge<'a> {
         game
     }
 
-    /// Keeps from later games the long comments that a game of so many moves has had.
+    /// Removes the long comments from the first `plies` moves, now that one game has had them.
     fn drop_long_comments(&mut self, plies: usize) {
         if are_long(&self.opening) {
             self.opening.clear();
@@ -160,7 +173,7 @@ mod tests {
         let pgn = "{a} 1. e4 $1 ({b} 1. d4 d5 (1... Nf6 {c} 2. c4)) (1. c4) 1... e5 2. Nf3 {d} (2. f4) (2. Nc3) *";
         let tree: Game = pgn.parse().unwrap();
         let mut merger = Merger::new();
-        assert_eq!(unmerge(&tree).inspect(|line| merger.add(line)).count(), 6);
-        assert_eq!(merger.finish().next().unwrap().unwrap(), tree);
+        assert_eq!(unmerge(&tree).inspect(|line| merger.add(line).unwrap()).count(), 6);
+        assert_eq!(merger.finish(drop).unwrap(), [tree]);
     }
 }

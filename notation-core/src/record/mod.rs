@@ -12,7 +12,7 @@ pub(crate) mod parse;
 mod position_line;
 mod selector;
 pub(crate) mod setup;
-mod size;
+pub(crate) mod size;
 pub(crate) mod tree;
 mod turns;
 

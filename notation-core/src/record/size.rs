@@ -5,6 +5,7 @@ use super::gaps::feed_gaps;
 use super::parse::input;
 use crate::chess::San;
 use crate::code::Code;
+use crate::options::ReadOptions;
 use crate::syntax::{self, Fault, Parsed, Problem, Sink, Warnings};
 use crate::text::Span;
 use crate::values::Nag;
@@ -44,13 +45,18 @@ impl Sink for TreeSize {
     }
 }
 
+/// The most bytes that the moves and notes of one game may take in memory.
+pub(crate) fn memory_limit(options: &ReadOptions) -> u64 {
+    GROWTH as u64 * options.max_game_bytes.max(DEFAULT_LIMIT) as u64
+}
+
 #[cold]
 pub(crate) fn check_tree_size(record: &Record<'_>) -> Result<(), Fault> {
     let mut size = TreeSize(0);
     feed_gaps(record, &mut size);
     // A fault in the movetext is reported when it is read in earnest.
     let _ = syntax::parse(input(record), record.options.parse_options, &Warnings::default(), &mut size);
-    let limit = GROWTH as u64 * record.options.max_game_bytes.max(DEFAULT_LIMIT) as u64;
+    let limit = memory_limit(record.options);
     if size.0 <= limit {
         return Ok(());
     }

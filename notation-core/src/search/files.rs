@@ -13,7 +13,10 @@ pub(super) fn files_at(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>,
     }
     let files = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = files.map_err(|error| unreadable(path, error))?;
-    files.retain(|file| file.extension().is_some_and(|end| extensions.iter().any(|own| end.eq_ignore_ascii_case(own))));
+    files.retain(|file| {
+        let name = file.to_string_lossy().to_ascii_lowercase();
+        extensions.iter().any(|extension| name.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.')))
+    });
     files.sort();
     Ok(files)
 }

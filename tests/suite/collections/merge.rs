@@ -28,9 +28,9 @@ fn contents<'a>(games: impl IntoIterator<Item = &'a Game>) -> BTreeSet<String> {
 }
 
 fn merge(games: &[Game]) -> Vec<Game> {
-    let mut merger = Merger::new();
-    games.iter().for_each(|game| merger.add(game));
-    merger.finish().map(Result::unwrap).collect()
+    let mut merger = Merger::new().chapters(false);
+    games.iter().for_each(|game| merger.add(game).unwrap());
+    merger.finish(drop).unwrap()
 }
 
 #[test]
@@ -60,10 +60,9 @@ fn the_lines_of_a_tree_hold_all_of_it() {
     }
 }
 
-fn merge_chapters<'a>(merger: Merger, games: impl IntoIterator<Item = &'a Game>) -> Vec<Game> {
-    let mut merger = merger.chapters(true);
-    games.into_iter().for_each(|game| merger.add(game));
-    merger.finish().map(|tree| tree.unwrap().to_string().parse().unwrap()).collect()
+fn merge_chapters<'a>(mut merger: Merger, games: impl IntoIterator<Item = &'a Game>) -> Vec<Game> {
+    games.into_iter().for_each(|game| merger.add(game).unwrap());
+    merger.finish(drop).unwrap().iter().map(|tree| tree.to_string().parse().unwrap()).collect()
 }
 
 fn parse<const N: usize>(games: [&str; N]) -> [Game; N] {
@@ -164,14 +163,13 @@ fn grafting_in_any_order_gives_one_tree_and_keeps_every_note_in_its_position() {
 }
 
 #[test]
-fn a_chapter_is_marked_where_it_parts_from_the_others_and_a_played_game_is_not() {
+fn a_chapter_is_marked_where_it_parts_from_the_others_and_a_played_game_where_it_ends() {
     let games = parse([
         "[Event \"Intro\"] 1. e4 c5 *",
         "[Event \"Open\"] 1. e4 c5 2. Nf3 d6 (2... e6) *",
         "[Event \"Club\"] [White \"Ash\"] [Black \"Elm\"] 1. e4 c5 2. c3 (2. Nf3) 1-0",
     ]);
-    let expected =
-        "1. e4 c5 {[%chapter_end Event=\"Intro\"]} 2. Nf3 {[%chapter Event=\"Open\"]} (2. c3) 2... d6 (2... e6) *";
+    let expected = "1. e4 c5 {[%chapter_end Event=\"Intro\"]} 2. Nf3 {[%chapter Event=\"Open\"]} (2. c3 {[%game Event=\"Club\" White=\"Ash\" Black=\"Elm\" Result=\"1-0\"]}) 2... d6 (2... e6) *";
     assert_eq!(movetexts(&merge_chapters(Merger::new(), &games)), [expected]);
 }
 
@@ -228,8 +226,54 @@ fn only_real_disagreements_are_conflicts() {
     ];
     for (games, expected) in table {
         let (mut merger, mut codes) = (Merger::new(), Vec::new());
-        games.iter().for_each(|game| merger.add(&game.parse().unwrap()));
-        assert_eq!(merger.finish_with(|warning| codes.push(warning.code())).count(), 1);
+        games.iter().for_each(|game| merger.add(&game.parse().unwrap()).unwrap());
+        assert_eq!(merger.finish(|warning| codes.push(warning.code())).unwrap().len(), 1);
         assert_eq!(codes, expected, "{games:?}");
     }
+}
+
+/// Each game's main line with its tags. The number of plies follows from the moves.
+fn main_lines(games: &[Game]) -> BTreeSet<String> {
+    let describe = |game: &Game| {
+        let tags: BTreeSet<_> = game.tags().with_roster().filter(|&(name, _)| name != "PlyCount").collect();
+        format!("{tags:?} {:?}", Vec::from_iter(game.movetext().line().nodes().iter().map(|node| node.san())))
+    };
+    games.iter().map(describe).collect()
+}
+
+#[test]
+fn every_tag_and_result_comes_back_with_its_game() {
+    for mut rng in cases(200) {
+        let mut games: Vec<_> = (0..rng.usize(1..6)).map(|_| chapter(&mut rng, &Position::new())).collect();
+        for game in &mut games {
+            game.set_tag("Result", pick::<&str>(&mut rng, &["1-0", "1-0", "1/2-1/2", "+/-", "*"])).unwrap();
+            let name = *pick(&mut rng, &["WhiteElo", "Termination", "Annotator", "My_tag"]);
+            game.set_tag(name, pick::<&str>(&mut rng, &["2100", "", "?", "a=\"b\" }"])).unwrap();
+        }
+        let (earlier, later) = games.split_at(rng.usize(..games.len()));
+        let in_steps = merge_chapters(Merger::new(), merge_chapters(Merger::new(), earlier).iter().chain(later));
+        for trees in [merge_chapters(Merger::new(), &games), in_steps] {
+            let (given, found) = (main_lines(&games), main_lines(&lines(&trees)));
+            assert!(given.is_subset(&found), "{given:#?} {found:#?} {:#?}", movetexts(&trees));
+        }
+    }
+}
+
+#[test]
+fn played_games_come_back_once_each_and_a_cut_takes_their_tags() {
+    let games = parse(["[Round \"1\"] 1. e4 e5 1-0", "[Round \"2\"] 1. e4 1-0", "[Round \"3\"] 1. d4 d5 1-0"]);
+    assert_eq!(lines(&merge_chapters(Merger::new(), &games)), games);
+    let cut = merge_chapters(Merger::new().max_plies(1), &games);
+    assert_eq!(movetexts(&cut), ["1. e4 {[%game Round=\"2\" Result=\"1-0\"]} (1. d4) *"]);
+    assert_eq!(merge_chapters(Merger::new(), &games[..1]), games[..1]);
+}
+
+#[test]
+fn merging_stops_as_soon_as_the_trees_are_too_large() {
+    // Each marked chapter also has the tree's tags, so a short text asks for over a gigabyte.
+    let markers: String = (0..6000).map(|number| format!("{{[%chapter Round=\"{number}\"]}}")).collect();
+    let long_name = format!("[Event \"{}\"] {markers} 1. e4 *", "x".repeat(100_000));
+    let error = Merger::new().add(&long_name.parse().unwrap()).unwrap_err();
+    assert_eq!(error.code(), Code::GameTooLarge);
+    assert!(error.to_string().contains("640 MiB"), "{error}");
 }

@@ -57,9 +57,9 @@ fn a_game_leaves_at_the_last_position_that_the_repertoire_has() {
 
 #[test]
 fn a_merged_repertoire_still_names_its_chapters() {
-    let mut merger = Merger::new().chapters(true);
-    chapters().iter().for_each(|chapter| merger.add(chapter));
-    let repertoire = Repertoire::from_games(&merger.finish().map(Result::unwrap).collect::<Vec<_>>());
+    let mut merger = Merger::new();
+    chapters().iter().for_each(|chapter| merger.add(chapter).unwrap());
+    let repertoire = Repertoire::from_games(&merger.finish(drop).unwrap());
     assert_eq!(exit(&repertoire, "1. d4 Nf6 2. c4 e6 3. g3 c5 *"), "deviated 6 c5 Black [d5] Catalan - Closed -");
     assert_eq!(exit(&repertoire, "1. d4 Nf6 2. c4 e6 3. Nf3 c5 *"), "deviated 6 c5 Black [b6] Nimzo -");
 }

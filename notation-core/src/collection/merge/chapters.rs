@@ -1,36 +1,27 @@
-//! Remembers which lines of a tree came from which chapter, and says so with as few markers as can.
+//! Remembers which lines of a tree came from which game, and says so with as few markers as it can.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::tree::{Note, Tree};
-use crate::game::{Comment, Tags};
+use super::notes::Note;
+use super::size;
+use super::tree::Tree;
+use crate::game::Comment;
 use crate::search::chapter::{Chapter, Extent};
 
-/// In the order in which they were met, each with the branches at which its lines end.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Chapters {
+    /// In the order in which they were met, each with the branches at which its lines end.
     pub ends: Vec<(Chapter, BTreeSet<usize>)>,
     indexes: HashMap<Chapter, usize>,
-}
-
-/// The chapters of the line that is being added.
-pub(super) struct OpenChapters {
-    /// The game's own name; `None` if chapters are not kept.
-    name: Option<Chapter>,
-    is_chapter: bool,
-    /// Those whose markers the line has passed, in a game that is itself a merged tree.
-    pub marked: Vec<usize>,
-}
-
-impl OpenChapters {
-    pub fn new(tags: &Tags, keeps_chapters: bool, is_chapter: bool) -> OpenChapters {
-        OpenChapters { name: keeps_chapters.then(|| Chapter::of(tags)), is_chapter, marked: Vec::new() }
-    }
+    /// The games that have a result, each with the branch at which its main line ends.
+    pub games: BTreeSet<(usize, Chapter)>,
+    pub bytes: usize,
 }
 
 impl Chapters {
     pub fn index_of(&mut self, chapter: &Chapter) -> usize {
         self.indexes.get(chapter).copied().unwrap_or_else(|| {
+            self.bytes += size::of_tags(chapter.tags());
             self.indexes.insert(chapter.clone(), self.ends.len());
             self.ends.push((chapter.clone(), BTreeSet::new()));
             self.ends.len() - 1
@@ -38,41 +29,19 @@ impl Chapters {
     }
 
     pub fn add_end(&mut self, chapter: usize, branch: usize) {
-        self.ends[chapter].1.insert(branch);
+        self.bytes += size::LINE_END * usize::from(self.ends[chapter].1.insert(branch));
     }
 
-    pub fn end_line(&mut self, branch: usize, open: &OpenChapters) {
-        let own = open.name.as_ref().filter(|_| open.is_chapter && open.marked.is_empty());
-        let own = own.map(|name| self.index_of(name));
-        open.marked.iter().copied().chain(own).for_each(|chapter| self.add_end(chapter, branch));
+    pub fn add_game(&mut self, game: Chapter, branch: usize) {
+        let bytes = size::of_tags(game.tags());
+        self.bytes += bytes * usize::from(self.games.insert((branch, game)));
     }
 }
 
 impl Tree {
-    /// Notes the comments after a branch, and gives the chapters that they mark for all lines through it.
-    ///
-    /// The markers themselves are not noted, since they would also claim the lines that other games add.
-    pub(super) fn note_comments(&mut self, branch: usize, comments: &[Comment], open: &OpenChapters) -> Vec<usize> {
-        let mut markers = Vec::new();
-        let rest = comments.iter().filter_map(|comment| match &open.name {
-            Some(name) => name.take_markers(comment, &mut markers),
-            None => Some(comment.clone()),
-        });
-        self.note(branch, rest.map(Note::After));
-        let mut marked = Vec::new();
-        for (extent, chapter) in markers {
-            let chapter = self.chapters.index_of(&chapter);
-            match extent {
-                Extent::AllLines => marked.push(chapter),
-                Extent::EndsHere => self.chapters.add_end(chapter, branch),
-            }
-        }
-        marked
-    }
-
-    /// Marks each chapter on the earliest moves after which all lines are its own.
-    pub(super) fn mark_chapters(&mut self) {
-        let chapters = std::mem::take(&mut self.chapters.ends);
+    /// Adds a marker for each chapter and game. It gives up once the tree takes more than `room` bytes.
+    pub(super) fn mark_chapters(&mut self, room: usize) {
+        let Chapters { ends: chapters, games, .. } = std::mem::take(&mut self.chapters);
         let parents = if chapters.is_empty() { Vec::new() } else { self.parents() };
         let all_ends: HashSet<_> = chapters.iter().flat_map(|(_, ends)| ends).copied().collect();
         for (chapter, ends) in chapters {
@@ -80,9 +49,23 @@ impl Tree {
                 ends.into_iter().partition(|&end| self.replies(end).next().is_none());
             let marked = [(Extent::AllLines, self.roots_of(leaves, &parents, &all_ends)), (Extent::EndsHere, inner)];
             for (extent, branches) in marked {
-                let marker = chapter.marker(extent, &self.tags).map(Note::After);
-                branches.into_iter().for_each(|branch| self.note(branch, marker.clone().into_iter()));
+                let marker = chapter.marker(extent, &self.tags);
+                branches.into_iter().for_each(|branch| self.mark(branch, marker.clone(), room));
             }
+        }
+        let main_end = std::iter::successors(Some(0), |&branch| self.replies(branch).next()).last();
+        let has_one_main_game = games.iter().filter(|&&(branch, _)| Some(branch) == main_end).count() == 1;
+        for (branch, game) in games {
+            // The tree's own tags and result are those of the game that ends its main line.
+            if !(has_one_main_game && Some(branch) == main_end && game.is_told_by(&self.tags)) {
+                self.mark(branch, game.marker(Extent::Game, &self.tags), room);
+            }
+        }
+    }
+
+    fn mark(&mut self, branch: usize, marker: Option<Comment>, room: usize) {
+        if self.bytes() <= room {
+            self.notes.add(branch, marker.map(Note::After));
         }
     }
 

@@ -2,13 +2,16 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
-use super::tree::{Note, Start, Tree};
+use foldhash::fast::FixedState;
+
+use super::notes::of_branch;
+use super::tree::Tree;
 use crate::chess::{Position, San};
 use crate::code::Code;
 use crate::collection::numbered::numbered_moves;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::search::position_id::PositionId;
 use crate::values::Nag;
 
 /// A message quotes no more of a line than its last plies.
@@ -25,6 +28,7 @@ const OPPOSED_GLYPHS: [&[&[u8]]; 2] = [
 /// A tree, with what it takes to quote its lines.
 struct Lines<'a> {
     tree: &'a Tree,
+    nags: Vec<(usize, Nag)>,
     parents_and_plies: OnceCell<(Vec<usize>, Vec<usize>)>,
 }
 
@@ -36,17 +40,18 @@ struct End<'a> {
 }
 
 pub(super) fn find(trees: &[Tree], warn: &mut dyn FnMut(Diagnostic)) {
-    let trees: Vec<_> = trees.iter().map(|tree| Lines { tree, parents_and_plies: OnceCell::new() }).collect();
+    let trees: Vec<_> =
+        trees.iter().map(|tree| Lines { tree, nags: tree.notes.nags(), parents_and_plies: OnceCell::new() }).collect();
     let mut warn = |code, message: String| warn(Diagnostic::new(code, message).with_severity(Severity::Warning));
-    let mut first_lines = HashMap::<Start, (End<'_>, usize)>::new();
-    for lines in &trees {
-        let mut noted: Vec<_> = lines.tree.notes.keys().map(|&branch| End { lines, branch }).collect();
-        noted.sort_unstable_by_key(|end| end.branch);
-        for (end, (one, other)) in noted.into_iter().filter_map(|end| Some((end, contradiction(end, end)?))) {
+    // By position, the tree, branch and ply of the first line that goes on from it.
+    let mut first_lines = HashMap::<PositionId, [u32; 3], FixedState>::default();
+    for (index, lines) in trees.iter().enumerate() {
+        let noted = lines.nags.chunk_by(|one, other| one.0 == other.0).map(|nags| End { lines, branch: nags[0].0 });
+        for (end, (one, other)) in noted.filter_map(|end| Some((end, contradiction(end, end)?))) {
             let message = format!("{} has the glyphs {one} and {other}, which contradict each other", end.quote());
             warn(Code::ConflictingGlyphs, message);
         }
-        // Games that were played owe each other no agreement.
+        // Games that were played need not agree with each other.
         if !lines.tree.has_analysis {
             continue;
         }
@@ -54,19 +59,15 @@ pub(super) fn find(trees: &[Tree], warn: &mut dyn FnMut(Diagnostic)) {
         lines.tree.visit_positions(|branch, ply, position| {
             path.truncate(ply);
             path.push(branch);
-            let end = End { lines, branch };
+            let (end, here) = (End { lines, branch }, [index, branch, ply].map(|number| number as u32));
             if end.replies().next().is_none() {
                 return;
             }
-            match first_lines.entry(Start::of(position)) {
-                Entry::Vacant(entry) => _ = entry.insert((end, ply)),
-                Entry::Occupied(entry) => {
-                    let (first, first_ply) = *entry.get();
-                    let is_repetition = std::ptr::eq(first.lines, lines) && path.get(first_ply) == Some(&first.branch);
-                    if !is_repetition {
-                        compare(first, end, &mut warn);
-                    }
-                }
+            let [first_tree, first_branch, first_ply] =
+                first_lines.entry(PositionId::of(position)).or_insert(here).map(|number| number as usize);
+            let is_on_this_line = first_tree == index && path.get(first_ply) == Some(&first_branch);
+            if !is_on_this_line {
+                compare(End { lines: &trees[first_tree], branch: first_branch }, end, &mut warn);
             }
         });
     }
@@ -110,8 +111,7 @@ impl<'a> End<'a> {
     }
 
     fn nags(self) -> impl Iterator<Item = Nag> {
-        let notes = self.lines.tree.notes.get(&self.branch).into_iter().flatten();
-        notes.filter_map(|note| if let Note::Nag(nag) = note { Some(*nag) } else { None })
+        of_branch(&self.lines.nags, self.branch).copied()
     }
 
     fn quote(self) -> String {

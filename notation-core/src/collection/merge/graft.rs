@@ -2,18 +2,20 @@
 
 use std::collections::HashMap;
 
-use super::tree::{Note, Start, Tree};
+use super::notes::Note;
+use super::tree::{Start, Tree};
 use crate::chess::Position;
-use crate::values::Outcome;
 
 /// A branch of one of the trees.
 #[derive(Clone, Copy)]
-struct Place {
+struct TreeBranch {
     tree: usize,
     branch: usize,
 }
 
-/// The trees that are left, with each of the others in one of them. No line goes on after `max_plies`.
+/// Hangs each tree, as a guest, from a host tree that reaches its start. Gives the trees that have no host.
+///
+/// No line goes on after `max_plies`, so a guest whose place is that deep stays a tree of its own.
 pub(super) fn graft(trees: Vec<Tree>, starts: &HashMap<Start, usize>, max_plies: usize) -> Vec<Tree> {
     if trees.len() < 2 {
         return trees;
@@ -28,7 +30,7 @@ pub(super) fn graft(trees: Vec<Tree>, starts: &HashMap<Start, usize>, max_plies:
     let mut grafted = Vec::new();
     while let Some(index) = pending.pop() {
         let Some(mut tree) = trees[index].take() else { continue };
-        // Each guest with its branch here, and that branch's ply.
+        // `waiting` has each guest, the branch of `tree` to hang it from, and that branch's ply.
         let plies = if guests[index].is_empty() { Vec::new() } else { tree.plies() };
         let mut waiting: Vec<_> = guests[index].iter().rev().map(|&(guest, at)| (guest, at, plies[at])).collect();
         while let Some((guest, at, ply)) = waiting.pop() {
@@ -47,18 +49,18 @@ pub(super) fn graft(trees: Vec<Tree>, starts: &HashMap<Start, usize>, max_plies:
 }
 
 /// By tree, the first place in another that has its starting position.
-fn find_hosts(trees: &[Tree], starts: &HashMap<Start, usize>) -> Vec<Option<Place>> {
-    // A position with no moves would only lose its tags, and the usual start is no part of a line that returns to it.
+fn find_hosts(trees: &[Tree], starts: &HashMap<Start, usize>) -> Vec<Option<TreeBranch>> {
+    // A diagram with no moves stays apart. So does a tree from the usual start, even if some line returns there.
     let is_usual = |start: &Position| start.key() == Position::start_of(start.variant()).key();
     let may_move = |tree: &Tree| tree.branches.len() > 1 && !tree.start.as_ref().is_none_or(is_usual);
     let mut hosts = vec![None; trees.len()];
-    // By tree, one that it will be a part of, or itself.
+    // By tree, its host or else itself. Two trees that reach each other must not become each other's guests.
     let mut joined: Vec<_> = (0..trees.len()).collect();
     for (index, tree) in trees.iter().enumerate() {
         tree.visit_positions(|branch, _, position| {
             let Some(&guest) = starts.get(&Start::of(position)) else { return };
             if hosts[guest].is_none() && may_move(&trees[guest]) && outermost(&mut joined, index) != guest {
-                (hosts[guest], joined[guest]) = (Some(Place { tree: index, branch }), index);
+                (hosts[guest], joined[guest]) = (Some(TreeBranch { tree: index, branch }), index);
             }
         });
     }
@@ -75,37 +77,27 @@ fn outermost(joined: &mut [usize], mut tree: usize) -> usize {
 }
 
 impl Tree {
-    /// By branch, the plies from the start.
-    pub(super) fn plies(&self) -> Vec<usize> {
-        let mut plies = vec![0; self.branches.len()];
-        for (branch, parent) in self.parents().into_iter().enumerate().skip(1) {
-            plies[branch] = plies[parent] + 1;
-        }
-        plies
-    }
-
     /// Hangs the first plies of another tree from a branch. Gives, for each of its branches, the one that it has
     /// become, or the last before the cut.
-    fn take_in(&mut self, mut other: Tree, at: usize, max_plies: usize) -> Vec<usize> {
+    fn take_in(&mut self, other: Tree, at: usize, max_plies: usize) -> Vec<usize> {
         let (parents, plies) = (other.parents(), other.plies());
-        let is_cut = plies.iter().any(|&ply| ply > max_plies);
-        self.keep_shared(&other.tags, if is_cut { Outcome::Unknown } else { other.outcome });
+        let is_kept = |branch: usize| plies[branch] <= max_plies;
+        self.keep_shared(&other.tags, other.outcome, !(0..plies.len()).all(is_kept));
         self.has_analysis |= other.has_analysis;
         let mut places = vec![at; other.branches.len()];
         for (index, branch) in other.branches.iter().enumerate() {
-            places[index] = places[parents[index]];
-            if plies[index] > max_plies {
-                continue;
-            }
-            places[index] = branch.san.map_or(at, |san| self.reply(places[index], san));
-            for note in other.notes.remove(&index).unwrap_or_default() {
-                let place = if matches!(note, Note::EscapeLine(_)) { 0 } else { places[index] };
-                self.note(place, [note].into_iter());
-            }
+            let parent = places[parents[index]];
+            places[index] = branch.san.filter(|_| is_kept(index)).map_or(parent, |san| self.reply(parent, san));
+        }
+        for (branch, note) in other.notes.into_sorted().filter(|&(branch, _)| is_kept(branch)) {
+            self.notes.add(if matches!(note, Note::EscapeLine(_)) { 0 } else { places[branch] }, [note]);
         }
         for (chapter, ends) in other.chapters.ends {
             let chapter = self.chapters.index_of(&chapter);
             ends.into_iter().for_each(|end| self.chapters.add_end(chapter, places[end]));
+        }
+        for (end, game) in other.chapters.games.into_iter().filter(|&(end, _)| is_kept(end)) {
+            self.chapters.add_game(game, places[end]);
         }
         places
     }

@@ -1,8 +1,11 @@
 //! Merges games into trees.
 
+mod add;
 mod chapters;
 mod conflicts;
 mod graft;
+mod notes;
+mod size;
 mod tree;
 
 use std::collections::HashMap;
@@ -10,24 +13,30 @@ use std::collections::HashMap;
 use self::tree::{Start, Tree};
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;
+use crate::options::ReadOptions;
+use crate::record::size::memory_limit;
 
 /// Merges games into one tree for each starting position.
 ///
-/// The move that was met first stays the main line. Every comment and NAG is kept, once for each
-/// move that has it, and every `%` line once. A tree has the tags and the result that all of its games share.
+/// The move that was met first stays the main line. Every comment and NAG is kept, once for each move that has it, and
+/// every `%` line once. A tree has the tags and the result that all of its games share. The other tags stand in
+/// comments, from which [`unmerge`](super::unmerge) gives them back.
 ///
 /// ```
 /// let mut merger = notation_core::collection::Merger::new();
-/// merger.add(&"1. e4 {best} e5 *".parse()?);
-/// merger.add(&"1. e4 c5! *".parse()?);
-/// let tree = merger.finish().next().unwrap()?;
-/// assert_eq!(tree.movetext().to_string(), "1. e4 {best} 1... e5 (1... c5 $1) *");
+/// merger.add(&"1. e4 {best} e5 *".parse()?)?;
+/// merger.add(&"[Event \"French\"] 1. e4 e6! *".parse()?)?;
+/// let tree = merger.finish(|conflict| eprintln!("{conflict}"))?.remove(0);
+/// assert_eq!(tree.movetext().to_string(), "1. e4 {best} 1... e5 (1... e6 $1 {[%chapter Event=\"French\"]}) *");
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Merger {
-    max_plies: Option<usize>,
+    max_plies: usize,
     keeps_chapters: bool,
+    max_bytes: usize,
+    /// The [`size`] of the trees.
+    bytes: usize,
     trees: Vec<Tree>,
     starts: HashMap<Start, usize>,
 }
@@ -35,77 +44,77 @@ pub struct Merger {
 impl Merger {
     /// A merger with no games.
     pub fn new() -> Merger {
-        Merger::default()
+        let (trees, starts) = Default::default();
+        Merger { max_plies: usize::MAX, keeps_chapters: true, max_bytes: 0, bytes: 0, trees, starts }
+            .limits(&ReadOptions::new())
     }
 
-    /// Ends each line after so many plies. The notes on later moves go with them.
+    /// Ends each line after so many plies. The notes on later moves go with them, and so do the tags of a played game
+    /// that goes on.
     #[must_use]
     pub fn max_plies(self, plies: impl Into<Option<usize>>) -> Merger {
-        Merger { max_plies: plies.into(), ..self }
+        Merger { max_plies: plies.into().unwrap_or(usize::MAX), ..self }
     }
 
-    /// Whether to take the games as chapters of one repertoire. The `merge` command does; by default a merger does not.
-    ///
-    /// A game that starts from a position of another tree then goes on from there, in that tree. The name of each
-    /// chapter is kept in a `[%chapter]` command, from which [`unmerge`](super::unmerge) gives it back. A chapter is a
-    /// game with no result, with a ChapterName tag, or with variations and no players. Its name is in the tags
-    /// ChapterName, StudyName, Event, White and Black.
-    ///
-    /// ```
-    /// let mut merger = notation_core::collection::Merger::new().chapters(true);
-    /// merger.add(&"[Event \"Open\"] 1. e4 e5 *".parse()?);
-    /// merger.add(&"[Event \"French\"] 1. e4 e6 *".parse()?);
-    /// let tree = merger.finish().next().unwrap()?;
-    /// assert!(tree.movetext().to_string().ends_with("(1... e6 {[%chapter Event=\"French\"]}) *"));
-    /// # Ok::<(), notation_core::Diagnostic>(())
-    /// ```
+    /// With `false`, the tags that the games do not share are left out, and a game that starts from a position of
+    /// another tree is not joined to it.
     #[must_use]
     pub fn chapters(self, chapters: bool) -> Merger {
         Merger { keeps_chapters: chapters, ..self }
     }
 
-    /// Adds a game with all of its variations.
-    pub fn add(&mut self, game: &Game) {
+    /// Lets the trees together take as much memory as these options allow one game: by default 640 MiB, which holds
+    /// about four million plies.
+    #[must_use]
+    pub fn limits(self, options: &ReadOptions) -> Merger {
+        Merger { max_bytes: memory_limit(options).try_into().unwrap_or(usize::MAX), ..self }
+    }
+
+    /// Adds a game with all of its variations. It is an error if the trees outgrow their [limit](Merger::limits).
+    pub fn add(&mut self, game: &Game) -> Result<(), Diagnostic> {
         let index = *self.starts.entry(Start::of_game(game)).or_insert(self.trees.len());
+        let other_bytes = self.bytes - self.trees.get(index).map_or(0, Tree::bytes);
         if index == self.trees.len() {
             self.trees.push(Tree::new(game));
         }
-        self.trees[index].add(game, self.max_plies.unwrap_or(usize::MAX), self.keeps_chapters);
+        let tree = &mut self.trees[index];
+        tree.add(game, self.max_plies, self.keeps_chapters, self.max_bytes.saturating_sub(other_bytes));
+        self.bytes = other_bytes + tree.bytes();
+        if self.bytes > self.max_bytes { Err(size::too_large(self.max_bytes)) } else { Ok(()) }
     }
 
-    /// The trees, in the order in which their starting positions were met.
+    /// The trees, in the order in which their starting positions were met. It is an error if one is too large, or
+    /// nested deeper than a [`Game`] allows.
     ///
-    /// A tree is an error if its variations would be nested deeper than a [`Game`] allows.
-    pub fn finish(self) -> impl ExactSizeIterator<Item = Result<Game, Diagnostic>> {
-        self.into_trees().into_iter().map(Tree::into_game)
-    }
-
-    /// The same, after it has handed `warn` each conflict in the trees: two lines of [chapters](Merger::chapters) that
-    /// reach one position and go on with different moves, or a move with glyphs that contradict each other.
+    /// First `warn` gets each conflict: two lines that reach one position and go on with different moves, in a tree
+    /// that has more than played games, or a move with glyphs that contradict each other.
     ///
     /// ```
     /// let mut merger = notation_core::collection::Merger::new();
-    /// merger.add(&"1. e4 f5! *".parse()?);
-    /// merger.add(&"1. e4 f5? *".parse()?);
+    /// merger.add(&"1. e4 f5! *".parse()?)?;
+    /// merger.add(&"1. e4 f5? *".parse()?)?;
     /// let mut warnings = Vec::new();
-    /// assert_eq!(merger.finish_with(|warning| warnings.push(warning)).len(), 1);
+    /// assert_eq!(merger.finish(|warning| warnings.push(warning))?.len(), 1);
     /// assert_eq!(warnings[0].message(), "1. e4 f5 has the glyphs $1 and $2, which contradict each other");
     /// # Ok::<(), notation_core::Diagnostic>(())
     /// ```
-    pub fn finish_with<F: FnMut(Diagnostic)>(
-        self,
-        mut warn: F,
-    ) -> impl ExactSizeIterator<Item = Result<Game, Diagnostic>> + use<F> {
-        let trees = self.into_trees();
+    pub fn finish(self, mut warn: impl FnMut(Diagnostic)) -> Result<Vec<Game>, Diagnostic> {
+        let Merger { max_plies, keeps_chapters, max_bytes, mut bytes, trees, starts } = self;
+        let trees = if keeps_chapters { graft::graft(trees, &starts, max_plies) } else { trees };
         conflicts::find(&trees, &mut warn);
-        trees.into_iter().map(Tree::into_game)
+        let into_game = |mut tree: Tree| {
+            let other_bytes = bytes.saturating_sub(tree.bytes());
+            tree.mark_chapters(max_bytes.saturating_sub(other_bytes));
+            bytes = other_bytes + tree.bytes();
+            if bytes > max_bytes { Err(size::too_large(max_bytes)) } else { tree.into_game() }
+        };
+        trees.into_iter().map(into_game).collect()
     }
+}
 
-    fn into_trees(self) -> Vec<Tree> {
-        match self.keeps_chapters {
-            true => graft::graft(self.trees, &self.starts, self.max_plies.unwrap_or(usize::MAX)),
-            false => self.trees,
-        }
+impl Default for Merger {
+    fn default() -> Merger {
+        Merger::new()
     }
 }
 
@@ -114,8 +123,8 @@ mod tests {
     use super::*;
 
     fn merge(mut merger: Merger, games: &[&str]) -> Vec<Game> {
-        games.iter().for_each(|game| merger.add(&game.parse().unwrap()));
-        merger.finish().map(Result::unwrap).collect()
+        games.iter().for_each(|game| merger.add(&game.parse().unwrap()).unwrap());
+        merger.finish(drop).unwrap()
     }
 
     #[test]
@@ -136,7 +145,7 @@ mod tests {
     fn each_start_has_a_tree_with_the_tags_that_its_games_share() {
         let ending = "[FEN \"4k3/8/8/8/8/8/4P3/4K3 b - - 0 40\"] 40... Kd7 1-0";
         let games = ["[Event \"E\"] [Site \"A\"]\n1. e4 1-0", ending, "[Event \"E\"] [Site \"B\"]\n1. d4 0-1"];
-        let trees = merge(Merger::new(), &games);
+        let trees = merge(Merger::new().chapters(false), &games);
         assert_eq!(trees, ["[Event \"E\"] 1. e4 (1. d4) *".parse().unwrap(), ending.parse().unwrap()]);
     }
 }
