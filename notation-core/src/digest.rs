@@ -6,7 +6,7 @@ use std::ops::{AddAssign, SubAssign};
 use crate::chess::San;
 use crate::code::Code;
 use crate::epd::scan::{opens_with_board, to_pgn};
-use crate::game::{Comment, Game, Line, ROSTER, standard_spelling};
+use crate::game::{Comment, Game, Line, is_placeholder};
 use crate::record::parse::feed;
 use crate::record::{Entry, Passage, Record};
 use crate::syntax::{Parsed, Sink};
@@ -73,9 +73,6 @@ impl Digest {
     }
 
     /// What [`Digest::of_meaning`] must give for this game once it is edited and written.
-    ///
-    /// What a [`Game`] cannot hold counts too, unless `edit` changes it: the other value of a
-    /// repeated tag, or a closing result that contradicts the Result tag.
     pub fn of_edited(record: &Record<'_>, edit: impl FnOnce(&mut Game)) -> Digest {
         let mut written = Written { text: record.text(), escape_lines: 0, tally: Tally::default() };
         let (Ok(mut game), Ok(())) = (record.to_game(), feed(record, &mut written)) else {
@@ -83,15 +80,14 @@ impl Digest {
         };
         let mut held = Tally::default();
         held.add_line(game.movetext().line());
-        let (overruled, tags) = (overruled_values(record, &game), game.tags().clone());
         edit(&mut game);
 
-        let overruled = overruled.into_iter().filter(|(name, _)| game.tag(name) == tags.get(name));
+        let (overruled, results) = (game.tags().overruled(), [game.outcome(), game.closing_result()]);
         let said = game.tags().iter().filter(|tag| !is_placeholder(*tag));
         let head = &record.text()[..record.text().len() - record.movetext().len()];
         let escape_lines = sum(head.split(['\n', '\r']).filter(|line| line.starts_with('%')).map(hash_escape_line));
         let mut hasher = DefaultHasher::new();
-        (sum(said.map(hash)), sum(overruled.map(hash)), game.outcome().as_str()).hash(&mut hasher);
+        (sum(said.map(hash)), sum(overruled.map(hash)), results.map(Outcome::as_str)).hash(&mut hasher);
         (escape_lines.wrapping_add(written.escape_lines), written.tally.beyond(&held)).hash(&mut hasher);
         hash_line(game.movetext().line(), &mut hasher);
         Digest { games: 1, sum: hasher.finish() }
@@ -148,10 +144,6 @@ fn hash_escape_line(line: &str) -> u64 {
     hash(line.trim_end())
 }
 
-fn is_placeholder(tag: (&str, &str)) -> bool {
-    tag.1 == "?" || ROSTER.contains(&tag)
-}
-
 /// A game without its opening lines like `[Event "?"]`.
 fn without_placeholders(mut game: &[u8]) -> &[u8] {
     loop {
@@ -161,21 +153,6 @@ fn without_placeholders(mut game: &[u8]) -> &[u8] {
         let Some(rest) = tag[name..].strip_prefix(b" \"?\"]") else { return game };
         game = rest;
     }
-}
-
-/// The values that the record gives a tag and the game does not.
-fn overruled_values<'a>(record: &Record<'a>, game: &Game) -> Vec<(&'a str, &'a str)> {
-    // Reading may repair these, which is a matter of spelling.
-    let repaired = ["FEN", "SetUp", "Result"].map(|name| (name, record.tag(name)));
-    let tags = record.tags().filter(|&(name, value)| {
-        let (name, respelled) = standard_spelling(name, value);
-        game.tag(name) != Some(&respelled)
-            && !is_placeholder((name, value))
-            && !value.is_empty()
-            && !repaired.contains(&(name, Some(value)))
-    });
-    let ending = record.terminator().filter(|&ending| ending != Outcome::Unknown && ending != game.outcome());
-    tags.chain(ending.map(|ending| ("Result", ending.as_str()))).collect()
 }
 
 fn hash_line(line: &Line, hasher: &mut DefaultHasher) {
@@ -320,9 +297,9 @@ mod tests {
     }
 
     #[test]
-    fn a_value_that_is_overruled_is_lost() {
-        for (tags, is_lost) in [
-            ("[White \"Ash\"]\n[white \"Elm\"]", true),
+    fn a_value_that_is_overruled_counts_and_is_written() {
+        for (tags, says_more) in [
+            ("[White \"Elm\"]\n[white \"Ash\"]", true),
             ("[White \"Ash\"]\n[Result \"0-1\"]", true),
             ("[White \"Ash\"]\n[White \"Ash\"]", false),
             ("[White \"?\"]\n[White \"Ash\"]", false),
@@ -330,7 +307,8 @@ mod tests {
         ] {
             let pgn = format!("{tags}\n\n1. e4 1-0");
             let [before, after] = [&pgn, &formatted(&pgn)].map(|pgn| digest(pgn, Digest::of_meaning));
-            assert_eq!(before != after, is_lost, "{tags}");
+            assert_eq!(before, after, "{tags}");
+            assert_eq!(before != digest("[White \"Ash\"]\n\n1. e4 1-0", Digest::of_meaning), says_more, "{tags}");
         }
     }
 

@@ -25,7 +25,7 @@ pub(crate) use direct_writer::DirectWriter;
 pub use editor::Editor;
 pub use history::History;
 pub use line::{Line, Movetext, Node};
-pub(crate) use names::{ROSTER, goes_on_after, has_standard_spelling, standard_spelling};
+pub(crate) use names::{ROSTER, goes_on_after, has_standard_spelling, is_placeholder, standard_spelling};
 pub use names::{known_tags, same_name, tag_name};
 pub use strip::Strip;
 pub use tags::Tags;
@@ -50,7 +50,7 @@ use crate::values::{Nag, Outcome};
 ///
 /// Two games are equal when they write the same PGN: the order of tags does not count, and a
 /// missing tag of the Seven Tag Roster is the same as its placeholder. `%` lines are printed after
-/// the tags, but are no part of equality or of the serde form.
+/// the tags, but are no part of equality.
 ///
 /// ```
 /// use notation_core::Game;
@@ -118,11 +118,7 @@ impl Game {
         mut movetext: Movetext,
         start: Option<(Position, Vec<FenRepair>)>,
     ) -> Result<Game, Diagnostic> {
-        let mut standard = Tags::with_capacity(tags.len());
-        for (name, value) in tags.iter() {
-            let (name, value) = standard_spelling(name, value);
-            standard.insert(name, &value);
-        }
+        let mut standard = tags.respelled();
         let start = start.map(|(start, repairs)| {
             if !repairs.is_empty() {
                 standard.replace_fen(&start);
@@ -151,11 +147,35 @@ impl Game {
         }
         match game.tag("Result").map(str::parse) {
             None if game.outcome() == Outcome::Unknown => {}
-            None | Some(Ok(Outcome::Unknown)) => game.set_outcome(game.outcome()),
+            None | Some(Ok(Outcome::Unknown)) => _ = game.tags.insert("Result", game.outcome().as_str()),
             Some(Ok(tagged)) => game.movetext.outcome = tagged,
             Some(Err(_)) => {}
         }
         game
+    }
+
+    /// Keeps the result that a file has after the moves, if the Result tag overrules it.
+    pub(crate) fn with_closing_result(mut self, closing: Outcome) -> Game {
+        self.tags.overruled_result =
+            Some(closing).filter(|&closing| closing != Outcome::Unknown && closing != self.outcome());
+        self
+    }
+
+    /// The result that is written after the moves. It is not the [outcome](Game::outcome) if the file had two.
+    pub(crate) fn closing_result(&self) -> Outcome {
+        self.tags.overruled_result.unwrap_or(self.outcome())
+    }
+
+    /// The `%` lines, each with its `%`. They are written after the tags.
+    pub fn escape_lines(&self) -> &[String] {
+        &self.escape_lines
+    }
+
+    /// Adds each line of `text` that is not blank as a `%` line, with a `%` first if it has none.
+    pub fn add_escape_lines(&mut self, text: &str) {
+        let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+        self.escape_lines
+            .extend(lines.map(|line| if line.starts_with('%') { line.into() } else { format!("% {line}") }));
     }
 
     /// The tags and the movetext.
@@ -219,6 +239,7 @@ impl Game {
     }
 
     /// The result. Where a file's Result tag and movetext disagree, the tag counts unless it is `*`.
+    /// Both are written until the result is set.
     pub fn outcome(&self) -> Outcome {
         self.movetext.outcome
     }
@@ -227,6 +248,7 @@ impl Game {
     pub fn set_outcome(&mut self, outcome: Outcome) {
         self.movetext.outcome = outcome;
         self.tags.insert("Result", outcome.as_str());
+        self.tags.forget_overruled("Result");
     }
 
     /// The rules that the tags give; `None` for a variant that is not played.
@@ -319,7 +341,10 @@ impl Default for Game {
 
 impl PartialEq for Game {
     fn eq(&self, other: &Game) -> bool {
-        self.movetext == other.movetext && export_order(self.tags.iter()) == export_order(other.tags.iter())
+        self.movetext == other.movetext
+            && self.closing_result() == other.closing_result()
+            && self.tags.overruled().eq(other.tags.overruled())
+            && export_order(self.tags.iter()) == export_order(other.tags.iter())
     }
 }
 

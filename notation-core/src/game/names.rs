@@ -15,6 +15,11 @@ pub(crate) const ROSTER: [(&str, &str); 7] = [
     ("Result", "*"),
 ];
 
+/// Whether a tag says only that its value is unknown.
+pub(crate) fn is_placeholder(tag: (&str, &str)) -> bool {
+    tag.1 == "?" || ROSTER.contains(&tag)
+}
+
 const KNOWN: [&str; 66] = [
     "Event",
     "Site",

@@ -1,23 +1,34 @@
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use compact_str::CompactString;
 use smallvec::SmallVec;
 
-use super::ROSTER;
+use super::names::{ROSTER, is_placeholder, standard_spelling};
 use crate::chess::{EnPassant, Position, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::split::is_name_byte;
 use crate::text::quoted;
+use crate::values::Outcome;
 
 /// Up to this many tags, a search is quicker than an index.
 const FEW: usize = 48;
 
-/// A game's tags, in order. Each name occurs once, and letter case in names is ignored.
+type Pair = (CompactString, CompactString);
+
+/// A game's tags, in order. Each name has one value that counts, and letter case in names is ignored.
+///
+/// Where a file gives a tag two values, the last counts. The other is [overruled](Tags::overruled), and is
+/// written with the game until that tag is set or removed.
 #[derive(Clone, Default)]
 pub struct Tags {
-    pairs: Vec<(CompactString, CompactString)>,
+    pairs: Vec<Pair>,
+    /// The earlier values of repeated tags, by name in lower case.
+    earlier: BTreeMap<String, Vec<Pair>>,
+    /// The result that ends the movetext, if the Result tag overrules it.
+    pub(super) overruled_result: Option<Outcome>,
     /// By name in lower case; empty while there are few tags.
     index: HashMap<String, usize>,
     /// The [`name_bit`] of every name so far, which spares most new names a search.
@@ -75,32 +86,84 @@ impl Tags {
         self.position(name).map(|index| self.pairs[index].1.as_str())
     }
 
+    /// The names and values that a later tag of the same name overrules.
+    ///
+    /// ```
+    /// let game: notation_core::Game = "[Annotator \"Ash\"] [Annotator \"Elm\"] 1. e4 *".parse()?;
+    /// assert_eq!(game.tag("Annotator"), Some("Elm"));
+    /// assert!(game.tags().overruled().eq([("Annotator", "Ash")]));
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn overruled(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.earlier.keys().flat_map(|name| self.overruled_values(name))
+    }
+
+    #[inline]
+    pub(super) fn overruled_values(&self, name: &str) -> impl Iterator<Item = (&str, &str)> {
+        let earlier = if self.earlier.is_empty() { None } else { self.earlier.get(&name.to_ascii_lowercase()) };
+        let pairs = earlier.into_iter().flatten().map(|(name, value)| (name.as_str(), value.as_str()));
+        pairs.filter(|&(name, value)| self.get(name) != Some(value))
+    }
+
     /// Sets a tag, in its old place if it has one.
     ///
     /// A line break in the value, which PGN cannot hold, becomes a space. A name is refused unless
     /// it is made of ASCII letters, digits and underscores, with `+#=:-.` allowed after the first.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
-        if !name.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_') || !name.bytes().all(is_name_byte) {
-            let message = format!("{} cannot be the name of a tag", quoted(name));
-            return Err(Diagnostic::new(Code::BadTag, message).with_hint("use ASCII letters, digits and underscores"));
-        }
-        if value.contains(['\n', '\r']) {
-            self.insert(name, &value.replace("\r\n", " ").replace(['\n', '\r'], " "));
-        } else {
-            self.insert(name, value);
-        }
+        check_name(name)?;
+        self.insert(name, &one_line(value));
+        self.forget_overruled(name);
         Ok(())
+    }
+
+    /// As [`set`](Tags::set), but a value that the tag has already is kept as [overruled](Tags::overruled).
+    pub fn add(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        check_name(name)?;
+        self.push(name, &one_line(value));
+        Ok(())
+    }
+
+    /// Adds a tag that is known to be valid, and says whether it is a repeated one.
+    #[inline]
+    pub(crate) fn push(&mut self, name: &str, value: &str) -> bool {
+        let Some(index) = self.position(name) else { return self.insert(name, value) };
+        if self.pairs[index].1 != value {
+            let old = std::mem::replace(&mut self.pairs[index], (name.into(), value.into()));
+            if !old.1.is_empty() && !is_placeholder((&old.0, &old.1)) {
+                self.earlier.entry(name.to_ascii_lowercase()).or_default().push(old);
+            }
+        }
+        true
+    }
+
+    pub(super) fn forget_overruled(&mut self, name: &str) {
+        if !self.earlier.is_empty() {
+            self.earlier.remove(&name.to_ascii_lowercase());
+        }
+        self.overruled_result.take_if(|_| name.eq_ignore_ascii_case("Result"));
+    }
+
+    /// The same tags in their [standard spelling](standard_spelling).
+    pub(super) fn respelled(&self) -> Tags {
+        let mut tags = Tags { overruled_result: self.overruled_result, ..Tags::with_capacity(self.len()) };
+        for (name, value) in self.iter().flat_map(|tag| self.overruled_values(tag.0).chain([tag])) {
+            let (name, value) = standard_spelling(name, value);
+            tags.push(name, &value);
+        }
+        tags
     }
 
     /// Removes a tag and gives its value.
     pub fn remove(&mut self, name: &str) -> Option<String> {
         let (_, value) = self.pairs.remove(self.position(name)?);
+        self.forget_overruled(name);
         self.reindex();
         Some(value.into())
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&str, &str) -> bool) {
-        self.pairs.retain(|(name, value)| keep(name, value));
+        let removed: Vec<_> = self.pairs.extract_if(.., |(name, value)| !keep(name, value)).collect();
+        removed.iter().for_each(|(name, _)| self.forget_overruled(name));
         self.reindex();
     }
 
@@ -151,6 +214,22 @@ impl Tags {
     }
 }
 
+fn check_name(name: &str) -> Result<(), Diagnostic> {
+    if name.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_') && name.bytes().all(is_name_byte) {
+        return Ok(());
+    }
+    let message = format!("{} cannot be the name of a tag", quoted(name));
+    Err(Diagnostic::new(Code::BadTag, message).with_hint("use ASCII letters, digits and underscores"))
+}
+
+fn one_line(value: &str) -> Cow<'_, str> {
+    if value.contains(['\n', '\r']) {
+        value.replace("\r\n", " ").replace(['\n', '\r'], " ").into()
+    } else {
+        value.into()
+    }
+}
+
 /// The Seven Tag Roster with its placeholders, then the rest in ASCII order.
 #[inline]
 pub(super) fn export_order<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -> SmallVec<[(&'a str, &'a str); 32]> {
@@ -167,7 +246,7 @@ pub(super) fn export_order<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -
 
 impl PartialEq for Tags {
     fn eq(&self, other: &Tags) -> bool {
-        self.pairs == other.pairs
+        self.pairs == other.pairs && self.overruled().eq(other.overruled())
     }
 }
 

@@ -6,6 +6,7 @@ use super::line_wrapper::LineWrapper;
 use super::tags::export_order;
 use super::{Game, Line, Movetext, Node, ROSTER, Tags, Walk, words};
 use crate::chess::{MoveStyle, PieceLetters, San};
+use crate::values::Outcome;
 
 /// The longest line of export format, in characters.
 pub(crate) const EXPORT_WIDTH: usize = 79;
@@ -95,9 +96,10 @@ impl Game {
         }
         out.push(b'\n');
         match options.is_english_san() {
-            true => self.movetext.write(options, &mut EnglishSan, out),
+            true => self.movetext.write(self.closing_result(), options, &mut EnglishSan, out),
             false => {
-                self.movetext.write(options, &mut Styled { options, steps: self.walk(), text: String::new() }, out)
+                let mut moves = Styled { options, steps: self.walk(), text: String::new() };
+                self.movetext.write(self.closing_result(), options, &mut moves, out)
             }
         }
         out.extend_from_slice(b"\n\n");
@@ -105,12 +107,15 @@ impl Game {
 }
 
 pub(crate) fn write_tags(tags: &Tags, options: &WriteOptions, out: &mut Vec<u8>) {
+    // Readers take the last of a repeated tag's values.
+    let write = |tag: (&str, &str)| {
+        tags.overruled_values(tag.0).for_each(|overruled| write_tag(overruled, out));
+        write_tag(tag, out);
+    };
     if options.keep_tag_order {
-        let missing = ROSTER.into_iter().filter(|(name, _)| tags.get(name).is_none());
-        tags.iter().for_each(|tag| write_tag(tag, out));
-        missing.for_each(|tag| write_tag(tag, out));
+        tags.iter().chain(ROSTER.into_iter().filter(|(name, _)| tags.get(name).is_none())).for_each(write);
     } else {
-        export_order(tags.iter()).into_iter().for_each(|tag| write_tag(tag, out));
+        export_order(tags.iter()).into_iter().for_each(write);
     }
 }
 
@@ -172,10 +177,10 @@ impl Movetext {
         self.first_ply
     }
 
-    fn write(&self, options: &WriteOptions, moves: &mut impl MoveWriter, out: &mut Vec<u8>) {
+    fn write(&self, result: Outcome, options: &WriteOptions, moves: &mut impl MoveWriter, out: &mut Vec<u8>) {
         let mut page = LineWrapper::new(out, options.width);
         write_line(&self.line, self.first_ply, options.compact, moves, &mut page);
-        page.word(self.outcome.as_str().as_bytes());
+        page.word(result.as_str().as_bytes());
         page.comments(&self.line.comments_after);
     }
 }
@@ -235,6 +240,6 @@ impl fmt::Display for Game {
 impl fmt::Display for Movetext {
     /// Export format, without wrapping.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_utf8(f, |out| self.write(&WriteOptions::new().width(None), &mut EnglishSan, out))
+        write_utf8(f, |out| self.write(self.outcome, &WriteOptions::new().width(None), &mut EnglishSan, out))
     }
 }

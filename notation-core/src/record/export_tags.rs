@@ -17,7 +17,7 @@ const RESULT: usize = 6;
 /// Setting these bits of a name's key makes its letters small.
 const LOWER_CASE: u128 = u128::from_le_bytes([0x20; 16]);
 
-/// Appends the tags with the blank line after them, and gives the game's result.
+/// Appends the tags with the blank line after them, and gives the result that is to end the movetext.
 pub(super) fn append_tags(
     record: &Record<'_>,
     start: &Position,
@@ -31,7 +31,7 @@ pub(super) fn append_tags(
         let movetext = Movetext::from_line(Default::default(), outcome);
         let game = Game::assemble(standard_tags(record, Some(start)), movetext, Some(start.clone()));
         write_tags(game.tags(), options, out);
-        outcome = game.outcome();
+        outcome = game.with_closing_result(outcome).closing_result();
     }
     out.push(b'\n');
     outcome

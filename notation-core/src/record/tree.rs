@@ -44,7 +44,7 @@ impl FromStr for Movetext {
 }
 
 impl Record<'_> {
-    /// The tags as the [game](Record::to_game) has them, without building it: each once, in standard spelling, and
+    /// The tags as the [game](Record::to_game) has them, without building it: in standard spelling, and
     /// with the result of the movetext if the Result tag names none.
     ///
     /// ```
@@ -70,7 +70,8 @@ pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
     };
     warn_of_result_mismatch(record, terminator);
     let (movetext, escape_lines) = builder.finish(terminator.unwrap_or_default());
-    let mut game = Game::assemble(standard_tags(record, start.as_ref()), movetext, start);
+    let tags = standard_tags(record, start.as_ref());
+    let mut game = Game::assemble(tags, movetext, start).with_closing_result(terminator.unwrap_or_default());
     game.escape_lines = escape_lines;
     Ok(game)
 }
@@ -97,7 +98,7 @@ fn breach_of_variant_rules(record: &Record<'_>) -> Option<Fault> {
         .then(|| fault.hint("the game is kept as written, with no positions"))
 }
 
-/// The tags once each, with the spellings that other programs depend on put right.
+/// The tags, with the spellings that other programs depend on put right.
 pub(crate) fn standard_tags(record: &Record<'_>, start: Option<&Position>) -> Tags {
     let mut tags = Tags::with_capacity(record.tags.len());
     for (index, (name, value)) in record.tags().enumerate() {
@@ -110,7 +111,7 @@ pub(crate) fn standard_tags(record: &Record<'_>, start: Option<&Position>) -> Ta
         if respelled != value {
             warn_of_respelled(record, index, &respelled);
         }
-        if tags.insert(usual, &respelled) {
+        if tags.push(usual, &respelled) {
             warn_of_repeated_tag(record, index);
         }
     }

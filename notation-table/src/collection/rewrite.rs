@@ -4,9 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use notation_core::{
-    Code, Copier, Decompressor, Diagnostic, Digest, Game, ReadOptions, Record, Severity, WriteOptions,
-};
+use notation_core::{Copier, Decompressor, Diagnostic, Game, WriteOptions};
 
 use super::comparing_writer::ComparingWriter;
 use super::edits::Edits;
@@ -112,20 +110,14 @@ impl Scan {
     ) -> Result<(), Diagnostic> {
         let (layout, edit) = (rewrite.layout.clone(), self.edit(rewrite));
         let has_edits = !rewrite.edits.is_empty() || self.query.columns.book().is_some();
-        let proof_options = self.is_verifying().then(|| self.query.limits());
         let step = move |row: &mut Row<'_>, pgn: &mut Vec<u8>| {
-            let (record, start, mut edited) = (row.record(), pgn.len(), Ok(()));
+            let (record, mut edited) = (row.record(), Ok(()));
             match has_edits {
                 true => record.rewrite(&layout, |game| edited = edit(game), pgn)?,
                 false => record.append_to(&layout, pgn)?,
             }
-            edited.map_err(|error| {
-                record.error(error.code(), format_args!("cannot edit the tags: {}", error.message()))
-            })?;
-            match proof_options.as_ref().filter(|_| record.has_warnings()) {
-                Some(options) => refuse_loss(record, &pgn[start..], options, |game| _ = edit(game)),
-                None => Ok(()),
-            }
+            edited
+                .map_err(|error| record.error(error.code(), format_args!("cannot edit the tags: {}", error.message())))
         };
         let mut copier = Copier::new();
         self.run_sources(sources, Keep::Text, step, |event| {
@@ -142,24 +134,5 @@ impl Scan {
             }
             Ok(())
         })
-    }
-}
-
-/// Fails for a game with two values of a tag or of its result, of which `rewritten` has one. That game is then
-/// copied, and does not keep the rest of its file from being replaced.
-fn refuse_loss(
-    record: &Record<'_>,
-    rewritten: &[u8],
-    options: &ReadOptions,
-    edit: impl FnOnce(&mut Game),
-) -> Result<(), Diagnostic> {
-    let is_conflict = |warning: &Diagnostic| matches!(warning.code(), Code::RepeatedTag | Code::ResultMismatch);
-    let Some(conflict) = record.warnings().into_iter().find(is_conflict) else { return Ok(()) };
-    let mut reader = options.from_reader(rewritten);
-    match reader.next_entry() {
-        Some(Ok(entry)) if Digest::of_meaning(&entry) == Digest::of_edited(record, edit) => Ok(()),
-        _ => Err(conflict
-            .with_severity(Severity::Error)
-            .with_hint("the game is left as it is, so that neither value is lost")),
     }
 }

@@ -79,10 +79,6 @@ impl Scan {
         self.expected = Digest::default();
     }
 
-    pub(crate) fn is_verifying(&self) -> bool {
-        self.expectation.is_some()
-    }
-
     /// Says that a game which was read is left out on purpose, as a duplicate is.
     pub(crate) fn expect_without(&mut self, game: &[u8]) {
         if self.expectation.is_some() {
