@@ -19,7 +19,7 @@ use crate::chess::{Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::stored::{StoredTree, TreeRef};
-use crate::game::{Game, Movetext, Tags};
+use crate::game::{Game, Movetext};
 use crate::record::{Record, TagSelector};
 use crate::syntax::Problem;
 use crate::values::Clock;
@@ -34,6 +34,22 @@ pub enum Tree {
     Movetext(Movetext),
 }
 
+impl Tree {
+    pub fn into_game(self) -> Result<Game, Diagnostic> {
+        match self {
+            Tree::Game(game) => Ok(*game),
+            Tree::Movetext(movetext) => Game::from_parts(Default::default(), movetext),
+        }
+    }
+
+    pub fn into_movetext(self) -> Movetext {
+        match self {
+            Tree::Game(game) => game.into_parts().1,
+            Tree::Movetext(movetext) => movetext,
+        }
+    }
+}
+
 thread_local! {
     static OFFERED: RefCell<Option<Tree>> = const { RefCell::new(None) };
     /// The hash of the FEN that is being read, and its rules.
@@ -42,7 +58,7 @@ thread_local! {
     static WRITTEN_VARIANT: Cell<Option<(u64, Variant)>> = const { Cell::new(None) };
     static CLOCK: Cell<Option<Clock>> = const { Cell::new(None) };
     static CAPTURING: Cell<bool> = const { Cell::new(false) };
-    static CAPTURED: RefCell<Option<(Tags, Movetext)>> = const { RefCell::new(None) };
+    static CAPTURED: RefCell<Option<Tree>> = const { RefCell::new(None) };
 }
 
 /// Marks the high bits of a packed `San`, so that a number from another format is not taken for a move.
@@ -175,8 +191,8 @@ pub fn offer<'de, V: Visitor<'de>, E: de::Error>(tree: Tree, visitor: V) -> Resu
     visitor.visit_unit()
 }
 
-/// Takes the parts of the `GAME` or `MOVETEXT` that `serialize` serializes.
-pub fn capture(serialize: impl FnOnce()) -> Option<(Tags, Movetext)> {
+/// Takes a copy of the `GAME` or `MOVETEXT` that `serialize` serializes.
+pub fn capture(serialize: impl FnOnce()) -> Option<Tree> {
     CAPTURING.set(true);
     let _reset = OnDrop(|| {
         CAPTURING.set(false);
@@ -193,21 +209,23 @@ impl Serialize for Capturable<'_> {
         if !CAPTURING.replace(false) {
             return self.0.serialize(serializer);
         }
-        CAPTURED.set(Some((self.0.tags.cloned().unwrap_or_default(), self.0.movetext.clone())));
+        CAPTURED.set(Some(match self.0 {
+            TreeRef::Game(game) => Tree::Game(Box::new(game.clone())),
+            TreeRef::Movetext(movetext) => Tree::Movetext(movetext.clone()),
+        }));
         serializer.serialize_unit()
     }
 }
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .serialize_newtype_struct(GAME, &Capturable(TreeRef { tags: Some(self.tags()), movetext: self.movetext() }))
+        serializer.serialize_newtype_struct(GAME, &Capturable(TreeRef::Game(self)))
     }
 }
 
 impl Serialize for Movetext {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_newtype_struct(MOVETEXT, &Capturable(TreeRef { tags: None, movetext: self }))
+        serializer.serialize_newtype_struct(MOVETEXT, &Capturable(TreeRef::Movetext(self)))
     }
 }
 
@@ -229,7 +247,7 @@ impl<'de, T> Visitor<'de> for TreeVisitor<T> {
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
-        (self.stored)(StoredTree::deserialize(deserializer)?).map_err(de::Error::custom)
+        (self.stored)(StoredTree::read(deserializer)?).map_err(de::Error::custom)
     }
 
     /// Some deserializers skip `visit_newtype_struct`.

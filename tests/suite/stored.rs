@@ -34,6 +34,23 @@ fn version_1_json_is_read_and_written_as_it_always_was() {
     assert_eq!(serde_json::to_value(&game).unwrap(), serde_json::from_str::<Value>(VERSION_1).unwrap());
 }
 
+#[test]
+fn version_2_holds_overruled_values_and_escape_lines() {
+    let (json, pgn) = (
+        include_str!("fixtures/version-2.json"),
+        "[Annotator \"Ash\"]\n[Annotator \"Elm\"]\n[Result \"1-0\"]\n\n% from the scoresheet\n1. e4 0-1",
+    );
+    let game: Game = pgn.parse().unwrap();
+    assert_eq!(serde_json::from_str::<Game>(json).unwrap().to_string(), game.to_string());
+    assert_eq!(serde_json::to_value(&game).unwrap(), serde_json::from_str::<Value>(json).unwrap());
+    assert_eq!(notation_serde::to_string(&game).unwrap(), game.to_string());
+
+    let stored = b"\x02\x02\x09Annotator\x03Elm\x06Result\x031-0\0\x01\0\x02e4\0\0\0\x030-1\0\0\0\
+                   \x01\x09Annotator\x03Ash\x01\x15% from the scoresheet";
+    assert_eq!(postcard::to_stdvec(&game).unwrap(), stored);
+    assert_eq!(postcard::from_bytes::<Game>(stored).unwrap().to_string(), game.to_string());
+}
+
 /// Release 0.1.0 wrote these trees without playing them. The last three break their variant's rules.
 #[test]
 fn stored_games_of_variants_open_whole_even_if_they_are_illegal() {
@@ -59,7 +76,7 @@ fn version_1_keeps_its_order_of_fields_for_binary_formats() {
 #[test]
 fn a_wrong_tree_is_refused() {
     for (right, wrong, reason) in [
-        ("\"version\": 1", "\"version\": 2", "of version 2"),
+        ("\"version\": 1", "\"version\": 3", "of version 3"),
         ("\"c3\"", "\"c6\"", "`c6` is illegal"),
         ("\"nags\"", "\"glyphs\"", "unknown field `glyphs`"),
         ("\"White\"", "\"Two words\"", "cannot be the name of a tag"),

@@ -4,8 +4,9 @@
 //! levels deep, however deep the game, and no parser's recursion limit is met.
 
 use std::fmt;
+use std::mem::take;
 
-use serde::de::{self, MapAccess, Visitor};
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -15,29 +16,44 @@ use crate::chess::San;
 use crate::syntax::DEPTH_CEILING;
 use crate::values::{Nag, Outcome};
 
-const VERSION: u32 = 1;
+/// Version 2 adds the last two fields. A game that needs neither is stored as version 1, which every release reads.
+const FIELDS: &[&str] = &[
+    "version",
+    "tags",
+    "comments",
+    "moves",
+    "result",
+    "comments_after",
+    "variations",
+    "plies_before",
+    "overruled_tags",
+    "escape_lines",
+];
 
 /// The version field, which refuses a later one before anything else can be misread.
-struct Version;
+struct Version(u32);
 
 impl<'de> Deserialize<'de> for Version {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Version, D::Error> {
         match u32::deserialize(deserializer)? {
-            VERSION => Ok(Version),
+            version @ (1 | 2) => Ok(Version(version)),
             other => Err(de::Error::custom(format!(
-                "the game tree is of version {other}, and this release reads version {VERSION}"
+                "the game tree is of version {other}, and this release reads versions 1 and 2"
             ))),
         }
     }
 }
 
-/// Writes a struct. Text formats leave out a field whose condition fails; binary ones cannot.
+/// Writes a struct. Text formats leave out a field whose `if` fails; binary ones cannot.
+/// A field whose `where` fails is left out of both.
 macro_rules! write_struct {
-    ($serializer:ident, $name:literal, $($field:literal: $value:expr $(=> if $wanted:expr)?),+ $(,)?) => {{
-        let all = !$serializer.is_human_readable();
-        let keeps = |conditions: &[bool]| all || !conditions.contains(&false);
-        let mut fields = $serializer.serialize_struct($name, 0 $(+ usize::from(keeps(&[$($wanted)?])))+)?;
-        $(if keeps(&[$($wanted)?]) { fields.serialize_field($field, $value)? } else { fields.skip_field($field)? })+
+    ($serializer:ident, $name:literal,
+        $($field:literal: $value:expr $(=> if $wanted:expr $(=> where $exists:expr)?)?),+ $(,)?) => {{
+        let _all = !$serializer.is_human_readable();
+        let kept = [$(true $(&& (_all || $wanted) $(&& $exists)?)?),+];
+        let mut fields = $serializer.serialize_struct($name, kept.iter().filter(|&&is_kept| is_kept).count())?;
+        let mut kept = kept.into_iter();
+        $(if kept.next() == Some(true) { fields.serialize_field($field, $value)? } else { fields.skip_field($field)? })+
         fields.end()
     }};
 }
@@ -97,24 +113,33 @@ impl Serialize for Numbered<'_> {
 
 impl Serialize for TreeRef<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (line, lines) = (&self.movetext.line, numbered_lines(&self.movetext.line));
+        let (movetext, tags, result, escape_lines) = match *self {
+            TreeRef::Game(game) => (game.movetext(), Some(game.tags()), game.closing_result(), game.escape_lines()),
+            TreeRef::Movetext(movetext) => (movetext, None, movetext.outcome, &[][..]),
+        };
+        let (line, lines) = (&movetext.line, numbered_lines(&movetext.line));
+        let overruled: Vec<_> = tags.into_iter().flat_map(Tags::overruled).collect();
+        let version: u32 = if overruled.is_empty() && escape_lines.is_empty() { 1 } else { 2 };
         write_struct!(serializer, "Game",
-            "version": &VERSION,
-            "tags": self.tags.unwrap_or(&Tags::new()) => if self.tags.is_some(),
+            "version": &version,
+            "tags": tags.unwrap_or(&Tags::new()) => if tags.is_some(),
             "comments": &line.comments => if !line.comments.is_empty(),
             "moves": &Moves(lines[0]),
-            "result": &self.movetext.outcome,
+            "result": &result,
             "comments_after": &line.comments_after => if !line.comments_after.is_empty(),
             "variations": &lines[1..] => if lines.len() > 1,
-            "plies_before": &self.movetext.first_ply => if self.tags.is_none() && self.movetext.first_ply > 0,
+            "plies_before": &movetext.first_ply => if tags.is_none() && movetext.first_ply > 0,
+            "overruled_tags": &overruled => if !overruled.is_empty() => where version == 2,
+            "escape_lines": escape_lines => if !escape_lines.is_empty() => where version == 2,
         )
     }
 }
 
 /// A game, or a movetext alone, to be written.
-pub(crate) struct TreeRef<'a> {
-    pub tags: Option<&'a Tags>,
-    pub movetext: &'a Movetext,
+#[derive(Clone, Copy)]
+pub(crate) enum TreeRef<'a> {
+    Game(&'a Game),
+    Movetext(&'a Movetext),
 }
 
 #[derive(Deserialize)]
@@ -142,7 +167,7 @@ struct StoredLine {
 }
 
 #[derive(Deserialize)]
-#[serde(rename = "Game", deny_unknown_fields, expecting = "a game tree")]
+#[serde(deny_unknown_fields)]
 pub(crate) struct StoredTree {
     #[serde(rename = "version")]
     _version: Version,
@@ -159,9 +184,51 @@ pub(crate) struct StoredTree {
     variations: Vec<StoredLine>,
     #[serde(default)]
     plies_before: u64,
+    #[serde(default)]
+    overruled_tags: Vec<(String, String)>,
+    #[serde(default)]
+    escape_lines: Vec<String>,
+}
+
+/// Binary formats have no names of fields, so only the version tells how many follow.
+struct StoredTreeVisitor;
+
+impl<'de> Visitor<'de> for StoredTreeVisitor {
+    type Value = StoredTree;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a game tree")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<StoredTree, A::Error> {
+        StoredTree::deserialize(de::value::MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<StoredTree, A::Error> {
+        fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(fields: &mut A) -> Result<T, A::Error> {
+            fields.next_element()?.ok_or_else(|| de::Error::custom("the game tree lacks a field"))
+        }
+        let Version(version) = next(&mut fields)?;
+        Ok(StoredTree {
+            _version: Version(version),
+            tags: next(&mut fields)?,
+            comments: next(&mut fields)?,
+            moves: next(&mut fields)?,
+            result: next(&mut fields)?,
+            comments_after: next(&mut fields)?,
+            variations: next(&mut fields)?,
+            plies_before: next(&mut fields)?,
+            overruled_tags: if version == 1 { Vec::new() } else { next(&mut fields)? },
+            escape_lines: if version == 1 { Vec::new() } else { next(&mut fields)? },
+        })
+    }
 }
 
 impl StoredTree {
+    pub fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<StoredTree, D::Error> {
+        deserializer.deserialize_struct("Game", FIELDS, StoredTreeVisitor)
+    }
+
     /// Joins the lines from the last to the first, since each refers only to later ones.
     pub fn into_parts(self) -> Result<(Tags, Movetext), String> {
         let mut waiting: Vec<Option<(Line, usize)>> = self.variations.iter().map(|_| None).collect();
@@ -179,9 +246,17 @@ impl StoredTree {
         }
     }
 
-    pub fn into_game(self) -> Result<Game, String> {
-        let (tags, movetext) = self.into_parts()?;
-        Game::from_parts(tags, movetext).map_err(|error| error.to_string())
+    pub fn into_game(mut self) -> Result<Game, String> {
+        let (overruled, escape_lines) = (take(&mut self.overruled_tags), take(&mut self.escape_lines));
+        let (mut tags, movetext) = self.into_parts()?;
+        for (name, value) in &overruled {
+            tags.get(name).ok_or("`overruled_tags` names a tag that `tags` lacks")?;
+            tags.keep_overruled(name, value);
+        }
+        let closing = movetext.outcome;
+        let mut game = Game::from_parts(tags, movetext).map_err(|error| error.to_string())?;
+        escape_lines.iter().for_each(|line| game.add_escape_lines(line));
+        Ok(game.with_closing_result(closing))
     }
 }
 
@@ -229,7 +304,7 @@ impl<'de> Deserialize<'de> for Tags {
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Tags, A::Error> {
                 let mut tags = Tags::new();
                 while let Some((name, value)) = map.next_entry::<String, String>()? {
-                    tags.set(&name, &value).map_err(de::Error::custom)?;
+                    tags.add(&name, &value).map_err(de::Error::custom)?;
                 }
                 Ok(tags)
             }

@@ -128,12 +128,16 @@ impl Tags {
     pub(crate) fn push(&mut self, name: &str, value: &str) -> bool {
         let Some(index) = self.position(name) else { return self.insert(name, value) };
         if self.pairs[index].1 != value {
-            let old = std::mem::replace(&mut self.pairs[index], (name.into(), value.into()));
-            if !old.1.is_empty() && !is_placeholder((&old.0, &old.1)) {
-                self.earlier.entry(name.to_ascii_lowercase()).or_default().push(old);
-            }
+            let (name, value) = std::mem::replace(&mut self.pairs[index], (name.into(), value.into()));
+            self.keep_overruled(&name, &value);
         }
         true
+    }
+
+    pub(super) fn keep_overruled(&mut self, name: &str, value: &str) {
+        if !value.is_empty() && !is_placeholder((name, value)) {
+            self.earlier.entry(name.to_ascii_lowercase()).or_default().push((name.into(), one_line(value).into()));
+        }
     }
 
     pub(super) fn forget_overruled(&mut self, name: &str) {

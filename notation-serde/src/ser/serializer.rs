@@ -105,9 +105,7 @@ impl<'a, W: Write> ser::Serializer for &'a mut Serializer<W> {
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Result<()> {
         match name {
-            GAME | MOVETEXT => {
-                self.write(tree_of(value).and_then(|(tags, movetext)| Ok(Game::from_parts(tags, movetext)?)))
-            }
+            GAME | MOVETEXT => self.write(tree_of(value).and_then(|tree| Ok(tree.into_game()?))),
             _ => value.serialize(self),
         }
     }

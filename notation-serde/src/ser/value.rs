@@ -1,7 +1,7 @@
 //! The value of one field, reduced to the few shapes that PGN has a use for.
 
 use notation_core::__bridge::{GAME, MOVETEXT, capture, clock_being_serialized};
-use notation_core::{Clock, Code, Movetext, Node, Tags};
+use notation_core::{Clock, Code, Movetext, Node};
 use serde::ser::{
     Impossible, Serialize, SerializeMap, SerializeSeq, SerializeStruct, SerializeTuple, SerializeTupleStruct,
     Serializer,
@@ -55,8 +55,8 @@ fn unsupported(shape: &str) -> SerdeError {
     SerdeError::new(Code::UnsupportedType, format_args!("{shape} cannot be written as one value"))
 }
 
-/// Gets the tags and moves of a `Game` or `Movetext` from the content of its newtype, without serializing each move.
-pub(super) fn tree_of<T: Serialize + ?Sized>(content: &T) -> SerdeResult<(Tags, Movetext)> {
+/// Gets a `Game` or `Movetext` from the content of its newtype, without serializing each move.
+pub(super) fn tree_of<T: Serialize + ?Sized>(content: &T) -> SerdeResult<notation_core::__bridge::Tree> {
     capture(|| drop(Value::of(content))).ok_or_else(|| unsupported("a struct"))
 }
 
@@ -136,7 +136,7 @@ impl Serializer for ValueSerializer {
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> SerdeResult<Value> {
         match name {
             GAME => Err(unsupported("a whole game")),
-            MOVETEXT => Ok(Value::Tree(Box::new(tree_of(value)?.1))),
+            MOVETEXT => Ok(Value::Tree(Box::new(tree_of(value)?.into_movetext()))),
             _ => value.serialize(self),
         }
     }
