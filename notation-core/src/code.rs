@@ -30,6 +30,8 @@ codes! {
     NotPgn = "not-pgn",
     /// Compressed input ends early, as a partial download does.
     CutArchive = "cut-archive",
+    /// The input ends in the middle of a game: on a move number, or short of its PlyCount.
+    CutGame = "cut-game",
     /// Compressed input is corrupt.
     DamagedArchive = "damaged-archive",
     /// A game is longer than the limit.

@@ -109,8 +109,8 @@ fn a_strict_check_says_what_export_format_wants() {
 fn every_code_comes_from_some_input() {
     // These are about users' structs, of which the core knows nothing.
     let of_serde = [Code::MissingTag, Code::UnknownTag, Code::UnsupportedType];
-    // The tests of compressed input make these.
-    let of_archives = [Code::DamagedFrame, Code::UnreadMember];
+    // The tests of cut and compressed input make these.
+    let of_archives = [Code::CutGame, Code::DamagedFrame, Code::UnreadMember];
     // The tests of positions make these.
     let of_positions = [Code::BadOperation, Code::TeachingDiagram];
     // The tests of merging make these.

@@ -9,7 +9,8 @@ use super::size::{MEASURED_FROM, check_tree_size};
 use crate::chess::{Move, Position, San};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::syntax::{self, Fault, Input, Parsed, Replay, Sink, Stop, Warnings};
+use crate::split::Ending;
+use crate::syntax::{self, Fault, Input, Parsed, Problem, Replay, Sink, Stop, Warnings};
 use crate::text::Span;
 use crate::values::Outcome;
 
@@ -42,12 +43,58 @@ pub(crate) fn parse(record: &Record<'_>, sink: &mut impl Sink) -> Result<Option<
     match parsed {
         Ok(Some(outcome)) => Ok(Some(outcome)),
         Ok(None) => {
+            if record.ending == Ending::EndOfInput {
+                refuse_cut_game(record)?;
+            }
             warn_of_missing_result(record);
             Ok(None)
         }
         Err(Stop::Done) => Ok(None),
         Err(Stop::Fault(fault)) => Err(with_language_hint(record, fault)),
     }
+}
+
+/// Feeds a sink for a second look at a game. Warnings and the fault, if any, are left to the first.
+pub(crate) fn reparse(record: &Record<'_>, sink: &mut impl Sink) {
+    _ = syntax::parse(input(record), record.options.parse_options, &Warnings::default(), sink);
+}
+
+/// Fails for the input's last game, which has no result, if it ends on a move number or short of its PlyCount.
+#[cold]
+fn refuse_cut_game(record: &Record<'_>) -> Result<(), Fault> {
+    #[derive(Default)]
+    struct End {
+        plies: usize,
+        open_number: Option<Span>,
+    }
+
+    impl Sink for End {
+        fn san(&mut self, _: San, _: Span, depth: usize) -> Parsed {
+            (self.plies, self.open_number) = (self.plies + usize::from(depth == 0), None);
+            Ok(())
+        }
+
+        fn move_number(&mut self, span: Span) {
+            self.open_number = Some(span);
+        }
+
+        fn leave_variation(&mut self) {
+            self.open_number = None;
+        }
+    }
+
+    let mut end = End::default();
+    reparse(record, &mut end);
+    let ply_count = record.tag("PlyCount").and_then(|count| count.trim().parse::<usize>().ok());
+    let (span, place) = match (end.open_number, ply_count) {
+        (Some(number), _) => (number, "on a move number".into()),
+        (None, Some(count)) if end.plies < count => {
+            (record.text.len()..record.text.len(), format!("after ply {}, and PlyCount is {count}", end.plies))
+        }
+        _ => return Ok(()),
+    };
+    let problem = Problem::new(Code::CutGame, span, format!("the game is cut off: the input ends {place}"));
+    Err(problem.hint("get the rest of the file, or end the game with a result"))
 }
 
 /// Parses and plays. Also gives the last position of the main line.
@@ -107,7 +154,7 @@ pub(crate) fn move_spans(record: &Record<'_>) -> Vec<Span> {
     }
 
     let mut spans = Spans(Vec::with_capacity(128));
-    _ = syntax::parse(input(record), record.options.parse_options, &Warnings::default(), &mut spans);
+    reparse(record, &mut spans);
     spans.0
 }
 

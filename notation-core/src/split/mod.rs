@@ -61,6 +61,15 @@ pub(crate) struct Segment {
     pub place: Place,
 }
 
+impl Segment {
+    /// Corrects the last piece before a split point, which was split as if the input ended there.
+    pub fn precede_split_point(&mut self) {
+        if let SegmentKind::Game { ending: ending @ Ending::EndOfInput, .. } = &mut self.kind {
+            *ending = Ending::NoResult;
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SegmentKind {
     /// A game, with the start of its movetext.
@@ -79,6 +88,8 @@ pub(crate) enum SegmentKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     NoResult,
+    /// With no result, where the input ends.
+    EndOfInput,
     Result,
     CommentsAfterResult,
 }
@@ -86,7 +97,7 @@ pub(crate) enum Ending {
 impl Ending {
     #[inline(always)]
     pub fn has_result(self) -> bool {
-        self != Ending::NoResult
+        matches!(self, Ending::Result | Ending::CommentsAfterResult)
     }
 }
 

@@ -120,7 +120,7 @@ impl Scanner<'_> {
                 }
             }
         }
-        Ok(MovetextEnd { end: bytes.len(), ending: Ending::NoResult, lines: cursor.lines, next: None })
+        Ok(MovetextEnd { end: bytes.len(), ending: Ending::EndOfInput, lines: cursor.lines, next: None })
     }
 
     fn step(&mut self, mark: usize, in_comment: bool) -> Scanned<Step> {

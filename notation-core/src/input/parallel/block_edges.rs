@@ -101,6 +101,7 @@ impl EdgeJoiner {
         }
         pieces.holes = self.buffer.holes;
         if let Some(split_points) = &pieces.split_points {
+            pieces.edge.last_mut().into_iter().chain(pieces.middle.last_mut()).for_each(Segment::precede_split_point);
             pieces.middle_base = self.buffer.splitter.place;
             self.buffer.resume_at(pieces.middle_length.after(pieces.middle_base));
             if pieces.is_in_positions {
