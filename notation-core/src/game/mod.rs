@@ -45,7 +45,7 @@ use crate::values::{Nag, Outcome};
 /// A whole game: its tags and its tree of moves, comments and variations.
 ///
 /// Every move in it is legal and in canonical SAN, unless it is not played: it is of an unknown variant,
-/// breaks the rules of one of Lichess's seven, or is a diagram with no king. [`Game::try_main_line`] then says which.
+/// or is a diagram with no king. [`Game::main_line`] then says which.
 /// It parses from and prints as PGN. With serde it is a versioned tree in any format.
 ///
 /// Two games are equal when they write the same PGN: the order of tags does not count, and a
@@ -94,19 +94,13 @@ impl Game {
 
     /// Plays every move from the position that the tags give, and makes a game if all are legal.
     ///
-    /// A game that breaks the rules of one of Lichess's seven variants is no error. It is kept as
-    /// written and not played, as it is when read: see [`Game::try_main_line`]. So is a teaching diagram:
-    /// a game with no moves whose board lacks a king.
+    /// A game of an unknown variant is kept as written, and not played. So is a teaching diagram: a game with no moves
+    /// whose board lacks a king.
     pub fn from_parts(tags: Tags, movetext: Movetext) -> Result<Game, Diagnostic> {
-        match Variant::from_tag(tags.get("Variant")) {
-            Some(variant) if !variant.has_standard_rules() => {
-                Game::from_legal_parts(&tags, movetext.clone()).or_else(|_| Game::validated(&tags, movetext, None))
-            }
-            _ if movetext.line.nodes.is_empty() && teaching_board(tags.get("Variant"), tags.get("FEN")).is_some() => {
-                Game::validated(&tags, movetext, None)
-            }
-            _ => Game::from_legal_parts(&tags, movetext),
+        if movetext.line.nodes.is_empty() && teaching_board(tags.get("Variant"), tags.get("FEN")).is_some() {
+            return Game::validated(&tags, movetext, None);
         }
+        Game::from_legal_parts(&tags, movetext)
     }
 
     fn from_legal_parts(tags: &Tags, movetext: Movetext) -> Result<Game, Diagnostic> {

@@ -12,8 +12,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::line::ply_number;
 use super::{Comment, Game, Line, Movetext, Node, Tags};
-use crate::chess::San;
+use crate::chess::{San, Variant};
 use crate::syntax::DEPTH_CEILING;
+use crate::text::is_unknown;
 use crate::values::{Nag, Outcome};
 
 /// Version 2 adds the last two fields. A game that needs neither is stored as version 1, which every release reads.
@@ -254,9 +255,24 @@ impl StoredTree {
             tags.keep_overruled(name, value);
         }
         let closing = movetext.outcome;
-        let mut game = Game::from_parts(tags, movetext).map_err(|error| error.to_string())?;
+        let game = match may_be_stored_unplayed(&tags) {
+            true => {
+                Game::from_parts(tags.clone(), movetext.clone()).or_else(|_| Game::validated(&tags, movetext, None))
+            }
+            false => Game::from_parts(tags, movetext),
+        };
+        let mut game = game.map_err(|error| error.to_string())?;
         escape_lines.iter().for_each(|line| game.add_escape_lines(line));
         Ok(game.with_closing_result(closing))
+    }
+}
+
+/// Release 0.1.0 stored such games even if they broke the rules or had no known start. They open with no positions.
+fn may_be_stored_unplayed(tags: &Tags) -> bool {
+    match Variant::from_tag(tags.get("Variant")) {
+        Some(Variant::Standard) | None => false,
+        Some(Variant::Chess960) => tags.get("FEN").is_some_and(is_unknown),
+        Some(_) => true,
     }
 }
 

@@ -99,8 +99,6 @@ fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
         let error = start().iter().fold(error, |error, start| mend::explain(record, start, &fault, error));
         // The game's end is not known once it is broken.
         findings.retain(|finding| finding.code() != Code::MissingResult);
-        // Building the tree of a variant's game may have given the same finding as a warning.
-        findings.retain(|finding| finding.code() != error.code() || finding.message() != error.message());
         let place = |finding: &Diagnostic| (finding.line(), finding.column());
         findings.insert(findings.partition_point(|finding| place(finding) <= place(&error)), error);
     }

@@ -5,9 +5,8 @@ use super::export_tags::append_tags;
 use super::gaps::feed_gaps;
 use super::locate::locate;
 use super::parse::replay;
-use super::setup::{setup, unplayed_variant};
+use super::setup::setup;
 use super::tree::build;
-use super::turns::takes_turns;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::game::{DirectWriter, Game, WriteOptions};
@@ -16,20 +15,20 @@ impl Record<'_> {
     /// Reads the game, lets `edit` change it, and appends it in export format with its `%` lines.
     ///
     /// After an error nothing has been appended. The error has [`Severity::Warning`] if the game is
-    /// of a variant with a notation of its own, which is not a fault of the game.
+    /// of a variant with turns or a notation of its own, which is not a fault of the game.
     pub fn rewrite(
         &self,
         options: &WriteOptions,
         edit: impl FnOnce(&mut Game),
         out: &mut Vec<u8>,
     ) -> Result<(), Diagnostic> {
-        let mut game = build(self).map_err(|fault| match setup(self) {
-            Ok(None) if fault.code == Code::UnexpectedText => locate(self, &unplayed_variant(self), Severity::Warning),
-            _ => locate(self, &fault, Severity::Error),
+        let mut game = build(self).map_err(|fault| {
+            locate(
+                self,
+                &fault,
+                if fault.code == Code::UnsupportedVariant { Severity::Warning } else { Severity::Error },
+            )
         })?;
-        if game.start_position().is_none() && !takes_turns(self) {
-            return Err(locate(self, &unplayed_variant(self), Severity::Warning));
-        }
         edit(&mut game);
         game.append_to(options, out);
         Ok(())

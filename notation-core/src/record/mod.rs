@@ -22,10 +22,12 @@ pub(crate) use decoder::RecordDecoder;
 pub use entry::{Entry, Passage};
 pub use selector::TagSelector;
 
+use self::gaps::feed_gaps;
 use self::locate::{locate, locate_all};
-use self::parse::{input, parse};
+use self::parse::input;
 use self::setup::playable_start;
 use self::tree::build;
+use self::turns::parse_unplayed;
 use crate::chess::{Color, Position};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -162,14 +164,14 @@ impl<'a> Record<'a> {
     /// The moves, comments and variations as they are written, with no board.
     pub fn to_movetext(&self) -> Result<Movetext, Diagnostic> {
         let mut builder = Builder::new(self.text, self.warnings);
-        let terminator = parse(self, &mut builder).map_err(|fault| locate(self, &fault, Severity::Error))?;
+        feed_gaps(self, &mut builder);
+        let terminator = parse_unplayed(self, &mut builder).map_err(|fault| locate(self, &fault, Severity::Error))?;
         Ok(builder.finish(terminator.unwrap_or_default()).0)
     }
 
     /// The whole game. Every variation is played, and moves become canonical SAN.
     ///
-    /// A game that is not played is only parsed, with a warning: its variant is unknown, or it breaks the rules
-    /// of one of Lichess's seven.
+    /// A game of an unknown variant is only parsed, with a warning. It is an error if its sides do not move in turn.
     pub fn to_game(&self) -> Result<Game, Diagnostic> {
         build(self).map_err(|fault| locate(self, &fault, Severity::Error))
     }

@@ -3,11 +3,12 @@
 use std::str::FromStr;
 
 use super::gaps::feed_gaps;
-use super::parse::{parse, replay};
+use super::parse::replay;
 use super::selector::warn_of_repeated_tag;
-use super::setup::{setup, setup_or_diagram, unplayed_variant};
+use super::setup::{setup, setup_or_diagram};
+use super::turns::parse_unplayed;
 use super::{Record, span};
-use crate::chess::{Position, Variant};
+use crate::chess::Position;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Builder, Game, Movetext, Tags, standard_spelling};
@@ -54,19 +55,19 @@ impl Record<'_> {
     /// # Ok::<(), notation_core::Diagnostic>(())
     /// ```
     pub fn to_tags(&self) -> Tags {
-        let start = start_if_playable(self).ok().flatten();
+        let start = setup(self).ok().flatten();
         let movetext = Movetext::from_line(Default::default(), self.outcome());
         Game::assemble(standard_tags(self, start.as_ref()), movetext, start).into_parts().0
     }
 }
 
 pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
-    let start = start_if_playable(record)?;
+    let start = setup_or_diagram(record)?;
     let mut builder = Builder::new(record.text, record.warnings);
     feed_gaps(record, &mut builder);
     let terminator = match start.clone() {
         Some(start) => replay(record, start, true, &mut builder)?.0,
-        None => parse(record, &mut builder)?,
+        None => parse_unplayed(record, &mut builder)?,
     };
     warn_of_result_mismatch(record, terminator);
     let (movetext, escape_lines) = builder.finish(terminator.unwrap_or_default());
@@ -74,28 +75,6 @@ pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
     let mut game = Game::assemble(tags, movetext, start).with_closing_result(terminator.unwrap_or_default());
     game.escape_lines = escape_lines;
     Ok(game)
-}
-
-/// The position from which the tree's moves are played. If they are only parsed, a warning says why.
-fn start_if_playable(record: &Record<'_>) -> Result<Option<Position>, Fault> {
-    let why_not = match Variant::from_tag(record.tag("Variant")) {
-        Some(variant) if variant.has_standard_rules() => None,
-        Some(_) => breach_of_variant_rules(record),
-        None => Some(unplayed_variant(record)),
-    };
-    let Some(why_not) = why_not else { return setup_or_diagram(record) };
-    record.warnings.push(*why_not);
-    Ok(None)
-}
-
-/// Sites differ over the rules of a variant, so a game that breaks ours is still kept.
-fn breach_of_variant_rules(record: &Record<'_>) -> Option<Fault> {
-    // What a replay would respell is not respelled in such a game, so this trial warns of nothing.
-    let trial = Record { warnings: &Default::default(), ..*record };
-    let fault =
-        setup(&trial).and_then(|start| start.map(|start| replay(&trial, start, true, &mut ())).transpose()).err()?;
-    matches!(fault.code, Code::BadFen | Code::IllegalMove | Code::AmbiguousMove)
-        .then(|| fault.hint("the game is kept as written, with no positions"))
 }
 
 /// The tags, with the spellings that other programs depend on put right.

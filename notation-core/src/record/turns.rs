@@ -1,10 +1,13 @@
 //! In a variant that is not played, numbers and commas may be the only record of whose move is whose.
 
 use super::Record;
-use super::parse::parse;
-use crate::chess::San;
-use crate::syntax::{Parsed, Sink};
+use super::parse::{parse, reparse};
+use super::setup::unplayed_variant;
+use crate::chess::{San, Variant};
+use crate::code::Code;
+use crate::syntax::{Fault, Parsed, Sink};
 use crate::text::Span;
+use crate::values::Outcome;
 
 struct TurnSink<'a> {
     text: &'a str,
@@ -39,8 +42,18 @@ impl Sink for TurnSink<'_> {
     }
 }
 
-/// Whether the sides move in turn, one move each, so that numbering the moves anew loses nothing.
-pub(super) fn takes_turns(record: &Record<'_>) -> bool {
-    let mut sink = TurnSink { text: record.text, first: None, outer: Vec::new(), takes_turns: true };
-    parse(record, &mut sink).is_ok() && sink.takes_turns
+/// Parses a game into a tree with no board. A tree gives the moves to the sides in turn, so a game of an unknown
+/// variant is an `unsupported-variant` fault if it does otherwise, or has a notation of its own.
+pub(super) fn parse_unplayed(record: &Record<'_>, tree: &mut impl Sink) -> Result<Option<Outcome>, Fault> {
+    let parsed = parse(record, tree);
+    if Variant::from_tag(record.tag("Variant")).is_some() {
+        return parsed;
+    }
+    let mut turns = TurnSink { text: record.text, first: None, outer: Vec::new(), takes_turns: true };
+    reparse(record, &mut turns);
+    if parsed.as_ref().map_or_else(|fault| fault.code == Code::UnexpectedText, |_| !turns.takes_turns) {
+        return Err(unplayed_variant(record).hint("it has turns or a notation of its own, so it can only be copied"));
+    }
+    record.warnings.push(*unplayed_variant(record));
+    parsed
 }
