@@ -211,7 +211,7 @@ fn a_game_of_lichess_with_no_winner_is_a_draw_only_if_it_is_over() {
 fn a_game_of_lichess_keeps_its_variant_its_start_and_its_own_pgn() {
     let drop = lichess_game(json!({"variant": "crazyhouse", "moves": "e4 d5 exd5 Qxd5 P@e4", "daysPerTurn": 2}));
     assert_eq!((drop.tag("Variant"), drop.tag("TimeControl")), (Some("Crazyhouse"), Some("1/172800")));
-    assert_eq!(drop.try_main_line().unwrap().count(), 5);
+    assert_eq!(drop.main_line().unwrap().count(), 5);
 
     let fen = "7k/8/8/8/8/8/8/K6R b - - 0 9";
     let study = lichess_game(json!({"variant": "fromPosition", "initialFen": fen, "moves": "Kg7", "clocks": [100]}));

@@ -76,7 +76,7 @@ fn a_mirrored_position_has_the_mirrored_moves() {
 fn a_move_of_another_position_is_legal_only_if_it_is_listed() {
     for mut rng in cases(100) {
         let game: Game = random(&mut rng);
-        let steps: Vec<_> = game.main_line().collect();
+        let steps: Vec<_> = game.main_line().unwrap().collect();
         for (earlier, later) in steps.iter().zip(steps.iter().skip(2)).step_by(5) {
             let legal = later.before().legal_moves();
             for candidate in earlier.before().legal_moves().into_iter().chain(earlier.after().legal_moves()) {

@@ -67,7 +67,7 @@ fn the_changes_of_each_move_give_its_position() {
             let after = between(element, "data-after=\"", "\"").next().map(|number| number.parse().unwrap());
             boards.push(apply(boards[after.unwrap_or(boards.len() - 1)].clone(), element));
         }
-        let positions = [board_of(start)].into_iter().chain(game.walk().map(|step| board_of(step.after())));
+        let positions = [board_of(start)].into_iter().chain(game.walk().unwrap().map(|step| board_of(step.after())));
         assert_eq!(boards, positions.collect::<Vec<_>>(), "{game}");
     }
 }

@@ -18,7 +18,7 @@ fn handles_nesting(depth: usize, options: ReadOptions) {
     let work = move || {
         properties::reads_soundly(nested(depth).as_bytes(), &options, 4096);
         let mut game = options.from_reader(nested(depth).as_bytes()).next_record().unwrap().unwrap().to_game().unwrap();
-        assert_eq!(game.walk().map(|step| step.depth()).max(), Some(depth));
+        assert_eq!(game.walk().unwrap().map(|step| step.depth()).max(), Some(depth));
         assert!(format!("{game:?}").len() > depth);
         crate::stored::survives_storing(&game.clone());
         game.strip(Strip::Comments);

@@ -87,7 +87,7 @@ fn text_of(game: &Game, moves: &[String]) -> String {
 }
 
 fn main_line(game: &Game) -> Vec<String> {
-    game.main_line().map(|step| step.node().san().to_string()).collect()
+    game.main_line().unwrap().map(|step| step.node().san().to_string()).collect()
 }
 
 /// The moves after each mend, and whether that claims to be complete.

@@ -131,7 +131,7 @@ fn the_peer_reads_the_main_line_that_we_write() {
         let game: Game = crate::support::random(&mut rng);
         let text = game.to_string();
         let mut peer = pgn_reader::Reader::build(text.as_bytes()).set_supported_tag_line_length(4096).finish();
-        let ours: Vec<_> = game.main_line().map(|step| step.node().san().to_string()).collect();
+        let ours: Vec<_> = game.main_line().unwrap().map(|step| step.node().san().to_string()).collect();
         assert_eq!(peer.read_game(&mut MainLineOfPeer).unwrap(), Some(ours), "{text}");
     }
 }

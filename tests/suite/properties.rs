@@ -165,14 +165,14 @@ fn depths_agree(record: &Record<'_>) {
     }
     let Ok(game) = record.to_game() else { return assert!(is_broken || is_variant, "the linter sees no fault") };
     // A game that breaks a variant's rules is kept, but not played.
-    assert_eq!(game.try_main_line().is_err(), is_broken || is_variant, "{findings:?}");
+    assert_eq!(game.main_line().is_err(), is_broken || is_variant, "{findings:?}");
     assert!(
         !is_broken || !matches!(game.variant(), None | Some(Variant::Standard | Variant::Chess960)),
         "{findings:?}"
     );
     assert_eq!(game.outcome(), record.outcome());
     if !is_variant && !is_broken {
-        assert_eq!(game.main_line().map(|step| step.node().san()).collect::<Vec<_>>(), canonical.sans());
+        assert_eq!(game.main_line().unwrap().map(|step| step.node().san()).collect::<Vec<_>>(), canonical.sans());
         assert_eq!(game.final_position().as_ref(), played.end());
     }
     let mut rewritten = Vec::new();

@@ -60,7 +60,7 @@ fn stored_games_of_variants_open_whole_even_if_they_are_illegal() {
             (serde_json::from_str::<Game>(json).unwrap(), serde_json::from_str::<Value>(json).unwrap());
         assert_eq!(serde_json::to_value(&game).unwrap(), stored);
         assert_eq!(game.to_string().parse::<Game>().unwrap(), game);
-        played.push(game.try_main_line().map(Iterator::count).map_err(|error| error.code()));
+        played.push(game.main_line().map(Iterator::count).map_err(|error| error.code()));
     }
     assert_eq!(played, [Ok(6), Ok(5), Err(Code::IllegalMove), Err(Code::IllegalMove), Err(Code::BadFen)]);
 }

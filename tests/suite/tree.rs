@@ -14,21 +14,21 @@ fn game(pgn: &str) -> Game {
 fn a_walk_follows_the_written_order() {
     let game = game(BRANCHING);
     let steps: Vec<_> =
-        game.walk().map(|step| format!("{}/{}/{}", step.node().san(), step.ply(), step.depth())).collect();
+        game.walk().unwrap().map(|step| format!("{}/{}/{}", step.node().san(), step.ply(), step.depth())).collect();
     assert_eq!(steps, ["e4/1/0", "e5/2/0", "c5/2/1", "Nf3/3/1", "c3/3/2", "e6/2/1", "d4/3/0"]);
-    assert_eq!(game.main_line().count(), 3);
+    assert_eq!(game.main_line().unwrap().count(), 3);
 }
 
 #[test]
 fn each_step_leads_from_its_position_to_the_next() {
     for game in cases(60).map(|mut rng| random::<Game>(&mut rng)) {
-        for step in game.walk() {
+        for step in game.walk().unwrap() {
             let mut position = step.before().clone();
             assert_eq!(position.san(step.played()), Ok(step.node().san()));
             position.play_move(step.played()).unwrap();
             assert_eq!(&position, step.after());
         }
-        let last = game.main_line().last().map(|step| step.after().clone());
+        let last = game.main_line().unwrap().last().map(|step| step.after().clone());
         assert_eq!(last.or(game.start_position().cloned()), game.final_position());
     }
 }
@@ -287,11 +287,11 @@ fn each_edit_changes_what_it_names_and_nothing_else() {
         let mut game: Game = random(&mut rng);
         let mut editor = game.edit().unwrap();
         for _ in 0..8 {
-            let steps = editor.game().walk().count();
+            let steps = editor.game().walk().unwrap().count();
             assert!(!editor.go_to_step(steps));
             let Some(index) = rng.choice(0..steps) else { break };
             assert!(editor.go_to_step(index));
-            let step = editor.game().walk().nth(index).unwrap();
+            let step = editor.game().walk().unwrap().nth(index).unwrap();
             assert!(std::ptr::eq(step.node(), editor.node().unwrap()) && step.after() == editor.position());
             let (san, ply, position) = (step.node().san(), step.ply(), step.after().clone());
             let (before, action) = (contents(editor.game()), rng.u8(..9));
@@ -322,7 +322,7 @@ fn each_edit_changes_what_it_names_and_nothing_else() {
                 _ => assert!(lost.iter().all(|item| *item == (lost[0].0.clone(), nag.to_string()))),
             }
             if action == 2 {
-                assert_eq!(editor.game().main_line().nth(ply - 1).unwrap().after(), &position);
+                assert_eq!(editor.game().main_line().unwrap().nth(ply - 1).unwrap().after(), &position);
             } else if action == 5 {
                 assert_eq!(lost[0].0.split_whitespace().count(), ply);
             }

@@ -186,7 +186,7 @@ fn an_illegal_move_is_explained_and_its_game_is_kept() {
         let game = record.to_game().unwrap();
         assert!(record.warnings().iter().any(|warning| warning.message().contains(reason)), "{:?}", record.warnings());
         assert_eq!(game.movetext().to_string(), format!("{moves} *"));
-        assert_eq!(game.try_main_line().unwrap_err().code(), Code::IllegalMove);
+        assert_eq!(game.main_line().unwrap_err().code(), Code::IllegalMove);
         assert_eq!(record.check().iter().filter(|finding| finding.code() == Code::IllegalMove).count(), 1);
         properties::reads_soundly(text.as_bytes(), &ReadOptions::new(), 64);
     }

@@ -52,7 +52,7 @@ fn a_cut_game_keeps_exactly_its_first_plies() {
         let mut cut = whole.clone();
         cut.keep_plies(plies);
         let moves = |game: &Game, plies| -> Vec<_> {
-            let steps = game.walk().filter(|step| step.ply() <= plies);
+            let steps = game.walk().unwrap().filter(|step| step.ply() <= plies);
             steps.map(|step| (step.depth(), step.played(), step.node().comments().to_vec())).collect()
         };
         assert_eq!((moves(&cut, usize::MAX), cut.outcome()), (moves(&whole, plies), whole.outcome()));

@@ -163,7 +163,7 @@ impl<'a> Typed<'a> {
         let (tags, _) = Game::from_position(&self.start(report)?).into_parts();
         let tag_section: String = tags.iter().map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
         let game = self.moves.parse().and_then(|movetext| Game::from_parts(tags, movetext));
-        game.and_then(|game| game.try_main_line().map(drop).map(|()| (game, None))).or_else(|error| {
+        game.and_then(|game| game.main_line().map(drop).map(|()| (game, None))).or_else(|error| {
             // A game that is read from text has mends. Its lines and columns would mean nothing here.
             let pgn = format!("{tag_section}\n{}", self.moves);
             let part = Reader::new(pgn.as_bytes()).next_record().and_then(|record| drawable(&record.ok()?).ok());
@@ -219,7 +219,7 @@ fn drawable(record: &Record<'_>) -> Result<Drawable, Diagnostic> {
         Err(error) if error.code() == Code::BadFen => {
             record.to_game().ok().filter(|game| Diagram::from_game(game, 0).is_some()).ok_or(error)
         }
-        played => played.and_then(|()| record.to_game()).and_then(|game| game.try_main_line().map(drop).map(|()| game)),
+        played => played.and_then(|()| record.to_game()).and_then(|game| game.main_line().map(drop).map(|()| game)),
     };
     game.map(|game| (game, None)).or_else(|error| {
         let Ok(game) = record.legal_part() else { return Err(error) };
@@ -234,8 +234,12 @@ fn draw((game, error): Drawable, args: &Args, report: &Report) -> Result<Diagram
     let ply = match args.after_move {
         None => args.ply.unwrap_or(last),
         Some(wanted) => {
-            let moves: Vec<_> =
-                game.main_line().map(|step| (step.before().fullmove_number(), step.before().turn())).collect();
+            let moves: Vec<_> = game
+                .main_line()
+                .into_iter()
+                .flatten()
+                .map(|step| (step.before().fullmove_number(), step.before().turn()))
+                .collect();
             let name = |&(number, side): &(u32, Color)| {
                 format!("{}'s move {number}", if side == Color::White { "White" } else { "Black" })
             };

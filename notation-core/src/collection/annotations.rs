@@ -79,7 +79,7 @@ pub(super) fn read_annotated(record: &Record<'_>) -> Result<(Vec<San>, Annotatio
     if line.may_have_variations && memchr::memchr(b'(', movetext).is_some() {
         let game = record.to_game()?;
         if game.start_position().is_none() && record.variant().is_some() {
-            game.try_main_line().map_err(|error| record.error(error.code(), error.message()))?;
+            game.main_line().map_err(|error| record.error(error.code(), error.message()))?;
         }
     }
     // Most games have no comments or only clocks, and need no second, slower pass.

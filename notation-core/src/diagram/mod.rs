@@ -67,7 +67,7 @@ impl Diagram {
     pub fn from_game(game: &Game, ply: usize) -> Option<Diagram> {
         let (mut diagram, moment);
         if let Some(index) = ply.checked_sub(1) {
-            let step = game.main_line().nth(index)?;
+            let step = game.main_line().ok()?.nth(index)?;
             let dots = if step.before().turn() == Color::White { "." } else { "..." };
             moment = format!("after {}{dots} {}", step.before().fullmove_number(), step.node().san());
             diagram = Diagram::new(step.after()).last_move(step.played());

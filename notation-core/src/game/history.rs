@@ -68,7 +68,7 @@ impl History {
         Ok(())
     }
 
-    fn push(&mut self, legal: Move) {
+    pub(super) fn push(&mut self, legal: Move) {
         self.earlier.push(self.position.clone());
         self.moves.push(legal);
         self.position.apply(legal);

@@ -268,13 +268,6 @@ impl Game {
         self.start.as_ref()
     }
 
-    /// The position at the end of the main line; `None` for a game that is not played.
-    pub fn final_position(&self) -> Option<Position> {
-        let mut position = self.start.clone()?;
-        self.movetext.line.nodes.iter().try_for_each(|node| position.play_san(node.san()).map(drop)).ok()?;
-        Some(position)
-    }
-
     /// Adds a move in SAN or UCI to the end of the main line, if it is legal. A glyph such as `!?` becomes its NAG.
     pub fn play(&mut self, text: &str) -> Result<Move, Diagnostic> {
         let end = self.end.take().or_else(|| self.final_position().map(Box::new)).ok_or_else(|| self.why_unplayed())?;

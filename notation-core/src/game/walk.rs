@@ -30,25 +30,34 @@ pub struct Step<'a> {
 }
 
 impl Game {
-    /// The main line with its positions. It is empty for a game that is not played, which gets a
-    /// warning when it is read; [`try_main_line`](Game::try_main_line) gives an error instead.
-    pub fn main_line(&self) -> Walk<'_> {
-        Walk { variations: false, ..self.walk() }
-    }
-
-    /// The main line with its positions, or the reason why the game is not played: its variant is
-    /// unknown, or its FEN or one of its moves breaks the variant's rules.
+    /// The main line with its positions. For a game that is not played, the error says why.
     ///
     /// ```
     /// use notation_core::{Code, Game};
     ///
-    /// let game: Game = "[Variant \"Antichess\"] 1. e4 d5 2. e5 *".parse()?;
-    /// assert_eq!(game.try_main_line().unwrap_err().code(), Code::IllegalMove);
-    /// assert_eq!(game.movetext().to_string(), "1. e4 d5 2. e5 *");
+    /// assert_eq!("1. e4 d5 (1... c5) *".parse::<Game>()?.main_line()?.count(), 2);
+    /// let game: Game = "[Variant \"Losers\"] 1. e4 d5 *".parse()?;
+    /// assert_eq!(game.main_line().unwrap_err().code(), Code::UnsupportedVariant);
     /// # Ok::<(), notation_core::Diagnostic>(())
     /// ```
-    pub fn try_main_line(&self) -> Result<Walk<'_>, Diagnostic> {
-        if self.start.is_some() { Ok(self.main_line()) } else { Err(self.why_unplayed()) }
+    pub fn main_line(&self) -> Result<Walk<'_>, Diagnostic> {
+        Ok(Walk { variations: false, ..self.walk()? })
+    }
+
+    /// Every move in the order in which it is written: a move, its variations, the next move.
+    /// For a game that is not played, the error says why.
+    pub fn walk(&self) -> Result<Walk<'_>, Diagnostic> {
+        let position = self.start.clone().ok_or_else(|| self.why_unplayed())?;
+        Ok(Walk {
+            lines: vec![Pending { nodes: &self.movetext.line.nodes, position, ply: 0, depth: 0 }],
+            variations: true,
+        })
+    }
+
+    /// The position at the end of the main line; `None` for a game that is not played.
+    pub fn final_position(&self) -> Option<Position> {
+        let start = self.start.clone()?;
+        Some(self.main_line().ok()?.last().map_or(start, |step| step.after))
     }
 
     /// The last position of the main line, with the moves that led to it. It is an error if the game is not played.
@@ -59,17 +68,9 @@ impl Game {
     /// # Ok::<(), notation_core::Diagnostic>(())
     /// ```
     pub fn history(&self) -> Result<History, Diagnostic> {
-        let mut history = History::new(self.start.clone().ok_or_else(|| self.why_unplayed())?);
-        self.main_line().try_for_each(|step| history.play_move(step.played()))?;
+        let mut history = History::new(self.start.clone().unwrap_or_default());
+        self.main_line()?.for_each(|step| history.push(step.played));
         Ok(history)
-    }
-
-    /// Every move in the order in which it is written: a move, its variations, the next move.
-    /// It is empty for a game that is not played.
-    pub fn walk(&self) -> Walk<'_> {
-        let main_line =
-            self.start.clone().map(|position| Pending { nodes: &self.movetext.line.nodes, position, ply: 0, depth: 0 });
-        Walk { lines: main_line.into_iter().collect(), variations: true }
     }
 }
 

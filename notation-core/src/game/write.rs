@@ -98,7 +98,7 @@ impl Game {
         match options.is_english_san() {
             true => self.movetext.write(self.closing_result(), options, &mut EnglishSan, out),
             false => {
-                let mut moves = Styled { options, steps: self.walk(), text: String::new() };
+                let mut moves = Styled { options, steps: self.walk().ok(), text: String::new() };
                 self.movetext.write(self.closing_result(), options, &mut moves, out)
             }
         }
@@ -152,7 +152,7 @@ impl MoveWriter for EnglishSan {
 
 struct Styled<'a> {
     options: &'a WriteOptions,
-    steps: Walk<'a>,
+    steps: Option<Walk<'a>>,
     text: String,
 }
 
@@ -163,7 +163,7 @@ impl MoveWriter for Styled<'_> {
         if let Some((number, is_black)) = number {
             self.text.extend([&*number.to_string(), if is_black { "..." } else { "." }]);
         }
-        let step = self.steps.next();
+        let step = self.steps.as_mut().and_then(Walk::next);
         let played = step.as_ref().map(|step| (step.before(), step.played()));
         // Writing to a string cannot fail.
         _ = self.options.move_style.write(san, played, self.options.piece_style, &mut self.text);

@@ -30,7 +30,7 @@ pub(super) struct MoveList<'a> {
     viewer: Color,
     out: &'a mut String,
     legend: Legend,
-    steps: Walk<'a>,
+    steps: Option<Walk<'a>>,
     written: usize,
     /// Whether diagrams are added at notes, because the author has asked for none.
     adds_diagrams: bool,
@@ -47,7 +47,7 @@ impl<'a> MoveList<'a> {
             viewer,
             out,
             legend: Legend::default(),
-            steps: game.walk(),
+            steps: game.walk().ok(),
             written: 0,
             adds_diagrams: false,
             plies_since_diagram: 0,
@@ -105,7 +105,7 @@ impl<'a> MoveList<'a> {
     // Kept out of the frames of the recursion.
     #[inline(never)]
     fn node(&mut self, node: &Node, place: Place) -> Result<bool, fmt::Error> {
-        let (step, is_main) = (self.steps.next(), place.depth == 0);
+        let (step, is_main) = (self.steps.as_mut().and_then(Walk::next), place.depth == 0);
         let is_introduced = write_comments(node.comments_before(), is_main, self.out)?;
         let (number, is_black) = (place.ply / 2 + 1, place.ply % 2 == 1);
         let number = format!("{number}{}", if is_black { "…" } else { "." });

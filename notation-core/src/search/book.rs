@@ -105,7 +105,7 @@ impl OpeningBook {
     /// The opening of a game that has been read whole.
     pub fn classify_game(&self, game: &Game) -> Option<&Opening> {
         let at_start = self.get(game.start_position()?);
-        let in_reach = game.main_line().take_while(|step| self.reach.is_open_from(step.after()));
+        let in_reach = game.main_line().ok()?.take_while(|step| self.reach.is_open_from(step.after()));
         in_reach.filter_map(|step| self.get(step.after())).last().or(at_start)
     }
 

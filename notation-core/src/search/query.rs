@@ -102,7 +102,7 @@ impl Search {
     /// It is an error if the moves are not legal in standard chess, or if there are none.
     pub fn line(mut self, moves: &str) -> Result<Search, Diagnostic> {
         let game = Game::from_parts(Tags::new(), moves.parse::<Movetext>()?)?;
-        let moves: Vec<_> = game.main_line().map(|step| step.played()).collect();
+        let moves: Vec<_> = game.main_line()?.map(|step| step.played()).collect();
         if moves.is_empty() {
             return Err(Diagnostic::new(Code::BadValue, "the line has no moves; write it like 1. e4 c5 2. Nf3"));
         }

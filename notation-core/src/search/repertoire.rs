@@ -99,7 +99,7 @@ impl Repertoire {
                 let record = record?;
                 let game = record.to_game()?;
                 if !game.movetext().line().nodes().is_empty() {
-                    game.try_main_line().map_err(|error| record.error(error.code(), error.message()))?;
+                    game.main_line().map_err(|error| record.error(error.code(), error.message()))?;
                 }
                 repertoire.add(&game, MAX_POSITIONS);
                 if repertoire.positions.len() > MAX_POSITIONS {
@@ -118,7 +118,7 @@ impl Repertoire {
         Ok(repertoire)
     }
 
-    /// The repertoire of these games. One that has no moves or is [not played](Game::try_main_line) adds nothing.
+    /// The repertoire of these games. One that has no moves or is [not played](Game::main_line) adds nothing.
     pub fn from_games<'a>(games: impl IntoIterator<Item = &'a Game>) -> Repertoire {
         let mut repertoire = Repertoire::empty();
         games.into_iter().for_each(|game| repertoire.add(game, usize::MAX));

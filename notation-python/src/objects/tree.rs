@@ -105,7 +105,7 @@ impl Tree {
     fn played(&self) -> PyResult<&Played> {
         get_or_try(&self.played, || {
             let game = self.game()?;
-            let moves = game.try_main_line().map_err(to_exception)?.map(|step| step.played()).collect();
+            let moves = game.main_line().map_err(to_exception)?.map(|step| step.played()).collect();
             Ok(Played { start: game.start_position().cloned().unwrap_or_default(), moves })
         })
     }
@@ -152,7 +152,7 @@ impl Tree {
             start.tag(name).map_or(Ok(()), |value| tags.set(name, value)).map_err(to_exception)?;
         }
         let game = Game::from_parts(tags, movetext).map_err(to_exception)?;
-        game.try_main_line().map_err(to_exception)?;
+        game.main_line().map_err(to_exception)?;
         *self = game.into();
         Ok(())
     }

@@ -55,7 +55,7 @@ fn the_lines_of_a_tree_hold_all_of_it() {
     for mut rng in cases(60) {
         let tree: Game = random(&mut rng);
         let lines: Vec<Game> = unmerge(&tree).map(|line| line.to_string().parse().unwrap()).collect();
-        assert!(lines.iter().all(|line| line.walk().all(|step| step.depth() == 0)));
+        assert!(lines.iter().all(|line| line.walk().unwrap().all(|step| step.depth() == 0)));
         assert_eq!(contents(&lines), contents([&tree]));
     }
 }
@@ -110,7 +110,7 @@ fn chapter(rng: &mut Rng, start: &Position) -> Game {
 fn named_lines(games: &[Game]) -> BTreeSet<String> {
     let describe = |line: &Game| {
         let name = ["ChapterName", "Event", "White", "Black"].map(|tag| line.tag(tag).filter(|&value| value != "?"));
-        format!("{name:?} {:?}", Vec::from_iter(line.main_line().map(|step| step.node().san())))
+        format!("{name:?} {:?}", Vec::from_iter(line.main_line().unwrap().map(|step| step.node().san())))
     };
     lines(games).iter().map(describe).collect()
 }
@@ -136,7 +136,7 @@ fn by_position(games: &[Game]) -> BTreeSet<String> {
     for game in games {
         let start = game.start_position().unwrap().key();
         found.extend(game.movetext().line().comments().iter().map(|comment| format!("{start:?} {comment}")));
-        for step in game.walk() {
+        for step in game.walk().unwrap() {
             let (played, after) = (format!("{:?} {}", step.before().key(), step.node().san()), step.after().key());
             found.extend(step.node().nags().iter().map(|nag| format!("{played} {nag}")));
             found.extend(step.node().comments().iter().map(|comment| format!("{after:?} {comment}")));
@@ -157,7 +157,12 @@ fn grafting_in_any_order_gives_one_tree_and_keeps_every_note_in_its_position() {
         }
         rng.shuffle(&mut games);
         let trees = merge_chapters(Merger::new(), &games);
-        assert_eq!(trees.iter().filter(|tree| tree.walk().next().is_some()).count(), 1, "{:#?}", movetexts(&trees));
+        assert_eq!(
+            trees.iter().filter(|tree| tree.walk().unwrap().next().is_some()).count(),
+            1,
+            "{:#?}",
+            movetexts(&trees)
+        );
         assert_eq!(by_position(&lines(&trees)), by_position(&games));
     }
 }

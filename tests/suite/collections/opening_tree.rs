@@ -43,7 +43,7 @@ type Played = HashMap<PositionKey, BTreeMap<String, Score>>;
 fn count_everything(games: &[Game]) -> Played {
     let mut played = Played::new();
     for game in games {
-        let steps = game.main_line().map(|step| (step.before().key(), step.node().san().to_string()));
+        let steps = game.main_line().unwrap().map(|step| (step.before().key(), step.node().san().to_string()));
         let mut seen = HashSet::new();
         for (key, san) in steps.chain([(game.final_position().unwrap().key(), String::new())]) {
             if seen.insert(key) {
@@ -72,7 +72,8 @@ fn every_count_is_that_of_a_plain_search_of_whole_games() {
         let games: Vec<_> = (0..300).map(|_| wandering_game(&mut rng, &Position::start_of(variant))).collect();
         let (pgn, played) = (games.iter().map(Game::to_string).collect::<String>(), count_everything(&games));
         for _ in 0..3 {
-            let root = pick(&mut rng, &games).main_line().nth(rng.usize(..4)).map(|step| step.before().clone());
+            let root =
+                pick(&mut rng, &games).main_line().unwrap().nth(rng.usize(..4)).map(|step| step.before().clone());
             let root = root.unwrap_or(Position::start_of(variant));
             let (plies, min_games) = (rng.usize(1..8), rng.u64(1..4));
             let tree = tree(&TreeOptions::new().position(&root).plies(plies).min_games(min_games), &pgn);
@@ -121,7 +122,7 @@ fn as_pgn_each_move_stands_once_and_lines_that_multiply_are_refused_as_json() {
     let pgn = "1. Nf3 Nf6 2. Ng1 Ng8 *\n1. Nc3 Nc6 2. Nb1 Nb8 *";
     let tree = tree(&TreeOptions::new().plies(256), pgn);
     let game: Game = tree.to_game().to_string().parse().unwrap();
-    assert_eq!((game.walk().count(), game.to_string().matches("returns").count()), (8, 2));
+    assert_eq!((game.walk().unwrap().count(), game.to_string().matches("returns").count()), (8, 2));
     assert!(serde_json::to_string(&tree).unwrap_err().to_string().contains("over 10000000 moves"));
 }
 

@@ -145,7 +145,7 @@ fn stopping_early_finds_what_looking_at_every_position_finds() {
     for mut rng in cases(250) {
         let [game, other]: [Game; 2] = [random(&mut rng), random(&mut rng)];
         let positions = |game: &Game, variations: bool| {
-            let steps = game.walk().filter(|step| variations || step.depth() == 0);
+            let steps = game.walk().unwrap().filter(|step| variations || step.depth() == 0);
             game.start_position().cloned().into_iter().chain(steps.map(|step| step.after().clone())).collect::<Vec<_>>()
         };
         let (pgn, own, foreign) = (game.to_string(), positions(&game, true), positions(&other, true));

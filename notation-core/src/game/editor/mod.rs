@@ -179,7 +179,7 @@ impl Editor<'_> {
     ///
     /// ```
     /// let mut game: notation_core::Game = "1. e4 e5 (1... f6 $2) 2. Nf3 *".parse()?;
-    /// let mistake = game.walk().position(|step| !step.node().nags().is_empty()).unwrap();
+    /// let mistake = game.walk()?.position(|step| !step.node().nags().is_empty()).unwrap();
     /// let mut editor = game.edit()?;
     /// assert!(editor.go_to_step(mistake));
     /// editor.play("d4")?;
@@ -220,7 +220,7 @@ impl Editor<'_> {
         if self.game.start_position().is_some_and(|start| start.key() == key) {
             return self.go_to_ply(0);
         }
-        let places = self.game.walk().enumerate().filter(|(_, step)| step.after().key() == key);
+        let places = self.game.walk().into_iter().flatten().enumerate().filter(|(_, step)| step.after().key() == key);
         let best = places.map(|(index, step)| (step.depth(), index)).min();
         best.is_some_and(|(_, index)| self.go_to_step(index))
     }
