@@ -9,6 +9,7 @@ use crate::epd::scan::{opens_with_board, to_pgn};
 use crate::game::{Comment, Game, Line, is_placeholder};
 use crate::record::parse::feed;
 use crate::record::{Entry, Passage, Record};
+use crate::stack::descend;
 use crate::syntax::{Parsed, Sink};
 use crate::text::Span;
 use crate::values::{Nag, Outcome};
@@ -160,7 +161,7 @@ fn hash_line(line: &Line, hasher: &mut DefaultHasher) {
     for node in line.nodes() {
         let (san, len) = node.san().spell();
         (node.comments_before(), &san[..len], node.nags(), node.comments(), node.variations().len()).hash(hasher);
-        node.variations().iter().for_each(|variation| hash_line(variation, hasher));
+        node.variations().iter().for_each(|variation| descend(|| hash_line(variation, hasher)));
     }
     line.comments_after().hash(hasher);
 }
@@ -190,7 +191,7 @@ impl Tally {
         self.moves += line.nodes().len();
         for node in line.nodes() {
             node.nags().iter().for_each(|&nag| self.add_nag(nag));
-            node.variations().iter().for_each(|variation| self.add_line(variation));
+            node.variations().iter().for_each(|variation| descend(|| self.add_line(variation)));
         }
     }
 

@@ -29,7 +29,8 @@
 //! # Features
 //!
 //! `zstd`, `gzip`, `bzip2` and `zip` read compressed input, and are on by default. `arbitrary`
-//! generates positions, tag values and whole legal games for property tests.
+//! generates positions, tag values and whole legal games for property tests. `grow-stack` lets deeply nested
+//! variations be read and written on a thread with a small stack.
 
 #[doc(hidden)]
 #[path = "assemble.rs"]
@@ -65,6 +66,7 @@ pub mod search;
 mod shard;
 mod simd;
 mod split;
+mod stack;
 mod syntax;
 mod text;
 mod values;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// The order of the architecture page.
-const LAYERS: &str = "text code diagnostic simd chess epd values encoding shard syntax split copier options game record \
+const LAYERS: &str = "stack text code diagnostic simd chess epd values encoding shard syntax split copier options game record \
     main_line fields lint input assemble delimited digest search collection diagram html arbitrary bridge";
 
 fn source_of(path: &Path) -> String {

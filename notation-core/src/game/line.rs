@@ -8,6 +8,7 @@ use super::Comment;
 use super::strip::remove_commands;
 use crate::chess::{Color, Position, San};
 use crate::diagnostic::Diagnostic;
+use crate::stack::descend;
 use crate::syntax::DEPTH_CEILING;
 use crate::values::{Arrow, CLOCK_COMMANDS, Clock, Eval, EvalSide, Highlight, Nag, Outcome, Readings};
 
@@ -39,11 +40,24 @@ pub struct Node {
     pub(super) extras: Option<Box<Extras>>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Extras {
     pub nags: SmallVec<[Nag; 16]>,
     pub comments_before: Vec<Comment>,
     pub variations: Vec<Line>,
+}
+
+impl Clone for Extras {
+    fn clone(&self) -> Extras {
+        let variations = descend(|| self.variations.clone());
+        Extras { nags: self.nags.clone(), comments_before: self.comments_before.clone(), variations }
+    }
+}
+
+impl Drop for Extras {
+    fn drop(&mut self) {
+        descend(|| self.variations.clear());
+    }
 }
 
 pub(super) fn ply_number(fullmove: u32, black: bool) -> u64 {
@@ -110,7 +124,7 @@ impl Line {
     pub(super) fn depth(&self) -> usize {
         let mut deepest = 0;
         for variation in self.nodes.iter().flat_map(Node::variations) {
-            deepest = deepest.max(variation.depth() + 1);
+            deepest = deepest.max(descend(|| variation.depth()) + 1);
         }
         deepest
     }
@@ -329,7 +343,7 @@ impl Node {
 
 impl PartialEq for Node {
     fn eq(&self, other: &Node) -> bool {
-        self.parts() == other.parts()
+        descend(|| self.parts() == other.parts())
     }
 }
 

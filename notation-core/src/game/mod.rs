@@ -38,6 +38,7 @@ use self::tags::export_order;
 use crate::chess::{EnPassant, FenRepair, Move, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
+use crate::stack::descend;
 use crate::syntax::DEPTH_CEILING;
 use crate::text::is_unknown;
 use crate::values::{Nag, Outcome};
@@ -304,7 +305,7 @@ pub(crate) fn too_deep() -> Diagnostic {
 fn validate(line: &mut Line, mut position: Option<Position>) -> Result<(), Diagnostic> {
     for node in &mut line.nodes {
         for mut variation in node.take_variations() {
-            validate(&mut variation, position.clone())?;
+            descend(|| validate(&mut variation, position.clone()))?;
             node.attach_variation(variation);
         }
         if let Some(position) = &mut position {

@@ -1,4 +1,5 @@
 use super::{Comment, Game, Line};
+use crate::stack::descend;
 use crate::values::{EVAL_COMMANDS, TIME_COMMANDS, is_bare_clock};
 
 /// A kind of annotation that [`Game::strip`] removes.
@@ -62,7 +63,7 @@ fn cut_line(line: &mut Line, plies: usize) {
     line.nodes.truncate(plies);
     for (played, node) in line.nodes.iter_mut().enumerate() {
         for variation in node.extras.iter_mut().flat_map(|extras| &mut extras.variations) {
-            cut_line(variation, plies - played);
+            descend(|| cut_line(variation, plies - played));
         }
     }
 }
@@ -85,7 +86,7 @@ fn strip_line(line: &mut Line, kind: Strip) {
             Strip::Variations => node.comments.extend(extras.variations.drain(..).flat_map(|line| line.comments_after)),
             _ => {}
         }
-        extras.variations.iter_mut().for_each(|variation| strip_line(variation, kind));
+        extras.variations.iter_mut().for_each(|variation| descend(|| strip_line(variation, kind)));
     }
 }
 

@@ -6,6 +6,7 @@ use super::line_wrapper::LineWrapper;
 use super::tags::export_order;
 use super::{Game, Line, Movetext, Node, ROSTER, Tags, Walk, words};
 use crate::chess::{MoveStyle, PieceLetters, San};
+use crate::stack::descend;
 use crate::values::Outcome;
 
 /// The longest line of export format, in characters.
@@ -192,7 +193,7 @@ fn write_line(line: &Line, first_ply: u64, compact: bool, moves: &mut impl MoveW
         write_move(node, ply, needs_number, compact, moves, page);
         for variation in node.variations() {
             page.open_variation();
-            write_line(variation, ply, compact, moves, page);
+            descend(|| write_line(variation, ply, compact, moves, page));
             page.close_variation();
             page.comments(&variation.comments_after);
         }

@@ -10,6 +10,7 @@ use super::state::{write_changes, write_check_and_hand};
 use crate::chess::{Color, Variant};
 use crate::diagram::{Diagram, Embedded};
 use crate::game::{Comment, Game, Line, Node, Step, Walk};
+use crate::stack::descend;
 
 /// Deeper variations go in brackets: indenting them would leave no room, and browsers limit how deep elements nest.
 const MOST_INDENTS: usize = 7;
@@ -90,7 +91,7 @@ impl<'a> MoveList<'a> {
                 let is_bracketed = depth >= MOST_INDENTS || depth > 0 && is_short;
                 self.out.push_str(if is_bracketed { "(" } else { "<div class=\"variation\">" });
                 write_comments(variation.comments(), false, self.out)?;
-                self.line(variation, ply, after, depth + 1)?;
+                descend(|| self.line(variation, ply, after, depth + 1))?;
                 self.out.truncate(self.out.trim_end().len());
                 self.out.push_str(if is_bracketed { ") " } else { "</div>\n" });
                 write_comments(variation.comments_after(), depth == 0, self.out)?;

@@ -11,6 +11,7 @@ use crate::chess::PieceLetters;
 use crate::chess::spelling::strip_en_passant;
 use crate::code::Code;
 use crate::simd::InstructionSet;
+use crate::stack::descend;
 use crate::text::Span;
 use crate::values::{Nag, Outcome};
 
@@ -229,7 +230,7 @@ impl<'a, S: Sink> Parser<'a, S> {
             return fault(Code::TooDeep, message, "raise the limit with [[max_depth]]");
         }
         self.sink.enter_variation();
-        let (LineEnd::RightParen, end) = self.line(open + 1, outer.plies - 1, depth)? else {
+        let (LineEnd::RightParen, end) = descend(|| self.line(open + 1, outer.plies - 1, depth))? else {
             return fault(
                 Code::UnclosedVariation,
                 "the variation that opens at `(` is never closed".into(),
