@@ -6,17 +6,17 @@ use notation_core::{Diagnostic, EnPassant, Epd};
 
 use crate::columns::{Per, Row};
 use crate::observer::Observer;
-use crate::scan::Scan;
+use crate::scan::{Event, Scan, Unprocessed};
 
-pub fn write(scan: &mut Scan, out: &mut impl Write, observer: impl Observer) -> Result<(), Diagnostic> {
-    let consume = |lines: &[u8], ()| Ok::<(), Diagnostic>(out.write_all(lines)?);
+pub fn write(scan: &mut Scan, out: &mut impl Write, mut observer: impl Observer) -> Result<(), Diagnostic> {
     let rule = scan.query.columns.en_passant;
     if scan.query.schema().per == Per::Game {
-        return scan.for_each(
-            move |row, lines| Ok(write_line(&row.record().to_epd()?, rule, lines)?),
-            consume,
-            observer,
-        );
+        let step = move |row: &mut Row<'_>, lines: &mut Vec<u8>| Ok(write_line(&row.record().to_epd()?, rule, lines)?);
+        return scan.run(scan.text_to_keep(), step, |event| match event {
+            Event::Game(line, ()) => Ok(out.write_all(line)?),
+            Event::Unprocessed(Unprocessed::Text, text) => Ok(write_comment(text.trim_ascii(), out)?),
+            other => other.report_to(&mut observer),
+        });
     }
     let step = move |row: &mut Row<'_>, lines: &mut Vec<u8>| {
         row.with_picks(|row, mut picks| {
@@ -24,7 +24,15 @@ pub fn write(scan: &mut Scan, out: &mut impl Write, observer: impl Observer) -> 
             Ok::<(), Diagnostic>(picked.try_for_each(|position| write_line(&Epd::new(&position), rule, lines))?)
         })
     };
-    scan.for_each(step, consume, observer)
+    scan.for_each(step, |lines, ()| Ok(out.write_all(lines)?), observer)
+}
+
+/// Any other line between positions has been reported, and would break the program that reads the file.
+fn write_comment(line: &[u8], out: &mut impl Write) -> io::Result<()> {
+    match line {
+        [b'#' | b'%' | b';', ..] | [b'/', b'/', ..] => out.write_all(&[line, b"\n"].concat()),
+        _ => Ok(()),
+    }
 }
 
 fn write_line(epd: &Epd, rule: EnPassant, out: &mut Vec<u8>) -> io::Result<()> {

@@ -9,6 +9,7 @@ mod html;
 mod parallel;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod pgn;
 mod rows;
 mod style;
 mod table;

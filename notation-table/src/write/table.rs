@@ -2,15 +2,15 @@
 
 use std::io::Write;
 
+use notation_core::Diagnostic;
 use notation_core::html::PageOptions;
-use notation_core::{Diagnostic, WriteOptions};
 
 use super::style::Style;
 use super::text;
 use crate::error::invalid;
 use crate::format::Format;
 use crate::observer::Observer;
-use crate::scan::Scan;
+use crate::scan::{Keep, Scan};
 
 /// How [`Scan::write`] writes. A [`Format`] stands for its usual options.
 #[derive(Clone, Debug)]
@@ -75,6 +75,8 @@ impl Scan {
     /// whole games, in export format. EPD has each line of a file of positions, and a game's last position or, for
     /// [`Per::Move`](crate::Per::Move), the one after each picked move; it has no columns. HTML is a
     /// [page](notation_core::html::Page) of whole games.
+    ///
+    /// If every game is selected, PGN and whole-game JSON keep the text between games, and EPD keeps comment lines.
     pub fn write(
         &mut self,
         options: impl Into<TableOptions>,
@@ -102,18 +104,17 @@ impl Scan {
             Format::Pgn if is_table => {
                 return Err(invalid("PGN holds whole games").with_option_hint("[[columns]] and [[per]] are for tables"));
             }
-            Format::Pgn => {
-                return self.for_each(
-                    |row, pgn| row.record().append_to(&WriteOptions::new(), pgn),
-                    |game, ()| Ok(out.write_all(game)?),
-                    observer,
-                );
-            }
+            Format::Pgn => return super::pgn::write(self, out, observer),
         };
         if is_table || matches!(style, Style::Delimited { .. }) {
             text::write_rows(self, style, no_header, &mut out, &mut observer)
         } else {
             text::write_trees(self, style, &mut out, &mut observer)
         }
+    }
+
+    /// The text between games belongs to the file as a whole, and not to a selection from it.
+    pub(super) fn text_to_keep(&self) -> Keep {
+        if self.query.selects_all() { Keep::Text } else { Keep::Nothing }
     }
 }

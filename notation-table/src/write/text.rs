@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use notation_core::{Code, Diagnostic};
+use notation_core::{Code, Diagnostic, Game};
 
 use super::rows::RowWriter;
 use super::style::Style;
 use crate::columns::Row;
 use crate::error::invalid;
 use crate::observer::{Finding, Observer};
-use crate::scan::{Event, Keep, Scan};
+use crate::scan::{Event, Keep, Scan, Unprocessed};
 use crate::text::plural;
 
 pub fn write_rows(
@@ -41,7 +41,7 @@ pub fn write_rows(
     Ok(joiner.finish()?)
 }
 
-/// Writes each game whole, in its serde form.
+/// Writes each game whole, in its serde form. Text between games becomes `%` lines of the next game, or of the last.
 pub fn write_trees(
     scan: &mut Scan,
     style: Style,
@@ -50,18 +50,42 @@ pub fn write_trees(
 ) -> Result<(), Diagnostic> {
     let (before, after) = style.row_ends();
     let mut joiner = Joiner { style, header: Some(Vec::new()), output };
-    let step = move |row: &mut Row<'_>, out: &mut Vec<u8>| {
-        let game = row.record().to_game()?;
-        out.extend_from_slice(before);
-        serde_json::to_writer(&mut *out, &game).map_err(|error| row.record().error(Code::Io, error))?;
-        out.extend_from_slice(after);
-        Ok(())
+    let mut write = |tree: &[u8]| match tree {
+        [] => Ok(()),
+        tree => [before, tree, after].into_iter().try_for_each(|part| joiner.add(part)),
     };
-    scan.run(Keep::Nothing, step, |event| match event {
-        Event::Game(tree, ()) => Ok(joiner.add(tree)?),
-        other => other.report_to(observer),
+    let step = |row: &mut Row<'_>, out: &mut Vec<u8>| {
+        serde_json::to_writer(out, &row.record().to_game()?).map_err(|error| row.record().error(Code::Io, error))
+    };
+    // A tree waits for the next, since only then is it known not to be the last.
+    let (keep, mut last, mut text) = (scan.text_to_keep(), Vec::new(), Vec::new());
+    scan.run(keep, step, |event| {
+        match event {
+            Event::Game(tree, ()) => {
+                write(&last)?;
+                tree.clone_into(&mut last);
+                move_text_into(&mut last, &mut text)?;
+            }
+            Event::Unprocessed(Unprocessed::Text, piece) => text.extend_from_slice(piece),
+            Event::Finding(Finding::TextBetweenGames(_)) if keep == Keep::Text => {}
+            other => other.report_to(observer)?,
+        }
+        Ok::<(), Diagnostic>(())
     })?;
+    move_text_into(&mut last, &mut text)?;
+    write(&last)?;
     Ok(joiner.finish()?)
+}
+
+/// Adds the lines of `text` to a tree in JSON, and empties it.
+fn move_text_into(tree: &mut Vec<u8>, text: &mut Vec<u8>) -> io::Result<()> {
+    if !tree.is_empty() && !text.is_empty() {
+        let mut game: Game = serde_json::from_slice(tree)?;
+        game.add_escape_lines(&String::from_utf8_lossy(text));
+        *tree = serde_json::to_vec(&game)?;
+        text.clear();
+    }
+    Ok(())
 }
 
 /// Frames the rows. The header waits for the first, so that input which is refused gives no output.
