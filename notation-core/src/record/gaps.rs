@@ -1,7 +1,10 @@
 //! What stands between a game's tags.
 
+use std::borrow::Cow;
+
 use super::{Record, span};
 use crate::code::Code;
+use crate::game::Comment;
 use crate::syntax::Sink;
 use crate::text::Span;
 
@@ -60,6 +63,38 @@ pub(crate) fn feed_gaps(record: &Record<'_>, sink: &mut impl Sink) {
             Gap::Stray(text) if record.text[text.clone()].trim_matches([']', '*']).is_empty() => {}
             Gap::Stray(text) => sink.comment(text, 0),
         }
+    }
+}
+
+impl<'a> Record<'a> {
+    /// The [movetext](Record::movetext), after any `%` lines and comments that stand between the tags.
+    ///
+    /// ```
+    /// let mut reader = notation_core::Reader::new("[White \"Ash\"]\n; a note\n[Black \"Elm\"]\n1. e4 *".as_bytes());
+    /// assert_eq!(reader.next_record().unwrap()?.whole_movetext(), "{a note}\n1. e4 *");
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    #[inline]
+    pub fn whole_movetext(&self) -> Cow<'a, str> {
+        let mut notes = Notes { game: self.text, lines: String::new() };
+        feed_gaps(self, &mut notes);
+        if notes.lines.is_empty() { self.movetext().into() } else { (notes.lines + self.movetext()).into() }
+    }
+}
+
+/// Writes each note on a line of its own.
+struct Notes<'a> {
+    game: &'a str,
+    lines: String,
+}
+
+impl Sink for Notes<'_> {
+    fn comment(&mut self, text: Span, _: usize) {
+        self.lines.extend(["{", Comment::new(&self.game[text]).as_str(), "}\n"]);
+    }
+
+    fn escape_line(&mut self, line: Span) {
+        self.lines.extend([&self.game[line], "\n"]);
     }
 }
 

@@ -113,11 +113,14 @@ impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for MovetextField<'_, 
     type Error = SerdeError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        TextDeserializer(self.record.movetext(), self.borrow_from).deserialize_any(visitor)
+        match self.record.whole_movetext() {
+            std::borrow::Cow::Borrowed(text) => TextDeserializer(text, self.borrow_from).deserialize_any(visitor),
+            std::borrow::Cow::Owned(text) => visitor.visit_string(text),
+        }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        if self.record.movetext().is_empty() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.record.whole_movetext().is_empty() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> SerdeResult<V::Value> {

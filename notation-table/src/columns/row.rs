@@ -1,5 +1,6 @@
 //! Works out the columns of one game, doing each piece of work at most once and only when asked.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
@@ -173,10 +174,16 @@ impl<'a> Row<'a> {
     }
 
     /// The text of a variant that cannot be played is still worth having.
-    fn movetext(&mut self) -> Result<Cell<'a>, Diagnostic> {
+    fn movetext(&mut self) -> Result<Cell<'_>, Diagnostic> {
         match self.for_movetext.read(self.record) {
             Err(error) if error.code() != Code::UnsupportedVariant => Err(error),
-            _ => Ok(Cell::Text(self.record.movetext().trim())),
+            _ => Ok(Cell::Text(match self.record.whole_movetext() {
+                Cow::Borrowed(text) => text.trim(),
+                Cow::Owned(text) => {
+                    *self.scratch = text.into_bytes();
+                    str::from_utf8(self.scratch).unwrap_or_default().trim()
+                }
+            })),
         }
     }
 
