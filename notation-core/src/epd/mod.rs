@@ -2,7 +2,7 @@
 
 pub(crate) mod scan;
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use self::scan::{LineSpans, Malformed, is_opcode, is_padding, names_position, takes_text};
@@ -17,7 +17,8 @@ pub(crate) const MOVE_OPCODES: [&str; 5] = ["am", "bm", "pm", "pv", "sm"];
 /// A position with its operations, such as the best move and an id. It parses from and prints as a line of EPD.
 ///
 /// Reading takes a FEN too, and what real test suites have: counters before the operations, missing or extra
-/// semicolons, unquoted strings, and moves in UCI or with a loose `+`. Printing gives the standard's form, with the
+/// semicolons, unquoted strings, and moves in UCI or with a loose `+`. Text that is no operation becomes a comment, `c0`
+/// to `c9`. Printing gives the standard's form, with the
 /// operations in their order.
 ///
 /// ```
@@ -149,11 +150,14 @@ impl Epd {
         if MOVE_OPCODES.contains(&opcode) {
             read_moves(&self.position, opcode, &value)?;
         }
-        let is_number = |word: &str| word.contains(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok();
-        let is_quoted = takes_text(opcode.as_bytes()) || !value.is_empty() && !value.split(' ').all(is_number);
-        let mut operation = Operation { opcode: opcode.into(), value, is_quoted };
-        operation.respell_moves(&self.position);
-        self.change(opcode, Some(operation))
+        self.change(opcode, Some(Operation::new(opcode, value, &self.position)))
+    }
+
+    /// Adds a game's tag as an operation, whatever its value. Signs that an opcode cannot have become `_`.
+    pub(crate) fn add_tag(&mut self, name: &str, value: &str) {
+        let lead = if name.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "Tag" };
+        let opcode = lead.to_owned() + &name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        self.operations.push(Operation::new(&opcode, value.into(), &self.position));
     }
 
     /// Removes an operation and gives its value. It is an error to remove a `variant` that the position needs.
@@ -221,9 +225,10 @@ impl Epd {
     pub(crate) fn from_spans(position: Position, line: &str, spans: &LineSpans) -> Epd {
         let mut epd = Epd { position, operations: Vec::with_capacity(spans.operations.len()) };
         for span in &spans.operations {
-            let opcode = line[span.opcode.clone()].to_owned();
+            let opcode = String::from_utf8_lossy(span.opcode(line.as_bytes())).into_owned();
             let value = String::from_utf8_lossy(&span.unescaped(line.as_bytes())).into_owned();
-            let is_quoted = span.is_quoted || takes_text(opcode.as_bytes()) && !value.is_empty();
+            let is_implied = span.opcode.start > line.len();
+            let is_quoted = span.is_quoted || is_implied || takes_text(opcode.as_bytes()) && !value.is_empty();
             let mut operation = Operation { opcode, value, is_quoted };
             operation.respell_moves(&epd.position);
             epd.operations.push(operation);
@@ -235,6 +240,14 @@ impl Epd {
 }
 
 impl Operation {
+    fn new(opcode: &str, value: String, position: &Position) -> Operation {
+        let is_number = |word: &str| word.contains(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok();
+        let is_quoted = takes_text(opcode.as_bytes()) || !value.is_empty() && !value.split(' ').all(is_number);
+        let mut operation = Operation { opcode: opcode.into(), value, is_quoted };
+        operation.respell_moves(position);
+        operation
+    }
+
     /// Moves stay as they are written if one is illegal, or has a `!` or `?` that SAN would lose.
     fn respell_moves(&mut self, position: &Position) {
         if MOVE_OPCODES.contains(&self.opcode.as_str())
@@ -260,8 +273,10 @@ impl FromStr for Epd {
         let scanned = spans.scan(line.as_bytes());
         spans.append_fen(line.as_bytes(), &mut fen);
         let fen = String::from_utf8_lossy(&fen);
-        let variant = spans.operations.iter().rfind(|span| line[span.opcode.clone()].eq_ignore_ascii_case("variant"));
-        let position = match variant.map(|span| &line[span.value.clone()]) {
+        let variant =
+            spans.operations.iter().rfind(|span| span.opcode(line.as_bytes()).eq_ignore_ascii_case(b"variant"));
+        let variant = variant.map(|span| String::from_utf8_lossy(&span.unescaped(line.as_bytes())).into_owned());
+        let position = match variant.as_deref() {
             Some(name) if !is_unknown(&fen) => {
                 let unplayed =
                     || Diagnostic::new(Code::UnsupportedVariant, format!("variant {} is not played", quoted(name)));
@@ -277,16 +292,31 @@ impl FromStr for Epd {
 }
 
 impl fmt::Display for Epd {
-    /// One line, with no line break.
+    /// One line, with no line break. Strings have escapes only if the line would not read back without them.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plain = self.line(false)?;
+        let is_doubtful = self.operations.iter().any(|operation| operation.value.contains(['"', '\\']));
+        if is_doubtful && plain.parse::<Epd>().ok().as_ref() != Some(self) {
+            return f.write_str(&self.line(true)?);
+        }
+        f.write_str(&plain)
+    }
+}
+
+impl Epd {
+    fn line(&self, escapes: bool) -> Result<String, fmt::Error> {
         let (fen, mut spans) = (self.position.to_fen(EnPassant::Always), LineSpans::default());
         spans.scan(fen.as_bytes()).map_err(|_| fmt::Error)?;
-        spans.around_counters(&fen).into_iter().try_for_each(|fields| f.write_str(fields))?;
-        self.operations.iter().try_for_each(|Operation { opcode, value, is_quoted }| match is_quoted {
-            true => write!(f, " {opcode} \"{}\";", value.replace('\\', "\\\\").replace('"', "\\\"")),
-            false if value.is_empty() => write!(f, " {opcode};"),
-            false => write!(f, " {opcode} {value};"),
-        })
+        let mut line = spans.around_counters(&fen).concat();
+        for Operation { opcode, value, is_quoted } in &self.operations {
+            match is_quoted {
+                true if escapes => write!(line, " {opcode} \"{}\";", value.replace('\\', "\\\\").replace('"', "\\\"")),
+                true => write!(line, " {opcode} \"{value}\";"),
+                false if value.is_empty() => write!(line, " {opcode};"),
+                false => write!(line, " {opcode} {value};"),
+            }?;
+        }
+        Ok(line)
     }
 }
 

@@ -44,6 +44,23 @@ pub(super) fn names_position(opcode: &[u8]) -> bool {
     opcode.eq_ignore_ascii_case(b"fen") || opcode.eq_ignore_ascii_case(b"setup")
 }
 
+/// Follows a line in its record's text, so that the names and values which the line only implies have a place too.
+/// The spaces let a [`TagSelector`](crate::TagSelector) load each name at once.
+pub(crate) const SUFFIX: &str = "\nFEN SetUp 1 variant Crazyhouse Three-check c0c1c2c3c4c5c6c7c8c9                *";
+
+const COMMENT_OPCODES: [&str; 10] = ["c0", "c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8", "c9"];
+
+/// Where a word of [`SUFFIX`] lies, counted from the start of the line.
+fn implied(line: &[u8], word: &str) -> Span {
+    let start = line.len() + SUFFIX.find(word).unwrap_or(0);
+    start..start + word.len()
+}
+
+/// A part of the line, or of its [`SUFFIX`].
+fn part<'a>(line: &'a [u8], span: &Span) -> &'a [u8] {
+    line.get(span.clone()).unwrap_or_else(|| &SUFFIX.as_bytes()[span.start - line.len()..span.end - line.len()])
+}
+
 /// Text that is no operation, and why.
 pub(crate) struct Malformed {
     pub span: Span,
@@ -58,20 +75,29 @@ impl Malformed {
     }
 }
 
-/// Where an operation lies in its line.
+/// Where an operation lies in its line, or in the [`SUFFIX`].
 #[derive(Clone)]
 pub(crate) struct OperationSpan {
     pub opcode: Span,
     /// The inside of the quotes if there is one operand and it has them; else all operands as written.
     pub value: Span,
     pub is_quoted: bool,
+    has_escapes: bool,
 }
 
 impl OperationSpan {
+    fn unquoted(opcode: Span, value: Span) -> OperationSpan {
+        OperationSpan { opcode, value, is_quoted: false, has_escapes: false }
+    }
+
+    pub fn opcode<'a>(&self, line: &'a [u8]) -> &'a [u8] {
+        part(line, &self.opcode)
+    }
+
     /// The value with `\"` and `\\` undone.
     pub fn unescaped<'a>(&self, line: &'a [u8]) -> Cow<'a, [u8]> {
-        let written = &line[self.value.clone()];
-        if !self.is_quoted || !written.contains(&b'\\') {
+        let written = part(line, &self.value);
+        if !self.has_escapes || !written.contains(&b'\\') {
             return written.into();
         }
         let mut bytes = written.iter().copied().peekable();
@@ -90,27 +116,39 @@ pub(crate) struct LineSpans {
     /// Where the move counters stand or would stand; `None` if an earlier field is missing.
     counters: Option<[Span; 2]>,
     pub operations: Vec<OperationSpan>,
+    /// The text that is no operation. Each piece is also among the operations, as a comment.
+    pub free_text: Vec<Span>,
 }
 
 impl LineSpans {
-    /// `line = position { ";" | operation }`
+    /// `line = position { ";" | operation | free-text }`
     #[inline]
     pub fn scan(&mut self, line: &[u8]) -> Result<(), Malformed> {
         self.operations.clear();
-        self.position(line);
-        let mut next = self.position_end;
+        self.free_text.clear();
+        let variant = self.position(line);
+        let (mut next, has_escapes) = (self.position_end, has_escapes(&line[self.position_end..]));
         while let Some(gap) = line[next..].iter().position(|&byte| !is_padding(byte) && byte != b';') {
-            next = self.operation(line, next + gap)?;
+            next = self.operation(line, next + gap, has_escapes)?;
         }
-        Ok(())
+        let is_named = |operation: &OperationSpan| operation.opcode(line).eq_ignore_ascii_case(b"variant");
+        if let Some(variant) = variant.filter(|_| !self.operations.iter().any(is_named)) {
+            self.operations.push(OperationSpan::unquoted(implied(line, "variant"), implied(line, variant)));
+        }
+        if self.free_text.is_empty() { Ok(()) } else { self.keep_free_text(line) }
     }
 
     /// `position = board side castling en-passant [ checks ] [ number [ number ] ] [ checks ]`
+    ///
+    /// Gives the variant, if a pocket or a count of checks shows it.
     #[inline]
-    fn position(&mut self, line: &[u8]) {
+    fn position(&mut self, line: &[u8]) -> Option<&'static str> {
         let mut end = memchr::memchr3(b' ', b'\t', b';', line).unwrap_or(line.len());
+        let has_pocket = has_pocket(&line[..end]);
         let mut take = |fits: fn(&[u8]) -> bool| {
-            let word = word_after(line, end);
+            let mut word = word_after(line, end);
+            // Training sets put a score straight after the FEN.
+            word.end = word.start + line[word.clone()].iter().take_while(|byte| !matches!(byte, b',' | b'|')).count();
             if word.is_empty() || !fits(&line[word.clone()]) {
                 return end..end;
             }
@@ -119,40 +157,61 @@ impl LineSpans {
         };
         let has_fields = (0..3).all(|_| !take(|_| true).is_empty());
         // Three-check has the checks that are left before the counters, or those given after them.
-        take(|word| matches!(word, [b'0'..=b'9', b'+', b'0'..=b'9']));
+        let checks_left = take(|word| matches!(word, [b'0'..=b'9', b'+', b'0'..=b'9']));
         let counters = [(); 2].map(|()| take(|word| word.iter().all(u8::is_ascii_digit)));
-        take(|word| matches!(word, [b'+', b'0'..=b'9', b'+', b'0'..=b'9']));
+        let checks_given = take(|word| matches!(word, [b'+', b'0'..=b'9', b'+', b'0'..=b'9']));
         (self.position_end, self.counters) = (end, has_fields.then_some(counters));
+        let has_checks = !checks_left.is_empty() || !checks_given.is_empty();
+        has_pocket.then_some("Crazyhouse").or(has_checks.then_some("Three-check"))
     }
 
-    /// `operation = opcode { string | word }`. Gives its end.
-    fn operation(&mut self, line: &[u8], start: usize) -> Result<usize, Malformed> {
+    /// `operation = opcode { string | word }`. Text with no opcode runs to the next `;`. Gives its end.
+    fn operation(&mut self, line: &[u8], start: usize, has_escapes: bool) -> Result<usize, Malformed> {
         let word = word_after(line, start);
         let opcode =
             start..line[word.clone()].iter().position(|&byte| byte == b'"').map_or(word.end, |len| start + len);
         let name = &line[opcode.clone()];
-        if !is_opcode(name) {
-            return Err(Malformed { span: word, reason: "is no operation" });
-        }
         if names_position(name) {
             return Err(Malformed { span: word, reason: "cannot be an opcode, since it names the position" });
         }
+        // A comment must not swallow the next position, where a line break is missing.
+        if memchr::memchr_iter(b'/', name).count() >= 7 {
+            return Err(Malformed { span: word, reason: "is a second position on the line" });
+        }
+        let is_free = !is_opcode(name);
         let (mut value, mut operands, mut is_quoted) = (opcode.end..opcode.end, 0, false);
         loop {
             let word = word_after(line, value.end);
             // An unquoted comment is prose, in which "am" is no opcode.
-            let may_end = operands > 0 && (is_quoted || name == b"id" || !takes_text(name));
+            let may_end = (operands > 0 || is_free) && (is_quoted || name == b"id" || !takes_text(name));
             if word.is_empty() || may_end && opens_operation(line, word.clone()) {
                 break;
             }
             is_quoted = line[word.start] == b'"';
-            let end = if is_quoted { string_end(line, word.start)? } else { word.end };
+            let end = if is_quoted { string_end(line, word.start, has_escapes)? } else { word.end };
             (value, operands) = (if operands == 0 { word.start } else { value.start }..end, operands + 1);
         }
         let (end, is_quoted) = (value.end, is_quoted && operands == 1);
-        let value = if is_quoted { value.start + 1..value.end - 1 } else { value };
-        self.operations.push(OperationSpan { opcode, value, is_quoted });
+        if is_free {
+            self.free_text.push(start..end);
+        } else {
+            let value = if is_quoted { value.start + 1..value.end - 1 } else { value };
+            self.operations.push(OperationSpan { opcode, value, is_quoted, has_escapes: has_escapes && is_quoted });
+        }
         Ok(end)
+    }
+
+    /// Gives each piece of free text the first of `c0` to `c9` that the line does not use.
+    #[cold]
+    fn keep_free_text(&mut self, line: &[u8]) -> Result<(), Malformed> {
+        for text in &self.free_text {
+            let is_unused = |opcode: &&str| self.operations.iter().all(|other| other.opcode(line) != opcode.as_bytes());
+            let Some(opcode) = COMMENT_OPCODES.into_iter().find(is_unused) else {
+                return Err(Malformed { span: text.clone(), reason: "is no operation, and c0 to c9 are all in use" });
+            };
+            self.operations.push(OperationSpan::unquoted(implied(line, opcode), text.clone()));
+        }
+        Ok(())
     }
 
     /// Whether the text up to `position_end` is all that [`LineSpans::append_fen`] would give.
@@ -164,7 +223,7 @@ impl LineSpans {
 
     #[inline]
     fn counter_operations<'a>(&self, line: &'a [u8]) -> [Option<&'a [u8]>; 2] {
-        let named = |name: &[u8]| self.operations.iter().rfind(|operation| &line[operation.opcode.clone()] == name);
+        let named = |name: &[u8]| self.operations.iter().rfind(|operation| operation.opcode(line) == name);
         [b"hmvc", b"fmvn"].map(|name| named(name).map(|operation| &line[operation.value.clone()]))
     }
 
@@ -189,6 +248,38 @@ impl LineSpans {
     }
 }
 
+/// Whether a board has Crazyhouse's pocket after it, in brackets or as a ninth rank.
+#[inline]
+fn has_pocket(board: &[u8]) -> bool {
+    let before_letters = board.iter().rposition(|byte| !byte.is_ascii_alphabetic());
+    match before_letters.map(|index| board[index]) {
+        Some(b']') => true,
+        Some(b'/') => memchr::memchr_iter(b'/', board).count() == 8,
+        _ => false,
+    }
+}
+
+/// The standard has no escapes, but python-chess and others write `\"` and `\\`. They are taken as such if each string
+/// then closes at the end of a word, as a path that ends in a backslash does not.
+#[inline]
+fn has_escapes(operations: &[u8]) -> bool {
+    if memchr::memchr(b'\\', operations).is_none() {
+        return false;
+    }
+    let mut next = 0;
+    loop {
+        let word = word_after(operations, next);
+        next = match operations.get(word.start) {
+            None => return true,
+            Some(b'"') => match string_end(operations, word.start, true) {
+                Ok(end) if operations.get(end).is_none_or(|&byte| is_padding(byte) || byte == b';') => end,
+                _ => return false,
+            },
+            Some(_) => word.end.max(word.start + 1),
+        };
+    }
+}
+
 /// The next word, which is empty at a `;` and at the end of the line.
 #[inline]
 fn word_after(line: &[u8], index: usize) -> Span {
@@ -205,13 +296,13 @@ fn opens_operation(line: &[u8], word: Span) -> bool {
     }
 }
 
-fn string_end(line: &[u8], open: usize) -> Result<usize, Malformed> {
+fn string_end(line: &[u8], open: usize, has_escapes: bool) -> Result<usize, Malformed> {
     let mut index = open + 1;
     while let Some(distance) = line.get(index..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
         if line[index + distance] == b'"' {
             return Ok(index + distance + 1);
         }
-        index += distance + 2;
+        index += distance + 1 + usize::from(has_escapes);
     }
     Err(Malformed { span: open..line.len(), reason: "has no closing quote" })
 }
@@ -234,7 +325,7 @@ pub(crate) fn to_pgn(line: &[u8]) -> Vec<u8> {
     };
     push(b"FEN", &fen);
     push(b"SetUp", b"1");
-    spans.operations.iter().for_each(|operation| push(&line[operation.opcode.clone()], &operation.unescaped(line)));
+    spans.operations.iter().for_each(|operation| push(operation.opcode(line), &operation.unescaped(line)));
     pgn.extend(b"\n*");
     pgn
 }

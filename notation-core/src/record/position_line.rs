@@ -7,15 +7,12 @@ use super::parse::replay;
 use crate::chess::{Position, San};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::epd::scan::{LineSpans, Malformed, opens_with_board};
+use crate::epd::scan::{LineSpans, Malformed, SUFFIX, opens_with_board};
 use crate::epd::{Epd, MOVE_OPCODES, read_moves};
+use crate::game::is_placeholder;
 use crate::split::{Form, TagSpan};
 use crate::syntax::{Fault, Problem};
 use crate::text::Span;
-
-/// Follows the line in the record's text, so that every tag's name and the movetext can be found there.
-/// The spaces let a [`TagSelector`](super::TagSelector) load each name at once.
-const SUFFIX: &str = "\nFEN SetUp 1          *";
 
 /// Scratch space for the lines of one thread.
 #[derive(Default)]
@@ -89,7 +86,7 @@ impl<'a> Record<'a> {
 
     /// A line of a file of positions with its operations, or a game's last position.
     ///
-    /// If the game has no moves, its tags that begin with a small letter become operations, as they were in EPD.
+    /// If the game has no moves, its tags become operations, as they were in EPD.
     ///
     /// ```
     /// let mut reader = notation_core::Reader::new("1. e4 *".as_bytes());
@@ -105,17 +102,14 @@ impl<'a> Record<'a> {
         let mut moves: Vec<San> = Vec::new();
         let played = replay(self, start, false, &mut moves).map_err(|fault| locate(self, &fault, Severity::Error))?;
         let mut epd = Epd::new(&played.1);
-        for (index, (name, value)) in self.tags().enumerate() {
-            let names_setup = ["fen", "setup", "variant"].iter().any(|other| name.eq_ignore_ascii_case(other));
-            if moves.is_empty()
-                && name.starts_with(|c: char| c.is_ascii_lowercase())
-                && !names_setup
-                && let Err(error) = epd.set(name, value)
-            {
-                self.warnings.warn(Code::BadValue, self.value_span(index), || {
-                    format!("tag {name} is left out: {}", error.message())
-                });
-            }
+        // The FEN tag has the counters.
+        let is_in_position = |name: &str| {
+            ["fen", "setup", "variant", "hmvc", "fmvn"].iter().any(|other| name.eq_ignore_ascii_case(other))
+        };
+        for (name, value) in
+            self.tags().filter(|&tag| moves.is_empty() && !is_in_position(tag.0) && !is_placeholder(tag))
+        {
+            epd.add_tag(name, value);
         }
         Ok(epd)
     }
@@ -154,8 +148,13 @@ impl<'a> Record<'a> {
         read_moves(position, opcode, self.value_at(index)).inspect_err(warn).ok()
     }
 
-    /// Warns of each operation whose moves cannot be played.
+    /// Warns of text that is no operation, and of each operation whose moves cannot be played.
     pub(crate) fn check_operations(&self, position: &Position) {
+        let mut spans = LineSpans::default();
+        _ = spans.scan(self.text().as_bytes());
+        for text in spans.free_text {
+            self.warnings.quoting(Code::NonstandardValue, text, "is no operation, and is kept as a comment");
+        }
         for (index, (opcode, _)) in self.tags().enumerate().filter(|(_, (name, _))| MOVE_OPCODES.contains(name)) {
             self.moves_or_warn(position, opcode, index);
         }
