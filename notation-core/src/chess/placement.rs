@@ -26,11 +26,11 @@ fn wrong(reason: String) -> FenError {
 /// The board, and the pockets if they follow it as a ninth rank or in brackets.
 pub(super) fn split_pockets(text: &str) -> (&str, Option<&str>) {
     let bracketed = text.strip_suffix(']').and_then(|text| text.split_once('['));
-    let ninth_rank = || text.rsplit_once('/').filter(|(board, _)| board.matches('/').count() == 7);
-    match bracketed.or_else(ninth_rank) {
-        Some((board, pockets)) if !pockets.contains(|c: char| c.is_ascii_digit()) => (board, Some(pockets)),
-        _ => (text, None),
-    }
+    let is_pocket =
+        |(board, rank): &(&str, &str)| board.matches('/').count() == 7 && !rank.contains(|c: char| c.is_ascii_digit());
+    bracketed
+        .or_else(|| text.rsplit_once('/').filter(is_pocket))
+        .map_or((text, None), |(board, pockets)| (board, Some(pockets)))
 }
 
 impl Board {
@@ -82,11 +82,12 @@ impl Board {
 /// Says what is wrong with a board that could not be read.
 #[cold]
 fn explain(text: &str, allows_marks: bool) -> FenError {
+    if !allows_marks && split_pockets(text).1.is_some() {
+        return wrong(format!("{} needs 8 ranks; only Crazyhouse has a pocket after them", quoted(text)));
+    }
     let ranks = text.split('/').count();
     if ranks != 8 {
-        let has_pockets = !allows_marks && split_pockets(text).1.is_some();
-        let hint = if has_pockets { "; only Crazyhouse has a pocket after them" } else { "" };
-        return wrong(format!("{} needs 8 ranks, and has {ranks}{hint}", quoted(text)));
+        return wrong(format!("{} needs 8 ranks, and has {ranks}", quoted(text)));
     }
     for (row, rank) in text.split('/').zip((0..8).rev().map(Rank)) {
         let mut width = 0;
@@ -114,11 +115,20 @@ impl Position {
         let (board, pockets) = split_pockets(text);
         self.promoted = self.board.read(board, true)?;
         let mut counts = [[0u32; 6]; 2];
-        for letter in pockets.filter(|&pockets| pockets != "-").unwrap_or_default().chars() {
-            let unknown = || wrong(format!("{} in the pocket is no piece", quoted(&letter.to_string())));
-            let piece = Piece::from_letter(letter).ok_or_else(unknown)?;
+        let mut rest = pockets.filter(|&pockets| pockets != "-").unwrap_or_default();
+        while !rest.is_empty() {
+            // Old versions of cutechess write `3P` for `PPP`.
+            let (number, after) = rest.split_at(rest.bytes().take(2).take_while(u8::is_ascii_digit).count());
+            let mut letters = after.chars();
+            let unknown = || {
+                wrong(format!(
+                    "{} in the pocket is no piece",
+                    quoted(&rest[..number.len() + after.chars().next().map_or(0, char::len_utf8)])
+                ))
+            };
+            let piece = letters.next().and_then(Piece::from_letter).ok_or_else(unknown)?;
             let count = &mut counts[piece.color() as usize][piece.role() as usize - 1];
-            *count = count.saturating_add(1);
+            (*count, rest) = (count.saturating_add(number.parse().unwrap_or(1)), letters.as_str());
         }
         self.set_pockets(counts)
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Board, FenError, FenRepair, Position};
+use super::{Board, FenError, FenField, FenRepair, Position};
 use crate::text::{ParseError, is_unknown};
 
 /// The rules of a game: standard chess, or one of Lichess's variants.
@@ -170,6 +170,9 @@ impl Position {
     ) -> Result<Option<(Position, Vec<FenRepair>)>, FenError> {
         let start = |variant| match fen.filter(|fen| !is_unknown(fen)) {
             Some(fen) => Position::from_variant_fen(fen, variant),
+            None if fen.is_some() && variant == Variant::Chess960 => {
+                Err(FenError::new(FenField::Placement, "it is unknown, and a game of Chess960 has no usual start"))
+            }
             None => Ok((Position::start_of(variant), Vec::new())),
         };
         Variant::from_tag(variant).map(start).transpose()
