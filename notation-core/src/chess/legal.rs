@@ -14,7 +14,7 @@ pub enum Ending {
     Checkmate,
     /// The side to move has no move and is not in check.
     Stalemate,
-    /// Neither side has the pieces to mate.
+    /// Neither side has the pieces to mate. In a variant, Lichess also counts some locked positions.
     InsufficientMaterial,
     /// A rule of the variant ends it: a king is blown up or reaches its goal, the third check is
     /// given, or a side has no piece left.
@@ -129,8 +129,7 @@ impl Position {
         if !self.has_legal_move() {
             return Some(if self.is_check() { Ending::Checkmate } else { Ending::Stalemate });
         }
-        let is_dead = Color::ALL.into_iter().all(|color| self.has_insufficient_material(color));
-        is_dead.then_some(Ending::InsufficientMaterial)
+        self.is_dead().then_some(Ending::InsufficientMaterial)
     }
 
     /// The side that has won on the board; `None` if the game is drawn or goes on.

@@ -97,9 +97,7 @@ impl History {
     pub fn can_claim(&self, claim: DrawClaim) -> bool {
         match claim {
             DrawClaim::Repetition => self.repetitions() >= 3,
-            DrawClaim::FiftyMoves => {
-                DrawClaim::of(&self.position, 1).is_some() && self.position.count_legal_moves() > 0
-            }
+            DrawClaim::FiftyMoves => DrawClaim::of(&self.position, 1).is_some(),
         }
     }
 
