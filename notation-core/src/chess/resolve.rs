@@ -164,6 +164,9 @@ impl Position {
         if let Some(role) = san.role().filter(|_| san.is_drop()) {
             return self.drop(role, san.target()).map_err(illegal);
         }
+        if let Some(captures) = san.captures_by_files() {
+            return self.resolve_by_files(san, captures);
+        }
         let (to, origin) = (san.target(), Square::first_of(san.origins()));
         let standing = || self.piece_at(origin).filter(|piece| piece.color() == self.turn).map(|piece| piece.role());
         let role =
@@ -182,6 +185,24 @@ impl Position {
             (true, Some(promotion)) if self.promotions().contains(&promotion) => Ok(step.promoting(promotion)),
             (true, Some(_)) => Err(illegal("a pawn becomes a queen, rook, bishop or knight")),
         }
+    }
+
+    /// The one legal move among the `captures` that two files may stand for.
+    #[cold]
+    fn resolve_by_files(&self, san: San, captures: [San; 8]) -> Result<Move, MoveError> {
+        let legal: Vec<_> = captures.into_iter().filter_map(|capture| self.resolve_any(capture).ok()).collect();
+        let (kind, reason) = match legal[..] {
+            [only] => return Ok(only),
+            [] => (MoveErrorKind::Illegal, format!("no {} pawn can make that capture", self.turn)),
+            _ => {
+                let choices: Vec<_> = legal.iter().map(|&capture| self.unmarked_san(capture).to_string()).collect();
+                (
+                    MoveErrorKind::Ambiguous,
+                    format!("{} pawns can capture so; write {}", legal.len(), choices.join(" or ")),
+                )
+            }
+        };
+        Err(MoveError::new(kind, san, reason))
     }
 
     /// Castling written with both squares: `e1g1`, or `e1h1` for "king takes rook".

@@ -27,6 +27,8 @@ const KINGSIDE: u32 = 1;
 const QUEENSIDE: u32 = 2;
 const NULL: u32 = 3;
 const DROP: u32 = 4;
+/// A pawn's capture that names only two files. The target has the second, on rank 1.
+const FILES: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Suffix {
@@ -103,6 +105,16 @@ impl San {
         San(DROP << FORM | (role as u32) << ROLE).onto(to)
     }
 
+    pub(super) const fn new_capture_by_files(from: File, to: File) -> San {
+        San(San::new(Some(Role::Pawn), Some(from), None, true, Square::new(to, Rank::FIRST)).0 | FILES << FORM)
+    }
+
+    /// For a capture such as `de`, the same capture onto each rank.
+    pub(super) fn captures_by_files(self) -> Option<[San; 8]> {
+        let onto = |rank: usize| San(self.0 & !(7 << FORM | 56) | (8 * rank) as u32);
+        (self.form() == FILES).then(|| std::array::from_fn(onto))
+    }
+
     /// Sets the target of a move that has a1, which is zero, in its place.
     #[inline]
     pub(crate) const fn onto(self, to: Square) -> San {
@@ -152,7 +164,7 @@ impl San {
         Rank::from_index(((self.0 >> FROM_RANK & 15) as usize).wrapping_sub(1))
     }
 
-    /// The target square; `None` for castling and for a null move.
+    /// The target square; `None` for castling, a null move, and a capture such as `de`.
     pub fn to(self) -> Option<Square> {
         matches!(self.form(), 0 | DROP).then(|| self.target())
     }
@@ -277,6 +289,10 @@ impl San {
                 put(&[b'=', FEN_LETTERS[(self.0 >> PROMOTION & 7) as usize]]);
             }
             DROP => put(&[FEN_LETTERS[self.role_code() as usize], b'@', to_file, to_rank]),
+            FILES => {
+                put(&[self.origin_file().map_or(b'?', File::ascii), b'x', to_file]);
+                self.promotion().into_iter().for_each(|role| put(&[b'=', FEN_LETTERS[role as usize]]));
+            }
             KINGSIDE => put(b"O-O"),
             QUEENSIDE => put(b"O-O-O"),
             _ => put(b"--"),

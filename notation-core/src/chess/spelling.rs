@@ -11,7 +11,7 @@ const CASTLING_RINGS: [char; 4] = ['O', '0', 'o', 'О'];
 
 /// A move with its marks and nothing after them.
 pub(crate) fn whole_move(text: &str, letters: PieceLetters) -> Option<San> {
-    let (san, rest) = strip_move(text, letters)?;
+    let (san, rest) = strip_any_move(text, letters)?;
     let (suffix, rest) = check_marks(rest).next().unwrap_or((Suffix::None, rest));
     let rest = strip_en_passant(rest.trim_start()).unwrap_or(rest);
     rest.is_empty().then(|| san.marked(suffix))
@@ -27,6 +27,19 @@ pub(crate) fn strip_move(text: &str, letters: PieceLetters) -> Option<(San, &str
             .or_else(|| strip_drop(text))
             .or_else(|| strip_step(text, letters)),
     }
+}
+
+/// As [`strip_move`], or a pawn's capture as two files, such as `de`. That is also a word, so it starts no game.
+pub(crate) fn strip_any_move(text: &str, letters: PieceLetters) -> Option<(San, &str)> {
+    strip_move(text, letters).or_else(|| {
+        let (from, rest) = strip_file(text)?;
+        let (to, rest) = strip_file(rest.strip_prefix(CAPTURE_MARKS).unwrap_or(rest))?;
+        let san = (from.index().abs_diff(to.index()) == 1).then(|| San::new_capture_by_files(from, to))?;
+        Some(match strip_promotion(rest, Square::A8, letters) {
+            Some((promotion, rest)) => (san.promoting(Some(promotion)), rest),
+            None => (san, strip_en_passant(rest).unwrap_or(rest)),
+        })
+    })
 }
 
 /// Each check mark that `text` could open with, the longest first, and the rest.

@@ -6,7 +6,7 @@ use super::lexer::ENDS_MOVE;
 use super::plain_san::{self, word_at};
 use super::result::is_glued;
 use super::{Fault, Problem, Reading, Warnings, result_at};
-use crate::chess::spelling::{DASHES, check_marks, strip_en_passant, strip_move};
+use crate::chess::spelling::{DASHES, check_marks, strip_any_move, strip_en_passant};
 use crate::chess::{PieceLetters, Role, San};
 use crate::code::Code;
 use crate::text::{Span, quoted};
@@ -199,7 +199,7 @@ impl Reader<'_> {
 
     /// A move with its check mark, if it ends at a boundary: `Sf3` must never be read as `f3`.
     fn marked_move<'t>(&self, text: &'t str) -> Option<(San, &'t str)> {
-        let (san, rest) = strip_move(text, self.pieces)?;
+        let (san, rest) = strip_any_move(text, self.pieces)?;
         let ends_move = |rest: &str| {
             ends_word(rest.trim_start_matches('.'))
                 || strip_glyph(rest).is_some_and(|(_, rest)| ends_word(rest) || strip_glyph(rest).is_some())
