@@ -11,6 +11,9 @@ use crate::syntax::result_at;
 /// Longer than any move with its marks.
 const LONGEST_WORD: usize = 24;
 
+/// The most bytes of a forum's tag, and of a comment between it and the first move.
+const LONGEST_FORUM_TAG: usize = 1024;
+
 impl Window<'_> {
     /// Whether a game with no tags starts here, with White's first move and its number.
     ///
@@ -83,10 +86,29 @@ impl Window<'_> {
         Ok(whole.map(|(_, rest)| index + text.len() - rest.len()))
     }
 
-    /// The first whole tag pair in free text, up to `end`.
-    pub(super) fn next_tag_pair(self, mut index: usize, end: usize) -> Scanned<Option<usize>> {
+    /// The end of a forum's `[pgn]` or `[/pgn]`, if one stands here. The first may have settings, as in `[pgn flip=true]`.
+    pub(super) fn past_forum_tag(self, start: usize) -> Scanned<Option<usize>> {
+        let near = self.ending_at(start + LONGEST_FORUM_TAG);
+        let name = start + 1 + usize::from(near.has(start, b"[/")?);
+        if !near.has(start, b"[")? || !near.has(name, b"pgn")? && !near.has(name, b"PGN")? {
+            return Ok(None);
+        }
+        let end = near.skip(name, |byte| !matches!(byte, b']' | b'[') && !is_line_break(byte))?;
+        let has_settings = matches!(near.bytes[name + 3..end], [b' ', b'a'..=b'z' | b'A'..=b'Z', ..]);
+        Ok((near.has(end, b"]")? && (end == name + 3 || has_settings)).then_some(end + 1))
+    }
+
+    /// Where the first game starts in free text, up to `end`: at a whole tag pair, or at moves after a forum's tag.
+    pub(super) fn next_game_in_text(self, mut index: usize, end: usize) -> Scanned<Option<usize>> {
         while let Some(distance) = self.bytes.get(index..end).and_then(|rest| memchr::memchr(b'[', rest)) {
             index += distance;
+            if let Some(after) = self.past_forum_tag(index)? {
+                let near = self.ending_at(after + LONGEST_FORUM_TAG);
+                let moves = near.skip_blanks(after)?;
+                if moves < end && near.opens_moves(moves, self.bytes[index + 1] != b'/')? {
+                    return Ok(Some(moves));
+                }
+            }
             index = match self.tag_pair(index)? {
                 Some(torn) if torn.form == Form::Torn => torn.end as usize,
                 Some(_) => return Ok(Some(index)),

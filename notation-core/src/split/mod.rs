@@ -273,7 +273,7 @@ impl Splitter {
             byte => byte == Some(&b';'),
         });
         let line_end = near.line_end(content)?;
-        let game = if is_escape { None } else { ahead.next_tag_pair(content, line_end)? };
+        let game = if is_escape { None } else { ahead.next_game_in_text(content, line_end)? };
         let stays_open = game.is_none() && line_end == LOOK_AHEAD;
         let len = match game {
             Some(start) => start,
@@ -281,7 +281,8 @@ impl Splitter {
             None => rest.past_line_break(line_end)?,
         };
         let is_blank = content >= line_end.min(len);
-        let warn = !is_blank && !is_escape && !gap.has_prose;
+        let is_forum_tag = near.past_forum_tag(content)?.is_some_and(|end| trim_end(&rest.bytes[..len]).len() <= end);
+        let warn = !is_blank && !is_escape && !is_forum_tag && !gap.has_prose;
         gap.has_text |= !is_blank;
         gap.has_prose |= warn;
         gap.open_line = (stays_open && gap.has_text).then_some(is_escape);

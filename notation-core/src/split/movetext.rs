@@ -126,7 +126,7 @@ impl Scanner<'_> {
     fn step(&mut self, mark: usize, in_comment: bool) -> Scanned<Step> {
         let window = self.window;
         Ok(match window.bytes[mark] {
-            b'[' if self.starts_game(mark, in_comment)? => Step::End { end: mark, ending: Ending::NoResult },
+            b'[' if self.ends_game(mark, in_comment)? => Step::End { end: mark, ending: Ending::NoResult },
             _ if in_comment => Step::Resume(mark + 1),
             b';' => Step::Resume(window.line_end(mark)?),
             b'\n' | b'\r' if window.has(mark + 1, b"%")? => Step::Resume(window.line_end(mark + 1)?),
@@ -134,11 +134,16 @@ impl Scanner<'_> {
         })
     }
 
+    /// Whether the next game, or a forum's tag, starts at this `[`.
+    ///
     /// Inside a comment only a run starts a game. Outside, so does a lone tag pair; but in mid-line only a
     /// well-written one, since where another ends depends on the rest of its line, which a copy may lack.
-    fn starts_game(&mut self, index: usize, in_comment: bool) -> Scanned<bool> {
+    fn ends_game(&mut self, index: usize, in_comment: bool) -> Scanned<bool> {
         let window = self.window;
         if !in_comment {
+            if window.past_forum_tag(index)?.is_some() {
+                return Ok(index > 0);
+            }
             let is_new = index > 0 && index >= self.no_pair_before;
             let Some(pair) = (if is_new { window.tag_pair(index)? } else { None }) else { return Ok(false) };
             if matches!(pair.form, Form::Plain | Form::Escaped) || window.opens_line(index) {

@@ -41,6 +41,7 @@ impl TagSection {
         let after_torn = own.last().is_some_and(|last| last.form == Form::Torn);
         let pair = match window.tag_pair(start)? {
             Some(pair) => pair,
+            None if !own.is_empty() && window.past_forum_tag(start)?.is_some() => return Ok(TagStep::Movetext),
             None if line_breaks > 0 && window.has(start, b"[")? && !window.has(start, b"[%")? => {
                 window.torn_line(start)?
             }
