@@ -19,6 +19,18 @@ pub(super) fn is_puzzle(game: &Game, options: &PageOptions) -> bool {
     known(game, "FEN").is_some() && game.start_position().is_some() && (options.puzzles || is_bare)
 }
 
+/// A puzzle of Lichess's table, from after its first move. That move is the opponent's, and the solver has the last.
+pub(super) fn after_opponents_move(game: &Game) -> Option<Game> {
+    let line = game.movetext().line();
+    known(game, "PuzzleId").filter(|_| line.nodes().len().is_multiple_of(2))?;
+    let first = game.main_line().ok()?.next().filter(|first| first.node().variations().is_empty())?;
+    let (mut tags, mut solution) = (game.tags().clone(), line.clone());
+    tags.set("FEN", &first.after().to_string()).ok()?;
+    solution.nodes_mut().remove(0);
+    solution.comments_mut().extend(first.node().comments_before().iter().chain(first.node().comments()).cloned());
+    Game::from_parts(tags, Movetext::from_line(solution, game.outcome())).ok()
+}
+
 pub(super) fn side_to_move(position: &Position) -> &'static str {
     if position.turn() == Color::White { "White to move" } else { "Black to move" }
 }

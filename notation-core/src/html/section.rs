@@ -5,7 +5,7 @@ use super::glyphs::Legend;
 use super::heading::{Heading, collection_name, known, result};
 use super::moves::{MoveList, figure, has_diagram_mark, write_comments};
 use super::options::PageOptions;
-use super::puzzle::{is_puzzle, side_to_move, solution_of_operations, task};
+use super::puzzle::{after_opponents_move, is_puzzle, side_to_move, solution_of_operations, task};
 use super::state::{write_changes, write_check_and_hand};
 use crate::chess::{Board, Color, Position};
 use crate::diagram::Diagram;
@@ -31,6 +31,8 @@ pub struct Section {
 impl Section {
     /// Lays a game out. One that is not played has its moves and comments, but no board.
     pub fn new(game: &Game, options: &PageOptions) -> Section {
+        let advanced = is_puzzle(game, options).then(|| after_opponents_move(game)).flatten();
+        let game = advanced.as_ref().unwrap_or(game);
         let puzzle = game.start_position().filter(|_| is_puzzle(game, options));
         let Heading { name, details } = Heading::new(game, puzzle.is_some());
         let mut section =
