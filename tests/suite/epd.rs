@@ -1,6 +1,8 @@
 //! One line of EPD.
 
-use notation_core::{Code, Epd, Game, Position};
+use std::collections::BTreeSet;
+
+use notation_core::{Code, Epd, Game, Position, Reader, Variant};
 
 use crate::properties::epd_is_sound;
 use crate::support::{cases, pick, random};
@@ -21,6 +23,10 @@ fn lines_as_people_save_them_are_written_as_the_standard_has_them() {
         (r#" c0 "a \"b\" c:\d"; Ae"Engine 15""#, r#" c0 "a \"b\" c:\\d"; Ae "Engine 15";"#),
         (" tcri a@example.org \"Ash; M\";", " tcri a@example.org \"Ash; M\";"),
         (" pv a1a2 h6 c2c4; bm Ra8!; am Qh5", " pv Ra2 h6 c4; bm Ra8!; am Qh5;"),
+        (r#" c0 "C:\suites\"; id "\\host\";"#, r#" c0 "C:\suites\"; id "\\host\";"#),
+        (" [0.5]", " c0 \"[0.5]\";"),
+        (" 3 20,0.5", " c0 \",0.5\"; hmvc 3; fmvn 20;"),
+        (" bm #1; 00:00; c0 \"a\"; PV: a1a8 id b", " bm #1; c0 \"a\"; id \"b\"; c1 \"00:00\"; c2 \"PV: a1a8\";"),
         (" 5 6 fmvn 9", " fmvn 9; hmvc 5;"),
     ] {
         let line = format!("{ROOK}{written}");
@@ -39,7 +45,7 @@ fn a_castling_file_keeps_its_right() {
 #[test]
 fn a_broken_line_says_why() {
     for (written, code, message) in [
-        (" [0.5]", Code::BadOperation, "`[0.5]` is no operation"),
+        (" bm Ra8; 6k1/8/8/8/8/8/8/R3K3 w - -", Code::BadOperation, "is a second position"),
         (" id \"open; bm c4", Code::BadOperation, "`\"open; bm c4` has no closing quote"),
         (" FEN x", Code::BadOperation, "`FEN` cannot be an opcode"),
         (" hmvc many", Code::BadFen, "halfmove clock"),
@@ -74,4 +80,28 @@ fn any_operations_that_are_read_are_written_back() {
         let operations: String = (0..rng.usize(..14)).map(|_| *pick(&mut rng, &words)).collect();
         epd_is_sound(&format!("{ROOK} {operations}"));
     }
+}
+
+#[test]
+fn a_pocket_or_a_count_of_checks_shows_the_variant() {
+    for (line, variant) in [
+        ("4k3/8/8/8/8/8/8/4K3[Pp] w - - 0 3", Variant::Crazyhouse),
+        ("4k3/8/8/8/8/8/8/4K3/Pp w - - bm P@e4;", Variant::Crazyhouse),
+        ("4k3/8/8/8/8/8/8/R3K3 w - - 2+3 0 1", Variant::ThreeCheck),
+        ("4k3/8/8/8/8/8/8/R3K3 w - - 0 1 +1+0; id \"a\";", Variant::ThreeCheck),
+    ] {
+        let read = Reader::new(line.as_bytes()).next_record().unwrap().unwrap().to_epd().unwrap();
+        assert_eq!((read.position().variant(), &read), (variant, &line.parse().unwrap()));
+        epd_is_sound(line);
+    }
+}
+
+#[test]
+fn every_operation_comes_back_from_pgn() {
+    let line = format!("{ROOK} D1 16; d1 2; Source \"book\"; bm #1; c0 \"a\"; c0 \"b\"; 00:01; fmvn 9;");
+    let pgn = Reader::new(line.as_bytes()).next_record().unwrap().unwrap().to_game().unwrap().to_string();
+    let back = Reader::new(pgn.as_bytes()).next_record().unwrap().unwrap().to_epd().unwrap();
+    let epd: Epd = line.parse().unwrap();
+    let [back, epd] = [&back, &epd].map(|epd| epd.operations().collect::<BTreeSet<_>>());
+    assert_eq!((back.len(), back), (8, epd));
 }

@@ -85,3 +85,12 @@ fn captures_and_drops_can_repeat_a_position_of_crazyhouse() {
     assert_eq!(game.history().unwrap().repetitions(), 3);
     assert_eq!(replayed(&game).draw_claim(), Some(DrawClaim::Repetition));
 }
+
+#[test]
+fn no_draw_is_claimed_after_mate_or_stalemate() {
+    for (text, claim) in [("Qb8", None), ("Qf7", None), ("Qb6", Some(DrawClaim::FiftyMoves))] {
+        let mut history = History::new("7k/8/6K1/8/8/1Q6/8/8 w - - 99 80".parse().unwrap());
+        history.play(text).unwrap();
+        assert_eq!(history.draw_claim(), claim, "{text}");
+    }
+}

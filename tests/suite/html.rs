@@ -144,3 +144,11 @@ fn the_heading_is_the_event_if_all_games_share_it() {
         assert!(words(&page_of(&games, &PageOptions::new())).starts_with(heading));
     }
 }
+
+#[test]
+fn a_puzzle_of_lichess_starts_after_the_opponents_move() {
+    let pgn =
+        "[FEN \"6k1/4rppp/8/8/8/8/5PPP/R5K1 b - - 0 30\"] [PuzzleId \"ab12C\"] 30... Re6 31. Ra8+ Re8 32. Rxe8# *";
+    let sheet = words(&page_of(&read(pgn), &PageOptions::new().puzzles(true)));
+    assert!(sheet.contains("White to move") && sheet.contains("31.♖a8+") && !sheet.contains("e6"), "{sheet}");
+}

@@ -260,3 +260,31 @@ fn stray_text_among_the_tags_does_not_cut_a_game() {
     ];
     check(&ReadOptions::new(), table);
 }
+
+#[test]
+fn a_capture_may_be_two_files() {
+    let table = [
+        ("1. e4 d5 2. ed c6 3. dxc bc *", "1. e4 d5 2. exd5 c6 3. dxc6 bxc6 * <nonstandard-move>"),
+        ("1. e4 a6 2. e5 d5 3. ed e.p. *", "1. e4 a6 2. e5 d5 3. exd6 * <nonstandard-move>"),
+        ("1. e4 e5 2. de *", "<nonstandard-move> <illegal-move>"),
+        ("1. e4 e5 2. be *", "<unexpected-text>"),
+    ];
+    check_moves(&ReadOptions::new(), "", &table);
+    let table = [("1. de *", "<nonstandard-move> <ambiguous-move>"), ("1. abQ+ *", "1. axb8=Q+ * <nonstandard-move>")];
+    check_moves(&ReadOptions::new(), "1n2k3/P7/4p3/3P4/4p3/3P4/8/4K3 w - - 0 1", &table);
+}
+
+#[test]
+fn a_forums_tags_stand_between_games() {
+    let table = [
+        ("[pgn] 1. d4 d5 [/pgn]\n", "1. d4 d5 * <layout> <missing-result>"),
+        ("[pgn]d4 d5 1-0[/pgn][PGN flip=true]1. e4 *[/PGN]", "1. d4 d5 1-0 <layout> | <free-text> | 1. e4 * <layout>"),
+        ("[pgn]\n[White \"Ash\"]\n\n1. d4 {[/pgn]} *\n[/pgn]\n", "Ash: 1. d4 {[/pgn]} *"),
+        ("[pgn]\n[White \"Ash\"]\n[/pgn]\n", "Ash: * <missing-result>"),
+        ("Look: [pgn]1. e4 *[/pgn]", "<free-text> | 1. e4 * <layout>"),
+    ];
+    for (input, _) in table {
+        crate::properties::reads_soundly(input.as_bytes(), &ReadOptions::new(), 1);
+    }
+    check(&ReadOptions::new(), table);
+}

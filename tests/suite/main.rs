@@ -4,6 +4,7 @@ mod allocator;
 mod board;
 mod collections;
 mod compressed;
+mod conserving;
 mod epd;
 mod fen;
 mod format;

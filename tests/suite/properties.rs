@@ -118,6 +118,9 @@ pub fn splitter_agrees_with_parser(movetext: &str, bytes_a_read: usize) {
         let options = ReadOptions::new().max_depth(usize::MAX);
         let mut reader = options.from_reader(Trickle(input.as_bytes(), bytes_a_read));
         let record = reader.next_record().unwrap().unwrap();
+        if next.is_empty() && record.to_movetext().is_err_and(|error| error.code() == Code::CutGame) {
+            continue;
+        }
         let (tags, read) =
             (record.tags().len(), record.to_movetext().unwrap_or_else(|error| panic!("{error:?} in {input:?}")));
         let kept = |movetext: &Movetext| format!("{:?} {}", movetext.line().nodes(), movetext.outcome());
@@ -144,7 +147,10 @@ fn depths_agree(record: &Record<'_>) {
     let (parses, plays) = (written.read(record).is_ok(), played.read(record).is_ok());
     assert_eq!(canonical.read(record).is_ok(), plays);
     assert_eq!(canonical.moves(), played.moves());
-    assert_eq!(record.to_movetext().is_ok(), parses);
+    assert_eq!(
+        record.to_movetext().map_or_else(|error| parses && error.code() == Code::UnsupportedVariant, |_| true),
+        parses
+    );
     assert!(parses || !plays);
     let mut bare = MainLine::new();
     assert_eq!((bare.read(record).is_ok(), bare.sans()), (parses, written.sans()));
@@ -164,23 +170,16 @@ fn depths_agree(record: &Record<'_>) {
         assert!(finding.excerpt().is_some_and(|(text, underline)| text.get(underline).is_some()));
     }
     let Ok(game) = record.to_game() else { return assert!(is_broken || is_variant, "the linter sees no fault") };
-    // A game that breaks a variant's rules is kept, but not played.
-    assert_eq!(game.main_line().is_err(), is_broken || is_variant, "{findings:?}");
-    assert!(
-        !is_broken || !matches!(game.variant(), None | Some(Variant::Standard | Variant::Chess960)),
-        "{findings:?}"
-    );
+    assert_eq!(game.main_line().is_err(), is_variant, "{findings:?}");
+    assert!(!is_broken, "{findings:?}");
     assert_eq!(game.outcome(), record.outcome());
-    if !is_variant && !is_broken {
+    if !is_variant {
         assert_eq!(game.main_line().unwrap().map(|step| step.node().san()).collect::<Vec<_>>(), canonical.sans());
         assert_eq!(game.final_position().as_ref(), played.end());
     }
     let mut rewritten = Vec::new();
-    match record.append_to(&WriteOptions::new(), &mut rewritten) {
-        Ok(()) => assert_eq!(str::from_utf8(&rewritten).unwrap().parse::<Game>().unwrap(), game),
-        // Such a game is copied, since its numbers or commas may tell whose move is whose.
-        Err(error) => assert!(game.start_position().is_none() && error.severity() == Severity::Warning, "{error:?}"),
-    }
+    record.append_to(&WriteOptions::new(), &mut rewritten).unwrap();
+    assert_eq!(str::from_utf8(&rewritten).unwrap().parse::<Game>().unwrap(), game);
     survives_writing(&game, &WriteOptions::new());
 }
 

@@ -59,7 +59,7 @@ fn stored_games_of_variants_open_whole_even_if_they_are_illegal() {
         let (game, stored) =
             (serde_json::from_str::<Game>(json).unwrap(), serde_json::from_str::<Value>(json).unwrap());
         assert_eq!(serde_json::to_value(&game).unwrap(), stored);
-        assert_eq!(game.to_string().parse::<Game>().unwrap(), game);
+        assert_eq!(game.to_string().parse::<Game>().ok().as_ref(), game.main_line().ok().map(|_| &game));
         played.push(game.main_line().map(Iterator::count).map_err(|error| error.code()));
     }
     assert_eq!(played, [Ok(6), Ok(5), Err(Code::IllegalMove), Err(Code::IllegalMove), Err(Code::BadFen)]);

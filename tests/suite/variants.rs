@@ -4,7 +4,9 @@ use std::fs;
 
 use notation_core::collection::Merger;
 use notation_core::search::Search;
-use notation_core::{Code, Color, EnPassant, Ending, Game, Position, ReadOptions, Reader, Variant};
+use notation_core::{
+    Board, Code, Color, EnPassant, Ending, Game, Piece, Position, ReadOptions, Reader, Square, Variant,
+};
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::variant::{Variant as PeerVariant, VariantPosition};
@@ -45,8 +47,11 @@ fn assert_same(ours: &Position, theirs: &VariantPosition) {
     let winner = theirs.outcome().winner().map(|winner| winner.fold_wb(Color::White, Color::Black));
     assert_eq!(ours.winner(), winner, "{ours}");
     for (color, their_color) in Color::ALL.into_iter().zip([shakmaty::Color::White, shakmaty::Color::Black]) {
-        let is_wrong = ours.has_insufficient_material(color) && !theirs.has_insufficient_material(their_color);
-        assert!(!is_wrong, "{color} can still win {ours}");
+        assert_eq!(
+            ours.has_insufficient_material(color),
+            theirs.has_insufficient_material(their_color),
+            "{color} in {ours}"
+        );
     }
 }
 
@@ -172,7 +177,7 @@ fn the_names_of_lichess_fics_and_cutechess_are_known() {
 }
 
 #[test]
-fn an_illegal_move_is_explained_and_its_game_is_kept() {
+fn an_illegal_move_is_an_error_that_is_explained() {
     for (variant, moves, reason) in [
         (Variant::Crazyhouse, "1. N@f3", "no such piece is in the pocket"),
         (Variant::Atomic, "1. e3 Nf6 2. a3 Ne4 3. a4 Nc3 4. a5 Ne2 5. Qxe2", "blows up its own king"),
@@ -183,10 +188,8 @@ fn an_illegal_move_is_explained_and_its_game_is_kept() {
         let text = game(variant, &format!("{moves} *"));
         let mut reader = Reader::new(text.as_bytes());
         let record = reader.next_record().unwrap().unwrap();
-        let game = record.to_game().unwrap();
-        assert!(record.warnings().iter().any(|warning| warning.message().contains(reason)), "{:?}", record.warnings());
-        assert_eq!(game.movetext().to_string(), format!("{moves} *"));
-        assert_eq!(game.main_line().unwrap_err().code(), Code::IllegalMove);
+        let error = record.to_game().unwrap_err();
+        assert!(error.code() == Code::IllegalMove && error.message().contains(reason), "{error:?}");
         assert_eq!(record.check().iter().filter(|finding| finding.code() == Code::IllegalMove).count(), 1);
         properties::reads_soundly(text.as_bytes(), &ReadOptions::new(), 64);
     }
@@ -280,4 +283,78 @@ fn a_repaired_fen_stays_chess960() {
     let game: notation_core::Game = "[FEN \"4k3/8/8/8/8/8/8/RK6 w A - 0 0\"]\n\n1. O-O-O *".parse().unwrap();
     assert_eq!(game.tag("Variant"), Some("Chess960"));
     assert_eq!(game.to_string().parse::<notation_core::Game>().unwrap(), game);
+}
+
+#[test]
+fn sparse_material_is_judged_as_the_peer_does() {
+    let mut compared = 0;
+    for mut rng in cases(12_000) {
+        let (variant, peer) = VARIANTS[[1, 2, 3, 3, 3, 3][rng.usize(..6)]];
+        let kings = match variant {
+            Variant::Atomic => "Kk",
+            Variant::Horde => "k",
+            _ => "",
+        };
+        let letters = *pick(&mut rng, &[&b"PNBRQ"[..], b"NBB", b"B", b"N"]);
+        let mut pieces = kings.as_bytes().to_vec();
+        pieces.extend((0..rng.usize(1..4)).map(|_| *pick(&mut rng, letters)));
+        pieces.extend((0..rng.usize(..5)).map(|_| pick(&mut rng, letters).to_ascii_lowercase()));
+        let mut board = Board::empty();
+        for letter in pieces {
+            board.put(Square::from_index(rng.usize(8..56)).unwrap(), Piece::from_letter(letter.into()).unwrap());
+        }
+        let fen = format!("{board} {} - - 0 1", pick(&mut rng, &["w", "b"]));
+        let theirs =
+            VariantPosition::from_setup(peer, fen.parse::<Fen>().unwrap().into_setup(), CastlingMode::Standard);
+        if let (Ok((ours, _)), Ok(theirs)) = (Position::from_variant_fen(&fen, variant), theirs)
+            && !theirs.is_variant_end()
+        {
+            let lacks = shakmaty::Color::ALL.map(|color| theirs.has_insufficient_material(color));
+            assert_eq!(Color::ALL.map(|color| ours.has_insufficient_material(color)), lacks, "{variant} {fen}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 5000, "{compared}");
+}
+
+#[test]
+fn automatic_draws_are_those_of_lichess() {
+    for (variant, board, is_drawn) in [
+        (Variant::Atomic, "4k3/8/8/8/8/8/2b5/B3K3", true),
+        (Variant::Atomic, "4k3/8/8/8/8/8/3b4/B3K3", false),
+        (Variant::Atomic, "4k3/8/8/8/8/8/2b5/B1B1K3", false),
+        (Variant::Atomic, "4k3/8/8/8/8/8/8/NN2K3", true),
+        (Variant::Atomic, "4k3/8/8/p7/P7/8/8/4K3", true),
+        (Variant::Atomic, "4k3/8/8/p7/P7/8/8/1B2K3", true),
+        (Variant::Atomic, "4k3/8/8/p7/P7/8/8/B3K3", false),
+        (Variant::Atomic, "4k3/8/8/pp6/PP6/8/8/4K3", false),
+        (Variant::Antichess, "8/8/8/8/8/8/2b5/B7", true),
+        (Variant::Antichess, "3b4/8/8/p7/P7/8/8/1B6", true),
+        (Variant::Antichess, "2b5/8/8/p7/P7/8/8/B7", false),
+        (Variant::Antichess, "n7/8/8/8/8/8/8/N7", false),
+        (Variant::Crazyhouse, "4k3/8/8/8/8/8/8/4K3", false),
+        (Variant::ThreeCheck, "4k3/8/8/8/8/8/8/4K3", true),
+        (Variant::ThreeCheck, "4k3/8/8/8/8/8/8/N3K3", false),
+        (Variant::Horde, "8/p7/P7/8/8/8/8/7k", true),
+        (Variant::Horde, "8/p7/Pk6/8/8/8/8/8", false),
+    ] {
+        let ending = position(variant, &format!("{board} b - - 0 1")).ending();
+        assert_eq!(ending, is_drawn.then_some(Ending::InsufficientMaterial), "{variant} {board}");
+    }
+}
+
+#[test]
+fn a_pocket_may_have_counts() {
+    let fen = |pocket: &str| format!("6k1/8/8/8/8/8/8/6K1[{pocket}] w - - 0 30");
+    assert_eq!(position(Variant::Crazyhouse, &fen("N3Pb10p")), position(Variant::Crazyhouse, &fen("NPPPbpppppppppp")));
+    let error = Position::from_variant_fen(&fen("N3"), Variant::Crazyhouse).unwrap_err();
+    assert!(error.to_string().contains("`3` in the pocket"), "{error}");
+}
+
+#[test]
+fn chess960_with_an_unknown_start_is_not_played_but_a_stored_tree_opens() {
+    let error = "[Variant \"Chess960\"] [FEN \"?\"] 1. e4 *".parse::<Game>().unwrap_err();
+    assert!(error.code() == Code::BadFen && error.message().contains("no usual start"), "{error:?}");
+    let stored = r#"{"version":1,"tags":{"Variant":"Chess960","FEN":"?"},"moves":[{"san":"e4"}],"result":"*"}"#;
+    assert_eq!(serde_json::to_string(&serde_json::from_str::<Game>(stored).unwrap()).unwrap(), stored);
 }

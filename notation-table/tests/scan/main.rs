@@ -11,3 +11,4 @@ mod reports;
 mod selecting;
 mod stopping;
 mod support;
+mod whole_games;
