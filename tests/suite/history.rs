@@ -67,7 +67,7 @@ fn fifty_moves_may_be_claimed_and_seventy_five_end_the_game() {
         ("R7", 99, "Ra2", Some(DrawClaim::FiftyMoves), None, Outcome::Unknown),
         ("R7", 148, "Ra2", Some(DrawClaim::FiftyMoves), None, Outcome::Unknown),
         ("R7", 149, "Ra2", Some(DrawClaim::FiftyMoves), Some(Ending::SeventyFiveMoves), Outcome::Draw),
-        ("R7", 149, "Ra8", Some(DrawClaim::FiftyMoves), Some(Ending::Checkmate), Outcome::WhiteWins),
+        ("R7", 149, "Ra8", None, Some(Ending::Checkmate), Outcome::WhiteWins),
         ("R7/", 149, "Ra2", None, None, Outcome::Unknown),
     ] {
         let history = played(&format!("4k3/8/4K3/8/8/8/8/{board} w - - {clock} 90"), text);

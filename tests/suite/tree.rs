@@ -174,7 +174,7 @@ fn a_main_line_has_the_clocks_of_the_tree() {
         "1. e4 1... {C} e5 1-0 {C}",
         "1. e4 {C} 1... {[%clk 0:00:01]} e5 2. {C} *",
         "1. e4 1... {C} (1. d4 {C}) e5",
-        "1. e4 (1. d4 1...) {C} e5 2. {C} 2. {C} Nf3 2... {C}",
+        "1. e4 (1. d4 1...) {C} e5 2. {C} 2. {C} Nf3 2... {C} *",
     ] {
         let pgn = movetext.replace('C', "[%clk 0:01:00]");
         let mut reader = notation_core::Reader::new(pgn.as_bytes());

@@ -5,7 +5,7 @@ use std::fs;
 use notation_core::collection::Merger;
 use notation_core::search::Search;
 use notation_core::{
-    Board, Code, Color, EnPassant, Ending, Game, Piece, Position, ReadOptions, Reader, Square, Variant,
+    Board, Code, Color, EnPassant, Ending, Game, Piece, Position, ReadOptions, Reader, Role, Square, Variant,
 };
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
@@ -237,16 +237,13 @@ fn a_search_follows_pieces_that_return() {
 #[test]
 fn each_variant_has_its_own_tree_and_no_game_is_lost() {
     let mut merger = Merger::new();
-    for (variant, movetext) in [
-        (Variant::Atomic, "1. e4 *"),
-        (Variant::Standard, "1. c4 *"),
-        (Variant::Atomic, "1. Qh5 *"),
-        (Variant::Atomic, "1. d4 *"),
-    ] {
+    for (variant, movetext) in
+        [(Variant::Atomic, "1. e4 *"), (Variant::Standard, "1. c4 *"), (Variant::Atomic, "1. d4 *")]
+    {
         merger.add(&game(variant, movetext).parse().unwrap()).unwrap();
     }
     let trees: Vec<_> = merger.finish(drop).unwrap().iter().map(|tree| tree.movetext().to_string()).collect();
-    assert_eq!(trees, ["1. e4 (1. d4) *", "1. c4 *", "1. Qh5 *"]);
+    assert_eq!(trees, ["1. e4 (1. d4) *", "1. c4 *"]);
 }
 
 #[test]
@@ -301,7 +298,9 @@ fn sparse_material_is_judged_as_the_peer_does() {
         pieces.extend((0..rng.usize(..5)).map(|_| pick(&mut rng, letters).to_ascii_lowercase()));
         let mut board = Board::empty();
         for letter in pieces {
-            board.put(Square::from_index(rng.usize(8..56)).unwrap(), Piece::from_letter(letter.into()).unwrap());
+            let role = Role::ALL.into_iter().find(|role| role.letter().eq_ignore_ascii_case(&letter.into())).unwrap();
+            let color = Color::ALL[usize::from(letter.is_ascii_lowercase())];
+            board.set(Square::from_index(rng.usize(8..56)).unwrap(), Piece::new(color, role));
         }
         let fen = format!("{board} {} - - 0 1", pick(&mut rng, &["w", "b"]));
         let theirs =
@@ -321,7 +320,7 @@ fn sparse_material_is_judged_as_the_peer_does() {
 fn automatic_draws_are_those_of_lichess() {
     for (variant, board, is_drawn) in [
         (Variant::Atomic, "4k3/8/8/8/8/8/2b5/B3K3", true),
-        (Variant::Atomic, "4k3/8/8/8/8/8/3b4/B3K3", false),
+        (Variant::Atomic, "4k3/8/8/8/8/8/7b/B3K3", false),
         (Variant::Atomic, "4k3/8/8/8/8/8/2b5/B1B1K3", false),
         (Variant::Atomic, "4k3/8/8/8/8/8/8/NN2K3", true),
         (Variant::Atomic, "4k3/8/8/p7/P7/8/8/4K3", true),

@@ -5,6 +5,8 @@ use std::fmt;
 use super::bitboard::squares;
 use super::{Bitboard, Color, Move, Position, Role, Variant};
 
+const SHADES: [Bitboard; 2] = [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES];
+
 /// A draw that the side to move may claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -77,7 +79,10 @@ impl Position {
             Variant::Antichess => {
                 // A knight changes colour with each move, so of two, only one can ever take the other.
                 let is_duel = knights == self.occupied() && ours.is_power_of_two() && theirs.is_power_of_two();
-                kings == 0 && bishops_never_meet() || is_duel && on_one_color(knights) != (color == self.turn)
+                let is_out_of_reach = |shade: Bitboard| ours & shade.0 != 0 && theirs & shade.0 == 0;
+                self.has_met_goal(!color)
+                    || bishops == self.occupied() && SHADES.into_iter().any(is_out_of_reach)
+                    || is_duel && on_one_color(knights) != (color == self.turn)
             }
             Variant::Crazyhouse => {
                 let held = |roles: [usize; 3]| self.pockets.iter().any(|pocket| roles.iter().any(|&i| pocket[i] > 0));
@@ -124,7 +129,7 @@ impl Position {
             ahead & !pawns == 0
                 && squares(own).all(|pawn| self.board.attacks_from(pawn).0 & prey == 0)
                 && on_one_color(enemy_bishops)
-                && [Bitboard::DARK_SQUARES, Bitboard::LIGHT_SQUARES].into_iter().all(is_out_of_reach)
+                && SHADES.into_iter().all(is_out_of_reach)
         })
     }
 
@@ -143,10 +148,7 @@ impl Position {
     /// Whether White has the pieces for a mate in Horde, where Black's own pieces must hem the king in.
     fn horde_may_mate(&self) -> bool {
         let count = |color, role| self.set_of(color, role).count_ones();
-        let by_shade = |color| {
-            [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES]
-                .map(|shade| (self.set_of(color, Role::Bishop) & shade.0).count_ones())
-        };
+        let by_shade = |color| SHADES.map(|shade| (self.set_of(color, Role::Bishop) & shade.0).count_ones());
         let [pawns, knights, bishops, rooks, queens, _] = Role::ALL.map(|role| count(Color::Black, role));
         let (defenders, shades) = (self.side(Color::Black).count_ones() - 1, by_shade(Color::Black));
         let [light, dark] = by_shade(Color::White).map(|count| count.min(2));

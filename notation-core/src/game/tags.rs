@@ -102,7 +102,8 @@ impl Tags {
     pub(super) fn overruled_values(&self, name: &str) -> impl Iterator<Item = (&str, &str)> {
         let earlier = if self.earlier.is_empty() { None } else { self.earlier.get(&name.to_ascii_lowercase()) };
         let pairs = earlier.into_iter().flatten().map(|(name, value)| (name.as_str(), value.as_str()));
-        pairs.filter(|&(name, value)| self.get(name) != Some(value))
+        let mut last = None;
+        pairs.filter(move |&(name, value)| self.get(name) != Some(value) && last.replace(value) != Some(value))
     }
 
     /// Sets a tag, in its old place if it has one.

@@ -151,7 +151,8 @@ fn grafting_in_any_order_gives_one_tree_and_keeps_every_note_in_its_position() {
     for mut rng in cases(150) {
         let mut games = vec![chapter(&mut rng, &Position::new())];
         for _ in 0..rng.usize(1..6) {
-            let reached: Vec<_> = games.iter().flat_map(Game::walk).map(|step| step.after().clone()).collect();
+            let reached: Vec<_> =
+                games.iter().flat_map(|game| game.walk().unwrap()).map(|step| step.after().clone()).collect();
             let start = pick(&mut rng, &reached);
             games.push(chapter(&mut rng, start));
         }
