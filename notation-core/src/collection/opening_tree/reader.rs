@@ -120,7 +120,7 @@ impl TreeReader {
     /// Lists each move of every line once, and says whether one of them leads to the root.
     fn list_all_lines(&mut self, game: &Game) -> bool {
         let mut has_root = false;
-        for step in game.walk() {
+        for step in game.walk().into_iter().flatten() {
             let (before, id) = (step.before(), PositionId::of(step.before()));
             has_root |= PositionId::of(step.after()) == self.root;
             if self.distances.as_ref().is_none_or(|distances| distances.allow(&distances.needs(before), before.turn()))
