@@ -108,7 +108,7 @@ codes! {
     Roster = "roster",
     /// A frame of a pzstd file is corrupt. Reading goes on after it, and ends with [`Code::DamagedArchive`].
     DamagedFrame = "damaged-frame",
-    /// A zip archive holds packed files, which may have games and are not read.
+    /// A member of an archive may hold games, and cannot be read.
     UnreadMember = "unread-member",
     /// What follows the position on a line of EPD is not an operation.
     BadOperation = "bad-operation",

@@ -28,7 +28,7 @@
 //!
 //! # Features
 //!
-//! `zstd`, `gzip`, `bzip2` and `zip` read compressed input, and are on by default. `arbitrary`
+//! `zstd`, `gzip`, `bzip2`, `xz`, `zip` and `7z` read compressed input, and are on by default. `arbitrary`
 //! generates positions, tag values and whole legal games for property tests. `grow-stack` lets deeply nested
 //! variations be read and written on a thread with a small stack.
 
@@ -80,7 +80,7 @@ pub use encoding::Encoding;
 pub use epd::Epd;
 pub use game::{Comment, Editor, Game, History, Line, Movetext, Node, Step, Strip, Tags, Walk, WriteOptions};
 pub use game::{known_tags, same_name, tag_name};
-pub use input::{Batches, Decompressor, Progress, Reader};
+pub use input::{Batches, Decompressor, Progress, Reader, is_pgn_file};
 pub use main_line::MainLine;
 pub use main_line::fens::Fens;
 pub use options::ReadOptions;

@@ -78,7 +78,8 @@ impl Compression {
 /// The extension that tells the format, in lower case: `csv` for `games.CSV.gz`.
 pub fn format_extension(path: impl AsRef<Path>) -> Option<String> {
     let path = path.as_ref();
-    extension(if Compression::from_path(path).is_some() { Path::new(path.file_stem()?) } else { path })
+    let is_compressed = Compression::from_path(path).is_some() || extension(path)? == "xz";
+    extension(if is_compressed { Path::new(path.file_stem()?) } else { path })
 }
 
 fn extension(path: &Path) -> Option<String> {

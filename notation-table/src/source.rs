@@ -6,11 +6,10 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use notation_core::{Code, Diagnostic};
+use notation_core::{Code, Diagnostic, is_pgn_file};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::io_failure;
-use crate::format::format_extension;
 use crate::observer::{Finding, Observer};
 use crate::text::shown;
 
@@ -56,7 +55,7 @@ impl Source {
         Source::new(Content::Path(path.into()), path.to_string_lossy(), metadata.is_file().then_some(metadata.len()))
     }
 
-    /// A file, or the PGN and zip files under a folder in order of name, leaving out what is hidden.
+    /// A file, or the [PGN files](is_pgn_file) under a folder in order of name, leaving out hidden ones and backups.
     ///
     /// A subfolder that cannot be read is reported, and costs no other. A folder with no such file is an error.
     pub fn find(path: impl AsRef<Path>, observer: impl Observer) -> Result<Vec<Source>, Diagnostic> {
@@ -124,6 +123,12 @@ fn cannot_read(path: &Path, cause: &io::Error) -> Diagnostic {
     io_failure(format_args!("cannot read {}", shown(path)), cause)
 }
 
+/// Reading an editor's or a browser's copy of a file would count its games twice.
+fn is_backup(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    ["~", ".bak", ".old", ".orig", ".tmp", ".part", ".crdownload"].iter().any(|end| name.ends_with(end))
+}
+
 fn pgn_files_under(folder: &Path, mut observer: impl Observer) -> Result<Vec<Source>, Diagnostic> {
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut sources = Vec::new();
@@ -140,16 +145,19 @@ fn pgn_files_under(folder: &Path, mut observer: impl Observer) -> Result<Vec<Sou
                 continue;
             }
         };
-        if !matches!(format_extension(&path).as_deref(), Some("pgn" | "zip")) {
-            continue;
-        }
         match fs::metadata(&path) {
-            Ok(metadata) if metadata.is_file() => sources.push(Source::with_metadata(&path, &metadata)),
-            // A file whose kind cannot be told is reported, not passed over.
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+            // Looking into a named pipe would wait for its writer.
+            Ok(metadata) if !metadata.is_file() || !is_pgn_file(&path) => {}
+            Ok(_) if is_backup(&path) => {
+                let message = format_args!("{} looks like a backup, and is passed over", shown(&path));
+                observer
+                    .finding(Finding::summary(Diagnostic::new(Code::NotPgn, message).with_hint("name it to read it")));
+            }
+            Ok(metadata) => sources.push(Source::with_metadata(&path, &metadata)),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound && is_pgn_file(&path) => {
                 observer.finding(Finding::Error(cannot_read(&path, &cause)));
             }
-            _ => {}
+            Err(_) => {}
         }
     }
     if sources.is_empty() {

@@ -4,8 +4,9 @@ use std::io::{Cursor, Read, Write};
 
 use notation_core::{Code, Decompressor, Entry, ReadOptions, Reader, Shard};
 
+use crate::archives::{Packing, zip};
 use crate::properties::Trickle;
-use crate::support::{check, numbered_games};
+use crate::support::{check, numbered_games, summary};
 
 fn zstd(text: &[u8]) -> Vec<u8> {
     zstd::bulk::compress(text, 1).unwrap()
@@ -26,13 +27,13 @@ fn zstd_long(text: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn drained(mut encoder: impl Read) -> Vec<u8> {
+pub fn drained(mut encoder: impl Read) -> Vec<u8> {
     let mut packed = Vec::new();
     encoder.read_to_end(&mut packed).unwrap();
     packed
 }
 
-fn gzip(text: &[u8]) -> Vec<u8> {
+pub fn gzip(text: &[u8]) -> Vec<u8> {
     drained(flate2::read::GzEncoder::new(text, flate2::Compression::fast()))
 }
 
@@ -40,59 +41,23 @@ fn bzip2(text: &[u8]) -> Vec<u8> {
     drained(bzip2::read::BzEncoder::new(text, bzip2::Compression::fast()))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Packing {
-    Stored,
-    Deflated,
-    /// Deflated, with the checksum and the sizes after the data.
-    Streamed,
-    /// The same with sizes of 8 bytes that the header does not announce, as Java writes large members.
-    StreamedWide,
-    /// Stored, and only the descriptor after the data tells where it ends.
-    StreamedStored,
+fn xz(text: &[u8]) -> Vec<u8> {
+    drained(liblzma::read::XzEncoder::new(text, 0))
 }
 
-/// The members and an empty directory, which our reader has no use for.
-fn zip(members: &[(&str, &[u8])], packing: Packing) -> Vec<u8> {
-    let mut archive = Vec::new();
-    for &(name, text) in members {
-        let deflated = drained(flate2::read::DeflateEncoder::new(text, flate2::Compression::fast()));
-        let (method, data) = if matches!(packing, Packing::Stored | Packing::StreamedStored) {
-            (0, text)
-        } else {
-            (8, deflated.as_slice())
-        };
-        let mut crc = flate2::Crc::new();
-        crc.update(text);
-        let sizes = [crc.sum(), data.len() as u32, text.len() as u32].map(u32::to_le_bytes).concat();
-        let (flags, before, after) = match packing {
-            Packing::StreamedWide => {
-                (8, vec![0; 12], [b"PK\x07\x08", &sizes[..8], &[0; 4], &sizes[8..], &[0; 4]].concat())
-            }
-            Packing::Streamed | Packing::StreamedStored => (8, vec![0; 12], [b"PK\x07\x08", &sizes[..]].concat()),
-            _ => (0, sizes, Vec::new()),
-        };
-        let (header, lengths) = ([20, 0, flags, 0, method, 0, 0, 0, 0, 0], [name.len() as u8, 0, 0, 0]);
-        archive.extend([b"PK\x03\x04", &header[..], &before, &lengths, name.as_bytes(), data, &after].concat());
-    }
-    [&archive[..], b"PK\x05\x06", &[0; 18]].concat()
-}
-
-fn archives(text: &[u8]) -> [(&'static str, Vec<u8>); 10] {
+fn archives(text: &[u8]) -> [(&'static str, Vec<u8>); 9] {
     let in_members = |pack: fn(&[u8]) -> Vec<u8>| text.chunks(1000).flat_map(pack).collect();
-    let zipped =
-        |packing| zip(&[("empty", b""), ("README.txt", b"1. h4 PK\x07\x08 *"), ("games/all.PGN", text)], packing);
+    let zipped = |packing| zip(&[("games/all.PGN", text)], packing);
     [
         ("zstd", in_members(zstd)),
         ("pzstd", pzstd(text, 1000)),
         ("long zstd", zstd_long(text)),
         ("gzip", in_members(gzip)),
         ("bzip2", in_members(bzip2)),
+        ("xz", in_members(xz)),
         ("stored zip", zipped(Packing::Stored)),
         ("deflated zip", zipped(Packing::Deflated)),
         ("streamed zip", zipped(Packing::Streamed)),
-        ("wide streamed zip", zipped(Packing::StreamedWide)),
-        ("stored streamed zip", zipped(Packing::StreamedStored)),
     ]
 }
 
@@ -126,7 +91,7 @@ fn every_format_gives_the_plain_games() {
 fn a_cut_archive_gives_every_complete_game_then_says_so() {
     let text = numbered_games(12);
     for (name, archive) in archives(text.as_bytes()) {
-        for len in (4..archive.len() - 22).step_by(7) {
+        for len in (6..archive.len() - 22).step_by(7) {
             let (cut, mut readable) = (archive[..len].to_vec(), Vec::new());
             if Decompressor::new(cut.as_slice()).read_to_end(&mut readable).is_ok() {
                 // No format can tell a cut that falls between two members.
@@ -145,23 +110,17 @@ fn a_cut_inside_a_draw_is_not_taken_for_the_short_spelling() {
     for gap in [" ", "\n", "\r\n"] {
         let text = format!("[White \"Ash\"]\n\n1. e4{gap}1/2-1/2");
         let archive = zip(&[("a.pgn", text.as_bytes())], Packing::Stored);
-        check(&ReadOptions::new(), (1..=6).map(|lost| (&archive[..archive.len() - 22 - lost], "<cut-archive>")));
+        let end = archive.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+        check(&ReadOptions::new(), (1..=6).map(|lost| (&archive[..end - lost], "<cut-archive>")));
     }
 }
 
 #[test]
-fn zip_members_are_kept_apart_and_checked() {
-    let two = [("a.pgn", &b"[White \"A\"] *"[..]), ("__MACOSX/._a.pgn", b"\0"), ("b.pgn", b"[White \"B\"] *")];
-    let mut damaged = zip(&two[..1], Packing::Stored);
-    damaged[14] ^= 1;
-    let table = [
-        (zip(&two, Packing::Deflated), "A: * | B: *"),
-        (zip(&[("a.cbh", b"x")], Packing::Stored), "<not-pgn>"),
-        (damaged, "A: * | <damaged-archive>"),
-        ([gzip(b"[White \"A\"] *\n"), b"these are not gzip".to_vec()].concat(), "A: * | <damaged-archive>"),
-        ([zstd(b"[White \"A\"] *\n"), b"these are not zstd".to_vec()].concat(), "A: * | <damaged-archive>"),
-    ];
-    check(&ReadOptions::new(), table);
+fn other_data_after_a_stream_is_damage() {
+    for pack in [gzip, zstd, xz] {
+        let followed = [pack(b"[White \"A\"] *\n"), b"and then some text".to_vec()].concat();
+        assert!(summary(Reader::new(followed.as_slice())).ends_with("<damaged-archive>"));
+    }
 }
 
 #[test]
@@ -194,22 +153,6 @@ fn damage_costs_the_same_games_with_any_number_of_threads() {
 }
 
 #[test]
-fn games_in_utf16_amid_others_are_not_passed_over() {
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let (plain, first, second) = (b"[White \"A\"] *\n", utf16("[White \"B\"] *"), utf16("[White \"C\"] *"));
-    let zipped = |one: &[u8], other: &[u8]| zip(&[("1.pgn", one), ("2.pgn", other)], Packing::Deflated);
-    check(
-        &ReadOptions::new(),
-        [
-            ([plain, &first[..]].concat(), "A: * | <bad-encoding>"),
-            (zipped(plain, &first), "A: * | <not-pgn>"),
-            (zipped(&first, plain), "B: * | <not-pgn>"),
-            (zipped(&first, &second), "B: * | C: *"),
-        ],
-    );
-}
-
-#[test]
 fn zeros_after_gzip_and_bzip2_are_padding() {
     for pack in [gzip, bzip2] {
         let padded = |text: &[u8], zeros| [pack(text), vec![0; zeros]].concat();
@@ -219,19 +162,6 @@ fn zeros_after_gzip_and_bzip2_are_padding() {
             ([padded(b"[White \"A\"] *\n", 512), b"and then some text".to_vec()].concat(), "A: * | <damaged-archive>"),
         ];
         check(&ReadOptions::new(), table);
-    }
-}
-
-#[test]
-fn an_archive_inside_a_zip_is_named_and_costs_no_other_game() {
-    let inner = zip(&[("c.pgn", b"[White \"C\"] *")], Packing::StreamedStored);
-    for packing in [Packing::Deflated, Packing::StreamedStored] {
-        let members = [("a.pgn.GZ", &gzip(b"1. e4 *")[..]), ("c.zip", &inner), ("b.pgn", b"[White \"B\"]\n\n1. d4")];
-        let archive = zip(&members, packing);
-        let found = unpack(Reader::new(Cursor::new(archive.clone())), 1);
-        assert_eq!(found, ("[White \"B\"]\n\n1. d4\n\n".to_owned(), Some(Code::UnreadMember)));
-        let error = Decompressor::new(archive.as_slice()).read_to_end(&mut Vec::new()).unwrap_err();
-        assert!(error.to_string().contains("`a.pgn.GZ`, `c.zip`"), "{error}");
     }
 }
 

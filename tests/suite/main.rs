@@ -1,6 +1,7 @@
 //! Tests of the public interface, one module a topic. Everything random is seeded.
 
 mod allocator;
+mod archives;
 mod board;
 mod collections;
 mod compressed;

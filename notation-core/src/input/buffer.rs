@@ -2,8 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::format::code_of;
-use crate::code::Code;
+use super::hole::is_hole;
 use crate::split::{LOOK_AHEAD, NeedMoreInput, Place, Scanned, Segment, SegmentKind, Splitter, TagSpan, Window};
 
 // The lengths of reads are powers of two, so that none is cut short at the end of a part of a file.
@@ -30,11 +29,7 @@ pub(super) enum End {
 impl End {
     /// How the text ends if the next read gives this error.
     pub fn at(error: &io::Error) -> End {
-        match code_of(error) {
-            Some(Code::DamagedFrame) => End::Hole,
-            Some(Code::UnreadMember) => End::Whole,
-            _ => End::Cut,
-        }
+        if is_hole(error) { End::Hole } else { End::Cut }
     }
 
     pub fn is_final(self) -> bool {
@@ -126,7 +121,7 @@ impl SplitBuffer {
         }
         match segment {
             Ok(Some(segment)) if matches!(self.end, End::Cut | End::Hole) && self.may_be_incomplete(&segment) => {
-                self.position = self.filled;
+                (self.position, self.splitter.place.games) = (self.filled, segment.place.games);
                 Ok(None)
             }
             segment => segment,

@@ -4,15 +4,14 @@ use std::io::{self, Read};
 
 #[cfg(any(feature = "gzip", feature = "bzip2"))]
 use super::concatenated::Concatenated;
-use super::format::{Format, refusal};
-use crate::code::Code;
+use super::format::Format;
 
 /// Decodes in steps of one size. A step that meets damage loses its bytes, and how many must not
 /// depend on the caller's buffer, or on the number of threads.
-#[cfg(any(feature = "gzip", feature = "bzip2", feature = "zip"))]
+#[cfg(any(feature = "gzip", feature = "bzip2", feature = "xz"))]
 pub(super) struct SteppedReader<D>(io::BufReader<D>);
 
-#[cfg(any(feature = "gzip", feature = "bzip2", feature = "zip"))]
+#[cfg(any(feature = "gzip", feature = "bzip2", feature = "xz"))]
 impl<D: Read> SteppedReader<D> {
     fn boxed(decoder: D) -> Box<SteppedReader<D>> {
         Box::new(SteppedReader(io::BufReader::with_capacity(128 << 10, decoder)))
@@ -33,8 +32,8 @@ pub(super) enum Decoder<R> {
     Gzip(Box<SteppedReader<Concatenated<flate2::bufread::GzDecoder<io::BufReader<R>>>>>),
     #[cfg(feature = "bzip2")]
     Bzip2(Box<SteppedReader<Concatenated<bzip2::bufread::BzDecoder<io::BufReader<R>>>>>),
-    #[cfg(feature = "zip")]
-    Zip(Box<SteppedReader<super::zip::Members<R>>>),
+    #[cfg(feature = "xz")]
+    Xz(Box<SteppedReader<liblzma::bufread::XzDecoder<io::BufReader<R>>>>),
 }
 
 impl<R: Read> Decoder<R> {
@@ -47,16 +46,12 @@ impl<R: Read> Decoder<R> {
             Format::Gzip => Decoder::Gzip(SteppedReader::boxed(Concatenated::new(reader))),
             #[cfg(feature = "bzip2")]
             Format::Bzip2 => Decoder::Bzip2(SteppedReader::boxed(Concatenated::new(reader))),
-            #[cfg(feature = "zip")]
-            Format::Zip => Decoder::Zip(SteppedReader::boxed(super::zip::Members::new(reader))),
-            #[allow(unreachable_patterns)]
-            _ => {
-                let name = format.name();
-                return Err(refusal(
-                    Code::NotPgn,
-                    format!("this is {name} data, and the `{name}` cargo feature is off"),
-                ));
+            #[cfg(feature = "xz")]
+            Format::Xz => {
+                let input = io::BufReader::with_capacity(32 << 10, reader);
+                Decoder::Xz(SteppedReader::boxed(liblzma::bufread::XzDecoder::new_multi_decoder(input)))
             }
+            other => return Err(other.not_built()),
         })
     }
 }
@@ -71,8 +66,8 @@ impl<R: Read> Read for Decoder<R> {
             Decoder::Gzip(reader) => (Format::Gzip, reader.read(buffer)),
             #[cfg(feature = "bzip2")]
             Decoder::Bzip2(reader) => (Format::Bzip2, reader.read(buffer)),
-            #[cfg(feature = "zip")]
-            Decoder::Zip(reader) => (Format::Zip, reader.read(buffer)),
+            #[cfg(feature = "xz")]
+            Decoder::Xz(reader) => (Format::Xz, reader.read(buffer)),
         };
         read.map_err(|error| format.describe_error(error))
     }

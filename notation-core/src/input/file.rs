@@ -1,10 +1,13 @@
 //! Reading a file by position, so that threads and shards need not take turns.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+/// The size of the parts of a plain file, and of the blocks that threads work on.
+pub(super) const BLOCK: usize = 256 << 10;
 
 /// How much of the input has been read, before decompression. Any thread may watch it.
 #[derive(Clone, Debug)]
@@ -20,7 +23,8 @@ impl Progress {
 
     /// The bytes read so far.
     pub fn bytes_read(&self) -> u64 {
-        self.read.load(Ordering::Relaxed)
+        // Parts of an archive are read twice.
+        self.read.load(Ordering::Relaxed).min(self.total.unwrap_or(u64::MAX))
     }
 
     /// The size of the file or shard; `None` for a stream.
@@ -41,6 +45,12 @@ pub(super) struct Counted<R> {
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.inner.read(buffer).inspect(|&len| _ = self.read.fetch_add(len as u64, Ordering::Relaxed))
+    }
+}
+
+impl<R: Seek> Seek for Counted<R> {
+    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+        self.inner.seek(place)
     }
 }
 
@@ -71,7 +81,7 @@ impl SharedFile {
     #[cfg(not(unix))]
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
         let mut file = self.file.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        io::Seek::seek(&mut *file, io::SeekFrom::Start(offset))?;
+        file.seek(SeekFrom::Start(offset))?;
         file.read(buffer)
     }
 

@@ -6,7 +6,7 @@ use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 
 /// Enough bytes to tell every format.
-pub(super) const MAGIC_LEN: usize = 4;
+pub(super) const MAGIC_LEN: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -14,7 +14,9 @@ pub(super) enum Format {
     Zstd,
     Gzip,
     Bzip2,
+    Xz,
     Zip,
+    SevenZip,
 }
 
 impl Format {
@@ -24,6 +26,8 @@ impl Format {
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Format::Zstd,
             [0x1f, 0x8b, ..] => Format::Gzip,
             [b'B', b'Z', b'h', b'1'..=b'9', ..] => Format::Bzip2,
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Format::Xz,
+            [b'7', b'z', 0xbc, 0xaf, 0x27, 0x1c, ..] => Format::SevenZip,
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Format::Zip,
             _ => Format::Plain,
         }
@@ -35,8 +39,20 @@ impl Format {
             Format::Zstd => "zstd",
             Format::Gzip => "gzip",
             Format::Bzip2 => "bzip2",
+            Format::Xz => "xz",
             Format::Zip => "zip",
+            Format::SevenZip => "7z",
         }
+    }
+
+    /// Whether it holds files, and not one stream of bytes.
+    pub fn is_archive(self) -> bool {
+        matches!(self, Format::Zip | Format::SevenZip)
+    }
+
+    /// The error for a format that this build leaves out.
+    pub fn not_built(self) -> io::Error {
+        refusal(Code::NotPgn, format!("this is {0} data, and the `{0}` cargo feature is off", self.name()))
     }
 
     /// Words a decoder's error for users. An error of the system passes as it is.

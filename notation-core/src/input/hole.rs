@@ -8,6 +8,7 @@ use std::io::{self, Read};
 use super::format::{code_of, refusal};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
+use crate::options::ReadOptions;
 
 pub(super) fn is_hole(error: &io::Error) -> bool {
     code_of(error) == Some(Code::DamagedFrame)
@@ -20,14 +21,15 @@ pub(super) fn fatal(hole: &Diagnostic) -> io::Error {
 
 /// The last item of an input that had `holes`, and perhaps a `failure` at its end. So a program that asks only
 /// whether it has read everything need not know about holes.
-pub(super) fn closing_error(holes: u64, failure: Option<Diagnostic>) -> Option<Diagnostic> {
+pub(super) fn closing_error(holes: u64, failure: Option<Diagnostic>, options: &ReadOptions) -> Option<Diagnostic> {
     let frames = match holes {
         0 => return failure,
         1 => "1 frame".to_owned(),
         _ => format!("{holes} frames"),
     };
     let rest = failure.map_or("the others were read".to_owned(), |failure| format!("later, {}", failure.message()));
-    Some(Diagnostic::new(Code::DamagedArchive, format!("the zstd data is damaged in {frames}; {rest}")))
+    let error = Diagnostic::new(Code::DamagedArchive, format!("the zstd data is damaged in {frames}; {rest}"));
+    Some(error.in_file(&options.name))
 }
 
 /// Fails for good at the first hole, for readers that cannot find their place again.

@@ -3,11 +3,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::archive::Member;
 use super::buffer::{End, SplitBuffer};
+use super::file::Progress;
 use super::hole::{closing_error, fatal};
-use super::sniff::Content;
-use super::source::{ByteSource, unshardable};
-use super::{Progress, sniff};
+use super::members::OpenArchive;
+use super::sniff::{self, Content};
+use super::source::{ByteSource, Part, unshardable};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::encoding::Encoding;
 use crate::options::ReadOptions;
@@ -18,8 +20,9 @@ use crate::split::{NeedMoreInput, Segment, SegmentKind, Splitter, TagSpan};
 ///
 /// A file that opens with a line of FEN or EPD gives each such line as a game with no moves.
 ///
-/// It decompresses zstd, gzip, bzip2 and zip, and decodes UTF-16 and legacy text. It goes on past a
-/// broken game or a damaged pzstd frame, and ends after an I/O error. [`ReadOptions`] builds one with other settings.
+/// It decompresses zstd, gzip, bzip2 and xz, reads the members of zip and 7z archives, and decodes UTF-16 and legacy
+/// text. It goes on past a broken game, a damaged member or a damaged pzstd frame, and ends after an I/O error.
+/// [`ReadOptions`] builds one with other settings.
 ///
 /// ```
 /// let mut reader = notation_core::Reader::new("[White \"Ash\"]\n\n1. e4 e5 1-0\n".as_bytes());
@@ -29,6 +32,8 @@ use crate::split::{NeedMoreInput, Segment, SegmentKind, Splitter, TagSpan};
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 pub struct Reader<R> {
+    /// If the input is an archive, the other fields are those of its current member.
+    pub(super) archive: Option<Box<OpenArchive>>,
     pub(super) source: ByteSource<R>,
     pub(super) buffer: SplitBuffer,
     pub(super) decoder: RecordDecoder,
@@ -77,6 +82,7 @@ impl<R: Read> Reader<R> {
         let buffer = SplitBuffer::new(Splitter::new(options.max_game_bytes));
         let (tags, free_text) = (Vec::new(), Vec::new());
         Reader {
+            archive: None,
             source,
             buffer,
             decoder: RecordDecoder::new(options),
@@ -87,6 +93,14 @@ impl<R: Read> Reader<R> {
             current: None,
             free_text,
         }
+    }
+
+    /// Reads a member of an archive, whose games are numbered on from those before it.
+    pub(super) fn of_member(member: Member, options: ReadOptions, games_before: u64) -> Reader<R> {
+        let source = ByteSource::from_parts(Box::new(std::iter::once(Ok(Box::new(member) as Part))));
+        let mut reader = Reader::with_source(source, Progress::new(None), options);
+        reader.buffer.splitter.count_from(games_before);
+        reader
     }
 
     /// A handle that tells how far reading has come.
@@ -155,9 +169,25 @@ impl<R: Read> Reader<R> {
         self.open();
         loop {
             match self.buffer.next(&mut self.tags) {
+                Ok(None) if self.archive.is_some() => self.next_member(),
                 Ok(segment) => return segment,
                 Err(NeedMoreInput) => self.refill(),
             }
+        }
+    }
+
+    /// Moves on to the archive's next member, or to its closing error.
+    #[cold]
+    fn next_member(&mut self) {
+        let Some(mut archive) = self.archive.take() else { return };
+        match archive.next_member(self.failure.take()) {
+            Some((member, options)) => {
+                let next = Reader::of_member(member, options, self.buffer.splitter.place.games);
+                let free_text = std::mem::take(&mut self.free_text);
+                *self = Reader { archive: Some(archive), progress: self.progress(), free_text, ..next };
+                self.open();
+            }
+            None => self.failure = archive.closing_error(),
         }
     }
 
@@ -168,8 +198,7 @@ impl<R: Read> Reader<R> {
             self.buffer.pass_hole();
             return self.failure.take();
         }
-        let error = closing_error(std::mem::take(&mut self.buffer.holes), self.failure.take())?;
-        Some(error.in_file(&self.decoder.options.name))
+        closing_error(std::mem::take(&mut self.buffer.holes), self.failure.take(), &self.decoder.options)
     }
 
     #[inline(never)]
@@ -179,7 +208,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Settles the encoding, and whether this is PGN, positions or neither.
+    /// Settles the encoding, and whether this is PGN, positions, an archive or none of them.
     #[inline]
     pub(super) fn open(&mut self) {
         if !std::mem::replace(&mut self.opened, true)
@@ -195,6 +224,9 @@ impl<R: Read> Reader<R> {
     fn examine_start(&mut self) -> Result<(), Diagnostic> {
         if self.decoder.options.shard.is_some() && self.progress.total_bytes().is_none() {
             return Err(unshardable().into());
+        }
+        if let Some(members) = self.source.take_members()? {
+            self.archive = Some(Box::new(OpenArchive::new(members, self.decoder.options.clone())));
         }
         while self.buffer.window().at(3).is_err() {
             self.refill();

@@ -21,7 +21,7 @@ const UNPACK: &str = "unpack it first";
 const SAVE_AS_TEXT: &str = "save it as plain text";
 
 /// First bytes in lower case, what they mean, and advice.
-const SIGNATURES: [(&[u8], &str, &str); 16] = [
+const SIGNATURES: [(&[u8], &str, &str); 14] = [
     (b"<!doctype html", "an HTML page", "the download may have failed, or saved the page and not the file"),
     (b"<html", "an HTML page", "the download may have failed, or saved the page and not the file"),
     (b"<?xml", "an XML document", EXPORT),
@@ -33,9 +33,7 @@ const SIGNATURES: [(&[u8], &str, &str); 16] = [
     (b"scid.s", "a Scid database", EXPORT),
     (b"sqlite format 3", "an SQLite database", EXPORT),
     (b"par1", "a Parquet table", EXPORT),
-    (b"7z\xbc\xaf", "a 7z archive", UNPACK),
     (b"rar!\x1a", "a RAR archive", UNPACK),
-    (b"\xfd7zxz\0", "an xz archive", UNPACK),
     (b"\x89png", "a PNG image", EXPORT),
     (b"\xff\xd8\xff", "a JPEG image", EXPORT),
 ];

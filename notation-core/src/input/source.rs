@@ -9,16 +9,14 @@ use std::path::Path;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use super::archive::Members;
 use super::decompress::Decoder;
-use super::file::{Counted, FileRange, Progress, SharedFile, read_start};
+use super::file::{BLOCK, Counted, FileRange, Progress, SharedFile, read_start};
 use super::format::{Format, MAGIC_LEN, refusal};
 use super::hole::StopAtHole;
 use crate::code::Code;
 use crate::encoding::Encoding;
 use crate::options::ReadOptions;
-
-/// The size of the parts of a plain file, and of the blocks that threads work on.
-pub(super) const BLOCK: usize = 256 << 10;
 
 /// A longer pzstd frame is streamed, not held in memory.
 #[cfg(feature = "zstd")]
@@ -42,13 +40,14 @@ enum Rest<R> {
     #[cfg(feature = "zstd")]
     Frames(Counted<R>, Vec<u8>, super::zstd::Contexts),
     Transcoded(Box<DecodeReaderBytes<StopAtHole<ByteSource<R>>, Vec<u8>>>),
+    Archive(Members),
     Parts(Parts),
     Done,
 }
 
 impl ByteSource<File> {
     pub fn from_path(path: &Path, options: &ReadOptions) -> io::Result<(ByteSource<File>, Progress)> {
-        let file = File::open(path)?;
+        let mut file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
@@ -59,13 +58,16 @@ impl ByteSource<File> {
             let source = ByteSource::from_reader(file, &progress);
             return if options.shard.is_some() { Err(unshardable()) } else { Ok((source, progress)) };
         }
-        let (file, len) = (SharedFile::new(file), metadata.len());
+        let len = metadata.len();
         if let Some(shard) = options.shard {
-            return shard.open(&file, len, options.encoding);
+            return shard.open(&SharedFile::new(file), len, options.encoding);
         }
         let progress = Progress::new(Some(len));
-        let format = Format::of(&read_start(&mut file.range(0..len), MAGIC_LEN)?);
-        Ok((ByteSource::from_parts(parts_of(&file, 0..len, format, &progress)), progress))
+        let rest = match Format::of(&read_start(&mut file, MAGIC_LEN)?) {
+            format if format.is_archive() => Rest::Archive(Members::of_file(format, progress.count(file))?),
+            format => Rest::Parts(parts_of(&SharedFile::new(file), 0..len, format, &progress)),
+        };
+        Ok((ByteSource { ready: VecDeque::new(), rest }, progress))
     }
 }
 
@@ -123,6 +125,16 @@ impl<R: Read> ByteSource<R> {
         ByteSource { ready: VecDeque::new(), rest: Rest::Parts(parts) }
     }
 
+    /// Takes the members, if the input turns out to be an archive. No bytes are then left.
+    pub fn take_members(&mut self) -> io::Result<Option<Members>> {
+        self.advance()?;
+        match std::mem::replace(&mut self.rest, Rest::Done) {
+            Rest::Archive(members) => return Ok(Some(members)),
+            other => self.rest = other,
+        }
+        Ok(None)
+    }
+
     /// Puts back the bytes that have been read, and turns everything into UTF-8.
     pub fn transcode(&mut self, read: Vec<u8>, encoding: Encoding) {
         self.ready.push_front(Box::new(Cursor::new(read)));
@@ -142,6 +154,9 @@ impl<R: Read> ByteSource<R> {
                 Rest::Unopened(mut reader) => match read_start(&mut reader, MAGIC_LEN)? {
                     #[cfg(feature = "zstd")]
                     start if Format::of(&start) == Format::Zstd => Rest::Frames(reader, start, Default::default()),
+                    start if Format::of(&start).is_archive() => {
+                        Rest::Archive(Members::of_stream(Format::of(&start), start.as_slice().chain(reader))?)
+                    }
                     start => Rest::Stream(Decoder::new(Format::of(&start), Cursor::new(start).chain(reader))?),
                 },
                 #[cfg(feature = "zstd")]
@@ -196,6 +211,13 @@ impl<R: Read> Read for ByteSource<R> {
         match &mut self.rest {
             Rest::Stream(stream) => stream.read(buffer),
             Rest::Transcoded(stream) => stream.read(buffer),
+            Rest::Archive(_) => {
+                let members = self.take_members()?.into_iter().flatten();
+                let gaps = std::iter::once(&b""[..]).chain(std::iter::repeat(&b"\n\n"[..]));
+                let parts = members.zip(gaps).map(|(member, gap)| Ok(Box::new(gap.chain(member?)) as Part));
+                self.rest = Rest::Parts(Box::new(parts));
+                self.read(buffer)
+            }
             _ => Ok(0),
         }
     }
@@ -203,7 +225,8 @@ impl<R: Read> Read for ByteSource<R> {
 
 /// The decompression of a [`Reader`](crate::Reader) alone, for input that is not PGN.
 ///
-/// It tells zstd, gzip, bzip2 and zip by their first bytes, and passes anything else through.
+/// It tells each format by its first bytes, and passes anything else through. Of an archive it gives the members that
+/// hold games, with a blank line between them.
 pub struct Decompressor<R>(StopAtHole<ByteSource<R>>);
 
 impl<R: Read> Decompressor<R> {

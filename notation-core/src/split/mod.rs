@@ -145,6 +145,8 @@ struct Gap {
 pub(crate) struct Splitter {
     pub place: Place,
     mode: Mode,
+    /// The count of games at the start of the input.
+    games_before: u64,
     max_game_bytes: usize,
     instructions: InstructionSet,
 }
@@ -154,9 +156,15 @@ impl Splitter {
         Splitter {
             place: Place::default(),
             mode: Mode::Between(Gap::default()),
+            games_before: 0,
             max_game_bytes,
             instructions: InstructionSet::best(),
         }
+    }
+
+    /// Numbers the games on from those of an earlier member of an archive.
+    pub fn count_from(&mut self, games: u64) {
+        (self.place.games, self.games_before) = (games, games);
     }
 
     /// The most bytes that `next` needs to see at once.
@@ -257,7 +265,7 @@ impl Splitter {
         let ahead = rest.ending_at(2 * LOOK_AHEAD);
         let near = rest.ending_at(LOOK_AHEAD);
         let content = near.skip_blanks(0)?;
-        let is_first = self.place.games == 0 && !gap.has_prose;
+        let is_first = self.place.games == self.games_before && !gap.has_prose;
         // A look ahead from each of many blank lines would take quadratic time.
         if gap.open_line.is_none()
             && !near.ends_line(content)?

@@ -11,6 +11,8 @@ use crate::format::Format;
 
 /// The format is decided within this much text.
 const MOST_BYTES: usize = 8 << 10;
+/// All that is read is kept in memory, and an archive would be read to its end.
+const MOST_RAW_BYTES: u64 = 4 << 20;
 
 pub(super) const PARQUET_MAGIC: &[u8; 4] = b"PAR1";
 
@@ -28,7 +30,7 @@ impl Format {
     /// ```
     pub fn detect<R: Read>(input: R) -> io::Result<(Format, impl Read)> {
         let mut recorder = Recorder { input, bytes: Vec::new(), failure: None };
-        let format = Format::of_text(decode(&mut recorder, None));
+        let format = Format::of_text(decode(recorder.by_ref().take(MOST_RAW_BYTES), None));
         recorder.failure.map_or(Ok((format, Cursor::new(recorder.bytes).chain(recorder.input))), Err)
     }
 

@@ -18,6 +18,8 @@ pub(super) struct Pieces {
     tags: Vec<TagSpan>,
     /// How many holes the input has had so far.
     pub holes: u64,
+    /// How many games it has had, up to the first split point of this block.
+    pub games: u64,
     /// Whether the input was a file of positions at the end of the last block that was joined with these pieces.
     is_in_positions: bool,
 }
@@ -99,7 +101,7 @@ impl EdgeJoiner {
         if end == End::Hole {
             self.buffer.pass_hole();
         }
-        pieces.holes = self.buffer.holes;
+        (pieces.holes, pieces.games) = (self.buffer.holes, self.buffer.splitter.place.games);
         if let Some(split_points) = &pieces.split_points {
             pieces.edge.last_mut().into_iter().chain(pieces.middle.last_mut()).for_each(Segment::precede_split_point);
             pieces.middle_base = self.buffer.splitter.place;

@@ -9,15 +9,16 @@ mod schedule;
 
 use std::io::Read;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fmt, thread};
 
 use self::block_edges::{EdgeJoiner, Pieces};
 use self::schedule::{Shared, Task};
 use super::buffer::End;
+use super::file::BLOCK;
 use super::hole::closing_error;
-use super::source::BLOCK;
+use super::reader::Reader;
 use crate::diagnostic::Diagnostic;
-use crate::input::Reader;
 use crate::record::{Entry, Passage, RecordDecoder};
 
 /// More threads than this only cost memory.
@@ -51,8 +52,37 @@ impl<R: Read + Send + 'static> Reader<R> {
     {
         let threads = if threads == 0 { thread::available_parallelism().map_or(1, usize::from) } else { threads };
         self.open();
+        let (mut archive, games) = (self.archive.take(), Arc::new(AtomicU64::new(0)));
+        if archive.is_none() {
+            return self.fold_file(threads, step, games);
+        }
+        let mut batches = self.fold_file(threads, step.clone(), games.clone());
+        Batches(Box::new(std::iter::from_fn(move || {
+            loop {
+                let members = archive.as_mut()?;
+                let failure = match batches.next() {
+                    Some(Ok(batch)) => return Some(Ok(batch)),
+                    last => last.and_then(Result::err),
+                };
+                let Some((member, options)) = members.next_member(failure) else {
+                    return archive.take()?.closing_error().map(Err);
+                };
+                let threads = if member.is_short { 1 } else { threads };
+                let reader = Reader::<R>::of_member(member, options, games.load(Ordering::Relaxed));
+                batches = reader.fold_file(threads, step.clone(), games.clone());
+            }
+        })))
+    }
+
+    /// Folds a file or one member of an archive. Before the last batch, it puts the number of its last game in `games`.
+    fn fold_file<B, F>(mut self, threads: usize, step: F, games: Arc<AtomicU64>) -> Batches<B>
+    where
+        B: Default + Send + 'static,
+        F: FnMut(&mut B, Entry<'_>) + Clone + Send + 'static,
+    {
+        self.open();
         if threads == 1 || cfg!(target_family = "wasm") || self.buffer.end != End::Open {
-            return self.fold_inline(step);
+            return self.fold_inline(step, games);
         }
         let (options, is_in_positions) = (self.decoder.options.clone(), self.buffer.splitter.is_in_positions());
         let edges = EdgeJoiner::new(self.buffer);
@@ -61,8 +91,9 @@ impl<R: Read + Send + 'static> Reader<R> {
         let shared = Arc::new(Shared::new(parts, edges, threads.min(MOST_THREADS)));
         for index in 0..threads.min(MOST_THREADS) {
             let (shared, decoder, step) = (shared.clone(), RecordDecoder::new(options.clone()), step.clone());
-            let spawned = thread::Builder::new()
-                .spawn(move || shared.guard(|| work(&shared, decoder, Pieces::new(is_in_positions), step)));
+            let (pieces, games) = (Pieces::new(is_in_positions), games.clone());
+            let spawned =
+                thread::Builder::new().spawn(move || shared.guard(|| work(&shared, decoder, pieces, &games, step)));
             match spawned {
                 Err(error) if index == 0 => return Batches(Box::new(std::iter::once(Err(error.into())))),
                 // Fewer threads give the same results.
@@ -73,7 +104,7 @@ impl<R: Read + Send + 'static> Reader<R> {
         Batches(Box::new(shared.into_results()))
     }
 
-    fn fold_inline<B, F>(mut self, mut step: F) -> Batches<B>
+    fn fold_inline<B, F>(mut self, mut step: F, games: Arc<AtomicU64>) -> Batches<B>
     where
         B: Default + Send + 'static,
         F: FnMut(&mut B, Entry<'_>) + Send + 'static,
@@ -88,6 +119,7 @@ impl<R: Read + Send + 'static> Reader<R> {
                     None => break,
                 }
             }
+            games.store(self.buffer.splitter.place.games, Ordering::Relaxed);
             batch.map(Ok).or_else(|| failure.take().map(Err))
         })))
     }
@@ -97,6 +129,7 @@ fn work<B: Default>(
     shared: &Shared<B>,
     mut decoder: RecordDecoder,
     mut pieces: Pieces,
+    games: &AtomicU64,
     mut step: impl FnMut(&mut B, Entry<'_>),
 ) {
     while let Some(task) = shared.next_task() {
@@ -112,11 +145,13 @@ fn work<B: Default>(
                 pieces.for_each(block.bytes(), |bytes, segment, tags| {
                     step(&mut batch, decoder.entry(bytes, segment, tags))
                 });
-                let mut failure = block.error.take().map(Diagnostic::from);
+                let mut failure =
+                    block.error.take().map(|error| Diagnostic::from(error).in_file(&decoder.options.name));
                 if block.end.is_final() {
-                    failure = closing_error(pieces.holes, failure).map(|error| error.in_file(&decoder.options.name));
+                    games.store(pieces.games, Ordering::Relaxed);
+                    failure = closing_error(pieces.holes, failure, &decoder.options);
                 } else if let Some(hole) = failure.take() {
-                    step(&mut batch, Entry::Text(Passage::lost(hole.in_file(&decoder.options.name))));
+                    step(&mut batch, Entry::Text(Passage::lost(hole)));
                 }
                 shared.deliver(turn, batch, failure, block);
             }

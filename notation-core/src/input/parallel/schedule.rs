@@ -10,9 +10,9 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use super::block_edges::EdgeJoiner;
 use crate::diagnostic::Diagnostic;
 use crate::input::buffer::{ALIGNMENT, End};
-use crate::input::file::fill;
+use crate::input::file::{BLOCK, fill};
 use crate::input::hole::is_hole;
-use crate::input::source::{BLOCK, Part, Parts};
+use crate::input::source::{Part, Parts};
 
 /// How far a part may be decompressed ahead of its turn: all of a frame of `pzstd -19`.
 const MOST_BLOCKS_AHEAD: usize = (32 << 20) / BLOCK + 1;
