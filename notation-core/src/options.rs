@@ -59,9 +59,9 @@ impl ReadOptions {
         ReadOptions { parse_options: ParseOptions { pieces, ..self.parse_options }, ..self }
     }
 
-    /// Takes `[%eval]` to be from the side of the player who moved, as some programs write it.
+    /// Takes `[%eval]` to be from the side of the player who moved, even in a game whose tags and signs do not show it.
     ///
-    /// A [`MainLine`](crate::MainLine) then turns it to White's side. The text of the comment stays as it is.
+    /// Evaluations are still given from White's side. The text of the comment stays as it is.
     pub fn mover_evals(self, mover_evals: bool) -> ReadOptions {
         ReadOptions { mover_evals, ..self }
     }

@@ -124,8 +124,16 @@ fn time_controls_take_every_form_and_have_a_speed() {
         ("0.1/move", "1/0.1"),
         ("hg60", "*60"),
         ("inf", "-"),
+        ("10/50d", "10/4320000"),
+        ("7d+1d", "604800+86400"),
+        ("3d/move", "1/259200"),
+        ("G/45 d/5", "2700d5"),
+        ("1:00:00+10", "3600+10"),
+        ("40/1:30:00+0:00:30", "40/5400+30"),
+        ("15:00+10", "900+10"),
     ];
-    let refused = ["blitz", "0/60", "300+", "60:", "5 min 3 hours", "90 min + 30 s from move 61", "5 min or less"];
+    let refused =
+        ["blitz", "0/60", "300+", "60:", "1:30+30", "5 min 3 hours", "90 min + 30 s from move 61", "5 min or less"];
     check::<TimeControl>(&forms, &in_words, &refused);
     let speeds = [("29", "ultrabullet"), ("0+1", "bullet"), ("120+1", "bullet"), ("180", "blitz"), ("300+5", "rapid")];
     for (control, speed) in speeds.into_iter().chain([("40/7200:3600", "classical"), ("1/86400", "correspondence")]) {
@@ -146,7 +154,7 @@ fn results_openings_clocks_and_evaluations_read_and_print() {
     );
     check::<Eval>(
         &["2.35", "-0.05", "#-4", "#3", "0.17,20"],
-        &[("+1.5", "1.50"), ("17,20", "0.17,20"), ("-M1", "#-1")],
+        &[("+1.5", "1.50"), ("17,20", "0.17,20"), ("-M1", "#-1"), ("32764,9", "#3,9"), ("-32767,0", "#0,0")],
         &["#", "1e9"],
     );
     check_order::<Eco>(&["A00", "A00a", "A01", "B00"]);

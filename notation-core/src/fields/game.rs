@@ -6,9 +6,9 @@ use crate::chess::{Color, San};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::main_line::MainLine;
-use crate::main_line::timing::own_time_control;
+use crate::main_line::timing::{own_time_control, sample_readings};
 use crate::record::Record;
-use crate::values::{Clock, Date, TimeControl, may_have_clocks, may_have_evals};
+use crate::values::{Clock, Date, TimeControl, is_engine_game, may_have_clocks, may_have_evals};
 
 /// Keeps the rows of a game within memory. The rules of chess end a game before 18,000 plies.
 pub const MAX_PLIES: usize = 250_000;
@@ -56,7 +56,12 @@ impl GameReader {
             GameField::Year => Cell::integer(date(tags, record).and_then(Date::year)),
             GameField::Result => Cell::Text(tags.outcome(record).as_str()),
             GameField::Winner => Cell::word(record.outcome().winner().map(Color::name)),
-            GameField::Speed => Cell::word(of_time_control(tags, record, TimeControl::speed).map(|speed| speed.name())),
+            GameField::Speed => {
+                // People without a clock play correspondence chess, but engines play by nodes or depth.
+                let has_engines = || is_engine_game(|name| record.tag(name), &sample_readings(record));
+                let speed = |control: &TimeControl| control.speed().filter(|_| !control.is_untimed() || !has_engines());
+                Cell::word(of_time_control(tags, record, speed).map(|speed| speed.name()))
+            }
             GameField::BaseSeconds => {
                 Cell::seconds(of_time_control(tags, record, |control| Some(first_period(control)?.time())))
             }
@@ -77,7 +82,7 @@ impl GameReader {
                 Cell::Bool(may_have_evals(movetext()) && line()?.evals().iter().any(Option::is_some))
             }
             GameField::Clocks => Cell::List(List::Clocks(line()?.clocks())),
-            GameField::Evals => Cell::List(List::Evals(tags.checked_evals(record, line()?.evals()))),
+            GameField::Evals => Cell::List(List::Evals(line()?.evals())),
             GameField::Moves => Cell::List(List::Sans(line()?.sans())),
             GameField::UciMoves => Cell::List(List::Ucis(line()?)),
             GameField::Fens => Cell::List(List::Fens(bounded(record, line()?)?)),

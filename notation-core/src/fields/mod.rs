@@ -9,14 +9,14 @@ mod cell;
 mod game;
 mod moves;
 mod names;
-pub(crate) mod score;
+mod score;
 mod tags;
 mod work;
 
 pub use bucket::mix;
 pub use cell::{Cell, List};
 pub use game::{GameReader, MAX_PLIES, bounded};
-pub use moves::{MoveRow, Moves};
+pub use moves::{MoveRow, Moves, states_eval};
 pub use names::{GameField, MoveField, MoveFields};
 pub use tags::TagReader;
 pub use work::Work;

@@ -4,10 +4,10 @@ use super::{Cell, List, MoveField, MoveFields, TagReader, board, bucket, score};
 use crate::chess::running_fen::RunningFen;
 use crate::chess::{Color, Position, Role};
 use crate::diagnostic::Diagnostic;
-use crate::game::Line;
+use crate::game::{Line, Node};
 use crate::main_line::{MainLine, timing};
 use crate::record::Record;
-use crate::values::{Clock, Eval};
+use crate::values::{Clock, Eval, EvalForm};
 
 use MoveField as Field;
 
@@ -15,8 +15,6 @@ const PLAYERS: MoveFields = MoveFields::of(&[Field::Mover]);
 const RATINGS: MoveFields = MoveFields::of(&[Field::MoverElo, Field::OpponentElo]);
 const TIMES: MoveFields = MoveFields::of(&[Field::ClockBefore, Field::TimeSpent]);
 const LOSSES: MoveFields = MoveFields::of(&[Field::WinPercent, Field::CpLoss, Field::WinLoss]);
-const EVALS: MoveFields =
-    MoveFields::of(&[Field::EvalCp, Field::EvalMate, Field::EvalCpBefore, Field::EvalMateBefore]).and(LOSSES);
 const FENS: MoveFields = MoveFields::of(&[Field::FenBefore, Field::FenAfter]);
 const BEFORE: MoveFields =
     MoveFields::of(&[Field::EpdBefore, Field::KeyBefore, Field::SquaresBefore, Field::GamePhase])
@@ -66,9 +64,6 @@ impl<'a> Moves<'a> {
         }
         if fields.has_any(RATINGS) {
             moves.ratings = tags.ratings(record);
-        }
-        if fields.has_any(EVALS) {
-            tags.checked_evals(record, line.evals());
         }
         if fields.has_any(TIMES) {
             let has_clocks = line.clocks().iter().any(Option::is_some);
@@ -233,17 +228,12 @@ impl<'a> MoveRow<'a> {
     ///
     /// It needs [`MoveFields::VARIATIONS`]. In a variation, `repetitions` and `move_bucket` are null, and
     /// `time_spent` is only what a comment states.
-    pub fn variation<'b>(
-        &self,
-        record: &Record<'_>,
-        line: &Line,
-        scratch: &'b mut MainLine,
-    ) -> Result<Moves<'b>, Diagnostic>
+    pub fn variation<'b>(&self, line: &Line, scratch: &'b mut MainLine) -> Result<Moves<'b>, Diagnostic>
     where
         'a: 'b,
     {
         let MoveRow { index, moves } = *self;
-        scratch.read_variation(record, &moves.before, moves.line.eval_before(index), line)?;
+        scratch.read_variation(&moves.before, moves.line.eval_before(index), line)?;
         Ok(Moves {
             first_ply: moves.first_ply + index,
             names: moves.names,
@@ -284,4 +274,15 @@ impl<'a> MoveRow<'a> {
     fn for_mover(&self, eval: Eval) -> Option<i32> {
         score::held_within_limit(eval).map(|white| if self.mover() == Color::White { white } else { -white })
     }
+}
+
+/// Whether the comments of a node that is in no game yet give this evaluation.
+///
+/// An engine's report counts with either sign, since it is from the mover's side and the mover is not known.
+pub fn states_eval(node: &Node, eval: Eval) -> bool {
+    let Some((written, form)) = node.readings().eval.filter(|&(_, form)| form != EvalForm::BareScore) else {
+        return false;
+    };
+    let eval = written.depth().filter(|_| eval.depth().is_none()).map_or(eval, |depth| eval.with_depth(depth));
+    written == eval || form == EvalForm::Report && -written == eval
 }

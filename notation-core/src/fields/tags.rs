@@ -2,17 +2,15 @@
 
 use std::fmt::Display;
 
-use super::score::{SIGNS_ALTERNATE, eval_side_hint, is_eval_side_known, signs_alternate};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
-use crate::main_line::timing::with_true_unit;
+use crate::main_line::timing;
 use crate::record::{Record, TagSelector};
 use crate::text::{is_unknown, quoted};
-use crate::values::{Date, Eval, Outcome, TimeControl, parse_rating, player_name};
+use crate::values::{Date, Outcome, TimeControl, parse_rating, player_name};
 
-/// These stand in for slots, for warnings that are about no selected tag.
+/// Stands in for a slot in the warning about the Result tag, which need not be selected.
 const RESULT_SLOT: usize = usize::MAX;
-const EVALS_SLOT: usize = usize::MAX - 1;
 
 /// The tags that fields are worked out from.
 #[derive(Clone, Copy)]
@@ -34,7 +32,7 @@ pub struct TagReader {
     selector: TagSelector,
     is_selected: bool,
     known_slots: [usize; KNOWN_NAMES.len()],
-    /// Values that became null or are in doubt, each with its slot.
+    /// Values that became null, each with its slot.
     pub bad_values: Vec<(usize, Diagnostic)>,
     /// Whether a value was written in another form than PGN's.
     pub is_non_standard: bool,
@@ -131,24 +129,7 @@ impl TagReader {
     pub(super) fn time_control(&mut self, record: &Record<'_>) -> Option<TimeControl> {
         let slot = self.slot(Known::TimeControl);
         let text = self.written(record, slot)?;
-        let control: TimeControl = self.or_warn(record, slot, text.parse())?;
-        if let [first, second, ..] = control.periods()
-            && first.moves().is_none()
-            && second.time().millis() < 60_000
-        {
-            return self.or_warn(record, slot, Err(format!("{} may be hours or minutes", quoted(text))));
-        }
-        Some(with_true_unit(record, text, control))
-    }
-
-    /// The evaluations, with a warning if they seem to be from the wrong side.
-    pub(super) fn checked_evals<'a>(&mut self, record: &Record<'_>, evals: &'a [Option<Eval>]) -> &'a [Option<Eval>] {
-        let is_noted = |(slot, _): &(usize, _)| *slot == EVALS_SLOT;
-        if signs_alternate(evals) && !is_eval_side_known(record) && !self.bad_values.iter().any(is_noted) {
-            let warning = record.error(Code::BadValue, SIGNS_ALTERNATE).with_option_hint(eval_side_hint(record));
-            self.bad_values.push((EVALS_SLOT, warning));
-        }
-        evals
+        self.or_warn(record, slot, timing::time_control(record, text))
     }
 
     /// The game's result. A Result tag such as `+/-` is passed over with a warning.

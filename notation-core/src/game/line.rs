@@ -5,12 +5,13 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::Comment;
+use super::meaning::Meaning;
 use super::strip::remove_commands;
 use crate::chess::{Color, Position, San};
 use crate::diagnostic::Diagnostic;
 use crate::stack::descend;
 use crate::syntax::DEPTH_CEILING;
-use crate::values::{Arrow, CLOCK_COMMANDS, Clock, Eval, EvalSide, Highlight, Nag, Outcome, Readings};
+use crate::values::{Arrow, CLOCK_COMMANDS, Clock, Eval, Highlight, Nag, Outcome, Readings};
 
 /// The main line with all that hangs from it, and the result.
 ///
@@ -35,6 +36,7 @@ pub struct Line {
 #[derive(Clone)]
 pub struct Node {
     pub(super) san: San,
+    pub(super) meaning: Meaning,
     pub(super) comments: SmallVec<[Comment; 1]>,
     /// Most moves have none of these, and stay small.
     pub(super) extras: Option<Box<Extras>>,
@@ -155,7 +157,7 @@ impl Node {
     /// A move with no annotations.
     #[inline]
     pub fn new(san: San) -> Node {
-        Node { san, comments: SmallVec::new(), extras: None }
+        Node { san, meaning: Meaning::default(), comments: SmallVec::new(), extras: None }
     }
 
     /// The move.
@@ -246,10 +248,9 @@ impl Node {
 
     /// The mover's clock after the move, from `[%clk]`, `[%clkc]` or an engine's report.
     ///
-    /// A node does not know its game's time control, so `1:59` is minutes and seconds. A
-    /// [`MainLine`](crate::MainLine) does.
+    /// `1:59` is hours and minutes if the game that the node was read with shows that.
     pub fn clock(&self) -> Option<Clock> {
-        self.readings().clock
+        self.meaning.clock(&self.readings())
     }
 
     /// The time spent on the move, from `[%emt]` or an engine's report.
@@ -257,17 +258,11 @@ impl Node {
         self.readings().elapsed
     }
 
-    /// The evaluation after the move, from `[%eval]` or a report that is from White's side.
+    /// The evaluation after the move, from White's side, whichever side its game's comments give it from.
     ///
-    /// For cutechess and fastchess, see [`eval_after`](Node::eval_after).
+    /// It comes from `[%eval]`, or from an engine's report that the game had when it was read or put together.
     pub fn eval(&self) -> Option<Eval> {
-        self.readings().eval.filter(|(_, side)| *side != EvalSide::Mover).map(|(eval, _)| eval)
-    }
-
-    /// The evaluation from White's side, given who made the move, in whichever way the comments give it.
-    pub fn eval_after(&self, mover: Color) -> Option<Eval> {
-        let (eval, side) = self.readings().eval?;
-        Some(if side == EvalSide::Mover && mover == Color::Black { -eval } else { eval })
+        self.meaning.eval(&self.readings())
     }
 
     /// The arrows of `[%cal]`.
@@ -293,6 +288,7 @@ impl Node {
 
     /// Sets `[%eval]`.
     pub fn set_eval(&mut self, eval: Eval) {
+        self.meaning.forget_eval();
         self.set_command("eval", eval);
     }
 

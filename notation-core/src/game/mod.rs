@@ -8,6 +8,7 @@ mod editor;
 mod history;
 mod line;
 mod line_wrapper;
+mod meaning;
 mod names;
 pub(crate) mod stored;
 mod strip;
@@ -136,6 +137,7 @@ impl Game {
                 )
             }
         };
+        movetext.settle(|name| tags.get(name), false);
         let mut game = Game { tags, movetext, start, escape_lines: Vec::new(), end: None };
         if game.start.is_some() && game.tag("FEN").is_some_and(|fen| !is_unknown(fen)) {
             game.tags.insert("SetUp", "1");
@@ -171,6 +173,11 @@ impl Game {
         let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
         self.escape_lines
             .extend(lines.map(|line| if line.starts_with('%') { line.into() } else { format!("% {line}") }));
+    }
+
+    /// Takes `[%eval]` to be from the side of the player who moved.
+    pub(crate) fn assume_mover_evals(&mut self) {
+        self.movetext.settle(|name| self.tags.get(name), true);
     }
 
     /// The tags and the movetext.

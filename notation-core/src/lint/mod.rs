@@ -10,11 +10,9 @@ use std::str::FromStr;
 
 use self::boards::{add_fens, is_about_move};
 use self::export_format::hold_to_export_format;
-use crate::__fields::score::{SIGNS_ALTERNATE, eval_side_hint, is_eval_side_known, signs_alternate};
 use crate::chess::{Ending, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::main_line::MainLine;
 use crate::main_line::annotations::read_comment;
 use crate::record::locate::{locate, locate_all};
 use crate::record::parse::{parse, replay};
@@ -79,10 +77,6 @@ impl Record<'_> {
 
 fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
     let fault = audit(record).err();
-    // The standard says nothing of evaluations, so a doubt about them must not fail a strict check.
-    if !strict && fault.is_none() {
-        check_evals(record);
-    }
     if strict && !record.is_position() {
         hold_to_export_format(record);
     }
@@ -106,17 +100,6 @@ fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
         finding.0.severity = Severity::Warning;
     }
     findings
-}
-
-/// What only the evaluations of the whole game can show.
-fn check_evals(record: &Record<'_>) {
-    let has_command = |text: &[u8]| memchr::memchr_iter(b'v', text).any(|at| text[..at].ends_with(b"%e"));
-    if has_command(record.movetext().as_bytes()) && !is_eval_side_known(record) {
-        let mut line = MainLine::new().annotations(true);
-        if line.read(record).is_ok() && signs_alternate(line.evals()) {
-            record.warnings.fixed(Code::BadValue, 0..0, SIGNS_ALTERNATE, "", Some(eval_side_hint(record)));
-        }
-    }
 }
 
 fn audit(record: &Record<'_>) -> Result<(), Fault> {

@@ -12,7 +12,7 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 
 use self::sinks::{PlyData, PlySink};
-use crate::chess::{Color, DrawClaim, EnPassant, Move, Position, San, Uci};
+use crate::chess::{DrawClaim, EnPassant, Move, Position, San, Uci};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::record::Record;
 use crate::record::locate::locate;
@@ -114,10 +114,10 @@ impl MainLine {
         let error = self.read(record).err()?;
         if let (true, Ok(start)) = (self.replay || self.canonical, playable_start(record)) {
             (self.start, self.played) = (start, true);
-            // It fails again, and leaves the moves before the fault.
+            // This fails at the same fault, but keeps the moves before it.
             let _ = self.play_while_parsing(record);
             self.plies.keep_played();
-            self.settle_annotations(record);
+            self.plies.settle_annotations(record);
             self.end = self.positions().last().unwrap_or_else(|| self.start.clone());
         }
         Some(error)
@@ -143,7 +143,7 @@ impl MainLine {
             // This finds the first fault, which may be an illegal move before the one that stopped the parser.
             self.end = self.play_while_parsing(record)?;
         }
-        self.settle_annotations(record);
+        self.plies.settle_annotations(record);
         Ok(())
     }
 
@@ -154,14 +154,6 @@ impl MainLine {
         let replayed = replay(record, self.start.clone(), false, &mut sink);
         sink.end_ply();
         Ok(replayed?.1)
-    }
-
-    #[inline]
-    fn settle_annotations(&mut self, record: &Record<'_>) {
-        if self.plies.wants_annotations {
-            self.plies.annotations.pad(self.plies.sans.len());
-            self.plies.annotations.settle(record, || first_mover(record));
-        }
     }
 
     /// The number of plies.
@@ -312,10 +304,4 @@ impl MainLine {
         let (nags, starts) = (&self.plies.nags, &self.plies.starts);
         starts.get(index).map_or(&[], |start| &nags[start.1..starts.get(index + 1).map_or(nags.len(), |next| next.1)])
     }
-}
-
-/// Who makes the first move, found without a board.
-fn first_mover(record: &Record<'_>) -> Color {
-    let turn = record.tag("FEN").and_then(|fen| fen.split_whitespace().nth(1));
-    if matches!(turn, Some("b" | "B")) { Color::Black } else { Color::White }
 }

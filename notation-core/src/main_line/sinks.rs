@@ -1,12 +1,12 @@
 //! The sinks that gather a main line, ply by ply.
 
-use super::annotations::{Annotations, read_comment};
+use super::annotations::read_comment;
 use crate::chess::{Move, Position, San};
 use crate::game::Comment;
 use crate::record::Record;
 use crate::syntax::{Parsed, Sink};
 use crate::text::Span;
-use crate::values::{Nag, Readings};
+use crate::values::{Annotations, Nag, Readings};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PlyData {
@@ -15,6 +15,8 @@ pub(super) struct PlyData {
     pub sans: Vec<San>,
     pub moves: Vec<Move>,
     pub annotations: Annotations,
+    /// Where ChessBase's list of evaluations is, until it has been read.
+    pub profile: Option<Span>,
     pub comment_text: String,
     pub nags: Vec<Nag>,
     /// By ply, where its comment and its NAGs start.
@@ -26,12 +28,13 @@ impl PlyData {
         self.sans.clear();
         self.moves.clear();
         self.annotations.clear();
+        self.profile = None;
         self.comment_text.clear();
         self.nags.clear();
         self.starts.clear();
     }
 
-    /// Drops a move that was read but could not be played. Its place in `starts` stays, as the end of the last.
+    /// Drops a move that was read but could not be played. Its entry in `starts` stays, to end the last move's notes.
     pub fn keep_played(&mut self) {
         self.sans.truncate(self.moves.len());
         self.annotations.truncate(self.moves.len());
@@ -71,8 +74,8 @@ pub(super) struct PlySink<'a> {
     record: Record<'a>,
     /// What the comments after the last move have said so far.
     readings: Readings,
-    /// As in a tree, the comments between a number and its move describe no earlier move. Until the
-    /// move has come, this keeps what the last ply had before them.
+    /// The readings as they were at the last move number. They are restored when its move comes, because a comment
+    /// between a number and its move does not describe the move before.
     before_number: Option<Readings>,
     is_after_number: bool,
     after_result: bool,
@@ -88,7 +91,7 @@ impl<'a> PlySink<'a> {
     #[inline(always)]
     pub fn end_ply(&mut self) {
         if self.plies.wants_annotations && !self.plies.sans.is_empty() {
-            self.plies.annotations.push(std::mem::take(&mut self.readings), self.record.options.mover_evals);
+            self.plies.annotations.push(std::mem::take(&mut self.readings));
         }
     }
 }
@@ -139,7 +142,7 @@ impl Sink for PlySink<'_> {
         }
         if plies.wants_annotations && !self.after_result {
             if plies.sans.is_empty() {
-                plies.annotations.read_opening_comment(record, span.clone());
+                plies.read_opening_comment(record, span.clone());
             } else {
                 if self.is_after_number {
                     self.before_number.get_or_insert(self.readings);

@@ -3,74 +3,46 @@
 use super::MainLine;
 use crate::chess::{Color, DrawClaim, Position};
 use crate::record::Record;
-use crate::values::{Clock, ClockRules, PlayerClock, Readings, TimeControl};
-
-/// A time control without units may be in minutes if its first number is no larger than this.
-const MOST_MINUTES: u64 = 180;
+use crate::text::ParseError;
+use crate::values::{Clock, PlayerClock, Readings, TimeControl, is_lichess_game};
 
 /// How many comments may come before a game's first clock.
-const COMMENTS_SEARCHED: usize = 4;
+const FIRST_COMMENTS_SEARCHED: usize = 4;
+/// Book moves have no report, and the very last comment may only say how the game ended.
+const LAST_COMMENTS_SEARCHED: usize = 2;
 
 /// How many moves a player's clock must fall in a row to raise doubt that it gets the increment.
 const MOVES_WITHOUT_RISE: usize = 10;
 
-/// The time control of the TimeControl tag's `text`, whose `90+30` is in minutes if the game shows that.
+/// The time control in a tag's `text`, in the unit that the game shows. The error says why there is none.
 #[inline]
-pub(crate) fn with_true_unit(record: &Record<'_>, text: &str, control: TimeControl) -> TimeControl {
-    let Some(first) = control.periods().first() else { return control };
-    let (base, increment) = (first.time().millis(), first.increment().map_or(0, Clock::millis));
-    let has_no_unit = || text.bytes().all(|byte| byte.is_ascii_digit() || b"+/: ".contains(&byte));
-    if !(1000..=MOST_MINUTES * 1000).contains(&base) || rules(record) == ClockRules::Lichess || !has_no_unit() {
-        return control;
-    }
-    let is_in_minutes = match first_clock(record).map(Clock::millis) {
-        Some(clock) if clock > base + 2 * increment => {
-            (30 * base..=60 * (base + 1000) + 2 * increment).contains(&clock)
-        }
-        Some(_) => false,
-        // `180+2` is the usual blitz.
-        None => base < MOST_MINUTES * 1000 && is_broadcast(record),
-    };
-    if is_in_minutes { control.minutes_for_seconds() } else { control }
+pub(crate) fn time_control(record: &Record<'_>, text: &str) -> Result<TimeControl, ParseError> {
+    let control = text.parse::<TimeControl>()?.in_game(text, |name| record.tag(name), || sample_readings(record));
+    control.ok_or_else(|| ParseError::new(text, "a clear time control", "no clock or tag of the game shows its unit"))
 }
 
 /// One side's time control, where the two differ.
 pub(crate) fn own_time_control(record: &Record<'_>, color: Color) -> Option<TimeControl> {
-    let text = record.tag(["WhiteTimeControl", "BlackTimeControl"][color as usize])?;
-    Some(with_true_unit(record, text, text.parse().ok()?))
+    time_control(record, record.tag(["WhiteTimeControl", "BlackTimeControl"][color as usize])?).ok()
 }
 
-pub(crate) fn rules(record: &Record<'_>) -> ClockRules {
-    record.tag("Site").map(ClockRules::from_site).unwrap_or_default()
-}
-
-fn is_broadcast(record: &Record<'_>) -> bool {
-    record.tags().any(|(name, value)| name.starts_with("Broadcast") || value.contains("lichess.org/broadcast/"))
-}
-
-/// Found without parsing the moves, so that a test of the speed stays as cheap as one of any tag.
-fn first_clock(record: &Record<'_>) -> Option<Clock> {
-    let text = record.movetext().as_bytes();
-    memchr::memchr_iter(b'{', text).take(COMMENTS_SEARCHED).find_map(|open| {
-        let mut readings = Readings::default();
-        readings.read(text, open + 1..open + memchr::memchr(b'}', &text[open..])?, drop);
-        readings.clock
-    })
-}
-
-/// Whether a game's first clock, read as minutes and seconds, fits its time control only as hours and minutes.
-pub(super) fn is_hours_and_minutes(record: &Record<'_>, first: Clock) -> bool {
-    let control = record.tag("TimeControl").and_then(|text| Some(with_true_unit(record, text, text.parse().ok()?)));
-    let control = control.or_else(|| own_time_control(record, Color::White)).unwrap_or_default();
-    control.periods().first().is_some_and(|period| {
-        let (base, increment) = (period.time().millis(), period.increment().map_or(0, Clock::millis));
-        base >= 120_000 && (base / 2..=base + increment + 60_000).contains(&as_hours_and_minutes(first).millis())
-    })
-}
-
-/// Electronic boards write 15 minutes and 10 seconds as `0:15.10`.
-pub(super) fn as_hours_and_minutes(clock: Clock) -> Clock {
-    Clock::from_millis((clock.millis() / 1000).saturating_mul(60_000).saturating_add(clock.millis() % 1000 * 100))
+/// The game's first clock, or else an evaluation from one of its first or last comments.
+///
+/// The moves are not parsed, so that a test of the speed stays as cheap as one of any tag.
+pub(crate) fn sample_readings(record: &Record<'_>) -> Readings {
+    let (text, mut readings) = (record.movetext().as_bytes(), Readings::default());
+    let read = |readings: &mut Readings, open: usize| {
+        let len = memchr::memchr(b'}', &text[open..]).unwrap_or(1);
+        readings.read(text, open + 1..open + len, drop);
+    };
+    for open in memchr::memchr_iter(b'{', text).take(FIRST_COMMENTS_SEARCHED) {
+        read(&mut readings, open);
+        if readings.clock.is_some() {
+            return readings;
+        }
+    }
+    memchr::memrchr_iter(b'{', text).take(LAST_COMMENTS_SEARCHED).for_each(|open| read(&mut readings, open));
+    Readings { clock: None, ..readings }
 }
 
 /// The starting clocks of a replayed line, the first mover's first, and the time that each ply took.
@@ -81,13 +53,13 @@ pub(crate) fn times(
     wants_spent: bool,
 ) -> ([Option<Clock>; 2], Vec<Option<Clock>>) {
     let Some(start) = line.start() else { return Default::default() };
-    let (rules, colors) = (rules(record), [start.turn(), !start.turn()]);
-    let own = colors.map(|color| own_time_control(record, color).filter(|_| rules != ClockRules::Lichess));
+    let (is_lichess, colors) = (is_lichess_game(|name| record.tag(name)), [start.turn(), !start.turn()]);
+    let own = colors.map(|color| own_time_control(record, color).filter(|_| !is_lichess));
     let mut players =
         own.each_ref().map(|own| PlayerClock::new(own.as_ref().or(control.as_ref()).map_or(&[], TimeControl::periods)));
     let clocks_of = |index: usize| line.clocks().iter().copied().skip(index).step_by(2);
 
-    if rules == ClockRules::Standard {
+    if !is_lichess {
         if is_in_the_middle(start) {
             for (player, color) in players.iter_mut().zip(colors) {
                 let has_moved = color == Color::White && start.turn() == Color::Black;
@@ -102,14 +74,14 @@ pub(crate) fn times(
             |index: usize| tagged[index].is_some_and(|tag| is_last_clock(tag, clocks_of(index), increment));
         if !is_refuted(0) && !is_refuted(1) {
             for (index, player) in players.iter_mut().enumerate().filter(|(index, _)| tagged[*index].is_some()) {
-                // With no clock to hold it against, a tag that differs from the time control may be either.
+                // In a game with no clocks, a tag that differs from the time control may be a first or a last clock.
                 let is_sure = clocks_of(index).any(|clock| clock.is_some()) || player.shown == tagged[index];
                 player.shown = tagged[index].filter(|_| is_sure);
             }
         }
     }
     for (index, player) in players.iter_mut().enumerate() {
-        player.begin(clocks_of(index).next().flatten(), rules);
+        player.begin(clocks_of(index).next().flatten(), is_lichess);
     }
     let starts = players.map(|player| player.shown);
     if !wants_spent {
@@ -117,8 +89,8 @@ pub(crate) fn times(
     }
 
     let first_period = control.as_ref().and_then(|control| control.periods().first());
-    let has_lichess_increment = first_period
-        .filter(|period| rules == ClockRules::Lichess && period.increment().is_some_and(|time| time.millis() > 0));
+    let has_lichess_increment =
+        first_period.filter(|period| is_lichess && period.increment().is_some_and(|time| time.millis() > 0));
     if let Some(period) = has_lichess_increment {
         for (index, (player, color)) in players.iter_mut().zip(colors).enumerate() {
             if record.tag(["WhiteBerserk", "BlackBerserk"][color as usize]) == Some("true") {

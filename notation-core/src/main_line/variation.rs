@@ -3,14 +3,12 @@
 use super::MainLine;
 use crate::chess::{MoveError, Position};
 use crate::game::{Line, Node};
-use crate::record::Record;
 use crate::values::Eval;
 
 impl MainLine {
-    /// Plays a line of `record`'s tree from `start`, whose evaluation is `start_eval`.
+    /// Plays a line of a game's tree from `start`, whose evaluation is `start_eval`.
     pub(crate) fn read_variation(
         &mut self,
-        record: &Record<'_>,
         start: &Position,
         start_eval: Option<Eval>,
         line: &Line,
@@ -24,7 +22,9 @@ impl MainLine {
             plies.add_ply(node.san());
             plies.moves.push(played);
             if plies.wants_annotations {
-                plies.annotations.push(node.readings(), record.options.mover_evals);
+                plies.annotations.clocks.push(node.clock());
+                plies.annotations.elapsed.push(node.elapsed());
+                plies.annotations.evals.push(node.eval());
             }
             if plies.wants_comments {
                 let before_next = line.nodes().get(index + 1).map_or(&[][..], Node::comments_before);
@@ -33,7 +33,6 @@ impl MainLine {
             }
         }
         plies.annotations.start_eval = start_eval;
-        plies.annotations.settle(record, || start.turn());
         self.played = true;
         Ok(())
     }

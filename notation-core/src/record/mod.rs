@@ -166,7 +166,9 @@ impl<'a> Record<'a> {
         let mut builder = Builder::new(self.text, self.warnings);
         feed_gaps(self, &mut builder);
         let terminator = parse_unplayed(self, &mut builder).map_err(|fault| locate(self, &fault, Severity::Error))?;
-        Ok(builder.finish(terminator.unwrap_or_default()).0)
+        let mut movetext = builder.finish(terminator.unwrap_or_default()).0;
+        movetext.settle(|name| self.tag(name), self.options.mover_evals);
+        Ok(movetext)
     }
 
     /// The whole game. Every variation is played, and moves become canonical SAN.

@@ -74,6 +74,9 @@ pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
     let tags = standard_tags(record, start.as_ref());
     let mut game = Game::assemble(tags, movetext, start).with_closing_result(terminator.unwrap_or_default());
     game.escape_lines = escape_lines;
+    if record.options.mover_evals {
+        game.assume_mover_evals();
+    }
     Ok(game)
 }
 

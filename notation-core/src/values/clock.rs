@@ -40,6 +40,13 @@ impl Clock {
         self.millis as f64 / 1000.0
     }
 
+    /// A clock that was read as minutes and seconds, taken as hours and minutes instead.
+    ///
+    /// Electronic boards write 15 minutes and 10 seconds as `0:15.10`.
+    pub(crate) fn as_hours_and_minutes(self) -> Clock {
+        Clock::from_millis((self.millis / 1000).saturating_mul(60_000).saturating_add(self.millis % 1000 * 100))
+    }
+
     /// Reads text that has no white space around it.
     #[inline]
     pub(crate) fn from_ascii(text: &[u8]) -> Option<Clock> {

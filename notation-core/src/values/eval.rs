@@ -5,10 +5,13 @@ use std::str::FromStr;
 use super::decimal::{digits, scaled, split};
 use crate::text::ParseError;
 
+/// ChessBase's score for a mate on the board.
+const CHESSBASE_MATE: u64 = 32_767;
+
 /// An engine's opinion from White's side, as in `[%eval 2.35]` or `[%eval #-4]`.
 ///
 /// `M` may stand for `#`. A depth may follow a comma: `0.17,20`. A score is in pawns, except that a whole number with a
-/// depth, such as `17,20`, is ChessBase's form and in centipawns.
+/// depth, such as `17,20`, is ChessBase's form: centipawns, or 32767 less the moves to mate.
 ///
 /// ```
 /// let eval: notation_core::Eval = "-0.35,18".parse()?;
@@ -69,8 +72,13 @@ impl Eval {
             [b'-', number @ ..] => (false, -1, number),
             [b'+', number @ ..] | number => (false, 1, number),
         };
-        let is_whole = is_mate || (depth.is_some() && !number.contains(&b'.'));
-        let size = if is_whole { digits(number)? } else { scaled::<2>(number)? };
+        let (size, is_mate) = match is_mate || depth.is_some() && !number.contains(&b'.') {
+            false => (scaled::<2>(number)?, false),
+            true => match digits(number)? {
+                size @ 32_000..=CHESSBASE_MATE if !is_mate => (CHESSBASE_MATE - size, true),
+                size => (size, is_mate),
+            },
+        };
         Some(Eval { score: (sign * i64::try_from(size).ok()?).try_into().ok()?, is_mate, depth })
     }
 }

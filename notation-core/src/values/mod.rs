@@ -1,5 +1,6 @@
 //! Typed values of tags and of the commands in comments.
 
+mod annotations;
 mod clock;
 mod commands;
 mod country;
@@ -10,16 +11,19 @@ mod eval;
 mod nag;
 mod outcome;
 mod player;
+mod player_clock;
 mod rating;
 mod readings;
+mod reports;
 mod round;
 mod serde_text;
 mod site;
 mod speed;
 mod time_control;
-mod time_spent;
 mod time_words;
+mod venue;
 
+pub(crate) use annotations::Annotations;
 pub use clock::Clock;
 pub use commands::{Arrow, Command, Highlight, MarkColor};
 pub(crate) use commands::{Found, find_commands};
@@ -30,13 +34,13 @@ pub use eval::Eval;
 pub use nag::Nag;
 pub use outcome::Outcome;
 pub use player::{Name, Player, is_anonymous, player_name};
+pub(crate) use player_clock::PlayerClock;
 pub use rating::{MAX_RATING, parse_rating};
 pub(crate) use readings::{CLOCK_COMMANDS, EVAL_COMMANDS, TIME_COMMANDS};
-pub(crate) use readings::{EvalSide, Readings, eval_profile, is_bare_clock};
+pub(crate) use readings::{EvalForm, Readings, eval_profile, is_bare_clock};
 pub(crate) use readings::{may_have_clocks, may_have_evals, may_have_readings};
 pub use round::Round;
 pub use site::Site;
 pub use speed::Speed;
 pub use time_control::{Period, TimeControl};
-pub use time_spent::ClockRules;
-pub(crate) use time_spent::PlayerClock;
+pub(crate) use venue::{TagLookup, is_engine_game, is_lichess_game};

@@ -1,13 +1,14 @@
 //! The clock, time and evaluation that a comment gives for its move, in each program's way of writing them.
 
 use super::commands::find_commands;
-use super::decimal::{digits, scaled, split};
+use super::decimal::{digits, split};
+use super::reports::{may_open_with_reading, may_open_with_score, read_report};
 use super::{Clock, Eval};
 use crate::text::Span;
 
 /// The commands that give a clock's reading.
 pub(crate) const CLOCK_COMMANDS: &[&str] = &["clk", "clkc"];
-/// Those, and the ones that give the time used for a move or a game.
+/// The commands that give a clock's reading, or the time used for a move or a game.
 pub(crate) const TIME_COMMANDS: &[&str] = &["clk", "clkc", "emt", "egt", "mct", "timestamp"];
 /// The commands that give an engine's opinion.
 pub(crate) const EVAL_COMMANDS: &[&str] = &["eval", "evp", "wdl"];
@@ -19,16 +20,22 @@ pub(crate) struct Readings {
     /// Whether the clock is written as `1:59`, which only the time control can tell from hours and minutes.
     pub clock_has_two_parts: bool,
     pub elapsed: Option<Clock>,
-    pub eval: Option<(Eval, EvalSide)>,
+    pub eval: Option<(Eval, EvalForm)>,
 }
 
-/// Whose advantage an evaluation counts as positive.
+/// How an evaluation is written. The game's conventions say whose side each form is from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum EvalSide {
-    White,
-    Mover,
-    /// `[%eval]`: White's, unless the user says otherwise.
-    Usual,
+pub(crate) enum EvalForm {
+    /// `[%eval 0.35]` or `[%eval 0.35,20]`
+    Pawns,
+    /// `[%eval 35,20]`, and any mate with a depth
+    Centipawns,
+    /// `+0.35/20 1.2s` and its kin
+    Report,
+    /// `wv=0.35`
+    NamedValue,
+    /// `+0.35`
+    BareScore,
 }
 
 impl Readings {
@@ -50,14 +57,8 @@ impl Readings {
     fn read_any(&mut self, text: &[u8], comment: Span, mut on_bad: impl FnMut(Span)) {
         let mut commands: Option<Span> = None;
         for command in find_commands(text, comment.clone()) {
-            let value = &text[command.value];
-            let read = match &text[command.name] {
-                b"clk" => self.take_clock(value),
-                b"clkc" => digits(value).map(|hundredths| set(&mut self.clock, Clock::from_millis(10 * hundredths))),
-                b"emt" => Clock::from_ascii(value).map(|time| set(&mut self.elapsed, time)),
-                b"eval" => Eval::from_ascii(value).map(|eval| set(&mut self.eval, (eval, EvalSide::Usual))),
-                _ => Some(()),
-            };
+            let (name, value) = (&text[command.name], &text[command.value]);
+            let read = self.take_command(name, value).or_else(|| self.take_command(name, &unwrapped(value)));
             commands.get_or_insert(command.whole.clone()).end = command.whole.end;
             if read.is_none() {
                 on_bad(command.whole);
@@ -69,7 +70,35 @@ impl Readings {
         }
         let commands = commands.unwrap_or(comment.end..comment.end);
         for rest in [comment.start..commands.start, commands.end..comment.end] {
-            self.read_report(text[rest].trim_ascii());
+            if let Some(report) = read_report(text[rest].trim_ascii()) {
+                (self.clock, self.elapsed) = (self.clock.or(report.clock), self.elapsed.or(report.elapsed));
+                report.eval.into_iter().for_each(|eval| self.take_eval(eval));
+            }
+        }
+    }
+
+    /// Gives `None` if the value cannot be read.
+    #[inline(always)]
+    fn take_command(&mut self, name: &[u8], value: &[u8]) -> Option<()> {
+        match name {
+            b"clk" => self.take_clock(value)?,
+            b"clkc" => self.clock = self.clock.or(Some(Clock::from_millis(10 * digits(value)?))),
+            b"emt" => self.elapsed = self.elapsed.or(Some(Clock::from_ascii(value)?)),
+            b"eval" => {
+                let eval = Eval::from_ascii(value)?;
+                let is_whole = eval.depth().is_some() && !value.contains(&b'.');
+                self.take_eval((eval, if is_whole { EvalForm::Centipawns } else { EvalForm::Pawns }));
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// A bare score may be only an annotator's remark, so any other evaluation takes its place.
+    #[inline]
+    fn take_eval(&mut self, eval: (Eval, EvalForm)) {
+        if self.eval.is_none_or(|(_, form)| form == EvalForm::BareScore) {
+            self.eval = Some(eval);
         }
     }
 
@@ -82,24 +111,31 @@ impl Readings {
         Some(())
     }
 
-    /// Takes text that is a program's whole report, and nothing from prose.
+    /// Whether an engine's report gave the evaluation.
+    pub fn has_report(&self) -> bool {
+        matches!(self.eval, Some((_, EvalForm::Report | EvalForm::NamedValue)))
+    }
+
+    /// A quick test that is false only if a comment means the same in every game.
     #[inline]
-    fn read_report(&mut self, text: &[u8]) {
-        let report = match text {
-            [] => None,
-            [b'+' | b'-' | b'0'..=b'9', ..] => match_runner_report(text),
-            _ => named_values(text),
-        };
-        if let Some(report) = report {
-            self.clock = self.clock.or(report.clock);
-            self.elapsed = self.elapsed.or(report.elapsed);
-            self.eval = self.eval.or(report.eval);
+    pub fn may_need_conventions(comment: &[u8]) -> bool {
+        match comment.strip_prefix(b"[%clk ") {
+            Some([_, b':', _, _, b':', _, _, b']'] | [_, b':', _, _, b':', _, _, b'.', _, b']']) => false,
+            _ => may_open_with_score(comment) || memchr::memchr(b'%', comment).is_some(),
         }
     }
 }
 
-fn set<T>(slot: &mut Option<T>, value: T) {
-    slot.get_or_insert(value);
+/// A command's value without the line break that ChessBase may put after any punctuation, as in `0:00:⏎47`.
+#[cold]
+fn unwrapped(value: &[u8]) -> Vec<u8> {
+    let mut joined = Vec::with_capacity(value.len());
+    for &byte in value {
+        if !byte.is_ascii_whitespace() || !matches!(joined.last(), Some(b':' | b'.' | b',' | b'-')) {
+            joined.push(byte);
+        }
+    }
+    joined
 }
 
 /// Whether a comment is only a clock, as in `0:04:57`. With two parts it could be a score, such as `2:10`.
@@ -111,84 +147,11 @@ pub(crate) fn is_bare_clock(text: &[u8]) -> bool {
     matches!(minutes_and_seconds, [b'0'..=b'5', _, b':', b'0'..=b'5', _]) && Clock::from_ascii(text).is_some()
 }
 
-/// cutechess and fastchess: `[score "/" depth [","]] seconds "s" {"," remark}`
-fn match_runner_report(text: &[u8]) -> Option<Readings> {
-    let word_end = |text: &[u8]| text.iter().position(|&byte| byte == b',' || byte <= b' ').unwrap_or(text.len());
-    let (first, after_first) = text.split_at(word_end(text));
-    let (eval, rest) = match split(first, b'/') {
-        (score, Some(depth)) => {
-            let eval = engine_score(score)?.with_depth(digits(depth)?.try_into().ok()?);
-            (Some((eval, EvalSide::Mover)), after_first.strip_prefix(b",").unwrap_or(after_first).trim_ascii_start())
-        }
-        (_, None) => (None, text),
-    };
-    let (time, remarks) = rest.split_at(word_end(rest));
-    let seconds = time.strip_suffix(b"s")?;
-    // With no score, `1990s` and `60s, of course` are prose.
-    let is_sure = eval.is_some() || seconds.contains(&b'.') || seconds.len() <= 3 && remarks.is_empty();
-    if !is_sure || !matches!(remarks, [] | [b',', ..]) {
-        return None;
-    }
-    let clock = fields(remarks).find_map(|(name, value)| engine_time(value.filter(|_| name == b"tl")?));
-    Some(Readings { clock, elapsed: Some(Clock::from_millis(scaled::<3>(seconds)?)), eval, ..Readings::default() })
-}
-
-/// TCEC: `name "=" value {"," name "=" value}`, with the time used, the time left or the score among them.
-fn named_values(text: &[u8]) -> Option<Readings> {
-    let first_name = text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    if text.get(first_name) != Some(&b'=') {
-        return None;
-    }
-    let (mut report, mut score, mut depth) = (Readings::default(), None, None);
-    for (name, value) in fields(text) {
-        match (name, value) {
-            (b"tl", Some(value)) => report.clock = engine_time(value),
-            (b"mt", Some(value)) => report.elapsed = engine_time(value),
-            (b"wv", Some(value)) => score = engine_score(value),
-            (b"d", Some(value)) => depth = digits(value).and_then(|depth| u16::try_from(depth).ok()),
-            _ => {}
-        }
-    }
-    report.eval = score.map(|score| (depth.map_or(score, |depth| score.with_depth(depth)), EvalSide::White));
-    Some(report)
-}
-
-fn fields(text: &[u8]) -> impl Iterator<Item = (&[u8], Option<&[u8]>)> {
-    let mut start = 0;
-    memchr::memchr_iter(b',', text).chain([text.len()]).map(move |end| {
-        let field = &text[std::mem::replace(&mut start, end + 1)..end];
-        split(field.trim_ascii(), b'=')
-    })
-}
-
-/// `96533` in milliseconds, `9.5s`, or `01:28:24`.
-fn engine_time(text: &[u8]) -> Option<Clock> {
-    match text {
-        [seconds @ .., b's'] => scaled::<3>(seconds).map(Clock::from_millis),
-        _ if text.contains(&b':') => Clock::from_ascii(text),
-        _ => digits(text).map(Clock::from_millis),
-    }
-}
-
-/// `+0.35`, or `-M2` for a mate in plies.
-fn engine_score(text: &[u8]) -> Option<Eval> {
-    let (is_negative, size) = match text {
-        [b'-', size @ ..] => (true, size),
-        [b'+', size @ ..] | size => (false, size),
-    };
-    let eval = match size {
-        // The engine counts the move that it reports on, and an evaluation is of the position after that move.
-        [b'M', plies @ ..] => Eval::from_mate((digits(plies)? / 2).try_into().ok()?),
-        [.., b'.', _, _] => Eval::from_centipawns(scaled::<2>(size)?.try_into().ok()?),
-        _ => return None,
-    };
-    Some(if is_negative { -eval } else { eval })
-}
-
 /// ChessBase's `[%evp first,last,…]`: the first number of plies, and the evaluation after each number up to the last.
 pub(crate) fn eval_profile(value: &[u8]) -> Option<(usize, Vec<Option<Eval>>)> {
     /// A mate is this, less the plies to it. Any larger number stands for no evaluation.
     const MATE: i32 = 30_000;
+    let value = unwrapped(value);
     let numbers = value.split(|&byte| byte == b',').map(|item| str::from_utf8(item.trim_ascii()).ok()?.parse().ok());
     let numbers: Vec<i16> = numbers.collect::<Option<_>>()?;
     let [first, last, scores @ ..] = &numbers[..] else { return None };
@@ -210,22 +173,22 @@ pub(crate) fn may_have_clocks(text: &[u8]) -> bool {
     })
 }
 
-/// The same for evaluations.
+/// A quick test that is false only if no comment in the movetext gives an evaluation.
 pub(crate) fn may_have_evals(text: &[u8]) -> bool {
-    memchr::memchr2_iter(b'v', b's', text).any(|at| match text[at] {
+    if memchr::memchr(b'%', text).is_none() {
+        return may_have_readings(text);
+    }
+    let moves = text.trim_ascii_end().strip_suffix(b"1/2-1/2").unwrap_or(text);
+    memchr::memchr2_iter(b'v', b'/', moves).any(|at| match text[at] {
         b'v' => text[..at].ends_with(b"%e") || text.get(at + 1) == Some(&b'='),
         _ => follows_digit(text, at),
     })
 }
 
-/// The same for any reading.
+/// A quick test that is false only if no comment in the movetext gives a clock, a time or an evaluation.
 pub(crate) fn may_have_readings(text: &[u8]) -> bool {
-    let is_report = |at: usize| match text[at] {
-        b'=' => matches!(text[..at], [.., b't', b'l'] | [.., b'm', b't'] | [.., b'w', b'v']),
-        _ => follows_digit(text, at),
-    };
-    memchr::memchr3(b'%', b'{', b';', text).is_some()
-        && (memchr::memchr(b'%', text).is_some() || memchr::memchr3_iter(b':', b'=', b's', text).any(is_report))
+    memchr::memchr3_iter(b'%', b'{', b';', text)
+        .any(|at| text[at] == b'%' || may_open_with_reading(text[at + 1..].trim_ascii_start()))
 }
 
 fn follows_digit(text: &[u8], at: usize) -> bool {

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use smallvec::SmallVec;
 
-use super::decimal::{Fraction, digits, scaled, split};
+use super::decimal::{Fraction, digits, split};
 use super::time_words::periods_in_words;
 use super::{Clock, Speed};
 use crate::text::ParseError;
@@ -12,8 +12,9 @@ use crate::text::ParseError;
 ///
 /// Times are in seconds and may have a fraction, as in engine matches: `10.931+0.109`.
 ///
-/// It also reads units in words (`15 min. + 10 s. per move`, `3 days per move`), US Chess's `G/45;d5`, a delay
-/// (`2700d5`), Chess.com's `5|0`, and cutechess's `0.1/move`, `hg60` and `inf`. It prints the standard's form.
+/// It also reads units in words (`15 min. + 10 s. per move`, `10/50d`), US Chess's `G/45;d5`, a delay (`2700d5`), a
+/// clock time (`1:30:00+30`), Chess.com's `5|0`, and cutechess's `0.1/move`, `hg60` and `inf`. It prints the
+/// standard's form.
 ///
 /// ```
 /// use notation_core::{Speed, TimeControl};
@@ -70,7 +71,7 @@ impl TimeControl {
     }
 
     /// The same control with each period's time taken as minutes. Increments stay seconds.
-    pub(crate) fn minutes_for_seconds(mut self) -> TimeControl {
+    pub(super) fn in_minutes(mut self) -> TimeControl {
         for period in &mut self.periods {
             period.time = Clock::from_millis(period.time.millis().saturating_mul(60));
         }
@@ -113,9 +114,9 @@ impl Period {
         self.is_sandclock
     }
 
-    /// `period = ("*" | "hg") seconds | [moves "/"] seconds ["+" seconds | "d" seconds]`
+    /// `period = ("*" | "hg") time | [moves "/"] time ["+" time | "d" time]`
     fn from_ascii(text: &[u8]) -> Option<Period> {
-        let seconds = |text: &[u8]| scaled::<3>(text.trim_ascii()).map(Clock::from_millis);
+        let seconds = |text: &[u8]| Clock::from_ascii(text.trim_ascii());
         if let [b'*', time @ ..] | [b'h', b'g', time @ ..] = text {
             return Some(Period { is_sandclock: true, ..Period::new(None, seconds(time)?) });
         }
@@ -138,12 +139,33 @@ impl FromStr for TimeControl {
         let periods = match text.trim() {
             "" | "?" => return Ok(TimeControl::default()),
             "-" | "inf" => return Ok(TimeControl { periods: SmallVec::new(), is_untimed: true }),
+            period if !period.contains(':') || has_clock_time(period) => {
+                Period::from_ascii(period.as_bytes()).map(|period| SmallVec::from_buf([period]))
+            }
             periods => periods.split(':').map(|period| Period::from_ascii(period.as_bytes())).collect::<Option<_>>(),
         };
+        if let Some([first, second, ..]) = periods.as_deref()
+            && first.moves.is_none()
+            && second.time.millis() < 60_000
+        {
+            return Err(ParseError::new(text, "a time control", "it may be hours or minutes; write it in seconds"));
+        }
         periods
             .or_else(|| periods_in_words(text))
             .map(|periods| TimeControl { periods, is_untimed: false })
             .ok_or_else(|| ParseError::new(text, "a time control", "write it in seconds, like 300+2 or 40/7200:3600"))
+    }
+}
+
+/// Whether the colons of a time control are those of a clock time, as in `1:30:00+30`, and do not part periods.
+fn has_clock_time(text: &str) -> bool {
+    let (base, _) = text.split_once(['+', 'd']).unwrap_or((text, ""));
+    let (moves, time) = split(base.trim().as_bytes(), b'/');
+    match time.unwrap_or(moves) {
+        [hours @ .., b':', b'0'..=b'5', _, b':', b'0'..=b'5', _] => hours.len() <= 2,
+        // Nobody plays for four hours or more with no second period, so `5:00` is in minutes.
+        [minutes @ .., b':', b'0', b'0'] => time.is_none() && digits(minutes).is_some_and(|minutes| minutes > 3),
+        _ => false,
     }
 }
 

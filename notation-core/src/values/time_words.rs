@@ -7,6 +7,7 @@ use super::{Clock, Period};
 
 const SECOND: u64 = 1000;
 const MINUTE: u64 = 60 * SECOND;
+const DAY: u64 = 24 * 60 * MINUTE;
 
 /// Words that change nothing. Any word that is not known makes the text unreadable, since it might.
 const FILLERS: &str = "a added additional all an and by each extra finish first followed for from game in move next of \
@@ -24,7 +25,8 @@ pub(super) fn periods_in_words(text: &str) -> Option<SmallVec<[Period; 1]>> {
     use Token::{Number, Word};
 
     let text = text.to_lowercase();
-    let tokens = tokens(&text)?;
+    let mut tokens = tokens(&text)?;
+    spell_out_days(&mut tokens);
     let has = |words: &[&str]| words.iter().any(|word| tokens.contains(&Word(word)));
     // A standard form that is cut short, such as `300+`, is no other way to write one.
     if tokens.iter().all(|token| matches!(token, Number(_) | Word("+" | "/"))) {
@@ -73,6 +75,23 @@ pub(super) fn periods_in_words(text: &str) -> Option<SmallVec<[Period; 1]>> {
     }
 }
 
+/// Replaces each `d` that stands for days, as in `10/50d+1d`, and not for a delay, as in `G/45 d5` or `5+3d`.
+fn spell_out_days(tokens: &mut [Token<'_>]) {
+    use Token::{Number, Word};
+
+    let first_unit = match tokens {
+        [Number(_), Word("/" | "in"), Number(_), rest @ ..]
+        | [Number(_), Word("moves"), Word("/" | "in"), Number(_), rest @ ..]
+        | [Number(_), rest @ ..] => &*rest,
+        _ => return,
+    };
+    if matches!(first_unit, [Word("d"), ..])
+        && !matches!(first_unit, [_, Number(_), ..] | [_, Word("/"), Number(_), ..])
+    {
+        tokens.iter_mut().filter(|token| **token == Word("d")).for_each(|token| *token = Word("days"));
+    }
+}
+
 /// The periods read so far.
 #[derive(Default)]
 struct Control {
@@ -92,7 +111,9 @@ impl Control {
 
     /// `amount` is in thousandths of its unit.
     fn add_time(&mut self, amount: u64, unit: Option<u64>, plain_unit: u64) -> Option<()> {
-        let is_extra = unit.map_or(self.extra_may_follow, |unit| unit == SECOND) && self.next_moves.is_none();
+        // After a `+`, minutes and hours are a further period, but days are added for each move.
+        let is_extra = self.next_moves.is_none()
+            && (unit == Some(SECOND) || self.extra_may_follow && matches!(unit, None | Some(DAY)));
         let time = |plain_unit| Some(Clock::from_millis(amount.checked_mul(unit.unwrap_or(plain_unit))? / 1000));
         self.extra_may_follow = false;
         match self.periods.last_mut() {
@@ -154,7 +175,7 @@ fn unit(word: &str) -> Option<u64> {
         "\"" | "''" | "″" | "s" | "sec" | "secs" | "second" | "seconds" => SECOND,
         "'" | "′" | "m" | "min" | "mins" | "minute" | "minutes" => MINUTE,
         "h" | "hr" | "hrs" | "hour" | "hours" => 60 * MINUTE,
-        "day" | "days" => 24 * 60 * MINUTE,
+        "day" | "days" => DAY,
         _ => return None,
     })
 }

@@ -300,8 +300,7 @@ impl Tree {
         let first = self.played()?.start.turn();
         let turn = if place.1.is_multiple_of(2) { first } else { !first };
         let parts = |eval: Eval| Some((eval.mate().is_some(), eval.mate().or(eval.centipawns())?, eval.depth()));
-        let eval =
-            place.find(self.game()?)?.ask(|node| if place.1 == 0 { node.eval() } else { node.eval_after(!turn) });
+        let eval = place.find(self.game()?)?.ask(Node::eval);
         Ok(eval.and_then(parts).map(|parts| (parts, is_white(turn))))
     }
 

@@ -39,7 +39,7 @@ impl<'a> Variations<'a> {
                 context.record.error(Code::TooDeep, format_args!("variations are nested more than {MAX_DEPTH} deep"));
             return Err(error.with_hint("read the game as a `Game` or a `Movetext`").into());
         }
-        let moves = self.row.variation(context.record, line, main_line)?;
+        let moves = self.row.variation(line, main_line)?;
         Ok(Box::new(Rows { context, moves, nodes: line.nodes() }))
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use notation_core::__fields::MoveField;
-use notation_core::{Clock, Code, Color, Eval, Line, Nag, Node, San};
+use notation_core::__fields::{MoveField, states_eval};
+use notation_core::{Clock, Code, Eval, Line, Nag, Node, San};
 use serde::Serialize;
 
 use super::value::{Holds, Value};
@@ -76,7 +76,7 @@ impl MoveParts {
         self.comment.into_iter().filter(|text| !text.trim().is_empty()).for_each(|text| node.add_comment(text));
         let eval = self.mate.map(Eval::from_mate).or(self.centipawns.map(Eval::from_centipawns));
         let eval = eval.map(|eval| self.depth.map_or(eval, |depth| eval.with_depth(depth)));
-        if let Some(eval) = eval.filter(|&eval| !has_eval(&node, eval)) {
+        if let Some(eval) = eval.filter(|&eval| !states_eval(&node, eval)) {
             node.set_eval(eval);
         }
         if let Some(clock) = self.clock.filter(|&clock| node.clock() != Some(clock)) {
@@ -88,14 +88,6 @@ impl MoveParts {
         self.variations.into_iter().try_for_each(|line| node.add_variation(line)).map_err(unplaced)?;
         Ok(node)
     }
-}
-
-/// An engine's report is from the mover's side, and who that is is not known before the game is played.
-fn has_eval(node: &Node, eval: Eval) -> bool {
-    [Color::White, Color::Black].into_iter().filter_map(|mover| node.eval_after(mover)).any(|found| {
-        (found.centipawns(), found.mate()) == (eval.centipawns(), eval.mate())
-            && eval.depth().is_none_or(|depth| found.depth() == Some(depth))
-    })
 }
 
 /// Each item is the struct of a move, or a move alone.

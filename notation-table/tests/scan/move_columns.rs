@@ -1,7 +1,7 @@
 //! The columns of moves that follow from the board and the evaluations.
 
-use notation_core::{EnPassant, Reader};
-use notation_table::{BuiltIn, Finding, Format, Per, Query};
+use notation_core::EnPassant;
+use notation_table::{BuiltIn, Format, Per, Query};
 
 use crate::support::{cells, game, rows, scan, written};
 
@@ -89,18 +89,11 @@ fn every_fen_follows_the_en_passant_rule() {
 }
 
 #[test]
-fn evaluations_from_the_mover_s_side_are_warned_of_and_can_be_turned() {
-    let moves = "Nf3 {[%eval 1.5]} Nf6 {[%eval -1.5]} Ng1 {[%eval 1.5]} Ng8 {[%eval -1.5]} ".repeat(2);
-    let read = |mover_evals| {
+fn the_user_can_say_that_evaluations_are_from_the_mover_s_side() {
+    let pgn = game(&[], "Nf3 {[%eval 0.1]} Nf6 {[%eval -0.1]}");
+    let minus_signs = |mover_evals| {
         let query = Query::builder().per(Per::Move).columns(["eval_cp"]).mover_evals(mover_evals);
-        let (mut csv, mut warnings) = (Vec::new(), 0);
-        let count = |finding| warnings += usize::from(matches!(finding, Finding::Warning(_)));
-        scan(query, &game(&[], &moves)).write(Format::Csv, &mut csv, count).unwrap();
-        (String::from_utf8(csv).unwrap().matches('-').count(), warnings)
+        String::from_utf8(written(scan(query, &pgn), Format::Csv)).unwrap().matches('-').count()
     };
-    assert_eq!([read(false), read(true)], [(4, 1), (0, 0)]);
-
-    let pgn = game(&["White Ash"], &moves);
-    let findings = Reader::new(pgn.as_bytes()).next_record().unwrap().unwrap().check();
-    assert!(findings.iter().any(|finding| finding.message().contains("change their sign")), "{findings:?}");
+    assert_eq!([minus_signs(false), minus_signs(true)], [1, 0]);
 }

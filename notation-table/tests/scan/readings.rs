@@ -1,5 +1,7 @@
 //! Clocks, evaluations and time controls, as each program writes them.
 
+use notation_core::Game;
+
 use crate::support::{cells, game};
 
 const LICHESS: &str = "Site https://lichess.org/aB3dE5fG";
@@ -67,8 +69,89 @@ fn a_time_control_is_in_minutes_where_the_game_shows_it() {
 }
 
 #[test]
+fn without_clocks_the_tags_show_the_unit_or_it_is_null() {
+    for (tags, expected) in [
+        (&["TimeControl 90+30"][..], "5400.0"),
+        (&["TimeControl 15+10", "Site Oslo NOR"], "900.0"),
+        (&["TimeControl 40/120:60", "WhiteFideId 1"], "7200.0"),
+        (&["TimeControl 180+2", "Site Oslo NOR"], "180.0"),
+        (&["TimeControl 60+1", "Site chess.com INT", "WhiteFideId 1"], "60.0"),
+        (&["TimeControl 10", "Site Chess.com"], "10.0"),
+        (&["TimeControl 3+2", "Site www.chess.com/variants/game/1"], "180.0"),
+        (&["TimeControl 0.5+2D", "RuleVariants Play4Mate"], "30.0"),
+        (&["TimeControl 3+2", "WhiteType program"], "3.0"),
+        (&["TimeControl 0:03:00+30", "Site Oslo NOR"], "180.0"),
+        (&["TimeControl 15+10"], "-"),
+        (&["TimeControl 10/50", "Site ICCF"], "-"),
+    ] {
+        assert_eq!(cells(&game(tags, "e4"), "base_seconds"), expected, "{tags:?}");
+    }
+    let with_reports = game(&["TimeControl 5+1"], "e4 {book} e5 {book} d4 {book} d5 {book} c4 {+0.30/9 0.2s}");
+    assert_eq!(cells(&with_reports, "base_seconds"), "5.0");
+}
+
+#[test]
+fn engines_without_a_clock_play_no_correspondence() {
+    assert_eq!(cells(&game(&["TimeControl -", LICHESS], "e4"), "speed"), "correspondence");
+    assert_eq!(cells(&game(&["TimeControl -", "GameDuration 00:00:01"], "e4"), "speed"), "-");
+    assert_eq!(cells(&game(&["TimeControl inf"], "e4 {+0.30/9 0.2s}"), "speed"), "-");
+}
+
+/// The centipawns of a game with these scores, each put in place of the `_` in `form`. Its nodes must agree.
+#[track_caller]
+fn centipawns(tags: &[&str], form: &str, scores: &str) -> String {
+    let moves = ["Nf3", "Nf6", "Ng1", "Ng8"].iter().cycle().zip(scores.split(' '));
+    let pgn =
+        game(tags, &moves.map(|(san, score)| format!("{san} {{{}}} ", form.replace('_', score))).collect::<String>());
+    let tree: Game = pgn.parse().unwrap();
+    let nodes = tree.movetext().line().nodes().iter().map(|node| node.eval().and_then(|eval| eval.centipawns()));
+    let of_nodes: Vec<_> = nodes.map(|score| score.map_or("-".into(), |score| score.to_string())).collect();
+    assert_eq!(cells(&pgn, "eval_cp"), of_nodes.join(" "));
+    of_nodes.join(" ")
+}
+
+#[test]
+fn evaluations_are_turned_to_white_s_side_by_their_program_or_their_signs() {
+    assert_eq!(centipawns(&["Site ChessGUI2"], "[%eval _,20]", "12 -9"), "12 9");
+    assert_eq!(centipawns(&[], "[%eval _,20]", "12 -9"), "12 -9");
+    assert_eq!(centipawns(&[], "[%eval _]", "2.0 -2.1 2.2 -2.3"), "200 210 220 230");
+    assert_eq!(centipawns(&[], "[%eval _,20]", "-40 41 -42 43 -44 45 -46"), "-40 -41 -42 -43 -44 -45 -46");
+    assert_eq!(centipawns(&["ScaleFactor 1.0"], "_", "+0.31 -0.30"), "31 30");
+    assert_eq!(centipawns(&[], "_", "+0.31 -0.30"), "- -");
+}
+
+#[test]
+fn evaluations_from_white_s_side_are_not_turned() {
+    assert_eq!(centipawns(&[], "[%eval _]", "-2.0 2.1 -2.2 2.3"), "-200 210 -220 230");
+    assert_eq!(centipawns(&[LICHESS], "[%eval _]", "-2 2 -2 2 -2 2 -2"), "-200 200 -200 200 -200 200 -200");
+    assert_eq!(centipawns(&[], "_/30 7.7s", &["+1.90"; 7].join(" ")), ["190"; 7].join(" "));
+    // Two engines may both like their own position.
+    assert_eq!(centipawns(&[], "_/30 7.7s", &["+0.30"; 7].join(" ")), "30 -30 30 -30 30 -30 30");
+}
+
+#[test]
+fn a_node_follows_its_game_into_variations_and_through_edits() {
+    let moves = "e4 {[%eval 20,9] [%clk 1:59]} e5 {[%eval -30,9]} (1... c5 {[%eval -40,9] [%clk 1:58]})";
+    let tree: Game = game(&["Site ChessGUI", "TimeControl 7200"], moves).parse().unwrap();
+    let mut reply = tree.movetext().line().nodes()[1].clone();
+    let other = &reply.variations()[0].nodes()[0];
+    assert_eq!((other.eval(), other.clock()), ("0.40,9".parse().ok(), "1:58:00".parse().ok()));
+    reply.set_eval("-0.30,9".parse().unwrap());
+    assert_eq!(reply.eval(), "-0.30,9".parse().ok());
+}
+
+#[test]
 fn a_clock_of_two_parts_has_the_unit_that_fits_the_time_control() {
-    let clocks = |tags: &[&str], clocks| cells(&game(tags, &with_clocks(clocks)), "clock");
+    let clocks = |tags: &[&str], clocks| {
+        let pgn = game(tags, &with_clocks(clocks));
+        let tree: Game = pgn.parse().unwrap();
+        let nodes = tree.movetext().line().nodes().iter().map(|node| node.clock());
+        let of_nodes: Vec<_> =
+            nodes.map(|clock| clock.map_or("-".into(), |clock| format!("{:?}", clock.seconds()))).collect();
+        assert_eq!(cells(&pgn, "clock"), of_nodes.join(" "));
+        of_nodes.join(" ")
+    };
+    assert_eq!(clocks(&["TimeControl 90+30"], "1:30 1:29"), "5400.0 5340.0");
     assert_eq!(clocks(&["TimeControl 7200"], "1:59 1:58 0:19:30"), "7140.0 7080.0 1170.0");
     assert_eq!(clocks(&["TimeControl 900+10"], "0:15.10 0:14.51"), "910.0 891.0");
     assert_eq!(clocks(&["TimeControl 120"], "1:59 1:58"), "119.0 118.0");
@@ -131,6 +214,16 @@ fn every_program_s_report_is_read() {
         ("-M2/40, 0.02s, tl=9.5s, n=120", "-,1,40,0.02,9.5"),
         ("+M9/28 0.063s", "-,-4,28,0.063,-"),
         ("0.48s", "-,-,-,0.48,-"),
+        ("+0.30/10 0.010s, tl=0.000s, n=5000", "-30,-,10,0.01,-"),
+        ("(e7e5 g1f3) -0.12/13 2", "12,-,13,2.0,-"),
+        ("(Qh4+) +M3/9 0 Arena Adjudication", "-,-2,9,0.0,-"),
+        ("-0.25/17 1:05", "25,-,17,65.0,-"),
+        ("-0,25/17 0,4", "25,-,17,0.4,-"),
+        ("+0.20/1", "-20,-,1,-,-"),
+        ("-1000.02/12 3", "-,2,12,3.0,-"),
+        ("-0.31 14/22 1250 903311", "31,-,14,1.25,-"),
+        ("[%eval -32765,4]", "-,-2,4,-,-"),
+        ("[%eval -\n35,20] [%emt 0:00:\n47] [%clk 1:\r\n12:30]", "-35,-,20,47.0,4350.0"),
         ("d=19, sd=57, mt=113357, tl=1689643, pv=e5 Nf3, wv=-0.44, mb=+0+0+0+0+0,", "-44,-,19,113.357,1689.643"),
         ("ev=-3.10, d=9, mt=00:01:36, tl=01:28:24, wv=M8,", "-,4,9,96.0,5304.0"),
         ("[%clk 0:00:09] -0.28/16 0.61s", "28,-,16,0.61,9.0"),
@@ -147,9 +240,18 @@ fn every_program_s_report_is_read() {
 
 #[test]
 fn prose_is_no_report() {
-    for prose in
-        ["scored 6.5/9 in 1990s play", "1/2 of the games", "1990s", "6.5/9 10s", "2:10", "60s, of course", "e8=Q"]
-    {
+    for prose in [
+        "scored 6.5/9 in 1990s play",
+        "1/2 of the games",
+        "1990s",
+        "6.5/9 10s",
+        "2:10",
+        "60s, of course",
+        "e8=Q",
+        "6.50/9",
+        "+0.35",
+        "(see 12) 1/2",
+    ] {
         let values = cells(&game(&[], &format!("e4 {{{prose}}}")), "eval_cp,time_spent,clock");
         assert_eq!(values, "-,-,-", "{prose}");
     }

@@ -1,60 +1,11 @@
 //! How long each move took, from the clocks and the time control.
 
-use super::{Clock, Period, TimeControl};
-
-/// How the clocks of a game were run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ClockRules {
-    /// The time control says it all.
-    #[default]
-    Standard,
-    /// A game played on Lichess. The first moves are not timed, a move that ends the game earns no increment,
-    /// and a berserk player has none at all.
-    Lichess,
-}
-
-impl ClockRules {
-    /// The rules of the place that a Site tag names. Lichess's studies and broadcasts have the standard ones.
-    pub fn from_site(site: &str) -> ClockRules {
-        let site = site.strip_prefix("https://").unwrap_or(site);
-        let path = site.strip_prefix("lichess.org").or_else(|| Some(site.split_once("lichess.org")?.1));
-        match path {
-            Some(path) if !path.starts_with("/study/") && !path.starts_with("/broadcast/") => ClockRules::Lichess,
-            _ => ClockRules::Standard,
-        }
-    }
-}
-
-impl TimeControl {
-    /// The time that each ply took, given the mover's clock after each. Increments are counted.
-    ///
-    /// It is `None` where the clocks do not tell, or rose by more than the rules add. The `time_spent` of a
-    /// table or struct knows more of the game: its other tags, its engines' reports and how it ended.
-    ///
-    /// ```
-    /// use notation_core::{Clock, ClockRules, TimeControl};
-    ///
-    /// let control: TimeControl = "180+2".parse()?;
-    /// let clocks = [181, 179, 170].map(|seconds| Some(Clock::from_millis(1000 * seconds)));
-    /// let spent = control.time_spent(&clocks, ClockRules::Standard).flatten();
-    /// assert!(spent.map(Clock::seconds).eq([1.0, 3.0, 13.0]));
-    /// # Ok::<(), notation_core::ParseError>(())
-    /// ```
-    pub fn time_spent(&self, clocks: &[Option<Clock>], rules: ClockRules) -> impl Iterator<Item = Option<Clock>> {
-        let mut players = [0, 1].map(|index| {
-            let mut player = PlayerClock::new(self.periods());
-            player.begin(clocks.get(index).copied().flatten(), rules);
-            player
-        });
-        clocks.iter().enumerate().map(move |(index, &clock)| players[index % 2].play(clock))
-    }
-}
+use super::{Clock, Period};
 
 /// One player's clock as the game goes on.
 #[derive(Clone, Copy)]
 pub(crate) struct PlayerClock<'a> {
-    /// What it shows, if that is known.
+    /// What the clock shows, if that is known.
     pub shown: Option<Clock>,
     /// `None` if it cannot be told whether the player gets the increment.
     pub gets_increment: Option<bool>,
@@ -70,10 +21,10 @@ impl<'a> PlayerClock<'a> {
         PlayerClock { shown, gets_increment: Some(true), periods, moves_in_period: 0, is_next_move_free: false }
     }
 
-    /// Takes in what the clock showed after the first move, before which some servers do not start it.
-    pub fn begin(&mut self, first: Option<Clock>, rules: ClockRules) {
+    /// Takes the clock after the player's first move. Some servers do not time that move, and Lichess never does.
+    pub fn begin(&mut self, first: Option<Clock>, is_lichess: bool) {
         let Some(first) = first else { return };
-        if rules == ClockRules::Lichess {
+        if is_lichess {
             let half = self.periods.first().filter(|period| period.is_halved_by_berserk()).map(|period| period.time());
             if half.is_some_and(|base| first.millis().abs_diff(base.millis() / 2) < 1000) {
                 self.gets_increment = Some(false);
