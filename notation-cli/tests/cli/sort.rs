@@ -82,3 +82,12 @@ fn with_no_columns_the_order_is_the_standards() {
     let reversed: String = sorted.iter().rev().map(String::as_str).collect();
     assert_eq!(Folder::new().pipe("sort", reversed).ok(), sorted.concat());
 }
+
+#[test]
+fn a_tag_of_numbers_sorts_as_numbers() {
+    let pgn: String =
+        ["1760", "none", "-3", "998", "?", "0.5", "-20"].map(|n| format!("[Rating \"{n}\"]\n\n*\n\n")).concat();
+    let sorted = Folder::new().with("rated.pgn", pgn).run("sort rated.pgn --by rating").ok();
+    let values: Vec<_> = sorted.lines().filter_map(|line| line.split('"').nth(1)).collect();
+    assert_eq!(values, ["-20", "-3", "0.5", "998", "1760", "none", "?"]);
+}

@@ -2,10 +2,10 @@
 
 use notation_core::{Diagnostic, Round};
 
-use super::{Cell, Column, ColumnType, Row};
+use super::{Cell, Column, ColumnId, ColumnType, Row};
 
 impl Row<'_> {
-    /// Appends a key of which no other is a prefix, so that keys can be joined. Nulls sort last.
+    /// Appends the sort key of a column's value. No key is a prefix of another, so keys can be joined. Nulls sort last.
     pub(crate) fn append_key(
         &mut self,
         column: &Column,
@@ -15,12 +15,26 @@ impl Row<'_> {
         let value = self.cell(column)?;
         out.push(u8::from(value.is_null()));
         let start = out.len();
+        if let (Cell::Text(text), ColumnId::Tag, ColumnType::Text) = (value, column.id, column.column_type) {
+            append_number_in(text, out);
+        }
         append_value(value, column.column_type, out);
         if descending {
             out[start..].iter_mut().for_each(|byte| *byte = !*byte);
         }
         Ok(())
     }
+}
+
+/// Puts the values of a tag that are numbers in their numerical order, before all other text.
+fn append_number_in(text: &str, out: &mut Vec<u8>) {
+    let is_decimal = |text: &&str| text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte));
+    let Some(number) = Some(text.trim()).filter(is_decimal).and_then(|text| text.parse::<f64>().ok()) else {
+        return out.push(1);
+    };
+    let bits = number.to_bits();
+    out.push(0);
+    out.extend(if number.is_sign_negative() { !bits } else { bits | 1 << 63 }.to_be_bytes());
 }
 
 fn append_value(value: Cell<'_>, column_type: ColumnType, out: &mut Vec<u8>) {
