@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use notation_core::{Diagnostic, Severity};
+use notation_core::{Code, Diagnostic, Severity};
 
 /// Gets the findings and the progress of a scan, on the caller's thread and in the order of the input.
 ///
@@ -34,8 +34,9 @@ pub enum Finding {
     Warning(Diagnostic),
     /// Text that is no part of a game.
     TextBetweenGames(Diagnostic),
-    /// A game was read despite non-standard syntax. [`Record::check`](notation_core::Record::check) has the details.
-    NonStandardSyntax,
+    /// A game was read despite warnings, which have these codes, each once and in order.
+    /// [`Record::check`](notation_core::Record::check) has the details.
+    NonStandardSyntax(Vec<Code>),
     /// A warning about the result as a whole, such as a column that no game has. It comes at the end.
     Summary(Diagnostic),
 }
@@ -48,7 +49,7 @@ impl Finding {
             | Finding::Warning(found)
             | Finding::TextBetweenGames(found)
             | Finding::Summary(found) => Some(found),
-            Finding::NonStandardSyntax => None,
+            Finding::NonStandardSyntax(_) => None,
         }
     }
 
@@ -70,10 +71,11 @@ impl From<Diagnostic> for Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.diagnostic() {
-            Some(diagnostic) => write!(f, "{}: {diagnostic}", diagnostic.severity()),
-            None => f.write_str("warning: a game has non-standard syntax"),
+        if let Finding::NonStandardSyntax(codes) = self {
+            let names: Vec<_> = codes.iter().map(|code| code.as_str()).collect();
+            return write!(f, "warning: a game has non-standard syntax ({})", names.join(", "));
         }
+        self.diagnostic().map_or(Ok(()), |diagnostic| write!(f, "{}: {diagnostic}", diagnostic.severity()))
     }
 }
 

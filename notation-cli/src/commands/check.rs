@@ -91,7 +91,7 @@ pub fn run(args: Args, mut report: &Report) -> Result<()> {
                     findings.add(&[error], is_game)?;
                 }
                 // The check of each game has found these already, in more detail.
-                (Event::Finding(Finding::Warning(_) | Finding::NonStandardSyntax), _) => {}
+                (Event::Finding(Finding::Warning(_) | Finding::NonStandardSyntax(_)), _) => {}
                 (other, _) => other.report_to(&mut report)?,
             }
             anyhow::Ok(())

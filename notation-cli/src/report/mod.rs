@@ -110,7 +110,7 @@ impl Report {
                 }
             }
             Finding::TextBetweenGames(_) => _ = count(&self.passages),
-            Finding::NonStandardSyntax => _ = count(&self.non_standard),
+            Finding::NonStandardSyntax(_) => _ = count(&self.non_standard),
             other => other.diagnostic().into_iter().for_each(|warning| self.warning(with_flags(warning.clone()))),
         }
     }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::main_line::timing;
+use crate::record::tree::warn_of_respelled;
 use crate::record::{Record, TagSelector};
 use crate::text::{is_unknown, quoted};
 use crate::values::{Date, Outcome, TimeControl, parse_rating, player_name};
@@ -34,8 +35,6 @@ pub struct TagReader {
     known_slots: [usize; KNOWN_NAMES.len()],
     /// Values that became null, each with its slot.
     pub bad_values: Vec<(usize, Diagnostic)>,
-    /// Whether a value was written in another form than PGN's.
-    pub is_non_standard: bool,
 }
 
 impl TagReader {
@@ -47,7 +46,6 @@ impl TagReader {
             is_selected: false,
             known_slots: KNOWN_NAMES.map(slot),
             bad_values: Vec::new(),
-            is_non_standard: false,
         }
     }
 
@@ -58,7 +56,7 @@ impl TagReader {
 
     #[inline]
     pub fn next_game(&mut self) {
-        (self.is_selected, self.is_non_standard) = (false, false);
+        self.is_selected = false;
         self.bad_values.clear();
     }
 
@@ -113,15 +111,16 @@ impl TagReader {
         written.parse().ok().or_else(|| {
             let text = self.text(record, slot)?.trim();
             let number = text.parse().map_err(|_| format!("{} is not a whole number", quoted(text)));
-            self.is_non_standard |= number.is_ok();
-            self.or_warn(record, slot, number)
+            self.or_warn(record, slot, number).inspect(|number| self.note_respelling(record, slot, number))
         })
     }
 
     pub fn date(&mut self, record: &Record<'_>, slot: usize) -> Option<Date> {
         let text = self.text(record, slot)?;
         let date = self.or_warn(record, slot, text.parse::<Date>())?;
-        self.is_non_standard |= !matches!(text.as_bytes(), [_, _, _, _, b'.', _, _, b'.', _, _]);
+        if !matches!(text.as_bytes(), [_, _, _, _, b'.', _, _, b'.', _, _]) {
+            self.note_respelling(record, slot, &date);
+        }
         Some(date).filter(|date| *date != Date::UNKNOWN)
     }
 
@@ -149,6 +148,13 @@ impl TagReader {
     #[inline]
     fn or_warn<T>(&mut self, record: &Record<'_>, slot: usize, value: Result<T, impl Display>) -> Option<T> {
         value.map_err(|error| self.note_bad_value(record, slot, &error)).ok()
+    }
+
+    #[cold]
+    fn note_respelling(&self, record: &Record<'_>, slot: usize, value: &dyn Display) {
+        if let Some(index) = self.selector.index(slot) {
+            warn_of_respelled(record, index, &value.to_string());
+        }
     }
 
     #[cold]

@@ -142,6 +142,11 @@ impl<'a> Record<'a> {
         locate_all(self, &self.warnings.sorted(self.text), Severity::Warning)
     }
 
+    /// The codes of [`Record::warnings`], each once. No message is worded for this.
+    pub fn warning_codes(&self) -> Vec<Code> {
+        self.warnings.codes()
+    }
+
     /// Whether [`Record::warnings`] has any. This costs nothing.
     #[inline]
     pub fn has_warnings(&self) -> bool {

@@ -135,6 +135,14 @@ impl Warnings {
         self.0.borrow().is_empty()
     }
 
+    /// The codes of the warnings, each once and in order.
+    pub fn codes(&self) -> Vec<Code> {
+        let mut codes: Vec<_> = self.0.borrow().iter().map(|warning| warning.0).collect();
+        codes.sort_unstable();
+        codes.dedup();
+        codes
+    }
+
     /// In the order of the game's `text`, and once each, although a game may be parsed more than once.
     pub fn sorted(&self, text: &str) -> Vec<Problem> {
         let in_words = |(code, span, message): (Code, Span, Message)| {

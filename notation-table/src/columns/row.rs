@@ -122,11 +122,6 @@ impl<'a> Row<'a> {
         self.fields.tags.index(self.record, slot).is_some()
     }
 
-    /// Whether a value was written in another form than PGN's.
-    pub(crate) fn is_non_standard(&self) -> bool {
-        self.fields.tags.is_non_standard
-    }
-
     /// The error at which the main line ends, if it was read only so far.
     pub(crate) fn take_error(&mut self) -> Option<Diagnostic> {
         self.lines.error.take()

@@ -189,13 +189,12 @@ impl<F> Worker<F> {
         {
             chunk.items.push(Item::Finding(error.into()));
         }
-        let is_non_standard = row.is_non_standard();
         chunk.items.extend(row.take_bad_values().map(|warning| Item::Finding(Finding::Warning(warning))));
         if let Some(found) = self.conditions.take_not_a_number() {
             chunk.items.push(Item::NotANumber(Box::new(found)));
         }
-        if is_non_standard || record.has_warnings() {
-            chunk.items.push(Item::Finding(Finding::NonStandardSyntax));
+        if record.has_warnings() {
+            chunk.items.push(Item::Finding(Finding::NonStandardSyntax(record.warning_codes())));
         }
         if let Some(expectation) = &self.expectation {
             let is_made = matches!(item, Some(Item::Selected { result: Some(Ok(_)), .. }));

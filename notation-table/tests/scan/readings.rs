@@ -1,8 +1,9 @@
 //! Clocks, evaluations and time controls, as each program writes them.
 
 use notation_core::Game;
+use notation_table::{Finding, Format, Query};
 
-use crate::support::{cells, game};
+use crate::support::{cells, game, scan};
 
 const LICHESS: &str = "Site https://lichess.org/aB3dE5fG";
 
@@ -276,4 +277,13 @@ fn chessbase_s_profile_counts_only_if_it_fits_the_moves() {
 fn no_rating_and_no_id_are_null() {
     let pgn = game(&["WhiteElo 0", "BlackElo 1640", "WhiteFideId -1"], "e4 e5");
     assert_eq!(cells(&pgn, "white_elo,min_elo,white_fide_id,mover_elo,opponent_elo"), "-,-,-,-,1640 -,-,-,1640,-");
+}
+
+#[test]
+fn a_game_s_warnings_are_reported_by_code() {
+    let pgn = game(&["Date 2024-03-05"], "g1f3 g8f6") + &game(&[], "e4");
+    let mut found = Vec::new();
+    let note = |finding: Finding| found.push(finding.to_string());
+    scan(Query::builder().columns(["date", "moves"]), &pgn).write(Format::Csv, &mut Vec::new(), note).unwrap();
+    assert_eq!(found, ["warning: a game has non-standard syntax (nonstandard-value, nonstandard-move)"]);
 }

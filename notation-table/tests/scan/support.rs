@@ -55,7 +55,7 @@ pub fn rows(pgn: &str, columns: &str) -> Vec<Vec<String>> {
     let is_per_move = columns.split(',').any(|name| BuiltIn::find(name).unwrap().per() == Per::Move);
     let query = Query::builder().columns(columns.split(',')).per(if is_per_move { Per::Move } else { Per::Game });
     let unbroken =
-        |finding: Finding| assert!(matches!(finding, Finding::Warning(_) | Finding::NonStandardSyntax), "{finding}");
+        |finding: Finding| assert!(matches!(finding, Finding::Warning(_) | Finding::NonStandardSyntax(_)), "{finding}");
     let batches: Vec<_> = scan(query, pgn).batches(unbroken).unwrap().map(Result::unwrap).collect();
     let values: Vec<_> = columns.split(',').map(|name| column(&batches, name)).collect();
     let text = |value: &Value| if *value == Value::Null { "-".into() } else { value.to_string() };
