@@ -5,61 +5,41 @@ use std::borrow::Cow;
 use notation_core::__fields::{GameField, MoveField, Work};
 use notation_core::{known_tags, same_name, tag_name};
 
-/// The list of plain names is closed: a new one would take a tag away from programs that exist.
+/// A field of a game's struct that is no tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Computed {
     OtherTags,
     Movetext,
+    /// `moves`: the moves as they are written, or a struct for each.
     Moves,
-    Plies,
-    Clocks,
-    Evals,
-    UciMoves,
-    Fens,
-    FinalFen,
-    /// `$name`.
+    /// A value that the core works out: `$name`, or one of [`WITHOUT_DOLLAR`].
     Derived(GameField),
     /// A `$` before a name that is no derived value.
     Unknown,
 }
 
-const NAMES: [(&str, Computed); 9] = [
-    ("other_tags", Computed::OtherTags),
-    ("movetext", Computed::Movetext),
-    ("moves", Computed::Moves),
-    ("plies", Computed::Plies),
-    ("clocks", Computed::Clocks),
-    ("evals", Computed::Evals),
-    ("uci_moves", Computed::UciMoves),
-    ("fens", Computed::Fens),
-    ("final_fen", Computed::FinalFen),
-];
-
-/// In a list that is one string, this stands for a ply with no clock or evaluation.
-pub(crate) const GAP: &str = "-";
+/// The derived values that need no `$`. The list is closed: a new name would take a tag away from existing programs.
+const WITHOUT_DOLLAR: [GameField; 6] =
+    [GameField::Plies, GameField::Clocks, GameField::Evals, GameField::UciMoves, GameField::Fens, GameField::FinalFen];
 
 impl Computed {
     pub fn named(field: &str) -> Option<Computed> {
-        let plain = |field| NAMES.into_iter().find(|(name, _)| same_name(name, field)).map(|(_, computed)| computed);
+        let plain = |field| {
+            let own =
+                [("other_tags", Computed::OtherTags), ("movetext", Computed::Movetext), ("moves", Computed::Moves)];
+            let derived = WITHOUT_DOLLAR.map(|derived| (derived.name(), Computed::Derived(derived)));
+            own.into_iter().chain(derived).find(|(name, _)| same_name(name, field)).map(|(_, computed)| computed)
+        };
         let Some(name) = field.strip_prefix('$') else { return plain(field) };
         GameField::from_name(name).map(Computed::Derived).or_else(|| plain(name)).or(Some(Computed::Unknown))
     }
 
-    /// Whether every game's main line is read for it. A derived value reads the line only if it must.
-    pub fn needs_main_line(self) -> bool {
-        !matches!(self, Computed::Derived(_)) && self.work() != Work::TAGS
-    }
-
-    /// What it needs of the line that the fields share.
+    /// What it needs of the main line that the fields share. `$moves` has a line of its own.
     pub fn work(self) -> Work {
         match self {
-            Computed::OtherTags | Computed::Movetext | Computed::Unknown | Computed::Derived(GameField::Moves) => {
-                Work::TAGS
-            }
-            Computed::Moves | Computed::Plies => Work::PARSE,
-            Computed::Clocks | Computed::Evals => Work::ANNOTATIONS,
-            Computed::UciMoves | Computed::Fens | Computed::FinalFen => Work::REPLAY,
-            Computed::Derived(field) => field.work(),
+            Computed::Moves => Work::PARSE,
+            Computed::Derived(field) if field != GameField::Moves => field.work(),
+            _ => Work::TAGS,
         }
     }
 }
@@ -82,7 +62,7 @@ impl MoveKey {
     }
 }
 
-/// The names that hold `name` or are held in it, or else all of them.
+/// Suggests the known names that contain `name` or are part of it, or else all of them.
 fn suggestions(name: &str, prefix: &str, all: impl Iterator<Item = &'static str> + Clone) -> String {
     let list = |names: Vec<&str>| names.iter().map(|name| format!("`{prefix}{name}`")).collect::<Vec<_>>().join(", ");
     let near: Vec<_> = all.clone().filter(|known| known.contains(name) || name.contains(known)).collect();
@@ -117,7 +97,7 @@ pub(crate) fn unknown_derived(field: &str) -> (String, String) {
 
 /// For a field that stands for a tag but has the name of a derived value, how to get that value.
 ///
-/// A name with a capital is taken to mean the tag, and so is one of a usual tag.
+/// A name with a capital letter is taken to mean the tag, and so are `date` and `result`.
 pub(crate) fn derived_hint(field: &str) -> Option<String> {
     let derived = GameField::ALL.iter().find(|derived| derived.name() == field)?;
     let is_tag = matches!(derived, GameField::Date | GameField::Result);
@@ -140,7 +120,7 @@ pub(crate) fn nested_name<'a>(path: &[&str], field: &'a str) -> Cow<'a, str> {
         return field.into();
     }
     let names = || path.iter().copied().chain((!is_own_tag(path, field)).then_some(field));
-    // A name with a capital is written as it is, so the others must get theirs here.
+    // A joined name with any capital is taken as the tag's exact name, so every part must be capitalized.
     match names().any(|name| name.contains(char::is_uppercase)) {
         true => names().map(tag_name).collect::<String>().into(),
         false => names().collect::<Vec<_>>().join("_").into(),

@@ -8,6 +8,9 @@ use crate::chess::{Board, EnPassant, Position, San, Square, Uci};
 use crate::main_line::MainLine;
 use crate::values::{Clock, Date, Eval, Nag};
 
+/// In a list that is written as one text, this stands for a null. `-` is read as one too.
+pub const GAP: &str = "?";
+
 /// A value, borrowed from its game. Nothing is formatted until it is written.
 #[derive(Clone, Copy, Debug)]
 pub enum Cell<'a> {
@@ -68,13 +71,13 @@ impl List<'_> {
         }
     }
 
-    /// The items with a space between them, or `|` if they hold spaces, and `?` for a null.
+    /// The items with a space between them, or `|` if they hold spaces, and [`GAP`] for a null.
     #[inline(never)]
     fn append_to(self, out: &mut Vec<u8>) {
         let (start, separator) = (out.len(), if let List::Fens(_) = self { b'|' } else { b' ' });
         self.for_each(|item| {
             if item.is_null() {
-                out.push(b'?')
+                out.extend_from_slice(GAP.as_bytes())
             } else {
                 item.append_to(out)
             }

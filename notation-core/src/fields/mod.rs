@@ -14,7 +14,7 @@ mod tags;
 mod work;
 
 pub use bucket::mix;
-pub use cell::{Cell, List};
+pub use cell::{Cell, GAP, List};
 pub use game::{GameReader, MAX_PLIES, bounded};
 pub use moves::{MoveRow, Moves, states_eval};
 pub use names::{GameField, MoveField, MoveFields};

@@ -1,13 +1,12 @@
 //! The values of the fields that are not tags.
 
-use notation_core::__bridge::{MOVETEXT, Rules, Tree, VariantScope, offer};
-use notation_core::{EnPassant, Outcome, Record};
+use notation_core::__bridge::{MOVETEXT, Tree, offer};
+use notation_core::{Outcome, Record};
 use serde::de::{DeserializeSeed, Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::borrow::BorrowSource;
 use super::layout::StructLayout;
-use super::list::List;
 use super::moves::deserialize_moves;
 use super::tags::TagList;
 use super::text::TextDeserializer;
@@ -28,19 +27,9 @@ pub(super) fn compute<'de, 'r, S: DeserializeSeed<'de>>(
         }
         Computed::Movetext => seed.deserialize(MovetextField { record, borrow_from }),
         Computed::Moves => deserialize_moves(&mut layout.lines, record, scratch, seed),
-        Computed::Plies => seed.deserialize(TextDeserializer::temporary(&line.len().to_string())),
-        Computed::Clocks => seed.deserialize(List::new(line.clocks().iter().copied(), scratch)),
-        Computed::Evals => seed.deserialize(List::new(line.evals().iter().copied(), scratch)),
-        Computed::UciMoves => seed.deserialize(List::new(line.uci_moves().map(Some), scratch)),
-        Computed::Fens => seed.deserialize(List::new(line.positions().map(Some), scratch)),
-        Computed::FinalFen => {
-            let fen = line.end().map(|end| end.to_fen(EnPassant::Always)).unwrap_or_default();
-            let _variant = line.end().map(|end| VariantScope::enter(&fen, Rules::of(end)));
-            seed.deserialize(OwnedText(fen))
-        }
         Computed::Derived(_) | Computed::Unknown => match (computed, &mut layout.derived) {
             (Computed::Derived(field), Some(derived)) => derived.deserialize(field, line, record, scratch, seed),
-            _ => unreachable!("a struct with a `$` field has derived fields, which refuse an unknown one"),
+            _ => unreachable!("`DerivedFields` exists if any field is derived, and has refused an unknown name"),
         },
     }
 }
@@ -75,31 +64,6 @@ impl<'de> Deserializer<'de> for Terminator {
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit unit_struct
         seq tuple tuple_struct map struct identifier ignored_any
-    }
-}
-
-/// Text that a `String` can take over without a copy.
-struct OwnedText(String);
-
-impl<'de> Deserializer<'de> for OwnedText {
-    type Error = SerdeError;
-
-    #[inline]
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_string(self.0)
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit unit_struct
-        seq tuple tuple_struct map struct enum identifier ignored_any
     }
 }
 

@@ -1,4 +1,4 @@
-//! The `$` fields of a game's struct.
+//! The fields of a game's struct whose values the core derives.
 
 use notation_core::__bridge::{Rules, warn};
 use notation_core::__fields::{Cell, GameField, GameReader, TagReader, Work};
@@ -16,7 +16,7 @@ use crate::fields::{Computed, derived_hint, unknown_derived};
 enum Kept {
     Plain(Cell<'static>),
     Text(String),
-    /// It only points into the game, and is as quickly had again.
+    /// A value that borrows from the game. It cannot be kept, and is cheap to get again.
     Borrowed,
 }
 
@@ -36,7 +36,8 @@ impl DerivedFields {
     pub fn new(fields: &[Field]) -> Option<Box<DerivedFields>> {
         let is_lookalike = |field: &&Field| field.origin.is_ok() && derived_hint(field.name).is_some();
         let lookalikes: Vec<_> = fields.iter().filter(is_lookalike).map(|field| field.name).collect();
-        if lookalikes.is_empty() && !fields.iter().any(|field| field.name.starts_with('$')) {
+        let is_derived = |field: &Field| matches!(field.origin, Err(Computed::Derived(_) | Computed::Unknown));
+        if lookalikes.is_empty() && !fields.iter().any(is_derived) {
             return None;
         }
         let tags = tag_names(fields.iter().filter_map(derived_of).map(GameField::tags));
@@ -123,7 +124,7 @@ pub(super) fn tag_names(lists: impl Iterator<Item = &'static [&'static str]>) ->
     names
 }
 
-/// Makes a warning of the game of each value that counted as null, or is in doubt.
+/// Gives the game a warning for each value that counted as null.
 #[inline]
 pub(super) fn pass_on_warnings(tags: &mut TagReader, record: &Record<'_>) {
     while let Some((slot, found)) = tags.bad_values.pop() {

@@ -56,7 +56,7 @@ impl StructLayout {
     pub fn new(id: StructId, replay: bool, can_retry: bool) -> StructLayout {
         let (mut fields, mut tag_names) = (Vec::<Field>::new(), Vec::new());
         fields.extend(id.fields.iter().map(|name| describe(name, 0, &[], &mut tag_names)));
-        // What it holds is known only once each nested struct has been met.
+        // `other_tags` goes last, since it is known only once every nested struct has taken its tags.
         fields.sort_by_key(|field| field.origin == Err(Computed::OtherTags));
         let computed = || fields.iter().filter_map(|field| field.origin.err());
         let work = computed().map(Computed::work).fold(if replay { Work::CANONICAL } else { Work::TAGS }, Work::and);
@@ -72,7 +72,7 @@ impl StructLayout {
             aliases: Aliases::default(),
             selector: TagSelector::new(&tag_names),
             tag_names,
-            reads_line: replay || computed().any(Computed::needs_main_line),
+            reads_line: replay || computed().any(|computed| computed == Computed::Moves),
             fields,
         }
     }

@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write};
 
 use notation_core::__bridge::{Rules, VariantScope, is_san_visitor, packed_san};
+use notation_core::__fields::GAP;
 use notation_core::{Clock, Code, Eval, Position, San, Uci};
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
@@ -10,7 +11,6 @@ use serde::forward_to_deserialize_any;
 use super::cell::Scratch;
 use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};
-use crate::fields::GAP;
 
 /// What a list holds for one ply.
 pub(super) trait Item: Display + Sized {

@@ -26,10 +26,9 @@ pub(super) fn add_field(
         Some(Computed::OtherTags) => add_other_tags(game, value()?),
         Some(Computed::Movetext) => add_movetext(game, value()?),
         Some(Computed::Moves | Derived(GameField::Moves)) => add_moves(game, value()?),
-        Some(Computed::UciMoves | Derived(GameField::UciMoves)) => add_list(game, ListField::UciMoves, value()?),
-        Some(Computed::Clocks | Derived(GameField::Clocks)) => add_clocks(game, value()?),
-        Some(Computed::Evals | Derived(GameField::Evals)) => add_list(game, ListField::Evals, value()?),
-        Some(Computed::Plies | Computed::Fens | Computed::FinalFen) => Ok(()),
+        Some(Derived(GameField::UciMoves)) => add_list(game, ListField::UciMoves, value()?),
+        Some(Derived(GameField::Clocks)) => add_clocks(game, value()?),
+        Some(Derived(GameField::Evals)) => add_list(game, ListField::Evals, value()?),
         Some(Derived(derived)) => add_derived(game, derived, value),
         Some(Computed::Unknown) => {
             let (message, hint) = unknown_derived(field);
@@ -107,6 +106,7 @@ fn add_tag(game: &mut GameFields, field: &str, value: impl FnOnce() -> SerdeResu
     game.set_tag(&name, &text).map_err(unplaced)
 }
 
+/// Gives the recursion of the generic `add_tag` one type of closure, so that it can be compiled.
 fn add_nested_tag(game: &mut GameFields, name: &str, value: Value) -> SerdeResult<()> {
     add_tag(game, name, || Ok(value))
 }

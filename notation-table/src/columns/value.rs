@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use notation_core::__fields::GAP;
 use notation_core::{Clock, Date};
 
 use super::Cell;
@@ -58,7 +59,7 @@ impl fmt::Display for Value {
             Value::Date(date) => date.fmt(f),
             Value::Text(text) => f.pad(text),
             Value::List(items) => {
-                let text = |item: &Value| if *item == Value::Null { "?".into() } else { item.to_string() };
+                let text = |item: &Value| if *item == Value::Null { GAP.into() } else { item.to_string() };
                 let items: Vec<_> = items.iter().map(text).collect();
                 f.pad(&items.join(if items.iter().any(|item| item.contains(' ')) { "|" } else { " " }))
             }

@@ -29,7 +29,7 @@ fn clocks_and_evals_have_one_item_a_ply() {
     assert_eq!(field!(clocks: Vec<Option<Clock>>, GAME).unwrap(), clocks);
     assert_eq!(field!(clocks: Vec<Option<f64>>, GAME).unwrap(), [Some(599.8), None, Some(540.0)]);
     assert_eq!(field!(clocks: Vec<u32>, "1. e4 {[%clk 0:01:00]} *").unwrap(), [60]);
-    assert_eq!(field!(clocks: String, GAME).unwrap(), "0:09:59.8 - 0:09:00");
+    assert_eq!(field!(clocks: String, GAME).unwrap(), "0:09:59.8 ? 0:09:00");
     let evals = [Some(Eval::from_centipawns(30)), Some(Eval::from_mate(-4)), None];
     assert_eq!(field!(evals: Vec<Option<Eval>>, GAME).unwrap(), evals);
     let errors = [
