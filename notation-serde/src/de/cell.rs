@@ -6,6 +6,7 @@ use serde::de::value::SeqDeserializer;
 use serde::de::{Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
+use super::forward::usual_methods;
 use super::list::{List, visit_number};
 use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};
@@ -66,6 +67,8 @@ macro_rules! numbers {
 impl<'de> Deserializer<'de> for CellDeserializer<'_> {
     type Error = SerdeError;
 
+    usual_methods!(option newtype_struct string);
+
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         match self.cell {
             Cell::Bool(truth) => visitor.visit_bool(truth),
@@ -94,21 +97,6 @@ impl<'de> Deserializer<'de> for CellDeserializer<'_> {
             Cell::List(items) => on_items!(items, self.scratch, deserialize_str(visitor)),
             _ => self.visit_text(visitor),
         }
-    }
-
-    #[inline]
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        self.deserialize_str(visitor)
-    }
-
-    #[inline]
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_some(self)
-    }
-
-    #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(

@@ -6,6 +6,7 @@ use serde::de::{DeserializeSeed, Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::borrow::BorrowSource;
+use super::forward::usual_methods;
 use super::layout::StructLayout;
 use super::moves::deserialize_moves;
 use super::tags::TagList;
@@ -40,16 +41,14 @@ pub(super) struct Terminator(pub Option<Outcome>);
 impl<'de> Deserializer<'de> for Terminator {
     type Error = SerdeError;
 
+    usual_methods!(newtype_struct);
+
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_borrowed_str(self.0.unwrap_or_default().as_str())
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if self.0.is_some() { visitor.visit_some(self) } else { visitor.visit_none() }
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(

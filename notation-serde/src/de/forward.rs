@@ -1,4 +1,4 @@
-//! Shares the methods of the two public deserializers.
+//! Methods that several deserializers share.
 
 /// Passes every method to the private deserializer that `self.run` supplies, which also turns its error into a `Diagnostic`.
 macro_rules! forward_to_run {
@@ -25,4 +25,23 @@ macro_rules! forward_to_run {
     )+};
 }
 
-pub(crate) use forward_to_run;
+/// Writes the named methods for a value that is always there: an `Option` is `Some` of it, a newtype wraps it, a
+/// `String` is its `str`, and ignoring it takes no work.
+macro_rules! usual_methods {
+    ($($name:ident)+) => { $(usual_methods!(@ $name);)+ };
+    (@ option) => { usual_methods!(@ deserialize_option() |this, visitor| visitor.visit_some(this)); };
+    (@ string) => { usual_methods!(@ deserialize_string() |this, visitor| this.deserialize_str(visitor)); };
+    (@ ignored_any) => { usual_methods!(@ deserialize_ignored_any() |_this, visitor| visitor.visit_unit()); };
+    (@ newtype_struct) => {
+        usual_methods!(@ deserialize_newtype_struct(&'static str) |this, visitor| visitor.visit_newtype_struct(this));
+    };
+    (@ $method:ident($($name:ty)?) |$this:ident, $visitor:ident| $body:expr) => {
+        #[inline]
+        fn $method<V: Visitor<'de>>(self, $(_: $name,)? $visitor: V) -> SerdeResult<V::Value> {
+            let $this = self;
+            $body
+        }
+    };
+}
+
+pub(crate) use {forward_to_run, usual_methods};

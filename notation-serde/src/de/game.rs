@@ -9,8 +9,10 @@ use serde::forward_to_deserialize_any;
 
 use super::borrow::{BorrowSource, FromRecord};
 use super::field_access::FieldAccess;
+use super::forward::usual_methods;
+use super::hidden_fields::refuse_hidden_fields;
 use super::layout::{StructId, StructLayout};
-use super::tags::{FLATTEN_ADVICE, TagList};
+use super::tags::TagList;
 use crate::error::{SerdeError, SerdeResult};
 
 /// Reads records into users' types, and keeps each struct's layout from game to game. Each thread has its own.
@@ -72,23 +74,10 @@ impl<L> GameDeserializer<'_, '_, L> {
     }
 }
 
-/// Some derived types buffer a game as a map and pick their fields from the copy by exact name, which would miss
-/// `white_elo` in silence. They are recognized by their visitor: its `expecting` text, or serde's buffering type.
-fn refuse_hidden_fields<V: Expected>(visitor: &V) -> SerdeResult<()> {
-    let expected = (visitor as &dyn Expected).to_string();
-    let is_buffering = type_name::<V>().contains("::content::") && type_name::<V>().contains("ContentVisitor");
-    let message = if expected.starts_with("struct ") {
-        FLATTEN_ADVICE
-    } else if is_buffering || expected.starts_with("internally tagged enum") {
-        "a game cannot be read as an untagged or internally tagged enum: read a struct, and convert it"
-    } else {
-        return Ok(());
-    };
-    Err(SerdeError::new(Code::UnsupportedType, message))
-}
-
 impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for GameDeserializer<'_, 'r, L> {
     type Error = SerdeError;
+
+    usual_methods!(option);
 
     #[inline]
     fn deserialize_struct<V: Visitor<'de>>(
@@ -124,10 +113,6 @@ impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for GameDeserializer<'
             }
             _ => visitor.visit_newtype_struct(self),
         }
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_some(self)
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {

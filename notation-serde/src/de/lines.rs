@@ -11,7 +11,7 @@ pub(super) struct Lines {
     pub work: Work,
     pub line: MainLine,
     is_read: bool,
-    /// Once `moves` has turned out to hold structs. Its line goes deeper, and so serves the other fields too.
+    /// Set once `moves` has turned out to hold structs. Its line is read deeper, and so serves the other fields too.
     pub moves: Option<Box<MoveReader>>,
 }
 

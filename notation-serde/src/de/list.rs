@@ -9,6 +9,7 @@ use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::cell::Scratch;
+use super::forward::usual_methods;
 use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};
 
@@ -101,6 +102,8 @@ impl<'a, I, S> List<'a, I, S> {
 impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>, R: Structs> Deserializer<'de> for List<'_, I, R> {
     type Error = SerdeError;
 
+    usual_methods!(option newtype_struct ignored_any string);
+
     #[inline]
     fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> SerdeResult<V::Value> {
         let plies = self.items.len();
@@ -122,22 +125,6 @@ impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>, R: Structs> Deseriali
             write!(scratch, "{item} ").map_err(|error| SerdeError::new(Code::BadValue, error))?;
         }
         visitor.visit_str(scratch.trim_end())
-    }
-
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        self.deserialize_str(visitor)
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_unit()
     }
 
     forward_to_deserialize_any! {
@@ -212,6 +199,8 @@ macro_rules! numbers {
 impl<'de, T: Item, R: Structs> Deserializer<'de> for Element<'_, T, R> {
     type Error = SerdeError;
 
+    usual_methods!(newtype_struct ignored_any);
+
     /// A type that takes anything, such as a value of JSON, takes a gap too.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if self.item.is_none() {
@@ -232,11 +221,6 @@ impl<'de, T: Item, R: Structs> Deserializer<'de> for Element<'_, T, R> {
     }
 
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    #[inline]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if self.item.is_some() { visitor.visit_some(self) } else { visitor.visit_none() }
     }
@@ -248,10 +232,6 @@ impl<'de, T: Item, R: Structs> Deserializer<'de> for Element<'_, T, R> {
         visitor: V,
     ) -> SerdeResult<V::Value> {
         TextDeserializer::temporary(self.text()?).deserialize_enum(name, variants, visitor)
-    }
-
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_unit()
     }
 
     #[inline]

@@ -10,6 +10,7 @@ mod field;
 mod field_access;
 mod forward;
 mod game;
+mod hidden_fields;
 mod layout;
 mod lines;
 mod list;
@@ -22,6 +23,6 @@ mod variations;
 
 pub(crate) use borrow::FromRecord;
 pub use deserializer::{Deserializer, from_reader, from_slice, from_str};
-pub(crate) use forward::forward_to_run;
+pub(crate) use forward::{forward_to_run, usual_methods};
 pub(crate) use game::{GameDecoder, GameDeserializer};
 pub(crate) use text::TextDeserializer;

@@ -112,7 +112,7 @@ pub(super) fn deserialize_moves<'de, S: DeserializeSeed<'de>>(
         if let Ok((mut rows, sans)) = reader.rows(record, &tree) {
             return seed.deserialize(List::with_structs(sans.iter().copied().map(Some), scratch, &mut rows));
         }
-        // The error comes again at the first item, as it does in the first game, where the field's type can see it.
+        // Leave the error to the first item, as in the first game, so that the field's type can catch it in any game.
         lines.line.read(record)?;
     }
     let Lines { work, line, moves, .. } = lines;

@@ -1,6 +1,6 @@
 //! Finds out which fields are nested structs, and gives those their tags.
 //!
-//! serde shows a field's type only once the field is given a value. Mostly that is no matter: `white` is given the tag
+//! serde shows a field's type only once the field is given a value. Usually that is enough: `white` is given the tag
 //! White, and asks for a struct. But a game may have WhiteElo and no White. The field is then tried with a [`Probe`],
 //! once for all games, and the game is read again. A field that no other tag begins with is never tried.
 
@@ -12,6 +12,7 @@ use serde::de::{Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::field::{Shape, ValueSource};
+use super::forward::usual_methods;
 use super::layout::StructLayout;
 use crate::error::{SerdeError, SerdeResult};
 use crate::fields::{nested_name, takes_tags};
@@ -95,7 +96,8 @@ impl StructLayout {
         })
     }
 
-    /// Keeps all tags of a struct that is `None` out of `other_tags`, as they are before its aliases are known.
+    /// Marks every tag of a struct that is `None` as taken, aliases too. Otherwise `other_tags` would depend on
+    /// whether an earlier game had revealed the aliases.
     pub fn take_aliases(&mut self, group: usize) {
         for field in &mut self.fields[self.groups[group].fields.clone()] {
             if let Some(tag) = field.origin.ok().and_then(|slot| self.selector.index(slot)) {
@@ -117,7 +119,8 @@ impl StructLayout {
         self.read_again()
     }
 
-    /// Notes that a struct cannot do without a field. Were it a struct, it could have been made of no tags.
+    /// Notes that a field is required, and has the game read again. The field may be a nested struct whose own fields
+    /// are all optional, and such a struct can be made even when the game has none of its tags.
     #[cold]
     pub fn note_missing_field(&mut self, group: usize, error: SerdeError, record: &Record<'_>) -> SerdeError {
         let Some(name) = error.missing_field() else { return error };
@@ -143,6 +146,8 @@ pub(super) struct Probe<'a>(&'a mut Option<&'static [&'static str]>);
 impl<'de> Deserializer<'de> for Probe<'_> {
     type Error = SerdeError;
 
+    usual_methods!(option newtype_struct);
+
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> SerdeResult<V::Value> {
         Err(SerdeError::new(Code::MissingTag, "the game has no such tag"))
     }
@@ -155,14 +160,6 @@ impl<'de> Deserializer<'de> for Probe<'_> {
     ) -> SerdeResult<V::Value> {
         *self.0 = takes_tags(name).then_some(fields);
         self.deserialize_any(visitor)
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     forward_to_deserialize_any! {

@@ -6,6 +6,7 @@ use serde::de::{Deserializer, Visitor};
 use super::borrow::BorrowSource;
 use super::field::Shape;
 use super::field_access::FieldAccess;
+use super::forward::usual_methods;
 use super::layout::StructLayout;
 use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};
@@ -55,6 +56,8 @@ macro_rules! as_text {
 impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for TagField<'_, 'r, L> {
     type Error = SerdeError;
 
+    usual_methods!(newtype_struct);
+
     #[inline]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
@@ -73,11 +76,6 @@ impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for TagField<'_, 'r, L
     #[inline(always)]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if is_unknown(self.text.0) { self.unknown_option(visitor) } else { visitor.visit_some(self) }
-    }
-
-    #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     as_text! {

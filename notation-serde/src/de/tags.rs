@@ -2,17 +2,16 @@
 
 use std::cell::Cell;
 
-use notation_core::{Code, Record};
+use notation_core::Record;
 use serde::de::value::MapDeserializer;
-use serde::de::{Deserializer, Expected, IntoDeserializer, Visitor};
+use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::borrow::BorrowSource;
+use super::forward::usual_methods;
+use super::hidden_fields::flatten_error;
 use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};
-
-pub(super) const FLATTEN_ADVICE: &str = "`#[serde(flatten)]` hides field names from PGN: list the fields in one \
-    struct, and name a map `other_tags` to collect the remaining tags";
 
 /// The tags of a game whose names pass a test.
 pub(super) struct TagList<'a, 'r, L, F> {
@@ -43,20 +42,14 @@ impl<'r, L: Copy, F: Fn(&str) -> bool> TagList<'_, 'r, L, F> {
 impl<'de, 'r, L: BorrowSource<'de, 'r>, F: Fn(&str) -> bool> Deserializer<'de> for TagList<'_, 'r, L, F> {
     type Error = SerdeError;
 
+    usual_methods!(option newtype_struct);
+
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.visit(false, visitor)
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.visit(true, visitor)
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     /// A struct here would match names exactly and miss `white_elo` in silence.
@@ -76,20 +69,15 @@ struct Name<'r, L>(TextDeserializer<'r, L>);
 impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for Name<'r, L> {
     type Error = SerdeError;
 
+    usual_methods!(newtype_struct);
+
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.0.deserialize_any(visitor)
     }
 
     /// Only a struct with a flattened field reads a map and asks for identifiers.
-    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        if (&visitor as &dyn Expected).to_string() == "field identifier" {
-            return Err(SerdeError::new(Code::UnsupportedType, FLATTEN_ADVICE));
-        }
-        self.deserialize_any(visitor)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
+    fn deserialize_identifier<V: Visitor<'de>>(self, _: V) -> SerdeResult<V::Value> {
+        Err(flatten_error())
     }
 
     fn deserialize_enum<V: Visitor<'de>>(

@@ -7,6 +7,7 @@ use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::borrow::{BorrowSource, NoBorrow};
+use super::forward::usual_methods;
 use crate::error::{SerdeError, SerdeResult};
 
 #[derive(Clone, Copy)]
@@ -70,6 +71,8 @@ macro_rules! floats {
 impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for TextDeserializer<'r, L> {
     type Error = SerdeError;
 
+    usual_methods!(newtype_struct);
+
     /// The type is never guessed from the text: a player may be called `1e4`.
     #[inline]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
@@ -113,11 +116,6 @@ impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for TextDeserializer<'
     #[inline(always)]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         if is_unknown(self.0) { visitor.visit_none() } else { visitor.visit_some(self) }
-    }
-
-    #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> SerdeResult<V::Value> {

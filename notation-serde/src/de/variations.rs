@@ -6,6 +6,7 @@ use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::cell::Scratch;
+use super::forward::usual_methods;
 use super::list::List;
 use super::moves::{Context, Rows};
 use crate::error::{SerdeError, SerdeResult};
@@ -68,6 +69,8 @@ impl<'de> SeqAccess<'de> for Variations<'_> {
 impl<'de> Deserializer<'de> for Variations<'_> {
     type Error = SerdeError;
 
+    usual_methods!(option newtype_struct);
+
     #[inline]
     fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> SerdeResult<V::Value> {
         let value = visitor.visit_seq(&mut self)?;
@@ -75,14 +78,6 @@ impl<'de> Deserializer<'de> for Variations<'_> {
             count if count == self.next => Ok(value),
             count => Err(SerdeError::new(Code::BadValue, format_args!("the type has no room for {count} variations"))),
         }
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     forward_to_deserialize_any! {

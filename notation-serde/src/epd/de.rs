@@ -14,7 +14,7 @@ use serde::forward_to_deserialize_any;
 
 use super::{OTHER_OPERATIONS, POSITION};
 use crate::Result;
-use crate::de::TextDeserializer;
+use crate::de::{TextDeserializer, usual_methods};
 use crate::error::{SerdeError, SerdeResult};
 
 /// Reads lines of FEN or EPD. A struct or a map demands exactly one; a sequence takes any number, and fails at the
@@ -144,6 +144,8 @@ struct Input<R>(Reader<R>);
 impl<'de, R: Read> Deserializer<'de> for Input<R> {
     type Error = SerdeError;
 
+    usual_methods!(newtype_struct);
+
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_seq(self)
     }
@@ -163,10 +165,6 @@ impl<'de, R: Read> Deserializer<'de> for Input<R> {
 
     fn deserialize_str<V: Visitor<'de>>(mut self, visitor: V) -> SerdeResult<V::Value> {
         self.0.only_line(|line| line.deserialize_str(visitor))
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     forward_to_deserialize_any! {
@@ -219,6 +217,8 @@ impl<'a> Line<'a> {
 impl<'de> Deserializer<'de> for Line<'_> {
     type Error = SerdeError;
 
+    usual_methods!(newtype_struct string);
+
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         self.visit(None, visitor)
     }
@@ -236,14 +236,6 @@ impl<'de> Deserializer<'de> for Line<'_> {
         let fen = self.0.position().to_string();
         let _variant = VariantScope::enter(&fen, Rules::of(self.0.position()));
         visitor.visit_str(&fen)
-    }
-
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        self.deserialize_str(visitor)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     forward_to_deserialize_any! {
@@ -326,6 +318,8 @@ macro_rules! as_text {
 impl<'de> Deserializer<'de> for Operands<'_> {
     type Error = SerdeError;
 
+    usual_methods!(newtype_struct);
+
     as_text! {
         deserialize_any deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_u8
         deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_f32 deserialize_f64
@@ -346,10 +340,6 @@ impl<'de> Deserializer<'de> for Operands<'_> {
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> SerdeResult<V::Value> {
         self.deserialize_seq(visitor)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> SerdeResult<V::Value> {

@@ -116,6 +116,7 @@ fn types_that_hide_their_fields_are_refused_with_advice() {
     }
     let pgn = "[Event \"Rated\"]\n[WhiteElo \"2400\"]\n\n*";
     assert_eq!(refusal::<Disguised>(pgn), refusal::<Flat>(pgn));
+    assert_eq!(refusal::<Flat>("1. e4 *"), refusal::<Flat>(pgn));
     assert_eq!(refusal::<Described>(pgn), refusal::<Untagged>(pgn));
     assert_eq!(refusal::<Tagged>(pgn), refusal::<Untagged>(pgn));
     assert_snapshot!([refusal::<Flat>(pgn), refusal::<Untagged>(pgn)].join("\n"), @r"
