@@ -31,6 +31,7 @@ pub(super) struct Field {
     pub origin: Result<usize, Computed>,
     pub is_result: bool,
     pub is_fen: bool,
+    pub is_rating: bool,
     pub shape: Shape,
     /// Whether the struct has refused a game for the lack of it.
     pub is_required: bool,

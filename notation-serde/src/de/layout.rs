@@ -179,6 +179,7 @@ fn describe(name: &'static str, group: usize, path: &[&str], tag_names: &mut Vec
         origin,
         is_result: same_name(&tag, "result"),
         is_fen: same_name(&tag, "FEN"),
+        is_rating: same_name(&tag, "WhiteElo") || same_name(&tag, "BlackElo"),
         shape: if is_single { Shape::Single } else { Shape::Unknown },
         is_required: false,
         group,

@@ -1,6 +1,6 @@
 //! The value of a field that names a tag: the tag's text, or for a struct the tags that begin with its name.
 
-use notation_core::{Record, is_unknown};
+use notation_core::{Record, is_unknown, parse_rating};
 use serde::de::{Deserializer, Visitor};
 
 use super::borrow::BorrowSource;
@@ -22,6 +22,19 @@ pub(super) struct TagField<'a, 'r, L> {
 }
 
 impl<'r, L> TagField<'_, 'r, L> {
+    /// The text to read as a number. A provisional rating such as `1873?` loses its mark.
+    #[inline(always)]
+    fn number(self) -> TextDeserializer<'r, L> {
+        let TextDeserializer(text, borrow_from) = self.text;
+        let is_provisional = !text.as_bytes().last().is_some_and(u8::is_ascii_digit)
+            && self.layout.fields[self.index].is_rating
+            && matches!(parse_rating(text), Ok(Some(_)));
+        TextDeserializer(
+            if is_provisional { text.trim_end_matches(|c: char| !c.is_ascii_digit()) } else { text },
+            borrow_from,
+        )
+    }
+
     /// An `Option` that may hold a struct, and whose own tag says nothing.
     #[inline(never)]
     fn unknown_option<'de, V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value>
@@ -42,6 +55,15 @@ impl<'r, L> TagField<'_, 'r, L> {
             _ => visitor.visit_none(),
         }
     }
+}
+
+macro_rules! as_number {
+    ($($method:ident)+) => {$(
+        #[inline(always)]
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+            self.number().$method(visitor)
+        }
+    )+};
 }
 
 macro_rules! as_text {
@@ -78,10 +100,13 @@ impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for TagField<'_, 'r, L
         if is_unknown(self.text.0) { self.unknown_option(visitor) } else { visitor.visit_some(self) }
     }
 
+    as_number! {
+        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f32
+        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_f64
+    }
+
     as_text! {
-        deserialize_any() deserialize_bool() deserialize_char() deserialize_f32() deserialize_f64()
-        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
-        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
+        deserialize_any() deserialize_bool() deserialize_char()
         deserialize_str() deserialize_string() deserialize_bytes() deserialize_byte_buf()
         deserialize_unit() deserialize_seq() deserialize_map() deserialize_identifier() deserialize_ignored_any()
         deserialize_unit_struct(name: &'static str)

@@ -123,3 +123,10 @@ fn a_record_lends_even_escaped_and_decoded_text() {
     assert_eq!(names.white, "René \"R\"");
     assert!(matches!(names.black, Cow::Borrowed("B")));
 }
+
+#[test]
+fn a_provisional_rating_is_its_number() {
+    assert_eq!(field!(white_elo: Option<u16>, &tagged("WhiteElo", "1873?")).unwrap(), Some(1873));
+    assert_eq!(field!(white_elo: String, &tagged("WhiteElo", "1873?")).unwrap(), "1873?");
+    assert!(field!(board: u16, &tagged("Board", "3?")).is_err());
+}
