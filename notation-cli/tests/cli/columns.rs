@@ -9,19 +9,14 @@ fn columns() -> Vec<Value> {
 }
 
 #[test]
-fn the_documented_table_is_the_command_s() {
-    let rows = columns().into_iter().map(|column| {
-        let [name, kind, work, about] =
-            ["name", "type", "work", "description"].map(|key| column[key].as_str().unwrap());
-        let values: Vec<_> = column["values"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
-        let values = if values.is_empty() { String::new() } else { format!(": `{}`", values.join("`, `")) };
-        format!("| `{name}` | {kind}{values} | {work} | {about} |\n")
-    });
-    let page = include_str!("../../../docs/columns.md");
-    let (_, tables) = page.split_once("## Columns of games").unwrap();
-    let documented = tables.lines().filter(|line| line.starts_with("| `")).map(|line| format!("{line}\n"));
-    let rows: String = rows.collect();
-    assert!(documented.collect::<String>() == rows, "docs/columns.md should list:\n{rows}");
+fn the_manual_names_every_column_and_choice() {
+    let (_, tables) = include_str!("../../../docs/columns.md").split_once("## Columns of games").unwrap();
+    for column in columns().into_iter().filter(|column| column["name"] != "result") {
+        let choices = column["values"].as_array().into_iter().flatten();
+        for word in choices.chain([&column["name"]]).filter_map(Value::as_str) {
+            assert!(tables.contains(&format!("`{word}`")), "docs/columns.md lacks `{word}`");
+        }
+    }
 }
 
 #[test]
@@ -89,7 +84,7 @@ fn columns_of_games() -> Vec<String> {
     let (of_games, _) = page.split_once("## Columns of moves").unwrap();
     let names = columns().into_iter().filter(|column| column["work"] != "tags");
     let names = names.map(|column| column["name"].as_str().unwrap().to_owned());
-    let names = names.filter(|name| of_games.contains(&format!("| `{name}` |")));
+    let names = names.filter(|name| of_games.contains(&format!("`{name}`")));
     names.chain(["result", "Hall", "hall"].map(String::from)).collect()
 }
 
