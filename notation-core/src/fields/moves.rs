@@ -34,7 +34,7 @@ pub struct Moves<'a> {
     /// By colour.
     names: [Option<&'a str>; 2],
     ratings: [Option<i64>; 2],
-    /// The first mover's first.
+    /// The clocks before the line, that of the side which moves first at index 0.
     start_clocks: [Option<Clock>; 2],
     /// Who has won on the board at the end.
     winner: Option<Color>,
@@ -179,7 +179,7 @@ impl<'a> MoveRow<'a> {
         }
     }
 
-    /// These share one copy of the caller's code, which keeps its loop small.
+    /// The rarer fields. They share one copy of `take`, which keeps the caller's loop small.
     #[inline(never)]
     fn less_usual(&self, field: MoveField) -> Cell<'a> {
         let MoveRow { index, moves } = *self;

@@ -124,7 +124,7 @@ impl TagReader {
         Some(date).filter(|date| *date != Date::UNKNOWN)
     }
 
-    /// Here `-` is a value: the game had no clock.
+    /// Unlike in other tags, `-` is a value here: the game had no clock.
     pub(super) fn time_control(&mut self, record: &Record<'_>) -> Option<TimeControl> {
         let slot = self.slot(Known::TimeControl);
         let text = self.written(record, slot)?;

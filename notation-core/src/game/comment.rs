@@ -79,7 +79,8 @@ impl Comment {
         self.commands().filter(move |command| command.name == name).flat_map(|command| items(command.value))
     }
 
-    /// Lets each such list be changed, and removes one that is left empty. Says whether any was changed.
+    /// Lets `change` edit the items of each command with this name, and removes a command that is left empty.
+    /// Says whether anything changed.
     pub(super) fn change_marks(&mut self, name: &str, mut change: impl FnMut(&mut Vec<String>)) -> bool {
         let (mut text, mut copied) = (String::new(), 0);
         for found in

@@ -13,7 +13,7 @@ use crate::scan::ChunkData;
 /// A batch holds whole games, so one game's rows must fit in memory.
 const MAX_REPEATED_BYTES: usize = 256 << 20;
 
-/// More than a steady flow of batches needs, and little to hold if many are dropped at once.
+/// Enough spare arrays for a steady flow of batches, yet little memory if many batches are dropped at once.
 const MOST_SPARES: usize = 8;
 
 /// The arrays of some games. A column of games has one value for each game, even in a table of moves.
@@ -36,7 +36,7 @@ type Spares = Mutex<Vec<Vec<Array>>>;
 pub struct GameRows {
     pub index: usize,
     pub rows: Range<usize>,
-    /// The memory that it takes there.
+    /// The memory that the game takes in the arrays.
     pub bytes: usize,
     /// The part of `bytes` that each row of its moves repeats.
     pub shared_bytes: usize,

@@ -11,7 +11,7 @@ use crate::columns::{ColumnType, Schema, Value};
 /// The games of a smaller chunk are copied, since its arrays would take more memory than their values.
 const MIN_SHARED_CHUNK_BYTES: usize = 32 << 10;
 
-/// Some rows of a table, from whole games and never none.
+/// The rows of one or more whole games.
 #[derive(Clone)]
 pub struct Batch {
     pub(crate) stored: Arc<StoredSchema>,
@@ -59,7 +59,7 @@ impl Batch {
     pub fn column(&self, name: &str) -> Option<Vec<Value>> {
         let is_wanted = |index: &usize| {
             let field = &self.stored.fields[*index];
-            // Only its text holds a date whole.
+            // A date is read from its text field, since the count of days cannot hold `1993.??.??`.
             field.column.name() == name && field.scalar != Scalar::Day
         };
         let index = (0..self.stored.fields.len()).find(is_wanted)?;

@@ -32,7 +32,7 @@ impl ColumnId {
         if let ColumnId::Move(field) = self { Some(field) } else { None }
     }
 
-    /// Whether the column stands for its first tag.
+    /// Whether the column holds the value of the first tag that it reads, which `other_tags` then leaves out.
     pub fn is_tag(self) -> bool {
         use ColumnId::{Game, Id, Player, Rating, Tag};
         matches!(self, Tag | Player | Rating | Id | Game(GameField::Date | GameField::Result))

@@ -22,7 +22,7 @@ pub struct ColumnSet {
     /// The tags that the output holds, which `other_tags` leaves out.
     pub(super) taken: Vec<String>,
     pub(super) condition_needs: Work,
-    /// The same, of only the conditions that play no moves.
+    /// The work of those conditions that play no moves.
     pub(super) parsed_condition_needs: Work,
     pub(super) output_needs: Work,
     pub(super) book: Option<Arc<OpeningBook>>,
@@ -77,18 +77,18 @@ impl ColumnSet {
         Ok(column)
     }
 
-    /// Has the tests read the main line for the output too, so that a game whose moves are picked is played once.
+    /// Makes the conditions read all that the output needs, so that a game whose moves are picked is played once.
     pub fn share_line_with_output(&mut self) {
         self.shares_line = true;
     }
 
-    /// Has a broken game end before its error. All tests then play the moves, so that they agree on where that is.
+    /// Makes a broken game end before its error. Every condition then plays the moves, so that all find the same end.
     pub fn read_until_error(&mut self) {
         self.until_error = true;
         self.parsed_condition_needs = self.parsed_condition_needs.and(Work::REPLAY);
     }
 
-    /// Has the selected games replayed, whatever their columns.
+    /// Replays the selected games, whatever their columns.
     pub fn replay_output(&mut self) {
         self.output_needs = self.output_needs.and(Work::REPLAY);
     }
@@ -120,7 +120,7 @@ impl ColumnSet {
         warnings.collect()
     }
 
-    /// What `name` may stand for, in backticks: the columns that have it as a word, else a name that is near.
+    /// Suggestions for `name`, in backticks: the columns that have it as a word, else a name with a similar spelling.
     pub fn suggestion<'a>(name: &str, tags: impl IntoIterator<Item = &'a str>) -> Option<String> {
         let has_word = |column: &&str| column.split('_').any(|word| word.eq_ignore_ascii_case(name));
         let longer: Vec<_> = BuiltIn::all().iter().map(BuiltIn::name).filter(has_word).take(MAX_SUGGESTIONS).collect();
@@ -139,7 +139,7 @@ impl ColumnSet {
             .map(|name| -> &'a str { name })
     }
 
-    /// Whether `name` is one of those, or says that it is a tag's.
+    /// Whether `name` is a built-in column or a usual tag, or is marked as a tag.
     pub fn is_known(name: &str) -> bool {
         name.starts_with("tag:") || ColumnSet::known_names().any(|known| same_name(known, name))
     }

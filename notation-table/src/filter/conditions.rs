@@ -103,7 +103,7 @@ impl Conditions {
         self.moves.is_some()
     }
 
-    /// Text of the last game that a test took for a number.
+    /// A value of the last game that a test compared with a number, and that is no number.
     pub fn take_not_a_number(&mut self) -> Option<NotANumber> {
         self.scratch.not_a_number.take()
     }

@@ -75,7 +75,7 @@ impl Expr {
             Expr::Not(inner) => Ok(!inner.holds(row, scratch)?),
             Expr::Test(column, test) => Ok(test.passes(column, row.cell(column)?, scratch)),
             Expr::Columns(left, comparison, right) => {
-                let operand = Operand::of_value(row.cell(right)?, left.column_type(), *comparison);
+                let operand = Operand::of_value(row.cell(right)?, left.column_type(), *comparison != Comparison::Equal);
                 let Some(operand) = operand else { return Ok(false) };
                 Ok(comparison.holds(left, row.cell(left)?, &operand, scratch))
             }

@@ -36,7 +36,7 @@ enum MoveExpr {
     Columns(Column, Comparison, Column),
     /// A test of the game, and its answer for the current one.
     OfGame(Expr, bool),
-    /// A column of moves against one of games, and the value of that in the current game.
+    /// Compares a column of moves with a column of games, whose value in the current game is kept here.
     WithGame(Column, Comparison, Column, Option<Operand>),
 }
 
@@ -47,7 +47,7 @@ impl MoveTest {
         MoveTest { expr, reader: MoveReader::new(&columns), needs }
     }
 
-    /// Has the game's rows be those that pass, or with `is_inverted` the others. Says whether there may be any.
+    /// Gives rows only to the moves that pass, or with `is_inverted` to the others. Says whether there may be any.
     pub fn pick(&mut self, row: &mut Row<'_>, is_inverted: bool, scratch: &mut Scratch) -> Result<bool, Diagnostic> {
         if let Some(holds) = self.expr.begin_game(row, scratch)? {
             return Ok(holds != is_inverted);
@@ -102,7 +102,7 @@ impl MoveExpr {
         }
     }
 
-    /// Reads what it needs of the game. Gives the answer, if that is then the same for every move.
+    /// Answers the parts that are about the whole game. Gives the result if those parts decide it for every move.
     fn begin_game(&mut self, row: &mut Row<'_>, scratch: &mut Scratch) -> Result<Option<bool>, Diagnostic> {
         let decisive = matches!(self, MoveExpr::Any(_));
         match self {
@@ -117,7 +117,8 @@ impl MoveExpr {
                 Ok(Some(*holds))
             }
             MoveExpr::WithGame(column, comparison, of_game, operand) => {
-                *operand = Operand::of_value(row.cell(of_game)?, column.column_type(), *comparison);
+                *operand =
+                    Operand::of_value(row.cell(of_game)?, column.column_type(), *comparison != Comparison::Equal);
                 Ok(operand.is_none().then_some(false))
             }
         }
@@ -130,7 +131,7 @@ impl MoveExpr {
             MoveExpr::Not(inner) => !inner.holds(ply, scratch),
             MoveExpr::Test(column, test) => test.passes(column, ply.get(column), scratch),
             MoveExpr::Columns(left, comparison, right) => {
-                Operand::of_value(ply.get(right), left.column_type(), *comparison)
+                Operand::of_value(ply.get(right), left.column_type(), *comparison != Comparison::Equal)
                     .is_some_and(|operand| comparison.holds(left, ply.get(left), &operand, scratch))
             }
             MoveExpr::OfGame(_, holds) => *holds,

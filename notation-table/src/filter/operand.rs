@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use notation_core::search::Material;
 use notation_core::{Date, Eco, EnPassant, Position, Round, San, Variant};
 
-use super::test::Comparison;
 use crate::columns::{Cell, ColumnType};
 use crate::text::nearest;
 
@@ -14,20 +13,20 @@ pub enum Operand {
     Bool(bool),
     Number(f64),
     Text(String),
-    /// Quoted digits, which stand in order with other digits as a number does: "9" is before "10".
+    /// Quoted digits, which are ordered as numbers: "9" is before "10".
     Digits(String, i64),
-    /// Stands for every day that it may be.
+    /// A date with unknown parts matches every day that it may be.
     Date(Date),
-    /// Stands for its boards too: 3.2 is in round 3.
+    /// A round matches its boards too: 3.2 is in round 3.
     Round(Round),
-    /// Stands for its subdivisions too: B90a is a B90.
+    /// A code matches its subdivisions too: B90a is a B90.
     Eco(Eco),
     Choice(&'static [&'static str], usize),
     /// Equals any of these.
     Moves(Vec<San>),
     /// The first fields of a FEN, which stand for every FEN that starts with them.
     Fen(Vec<String>),
-    /// Stands for all that its wildcards allow. The text is for the variants in which a side may have no king.
+    /// Matches any material that its wildcards allow. The text is for the variants in which a side may have no king.
     Material(Material, String),
 }
 
@@ -73,7 +72,7 @@ impl Operand {
         (fields.first()?.matches('/').count() >= 7).then_some(Operand::Fen(fields))
     }
 
-    /// The operand for `<` and `>`, of one that was read for `==`.
+    /// Converts an operand that was read for `==` into one for `<` and `>`.
     pub fn for_order(self) -> Operand {
         match self {
             Operand::Text(text) => match text.parse() {
@@ -85,7 +84,7 @@ impl Operand {
     }
 
     /// Another column's value, to be compared with a column of this `column_type`.
-    pub fn of_value(value: Cell<'_>, column_type: ColumnType, comparison: Comparison) -> Option<Operand> {
+    pub fn of_value(value: Cell<'_>, column_type: ColumnType, is_for_order: bool) -> Option<Operand> {
         match (value, column_type) {
             (Cell::Null, _) => None,
             (Cell::Int(number), _) => Some(Operand::Number(number as f64)),
@@ -94,7 +93,7 @@ impl Operand {
             (_, ColumnType::Choice(words)) => Some(Operand::Choice(words, place_in(words, value)?)),
             _ => {
                 let operand = Operand::read(value.text(&mut Vec::new()), true, column_type).ok()?;
-                Some(if comparison == Comparison::Equal { operand } else { operand.for_order() })
+                Some(if is_for_order { operand.for_order() } else { operand })
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use notation_core::__fields::mix;
 
-/// Picks by a hash of where a game stands, which no thread needs another to work out.
+/// Picks by a hash of the game's place in its source, so that threads need not coordinate.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
     pub share: f64,

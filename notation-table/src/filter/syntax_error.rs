@@ -12,7 +12,7 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
-    /// An empty hint is none.
+    /// An empty `hint` means that there is no hint.
     pub fn new(span: Range<usize>, message: impl Into<String>, hint: impl Into<String>) -> SyntaxError {
         let (error, hint) = (invalid(message.into()), hint.into());
         SyntaxError { span, error: if hint.is_empty() { error } else { error.with_hint(hint) } }

@@ -37,7 +37,7 @@ pub struct Scratch {
     pub not_a_number: Option<NotANumber>,
 }
 
-/// Text that was to be put in order with a number, and is none.
+/// A value that `<` or `>` compared with a number, and that is no number.
 #[derive(Clone)]
 pub struct NotANumber {
     pub column: String,
