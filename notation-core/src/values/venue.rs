@@ -96,6 +96,8 @@ impl TimeControl {
             || mentions(tag, &["Site", "GameURL"], &["lichess.org/broadcast/"]);
         let has_board = site.country().is_some() || has_any(tag, &["WhiteFideId", "BlackFideId", "Board"]);
         let is_over_the_board = is_broadcast || has_board && !is_online && !is_on_the_internet;
+        // `180+2` is the usual blitz, and `60+1` the usual bullet.
+        let is_usual_in_seconds = base == MOST_MINUTES * 1000 || base >= 60_000 && increment == 1000;
 
         if tag("RuleVariants").is_some() || mentions(tag, &["Site"], &["chess.com/variants"]) {
             Some(Unit::Minutes)
@@ -104,8 +106,7 @@ impl TimeControl {
         } else if mentions(tag, &["Site", "Event"], &["iccf", "corresp"]) {
             // The numbers may be days.
             None
-        } else if increment >= 30_000 && base >= 2 * increment || is_over_the_board && base < MOST_MINUTES * 1000 {
-            // `180+2` is the usual blitz anywhere.
+        } else if increment >= 30_000 && base >= 2 * increment || is_over_the_board && !is_usual_in_seconds {
             Some(Unit::Minutes)
         } else if is_online && !is_on_the_internet && !mentions(tag, &["Site"], &["/study/"])
             || has_any(tag, &["WhiteRatingDiff", "Link"])

@@ -77,6 +77,7 @@ fn without_clocks_the_tags_show_the_unit_or_it_is_null() {
         (&["TimeControl 40/120:60", "WhiteFideId 1"], "7200.0"),
         (&["TimeControl 180+2", "Site Oslo NOR"], "180.0"),
         (&["TimeControl 60+1", "Site chess.com INT", "WhiteFideId 1"], "60.0"),
+        (&["TimeControl 60+1", "Board 2"], "60.0"),
         (&["TimeControl 10", "Site Chess.com"], "10.0"),
         (&["TimeControl 3+2", "Site www.chess.com/variants/game/1"], "180.0"),
         (&["TimeControl 0.5+2D", "RuleVariants Play4Mate"], "30.0"),
@@ -281,7 +282,7 @@ fn no_rating_and_no_id_are_null() {
 
 #[test]
 fn a_game_s_warnings_are_reported_by_code() {
-    let pgn = game(&["Date 2024-03-05"], "g1f3 g8f6") + &game(&[], "e4");
+    let pgn = game(&["Date 2024-03-05"], "g1f3 g8f6") + &game(&["White Ash"], "e4");
     let mut found = Vec::new();
     let note = |finding: Finding| found.push(finding.to_string());
     scan(Query::builder().columns(["date", "moves"]), &pgn).write(Format::Csv, &mut Vec::new(), note).unwrap();
