@@ -1,8 +1,7 @@
 //! The layout of every command's help.
 
 use clap::{Arg, Args, Command};
-
-use crate::input::Input;
+use notation_commands::Input;
 
 /// What the command does comes first, and then its examples.
 const TEMPLATE: &str = "{about-with-newline}\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";

@@ -1,24 +1,18 @@
-//! The `notation` command: arguments, safe files and the terminal. The work is done by `notation-table`.
+//! The `notation` command: arguments and the terminal. The work is done by `notation-commands`.
 //!
 //! It is a library only so that the Python package can hold the command too, and has no stable interface.
 
-mod commands;
 mod help;
-mod input;
-mod job;
-mod output;
-mod report;
-mod searching;
-mod text;
+mod manual;
+mod progress;
+mod shell;
+mod signals;
 
 use std::ffi::OsString;
-use std::io;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use notation_core::Diagnostic;
 
-use crate::commands::Command;
-use crate::report::Report;
+use crate::shell::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,6 +43,16 @@ struct Cli {
     no_color: bool,
 }
 
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    OnGames(Box<notation_commands::Command>),
+    /// Print a script that completes commands in a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the manual as a man page
+    Man(manual::ManArgs),
+}
+
 /// Runs the command, and gives its exit status. It takes the process over: it handles signals, and may exit.
 #[doc(hidden)]
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
@@ -58,21 +62,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     if cli.no_color {
         anstream::ColorChoice::Never.write_global();
     }
-    let report = Report::new(cli.quiet);
-    match cli.command.run(&report) {
-        Ok(()) => report.finish(),
-        // A reader that has seen enough is no failure, unless it cost a file.
-        Err(error) if is_closed_pipe(&error) => match output::abandoned_file() {
-            Some(path) => report.abort(&error.context(format!("{} is not written", text::shown(path)))),
-            None => report.status(),
-        },
-        Err(error) => report.abort(&error),
-    }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().any(|cause| {
-        let io = cause.downcast_ref().or_else(|| cause.downcast_ref().and_then(Diagnostic::io_error));
-        io.is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe)
+    signals::watch();
+    let shell = Shell::new(cli.quiet);
+    shell.finish(match cli.command {
+        Command::OnGames(command) => command.run(&shell).map(drop),
+        Command::Completions(args) => manual::completions(args, Cli::command()).map_err(Into::into),
+        Command::Man(args) => manual::man(args, Cli::command()).map_err(Into::into),
     })
 }

@@ -35,7 +35,7 @@ use crate::values::{Nag, Outcome};
 /// assert_eq!(digest("1.e2e4! {best} e5 *"), digest("1. e4 $1 {best} 1... e5 *"));
 /// assert_ne!(digest("1. e4 {best} e5 *"), digest("1. e4 e5 {best} *"));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Digest {
     games: u64,
     sum: u64,

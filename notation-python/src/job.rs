@@ -1,69 +1,71 @@
-//! A call's source and keywords, as a scan that is ready to start.
+//! A call's source and keywords, as a scan whose games or rows go to Python.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
+use notation_commands::{Input, TableColumns};
 use notation_core::Diagnostic;
-use notation_table::{Finding, Observer, Query, QueryBuilder, Scan, Source};
+use notation_table::{Scan, Source};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::import::Import;
-use crate::options::Keywords;
-use crate::problems::{keyword_for, mistake, refusal};
-use crate::sources::{Inputs, Streams};
+use crate::keywords::{Extras, TableOptions, parse};
+use crate::problems::command_failure;
+use crate::sources::Streams;
 use crate::task::{Link, Task};
 
 pub struct Job {
-    scan: Scan,
-    import: Import,
+    job: notation_commands::Job,
     streams: Streams,
-    findings: Vec<Finding>,
     reporter: Py<PyAny>,
 }
 
 impl Job {
-    /// For a call that takes the keywords of `Options`.
+    /// For a call that reads whole games.
     pub fn new(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult<Job> {
-        Job::with_query(source, Keywords::new(options), Query::builder())
+        let (input, extras) = parse::<Input>(options)?;
+        Job::with(source, input, &TableColumns::default(), extras)
     }
 
-    /// For a call that has keywords of its own, and has asked for those already.
-    pub fn with_query(source: &Bound<'_, PyAny>, mut keywords: Keywords<'_>, query: QueryBuilder) -> PyResult<Job> {
-        let query = keywords.selecting(query)?;
-        let query = keywords.reading(query)?;
-        let mut import = Import::new(&mut keywords)?;
-        let (errors, progress) = (keywords.get::<String>("errors")?, keywords.flag("progress")?);
-        let has_encoding = keywords.get::<String>("encoding")?.is_some();
-        keywords.refuse_unknown()?;
-
-        let query = query.build().map_err(|error| mistake(error.name_options(keyword_for)))?;
-        let Inputs { sources, streams, findings } = Inputs::new(source, has_encoding)?;
-        let (sources, formats): (Vec<_>, _) = sources.into_iter().unzip();
-        import.formats = formats;
-        let paths: Vec<_> = sources.iter().filter_map(Source::path).map(Path::as_os_str).collect();
-        let reporter = source.py().import("notation._reporter")?.getattr("Reporter")?;
-        let reporter = reporter.call1((errors, progress, paths))?.unbind();
-        Ok(Job { scan: query.scan(sources).map_err(refusal)?, import, streams, findings, reporter })
+    /// For a call that makes a table.
+    pub fn of_table(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult<Job> {
+        let (TableOptions { table, input }, extras) = parse(options)?;
+        Job::with(source, input, &table, extras)
     }
 
-    pub fn query(&self) -> &Query {
-        self.scan.query()
+    fn with(source: &Bound<'_, PyAny>, mut input: Input, table: &TableColumns, mut extras: Extras) -> PyResult<Job> {
+        let (py, mut streams) = (source.py(), Streams::new());
+        input.alias_table = extras.alias_table.take();
+        streams.fill(&mut input, source)?;
+        let job = py.detach(|| notation_commands::Job::new(&input, table.add_to(input.query()?)));
+        let job = job.map_err(command_failure)?;
+        streams.readings.push(job.reading());
+        let reporter =
+            extras.reporter(py, job.scan.sources().iter().filter_map(Source::path).map(Path::as_os_str).collect())?;
+        Ok(Job { job, streams, reporter })
     }
 
     pub fn scan(&self) -> &Scan {
-        &self.scan
+        &self.job.scan
     }
 
     pub fn start<T: Send + 'static>(
         self,
         work: impl FnOnce(Scan, &Link<T>) -> Result<(), Diagnostic> + Send + 'static,
     ) -> Task<T> {
-        let Job { mut scan, import, streams, findings, reporter } = self;
-        let work = move |mut link: &Link<T>| {
-            findings.into_iter().for_each(|finding| link.finding(finding));
-            let _copies = import.replace_tables(&mut scan, link)?;
-            work(scan, link)
+        let Job { mut job, streams, reporter } = self;
+        let work = move |link: &Link<T>| {
+            job.start(link)?;
+            Ok(work(job.scan, link)?)
         };
         Task::new(work, streams, reporter)
+    }
+}
+
+impl Extras {
+    /// The `Reporter` (`python/notation/_reporter.py`) of a call that reads these files.
+    pub fn reporter(&self, py: Python<'_>, paths: Vec<&OsStr>) -> PyResult<Py<PyAny>> {
+        let reporter = py.import("notation._reporter")?.getattr("Reporter")?;
+        Ok(reporter.call1((&self.errors, self.progress, paths))?.unbind())
     }
 }

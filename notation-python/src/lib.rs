@@ -4,13 +4,12 @@
 // No Rust program can name these types.
 #![allow(missing_debug_implementations)]
 
-mod commands;
-mod export;
+mod command;
 mod frames;
-mod import;
 mod job;
+mod keywords;
+mod layout;
 mod objects;
-mod options;
 mod problems;
 mod sources;
 mod tables;
@@ -37,20 +36,29 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     status
 }
 
+/// For the end of the interpreter, which does not wait for a thread to remove its own.
+#[pyfunction]
+fn remove_temporary_files() {
+    notation_commands::remove_temporary_files(|| {});
+}
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add_class::<export::Export>()?;
+    module.add_class::<command::Command>()?;
+    module.add_class::<command::Figures>()?;
     module.add_class::<frames::ParquetEncoder>()?;
     module.add_function(wrap_pyfunction!(policy_moves, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add_function(wrap_pyfunction!(sources::can_shard, module)?)?;
+    module.add_function(wrap_pyfunction!(sources::note_read, module)?)?;
+    module.add_function(wrap_pyfunction!(keywords::keywords, module)?)?;
+    module.add_function(wrap_pyfunction!(remove_temporary_files, module)?)?;
     tables::register(module)?;
 
     // A module of their own, so that the objects have a stub of their own.
     let objects = PyModule::new(py, "notation._objects")?;
     objects::register(&objects)?;
-    commands::register(&objects)?;
     py.import("sys")?.getattr("modules")?.set_item(objects.name()?, objects)
 }

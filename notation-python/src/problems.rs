@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io;
 
+use notation_commands::Error;
 use notation_core::{Diagnostic, Mend};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -62,7 +63,10 @@ pub fn mistake(message: impl Display) -> PyErr {
     QueryError::new_err(message.to_string())
 }
 
-/// The same, where a library found it.
-pub fn refusal(diagnostic: Diagnostic) -> PyErr {
-    mistake(diagnostic.name_options(keyword_for))
+/// The exception for a command or a reading that could not run.
+pub fn command_failure(error: Error) -> PyErr {
+    match error.name_options(keyword_for) {
+        Error::Refusal(error) => mistake(error),
+        Error::Failure(error) => to_exception(error),
+    }
 }

@@ -4,48 +4,12 @@ use std::io::{self, Cursor, Read};
 use std::path::PathBuf;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
+use notation_commands::{Input, Origin, Reading};
 use notation_core::{ReadOptions, Shard};
-use notation_table::{Finding, Format, Source};
+use notation_table::{Format, Source};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyIterator, PyString};
-
-use crate::problems::to_exception;
-
-/// What a call reads.
-pub struct Inputs {
-    /// Each with its format, if that is certain.
-    pub sources: Vec<(Source, Option<Format>)>,
-    pub streams: Streams,
-    /// About folders that could not be read.
-    pub findings: Vec<Finding>,
-}
-
-impl Inputs {
-    pub fn new(source: &Bound<'_, PyAny>, has_encoding: bool) -> PyResult<Inputs> {
-        let py = source.py();
-        let (mut sources, mut streams, mut findings) = (Vec::new(), Streams::new(has_encoding), Vec::new());
-        for input in py.import("notation._sources")?.call_method1("inputs", (source,))?.try_iter()? {
-            let input = input?;
-            if input.is_instance_of::<PyString>() {
-                let path: PathBuf = input.extract()?;
-                let found = py.detach(|| Source::find(path, |finding| findings.push(finding)));
-                sources.extend(found.map_err(to_exception)?.into_iter().map(|source| (source, None)));
-            } else if input.is_instance_of::<PyBytes>() {
-                sources.push((Source::bytes("<bytes>", input.extract::<PyBackedBytes>()?), None));
-            } else {
-                let name = input.getattr("name")?.str()?.to_string_lossy().into_owned();
-                let format: Option<String> = input.getattr("format")?.extract()?;
-                let source = Source::reader(name, streams.add(input.unbind()));
-                sources.push(match format.as_deref().and_then(Format::from_name) {
-                    Some(format) => (source.in_export_format(), Some(format)),
-                    None => (source, None),
-                });
-            }
-        }
-        Ok(Inputs { sources, streams, findings })
-    }
-}
 
 /// Asks for the next bytes of a stream. None at all are its end.
 pub struct Request {
@@ -61,12 +25,36 @@ pub struct Streams {
     has_encoding: bool,
     sender: Sender<Request>,
     pub requests: Receiver<Request>,
+    /// They tell the guard which files are in use until the call ends.
+    pub readings: Vec<Reading>,
 }
 
 impl Streams {
-    fn new(has_encoding: bool) -> Streams {
+    pub fn new() -> Streams {
         let (sender, requests) = bounded(0);
-        Streams { streams: Vec::new(), has_encoding, sender, requests }
+        Streams { streams: Vec::new(), has_encoding: false, sender, requests, readings: Vec::new() }
+    }
+
+    /// Makes `source` the files of `input`, and takes over the streams among them.
+    pub fn fill(&mut self, input: &mut Input, source: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.has_encoding = input.encoding.is_some();
+        for one in source.py().import("notation._sources")?.call_method1("inputs", (source,))?.try_iter()? {
+            let one = one?;
+            input.files.push(if one.is_instance_of::<PyString>() {
+                Origin::Path(one.extract()?)
+            } else if one.is_instance_of::<PyBytes>() {
+                Origin::Stream(Source::bytes("<bytes>", one.extract::<PyBackedBytes>()?), None)
+            } else {
+                let name = one.getattr("name")?.str()?.to_string_lossy().into_owned();
+                let format = one.getattr("format")?.extract::<Option<String>>()?;
+                self.readings.push(Reading::of(one.getattr("path")?.extract::<Option<PathBuf>>()?.as_deref()));
+                Origin::Stream(
+                    Source::reader(name, self.add(one.unbind())),
+                    format.as_deref().and_then(Format::from_name),
+                )
+            });
+        }
+        Ok(())
     }
 
     fn add(&mut self, stream: Py<PyAny>) -> StreamReader {
@@ -109,6 +97,12 @@ impl Read for StreamReader {
         }
         self.chunk.read(buffer)
     }
+}
+
+/// Tells the guard of a file that Python reads by itself.
+#[pyfunction]
+pub fn note_read(path: PathBuf) {
+    Reading::of([&*path]);
 }
 
 /// Whether a file is of a kind that can be read in shards.

@@ -10,12 +10,13 @@ use std::time::{Duration, Instant};
 use std::{io, mem, process, thread};
 
 use crossbeam_channel::{Receiver, Sender, bounded, select};
+use notation_commands::Error;
 use notation_core::Diagnostic;
 use notation_table::{Finding, Observer, ScanProgress};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use crate::problems::{problem, to_exception};
+use crate::problems::{command_failure, problem};
 use crate::sources::Streams;
 
 /// How often each side looks whether the other wants to stop.
@@ -35,7 +36,7 @@ type Progress = (u64, Option<u64>, u64);
 enum Message<T> {
     Report(Vec<Finding>, Option<Progress>),
     Item(T),
-    End(thread::Result<Result<(), Diagnostic>>),
+    End(thread::Result<Result<(), Error>>),
 }
 
 /// The working thread's way to the caller.
@@ -59,6 +60,12 @@ impl<T> Link<T> {
         }
         self.last_progress.set(Instant::now());
         self.send_message(Message::Report(self.findings.take(), Some(progress)))
+    }
+
+    /// Waits until the caller has seen every finding so far. It fails if one of them, or Ctrl-C, made the caller leave.
+    pub fn wait_for_caller(&self) -> io::Result<()> {
+        // The channel holds no message, so the second is taken only after the first has been handled.
+        self.send_findings().and_then(|()| self.send_message(Message::Report(Vec::new(), None)))
     }
 
     fn send_findings(&self) -> io::Result<()> {
@@ -87,7 +94,7 @@ impl<T> Observer for &Link<T> {
     }
 }
 
-type Work<T> = Box<dyn FnOnce(&Link<T>) -> Result<(), Diagnostic> + Send>;
+type Work<T> = Box<dyn FnOnce(&Link<T>) -> Result<(), Error> + Send>;
 
 /// Work that begins when its first item is asked for, and stays at most one item ahead. Dropping it stops it.
 pub struct Task<T> {
@@ -113,7 +120,7 @@ struct Running<T> {
 
 impl<T: Send + 'static> Task<T> {
     pub fn new(
-        work: impl FnOnce(&Link<T>) -> Result<(), Diagnostic> + Send + 'static,
+        work: impl FnOnce(&Link<T>) -> Result<(), Error> + Send + 'static,
         streams: Streams,
         reporter: Py<PyAny>,
     ) -> Task<T> {
@@ -180,7 +187,7 @@ impl<T: Send + 'static> Task<T> {
                     progress.map(|progress| reporter.call_method1("show_progress", progress)).transpose()?;
                 }
                 Some(Ok(Message::End(Ok(outcome)))) => {
-                    outcome.map_err(to_exception)?;
+                    outcome.map_err(command_failure)?;
                     return reporter.call_method0("finish").map(|_| None);
                 }
                 Some(Ok(Message::End(Err(_))) | Err(_)) => {

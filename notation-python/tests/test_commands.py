@@ -1,16 +1,16 @@
 """The functions for collections of games, held against the commands of their names."""
 
 import gzip
-import inspect
 import io
 import json
 import re
+import runpy
 from pathlib import Path
 
 import notation
 import pytest
-from notation._commands import FormatOptions
-from support import command
+from notation import _options
+from support import ROOT, command
 
 RESULTS = [("Ash, Mira", "Birch", "1-0"), ("Birch", "Cedar", "1/2-1/2"), ("Cedar", "Ash,M", "0-1")]
 NIGHT = "".join(f'[Event "Night"]\n[White "{w}"]\n[Black "{b}"]\n[Result "{r}"]\n\n{r}\n\n' for w, b, r in RESULTS)
@@ -35,15 +35,54 @@ def more_files(in_a_folder_with_games, sample):
     Path("twice.pgn").write_bytes(sample * 2 + NIGHT.encode())
 
 
-@pytest.mark.parametrize("name", ["aliases", "dedupe", "fmt", "merge", "sort", "split", "standings", "stats", "tree"])
-def test_each_flag_has_its_keyword(name):
-    found = re.findall(r"^ {2,6}(?:-\w, )?--([\w-]+)", command(name, "--help").stdout.decode(), re.MULTILINE)
-    # These are about the terminal, are arguments of `Report.write`, or replace an input.
-    others = {"help", "quiet", "no_color", "json", "to", "output", "in_place", "check"}
-    shared = FormatOptions if name == "fmt" else notation.Options
-    keywords = {*inspect.signature(getattr(notation, name)).parameters, *shared.__annotations__}
-    assert len(found) > 10
-    assert {flag.replace("-", "_") for flag in found} - others - keywords == set()
+def test_the_shell_and_python_have_the_same_commands_and_options():
+    listed = command("--help").stdout.decode().partition("Commands:")[2].partition("Options:")[0]
+    names = set(re.findall(r"^  (\w+)", listed, re.MULTILINE)) - {"completions", "man", "help"}
+    assert len(names) >= 17 and names <= set(notation.__all__)
+    for name in names:
+        found = re.findall(r"^ {2,6}(?:-\w, )?--([\w-]+)", command(name, "--help").stdout.decode(), re.MULTILINE)
+        shell = {"from_" if flag == "from" else flag.replace("-", "_") for flag in found}
+        python = {"output", *getattr(_options, f"{name.title()}Options").__annotations__}
+        assert shell - {"help", "quiet", "no_color"} == python - {"errors", "progress"}, name
+
+
+def test_the_declared_keywords_are_up_to_date():
+    written = runpy.run_path(ROOT / "notation-python/declare_keywords.py")["declarations"]()
+    assert Path(_options.__file__).read_text() == written, "run notation-python/declare_keywords.py"
+
+
+def test_the_commands_that_give_one_value():
+    assert notation.count("twice.pgn", player="Birch") == int(command("count", "twice.pgn", "--player", "Birch").stdout)
+    assert (
+        notation.show("games.pgn", game=2, move=3)
+        == command("show", "games.pgn", "--game=2", "--move=3").stdout.decode()
+    )
+    assert notation.fen("start", "e4", "c5") == command("fen", "start", "e4", "c5").stdout.decode().strip()
+    assert list(notation.fmt(["games.pgn", "night.pgn"], check=True, width=20)) == ["games.pgn", "night.pgn"]
+    with pytest.raises(notation.NotationError, match="ply 1"):
+        notation.fen("start", "e5")
+
+
+def test_a_book_is_as_deep_as_the_shell_s():
+    command("tree", "games.pgn", "-o", "theirs.bin")
+    notation.tree("games.pgn", "ours.bin")
+    assert Path("ours.bin").read_bytes() == Path("theirs.bin").read_bytes()
+    with pytest.raises(notation.QueryError, match="2 plies deep"):
+        notation.tree("games.pgn").write("ours.bin")
+
+
+@pytest.mark.parametrize("name", ["stats", "tree", "standings", "aliases", "check"])
+def test_a_report_s_frame_is_its_csv(name):
+    frame = getattr(notation, name)("twice.pgn").to_pandas()
+    lines = command(name, "twice.pgn", "--to", "csv").stdout.decode().splitlines()
+    assert (set(frame.columns), len(frame)) == (set(lines[0].split(",")), len(lines) - 1)
+
+
+@pytest.mark.parametrize("call", [notation.sort, notation.dedupe, notation.fmt])
+def test_an_input_is_replaced_after_the_proof(call):
+    call("twice.pgn", "other.pgn")
+    call("twice.pgn", "twice.pgn")
+    assert Path("twice.pgn").read_bytes() == Path("other.pgn").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -108,11 +147,11 @@ def test_split_replaces_a_file_only_by_force():
     Path("parts").mkdir()
     Path("parts/002.pgn").write_text("mine")
     before = files()
-    with pytest.raises(FileExistsError, match="force=True"):
+    with pytest.raises(FileExistsError, match="force="):
         notation.split("games.pgn", "parts", games=1)
     assert files() == before
     assert len(notation.read(notation.split("games.pgn", "parts", games=1, force=True))) == 3
-    with pytest.raises(notation.QueryError, match="being read"):
+    with pytest.raises(notation.QueryError, match="one of the inputs"):
         notation.split("parts", "parts", games=2, force=True)
 
 
@@ -122,15 +161,8 @@ def test_dedupe_loses_no_game():
     assert done["removed"] == len(notation.read("old.pgn")) == len(Path("r.jsonl").read_text().splitlines()) >= 3
 
 
-def test_what_a_copy_leaves_out_is_warned_of(sample):
-    with pytest.warns(notation.NotationWarning, match="duplicates= saves"):
-        notation.dedupe([sample, sample.replace(b"The Najdorf.", b"A Sicilian.")], "out.pgn")
-    with pytest.warns(notation.NotationWarning, match="text between games"):
-        notation.sort(sample + b"Some notes of mine\n\n" + sample, "out.pgn")
-
-
-def test_a_broken_game_is_copied_and_the_warning_says_so(broken):
-    with pytest.warns(notation.NotationWarning, match="copied as it is"):
+def test_a_broken_game_is_copied_and_warned_of(broken):
+    with pytest.warns(notation.NotationWarning, match="1 error"):
         done = notation.sort(broken, "out.pgn", by="final_fen")
     assert [problem.game for problem in done.problems] == [2]
     assert Path("out.pgn").read_text().rstrip().endswith("1. e5 *")
@@ -139,19 +171,19 @@ def test_a_broken_game_is_copied_and_the_warning_says_so(broken):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: notation.sort("games.pgn", "games.pgn"), "being read"),
-        (lambda: notation.dedupe("twice.pgn", "games.pgn", against="games.pgn"), "being read"),
-        (lambda: notation.dedupe("twice.pgn", "a.pgn", duplicates="twice.pgn"), "being read"),
+        (lambda: notation.sort("games.pgn", "games.pgn", limit=1), "not selected"),
+        (lambda: notation.dedupe("twice.pgn", "games.pgn", against="games.pgn"), "the master"),
+        (lambda: notation.dedupe("twice.pgn", "a.pgn", duplicates="twice.pgn"), "one of the inputs"),
         (lambda: notation.dedupe("twice.pgn", "a.pgn", duplicates="./a.pgn"), "one file"),
         (lambda: notation.dedupe("twice.pgn", "a.pgn", against=[]), "empty"),
         (lambda: notation.dedupe("twice.pgn", "a.pgn", near_misses=True), "needs report"),
-        (lambda: notation.tree("games.pgn").write("games.pgn"), "being read"),
-        (lambda: notation.standings("night.pgn", aliases="names.csv").write("names.csv"), "being read"),
-        (lambda: notation.tree(notation.games("games.pgn")).write("games.pgn"), "being read"),
-        (lambda: notation.merge("games.pgn", "a.csv"), "this output is .pgn"),
+        (lambda: notation.tree("games.pgn", plies=4).write("games.pgn"), "has been read"),
+        (lambda: notation.standings("night.pgn", aliases="names.csv").write("names.csv"), "has been read"),
+        (lambda: notation.tree(notation.games("games.pgn"), plies=4).write("games.pgn"), "has been read"),
+        (lambda: notation.merge("games.pgn", "a.csv"), "this output is PGN"),
         (lambda: notation.merge("games.pgn", "a.zip"), ".zst, .gz or .bz2"),
-        (lambda: notation.stats("games.pgn").write("a.csv"), "text or json"),
-        (lambda: notation.split("games.pgn", "a", by="event", games=2), "one of"),
+        (lambda: notation.stats("games.pgn").write("a.parquet"), "text, csv"),
+        (lambda: notation.split("games.pgn", "a", by="event", games=2), "by cannot be used with games"),
         (lambda: notation.sort("games.pgn", "a.pgn", by="date:up"), ":asc or :desc"),
         (lambda: notation.sort(b"1. e5 *", "night.pgn", by="final_fen", errors="raise"), "illegal"),
         (lambda: notation.standings("night.pgn", tie_breaks=["luck"]), "luck"),

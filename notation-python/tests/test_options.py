@@ -1,7 +1,6 @@
 """The keywords, held against the command's flags."""
 
 import json
-import re
 from functools import partial
 from pathlib import Path
 
@@ -9,15 +8,6 @@ import notation
 import pytest
 from notation._options import TableOptions, WriteOptions
 from support import command, command_rows, rows
-
-# These are about the terminal, or are arguments of their own.
-NOT_KEYWORDS = {"help", "quiet", "no_color", "output", "columns"}
-
-
-def test_each_flag_of_convert_has_its_keyword():
-    flags = re.findall(r"^ {2,6}(?:-\w, )?--([\w-]+)", command("convert", "--help").stdout.decode(), re.MULTILINE)
-    keywords = {"from_" if flag == "from" else flag.replace("-", "_") for flag in flags} - NOT_KEYWORDS
-    assert keywords == set(WriteOptions.__annotations__) - {"errors", "progress"}
 
 
 @pytest.mark.parametrize(
@@ -27,8 +17,11 @@ def test_rust_takes_exactly_the_declared_keywords(call, declared):
     with pytest.raises(TypeError, match="the keywords are") as raised:
         call("games.pgn", zzz=1)
     taken = str(raised.value).partition("the keywords are ")[2].split(", ")
-    assert set(taken) == {*declared.__annotations__, "columns"}
-    assert len(call("games.pgn", **dict.fromkeys(taken))) == len(call("games.pgn"))
+    assert set(taken) == {*declared.__annotations__, "columns", *(["output"] if declared is WriteOptions else [])} - {
+        "errors",
+        "progress",
+    }
+    assert len(call("games.pgn", **dict.fromkeys(declared.__annotations__))) == len(call("games.pgn"))
 
 
 @pytest.mark.parametrize(
@@ -98,9 +91,9 @@ def test_the_options_of_reading():
         ({"wher": "rated"}, TypeError, "did you mean 'where'"),
         ({"where": "whte == 'Ash'"}, notation.QueryError, r"\^\^\^\^"),
         ({"columns": ["san"]}, notation.QueryError, 'per="move"'),
-        ({"per": "ply"}, notation.QueryError, '"game" or "move"'),
-        ({"limit": -1}, notation.QueryError, "limit cannot be -1"),
-        ({"limit": "3"}, TypeError, "limit"),
+        ({"per": "ply"}, notation.QueryError, "game, move"),
+        ({"limit": -1}, notation.QueryError, 'limit cannot be "-1"'),
+        ({"limit": [3]}, TypeError, "limit"),
         ({"player": []}, notation.QueryError, "player is empty"),
         ({"player": [1]}, TypeError, "player"),
         ({"sample": 2}, notation.QueryError, "from 0 to 1"),

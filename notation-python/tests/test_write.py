@@ -87,16 +87,54 @@ def test_a_failure_leaves_the_old_file_and_no_other(broken):
 def test_an_input_is_never_replaced(sample):
     with open("games.pgn", "rb") as file:
         for source in ("games.pgn", ".", file, notation.scan("games.pgn")):
-            with pytest.raises(ValueError, match="being read"):
+            with pytest.raises(ValueError, match="one of the inputs|has been read"):
                 notation.write(source, "./games.pgn", limit=1)
-    with pytest.raises(ValueError, match="being read"):
-        notation.write((game for game in notation.games("games.pgn") if "ECO" in game.headers), "games.pgn")
+    with pytest.raises(ValueError, match="one of the inputs|has been read"):
+        notation.write((game for game in notation.games("games.pgn") if game.headers["Result"] != "1-0"), "games.pgn")
     assert Path("games.pgn").read_bytes() == sample
 
 
-def test_a_file_that_has_been_read_may_be_replaced():
-    notation.write(list(notation.games("games.pgn", limit=2)), "games.pgn")
-    assert len(notation.read("games.pgn")) == 2
+@pytest.mark.parametrize(
+    "part",
+    [
+        lambda: list(notation.games("games.pgn", limit=2)),
+        lambda: notation.read("games.pgn").to_pandas(),
+        lambda: [notation.parse(game.to_pgn(strip=["nags", "clocks"])) for game in notation.games("games.pgn")],
+        lambda: (game for game in notation.games("games.pgn") if "Nothing" in game.headers),
+    ],
+)
+def test_a_file_that_has_been_read_loses_nothing_unless_that_is_asked_for(part, sample):
+    with pytest.raises(notation.QueryError, match="would be lost.*overwrite="):
+        notation.write(part(), "games.pgn")
+    assert Path("games.pgn").read_bytes() == sample
+    notation.write(part(), "games.pgn", overwrite=True)
+    assert Path("games.pgn").read_bytes() != sample
+
+
+def test_games_with_additions_replace_their_file_which_stays_guarded():
+    games = list(notation.games("games.pgn"))
+    for game in games:
+        game.headers["Checked"] = "yes"
+        game.end().comment += " checked"
+    notation.write([*reversed(games), notation.parse("1. f4 *")], "games.pgn")
+    assert notation.read("games.pgn", "checked").to_list("checked") == ["yes", "yes", "yes", None]
+    with pytest.raises(notation.QueryError, match="game 4"):
+        notation.write(games, "games.pgn")
+
+
+def test_a_file_of_our_own_making_is_replaced_unless_a_loop_is_reading_it():
+    for limit in (3, 2):
+        notation.write("games.pgn", "out.pgn", limit=limit)
+        assert notation.count("out.pgn") == limit
+    with notation.games("out.pgn") as games, pytest.raises(notation.QueryError, match="would be lost"):
+        notation.write(next(games), "out.pgn")
+
+
+def test_a_table_that_has_been_read_is_not_replaced():
+    Path("mine.csv").write_text("white,moves\nAsh,e4\n")
+    assert notation.count("mine.csv") == 1
+    with pytest.raises(notation.QueryError, match="has been read"):
+        notation.write("games.pgn", "mine.csv")
 
 
 def test_the_options_of_a_page():
@@ -131,7 +169,7 @@ def test_a_file_with_no_buffer_gets_every_byte():
         ("out.txt", {}, ValueError, "pass to="),
         ("out.pgn.zip", {"to": "pgn"}, ValueError, ".zst"),
         ("out.parquet.gz", {}, ValueError, "compressed inside"),
-        ("out.pgn", {"title": "A"}, ValueError, "for HTML"),
+        ("out.pgn", {"title": "A"}, ValueError, "no web page"),
         ("out.pgn", {"per": "move"}, ValueError, "per= are for tables"),
         ("nowhere/out.pgn", {}, FileNotFoundError, "nowhere/out.pgn"),
         (io.StringIO(), {"to": "parquet"}, TypeError, "'wb'"),

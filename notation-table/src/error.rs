@@ -76,6 +76,13 @@ impl From<Diagnostic> for QueryError {
     }
 }
 
+/// It keeps the message and the hint, but not the place in a condition.
+impl From<QueryError> for Diagnostic {
+    fn from(error: QueryError) -> Diagnostic {
+        error.error
+    }
+}
+
 /// An error about what was asked for, and not about a game.
 pub(crate) fn invalid(message: impl fmt::Display) -> Diagnostic {
     Diagnostic::new(Code::BadValue, message)

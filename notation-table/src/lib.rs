@@ -71,5 +71,5 @@ pub use scan::{Decoding, Event, Keep, Scan, Unprocessed, Verdict};
 pub use source::Source;
 pub use standings::Standings;
 pub use stats::{Overview, ScoreTable};
-pub use tree::TreeFormat;
+pub use tree::ReportFormat;
 pub use write::{Compressor, ParallelWriter, TableOptions};

@@ -56,8 +56,8 @@ impl QueryBuilder {
     }
 
     /// What a row stands for; by default a game.
-    pub fn per(self, per: Per) -> QueryBuilder {
-        QueryBuilder { per: Some(per), ..self }
+    pub fn per(self, per: impl Into<Option<Per>>) -> QueryBuilder {
+        QueryBuilder { per: per.into(), ..self }
     }
 
     /// When the columns that hold a FEN name an en passant square; by default after every double pawn push.
@@ -107,8 +107,8 @@ impl QueryBuilder {
     }
 
     /// Selects a share of the games, from 0 to 1, by chance. The same seed picks the same games.
-    pub fn sample(self, share: f64, seed: u64) -> QueryBuilder {
-        QueryBuilder { sample: Some(Sample { share, seed }), ..self }
+    pub fn sample(self, share: impl Into<Option<f64>>, seed: u64) -> QueryBuilder {
+        QueryBuilder { sample: share.into().map(|share| Sample { share, seed }), ..self }
     }
 
     /// Takes the rest: all that the conditions, players, search and sample together do not select.
@@ -119,18 +119,18 @@ impl QueryBuilder {
     }
 
     /// Passes over the first selected games.
-    pub fn skip(self, games: u64) -> QueryBuilder {
-        QueryBuilder { skip: Some(games), ..self }
+    pub fn skip(self, games: impl Into<Option<u64>>) -> QueryBuilder {
+        QueryBuilder { skip: games.into(), ..self }
     }
 
     /// Stops after this many selected games.
-    pub fn limit(self, games: u64) -> QueryBuilder {
-        QueryBuilder { limit: Some(games), ..self }
+    pub fn limit(self, games: impl Into<Option<u64>>) -> QueryBuilder {
+        QueryBuilder { limit: games.into(), ..self }
     }
 
     /// Reads only one share of each source, which must be a plain or pzstd file.
-    pub fn shard(self, shard: Shard) -> QueryBuilder {
-        QueryBuilder { shard: Some(shard), ..self }
+    pub fn shard(self, shard: impl Into<Option<Shard>>) -> QueryBuilder {
+        QueryBuilder { shard: shard.into(), ..self }
     }
 
     /// How many threads work; 0 means one for each core. The results are the same for any number.
@@ -151,13 +151,13 @@ impl QueryBuilder {
     }
 
     /// As [`ReadOptions::encoding`].
-    pub fn encoding(self, encoding: Encoding) -> QueryBuilder {
-        QueryBuilder { encoding: Some(encoding), ..self }
+    pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> QueryBuilder {
+        QueryBuilder { encoding: encoding.into(), ..self }
     }
 
     /// As [`ReadOptions::pieces`].
-    pub fn pieces(self, pieces: PieceLetters) -> QueryBuilder {
-        QueryBuilder { pieces: Some(pieces), ..self }
+    pub fn pieces(self, pieces: impl Into<Option<PieceLetters>>) -> QueryBuilder {
+        QueryBuilder { pieces: pieces.into(), ..self }
     }
 
     /// As [`ReadOptions::mover_evals`].
@@ -166,13 +166,13 @@ impl QueryBuilder {
     }
 
     /// As [`ReadOptions::max_game_bytes`].
-    pub fn max_game_bytes(self, bytes: usize) -> QueryBuilder {
-        QueryBuilder { max_game_bytes: Some(bytes), ..self }
+    pub fn max_game_bytes(self, bytes: impl Into<Option<usize>>) -> QueryBuilder {
+        QueryBuilder { max_game_bytes: bytes.into(), ..self }
     }
 
     /// As [`ReadOptions::max_depth`].
-    pub fn max_depth(self, depth: usize) -> QueryBuilder {
-        QueryBuilder { max_depth: Some(depth), ..self }
+    pub fn max_depth(self, depth: impl Into<Option<usize>>) -> QueryBuilder {
+        QueryBuilder { max_depth: depth.into(), ..self }
     }
 
     /// Checks the columns and compiles the conditions.
@@ -267,6 +267,16 @@ impl Query {
     /// Whether it takes every game that it reads.
     pub fn selects_all(&self) -> bool {
         !self.options.has_tests() && self.options.skip.or(self.options.limit).is_none()
+    }
+
+    /// Whether it reads only a share of each source.
+    pub fn is_sharded(&self) -> bool {
+        self.options.shard.is_some()
+    }
+
+    /// The encoding, if it names one.
+    pub fn encoding(&self) -> Option<Encoding> {
+        self.options.encoding
     }
 
     /// How many threads work.

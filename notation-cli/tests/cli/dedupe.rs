@@ -87,7 +87,7 @@ fn the_master_is_never_written() {
     std::fs::hard_link(folder.path("old/master.pgn"), folder.path("link.pgn")).unwrap();
     for arguments in [
         "week.pgn --against old/master.pgn -o old/../old/master.pgn",
-        "week.pgn --against old -o link.pgn",
+        "week.pgn --against old -o old/new.pgn",
         "week.pgn --against old --duplicates old/master.pgn",
         "week.pgn --against old --report old/master.pgn",
         "old/master.pgn --against old/master.pgn -o old/master.pgn",
@@ -96,6 +96,8 @@ fn the_master_is_never_written() {
     ] {
         folder.run(&format!("dedupe {arguments}")).exits(2);
     }
+    // A hard link is replaced by a new file, and the master keeps its text.
+    folder.run("dedupe week.pgn --against old -o link.pgn").ok();
     assert_eq!([folder.read("old/master.pgn"), folder.read("week.pgn")], [GAMES, OTHERS]);
     assert_eq!(folder.list("."), ["games.pgn", "link.pgn", "old", "week.pgn"]);
 }

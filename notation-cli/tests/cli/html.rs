@@ -34,7 +34,7 @@ fn flags_of_another_format_are_refused() {
     for (flags, reason) in [
         ("--to html --columns white", "whole games"),
         ("--to pgn --piece-style de", "for --to html"),
-        ("--from html", "not read"),
+        ("--from html", "possible values"),
     ] {
         let run = Folder::new().run(&format!("convert games.pgn {flags}")).exits(2);
         assert!(run.stdout.is_empty() && run.stderr.contains(reason), "{}", run.stderr);

@@ -177,3 +177,61 @@ fn parts_of_an_earlier_split_get_a_warning() {
         folder.run("split games.pgn --games 2 -o parts --force").exits(0).stderr.contains("003.pgn and any like it")
     );
 }
+
+#[test]
+fn a_name_that_promises_games_gets_nothing_else() {
+    let folder = Folder::new().with("keep.pgn", GAMES);
+    for command in ["stats", "count", "check", "standings --to csv", "convert --to csv", "aliases", "show -t text"] {
+        is_refused(&folder, &format!("{command} games.pgn -o keep.pgn"), "keep.pgn");
+    }
+    is_refused(&folder, "dedupe games.pgn --report keep.pgn", "keep.pgn");
+}
+
+#[test]
+fn an_older_file_stays_if_no_game_can_be_read() {
+    let folder = Folder::new().with("old.pgn", GAMES).with("old.csv", "white\nAsh\n").with("empty.pgn", "");
+    folder.run("filter games.pgn -o games.pgn.gz").ok();
+    let packed = folder.bytes("games.pgn.gz");
+    let folder =
+        folder.with("cut.pgn.gz", &packed[..20]).with("bad.pgn", "1. e5 *").with("bad.csv", "white,moves\nA,e5");
+    for command in ["filter cut.pgn.gz", "fmt cut.pgn.gz", "sort empty.pgn", "convert bad.csv", "dedupe bad.csv"] {
+        is_refused(&folder, &format!("{command} -o old.pgn"), "old.pgn");
+    }
+    is_refused(&folder, "convert bad.pgn -o old.csv", "old.csv");
+    folder.run("filter games.pgn --player Nobody -o old.pgn").ok();
+    assert_eq!(folder.read("old.pgn"), "");
+}
+
+#[test]
+fn a_table_is_not_replaced_by_its_games() {
+    let folder = Folder::new().with("a.pgn.txt", "white,black,moves\nAsh,Birch,e4\n");
+    for command in ["fmt -i", "sort -o a.pgn.txt", "dedupe -o a.pgn.txt"] {
+        is_refused(&folder, &format!("{command} a.pgn.txt"), "a.pgn.txt");
+    }
+}
+
+#[test]
+fn overwrite_lets_a_part_replace_the_whole() {
+    let folder = Folder::new();
+    folder.run("filter games.pgn --limit 1 -o games.pgn --overwrite").ok();
+    assert_eq!(folder.run("count games.pgn").ok(), "1\n");
+}
+
+#[test]
+fn text_between_games_goes_with_the_game_after_it() {
+    let (b, a) =
+        ("Second table\n\n[White \"B\"]\n[Black \"C\"]\n\n1. d4 *\n\n", "[White \"A\"]\n[Black \"C\"]\n\n1. e4 *\n\n");
+    let (top, z) = ("% club games\n", "[White \"Z\"]\n[Black \"C\"]\n\n1. c4 *\n\n");
+    let folder = Folder::new().with("a.pgn", [top, z, b, a].concat());
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for command in ["filter", "dedupe"] {
+        assert_eq!(words(&folder.run(&format!("{command} a.pgn")).ok()), words(&folder.read("a.pgn")));
+    }
+    folder.run("split a.pgn --by white -o parts").ok();
+    assert_eq!(
+        [words(&folder.read("parts/B.pgn")), words(&folder.read("parts/Z.pgn"))],
+        [words(b), words(&[top, z].concat())]
+    );
+    folder.run("sort a.pgn --by white -o a.pgn").ok();
+    assert_eq!(words(&folder.read("a.pgn")), words(&[top, a, b, z].concat()));
+}

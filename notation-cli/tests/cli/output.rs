@@ -126,3 +126,35 @@ fn a_signal_leaves_no_file_and_gives_its_status() {
     assert_eq!(child.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
     assert_eq!(folder.list("."), ["games.pgn"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_the_size_of_files_leaves_no_temporary_one() {
+    let folder = Folder::new().with("many.pgn", numbered_games(100));
+    let output = folder.shell("ulimit -f 4; exec \"$0\" filter many.pgn -o out.pgn").output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert_eq!(folder.list("."), ["games.pgn", "many.pgn"]);
+}
+
+#[test]
+fn a_pattern_stands_for_its_files() {
+    let folder =
+        Folder::new().with("[old]/a.pgn", "1. e4 *").with("[old]/b.pgn", "1. d4 *").with("[old]/c.txt", "1. c4 *");
+    assert_eq!(folder.run("convert '[old]/*.pgn' --columns moves").ok(), "moves\ne4\nd4\n");
+    folder.run("count '*.epd'").exits(2);
+}
+
+#[test]
+fn every_command_reads_a_table_and_every_report_has_each_format() {
+    let folder = Folder::new().with("a.csv", "white,black,result,moves\nAsh,Birch,1-0,e4 e5\nBirch,Ash,0-1,e5\n");
+    for command in ["fmt", "filter", "sort", "dedupe", "merge", "unmerge"] {
+        assert!(folder.run(&format!("{command} a.csv")).exits(1).stdout.contains("1. e4 e5"), "{command}");
+    }
+    for command in ["check", "count", "stats", "tree", "standings", "aliases"] {
+        let [json, flag] =
+            ["--to json", "--json"].map(|to| folder.run(&format!("{command} a.csv {to}")).exits(1).stdout);
+        assert!(json == flag && serde_json::from_str::<serde_json::Value>(&json).is_ok(), "{command}: {json}");
+        let [csv, tsv] = ["csv", "tsv"].map(|to| folder.run(&format!("{command} a.csv --to {to}")).exits(1).stdout);
+        assert_eq!(csv.lines().next().unwrap().replace(',', "\t"), tsv.lines().next().unwrap(), "{command}");
+    }
+}

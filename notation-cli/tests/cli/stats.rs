@@ -40,7 +40,8 @@ fn the_name_of_the_output_tells_its_format() {
     assert!(folder.read("scores.tsv").starts_with("player\tgames\twins\t"));
     folder.run("stats odd.pgn -o all.json").ok();
     assert_eq!(folder.read("all.json"), folder.run("stats odd.pgn --json").ok());
-    assert!(folder.run("stats odd.pgn -o all.csv").exits(2).stderr.contains("--by"));
+    folder.run("stats odd.pgn -o all.csv").ok();
+    assert_eq!(folder.read("all.csv"), folder.run("stats odd.pgn --to csv").ok());
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn the_usual_columns_are_cut_to_the_screen_and_no_row_is_lost() {
 #[cfg(feature = "parquet")]
 #[test]
 fn parquet_is_not_written_to_a_terminal() {
-    assert!(shown_for("convert --to parquet", GAMES).contains("pass -o FILE"));
+    assert!(shown_for("convert --to parquet", GAMES).contains("pass --output"));
 }
 
 #[test]

@@ -8,13 +8,34 @@
 # `_native` must be first: it makes the module `_objects`.
 from . import _native as _native
 from . import pgn
-from ._commands import OpeningTree, aliases, dedupe, fmt, merge, sort, split, standings, stats, tree, unmerge
-from ._game import Game, Headers, Layout
-from ._games import Games, check, games, parse
+from ._commands import (
+    Findings,
+    OpeningTree,
+    aliases,
+    check,
+    columns,
+    convert,
+    count,
+    dedupe,
+    fen,
+    filter,
+    fmt,
+    merge,
+    show,
+    sort,
+    split,
+    standings,
+    stats,
+    tree,
+    unmerge,
+    write,
+)
+from ._game import Game, Headers
+from ._games import Games, games, parse
 from ._native import __version__
 from ._nodes import ChildNode, GameNode
 from ._objects import Board, LegalMoveGenerator, Move, Piece, SquareSet
-from ._options import Options
+from ._options import Layout, Options
 from ._problems import Mend, NotationError, NotationWarning, Problem, QueryError
 from ._reading import Scan, read, scan
 from ._running import Report
@@ -33,7 +54,6 @@ from ._values import (
     Score,
     Termination,
 )
-from ._writing import write
 
 __all__ = [
     "POLICY_MOVES",
@@ -51,10 +71,11 @@ __all__ = [
     "write",
 ]
 
-# The commands for collections of games.
+# The commands.
 __all__ += [
-    "Mend", "OpeningTree", "Report",
-    "aliases", "dedupe", "fmt", "merge", "sort", "split", "standings", "stats", "tree", "unmerge",
+    "Findings", "Mend", "OpeningTree", "Report",
+    "aliases", "columns", "convert", "count", "dedupe", "fen", "filter", "fmt", "merge", "show", "sort", "split",
+    "standings", "stats", "tree", "unmerge",
 ]  # fmt: skip
 
 # Games, boards and moves, under the names of python-chess.

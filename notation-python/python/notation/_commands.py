@@ -1,63 +1,146 @@
-"""The commands for whole collections of games, as functions. Each flag is a keyword."""
+"""Each command as a function. Its flags are keywords, and `output` is a path or a file object."""
 
 from __future__ import annotations
 
+import json
 import os
-from collections.abc import Iterable
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
-from ._game import Game, Layout
+from ._game import Game
 from ._games import parse
-from ._options import Options, Texts, as_dict
-from ._problems import QueryError
-from ._running import Destination, FilePath, Report, Run
-from ._sources import Source
+from ._problems import NotationError, Problem, QueryError
+from ._running import Output, Report, Run, data_frame, run
+from ._sources import GameStream, NoSources, Source, inputs
 
 if TYPE_CHECKING:
+    import pandas
     from typing_extensions import Unpack
 
-
-class FormatOptions(Options, Layout, total=False):
-    """The keywords of `fmt`."""
+    from . import _options as keywords
 
 
 class OpeningTree(Report):
-    """The result of `tree`. `write` also takes a name that ends in `.pgn`, or in `.bin` for a Polyglot book."""
+    """The result of `tree`."""
 
     __module__ = "notation"
 
     def to_game(self) -> Game:
         """The tree as one game with variations, and the counts in its comments."""
-        return parse(self._run.rendering.render("pgn").decode())
+        return parse(self._figures.render("pgn").decode())
 
 
-def _names(names: Texts | None) -> list[str] | None:
-    """One text may hold several names with commas between them, as a flag does."""
-    if names is None:
-        return None
-    return [name.strip() for text in ([names] if isinstance(names, str) else names) for name in text.split(",")]
+class Findings(list[Problem]):
+    """The result of `check`."""
+
+    __module__ = "notation"
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each problem."""
+        names = [field.name for field in fields(Problem) if field.name not in ("_text", "mends")]
+        return data_frame(names, [[getattr(problem, name) for name in names] for problem in self])
 
 
-def stats(source: Source, *, by: Texts | None = None, top: int | None = None, **options: Unpack[Options]) -> Report:
+def _required(output: Output | None) -> Output:
+    if output is None:
+        raise QueryError("the games need an output")
+    return output
+
+
+def _only_cell(done: Run) -> str:
+    """The result of a command that gives one text, or none if what it was given is wrong."""
+    _, rows = json.loads(done.figures.table())
+    if not rows:
+        raise NotationError(str(done.problems[0]), done.problems[0])
+    return str(rows[0][0])
+
+
+def convert(source: Source, output: Output, **options: Unpack[keywords.ConvertOptions]) -> Report:
+    """Turns games into a table, JSON, EPD or a web page, or a table into games.
+
+    >>> _ = notation.convert("games.pgn", "moves.csv", per="move", columns="ply,san")
+    """
+    return Report(run("convert", source, _required(output), options))
+
+
+def write(
+    source: Source, destination: Output, columns: keywords.Texts | None = None, **options: Unpack[keywords.WriteOptions]
+) -> list[Problem]:
+    """Writes the games of a frame, of game objects or of any other source, as `convert` does.
+
+    The name tells the format and the compression, as in `games.pgn.zst` or `moves.parquet`, unless `to` does.
+    A file object gets PGN by default. A file appears whole or not at all. The other options are those of `read`.
+    It gives the problems of the input, such as rows that are no legal game and were left out.
+
+    >>> frame = notation.read("games.pgn", ["white", "black", "result", "moves"]).to_pandas()
+    >>> notation.write(frame[frame.result == "1-0"], "wins.pgn")
+    []
+    >>> len(notation.read("wins.pgn"))
+    1
+    """
+    try:
+        sources = inputs(source)
+    except NoSources:
+        sources = [GameStream([])]
+    if not isinstance(destination, (str, os.PathLike)):
+        options["to"] = options.get("to") or "pgn"
+    return run("convert", sources, _required(destination), {**options, "columns": columns}).problems
+
+
+def check(source: Source, output: Output | None = None, **options: Unpack[keywords.CheckOptions]) -> Findings:
+    """All that is wrong with a source, errors and warnings, in order. Every variation is played.
+
+    With `strict`, the games are held to export format too, and every warning is an error.
+
+    >>> [(problem.line, problem.code) for problem in notation.check(b'[White "Ash"]\\n\\n1. e4 e4 *')]
+    [(3, 'illegal-move')]
+    """
+    return Findings(run("check", source, output, options).checked)
+
+
+def fmt(source: Source, output: Output | None = None, **options: Unpack[keywords.FmtOptions]) -> Report:
+    """Rewrites the selected games in export format or another layout, with any edits. The rest is copied.
+
+    >>> _ = notation.fmt("games.pgn", "short.pgn", keep_plies=2, aliases={"Ash, Mira": "Ash, M."})
+    >>> [(game.headers["White"], str(game.mainline_moves())) for game in notation.games("short.pgn", limit=1)]
+    [('Ash, M.', '1. e4 e5')]
+    """
+    needs_output = not (options.get("in_place") or options.get("check"))
+    report = Report(run("fmt", source, _required(output) if needs_output else output, options))
+    if options.get("check"):
+        report.data = [file for (file,) in json.loads(report._figures.table())[1]]
+    return report
+
+
+def filter(source: Source, output: Output, **options: Unpack[keywords.FilterOptions]) -> Report:
+    """Copies the selected games byte for byte.
+
+    >>> notation.filter("games.pgn", "ash.pgn", player="Ash")
+    games: 2
+    """
+    return Report(run("filter", source, _required(output), options))
+
+
+def count(source: Source, output: Output | None = None, **options: Unpack[keywords.CountOptions]) -> int:
+    """The number of selected games.
+
+    >>> notation.count("games.pgn", where="plies > 13")
+    2
+    """
+    return int(_only_cell(run("count", source, output, options)))
+
+
+def stats(source: Source, output: Output | None = None, **options: Unpack[keywords.StatsOptions]) -> Report:
     """Sums up results, players, openings, ratings and lengths; with `by`, gives the score for each value of columns.
 
     >>> [(row["value"], row["score"]) for row in notation.stats("games.pgn", by="player", top=1)["groups"]]
     [('Ash, Mira', 1.0)]
     """
-    return Report(Run("stats", source, as_dict(options, by=_names(by) or None, top=top)).finish())
+    return Report(run("stats", source, output, options))
 
 
-def tree(
-    source: Source,
-    *,
-    plies: int = 2,
-    min_games: int = 1,
-    variant: str | None = None,
-    memory: int | None = None,
-    temp_dir: FilePath | None = None,
-    **options: Unpack[Options],
-) -> OpeningTree:
+def tree(source: Source, output: Output | None = None, **options: Unpack[keywords.TreeOptions]) -> OpeningTree:
     """The moves that were played from a position by any move order, with their counts and scores.
 
     Here `position`, one FEN, and `line` say where the tree starts, and select no games.
@@ -65,79 +148,30 @@ def tree(
     >>> [(move["san"], move["games"]) for move in notation.tree("games.pgn", line="1. e4")["moves"]]
     [('c5', 1), ('e5', 1)]
     """
-    given = as_dict(options, plies=plies, min_games=min_games, variant=variant, memory=memory, temp_dir=temp_dir)
-    return OpeningTree(Run("tree", source, given).finish())
+    return OpeningTree(run("tree", source, output, options))
 
 
-def standings(
-    source: Source,
-    *,
-    crosstable: bool = False,
-    tie_breaks: Iterable[Literal["sonneborn_berger", "buchholz", "buchholz_cut_1", "direct_encounter", "wins"]]
-    | None = None,
-    combine: bool = False,
-    aliases: FilePath | dict[str, str] | None = None,
-    **options: Unpack[Options],
-) -> Report:
+def standings(source: Source, output: Output | None = None, **options: Unpack[keywords.StandingsOptions]) -> Report:
     """The points, ranks, tie-breaks and performances of each event. Read an event's `notes` before you publish it.
 
     >>> (event,) = notation.standings("games.pgn", combine=True)
     >>> event["players"][0]["player"], event["players"][0]["points"]
     ('Ash, Mira', 2.0)
     """
-    given = as_dict(options, crosstable=crosstable, tie_breaks=_names(tie_breaks), combine=combine, aliases=aliases)
-    return Report(Run("standings", source, given).finish())
+    return Report(run("standings", source, output, options))
 
 
-def aliases(source: Source, **options: Unpack[Options]) -> Report:
-    """Drafts a table of the spellings that seem to be one player. Write it as CSV, read it, and pass it as `aliases=`.
-
-    >>> notation.aliases("games.pgn").write("aliases.csv")
-    """
-    return Report(Run("aliases", source, as_dict(options)).finish())
-
-
-def fmt(source: Source, output: Destination, **options: Unpack[FormatOptions]) -> Report:
-    """Rewrites the selected games in export format or another layout, with any edits. The rest is copied.
-
-    >>> _ = notation.fmt("games.pgn", "short.pgn", keep_plies=2, aliases={"Ash, Mira": "Ash, M."})
-    >>> [(game.headers["White"], str(game.mainline_moves())) for game in notation.games("short.pgn", limit=1)]
-    [('Ash, M.', '1. e4 e5')]
-    """
-    return Report(Run("fmt", source, as_dict(options), output).finish())
-
-
-def sort(
-    source: Source,
-    output: Destination,
-    *,
-    by: Texts | None = None,
-    memory: int | None = None,
-    temp_dir: FilePath | None = None,
-    **options: Unpack[Options],
-) -> Report:
+def sort(source: Source, output: Output, **options: Unpack[keywords.SortOptions]) -> Report:
     """Copies the games in order of any columns, such as `"date:desc"`, or else in the standard's order.
 
     >>> _ = notation.sort("games.pgn", "sorted.pgn", by="plies:desc,date")
     >>> notation.read("sorted.pgn", "plies").to_list("plies")
     [18, 18, 13]
     """
-    given = as_dict(options, by=_names(by) or None, memory=memory, temp_dir=temp_dir)
-    return Report(Run("sort", source, given, output).finish())
+    return Report(run("sort", source, _required(output), options))
 
 
-def split(
-    source: Source,
-    output: FilePath,
-    *,
-    by: str | None = None,
-    games: int | None = None,
-    size: int | None = None,
-    force: bool = False,
-    memory: int | None = None,
-    temp_dir: FilePath | None = None,
-    **options: Unpack[Options],
-) -> list[Path]:
+def split(source: Source, output: keywords.FilePath, **options: Unpack[keywords.SplitOptions]) -> list[Path]:
     """Copies the games to files in a folder: `by` a column, so many `games` to a file, or up to `size` bytes.
 
     It gives the files. Broken games get one of their own. A file that is there already is replaced only with `force`.
@@ -145,22 +179,12 @@ def split(
     >>> [path.name for path in notation.split("games.pgn", "years", by="year")]
     ['2024.pgn', '2023.pgn']
     """
-    given = as_dict(options, by=by, games=games, size=size, memory=memory, temp_dir=temp_dir)
-    return list(map(Path, Run("split", source, given).finish_in_folder(output, force).file_names))
+    _, rows = json.loads(run("split", source, os.fspath(output), options).figures.table())
+    return [Path(output, name).expanduser() for (name,) in rows]
 
 
-def dedupe(
-    source: Source,
-    output: Destination,
-    *,
-    against: FilePath | Iterable[FilePath] | None = None,
-    duplicates: FilePath | None = None,
-    report: FilePath | None = None,
-    near_misses: bool = False,
-    temp_dir: FilePath | None = None,
-    **options: Unpack[Options],
-) -> Report:
-    """Copies the games, with only the fullest copy of each; with `against`, only those that these files lack.
+def dedupe(source: Source, output: Output, **options: Unpack[keywords.DedupeOptions]) -> Report:
+    """Copies the games, with one copy of each; with `against`, only those that these files lack.
 
     `duplicates` gets the games that are removed, and `report` a line of JSON for each.
 
@@ -169,22 +193,18 @@ def dedupe(
     >>> done["compared"], done["removed"]
     (6, 3)
     """
-    master = [against] if isinstance(against, (str, os.PathLike)) else list(against or ())
-    if against is not None and not master:
-        raise QueryError("against is empty; to leave it out, pass None")
-    given = as_dict(options, against=list(map(os.path.expanduser, master)), near_misses=near_misses, temp_dir=temp_dir)
-    others = [None if path is None else os.fspath(path) for path in (duplicates, report)]
-    return Report(Run("dedupe", source, given, output, *others).finish())
+    return Report(run("dedupe", source, _required(output), options))
 
 
-def merge(
-    source: Source,
-    output: Destination,
-    *,
-    plies: int | None = None,
-    no_chapters: bool = False,
-    **options: Unpack[Options],
-) -> Report:
+def aliases(source: Source, output: Output | None = None, **options: Unpack[keywords.AliasesOptions]) -> Report:
+    """Drafts a table of the spellings that seem to be one player. Write it as CSV, read it, and pass it as `aliases=`.
+
+    >>> _ = notation.aliases("games.pgn", "aliases.csv")
+    """
+    return Report(run("aliases", source, output, options))
+
+
+def merge(source: Source, output: Output, **options: Unpack[keywords.MergeOptions]) -> Report:
     """Writes the games as one game with variations, or one for each start. It warns where they conflict.
 
     >>> notation.merge("games.pgn", "repertoire.pgn", plies=4)
@@ -192,13 +212,42 @@ def merge(
     trees: 1
     conflicts: 0
     """
-    return Report(Run("merge", source, as_dict(options, plies=plies, no_chapters=no_chapters), output).finish())
+    return Report(run("merge", source, _required(output), options))
 
 
-def unmerge(source: Source, output: Destination, **options: Unpack[Options]) -> Report:
+def unmerge(source: Source, output: Output, **options: Unpack[keywords.UnmergeOptions]) -> Report:
     """Writes each line of each game as a game of its own.
 
     >>> notation.unmerge("games.pgn", "lines.pgn")["games"]
     5
     """
-    return Report(Run("unmerge", source, as_dict(options), output).finish())
+    return Report(run("unmerge", source, _required(output), options))
+
+
+def show(source: Source, output: Output | None = None, **options: Unpack[keywords.ShowOptions]) -> str:
+    """Draws a position of a game, as text or SVG. The source may also be a FEN, or moves.
+
+    >>> notation.show("1. e4 c5", to="svg")[:4]
+    '<svg'
+    """
+    if isinstance(source, str):
+        return _only_cell(run("show", None, output, options, [os.path.expanduser(source)]))
+    return _only_cell(run("show", source, output, options))
+
+
+def fen(position: str, *moves: str, output: Output | None = None, **options: Unpack[keywords.FenOptions]) -> str:
+    """The FEN after some moves in SAN or UCI. The position may be a line of EPD, or `"start"`.
+
+    >>> notation.fen("start", "e4 c5", en_passant="legal")
+    'rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2'
+    """
+    return _only_cell(run("fen", None, output, {"errors": "raise", **options}, [position, *moves]))
+
+
+def columns(output: Output | None = None, **options: Unpack[keywords.ColumnsOptions]) -> Report:
+    """The built-in columns, with their types and meanings.
+
+    >>> [column["type"] for column in notation.columns() if column["name"] == "plies"]
+    ['integer']
+    """
+    return Report(run("columns", None, output, options))

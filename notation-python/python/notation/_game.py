@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ._nodes import GameNode
 from ._objects import Board, Tree
@@ -13,27 +12,12 @@ from ._problems import NotationError
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from ._options import Layout
+
 _Exported_co = TypeVar("_Exported_co", covariant=True)
 
 # In the order in which they can be set: a FEN is read by its variant's rules.
 _SETUP_TAGS = ("variant", "fen", "setup")
-
-
-class Layout(TypedDict, total=False):
-    """How games are written: the flags of `notation fmt`, as keywords."""
-
-    width: int | None
-    compact: bool | None
-    keep_tag_order: bool | None
-    move_style: Literal["san", "long", "uci"] | None
-    piece_style: str | None
-
-    strip: list[Literal["comments", "variations", "nags", "clocks", "evals"]] | None
-    keep_plies: int | None
-    set_tag: dict[str, str] | None
-    drop_tags: list[str] | None
-    keep_tags: list[str] | None
-    aliases: str | os.PathLike[str] | dict[str, str] | None
 
 
 class _Exporter(Protocol[_Exported_co]):

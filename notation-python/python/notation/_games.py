@@ -1,4 +1,4 @@
-"""Reading games as objects, and checking them."""
+"""Reading games as objects."""
 
 from __future__ import annotations
 
@@ -78,14 +78,3 @@ def parse(text: str, *, pieces: str | None = None) -> Game:
         if len(found) == 1:
             return game_of(game)
     raise NotationError(f"the text holds {len(found)} games; `games` reads any number")
-
-
-def check(source: Source, *, strict: bool = False, **options: Unpack[Options]) -> list[Problem]:
-    """All that is wrong with a source, errors and warnings, in order. Every variation is played.
-
-    With `strict`, the games are held to export format too, and every warning is an error.
-
-    >>> [(problem.line, problem.code) for problem in notation.check(b'[White "Ash"]\\n\\n1. e4 e4 *')]
-    [(3, 'illegal-move')]
-    """
-    return _objects.check(source, strict, options)

@@ -1,26 +1,34 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, final
 
 from typing_extensions import Self
 
+from ._problems import Problem
 from ._reporter import Reporter
 
 __all__ = [
     "Batches",
-    "Export",
+    "Command",
+    "Figures",
     "Memory",
     "ParquetEncoder",
     "Rows",
     "__version__",
     "can_shard",
+    "keywords",
+    "note_read",
     "policy_moves",
+    "remove_temporary_files",
     "run_command",
 ]
 
 __version__: str
 
 def can_shard(path: str) -> bool: ...
+def keywords() -> list[tuple[str, list[tuple[str, str, list[str], bool]]]]: ...
+def note_read(path: str) -> None: ...
 def policy_moves() -> list[str]: ...
+def remove_temporary_files() -> None: ...
 def run_command(arguments: list[str]) -> int: ...
 
 @final
@@ -53,16 +61,20 @@ class Batches:
     def close(self) -> None: ...
 
 @final
-class Export:
-    def __new__(cls, source: object, options: dict[str, object], path: str | None) -> Self: ...
-    @property
-    def is_table(self) -> bool: ...
-    @property
-    def is_text(self) -> bool: ...
+class Command:
+    def __new__(
+        cls, name: str, source: object, arguments: Sequence[str], options: Mapping[str, object], has_file: bool
+    ) -> Self: ...
     @property
     def reporter(self) -> Reporter: ...
-    def next_chunk(self) -> bytes | None: ...
+    def next_item(self) -> bytes | list[Problem] | Figures | None: ...
     def close(self) -> None: ...
+
+@final
+class Figures:
+    def render(self, to: str) -> bytes: ...
+    def table(self) -> str: ...
+    def save(self, options: Mapping[str, object], has_file: bool) -> Command: ...
 
 @final
 class ParquetEncoder:

@@ -1,23 +1,18 @@
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Literal, Protocol, SupportsIndex, TypeAlias, final, type_check_only
 
 from ._problems import Problem
-from ._reporter import Reporter
 from ._sources import Source
 from ._values import Arrow, Outcome
 
 __all__ = [
     "Board",
-    "Command",
     "LegalMoveGenerator",
     "Move",
     "Piece",
-    "Rendering",
     "SquareSet",
     "Tree",
     "Trees",
-    "check",
     "read_text",
 ]
 
@@ -252,21 +247,4 @@ class Trees:
     @property
     def problems(self) -> list[Problem]: ...
 
-@final
-class Rendering:
-    def render(self, to: str | None, path: str | None = None) -> bytes: ...
-
-@final
-class Command:
-    def __new__(
-        cls, name: str, source: object, options: Mapping[str, object], outputs: list[tuple[bool, str | None]]
-    ) -> Command: ...
-    @property
-    def paths(self) -> list[os.PathLike[str]]: ...
-    @property
-    def reporter(self) -> Reporter: ...
-    def next_item(self) -> tuple[int, bytes] | list[str] | Rendering | None: ...
-    def close(self) -> None: ...
-
-def check(source: Source, strict: bool, options: Mapping[str, object]) -> list[Problem]: ...
 def read_text(text: str, validate: bool, pieces: str | None) -> list[Tree | Problem]: ...

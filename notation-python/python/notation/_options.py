@@ -1,78 +1,221 @@
-"""The keywords of every call that reads. Each is an option of the command, and `src/options.rs` passes it on."""
+"""The types of each call's keywords. `declare_keywords.py` writes this file from the options in Rust."""
 
 from __future__ import annotations
 
-import difflib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Literal, TypeAlias, TypedDict
 
+FilePath: TypeAlias = str | os.PathLike[str]
 Texts: TypeAlias = str | Iterable[str]
-Format: TypeAlias = Literal["pgn", "epd", "csv", "tsv", "json", "jsonl", "parquet"]
 
 
 class Options(TypedDict, total=False):
-    """The keywords that `read`, `scan`, `write` and `games` share. `None` stands for the default."""
+    """The keywords of every call that reads games. `None` stands for the default."""
 
     where: Texts | None
     player: Texts | None
     white: Texts | None
     black: Texts | None
-    invert: bool | None
     sample: float | None
     seed: int | None
+    invert: bool | None
     skip: int | None
     limit: int | None
-
     position: Texts | None
     pattern: Texts | None
     material: Texts | None
     line: str | None
     variations: bool | None
     either_color: bool | None
-
-    from_: Format | None
+    from_: Literal["pgn", "epd", "csv", "tsv", "jsonl", "json", "parquet"] | None
     raw_cells: bool | None
+    aliases: FilePath | dict[str, str] | None
     encoding: str | None
     pieces: str | None
     mover_evals: bool | None
-    openings: str | os.PathLike[str] | None
-    repertoire: str | os.PathLike[str] | None
+    openings: FilePath | None
+    repertoire: FilePath | None
     threads: int | None
     shard: str | tuple[int, int] | None
     max_game_size: int | None
     max_depth: int | None
-
     errors: Literal["warn", "raise", "ignore"] | None
     progress: bool | None
 
 
 class TableOptions(Options, total=False):
-    """The keywords of the calls that make a table."""
-
     per: Literal["game", "move"] | None
     until_error: bool | None
     en_passant: Literal["always", "legal"] | None
 
 
-class WriteOptions(TableOptions, total=False):
-    """The keywords of `write`."""
+class Layout(TypedDict, total=False):
+    """How games are written: the flags of `notation fmt`, as keywords."""
 
-    to: Format | Literal["html"] | None
+    strip: Iterable[Literal["comments", "variations", "nags", "clocks", "evals"]] | None
+    keep_plies: int | None
+    set_tag: dict[str, str] | None
+    drop_tags: Texts | None
+    keep_tags: Texts | None
+    width: int | None
+    compact: bool | None
+    keep_tag_order: bool | None
+    move_style: str | None
+    piece_style: str | None
+    aliases: FilePath | dict[str, str] | None
+
+
+class WriteOptions(Options, total=False):
+    to: Literal["csv", "tsv", "jsonl", "json", "parquet", "pgn", "epd", "html"] | None
+    per: Literal["game", "move"] | None
+    until_error: bool | None
+    en_passant: Literal["always", "legal"] | None
     no_header: bool | None
+    overwrite: bool | None
     title: str | None
     puzzles: bool | None
     move_style: str | None
     piece_style: str | None
 
 
-def unknown_keyword(name: str, known: list[str]) -> TypeError:
-    near = difflib.get_close_matches(name, known, n=1)
-    advice = f"did you mean {near[0]!r}?" if near else f"the keywords are {', '.join(sorted(set(known)))}"
-    return TypeError(f"unexpected keyword argument {name!r}; {advice}")
+class ConvertOptions(Options, total=False):
+    to: Literal["csv", "tsv", "jsonl", "json", "parquet", "pgn", "epd", "html"] | None
+    columns: Texts | None
+    per: Literal["game", "move"] | None
+    until_error: bool | None
+    en_passant: Literal["always", "legal"] | None
+    no_header: bool | None
+    overwrite: bool | None
+    title: str | None
+    puzzles: bool | None
+    move_style: str | None
+    piece_style: str | None
 
 
-def as_dict(options: Options, **more: object) -> dict[str, object]:
-    """Iterators become lists, since a scan reads its options again for each pass."""
-    given: dict[str, object] = {**options, **more}
-    return {name: list(value) if isinstance(value, Iterator) else value for name, value in given.items()}
+class CheckOptions(Options, total=False):
+    strict: bool | None
+    all: bool | None
+    rejects: FilePath | None
+    to: Literal["text", "csv", "tsv", "json"] | None
+    overwrite: bool | None
+    json: bool | None
+
+
+class FmtOptions(Options, total=False):
+    overwrite: bool | None
+    in_place: bool | None
+    check: bool | None
+    strip: Iterable[Literal["comments", "variations", "nags", "clocks", "evals"]] | None
+    keep_plies: int | None
+    set_tag: dict[str, str] | None
+    drop_tags: Texts | None
+    keep_tags: Texts | None
+    width: int | None
+    compact: bool | None
+    keep_tag_order: bool | None
+    move_style: str | None
+    piece_style: str | None
+
+
+class FilterOptions(Options, total=False):
+    overwrite: bool | None
+
+
+class CountOptions(Options, total=False):
+    to: Literal["text", "csv", "tsv", "json"] | None
+    json: bool | None
+    overwrite: bool | None
+
+
+class StatsOptions(Options, total=False):
+    by: Texts | None
+    top: int | None
+    to: Literal["text", "csv", "tsv", "json"] | None
+    json: bool | None
+    overwrite: bool | None
+
+
+class TreeOptions(Options, total=False):
+    plies: int | None
+    min_games: int | None
+    variant: str | None
+    json: bool | None
+    overwrite: bool | None
+    memory: int | None
+    temp_dir: FilePath | None
+    to: Literal["text", "csv", "tsv", "json", "pgn", "polyglot"] | None
+
+
+class StandingsOptions(Options, total=False):
+    crosstable: bool | None
+    tie_breaks: Texts | None
+    combine: bool | None
+    to: Literal["text", "csv", "tsv", "json"] | None
+    json: bool | None
+    overwrite: bool | None
+
+
+class SortOptions(Options, total=False):
+    by: Texts | None
+    overwrite: bool | None
+    memory: int | None
+    temp_dir: FilePath | None
+
+
+class SplitOptions(Options, total=False):
+    by: str | None
+    games: int | None
+    size: int | None
+    force: bool | None
+    memory: int | None
+    temp_dir: FilePath | None
+
+
+class DedupeOptions(Options, total=False):
+    overwrite: bool | None
+    against: FilePath | Iterable[FilePath] | None
+    duplicates: FilePath | None
+    report: FilePath | None
+    near_misses: bool | None
+    temp_dir: FilePath | None
+
+
+class AliasesOptions(Options, total=False):
+    to: Literal["text", "csv", "tsv", "json"] | None
+    json: bool | None
+    overwrite: bool | None
+
+
+class MergeOptions(Options, total=False):
+    plies: int | None
+    no_chapters: bool | None
+    overwrite: bool | None
+
+
+class UnmergeOptions(Options, total=False):
+    overwrite: bool | None
+
+
+class ShowOptions(Options, total=False):
+    game: int | None
+    ply: int | None
+    move: int | str | None
+    flip: bool | None
+    to: Literal["text", "color", "svg"] | None
+    overwrite: bool | None
+
+
+class FenOptions(TypedDict, total=False):
+    chess960: bool | None
+    variant: str | None
+    en_passant: Literal["always", "legal"] | None
+    to: Literal["text", "csv", "tsv", "json"] | None
+    json: bool | None
+    overwrite: bool | None
+
+
+class ColumnsOptions(TypedDict, total=False):
+    to: Literal["text", "csv", "tsv", "json"] | None
+    json: bool | None
+    overwrite: bool | None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -81,3 +82,9 @@ class NotationWarning(UserWarning):
     """Some of the input had problems, and all the rest was read."""
 
     __module__ = "notation"
+
+
+def unknown_keyword(name: str, known: list[str]) -> TypeError:
+    near = difflib.get_close_matches(name, known, n=1)
+    advice = f"did you mean {near[0]!r}?" if near else f"the keywords are {', '.join(sorted(set(known)))}"
+    return TypeError(f"unexpected keyword argument {name!r}; {advice}")

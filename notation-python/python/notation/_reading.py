@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._optional import require
-from ._options import TableOptions, Texts, as_dict
+from ._options import TableOptions, Texts
 from ._problems import Problem
 from ._sources import Source, Stream, inputs
 from ._table import Table
@@ -34,7 +34,7 @@ def read(source: Source, columns: Texts | None = None, **options: Unpack[TableOp
     >>> notation.read("games.pgn", ["white", "plies"], where="min_elo >= 2200").to_arrow().to_pylist()
     [{'white': 'Ash, Mira', 'plies': 13}]
     """
-    batches = _native.Batches(source, as_dict(options, columns=columns))
+    batches = _native.Batches(source, {**options, "columns": columns})
     batches.reporter.is_stream = False
     return Table(batches.read_all(), batches.reporter.problems)
 
@@ -49,7 +49,9 @@ def scan(source: Source, columns: Texts | None = None, **options: Unpack[TableOp
     """
     if options.get("threads") is None:
         options["threads"] = min(os.cpu_count() or 1, SCAN_THREADS)
-    return Scan(source, as_dict(options, columns=columns))
+    given = {**options, "columns": columns}
+    # A scan reads its options again for each pass, which an iterator would not allow.
+    return Scan(source, {name: list(value) if isinstance(value, Iterator) else value for name, value in given.items()})
 
 
 class Scan:
@@ -70,7 +72,7 @@ class Scan:
         self.problems = []
         # This finds any mistake now, and reads no game.
         batches = _native.Batches(self._inputs, options)
-        self._no_rows, self._names, self._paths = batches.no_rows(), batches.columns, batches.reporter.paths
+        self._no_rows, self._names = batches.no_rows(), batches.columns
 
     @property
     def columns(self) -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 import warnings
-import weakref
 from types import FrameType
 
 from ._problems import NotationError, NotationWarning, Problem, QueryError
@@ -22,7 +21,7 @@ class Reporter:
             raise QueryError(f'errors is "warn", "raise" or "ignore", not {errors!r}')
         self.paths = paths
         self.is_stream = True
-        self.keeps_broken = False
+        self.leaves_out = True
         # Columns that were named for the caller, who need not hear that no game has them.
         self.usual_columns: list[str] = []
         self.problems: list[Problem] = []
@@ -33,7 +32,6 @@ class Reporter:
         self._first: dict[str, Problem] = {}
         self._counts = {"error": 0, "warning": 0}
         self._has_warned = False
-        _UNFINISHED[id(self)] = self
 
     def add(self, problem: Problem, is_summary: bool) -> None:
         """A summary is about the result as a whole, as that no game has some tag."""
@@ -67,34 +65,20 @@ class Reporter:
         first = self._first.get("error") or self._first.get("warning")
         if first and not self._has_warned:
             counts = " and ".join(plural(count, severity) for severity, count in self._counts.items() if count)
-            fate = "a broken game is copied as it is" if self.keeps_broken else "what is broken is left out"
-            loss = f"; {fate}" if first.severity == "error" else ""
+            loss = "; what is broken is left out" if self.leaves_out and first.severity == "error" else ""
             lines.insert(0, f"the input has {counts}, listed in `problems`{loss}. The first: {first}")
         if lines:
             self._warn("\n".join(lines))
 
     def close(self) -> None:
-        _UNFINISHED.pop(id(self), None)
-        self._end_bar()
-
-    def _end_bar(self) -> None:
         if self._bar:
             self._bar.close()
 
     def _warn(self, message: str) -> None:
         self._has_warned = True
         if self._errors != "ignore":
-            self._end_bar()
+            self.close()
             warnings.warn(message, NotationWarning, stacklevel=_levels_to_caller())
-
-
-_UNFINISHED: weakref.WeakValueDictionary[int, Reporter] = weakref.WeakValueDictionary()
-
-
-def paths_being_read() -> list[str]:
-    """The files of every reading that has not come to its end."""
-    reporters = (reference() for reference in _UNFINISHED.valuerefs())
-    return [path for reporter in reporters if reporter for path in reporter.paths]
 
 
 def _levels_to_caller() -> int:

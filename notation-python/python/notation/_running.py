@@ -1,108 +1,99 @@
-"""Runs a command on a collection of games: Rust makes the bytes and the figures, and Python owns the files."""
+"""Runs a command, and holds its report."""
 
 from __future__ import annotations
 
+import atexit
+import codecs
 import contextlib
 import errno
-import itertools
+import io
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import IO, Any, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
-from ._objects import Command, Rendering
-from ._problems import Problem, QueryError
-from ._reporter import paths_being_read
-from ._sources import Source, inputs
-from ._writing import _refuse_input, _whole_or_not_at_all, _write_all
+from . import _native
+from ._optional import require
+from ._options import FilePath
+from ._problems import Problem
 
-FilePath: TypeAlias = str | os.PathLike[str]
-Destination: TypeAlias = FilePath | IO[bytes] | IO[str]
+if TYPE_CHECKING:
+    import pandas
 
+Output: TypeAlias = FilePath | IO[bytes] | IO[str]
 
-def _path_of(destination: Destination | None) -> str | None:
-    return os.path.expanduser(os.fsdecode(destination)) if isinstance(destination, (str, os.PathLike)) else None
+atexit.register(_native.remove_temporary_files)
 
 
 class Run:
-    """The first output is the main one. The others are paths or None."""
+    """A command that has run to its end."""
 
-    rendering: Rendering
+    figures: _native.Figures
 
-    def __init__(self, name: str, source: Source, options: Mapping[str, object], *outputs: Destination | None) -> None:
-        self._sources, self._outputs, self._paths = inputs(source), outputs, list(map(_path_of, outputs))
-        wanted = [(output is not None, path) for output, path in zip(outputs, self._paths, strict=True)]
-        self.command = Command(name, self._sources, options, wanted)
-        # A loop that feeds the command may have ended by the time that an output is checked.
-        self._read: list[FilePath] = [*self.command.paths, *paths_being_read()]
-        self.command.reporter.is_stream = False
-        self.command.reporter.keeps_broken = name in ("dedupe", "fmt", "sort", "split")
-        self.file_names: list[str] = []
+    def __init__(self, start: Callable[[dict[str, object], bool], _native.Command], output: Output | None) -> None:
+        is_path = output is None or isinstance(output, (str, os.PathLike))
+        write = _discard if is_path else _writer(output)
+        # The shell's name for standard output is a file like any other here.
+        command = start({"output": os.path.join(".", "-") if output == "-" else output} if is_path else {}, not is_path)
+        command.reporter.is_stream = command.reporter.leaves_out = False
+        self.problems, self.checked = command.reporter.problems, list[Problem]()
+        with contextlib.closing(command):
+            for item in iter(command.next_item, None):
+                if isinstance(item, bytes):
+                    write(item)
+                elif isinstance(item, list):
+                    self.checked += item
+                else:
+                    self.figures = item
 
-    def refuse_input(self, path: str) -> None:
-        _refuse_input(path, self._sources)
-        others = filter(os.path.exists, self._read)
-        if os.path.isfile(path) and any(os.path.samefile(other, path) for other in others):
-            raise QueryError(f"cannot write {path}: it is being read; write to another file")
 
-    def _chunks(self) -> Iterator[tuple[int, bytes]]:
-        while (item := self.command.next_item()) is not None:
-            if isinstance(item, Rendering):
-                self.rendering = item
-            elif isinstance(item, list):
-                self.file_names = item
-            else:
-                yield item
+def run(
+    name: str, source: object, output: Output | None, options: Mapping[str, object], arguments: Sequence[str] = ()
+) -> Run:
+    """`arguments` are those that the shell takes with no flag, in place of a source."""
+    return Run(lambda to, has_file: _native.Command(name, source, arguments, {**options, **to}, has_file), output)
 
-    def finish(self) -> Run:
-        """Writes the outputs. If anything fails, no file is left."""
-        paths = {number: path for number, path in enumerate(self._paths) if path is not None}
-        with contextlib.closing(self.command), contextlib.ExitStack() as stack:
-            if len(set(map(os.path.realpath, paths.values()))) < len(paths):
-                raise QueryError("two of the outputs are one file")
-            for path in paths.values():
-                self.refuse_input(path)
-            files = {number: stack.enter_context(_whole_or_not_at_all(path)) for number, path in paths.items()}
 
-            def for_file_object() -> Iterator[bytes]:
-                for number, chunk in self._chunks():
-                    if number in files:
-                        files[number].write(chunk)
-                    else:
-                        yield chunk
+def _discard(_: bytes) -> None:
+    """A command that writes to a path sends no bytes."""
 
-            if self._outputs and 0 not in files:
-                _write_all(for_file_object(), self._outputs[0], is_text=True)
-            else:
-                list(for_file_object())
-        return self
 
-    def finish_in_folder(self, folder: FilePath, force: bool) -> Run:
-        """Writes each output to the file that Rust names for it. Every name is checked before the first is written."""
-        with contextlib.closing(self.command):
-            chunks = self._chunks()
-            first = list(itertools.islice(chunks, 1))
-            paths = [os.path.join(os.path.expanduser(folder), name) for name in self.file_names]
-            for path in paths:
-                self._refuse_existing(path, force)
-            os.makedirs(os.path.expanduser(folder), exist_ok=True)
-            for number, part in itertools.groupby(itertools.chain(first, chunks), key=lambda chunk: chunk[0]):
-                # Again, for a file system that takes two of the names for one.
-                self._refuse_existing(paths[number], force)
-                with _whole_or_not_at_all(paths[number]) as file:
-                    file.writelines(chunk for _, chunk in part)
-        self.file_names = paths
-        return self
+def _writer(file: Any) -> Callable[[bytes], None]:
+    if not hasattr(file, "write"):
+        raise TypeError(f"an output is a path or a file object, not {type(file).__name__}")
+    # A chunk may end within a character.
+    decoder = codecs.getincrementaldecoder("utf-8")()
 
-    def _refuse_existing(self, path: str, force: bool) -> None:
-        if not os.path.lexists(path):
-            return
-        if os.path.islink(path) or not os.path.isfile(path):
-            raise FileExistsError(errno.EEXIST, "it exists, and is not a plain file", path)
-        if not force:
-            raise FileExistsError(errno.EEXIST, "it exists; pass force=True to replace it", path)
-        self.refuse_input(path)
+    def write_text(chunk: bytes) -> None:
+        try:
+            text = decoder.decode(chunk)
+        except UnicodeDecodeError:
+            raise TypeError("this output is not text in UTF-8: open the file with 'wb'") from None
+        file.write(text)
+
+    def write_bytes(chunk: bytes) -> None:
+        # A file with no buffer may take only a part.
+        while chunk:
+            taken = file.write(chunk)
+            if taken is None and isinstance(file, io.RawIOBase):
+                raise BlockingIOError(errno.EAGAIN, "the output cannot take more without blocking")
+            chunk = chunk[taken:] if isinstance(file, io.RawIOBase) else b""
+
+    is_text = isinstance(file, (io.TextIOBase, codecs.StreamWriter)) or getattr(file, "encoding", None)
+    return write_text if is_text else write_bytes
+
+
+def data_frame(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> pandas.DataFrame:
+    """Whole numbers are `Int64`, so that a gap does not make them floats."""
+    require("to_pandas", "pandas")
+    import pandas
+
+    def series(values: list[Any]) -> pandas.Series[Any]:
+        is_whole = {type(value) for value in values} - {type(None)} == {int}
+        return pandas.Series(values, dtype="Int64") if is_whole else pandas.Series(values)
+
+    return pandas.DataFrame({name: series([row[index] for row in rows]) for index, name in enumerate(columns)})
 
 
 class Report:
@@ -115,28 +106,32 @@ class Report:
 
     __module__ = "notation"
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    problems: list[Problem]
+    """What was wrong with the input."""
 
-    @property
-    def problems(self) -> list[Problem]:
-        """What was wrong with the input."""
-        return self._run.command.reporter.problems
+    def __init__(self, done: Run) -> None:
+        self._figures, self.problems = done.figures, done.problems
 
     @cached_property
     def data(self) -> Any:
-        """The figures as dicts and lists, which can be pickled or given to pandas."""
-        return json.loads(self._run.rendering.render("json"))
+        """The figures as dicts and lists. If the command prints a line of JSON for each row, this is their list."""
+        values = [json.loads(line) for line in self._figures.render("json").splitlines()]
+        return values[0] if len(values) == 1 else values
 
-    def write(self, destination: Destination, *, to: str | None = None) -> None:
+    def to_pandas(self) -> pandas.DataFrame:
+        """The table that the command writes as CSV.
+
+        >>> notation.stats("games.pgn", by="year").to_pandas()["games"].tolist()
+        [1, 2]
+        """
+        return data_frame(*json.loads(self._figures.table()))
+
+    def write(self, destination: Output, *, to: str | None = None, overwrite: bool = False) -> None:
         """Writes it in any format that the command has. The name tells which, unless `to` does; else it is text."""
-        path = _path_of(destination)
-        content = self._run.rendering.render(to, path)
-        if path is None:
-            return _write_all([content], destination, is_text=to not in ("polyglot", "bin"))
-        self._run.refuse_input(path)
-        with _whole_or_not_at_all(path) as file:
-            file.write(content)
+        Run(
+            lambda output, has_file: self._figures.save({"to": to, "overwrite": overwrite, **output}, has_file),
+            destination,
+        )
 
     def __getitem__(self, key: str | int) -> Any:
         return self.data[key]
@@ -148,4 +143,4 @@ class Report:
         return len(self.data)
 
     def __repr__(self) -> str:
-        return self._run.rendering.render("text").decode().rstrip("\n") or "<Report with no figures>"
+        return self._figures.render("text").decode().rstrip("\n") or "<Report with no figures>"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 from collections.abc import Iterable, Iterator
@@ -42,6 +43,8 @@ class Stream:
 
     name = "<stream>"
     format: str | None = None
+    path: str | None = None
+    """The file behind it, which no output may destroy."""
 
     def open(self, has_encoding: bool) -> Iterator[bytes]:
         raise NotImplementedError
@@ -60,8 +63,12 @@ class FileStream(OnePassStream):
     def __init__(self, file: Readable) -> None:
         self.file = file
         name = getattr(file, "name", None)
-        if isinstance(name, str) and name:
-            self.name = name
+        if isinstance(name, (str, bytes, os.PathLike)) and name:
+            self.name = self.path = os.fsdecode(name)
+        with contextlib.suppress(AttributeError, OSError, ValueError):
+            # Where the system has this link, it is right even if the name is missing or relative to another folder.
+            if os.path.islink(link := f"/proc/self/fd/{getattr(file, 'fileno')()}"):  # noqa: B009
+                self.path = os.readlink(link)
 
     def open(self, has_encoding: bool) -> Iterator[bytes]:
         self.use()

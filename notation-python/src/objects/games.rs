@@ -1,9 +1,9 @@
-//! Reads a source or a text into games, or into what is wrong with them.
+//! Reads a source or a text into games.
 
 use std::mem;
 
-use notation_core::{Diagnostic, MainLine, PieceLetters, Record, Severity};
-use notation_table::{Event, Finding, Keep, Observer, Row};
+use notation_core::{Diagnostic, MainLine, PieceLetters, Record};
+use notation_table::{Event, Finding, Keep, Row};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -91,40 +91,4 @@ pub fn read_text(py: Python<'_>, text: &str, validate: bool, pieces: Option<&str
         });
     }
     Ok(found)
-}
-
-/// Every finding of a source, as a `Problem`.
-#[pyfunction]
-pub fn check<'py>(
-    source: &Bound<'py, PyAny>,
-    strict: bool,
-    options: &Bound<'py, PyDict>,
-) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    let mut task = Job::new(source, options)?.start(move |mut scan, mut link| {
-        let step = move |row: &mut Row<'_>, _: &mut Vec<u8>| {
-            Ok(if strict { row.record().check_strict() } else { row.record().check() })
-        };
-        let mut found = Vec::new();
-        scan.run(Keep::Nothing, step, |event| {
-            match event {
-                Event::Game(_, of_game) => found.extend(of_game),
-                Event::Finding(Finding::TextBetweenGames(text)) if strict => {
-                    found.push(text.with_severity(Severity::Error));
-                }
-                Event::Finding(Finding::TextBetweenGames(finding) | Finding::Error(finding)) => found.push(finding),
-                Event::Finding(summary @ Finding::Summary(_)) => link.finding(summary),
-                // The check of each game has found the other warnings already, in more detail.
-                Event::Finding(_) => {}
-                other if found.is_empty() => other.report_to(&mut link)?,
-                other => link.send(mem::take(&mut found)).and(other.report_to(&mut link))?,
-            }
-            Ok::<(), Diagnostic>(())
-        })?;
-        link.send(found)
-    });
-    let (py, mut problems) = (source.py(), Vec::new());
-    while let Some(found) = task.next(py)? {
-        found.iter().try_for_each(|finding| problem(py, finding).map(|problem| problems.push(problem)))?;
-    }
-    Ok(problems)
 }

@@ -5,7 +5,6 @@ mod board;
 pub mod board_state;
 mod epd;
 mod games;
-pub mod layout;
 mod legal_moves;
 mod moves;
 mod piece;
@@ -23,6 +22,5 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<piece::Piece>()?;
     module.add_class::<square_set::SquareSet>()?;
     module.add_class::<tree::Tree>()?;
-    module.add_function(wrap_pyfunction!(games::check, module)?)?;
     module.add_function(wrap_pyfunction!(games::read_text, module)?)
 }

@@ -13,10 +13,9 @@ use pyo3::types::{PyDict, PyTuple};
 use super::arguments::{Arg, Mark, is_white, items, value_error};
 use super::board::{Board, game_of};
 use super::board_state::resolve;
-use super::layout::{edits, layout};
 use super::moves::{Move, move_error};
 use super::place::{Place, no_such_node, node_with};
-use crate::options::Keywords;
+use crate::layout::Layout;
 use crate::problems::to_exception;
 
 /// Whether it is a mate, the moves or centipawns, and the depth.
@@ -334,13 +333,14 @@ impl Tree {
     }
 
     fn to_pgn(&self, options: &Bound<'_, PyDict>) -> PyResult<String> {
-        let (mut keywords, mut game, mut text) = (Keywords::new(options), Cow::Borrowed(self.game()?), Vec::new());
-        let (layout, edits) = (layout(&mut keywords)?, edits(&mut keywords)?);
-        keywords.refuse_unknown()?;
-        if !options.is_empty() {
-            edits.apply(game.to_mut()).map_err(to_exception)?;
+        let (mut game, mut text) = (Cow::Borrowed(self.game()?), Vec::new());
+        match Layout::of(options)? {
+            Some(layout) => {
+                layout.edits.apply(game.to_mut()).map_err(to_exception)?;
+                game.append_to(&layout.text, &mut text);
+            }
+            None => game.append_to(&WriteOptions::new(), &mut text),
         }
-        game.append_to(&layout, &mut text);
         Ok(String::from_utf8_lossy(text.trim_ascii_end()).into_owned())
     }
 

@@ -1,14 +1,14 @@
 //! One reading of a table.
 
 use arrow_array::RecordBatch;
+use notation_commands::Error;
 use notation_table::arrow_schema::SchemaRef;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::rows::Rows;
 use crate::job::Job;
-use crate::options::Keywords;
-use crate::problems::refusal;
+use crate::problems::command_failure;
 use crate::task::Task;
 
 #[pyclass(module = "notation._native")]
@@ -24,13 +24,15 @@ pub struct Batches {
 impl Batches {
     #[new]
     fn new(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult<Batches> {
-        let mut keywords = Keywords::new(options);
-        let query = keywords.table()?;
-        let job = Job::with_query(source, keywords, query)?;
+        let job = Job::of_table(source, options)?;
         let schema = job.scan().schema();
         let columns = schema.columns().iter().map(|column| column.name().to_owned()).collect();
         let task = job.start(|scan, link| scan.batches(link)?.try_for_each(|batch| link.send(batch?.to_arrow()?)));
-        Ok(Batches { task, schema: schema.to_arrow().map_err(refusal)?, columns })
+        Ok(Batches {
+            task,
+            schema: schema.to_arrow().map_err(|error| command_failure(Error::Refusal(error.into())))?,
+            columns,
+        })
     }
 
     #[getter]

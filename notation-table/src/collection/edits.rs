@@ -46,8 +46,8 @@ impl Edits {
     }
 
     /// Cuts the game and its variations after so many plies, as [`Game::keep_plies`] does.
-    pub fn keep_plies(self, plies: usize) -> Edits {
-        Edits { keep_plies: Some(plies), ..self }
+    pub fn keep_plies(self, plies: impl Into<Option<usize>>) -> Edits {
+        Edits { keep_plies: plies.into(), ..self }
     }
 
     /// Gives every game this tag. It is an error if no tag can have the name, or a Date or Result is not one.

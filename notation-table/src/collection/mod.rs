@@ -2,6 +2,7 @@
 
 mod aliases;
 mod comparing_writer;
+mod copy;
 mod dedupe;
 mod edits;
 mod merge;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use notation_core::collection::Sorter;
 use notation_core::{Date, Diagnostic, Record, Round};
 
-use super::spill::{ItemWriter, LeftOut, spill, spill_failure};
+use super::spill::{ItemSorter, ItemWriter, LeftOut, is_text, spill};
 use crate::columns::Row;
 use crate::error::{QueryError, invalid};
 use crate::observer::Observer;
@@ -67,11 +67,12 @@ impl FromStr for SortKey {
 impl Scan {
     /// Copies the selected games in order. Equal games keep their order, and broken ones come last.
     ///
+    /// Text between games moves with the game after it, and text before the first game stays at the top.
     /// The sorter says how much memory is used, and where the rest goes meanwhile.
     pub fn sort(
         &mut self,
         keys: &[SortKey],
-        mut sorter: Sorter,
+        sorter: Sorter,
         mut out: impl Write,
         observer: impl Observer,
     ) -> Result<LeftOut, Diagnostic> {
@@ -88,10 +89,15 @@ impl Scan {
                 }
             })
         };
-        let left_out =
-            spill(self, key, |game, made| sorter.push(made.map_or(BROKEN, |(key, ())| key), game), observer)?;
+        let mut sorter = ItemSorter::new(sorter);
+        let store = |item: &[u8], made: Option<(&[u8], ())>| match is_text(item) {
+            true if sorter.has_games() => sorter.push_text(item),
+            true => sorter.push_text(item).and_then(|()| sorter.release_text()),
+            false => sorter.push_game(made.map_or(BROKEN, |(key, ())| key), item),
+        };
+        let left_out = spill(self, key, store, observer)?;
 
-        let (mut sorted, mut writer) = (sorter.finish().map_err(spill_failure)?, ItemWriter::default());
+        let (mut sorted, mut writer) = (sorter.finish()?, ItemWriter::default());
         while let Some((_, game)) = sorted.next_item().transpose()? {
             writer.write(game, &mut out)?;
         }

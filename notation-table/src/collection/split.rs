@@ -11,7 +11,7 @@ use std::num::NonZero;
 use notation_core::collection::{FileNames, Sorted, Sorter};
 use notation_core::{Diagnostic, same_name};
 
-use super::spill::{ItemWriter, LeftOut, spill, spill_failure};
+use super::spill::{ItemSorter, ItemWriter, LeftOut, is_text, spill};
 use crate::columns::Row;
 use crate::observer::Observer;
 use crate::scan::Scan;
@@ -48,9 +48,9 @@ struct OpenPart {
 }
 
 impl OpenPart {
-    fn place(&mut self, game: &[u8], by: &SplitBy) -> PartKey {
+    fn place(&mut self, bytes: usize, by: &SplitBy) -> PartKey {
         // Room for the blank line after the game, and for a `*` if it has no result.
-        let bytes = game.len() + 6;
+        let bytes = bytes + 6;
         let is_full = match *by {
             SplitBy::Games(games) => self.games == games.get(),
             SplitBy::Bytes(size) => self.bytes + bytes > size,
@@ -78,10 +78,10 @@ pub struct Parts {
 }
 
 impl Scan {
-    /// Sets the selected games aside in parts. Broken games get a part of their own.
+    /// Sets the selected games aside in parts. Broken games get a part of their own, and text goes with the game after it.
     ///
     /// The sorter says how much memory is used, and where the rest goes meanwhile.
-    pub fn split(&mut self, by: &SplitBy, mut sorter: Sorter, observer: impl Observer) -> Result<Parts, Diagnostic> {
+    pub fn split(&mut self, by: &SplitBy, sorter: Sorter, observer: impl Observer) -> Result<Parts, Diagnostic> {
         let names = match by {
             SplitBy::Column(name) if same_name(name, "player") => vec!["white", "black"],
             SplitBy::Column(name) => vec![name.as_str()],
@@ -96,19 +96,23 @@ impl Scan {
             })
         };
         let (mut numbers, mut open, mut games) = (HashMap::new(), OpenPart::default(), 0);
+        let mut sorter = ItemSorter::new(sorter);
         let store = |game: &[u8], made: Option<(&[u8], ())>| {
+            if is_text(game) {
+                return sorter.push_text(game);
+            }
             games += u64::from(made.is_some());
             let mut keys = match made {
                 Some(([values @ .., _], ())) => {
                     values.split(|&byte| byte == END_OF_VALUE).map(|value| PartKey::Value(value.to_owned())).collect()
                 }
-                Some(_) => vec![open.place(game, by)],
+                Some(_) => vec![open.place(sorter.held_bytes() + game.len(), by)],
                 None => vec![PartKey::Broken],
             };
             keys.dedup();
             keys.into_iter().try_for_each(|key| {
                 let next = numbers.len();
-                sorter.push(&numbers.entry(key).or_insert(next).to_be_bytes(), game)
+                sorter.push_game(&numbers.entry(key).or_insert(next).to_be_bytes(), game)
             })
         };
         let left_out = spill(self, step, store, observer)?;
@@ -117,7 +121,7 @@ impl Scan {
             names: file_names(numbers, open.number),
             games,
             left_out,
-            sorted: sorter.finish().map_err(spill_failure)?,
+            sorted: sorter.finish()?,
             written: 0,
             pending: None,
         })
@@ -166,7 +170,8 @@ impl Parts {
             writer.write(&first, &mut out)?;
         }
         while let Some((part, item)) = self.sorted.next_item().transpose()? {
-            if part != number {
+            // Text that no game came before has an empty key, and goes into the first part.
+            if part > &number[..] {
                 self.pending = Some(item.to_owned());
                 break;
             }

@@ -46,8 +46,8 @@ impl ReaderBuilder {
     }
 
     /// Reads the text of CSV, TSV and JSON in this encoding.
-    pub fn encoding(self, encoding: Encoding) -> ReaderBuilder {
-        ReaderBuilder { encoding: Some(encoding), ..self }
+    pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> ReaderBuilder {
+        ReaderBuilder { encoding: encoding.into(), ..self }
     }
 
     /// Keeps the `'` that guards text in CSV and TSV from being run as a formula. By default it is taken off.
@@ -56,8 +56,8 @@ impl ReaderBuilder {
     }
 
     /// Refuses a row of CSV or TSV, or an object of JSON, that is longer than this.
-    pub fn max_game_bytes(self, max_game_bytes: usize) -> ReaderBuilder {
-        ReaderBuilder { max_game_bytes, ..self }
+    pub fn max_game_bytes(self, bytes: impl Into<Option<usize>>) -> ReaderBuilder {
+        ReaderBuilder { max_game_bytes: bytes.into().unwrap_or(self.max_game_bytes), ..self }
     }
 
     /// Turns rows into games on this many threads; 0 means one for each core. The order stays that of the input.

@@ -31,6 +31,7 @@ impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> Pass<T, S, F> {
             scan.progress.total_bytes = scan.sources.iter().map(Source::size).sum();
         }
         (scan.next_source, scan.is_incomplete, scan.decoding) = (sources.end, false, Decoding::Utf8);
+        scan.usable_games.get_or_insert(0);
         let threads = scan.query.threads();
         let small = scan.sources.get(sources.clone()).unwrap_or_default().iter().filter(|source| is_small(source));
         let read_ahead = (threads > 1 && small.count() > 1).then(|| ReadAhead::new(sources.clone(), threads));
@@ -97,6 +98,7 @@ impl Scan {
         consume: &mut impl FnMut(Event<'_, T>, &Arc<S>) -> Result<(), E>,
     ) -> Result<(), E> {
         self.progress.games += chunk.games;
+        self.usable_games = self.usable_games.map(|games| games + chunk.usable_games);
         self.decoding = self.decoding.max(chunk.decoding);
         chunk.data.finish();
         let data = Arc::new(chunk.data);

@@ -32,6 +32,8 @@ pub struct Scan {
     pub(super) not_numbers: BTreeMap<String, (u64, String)>,
     /// The games that passed the tests, those that are skipped included.
     pub(super) selected: u64,
+    /// `None` until the reading begins.
+    pub(super) usable_games: Option<u64>,
     pub(super) is_incomplete: bool,
     pub(super) decoding: Decoding,
     /// Only while the output is to be verified.
@@ -58,6 +60,7 @@ impl Query {
             seen_names: BTreeSet::new(),
             not_numbers: BTreeMap::new(),
             selected: 0,
+            usable_games: None,
             is_incomplete: false,
             decoding: Decoding::Utf8,
             expectation: None,
@@ -90,6 +93,11 @@ impl Scan {
     /// Whether the last call that read could not read all of a source.
     pub fn is_incomplete(&self) -> bool {
         self.is_incomplete
+    }
+
+    /// How many games could be read or copied so far, selected or not; `None` until the reading begins.
+    pub fn usable_games(&self) -> Option<u64> {
+        self.usable_games
     }
 
     /// The worst that the last call met, if it kept the input [as text](crate::Keep::Text).

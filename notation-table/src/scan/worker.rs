@@ -41,6 +41,8 @@ pub struct Chunk<T, S> {
     pub bytes: Vec<u8>,
     pub data: S,
     pub games: u64,
+    /// The games that gave a result, were not selected, or are copied as they are.
+    pub usable_games: u64,
     /// The length of its input, after decompression.
     pub input_bytes: usize,
     pub decoding: Decoding,
@@ -54,6 +56,7 @@ impl<T, S: Default> Default for Chunk<T, S> {
             bytes: Vec::new(),
             data: S::default(),
             games: 0,
+            usable_games: 0,
             input_bytes: 0,
             decoding: Decoding::Utf8,
             seen_slots: Vec::new(),
@@ -159,7 +162,9 @@ impl<F> Worker<F> {
             chunk.items.push(Item::SeenNames(record.tags().take(SUGGESTED_NAMES).map(|tag| tag.0.into()).collect()));
         }
 
-        let item = match self.conditions.accepts(&mut row) {
+        let accepted = self.conditions.accepts(&mut row);
+        let is_tested = accepted.is_ok();
+        let item = match accepted {
             Ok(true) => {
                 row.begin_output();
                 let start = chunk.bytes.len();
@@ -183,13 +188,19 @@ impl<F> Worker<F> {
             }
         };
 
+        let is_broken = !is_tested || matches!(item, Some(Item::Selected { result: Some(Err(_)), .. }));
+        chunk.usable_games += u64::from(!is_broken || self.keep != Keep::Nothing);
+
         // Findings go before their game, after which a limit may stop the scan.
         if let Some(error) = row.take_error()
             && !matches!(item, Some(Item::Selected { result: Some(Err(_)), .. }))
         {
             chunk.items.push(Item::Finding(error.into()));
         }
-        chunk.items.extend(row.take_bad_values().map(|warning| Item::Finding(Finding::Warning(warning))));
+        chunk.items.extend(
+            row.take_bad_values()
+                .map(|warning| Item::Finding(Finding::Warning(warning.with_severity(Severity::Warning)))),
+        );
         if let Some(found) = self.conditions.take_not_a_number() {
             chunk.items.push(Item::NotANumber(Box::new(found)));
         }

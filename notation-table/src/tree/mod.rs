@@ -21,10 +21,10 @@ use crate::write::delimited_row;
 /// How many of the players that a name selects are listed in the warning.
 const LISTED_NAMES: usize = 4;
 
-/// A way to write an [`OpeningTree`].
+/// A way to write a [`Report`](crate::Report). Only an [`OpeningTree`] has the last two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum TreeFormat {
+pub enum ReportFormat {
     /// Text for people to read, with a row for each move.
     Text,
     /// The [table](crate::Report::table) with a row for each move, as CSV.
@@ -102,50 +102,50 @@ impl Scan {
     }
 }
 
-impl TreeFormat {
+impl ReportFormat {
     /// The format of this name or extension, in any letter case: `text` or `txt`, `csv`, `tsv`, `json`, `pgn`, `polyglot` or `bin`.
-    pub fn from_name(name: &str) -> Option<TreeFormat> {
+    pub fn from_name(name: &str) -> Option<ReportFormat> {
         Some(match &*name.to_ascii_lowercase() {
-            "text" | "txt" => TreeFormat::Text,
-            "csv" => TreeFormat::Csv,
-            "tsv" => TreeFormat::Tsv,
-            "json" => TreeFormat::Json,
-            "pgn" => TreeFormat::Pgn,
-            "polyglot" | "bin" => TreeFormat::Polyglot,
+            "text" | "txt" => ReportFormat::Text,
+            "csv" => ReportFormat::Csv,
+            "tsv" => ReportFormat::Tsv,
+            "json" => ReportFormat::Json,
+            "pgn" => ReportFormat::Pgn,
+            "polyglot" | "bin" => ReportFormat::Polyglot,
             _ => return None,
         })
     }
 
     /// The format that a file's name promises.
-    pub fn from_path(path: impl AsRef<Path>) -> Option<TreeFormat> {
-        TreeFormat::from_name(&format_extension(path)?)
+    pub fn from_path(path: impl AsRef<Path>) -> Option<ReportFormat> {
+        ReportFormat::from_name(&format_extension(path)?)
     }
 
     /// How deep a tree in this format goes unless the user says: 2 plies to be read as a table or JSON, and 20 to be
     /// played through.
     pub fn usual_plies(self) -> usize {
         match self {
-            TreeFormat::Text | TreeFormat::Csv | TreeFormat::Tsv | TreeFormat::Json => 2,
-            TreeFormat::Pgn | TreeFormat::Polyglot => 20,
+            ReportFormat::Text | ReportFormat::Csv | ReportFormat::Tsv | ReportFormat::Json => 2,
+            ReportFormat::Pgn | ReportFormat::Polyglot => 20,
         }
     }
 
     /// Writes a tree, in many small writes.
-    pub fn write(self, tree: &OpeningTree, mut out: impl Write) -> Result<(), Diagnostic> {
+    pub fn write_tree(self, tree: &OpeningTree, mut out: impl Write) -> Result<(), Diagnostic> {
         match self {
-            TreeFormat::Text => report::text_lines(tree).try_for_each(|line| out.write_all(line.as_bytes()))?,
-            TreeFormat::Csv | TreeFormat::Tsv => {
-                let delimiter = if self == TreeFormat::Csv { b',' } else { b'\t' };
+            ReportFormat::Text => report::text_lines(tree).try_for_each(|line| out.write_all(line.as_bytes()))?,
+            ReportFormat::Csv | ReportFormat::Tsv => {
+                let delimiter = if self == ReportFormat::Csv { b',' } else { b'\t' };
                 out.write_all(delimited_row(report::columns(tree), delimiter).as_bytes())?;
                 report::rows(tree).try_for_each(|row| out.write_all(csv_line(&row, delimiter).as_bytes()))?;
             }
-            TreeFormat::Json => {
+            ReportFormat::Json => {
                 serde_json::to_writer(&mut out, tree)
                     .map_err(|error| if error.is_io() { io::Error::from(error).into() } else { invalid(error) })?;
                 out.write_all(b"\n")?;
             }
-            TreeFormat::Pgn => write!(out, "{}", tree.to_game())?,
-            TreeFormat::Polyglot => tree.write_polyglot(out)?,
+            ReportFormat::Pgn => write!(out, "{}", tree.to_game())?,
+            ReportFormat::Polyglot => tree.write_polyglot(out)?,
         }
         Ok(())
     }

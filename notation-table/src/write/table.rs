@@ -57,8 +57,8 @@ impl TableOptions {
     /// assert_eq!(text, b"plies  moves\n    2  e4 e5\n");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn aligned(self, width: usize) -> TableOptions {
-        TableOptions { aligned: Some(width), ..self }
+    pub fn aligned(self, width: impl Into<Option<usize>>) -> TableOptions {
+        TableOptions { aligned: width.into(), ..self }
     }
 }
 

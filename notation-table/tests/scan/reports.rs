@@ -1,5 +1,5 @@
 use notation_core::collection::TreeOptions;
-use notation_table::{Query, Report, ReportTable, TreeFormat};
+use notation_table::{Query, Report, ReportFormat, ReportTable};
 use serde_json::json;
 
 use crate::support::{GAMES, ignore, scan};
@@ -45,9 +45,9 @@ fn a_tree_is_written_as_its_report_gives_it() {
     let lines: Vec<_> = tree.table().rows().iter().map(|row| row[1].clone()).collect();
     assert_eq!(lines, ["", "d4", "e4", "e4 e5"]);
     let reports = [
-        (TreeFormat::Csv, tree.table().to_csv()),
-        (TreeFormat::Text, tree.to_text()),
-        (TreeFormat::Json, tree.to_json()),
+        (ReportFormat::Csv, tree.table().to_csv()),
+        (ReportFormat::Text, tree.to_text()),
+        (ReportFormat::Json, tree.to_json()),
     ];
     for (format, report) in reports {
         let mut written = Vec::new();

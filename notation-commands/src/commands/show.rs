@@ -1,0 +1,184 @@
+//! `notation show`
+
+use std::num::NonZero;
+
+use notation_core::diagram::Diagram;
+use notation_core::{Color, Diagnostic};
+use notation_table::{Event, Finding, Keep, ReportTable, format_extension};
+
+use super::typed::{Drawable, Typed, drawable};
+use crate::context::Context;
+use crate::error::{Result, refusal, refusal_with};
+use crate::guard::Content;
+use crate::job::Job;
+use crate::options::{Destination, Input};
+use crate::report::{Printed, Report, ReportFormat, ReportOutput};
+
+const EXAMPLES: &str = "\
+Examples:
+  notation show games.pgn --game 2 --move 6...
+  notation show games.pgn --flip -o board.svg
+  notation show '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1'
+  notation show '1. e4 c5 2. Nf3'";
+
+/// A way to draw a board.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Drawing {
+    /// Plain letters
+    Text,
+    /// Chess glyphs on coloured squares
+    #[value(alias = "colour")]
+    Color,
+    /// A picture
+    Svg,
+}
+
+/// Draw a position in the terminal or as SVG
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(before_help = EXAMPLES)]
+#[command(mut_arg("files", |files| files.value_name("FEN|MOVES|FILE").help("Files; or a FEN, an EPD line, a board or `start`, or moves, or both")))]
+pub struct Show {
+    /// The game with this number in its file [default: the first that is selected]
+    #[arg(long, value_name = "N", conflicts_with = "invert")]
+    pub game: Option<NonZero<u64>>,
+
+    /// The position after N plies, counting both sides' moves; 0 is the start [default: the last that is legal]
+    #[arg(long, value_name = "N")]
+    pub ply: Option<usize>,
+
+    /// The position after White's move N; after Black's, if it is written N... or Nb
+    #[arg(long = "move", value_name = "N", value_parser = parse_move, conflicts_with = "ply")]
+    pub after_move: Option<(u32, Color)>,
+
+    /// Put Black at the bottom
+    #[arg(long)]
+    pub flip: bool,
+
+    /// How to draw [default: svg for a .svg file, color on a terminal, else text]
+    #[arg(short, long, value_name = "FORMAT")]
+    pub to: Option<Drawing>,
+
+    /// Where the result goes.
+    #[command(flatten)]
+    pub destination: Destination,
+
+    /// The games to read.
+    #[command(flatten)]
+    pub input: Input,
+}
+
+impl Show {
+    pub(super) fn run(self, context: &Context<'_>) -> Result<Report> {
+        let (drawing, typed) = (self.drawing(context)?, Typed::from_arguments(&self.input));
+        let mut job = typed.is_none().then(|| self.job()).transpose()?;
+        let output = ReportOutput::with(context, job.as_ref(), &self.destination, ReportFormat::Text, Content::Styled)?;
+        let diagram = match (&mut job, typed) {
+            (Some(job), _) => self.first_game(job, context)?.map(|game| self.draw(game, context)).transpose()?,
+            (None, typed) => typed.map(|typed| self.draw_typed(&typed, context)).transpose()?.flatten(),
+        };
+        let mut table = ReportTable::new(["drawing"]);
+        let Some(diagram) = diagram else { return Ok(Report::new(table)) };
+        let diagram = diagram.seen_by(if self.flip { Color::Black } else { Color::White });
+        let text = match drawing {
+            Drawing::Text => diagram.to_string(),
+            Drawing::Color => diagram.to_ansi(),
+            Drawing::Svg => diagram.to_svg(),
+        };
+        table.push_row([text.as_str().into()]);
+        output.finish(job.as_ref(), Report::new(Printed { table, text }))
+    }
+
+    fn drawing(&self, context: &Context<'_>) -> Result<Drawing> {
+        let has_color = context.host.has_color() && context.host.screen_width().is_some();
+        match (self.to, self.destination.file().map(format_extension).as_ref().map(Option::as_deref)) {
+            (Some(drawing), _) => Ok(drawing),
+            (None, None) if has_color => Ok(Drawing::Color),
+            (None, None | Some(None | Some("txt"))) => Ok(Drawing::Text),
+            (None, Some(Some("svg"))) => Ok(Drawing::Svg),
+            _ => Err(refusal_with("a board is written as .svg or .txt", "for another name, pass [[to]]")),
+        }
+    }
+
+    fn job(&self) -> Result<Job> {
+        let query = self.input.query()?.limit(self.input.limit.map_or(1, |limit| limit.min(1)));
+        match self.game {
+            Some(number) => Job::new(&self.input, query.condition(format!("game == {number}"))),
+            None => Job::new(&self.input, query),
+        }
+    }
+
+    /// `None` if the game has no board to draw, which has then been reported.
+    fn first_game(&self, job: &mut Job, mut context: &Context<'_>) -> Result<Option<Drawable>> {
+        let mut found = None;
+        job.start(context)?.run(
+            Keep::Nothing,
+            |row, _| drawable(row.record()),
+            |event| {
+                match event {
+                    Event::Game(_, game) => found = Some(game),
+                    // The games on the way to the one that was asked for do not matter.
+                    Event::Finding(Finding::Error(error))
+                        if error.game().zip(self.game).is_some_and(|(game, wanted)| game != wanted.get()) => {}
+                    other => other.report_to(&mut context)?,
+                }
+                Ok::<(), Diagnostic>(())
+            },
+        )?;
+        match self.game {
+            _ if found.is_some() || context.has_errors.get() => Ok(found),
+            Some(number) => Err(refusal(format_args!("there is no game {number} to show"))),
+            None => Err(refusal("there is no game to show")),
+        }
+    }
+
+    /// `None` if the text is wrong, which has then been reported.
+    fn draw_typed(&self, typed: &Typed<'_>, context: &Context<'_>) -> Result<Option<Diagram>> {
+        if self.game.is_some() || (self.ply.is_some() || self.after_move.is_some()) && typed.moves.is_empty() {
+            return Err(refusal_with("this is a position", "[[game]], [[ply]] and [[move]] are for games"));
+        }
+        if typed.moves.is_empty() {
+            return Ok(typed.diagram(context).map_err(|error| context.error(error)).ok());
+        }
+        typed.game(context).map_err(|error| context.error(error)).ok().map(|game| self.draw(game, context)).transpose()
+    }
+
+    fn draw(&self, (game, error): Drawable, context: &Context<'_>) -> Result<Diagram> {
+        let end = if error.is_some() { "can be played only to" } else { "ends at" };
+        error.into_iter().for_each(|error| context.error(error));
+        let last = game.movetext().line().nodes().len();
+        let ply = match self.after_move {
+            None => self.ply.unwrap_or(last),
+            Some(wanted) => {
+                let moves: Vec<_> = game
+                    .main_line()
+                    .into_iter()
+                    .flatten()
+                    .map(|step| (step.before().fullmove_number(), step.before().turn()))
+                    .collect();
+                let name = |&(number, side): &(u32, Color)| {
+                    format!("{}'s move {number}", if side == Color::White { "White" } else { "Black" })
+                };
+                match (moves.iter().position(|&played| played == wanted), moves.first().zip(moves.last())) {
+                    (Some(index), _) => index + 1,
+                    (None, Some((first, _)))
+                        if wanted.0 <= first.0 && (wanted.0 < first.0 || wanted.1 == Color::White) =>
+                    {
+                        return Err(refusal(format_args!("the game starts at {}", name(first))));
+                    }
+                    (None, Some((_, last))) => return Err(refusal(format_args!("the game {end} {}", name(last)))),
+                    (None, None) => return Err(refusal(format_args!("the game has no move to show"))),
+                }
+            }
+        };
+        Diagram::from_game(&game, ply).ok_or_else(|| refusal(format_args!("the game {end} ply {last}")))
+    }
+}
+
+fn parse_move(text: &str) -> Result<(u32, Color), &'static str> {
+    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    match (digits.parse(), rest) {
+        (Ok(number @ 1..), "" | "." | "w") => Ok((number, Color::White)),
+        (Ok(number @ 1..), "..." | ".." | "…" | "b") => Ok((number, Color::Black)),
+        _ => Err("write 12 for White's move, or 12... for Black's"),
+    }
+}
