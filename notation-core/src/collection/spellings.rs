@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::aliases::Aliases;
+use super::player::Aliases;
 use super::player::{
     PLAYER_TAGS, fitting_names, is_bare, is_named, is_plain_variant, names_fit, positive_number, spelling_rank,
 };

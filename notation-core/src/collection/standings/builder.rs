@@ -9,7 +9,7 @@ use super::notes::{Doubt, Notes};
 use super::pairing::{Entry, Pairing};
 use super::tie_break::TieBreak;
 use super::tournament::Tournament;
-use crate::collection::aliases::Aliases;
+use crate::collection::Aliases;
 use crate::collection::dedupe::Deduper;
 
 /// Works out the standings of each event among its games. Every result is held in memory.

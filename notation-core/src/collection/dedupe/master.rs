@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use super::duplicate_finder::Duplicates;
+use super::finder::Duplicates;
 use super::fingerprint::Fingerprint;
 use super::identity::Difference;
 use super::note_store::NoteStore;

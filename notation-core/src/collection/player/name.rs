@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::hash::{hash, short_hash};
+use crate::collection::hash::{hash, short_hash};
 use crate::text::whole_number;
 use crate::values::is_anonymous;
 
@@ -16,7 +16,7 @@ const UNACCENTED: &[u8; 192] =
 
 /// One way to divide a name. The default is a player who is not known.
 #[derive(Clone, Default)]
-pub(super) struct ParsedName {
+pub(crate) struct ParsedName {
     /// A hash of the last word of the family name, which every spelling has.
     pub family: u64,
     pub given: GivenNames,
@@ -24,7 +24,7 @@ pub(super) struct ParsedName {
 
 /// The parts of a name that a spelling may shorten or leave out.
 #[derive(Clone, Debug, Default)]
-pub(super) struct GivenNames {
+pub(crate) struct GivenNames {
     /// The words, with a space between them.
     text: Word,
     /// A hash of the first words of the family name, such as `van der`; 0 if there are none.
@@ -69,7 +69,7 @@ impl GivenNames {
     }
 }
 
-/// Whether two spellings could name one player, by the rule that a [`Deduper`](super::Deduper) uses.
+/// Whether two spellings could name one player, by the rule that a [`Deduper`](crate::collection::Deduper) uses.
 ///
 /// The family names are the same, and of each given name that both have, one spelling begins the other.
 /// Order, case, accents and the
@@ -89,7 +89,7 @@ pub fn names_fit(one: &str, other: &str) -> bool {
 }
 
 /// For each name, the places of the others that [fit](names_fit) it, in order.
-pub(super) fn fitting_names(names: &[&str]) -> Vec<Vec<usize>> {
+pub(crate) fn fitting_names(names: &[&str]) -> Vec<Vec<usize>> {
     let mut families = HashMap::<u64, Vec<(usize, GivenNames)>>::new();
     let mut fitting = vec![Vec::new(); names.len()];
     for (index, name) in names.iter().enumerate() {
@@ -111,7 +111,7 @@ pub(super) fn fitting_names(names: &[&str]) -> Vec<Vec<usize>> {
 
 /// Whether two names that fit differ only as spellings of one name do: by order, accents, or initials for words.
 /// A family name alone says too little, `Daniel` need not be short for `Daniela`, and a further word may be `Jr`.
-pub(super) fn is_plain_variant(short: &str, full: &str) -> bool {
+pub(crate) fn is_plain_variant(short: &str, full: &str) -> bool {
     let (short, full) = (words(short), words(full));
     let (initials, further) =
         (short.iter().filter(|word| letters(word) == 1), full.iter().filter(|word| !short.contains(word)));
@@ -121,18 +121,18 @@ pub(super) fn is_plain_variant(short: &str, full: &str) -> bool {
 }
 
 /// Whether it is one word, which fits all who have that word at either end of their names.
-pub(super) fn is_bare(name: &str) -> bool {
+pub(crate) fn is_bare(name: &str) -> bool {
     words(name).len() == 1
 }
 
 /// Whether a name stands for somebody, as `?` and `NN` do not.
-pub(super) fn is_named(name: &str) -> bool {
+pub(crate) fn is_named(name: &str) -> bool {
     parse_name(name).iter().any(|parsed| parsed.family != 0)
 }
 
 /// Greatest for the best of a player's spellings: the fullest, then one with no title, then the standard's form, then
 /// the commonest, then the one that keeps its accents and double letters.
-pub(super) fn spelling_rank(name: &str, games: u64) -> impl Ord {
+pub(crate) fn spelling_rank(name: &str, games: u64) -> impl Ord {
     let is_title = |word: &&str| ["GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM"].contains(word);
     let (titles, rest): (Vec<_>, Vec<_>) = name.split([' ', '(', ')']).partition(is_title);
     let letters: usize = rest.into_iter().flat_map(words).map(|word| letters(&word)).sum();
@@ -152,15 +152,15 @@ fn letters(word: &Word) -> usize {
 }
 
 /// By colour, the tags of a player's name and FIDE id.
-pub(super) const PLAYER_TAGS: [[&str; 2]; 2] = [["White", "WhiteFideId"], ["Black", "BlackFideId"]];
+pub(crate) const PLAYER_TAGS: [[&str; 2]; 2] = [["White", "WhiteFideId"], ["Black", "BlackFideId"]];
 
 /// A rating or an id. Programs write 0 for none.
-pub(super) fn positive_number(tag: Option<&str>) -> Option<u32> {
+pub(crate) fn positive_number(tag: Option<&str>) -> Option<u32> {
     whole_number(tag?.trim()).filter(|&number| number > 0)
 }
 
 /// Gives two results if the name could begin or end with the family: `Ding Liren`, `Anish Giri`.
-pub(super) fn parse_name(name: &str) -> SmallVec<[ParsedName; 2]> {
+pub(crate) fn parse_name(name: &str) -> SmallVec<[ParsedName; 2]> {
     let name = trimmed(name);
     if is_anonymous(name) {
         return smallvec![ParsedName::default()];
@@ -229,7 +229,7 @@ fn words(text: &str) -> SmallVec<[Word; 4]> {
 
 /// [`str::trim`], but quicker for text that needs none.
 #[inline(always)]
-pub(super) fn trimmed(text: &str) -> &str {
+pub(crate) fn trimmed(text: &str) -> &str {
     match text.as_bytes() {
         [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => text,
         _ => text.trim(),

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::hash::short_hash;
-use super::player::{GivenNames, ParsedName, trimmed};
+use crate::collection::hash::short_hash;
+use crate::collection::player::{GivenNames, ParsedName, trimmed};
 use crate::text::is_unknown;
 use crate::values::{Date, Outcome, parse_rating};
 

@@ -1,7 +1,7 @@
 //! Lists a game's notes (comments, commands, NAGs, variations and `%` lines), each with its place.
 
-use super::hash::hash;
 use crate::chess::San;
+use crate::collection::hash::hash;
 use crate::diagnostic::Diagnostic;
 use crate::record::Record;
 use crate::record::parse::feed;

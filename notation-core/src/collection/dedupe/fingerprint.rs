@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::annotations::read_annotated;
-use super::hash::hash;
 use super::identity::{Identity, IdentityBuilder};
-use super::player::parse_name;
 use crate::chess::{Playout, Position, San};
 use crate::code::Code;
+use crate::collection::hash::hash;
+use crate::collection::player::parse_name;
 use crate::diagnostic::Diagnostic;
 use crate::main_line::MainLine;
 use crate::record::Record;

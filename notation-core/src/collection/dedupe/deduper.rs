@@ -5,13 +5,13 @@ use std::io::{self, BufReader, BufWriter, Seek};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::duplicate_finder::{Candidate, DuplicateFinder, Duplicates};
+use super::finder::{Candidate, DuplicateFinder, Duplicates};
 use super::fingerprint::Fingerprint;
 use super::identity::Difference;
 use super::master::{Extent, prefer_master};
 use super::note_store::NoteStore;
-use super::sorter::Sorter;
-use super::spool::{BUFFER_BYTES, read_bytes, temp_file, write_bytes};
+use crate::collection::sorter::Sorter;
+use crate::collection::spool::{BUFFER_BYTES, read_bytes, temp_file, write_bytes};
 
 const SORTER_BYTES: usize = 16 << 20;
 

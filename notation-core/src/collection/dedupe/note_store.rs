@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use super::spool::temp_file;
+use crate::collection::spool::temp_file;
 
 type Note = [u8; 8];
 

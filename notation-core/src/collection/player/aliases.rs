@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::player::{PLAYER_TAGS, is_named, positive_number};
+use super::name::{PLAYER_TAGS, is_named, positive_number};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;

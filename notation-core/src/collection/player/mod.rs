@@ -1,0 +1,11 @@
+//! Who a player is: the spellings of one name, and tables that rename players.
+
+mod aliases;
+mod name;
+
+pub use aliases::Aliases;
+pub use name::names_fit;
+pub(super) use name::{
+    GivenNames, PLAYER_TAGS, ParsedName, fitting_names, is_bare, is_named, is_plain_variant, parse_name,
+    positive_number, spelling_rank, trimmed,
+};
