@@ -161,6 +161,12 @@ def test_dedupe_loses_no_game():
     assert done["removed"] == len(notation.read("old.pgn")) == len(Path("r.jsonl").read_text().splitlines()) >= 3
 
 
+def test_a_kept_game_gains_the_notes_of_its_copy(sample):
+    done = notation.dedupe([sample, sample.replace(b"The Najdorf.", b"Sharp.")], "out.pgn")
+    assert done["enriched"] == 1
+    assert all(note in Path("out.pgn").read_text() for note in ("Najdorf.", "Sharp."))
+
+
 def test_a_broken_game_is_copied_and_warned_of(broken):
     with pytest.warns(notation.NotationWarning, match="1 error"):
         done = notation.sort(broken, "out.pgn", by="final_fen")

@@ -50,22 +50,36 @@ fn a_file_can_be_replaced_and_keeps_its_broken_games() {
 
 #[test]
 fn nothing_but_copies_is_lost_from_an_only_file() {
-    let annotated = format!("{GAMES}{}", GAMES.replace("The Najdorf.", "Mine."));
-    let folder = Folder::new().with("notes.pgn", &annotated).with("text.pgn", format!("My games\n\n{GAMES}"));
+    let folder = Folder::new().with("text.pgn", format!("My games\n\n{GAMES}"));
     assert_snapshot!(folder.transcript(&[
         "dedupe games.pgn -o games.pgn --player Ash",
         "dedupe text.pgn -o text.pgn",
-        "dedupe notes.pgn -o notes.pgn",
         "dedupe games.pgn --duplicates games.pgn",
         "dedupe games.pgn -o a.pgn --duplicates ./a.pgn",
         "dedupe games.pgn --report -",
         "dedupe games.pgn --temp-dir missing",
     ]));
-    assert_eq!(folder.list("."), ["games.pgn", "notes.pgn", "text.pgn"]);
-    assert_eq!([folder.read("games.pgn"), folder.read("notes.pgn")], [GAMES, &annotated]);
+    assert_eq!(folder.list("."), ["games.pgn", "text.pgn"]);
+    assert_eq!(folder.read("games.pgn"), GAMES);
+}
 
-    folder.run("dedupe notes.pgn -o notes.pgn --duplicates copies.pgn").exits(0);
-    assert!(folder.read("notes.pgn").contains("The Najdorf.") && folder.read("copies.pgn").contains("Mine."));
+#[test]
+fn a_file_is_replaced_by_games_with_the_tags_and_notes_of_their_copies() {
+    let mine = GAMES.replace("The Najdorf.", "Mine.").replacen("[ECO", "[Remark \"prize\"]\n[ECO", 1);
+    let folder = Folder::new().with("notes.pgn", format!("{GAMES}{}", mine.replace("Sample match", "Match")));
+    let report = folder.run("dedupe notes.pgn -o notes.pgn --report -").exits(0).stdout;
+    assert!(report.contains(r#""conflicts":[{"name":"Event","kept":"Sample match","removed":"Match"}]"#), "{report}");
+    assert_eq!(folder.run("count notes.pgn").ok(), folder.run("count games.pgn").ok());
+    assert!(["Najdorf.", "Mine.", "prize"].iter().all(|text| folder.read("notes.pgn").contains(text)));
+}
+
+#[test]
+fn a_guess_at_an_encoding_does_not_replace_an_input() {
+    let game = |note: &[u8]| [b"[White \"Ash\"]\n[Black \"Elm\"]\n[Round \"1\"]\n\n1. e4 {", note, b"} *\n\n"].concat();
+    let folder =
+        Folder::new().with("mixed.pgn", [game(b"sehr sch\xf6n"), game("tr\u{e8}s bien jou\u{e9}".as_bytes())].concat());
+    assert!(folder.run("dedupe mixed.pgn -o mixed.pgn").exits(2).stderr.contains("not in one encoding"));
+    assert!(folder.run("dedupe mixed.pgn").exits(0).stdout.contains("{très bien joué} {sehr schön}"));
 }
 
 #[test]

@@ -24,7 +24,7 @@ const RULE: &str = "\
 Two games are one if they have the same moves, or one is cut short; the players' names fit; no \
 date, round, time, link, id, result, time control, termination or rating on a server differs; and \
 enough tags agree. The shorter the game, the more it takes. The copy with the most moves, and \
-then the most notes, is kept.";
+then the most notes, is kept, and gains the tags and notes that only the others have.";
 
 /// Remove the copies of games, keeping all that they say
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -42,7 +42,7 @@ pub struct Dedupe {
     #[arg(long, value_name = "FILE")]
     pub duplicates: Option<PathBuf>,
 
-    /// Write to FILE which game was kept for each that is removed, as one JSON object a line
+    /// Write to FILE which game was kept for each that is removed, and their conflicts, as one JSON object a line
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
 
@@ -70,19 +70,9 @@ impl Dedupe {
         let (mut duplicates, mut matches) =
             (open(&self.duplicates, Content::Games)?, open(&self.report, Content::Other)?);
 
-        let mut outputs = DedupeOutputs::new(&mut output).near_misses(self.near_misses);
-        if let Some(out) = &mut duplicates {
-            outputs = outputs.duplicates(out);
-        }
-        if let Some(out) = &mut matches {
-            outputs = outputs.report(out);
-        }
-        let deduper = self.temp_dir.iter().fold(Deduper::new(), Deduper::temp_dir);
-        let summary = job.start(context)?.dedupe_against(master, deduper, outputs, context)?;
-        if summary.with_own_notes() > 0 && duplicates.is_none() {
-            context.warn("some duplicates have notes that the kept games lack");
-            output.refuse_loss("those notes")?;
-        }
+        let outputs = DedupeOutputs::new(&mut output).near_misses(self.near_misses);
+        let outputs = outputs.duplicates(duplicates.as_mut()).report(matches.as_mut());
+        let summary = job.start(context)?.dedupe(master, Deduper::new().temp_dir(self.temp_dir), outputs, context)?;
         if summary.in_master() > 0 && duplicates.is_none() {
             output.refuse_loss("any tags that the master's copies lack")?;
         }
@@ -96,6 +86,13 @@ impl Dedupe {
         let not_selected = note_left_out(summary.left_out(), context);
         let (compared, removed, fuller) = (summary.compared(), summary.removed(), summary.fuller_than_master());
         context.note(format_args!("{} compared, {} removed", plural(compared, "game"), plural(removed, "duplicate")));
+        if let enriched @ 1.. = summary.enriched() {
+            context.note(format_args!("{} gained tags or notes from a duplicate", plural(enriched, "game")));
+        }
+        if let conflicts @ 1.. = summary.with_conflicts() {
+            let report = context.host.spell_option("report", None);
+            context.note(format_args!("{} had other values, which {report} lists", plural(conflicts, "duplicate")));
+        }
         if !self.against.is_empty() {
             let new = plural(compared - removed - fuller, "new game");
             context.note(format_args!("{} already in the master, {new}", summary.in_master()));
@@ -109,6 +106,8 @@ impl Dedupe {
         Ok(Report::new(Counts(vec![
             ("compared", compared),
             ("removed", removed),
+            ("enriched", summary.enriched()),
+            ("with_conflicts", summary.with_conflicts()),
             ("in_master", summary.in_master()),
             ("fuller_than_master", fuller),
             not_selected,

@@ -14,11 +14,11 @@ mod standings;
 mod statistics;
 mod unmerge;
 
-pub use dedupe::{Deduped, DedupedGame, Deduper, Difference, Fingerprint};
+pub use dedupe::{Conflict, Deduped, DedupedGame, Deduper, Difference, Fingerprint};
 pub use file_names::FileNames;
 pub use merge::Merger;
 pub use opening_tree::{OpeningTree, Tally, TreeBuilder, TreeGame, TreeMove, TreeOptions, TreeReader};
-pub use player::{Aliases, names_fit};
+pub use player::{Aliases, names_fit, names_resemble};
 pub use sorter::{Sorted, Sorter};
 pub use spellings::{DraftedAlias, Opponents, Spellings};
 pub use standings::{

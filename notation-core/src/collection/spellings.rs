@@ -1,17 +1,25 @@
 //! Drafts a table of aliases from the ways in which a collection spells its players.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::io;
 
 use serde::Serialize;
 
-use super::player::Aliases;
+use super::dedupe::{Fingerprint, IdentityTags};
 use super::player::{
-    PLAYER_TAGS, fitting_names, is_bare, is_named, is_plain_variant, names_fit, positive_number, spelling_rank,
+    Aliases, MOST_FITS, PLAYER_TAGS, fitting_names, is_bare, is_named, is_person, is_plain_variant, may_be_respelling,
+    names_fit, names_resemble, positive_number, spelling_rank,
 };
+use super::sorter::Sorter;
 use crate::record::Record;
 
 /// How many other spellings a reason names.
 const LISTED: usize = 4;
+
+/// How many games with the same first moves a game is compared with, so that the time stays linear.
+const COMPARED_GAMES: usize = 32;
+
+const SORTER_BYTES: usize = 16 << 20;
 
 /// A name as it is written, with any FIDE id.
 type Spelling = (String, Option<u32>);
@@ -21,22 +29,27 @@ type Spelling = (String, Option<u32>);
 pub struct Opponents {
     sides: [Option<Spelling>; 2],
     are_alike: bool,
+    long_game: Option<(u64, IdentityTags)>,
 }
 
 impl Opponents {
-    /// Reads only tags.
+    /// Plays the game only if one of its players has the name of a person. A broken game still gives its names.
     pub fn from_record(record: &Record<'_>) -> Opponents {
         let sides = PLAYER_TAGS.map(|[name, id]| {
             let name =
                 record.tag(name).map(str::trim).filter(|name| is_named(name) && !name.contains(char::is_control));
             Some((name?.to_owned(), positive_number(record.tag(id))))
         });
-        let are_alike = matches!(&sides, [Some(white), Some(black)] if names_fit(&white.0, &black.0));
-        Opponents { sides, are_alike }
+        let are_alike = matches!(&sides, [Some(white), Some(black)] if names_resemble(&white.0, &black.0));
+        let has_person = sides.iter().flatten().any(|(name, _)| is_person(name));
+        let quiet = Record { warnings: &Default::default(), ..*record };
+        let long_game = has_person.then(|| Fingerprint::from_record(&quiet).ok()?.into_long_game()).flatten();
+        Opponents { sides, are_alike, long_game }
     }
 }
 
-/// Gathers the spellings of players, and drafts [`Aliases`] from those that [fit](names_fit) or share a FIDE id.
+/// Gathers the spellings of players, and drafts [`Aliases`] from those that [fit](names_fit), share a FIDE id,
+/// or stand on two copies of one long game.
 ///
 /// ```
 /// use notation_core::Reader;
@@ -45,17 +58,19 @@ impl Opponents {
 /// let mut reader = Reader::new("[White \"Ash,M\"]\n\n*\n\n[White \"Ash, Mira\"]\n\n*".as_bytes());
 /// let mut spellings = Spellings::new();
 /// while let Some(record) = reader.next_record() {
-///     spellings.add(Opponents::from_record(&record?));
+///     spellings.add(Opponents::from_record(&record?))?;
 /// }
-/// let draft = spellings.draft();
+/// let draft = spellings.draft()?;
 /// assert_eq!((draft[0].alias(), draft[0].name()), ("Ash,M", Some("Ash, Mira")));
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub struct Spellings {
     games: HashMap<Spelling, u64>,
-    /// Names that fit, and yet played each other.
+    /// Names that are alike, and yet played each other.
     rivals: HashSet<(String, String)>,
+    /// By a hash of its first moves, the names and identifying tags of each long game.
+    long_games: Sorter,
 }
 
 /// A row of a drafted table of aliases.
@@ -95,92 +110,197 @@ impl DraftedAlias {
     }
 }
 
+/// A spelling with one FIDE id, or with none.
+#[derive(Clone, Copy)]
 struct Seen<'a> {
     name: &'a str,
     id: Option<u32>,
     games: u64,
+    /// The place of the name among all names. Of one player's spellings, the best has the highest.
+    rank: usize,
 }
+
+/// A better spelling if one is sure enough, and the reason or the doubt.
+type Proposal<'a> = (Option<Seen<'a>>, String);
 
 impl Spellings {
     /// No spellings yet.
     pub fn new() -> Spellings {
-        Spellings::default()
+        Spellings { games: HashMap::new(), rivals: HashSet::new(), long_games: Sorter::new().memory(SORTER_BYTES) }
     }
 
-    /// Adds a game's players.
-    pub fn add(&mut self, opponents: Opponents) {
-        if let ([Some((white, _)), Some((black, _))], true) =
-            (&opponents.sides, opponents.are_alike && opponents.sides[0] != opponents.sides[1])
-        {
-            self.rivals.extend([(white.clone(), black.clone()), (black.clone(), white.clone())]);
+    /// Adds a game's players. An error comes from the temporary file in which long games wait.
+    pub fn add(&mut self, opponents: Opponents) -> io::Result<()> {
+        let [white, black] = opponents.sides.each_ref().map(|side| side.as_ref().map_or("", |(name, _)| name));
+        if opponents.are_alike && opponents.sides[0] != opponents.sides[1] {
+            self.rivals.extend([(white.into(), black.into()), (black.into(), white.into())]);
+        }
+        if let Some((moves, tags)) = &opponents.long_game {
+            let mut game = format!("{white}\0{black}\0").into_bytes();
+            tags.encode(&mut game);
+            self.long_games.push(&moves.to_be_bytes(), &game)?;
         }
         opponents.sides.into_iter().flatten().for_each(|spelling| *self.games.entry(spelling).or_default() += 1);
+        Ok(())
     }
 
     /// A row for each spelling that has a better one, in order of spelling. The rows with a name make valid [`Aliases`].
-    pub fn draft(&self) -> Vec<DraftedAlias> {
-        let mut all: Vec<_> = self.games.iter().map(|((name, id), &games)| Seen { name, id: *id, games }).collect();
-        all.sort_unstable_by_key(|seen| (seen.name, seen.id));
-        let (mut by_id, mut games_of) = (HashMap::<u32, Vec<&Seen<'_>>>::new(), HashMap::<&str, u64>::new());
-        for seen in &all {
-            seen.id.into_iter().for_each(|id| by_id.entry(id).or_default().push(seen));
-            *games_of.entry(seen.name).or_default() += seen.games;
-        }
-        let fitting = fitting_names(&all.iter().map(|seen| seen.name).collect::<Vec<_>>());
+    pub fn draft(mut self) -> io::Result<Vec<DraftedAlias>> {
+        let respellings = respellings(std::mem::take(&mut self.long_games))?;
+        let all = self.ranked();
+        let mut proposals = self.proposals(&all);
+        self.join_respellings(&respellings, &all, &mut proposals);
         let (mut rows, mut aliases) = (Vec::new(), Aliases::new());
-        for (seen, fitting) in all.iter().zip(fitting) {
-            let same_id = seen.id.and_then(|id| by_id.get(&id)).map_or(&[][..], Vec::as_slice);
-            let fitting = fitting.into_iter().map(|other| &all[other]).filter(|other| !self.are_apart(seen, other));
-            let fitting: Vec<_> = fitting.filter(|other| !is_bare(other.name) || is_bare(seen.name)).collect();
-            let Some((name, reason)) = self.judge(seen, same_id, &fitting, &games_of) else { continue };
-            let (name, reason) = match name.map(|name| aliases.insert(Some(seen.name), seen.id, name)) {
+        for (seen, proposal) in all.iter().zip(proposals) {
+            let Some((better, reason)) = proposal else { continue };
+            let (name, reason) = match better.map(|better| aliases.insert(Some(seen.name), seen.id, better.name)) {
                 Some(Err(error)) => (None, error.message().to_owned()),
-                _ => (name.map(str::to_owned), reason),
+                _ => (better.map(|better| better.name.to_owned()), reason),
             };
             rows.push(DraftedAlias { alias: seen.name.into(), fide_id: seen.id, name, games: seen.games, reason });
         }
-        rows
+        Ok(rows)
     }
 
-    /// The better name if it is sure enough, and the reason; `None` if this spelling is the best.
-    fn judge<'a>(
-        &self,
-        seen: &'a Seen<'a>,
-        same_id: &[&'a Seen<'a>],
-        fitting: &[&'a Seen<'a>],
-        games_of: &HashMap<&str, u64>,
-    ) -> Option<(Option<&'a str>, String)> {
-        let best = |among: &[&'a Seen<'a>]| {
-            among
-                .iter()
-                .map(|other| other.name)
-                .chain([seen.name])
-                .max_by_key(|name| spelling_rank(name, games_of[name]))
-        };
-        if let Some(name) = best(same_id).filter(|&name| name != seen.name) {
-            let is_sure = names_fit(seen.name, name) && !self.rivals.contains(&(seen.name.into(), name.into()));
-            return Some(match is_sure {
-                true => (Some(name), "same FIDE id".into()),
-                false => (None, format!("same FIDE id as {name}")),
-            });
+    /// The spellings in order of name, and then of id.
+    fn ranked(&self) -> Vec<Seen<'_>> {
+        let mut all: Vec<_> =
+            self.games.iter().map(|((name, id), &games)| Seen { name, id: *id, games, rank: 0 }).collect();
+        all.sort_unstable_by_key(|seen| (seen.name, seen.id));
+        let mut names: Vec<_> = all.chunk_by_mut(|one, other| one.name == other.name).collect();
+        names.sort_by_cached_key(|same| spelling_rank(same[0].name, same.iter().map(|seen| seen.games).sum()));
+        for (rank, same) in names.into_iter().enumerate() {
+            same.iter_mut().for_each(|seen| seen.rank = rank);
         }
-        let name = best(fitting).filter(|&name| name != seen.name)?;
+        all
+    }
+
+    /// For each spelling, what its id and the names that fit it suggest; `None` if it is the best of them.
+    fn proposals<'a>(&self, all: &[Seen<'a>]) -> Vec<Option<Proposal<'a>>> {
+        let mut best_of_id = HashMap::new();
+        for (id, seen) in all.iter().filter_map(|seen| Some((seen.id?, *seen))) {
+            let best = best_of_id.entry(id).or_insert(seen);
+            *best = if seen.rank > best.rank { seen } else { *best };
+        }
+        let names: Vec<_> = all.chunk_by(|one, other| one.name == other.name).collect();
+        let fitting = fitting_names(&names.iter().map(|same| same[0].name).collect::<Vec<_>>());
+        let mut proposals = Vec::new();
+        for (&same, fitting) in names.iter().zip(fitting) {
+            let (is_crowded, is_bare_name) = (fitting.len() >= MOST_FITS, is_bare(same[0].name));
+            let fitting = fitting.into_iter().take(MOST_FITS).map(|other| names[other]);
+            let fitting: Vec<_> =
+                fitting.filter(|other| is_bare_name || !is_bare(other[0].name)).chain([same]).collect();
+            for seen in same {
+                let same_id = seen.id.and_then(|id| best_of_id.get(&id)).filter(|best| best.name != seen.name);
+                proposals.push(match same_id {
+                    Some(&best) if names_fit(seen.name, best.name) && !self.are_apart(seen, &best) => {
+                        Some((Some(best), "same FIDE id".into()))
+                    }
+                    Some(best) => Some((None, format!("same FIDE id as {}", best.name))),
+                    None => self.judge_by_name(seen, &fitting, is_crowded),
+                });
+            }
+        }
+        proposals
+    }
+
+    /// `fitting` has the entries of each name that fits, or of only some names if `is_crowded`.
+    fn judge_by_name<'a>(&self, seen: &Seen<'a>, fitting: &[&[Seen<'a>]], is_crowded: bool) -> Option<Proposal<'a>> {
+        // Of any number of namesakes, the one with this id counts, and two others show that there are several.
+        let candidates = fitting.iter().flat_map(|same| {
+            let with_id = same.binary_search_by_key(&seen.id, |other| other.id).ok().map(|found| &same[found]);
+            same.iter().take(3).chain(with_id)
+        });
+        let others: Vec<_> = candidates
+            .filter(|other| (other.name, other.id) != (seen.name, seen.id) && !self.are_apart(seen, other))
+            .collect();
+        let best = **others.iter().max_by_key(|other| other.rank).filter(|best| best.rank > seen.rank)?;
         let are_one = |one: &Seen<'_>, other: &Seen<'_>| {
-            !self.are_apart(one, other) && (one.id.is_some() && one.id == other.id || names_fit(one.name, other.name))
+            (one.name, one.id) == (other.name, other.id)
+                || !self.are_apart(one, other)
+                    && (one.id.is_some() && one.id == other.id || names_fit(one.name, other.name))
         };
         let is_one_player =
-            fitting.iter().enumerate().all(|(index, one)| fitting[..index].iter().all(|other| are_one(one, other)));
-        if is_one_player && is_plain_variant(seen.name, name) {
-            return Some((Some(name), "the names fit".into()));
+            || others.iter().enumerate().all(|(at, one)| others[..at].iter().all(|other| are_one(one, other)));
+        if !is_crowded && is_plain_variant(seen.name, best.name) && is_one_player() {
+            return Some((Some(best), "the names fit".into()));
         }
-        let others: BTreeSet<_> = fitting.iter().map(|other| other.name).filter(|&other| other != seen.name).collect();
-        let mut listed: Vec<_> = others.iter().take(LISTED).map(|&name| name.to_owned()).collect();
-        listed.extend((others.len() > LISTED).then(|| format!("{} more", others.len() - LISTED)));
-        Some((None, format!("may be {}", listed.join(" or "))))
+        let names: BTreeSet<_> = others.iter().map(|other| other.name).filter(|&other| other != seen.name).collect();
+        let listed = names.iter().copied().take(LISTED).chain((names.len() > LISTED).then_some("another"));
+        Some((None, format!("may be {}", listed.collect::<Vec<_>>().join(" or "))))
+    }
+
+    /// Gives the spellings of both names of each pair the better of the two.
+    fn join_respellings<'a>(
+        &self,
+        pairs: &BTreeSet<[String; 2]>,
+        all: &[Seen<'a>],
+        proposals: &mut [Option<Proposal<'a>>],
+    ) {
+        let (mut better, mut doubts) = (HashMap::<&str, Seen<'a>>::new(), HashMap::new());
+        let best = |better: &HashMap<&str, Seen<'a>>, seen| {
+            std::iter::successors(Some(seen), |seen: &Seen<'a>| better.get(seen.name).copied()).last().unwrap_or(seen)
+        };
+        // A name that is in doubt, or that two players share, shows nothing about the other name.
+        let player_of = |name: &str| {
+            let same = all.partition_point(|seen| seen.name < name)..all.partition_point(|seen| seen.name <= name);
+            let last =
+                same.clone().last().filter(|_| all[same].iter().filter(|seen| seen.id.is_some()).nth(1).is_none())?;
+            proposals[last].as_ref().map_or(Some(all[last]), |(better, _)| *better)
+        };
+        for [one, other] in pairs {
+            let Some((one, other)) = player_of(one).zip(player_of(other)) else { continue };
+            let mut pair = [one, other].map(|seen| best(&better, seen));
+            pair.sort_by_key(|seen| seen.rank);
+            match pair {
+                [worse, best] if worse.name == best.name || self.are_apart(&worse, &best) => {}
+                [worse, best] if names_resemble(worse.name, best.name) => _ = better.insert(worse.name, best),
+                [worse, best] => _ = doubts.insert(worse.name, best.name),
+            }
+        }
+        for (seen, proposal) in all.iter().zip(proposals) {
+            let Some(player) = proposal.as_ref().map_or(Some(*seen), |(better, _)| *better) else { continue };
+            if better.contains_key(player.name) {
+                *proposal = Some((Some(best(&better, player)), "one game is under both names".into()));
+            } else if let (None, Some(other)) = (&proposal, doubts.get(seen.name)) {
+                *proposal = Some((None, format!("one game is also under {other}")));
+            }
+        }
     }
 
     fn are_apart(&self, one: &Seen<'_>, other: &Seen<'_>) -> bool {
         one.id.zip(other.id).is_some_and(|(one, other)| one != other)
             || !self.rivals.is_empty() && self.rivals.contains(&(one.name.into(), other.name.into()))
     }
+}
+
+impl Default for Spellings {
+    fn default() -> Spellings {
+        Spellings::new()
+    }
+}
+
+/// The pairs of names that do not fit, and yet stand for one player in two copies of a long game.
+fn respellings(long_games: Sorter) -> io::Result<BTreeSet<[String; 2]>> {
+    let (mut games, mut pairs, mut moves) = (long_games.finish()?, BTreeSet::new(), Vec::new());
+    let mut earlier = VecDeque::<([String; 2], IdentityTags)>::new();
+    while let Some((key, game)) = games.next_item().transpose()? {
+        if key != moves {
+            key.clone_into(&mut moves);
+            earlier.clear();
+        }
+        let mut parts = game.splitn(3, |&byte| byte == 0);
+        let names = [(); 2].map(|()| String::from_utf8_lossy(parts.next().unwrap_or_default()).into_owned());
+        let tags = IdentityTags::decode(parts.next().unwrap_or_default());
+        for (others, _) in earlier.iter().filter(|(_, other)| other.difference(&tags).is_none()) {
+            let fits = [0, 1].map(|side| names[side] == others[side] || names_fit(&names[side], &others[side]));
+            let side = usize::from(fits[0]);
+            if fits[0] != fits[1] && may_be_respelling(&names[side], &others[side]) {
+                pairs.insert([names[side].clone(), others[side].clone()]);
+            }
+        }
+        earlier.truncate(COMPARED_GAMES);
+        earlier.push_front((names, tags));
+    }
+    Ok(pairs)
 }

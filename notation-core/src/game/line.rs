@@ -238,6 +238,10 @@ impl Node {
         }
     }
 
+    pub(crate) fn variations_mut(&mut self) -> &mut [Line] {
+        self.extras.as_mut().map_or(&mut [], |extras| &mut extras.variations)
+    }
+
     pub(super) fn take_variations(&mut self) -> Vec<Line> {
         self.extras.as_mut().map(|extras| std::mem::take(&mut extras.variations)).unwrap_or_default()
     }

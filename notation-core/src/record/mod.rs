@@ -5,7 +5,7 @@ mod decoder;
 mod entry;
 mod export;
 mod export_tags;
-mod gaps;
+pub(crate) mod gaps;
 mod language;
 pub(crate) mod locate;
 pub(crate) mod parse;

@@ -6,6 +6,7 @@ use notation_core::collection::{Aliases, DraftedAlias, Opponents, Spellings};
 use notation_core::{Code, Diagnostic, same_name};
 use serde::Serialize;
 
+use super::spill::spill_failure;
 use crate::error::{invalid, io_failure};
 use crate::observer::Observer;
 use crate::scan::Scan;
@@ -90,12 +91,9 @@ impl Scan {
     /// Drafts a table of aliases from the ways in which the selected games spell their players. [`Spellings`] has the rule.
     pub fn draft_aliases(&mut self, observer: impl Observer) -> Result<AliasDraft, Diagnostic> {
         let mut spellings = Spellings::new();
-        let add = |_: &[u8], opponents| {
-            spellings.add(opponents);
-            Ok::<(), Diagnostic>(())
-        };
+        let add = |_: &[u8], opponents| spellings.add(opponents).map_err(spill_failure);
         self.for_each(|row, _| Ok(Opponents::from_record(row.record())), add, observer)?;
-        Ok(AliasDraft { rows: spellings.draft() })
+        Ok(AliasDraft { rows: spellings.draft().map_err(spill_failure)? })
     }
 }
 

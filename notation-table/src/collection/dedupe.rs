@@ -4,15 +4,15 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::{fmt, fs};
 
-use notation_core::Diagnostic;
-use notation_core::collection::{Deduper, Difference, Fingerprint};
+use notation_core::collection::{Conflict, DedupedGame, Deduper, Difference, Fingerprint};
+use notation_core::{Code, Diagnostic};
 use serde::Serialize;
 
 use super::spill::{ItemWriter, LeftOut, spill, spill_failure, whole_game};
 use crate::columns::Row;
 use crate::error::invalid;
 use crate::observer::{Finding, Observer};
-use crate::query::{Query, QueryBuilder};
+use crate::query::Query;
 use crate::scan::{Event, Keep, Scan};
 use crate::source::Source;
 use crate::text::plural;
@@ -33,13 +33,13 @@ impl<'a> DedupeOutputs<'a> {
     }
 
     /// The games that are removed go here.
-    pub fn duplicates(self, out: &'a mut impl Write) -> DedupeOutputs<'a> {
-        DedupeOutputs { duplicates: Some(out), ..self }
+    pub fn duplicates<W: Write + 'a>(self, out: impl Into<Option<&'a mut W>>) -> DedupeOutputs<'a> {
+        DedupeOutputs { duplicates: out.into().map(|out| out as _), ..self }
     }
 
-    /// One JSON object a line goes here, which says for each removed game which was kept.
-    pub fn report(self, out: &'a mut impl Write) -> DedupeOutputs<'a> {
-        DedupeOutputs { report: Some(out), ..self }
+    /// One JSON object a line goes here, which says for each removed game which was kept, and their conflicts.
+    pub fn report<W: Write + 'a>(self, out: impl Into<Option<&'a mut W>>) -> DedupeOutputs<'a> {
+        DedupeOutputs { report: out.into().map(|out| out as _), ..self }
     }
 
     /// The report also lists the games that were kept although they resemble another, and why.
@@ -59,7 +59,8 @@ impl fmt::Debug for DedupeOutputs<'_> {
 pub struct DedupeSummary {
     compared: u64,
     removed: u64,
-    with_own_notes: u64,
+    enriched: u64,
+    with_conflicts: u64,
     in_master: u64,
     fuller_than_master: u64,
     left_out: LeftOut,
@@ -76,9 +77,14 @@ impl DedupeSummary {
         self.removed
     }
 
-    /// How many of the removed games have notes that the kept game lacks.
-    pub fn with_own_notes(&self) -> u64 {
-        self.with_own_notes
+    /// How many of the kept games gained tags or notes from their copies.
+    pub fn enriched(&self) -> u64 {
+        self.enriched
+    }
+
+    /// How many of the removed games give a tag or a command a value that the kept game does not take.
+    pub fn with_conflicts(&self) -> u64 {
+        self.with_conflicts
     }
 
     /// How many of the removed games the master has.
@@ -123,22 +129,13 @@ struct ReportLine<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum OtherGame<'a> {
-    Kept { kept_file: &'a str, kept_game: u64, kept_line: u64, own_notes: bool },
+    Kept { kept_file: &'a str, kept_game: u64, kept_line: u64, conflicts: &'a [Conflict] },
     Similar { similar_file: &'a str, similar_game: u64, similar_line: u64, difference: &'static str },
 }
 
 impl Scan {
-    /// Copies the selected games in their order, with only the fullest copy of each. [`Deduper`] has the rule.
-    pub fn dedupe(
-        &mut self,
-        deduper: Deduper,
-        outputs: DedupeOutputs<'_>,
-        observer: impl Observer,
-    ) -> Result<DedupeSummary, Diagnostic> {
-        self.dedupe_against([], deduper, outputs, observer)
-    }
-
-    /// As [`Scan::dedupe`], but the games that `master` has are removed too, unless they add moves, a result or notes.
+    /// Copies the selected games in their order, with only the fullest copy of each, which gains what the others had.
+    /// [`Deduper`] has the rule. The games of `master` are removed too, unless they add moves, a result or notes.
     ///
     /// All of the master is read, whatever the query selects, in the encoding that it seems to have and with English
     /// piece letters. It is an error if a file is both a source and in the master.
@@ -150,35 +147,36 @@ impl Scan {
     /// let (old, new) = ("[White \"Ash\"]\n\n1. e4 *\n\n", "[White \"Elm\"]\n\n1. d4 *\n\n");
     /// let mut scan = Query::builder().build()?.scan([Source::bytes("week", format!("{old}{new}"))])?;
     /// let (master, mut out) = ([Source::bytes("master", old)], Vec::new());
-    /// let summary = scan.dedupe_against(master, Deduper::new(), DedupeOutputs::new(&mut out), |_| {})?;
+    /// let summary = scan.dedupe(master, Deduper::new(), DedupeOutputs::new(&mut out), |_| {})?;
     /// assert_eq!((summary.in_master(), &out[..]), (1, new.as_bytes()));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn dedupe_against(
+    pub fn dedupe(
         &mut self,
         master: impl IntoIterator<Item = Source>,
-        mut deduper: Deduper,
+        deduper: Deduper,
         mut outputs: DedupeOutputs<'_>,
         mut observer: impl Observer,
     ) -> Result<DedupeSummary, Diagnostic> {
         let (mut summary, mut places, mut master_games) = (DedupeSummary::default(), Vec::new(), 0);
+        let mut deduper = deduper.read_options(self.query.read_options());
         let master: Vec<_> = master.into_iter().collect();
         if !master.is_empty() {
-            self.read_master(&master, &mut observer, |fingerprint, place| {
+            self.read_master(&master, &mut observer, |fingerprint, game, place| {
                 places.extend(outputs.report.is_some().then_some(place));
                 master_games += 1;
-                deduper.push_master(fingerprint)
+                deduper.push_master(fingerprint, game)
             })?;
         }
-        let store = |game: &[u8], made: Option<(&[u8], (Fingerprint, Place))>| {
+        let store = |item: &[u8], made: Option<(&[u8], (Fingerprint, Place))>| {
             let (fingerprint, place) = made.map(|(_, made)| made).unzip();
             if outputs.report.is_some() {
                 places.push(place.unwrap_or_default());
             }
             summary.compared += u64::from(fingerprint.is_some());
-            match fingerprint {
-                Some(fingerprint) => deduper.push(&fingerprint, game),
-                None => deduper.push_unique(game),
+            match fingerprint.zip(whole_game(item)) {
+                Some((fingerprint, game)) => deduper.push(&fingerprint, game),
+                None => deduper.push_unique(item),
             }
         };
         summary.left_out = spill(self, fingerprint, store, observer)?;
@@ -186,15 +184,19 @@ impl Scan {
         let mut games = deduper.finish().map_err(spill_failure)?;
         let (mut unique, mut copies) = (ItemWriter::default(), ItemWriter::default());
         while let Some(game) = games.next_game().transpose()? {
-            if game.copy_of().is_none() {
-                summary.fuller_than_master += u64::from(matches!(game.near_miss_of(), Some((_, Difference::Fuller))));
-                unique.write(game.bytes(), &mut outputs.unique)?;
-            } else {
+            if let Some(kept) = game.copy_of() {
                 summary.removed += 1;
-                summary.in_master += u64::from(game.copy_of().is_some_and(|kept| kept < master_games));
-                summary.with_own_notes += u64::from(game.has_own_notes());
-                whole_game(game.bytes()).into_iter().for_each(|game| self.expect_without(game));
-                outputs.duplicates.as_mut().map_or(Ok(()), |out| copies.write(game.bytes(), out))?;
+                summary.in_master += u64::from(kept < master_games);
+                summary.with_conflicts += u64::from(!game.conflicts().is_empty());
+                self.expect_without(game.bytes());
+                outputs.duplicates.as_mut().map_or(Ok(()), |out| copies.write_game(game.bytes(), out))?;
+            } else if game.is_compared() {
+                summary.enriched += u64::from(game.before_gains().is_some());
+                summary.fuller_than_master += u64::from(matches!(game.near_miss_of(), Some((_, Difference::Fuller))));
+                self.expect_gains(&game)?;
+                unique.write_game(game.bytes(), &mut outputs.unique)?;
+            } else {
+                unique.write(game.bytes(), &mut outputs.unique)?;
             }
             let Some(report) = &mut outputs.report else { continue };
             let locate = |index: usize| {
@@ -204,7 +206,7 @@ impl Scan {
             let other = match (game.copy_of(), game.near_miss_of().filter(|_| outputs.near_misses)) {
                 (Some(kept), _) => {
                     let (kept_file, kept_game, kept_line) = locate(kept);
-                    OtherGame::Kept { kept_file, kept_game, kept_line, own_notes: game.has_own_notes() }
+                    OtherGame::Kept { kept_file, kept_game, kept_line, conflicts: game.conflicts() }
                 }
                 (None, Some((similar, difference))) => {
                     let (similar_file, similar_game, similar_line) = locate(similar);
@@ -219,11 +221,22 @@ impl Scan {
         Ok(summary)
     }
 
+    fn expect_gains(&mut self, game: &DedupedGame<'_>) -> Result<(), Diagnostic> {
+        if game.is_recoded() && self.is_verifying() && self.query.options.encoding.is_none() {
+            let message = "the copies of a game are not in one encoding, and a wrong guess would garble the input";
+            return Err(Diagnostic::new(Code::BadEncoding, message).with_hint("write to another file"));
+        }
+        if let Some(read) = game.before_gains() {
+            self.expect_instead(read, game.bytes());
+        }
+        Ok(())
+    }
+
     fn read_master(
         &self,
         master: &[Source],
         observer: &mut impl Observer,
-        mut add: impl FnMut(&Fingerprint, Place) -> io::Result<()>,
+        mut add: impl FnMut(&Fingerprint, &[u8], Place) -> io::Result<()>,
     ) -> Result<(), Diagnostic> {
         let file = |source: &Source| fs::canonicalize(source.path()?).ok();
         let files: HashSet<_> = master.iter().filter_map(file).collect();
@@ -234,13 +247,17 @@ impl Scan {
                 both.name()
             )));
         }
-        let query = Query::builder().threads(self.query.threads());
-        let query = self.query.options.max_game_bytes.into_iter().fold(query, QueryBuilder::max_game_bytes);
+        let mut query = Query::builder().threads(self.query.threads());
+        query.max_game_bytes = self.query.options.max_game_bytes;
         let query = query.max_depth(usize::MAX).build().map_err(invalid)?;
         let (mut broken, mut first_broken) = (0, None);
-        query.scan(master.iter().cloned())?.run(Keep::Nothing, fingerprint, |event| {
+        let step = |row: &mut Row<'_>, out: &mut Vec<u8>| {
+            out.extend_from_slice(row.record().bytes());
+            fingerprint(row, out)
+        };
+        query.scan(master.iter().cloned())?.run(Keep::Nothing, step, |event| {
             match event {
-                Event::Game(_, (fingerprint, place)) => add(&fingerprint, place).map_err(spill_failure)?,
+                Event::Game(game, (fingerprint, place)) => add(&fingerprint, game, place).map_err(spill_failure)?,
                 Event::Finding(finding) if finding.concerns_whole_input() => observer.finding(finding),
                 // The same faults would be told at every run, and they cost the output nothing.
                 Event::Finding(Finding::Error(error)) => {

@@ -135,6 +135,10 @@ impl ItemSorter {
 pub struct ItemWriter(Copier);
 
 impl ItemWriter {
+    pub fn write_game(&mut self, game: &[u8], out: &mut impl Write) -> io::Result<()> {
+        self.0.write(game, out)
+    }
+
     pub fn write(&mut self, item: &[u8], out: &mut impl Write) -> io::Result<()> {
         match item {
             [game @ .., GAME] => self.0.write(game, out),

@@ -67,7 +67,7 @@ impl ExpectedDigest {
 
 impl Scan {
     /// Prepares for [`Scan::verify`]: all that is read from now on is to be copied byte for byte, as by
-    /// [`Scan::sort`], or by [`Scan::dedupe`] less the duplicates.
+    /// [`Scan::sort`], or by [`Scan::dedupe`] less the duplicates and with what the kept games gain.
     pub fn expect_copy(&mut self) {
         self.expect(None);
     }
@@ -79,10 +79,22 @@ impl Scan {
         self.expected = Digest::default();
     }
 
+    pub(crate) fn is_verifying(&self) -> bool {
+        self.expectation.is_some()
+    }
+
     /// Says that a game which was read is left out on purpose, as a duplicate is.
     pub(crate) fn expect_without(&mut self, game: &[u8]) {
         if self.expectation.is_some() {
             self.expected -= Digest::of_game_bytes(game);
+        }
+    }
+
+    /// Says that a game is written in place of one that was read, and has been shown to hold all that it did.
+    pub(crate) fn expect_instead(&mut self, read: &[u8], written: &[u8]) {
+        if self.expectation.is_some() {
+            self.expected -= Digest::of_game_bytes(read);
+            self.expected += Digest::of_game_bytes(written);
         }
     }
 

@@ -48,10 +48,21 @@ fn a_removed_copy_is_saved_and_not_expected() {
     let game = "[White \"Ash\"]\n[Black \"Elm\"]\n[Site \"https://lichess.org/abcdefgh\"]\n\n1. e4 e5 1-0\n\n";
     let (mut scan, mut unique, mut copies) = (scan(Query::builder(), &game.repeat(2)), Vec::new(), Vec::new());
     scan.expect_copy();
-    let summary = scan.dedupe(Deduper::new(), DedupeOutputs::new(&mut unique).duplicates(&mut copies), ignore).unwrap();
+    let summary =
+        scan.dedupe([], Deduper::new(), DedupeOutputs::new(&mut unique).duplicates(&mut copies), ignore).unwrap();
     assert_eq!((summary.compared(), summary.removed()), (2, 1));
     assert_eq!([&unique[..], &copies], [game.as_bytes(); 2]);
     assert_eq!(verdict(&scan, &unique), Verdict::Same);
+}
+
+#[test]
+fn a_game_that_gains_a_note_is_expected_with_it() {
+    let game = |moves| format!("[White \"Ash\"]\n[Black \"Elm\"]\n[Date \"2024.03.05\"]\n\n{moves} 1-0\n\n");
+    let [first, second] = ["1. e4 {bold play} e5", "1. e4 e5 {timid}"].map(game);
+    let (mut scan, mut unique) = (scan(Query::builder(), &format!("{first}{second}")), Vec::new());
+    scan.expect_copy();
+    assert_eq!(scan.dedupe([], Deduper::new(), DedupeOutputs::new(&mut unique), ignore).unwrap().enriched(), 1);
+    assert_eq!([&unique, first.as_bytes()].map(|file| verdict(&scan, file)), [Verdict::Same, Verdict::TextDiffers]);
 }
 
 #[test]

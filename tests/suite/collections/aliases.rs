@@ -14,9 +14,17 @@ fn pgn(players: [&str; 2]) -> String {
 }
 
 fn draft<'a>(games: impl IntoIterator<Item = [&'a str; 2]>) -> Vec<DraftedAlias> {
+    draft_of(games.into_iter().map(pgn))
+}
+
+fn draft_of(games: impl IntoIterator<Item = String>) -> Vec<DraftedAlias> {
     let mut spellings = Spellings::new();
-    games.into_iter().for_each(|players| spellings.add(with_record(&pgn(players), Opponents::from_record)));
-    spellings.draft()
+    games.into_iter().for_each(|game| spellings.add(with_record(&game, Opponents::from_record)).unwrap());
+    spellings.draft().unwrap()
+}
+
+fn described(rows: &[DraftedAlias]) -> String {
+    rows.iter().map(|row| format!("{} > {}", row.alias(), row.name().unwrap_or("?"))).collect::<Vec<_>>().join("|")
 }
 
 #[test]
@@ -32,13 +40,46 @@ fn a_draft_names_only_what_is_sure() {
         ("Mira|Mira Ash|Ash, Mira|Ash, Mira GM", "Ash, Mira GM > ?|Mira > ?|Mira Ash > Ash, Mira"),
         ("Ash|Ash, Mira", "Ash > ?"),
         ("Ash, Mira#1|Birch, Mira#1", "Ash, Mira > ?"),
+        ("Ash,ML|Ash, Mira Lee|Ash,KP", "Ash,ML > Ash, Mira Lee"),
         ("Player 1|Player 12|NN|?", ""),
     ] {
-        let rows = draft(players.split('|').map(|player| [player, "?"]));
-        let rows: Vec<_> = rows.iter().map(|row| format!("{} > {}", row.alias(), row.name().unwrap_or("?"))).collect();
-        assert_eq!(rows.join("|"), expected);
+        assert_eq!(described(&draft(players.split('|').map(|player| [player, "?"]))), expected);
     }
     assert_eq!(draft([["Ash,M", "Ash, Mira"]]), [], "they played each other");
+}
+
+#[test]
+fn two_copies_of_a_long_game_show_two_spellings_of_one_name() {
+    let long = |(round, white)| {
+        let moves = "Nf3 Nf6 Ng1 Ng8 ".repeat(15);
+        format!("[Round \"{round}\"]\n") + &pgn([white, "Elm, Ana"]).replace("1. e4", &moves)
+    };
+    for (games, expected) in [
+        (&[(1, "Ash, Mihail"), (1, "Ash, Mikhail")][..], "Ash, Mihail > Ash, Mikhail"),
+        (&[(1, "Ash, Mihail"), (2, "Ash, Mikhail")], ""),
+        (&[(1, "Ash, Bobby"), (1, "Ash, Robert")], "Ash, Bobby > ?"),
+        (&[(1, "Ash, Mira"), (1, "Birch, Tom")], ""),
+        (
+            &[(1, "Korchnoi,V"), (1, "Kortschnoj, Viktor"), (2, "Korchnoi, Viktor")],
+            "Korchnoi, Viktor > Kortschnoj, Viktor|Korchnoi,V > Kortschnoj, Viktor",
+        ),
+    ] {
+        assert_eq!(described(&draft_of(games.iter().copied().map(long))), expected);
+    }
+}
+
+#[test]
+fn thousands_of_namesakes_or_of_names_with_one_id_are_drafted_quickly() {
+    let given = |number: usize| {
+        number
+            .to_string()
+            .bytes()
+            .map(|digit| format!("{}a", b"bcdfghklmn"[usize::from(digit - b'0')] as char))
+            .collect::<String>()
+    };
+    let players = (1..=5000).flat_map(|number| [format!("Li, Chao#{number}"), format!("Elm, {}#9999", given(number))]);
+    let rows = draft_of(players.chain(["Li,C".into()]).map(|player| pgn([&player, "?"])));
+    assert_eq!((rows.len(), described(&rows[4999..]).as_str()), (5000, "Li,C > ?"));
 }
 
 #[test]

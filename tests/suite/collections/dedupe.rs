@@ -1,4 +1,7 @@
+use std::collections::BTreeSet;
+
 use notation_core::collection::{DedupedGame, Deduper, Difference, Fingerprint};
+use notation_core::{Game, Line, PieceLetters, ReadOptions};
 
 use super::with_record;
 use crate::support::{cases, pick};
@@ -9,10 +12,20 @@ const MEDIUM: &str = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. c3 Nf6 5. d3 d6 6. O-O O
 const PLAYERS: &str = "White=Ash, Mira|Black=Birch, Tom";
 const DAY: &str = "White=Ash, Mira|Black=Birch, Tom|Date=2024.03.05";
 
-fn dedupe<T>(games: impl IntoIterator<Item = String>, read: impl Fn(DedupedGame<'_>) -> T) -> Vec<T> {
-    let mut deduper = Deduper::new();
+fn dedupe<T>(games: impl IntoIterator<Item = impl AsRef<[u8]>>, read: impl Fn(DedupedGame<'_>) -> T) -> Vec<T> {
+    dedupe_with(&ReadOptions::new(), games, read)
+}
+
+fn dedupe_with<T>(
+    options: &ReadOptions,
+    games: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    read: impl Fn(DedupedGame<'_>) -> T,
+) -> Vec<T> {
+    let mut deduper = Deduper::new().read_options(options.clone());
     for pgn in games {
-        deduper.push(&with_record(&pgn, Fingerprint::from_record).unwrap(), b"").unwrap();
+        let mut reader = options.from_reader(pgn.as_ref());
+        let record = reader.next_record().unwrap().unwrap();
+        deduper.push(&Fingerprint::from_record(&record).unwrap(), record.bytes()).unwrap();
     }
     let mut deduped = deduper.finish().unwrap();
     std::iter::from_fn(|| deduped.next_game().map(|game| read(game.unwrap()))).collect()
@@ -24,14 +37,28 @@ fn pgn(tags: &str, moves: &str) -> String {
     pairs.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect::<String>() + moves
 }
 
-/// Gives the game that is kept for each, and whether notes of its own go with it.
-fn verdicts<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<(usize, bool)> {
+/// Gives the game that is kept for each.
+fn kept<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<usize> {
     let games = games.into_iter().map(|(tags, moves)| pgn(tags.as_ref(), moves.as_ref()));
-    dedupe(games, |game| (game.copy_of().unwrap_or(game.index()), game.has_own_notes()))
+    dedupe(games, |game| game.copy_of().unwrap_or(game.index()))
 }
 
-fn kept<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<usize> {
-    verdicts(games).into_iter().map(|(kept, _)| kept).collect()
+/// The one game that stays of these, and the conflicts as `name kept removed`.
+fn joined(games: impl IntoIterator<Item = impl AsRef<[u8]>>) -> (Vec<u8>, Vec<String>) {
+    let (stay, conflicts): (Vec<_>, Vec<Vec<_>>) = dedupe(games, |game| {
+        let conflicts = game.conflicts().iter();
+        let conflicts =
+            conflicts.map(|it| format!("{} {} {}", it.name, it.kept.as_deref().unwrap_or("none"), it.removed));
+        (game.copy_of().is_none().then(|| game.bytes().to_vec()), conflicts.collect())
+    })
+    .into_iter()
+    .unzip();
+    let [game] = <[_; 1]>::try_from(stay.into_iter().flatten().collect::<Vec<_>>()).expect("one game stays");
+    (game, conflicts.concat())
+}
+
+fn parsed(game: &[u8]) -> Game {
+    str::from_utf8(game).unwrap().parse().unwrap()
 }
 
 fn are_one(first: &str, second: &str, moves: &str) -> bool {
@@ -53,6 +80,10 @@ fn names_fit_across_spellings() {
     assert!(fit("Yi, Wei", "Yi Wei"));
     assert!(fit("Ding Liren", "Ding Liren"));
     assert!(fit("Таль, Михаил", "ТАЛЬ,М"));
+    for name in ["Petrosian,TL", "PETROSIAN, TL", "Petrosian TL", "TL Petrosian"] {
+        assert!(fit("Petrosian, Tigran L", name) && !fit("Petrosian, Tigran V", name), "{name}");
+    }
+    assert!(fit("WEI, YI", "Wei, Yi") && fit("NG Kevin", "Ng, Kevin"));
     assert!(!fit("Polgar, Sofia", "Polgar, Susan"));
     assert!(!fit("Garcia Lopez, J", "Martinez Lopez, J"));
     assert!(fit("Garcia, Juan Carlos", "Garcia, J. C."));
@@ -73,6 +104,8 @@ fn any_conflict_keeps_both() {
         ("UTCTime", "10:00:00", "10:05:00"),
         ("Site", "https://example.org/a", "https://example.org/b"),
         ("Result", "1-0", "0-1"),
+        ("Result", "+/-", "-/+"),
+        ("Result", "0-0", "1-0"),
         ("Board", "1", "2"),
         ("EndDate", "2024.03.05", "2024.03.06"),
         ("Date=2024.03.05|UTCDate", "2024.03.05", "2024.03.06"),
@@ -136,88 +169,174 @@ fn the_fullest_copy_is_kept_and_then_the_first() {
 }
 
 #[test]
-fn an_annotator_outweighs_a_clock_but_its_loss_is_told() {
-    let clocked = "1. d4 { [%clk 0:03:00] } 1... d5 { [%eval 0.2] [%clk 0:03:00] }";
-    for annotated in ["1. d4! d5", "1. d4 {ok} d5", "1. d4 ;ok\nd5", "1. d4 (1. e4) d5", "1. d4 {[%csl Gd4]} d5"] {
-        assert_eq!(verdicts([(DAY, clocked), (DAY, annotated)]), [(1, true), (1, false)], "{annotated}");
-    }
-    for clocked in [clocked, "1. d4 {[%clk 0:03:00]} d5", "1. d4 {[%clk 0:02:59.8]} d5"] {
-        assert_eq!(verdicts([(DAY, SHORT), (DAY, clocked), (DAY, clocked)]), [(1, false); 3], "{clocked}");
-    }
-}
-
-#[test]
-fn a_copy_says_whether_it_has_notes_of_its_own() {
-    let [fullest, rewrapped, other] = ["{[%clk 0:01:00] a long note}", "{a long\nnote}", "{mine}"];
-    let games = [fullest, rewrapped, other, ""].map(|note| (DAY, format!("{MEDIUM} {note}")));
-    assert_eq!(verdicts(games), [(0, false), (0, false), (0, true), (0, false)]);
-    let (cut, whole) = (format!("{MEDIUM} {other}"), format!("{MEDIUM} 11. Nf1"));
-    assert_eq!(verdicts([(DAY, cut), (DAY, whole)]), [(1, true), (1, false)]);
-}
-
-#[test]
-fn a_note_counts_only_at_its_place() {
-    for pair in [
-        ["1. d4 $4 d5", "1. d4 d5 $4"],
-        ["1. d4 {[%clk 0:03:00]} d5 {[%clk 0:02:59]}", "1. d4 {[%eval 0.3]} d5 {[%eval 0.2]}"],
-        ["1. d4 {[%clk 0:03:00]} d5 {[%clk 0:02:59]}", "1. d4 {[%clk 0:03:00]} {[%clk 0:02:59]} d5"],
-        ["1. d4 {[%clk 0:03:00]} d5", "1. d4 d5 {[%clk 0:03:00]}"],
-        ["1. d4\n%one\nd5", "1. d4\n%two\nd5"],
-        ["%one\n[Event \"E\"] 1. d4 d5", "%two\n[Event \"E\"] 1. d4 d5"],
-        ["[Event \"E\"] ;one\n[Site \"S\"] 1. d4 d5", "[Event \"E\"] ;two\n[Site \"S\"] 1. d4 d5"],
-        ["1. d4 (1. e4 e5) d5", "1. d4 (1. e4) d5 (1... e5)"],
-        ["1. d4 ({a} 1. e4) ({b} 1. c4) d5", "1. d4 ({b} 1. e4) ({a} 1. c4) d5"],
+fn a_long_game_outweighs_the_spelling_of_one_person() {
+    let long = "Nf3 Nf6 Ng1 Ng8 ".repeat(15);
+    let are_one = |[one, other]: [&str; 2], moves: &str| {
+        are_one(&format!("Black=Elm, Ana|White={one}"), &format!("Black=Elm,A|White={other}"), moves)
+    };
+    for names in [
+        ["Tal, Mihail", "Tal, Mikhail"],
+        ["Korchnoi,V", "Kortschnoj, Viktor"],
+        ["Artur Yusupov", "Jussupow,Ar"],
+        ["Alekhine, Alexander", "Aljechin, Aleksandr"],
+        ["Fischer, Bobby", "Fischer, Robert"],
     ] {
-        let verdicts = verdicts(pair.map(|moves| (DAY, moves)));
-        assert!(verdicts[0].0 == verdicts[1].0 && verdicts[0].1 != verdicts[1].1, "{pair:?} {verdicts:?}");
+        assert!(are_one(names, &long) && !are_one(names, MEDIUM), "{names:?}");
+    }
+    for names in [
+        ["Ash, Mira", "Birch, Tom"],
+        ["Heron 15", "Heron 16"],
+        ["Heron Dev", "Heron Base"],
+        ["mihail", "mikhail"],
+        ["Deep Heron|WhiteType=program", "Deep Heran"],
+        ["Tal, Mihail|Round=1", "Tal, Mikhail|Round=2"],
+        ["Tal, Mihail|Black=Elm, Mihail", "Tal, Mikhail|Black=Elm, Mikhail"],
+    ] {
+        assert!(!are_one(names, &long), "{names:?}");
     }
 }
 
 #[test]
-fn a_copy_whose_notes_the_kept_game_has_loses_nothing() {
-    let fullest = "1. d4! {[%eval 0.2] [%clk 0:03:00]} (1. e4 e5) d5 {solid [%clk 0:02:59]}";
-    for copy in ["1. d4 { [%clk 0:03:00] } 1... d5 { [%clk 0:02:59] }", "1. d4 $1 (1. e4) d5 ;solid\n"] {
-        assert_eq!(verdicts([(&*format!("{DAY}|Event=a; 5%"), copy), (DAY, fullest)]), [(1, false); 2], "{copy}");
+fn the_game_that_stays_gains_each_note_at_its_place() {
+    for (first, second, expected) in [
+        ("1. d4 $4 d5", "1. d4 d5 $4", "1. d4 $4 d5 $4"),
+        (
+            "1. d4 {[%clk 0:03:00]} d5",
+            "1. d4 {good [%eval 0.3]} d5",
+            "1. d4 {good [%eval 0.3]} {[%clk 0:03:00]} 1... d5",
+        ),
+        (
+            "1. d4 {sound [%clk 0:03:00]} d5",
+            "1. d4 {[%clk 0:03:00] ok} d5",
+            "1. d4 {sound [%clk 0:03:00]} {ok} 1... d5",
+        ),
+        ("1. d4 {[%csl Gd4,Rd5]} d5", "1. d4 {[%csl Ge4]} d5", "1. d4 {[%csl Gd4,Rd5]} {[%csl Ge4]} 1... d5"),
+        ("1. d4 (1. e4 {a long note}) d5", "1. d4 (1. e2e4 e5) d5", "1. d4 (1. e4 {a long note} 1... e5) 1... d5"),
+        ("1. d4 (1. e4 e5) d5", "1. d4 (1. e4 c5) d5", "1. d4 (1. e4 e5) (1. e4 c5) 1... d5"),
+        ("1. d4 (1. e4 e5) d5", "1. d4 ({or} 1. e4) d5", "1. d4 ({or} 1. e4 e5) 1... d5"),
+        ("1. d4 {a long note} d5", "Mine\n[ECO \"D00\"] 1. d4 d5", "{Mine} 1. d4 {a long note} 1... d5"),
+        ("1. d4 ({no move}) d5", "1. d4 d5 $1", "1. d4 {no move} 1... d5 $1"),
+        ("1. d4 d5 2. c4", "1. d4 d5 * {adjourned}", "1. d4 d5 {adjourned} 2. c4"),
+    ] {
+        let (game, conflicts) = joined([first, second].map(|moves| pgn(&format!("{DAY}|Round=1"), moves)));
+        assert_eq!((parsed(&game).movetext().to_string(), conflicts), (format!("{expected} *"), vec![]));
     }
 }
 
 #[test]
-fn every_game_and_note_is_kept_or_its_loss_is_told() {
-    const NOTES: [&str; 8] =
-        ["$1", "$4", "{good}", ";bad\n", "\n%mine\n", "{[%clk 0:03:00]}", "{[%eval 0.3]}", "{[%tqu \"Why?\"]}"];
-    const TAGS: [&str; 6] = ["GameId", "EndTime", "TimeControl", "Termination", "WhiteElo", "Link"];
-    let moves = ["d4", "d5", "c4", "e6"];
-    let (mut told, mut untold) = (0, 0);
+fn a_game_that_gains_nothing_stays_as_it_was() {
+    let fullest = pgn(DAY, "1.d2d4! {[%eval 0.2] [%clk 0:03:00]} (1. e4 e5 (1... c5)) d5 {very solid [%clk 0:02:59]}");
+    for copy in ["1. d4 { [%clk 0:03:00] } 1... d5", "1. d4 $1 (1. e4 c5) d5 ;very  solid\n", "1. d4 d5 {very} {solid}"]
+    {
+        assert_eq!(joined([pgn(&format!("{DAY}|Event=?"), copy), fullest.clone()]), (fullest.clone().into(), vec![]));
+    }
+}
+
+#[test]
+fn a_game_gains_tags_among_its_own_and_the_other_values_are_listed() {
+    let ours = format!("{PLAYERS}|Date=2024.??.??|Event=?|Round=1|WhiteElo=0|BlackElo=2200");
+    let theirs = format!("{DAY}|Event=Open|Round=1|WhiteElo=2100|BlackElo=2210|TimeControl=-|PlyCount=20");
+    let moves = format!("{MEDIUM}  {{[%clk 0:01:00]}} 11.d2f1 *");
+    let (game, conflicts) = joined([pgn(&ours, &moves), pgn(&theirs, &format!("{MEDIUM} {{[%clk 0:02:00]}}"))]);
+    let expected = format!("{DAY}|Event=Open|Round=1|WhiteElo=2100|BlackElo=2200|TimeControl=-");
+    assert_eq!(String::from_utf8(game).unwrap(), pgn(&expected, &moves));
+    assert_eq!(conflicts, ["BlackElo 2200 2210", "PlyCount none 20", "%clk 0:01:00 0:02:00"]);
+}
+
+#[test]
+fn a_game_that_gains_keeps_its_encoding_line_breaks_and_piece_letters() {
+    let game =
+        |moves: &[u8]| [b"[White \"H\xfcbner\"]\r\n[Black \"Elm\"]\r\n[Date \"2024.03.05\"]\r\n\r\n", moves].concat();
+    let (options, games) =
+        (ReadOptions::new().pieces(PieceLetters::German), [&b"1. Sf3 {sch\xf6n} *"[..], b"1. Sf3 {\xfcbel} *"]);
+    let written = dedupe_with(&options, games.map(game), |game| (game.bytes().to_vec(), game.is_recoded())).remove(0);
+    assert!(written.0.starts_with(b"[White \"H\xfcbner\"]\r\n") && !written.1);
+    assert!(written.0.ends_with(b"\r\n\r\n1. Sf3 {sch\xf6n} {\xfcbel} *"), "{}", written.0.escape_ascii());
+}
+
+#[test]
+fn copies_that_no_one_game_can_hold_both_stay() {
+    let [first, second] = ["long ", "note "].map(|word| pgn(DAY, &format!("1. d4 {{{}}} *", word.repeat(40))));
+    let options = ReadOptions::new().max_game_bytes(400);
+    let verdicts = dedupe_with(&options, [&first, &second, &second], |game| (game.copy_of(), game.near_miss_of()));
+    assert_eq!(verdicts, [(None, None), (None, Some((0, Difference::Unjoinable))), (Some(1), None)]);
+}
+
+/// Each move, NAG, word and command of a line, after the moves that lead to it.
+fn items(line: &Line, mut path: String, found: &mut BTreeSet<String>) {
+    let add_comments = |path: &str, comments: &[notation_core::Comment], found: &mut BTreeSet<String>| {
+        for comment in comments {
+            found.extend(comment.commands().map(|it| format!("{path} %{} {}", it.name(), it.value())));
+            found.extend(
+                comment.without_commands(|_| true).as_str().split_whitespace().map(|word| format!("{path} {word}")),
+            );
+        }
+    };
+    add_comments(&path, line.comments(), found);
+    for node in line.nodes() {
+        node.variations().iter().for_each(|variation| items(variation, path.clone(), found));
+        add_comments(&path, node.comments_before(), found);
+        path += &node.san().to_string();
+        found.extend(node.nags().iter().map(|nag| format!("{path} {nag}")).chain([path.clone()]));
+        add_comments(&path, node.comments(), found);
+        node.variations().iter().for_each(|variation| add_comments(&path, variation.comments_after(), found));
+    }
+}
+
+#[test]
+fn every_tag_and_note_is_in_the_game_that_stays_or_is_listed_as_a_conflict() {
+    const NOTES: &str = "$1|$4|{good}|{very good}|;bad\n|\n%mine\n|\n%yours\n|{[%clk 0:03:00]}|{slow [%clk 0:02:00]}|\
+                         {[%eval 0.3]}|{[%tqu \"Why?\"]}|{[%cal Ge2e4]}|{[%cal Rd2d4]}";
+    const TAGS: [&str; 6] = ["GameId", "Event", "WhiteElo", "BlackTitle", "Annotator", "ECO"];
+    let notes: Vec<_> = NOTES.split('|').chain([""; 20]).collect();
+    let (mut gains, mut conflicts) = (0, 0);
     for mut rng in cases(200) {
         let random_game = |_| {
-            let values = TAGS.map(|_| *pick(&mut rng, &["?", "?", "?", "?", "1", "1", "2"]));
-            let given = *pick(&mut rng, &["A", "Alexandra", "Alexandru"]);
-            let plies = *pick(&mut rng, &[2, 3, 4]);
-            let notes: Vec<_> = (0..plies).map(|_| *pick(&mut rng, &[&NOTES[..], &[""; 24]].concat())).collect();
-            (values, given, notes)
-        };
-        let games: Vec<_> = (0..10).map(random_game).collect();
-        let verdicts = verdicts(games.iter().map(|(values, given, notes)| {
-            let tags: Vec<_> = TAGS.iter().zip(values).map(|(name, value)| format!("{name}={value}")).collect();
-            let line: Vec<_> = moves.iter().zip(notes).map(|(san, note)| format!("{san} {note}")).collect();
-            let tags =
-                format!("White=Ash, {given}|Black=Elm|Site=Chess.com|Date=2024.03.05|Round=1|{}", tags.join("|"));
-            (tags, line.join(" ") + " *")
-        }));
-        for (index, ((values, given, notes), &(kept, has_own_notes))) in games.iter().zip(&verdicts).enumerate() {
-            let kept_notes = &games[kept].2;
-            assert!(verdicts[kept].0 == kept && kept_notes.len() >= notes.len(), "{games:?}");
-            let is_lost = notes.iter().zip(kept_notes).any(|(note, kept)| !note.is_empty() && note != kept);
-            assert_eq!(has_own_notes, is_lost, "{index} {games:?}");
-            for ((others, other, _), _) in games.iter().zip(&verdicts).filter(|(_, verdict)| verdict.0 == kept) {
-                assert!(given.starts_with(other) || other.starts_with(given), "{games:?}");
-                assert!(values.iter().zip(others).all(|(&a, &b)| a == b || a == "?" || b == "?"), "{games:?}");
+            let tags = TAGS.map(|name| format!("{name}={}", pick(&mut rng, &["?", "?", "?", "1", "1", "2"])));
+            let mut moves = format!("{}[Round \"1\"]\n", pick(&mut rng, &["", "", "Between\n", "; tags\n", "%top\n"]));
+            for (ply, san) in ["d4", "d5", "c4", "e6"].iter().enumerate().take(rng.usize(2..=4)) {
+                let [first, second, own] = [(); 3].map(|()| *pick(&mut rng, &notes));
+                let (one, reply) =
+                    (["a3", "a6"][ply % 2], pick(&mut rng, &[["", "h6", "h5"], ["", "h3", "h4"]][ply % 2]));
+                let variation = format!(
+                    "({} {one} {first} {reply} {second}) {}",
+                    pick(&mut rng, &["", "{or}"]),
+                    pick(&mut rng, &["", "{too}"])
+                );
+                moves += &format!("{san} {own} {} ", pick(&mut rng, &["", "", &variation]));
             }
-            told += usize::from(is_lost);
-            untold += usize::from(kept != index && !is_lost);
+            pgn(&format!("{DAY}|{}", tags.join("|")), &(moves + ["*", "*", "1-0"][rng.usize(..3)]))
+        };
+        let games: Vec<_> = (0..6).map(random_game).collect();
+        let results = dedupe(&games, |game| {
+            assert!(!matches!(game.near_miss_of(), Some((_, Difference::Unjoinable))), "{games:#?}");
+            (game.copy_of().unwrap_or(game.index()), parsed(game.bytes()), game.conflicts().to_vec())
+        });
+        let all_of = |game: &Game| {
+            let tags = game.tags().iter().filter(|tag| !matches!(tag.1, "?" | "*" | "????.??.??"));
+            let mut found: BTreeSet<_> = tags.map(|(name, value)| format!("{name} {value}")).collect();
+            found.extend(game.to_string().lines().filter(|line| line.starts_with('%')).map(str::to_owned));
+            items(game.movetext().line(), String::new(), &mut found);
+            found
+        };
+        let mut sources = vec![BTreeSet::new(); games.len()];
+        for (game, (kept, _, listed)) in games.iter().zip(&results) {
+            let (had, has) = (all_of(&parsed(game.as_bytes())), all_of(&results[*kept].1));
+            for lost in had.difference(&has) {
+                assert!(
+                    listed.iter().any(|it| lost.ends_with(&format!("{} {}", it.name, it.removed))),
+                    "{lost} {games:#?}"
+                );
+            }
+            gains += usize::from(games[*kept] == *game && had != has);
+            conflicts += listed.len();
+            sources[*kept].extend(had);
+        }
+        for (kept, _, _) in &results {
+            assert!(all_of(&results[*kept].1).is_subset(&sources[*kept]), "nothing is invented: {games:#?}");
         }
     }
-    assert!(told > 100 && untold > 100, "{told} {untold}");
+    assert!(gains > 100 && conflicts > 100, "{gains} {conflicts}");
 }
 
 #[test]
@@ -305,8 +424,8 @@ fn a_game_with_an_illegal_variation_has_no_fingerprint() {
 /// For each of `games`: the index of the game that is kept for it, and why it is kept beside a similar one.
 fn against(master: &[String], games: &[String]) -> Vec<(Option<usize>, Option<Difference>)> {
     let (mut deduper, fingerprint) = (Deduper::new(), |pgn| with_record(pgn, Fingerprint::from_record).unwrap());
-    master.iter().for_each(|pgn| deduper.push_master(&fingerprint(pgn)).unwrap());
-    games.iter().for_each(|pgn| deduper.push(&fingerprint(pgn), b"").unwrap());
+    master.iter().for_each(|pgn| deduper.push_master(&fingerprint(pgn), pgn.as_bytes()).unwrap());
+    games.iter().for_each(|pgn| deduper.push(&fingerprint(pgn), pgn.as_bytes()).unwrap());
     let mut deduped = deduper.finish().unwrap();
     let verdict = |game: DedupedGame<'_>| (game.copy_of(), game.near_miss_of().map(|(_, difference)| difference));
     std::iter::from_fn(|| deduped.next_game().map(|game| verdict(game.unwrap()))).collect()
@@ -332,28 +451,11 @@ fn a_copy_of_a_master_game_stays_only_if_it_adds_something() {
 }
 
 #[test]
-fn nothing_is_lost_to_a_master_and_nothing_is_new_twice() {
-    for mut rng in cases(150) {
-        let mut game = || {
-            let parts =
-                [["1", "2"], ["", "{a}"], ["", "$1"], ["", "11. Nf1"], ["", "1-0"]].map(|part| *pick(&mut rng, &part));
-            (parts, pgn(&format!("{DAY}|Round={}", parts[0]), &format!("{MEDIUM} {}", parts[1..].join(" "))))
-        };
-        let (parts, games): (Vec<_>, Vec<_>) = (0..8).map(|_| game()).unzip();
-        let (master, week) = games.split_at(3);
-        let (verdicts, mut grown) = (against(master, week), master.to_vec());
-        for (index, &(kept, _)) in (3..).zip(&verdicts) {
-            let Some(kept) = kept else {
-                grown.push(games[index].clone());
-                continue;
-            };
-            assert!(kept < 3 || verdicts[kept - 3].0.is_none());
-            // Among games that the master lacks, the fullest stands for the others, as it does with no master.
-            if parts[..3].iter().any(|master| master[0] == parts[index][0]) {
-                assert!(parts[index].iter().zip(parts[kept]).all(|(gone, kept)| gone.is_empty() || *gone == kept));
-            }
-        }
-        let written = &grown[3..];
-        assert!(against(&grown, written).iter().all(|(kept, _)| kept.is_some()), "{games:?}");
-    }
+fn differently_annotated_copies_become_one_that_is_not_new_twice() {
+    let copies =
+        |who: &str| (0..1500).map(|number| pgn(DAY, &format!("{SHORT} {{{who} {number}}} *"))).collect::<Vec<_>>();
+    let (mut master, week) = (copies("old"), copies("new"));
+    assert_eq!(against(&master, &week).iter().filter(|(kept, _)| kept.is_none()).count(), 1);
+    master.push(String::from_utf8(joined(&week).0).unwrap());
+    assert!(against(&master, &week).iter().all(|(kept, _)| kept.is_some_and(|kept| kept < master.len())));
 }

@@ -4,6 +4,7 @@ use crate::chess::San;
 use crate::collection::hash::hash;
 use crate::diagnostic::Diagnostic;
 use crate::record::Record;
+use crate::record::gaps::feed_gaps;
 use crate::record::parse::feed;
 use crate::syntax::{Parsed, Sink};
 use crate::text::Span;
@@ -46,23 +47,6 @@ impl Annotations {
             self.add(place, kind, content);
         }
     }
-
-    /// Adds the `%` lines and `;` comments that stand between tags.
-    fn add_tag_section(&mut self, text: &[u8]) {
-        let mut line_end = 0;
-        for at in memchr::memchr2_iter(b';', b'%', text) {
-            if at < line_end {
-                continue;
-            }
-            let kind = match (text[at], text[..at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'))) {
-                (b';', None | Some(b'\n' | b'\r' | b']')) => NoteKind::Words,
-                (b'%', None | Some(b'\n' | b'\r')) => NoteKind::EscapeLine,
-                _ => continue,
-            };
-            line_end = memchr::memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |len| at + len);
-            self.add_words(0, kind, [&text[at + 1..line_end]]);
-        }
-    }
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -84,16 +68,13 @@ pub(super) fn read_annotated(record: &Record<'_>) -> Result<(Vec<San>, Annotatio
     }
     // Most games have no comments or only clocks, and need no second, slower pass.
     let clocks = if line.has_other_notes { None } else { clocks_only(movetext, line.sans.len()) };
-    let mut annotations = match clocks {
-        Some(clocks) => clocks,
-        None => {
-            let mut sink = NoteSink { text, found: Annotations::default(), line: Line::default(), outer: Vec::new() };
-            feed(record, &mut sink)?;
-            sink.found
-        }
-    };
-    annotations.add_tag_section(&text[..text.len() - movetext.len()]);
-    Ok((line.sans, annotations))
+    let is_complete = clocks.is_some();
+    let mut sink = NoteSink { text, found: clocks.unwrap_or_default(), line: Line::default(), outer: Vec::new() };
+    feed_gaps(record, &mut sink);
+    if !is_complete {
+        feed(record, &mut sink)?;
+    }
+    Ok((line.sans, sink.found))
 }
 
 /// The notes of a game that has no `{}` comment, or a clock after every move and no other.

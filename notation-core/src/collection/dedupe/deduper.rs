@@ -1,17 +1,17 @@
 //! Removes copies from a collection of any size.
 
-use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Seek};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::{io, mem};
 
+use super::conflict::{Conflict, decode_conflicts};
 use super::finder::{Candidate, DuplicateFinder, Duplicates};
-use super::fingerprint::Fingerprint;
+use super::fingerprint::{Contents, Fingerprint, Grouping};
+use super::groups::Groups;
 use super::identity::Difference;
-use super::master::{Extent, prefer_master};
-use super::note_store::NoteStore;
-use crate::collection::sorter::Sorter;
-use crate::collection::spool::{BUFFER_BYTES, read_bytes, temp_file, write_bytes};
+use super::store::{GameStore, Origin, StoreReader};
+use crate::collection::sorter::{Sorted, Sorter};
+use crate::options::ReadOptions;
 
 const SORTER_BYTES: usize = 16 << 20;
 
@@ -20,8 +20,11 @@ const SORTER_BYTES: usize = 16 << 20;
 ///
 /// Two games are one if the moves of one begin with all the moves of the other, the players' names
 /// fit, no tag tells them apart (see [`Difference`]), and enough tags agree:
-/// the shorter the game, the more it takes. The copy with the most moves is kept; then the one with
-/// the most from an annotator, the most notes, a result, the most in its tags; then the first.
+/// the shorter the game, the more it takes. From 60 plies on, one person's name may be spelled another way.
+///
+/// The copy with the most moves is kept; then the one with the most from an annotator, the most notes, a result,
+/// the most in its tags; then the first. It gains each tag and note that only another copy has.
+///
 /// Lines of FEN or EPD are one if they have the same position, move counters and operations.
 ///
 /// ```
@@ -29,7 +32,7 @@ const SORTER_BYTES: usize = 16 << 20;
 /// use notation_core::collection::{Deduper, Fingerprint};
 ///
 /// let pgn = r#"[White "Ash,M"] [Black "Birch,T"] [Date "2024.03.05"]
-///              1. f3 e5 2. g4 Qh4# 0-1
+///              1. f3? e5 2. g4 Qh4# 0-1
 ///              [White "Ash, Mira"] [Black "Birch, Tom"] [Date "2024.03.05"]
 ///              1. f3 e5 2. g4 {Oh no.} Qh4# 0-1"#;
 /// let (mut reader, mut deduper) = (Reader::new(pgn.as_bytes()), Deduper::new());
@@ -39,118 +42,126 @@ const SORTER_BYTES: usize = 16 << 20;
 /// }
 /// let mut games = deduper.finish()?;
 /// assert_eq!(games.next_game().unwrap()?.copy_of(), Some(1));
-/// assert_eq!(games.next_game().unwrap()?.copy_of(), None);
+/// assert!(games.next_game().unwrap()?.bytes().ends_with(b"1. f3 $2 e5 2. g4 {Oh no.} 2... Qh4# 0-1"));
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 #[derive(Debug)]
 pub struct Deduper {
-    sorter: Sorter,
-    temp_dir: Option<PathBuf>,
-    spool: Option<BufWriter<File>>,
-    notes: NoteStore,
-    extents: Vec<Extent>,
+    store: GameStore,
+    candidates: Sorter,
     entry: Vec<u8>,
+    /// Half of the hash of each long game's first moves, and its index.
+    openings: Vec<(u32, u32)>,
 }
 
 /// The games of a [`Deduper`], in the order in which they were added.
 #[derive(Debug)]
 pub struct Deduped {
-    spool: Option<BufReader<File>>,
+    store: StoreReader,
     duplicates: Duplicates,
-    notes: NoteStore,
-    extents: Vec<Extent>,
     unread: Range<usize>,
     game: Vec<u8>,
+    changes: Sorted,
+    /// The index of the next game that has a change, and that change.
+    next_change: Option<(usize, Vec<u8>)>,
+    change: Vec<u8>,
+    conflicts: Vec<Conflict>,
 }
 
 /// One game of [`Deduped`], and whether it is a copy.
 #[derive(Clone, Copy, Debug)]
 pub struct DedupedGame<'a> {
-    bytes: &'a [u8],
+    original: &'a [u8],
+    enriched: Option<&'a [u8]>,
+    is_recoded: bool,
     index: usize,
+    is_compared: bool,
     copy_of: Option<usize>,
-    has_own_notes: bool,
+    conflicts: &'a [Conflict],
     near_miss_of: Option<(usize, Difference)>,
 }
 
 impl Deduper {
     /// A deduper with no games.
     pub fn new() -> Deduper {
-        Deduper {
-            sorter: Sorter::new().memory(SORTER_BYTES),
-            temp_dir: None,
-            spool: None,
-            notes: NoteStore::default(),
-            extents: Vec::new(),
-            entry: Vec::new(),
-        }
+        let store = GameStore::default();
+        Deduper { candidates: new_sorter(&store), store, entry: Vec::new(), openings: Vec::new() }
     }
 
     /// Where to put the temporary files, instead of the system's folder for them.
     #[must_use]
-    pub fn temp_dir(self, folder: impl AsRef<Path>) -> Deduper {
-        Deduper { sorter: self.sorter.temp_dir(&folder), temp_dir: Some(folder.as_ref().to_owned()), ..self }
+    pub fn temp_dir(mut self, folder: impl Into<Option<PathBuf>>) -> Deduper {
+        self.store.temp_dir = folder.into();
+        Deduper { candidates: new_sorter(&self.store), ..self }
     }
 
-    /// Adds a game. Its bytes are not looked at, only handed back.
+    /// The options with which the games are read, if not the usual ones. Copies that differ are read again.
+    #[must_use]
+    pub fn read_options(mut self, options: ReadOptions) -> Deduper {
+        self.store.options = options;
+        self
+    }
+
+    /// Adds a game, as [`Record::bytes`](crate::Record::bytes) gives it. With no bytes, games are only compared.
     pub fn push(&mut self, fingerprint: &Fingerprint, game: &[u8]) -> io::Result<()> {
-        self.index(fingerprint)?;
-        self.store(Some(game), &fingerprint.notes, Extent::of(fingerprint, false))
+        self.add(Origin::Input, fingerprint, game)
     }
 
-    /// Adds a game that is kept elsewhere, in a master file. It takes an [index](DedupedGame::index), but is not
-    /// handed back. Another copy of it is removed, unless that has moves, a result or notes that this one lacks.
-    pub fn push_master(&mut self, fingerprint: &Fingerprint) -> io::Result<()> {
-        self.index(fingerprint)?;
-        self.store(None, &fingerprint.notes, Extent::of(fingerprint, true))
+    /// Adds a game that is kept elsewhere, in a master file, and was read with the usual options. It takes an
+    /// [index](DedupedGame::index), but is not handed back. Its copies are removed, unless one has moves, a result or
+    /// notes that the master lacks.
+    pub fn push_master(&mut self, fingerprint: &Fingerprint, game: &[u8]) -> io::Result<()> {
+        self.add(Origin::Master, fingerprint, game)
     }
 
-    fn index(&mut self, fingerprint: &Fingerprint) -> io::Result<()> {
-        for identity in &fingerprint.identities {
-            self.entry.clear();
-            let key_len = Candidate::encode(self.extents.len(), fingerprint, identity, &mut self.entry);
-            self.sorter.push(&self.entry[..key_len], &self.entry[key_len..])?;
-        }
-        Ok(())
+    /// Adds bytes that are never taken for a copy, such as a broken game.
+    pub fn push_unique(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.store.push(Origin::Uncompared, Contents::default(), bytes)
     }
 
-    /// Adds a game that is never taken for a copy, such as a broken one.
-    pub fn push_unique(&mut self, game: &[u8]) -> io::Result<()> {
-        self.store(Some(game), &[], Extent::default())
-    }
-
-    fn store(&mut self, game: Option<&[u8]>, notes: &[[u8; 8]], extent: Extent) -> io::Result<()> {
-        let spool = match &mut self.spool {
-            Some(spool) => spool,
-            None => self.spool.insert(temp_file(self.temp_dir.as_deref())?),
-        };
-        self.notes.push(notes, self.temp_dir.as_deref())?;
-        self.extents.push(extent);
-        game.map_or(Ok(()), |game| write_bytes(spool, game))
+    fn add(&mut self, origin: Origin, fingerprint: &Fingerprint, game: &[u8]) -> io::Result<()> {
+        let index = self.store.origins.len();
+        Candidate::encode(index, fingerprint, &mut self.entry, &mut self.candidates)?;
+        self.openings.extend(fingerprint.opening.map(|opening| opening as u32).zip(u32::try_from(index).ok()));
+        self.store.push(origin, fingerprint.contents, game)
     }
 
     /// Ends the input and compares the games.
     pub fn finish(mut self) -> io::Result<Deduped> {
-        let (mut finder, mut sorted) = (DuplicateFinder::new(self.extents.len()), self.sorter.finish()?);
-        while let Some(item) = sorted.next_item() {
-            let (key, payload) = item?;
-            let (line, game) = Candidate::decode(key, payload).ok_or(io::ErrorKind::InvalidData)?;
-            finder.push(line, game);
-        }
-        let mut duplicates = finder.finish();
-        prefer_master(&mut duplicates, &self.extents, &mut self.notes)?;
-        let rewind = |spool: BufWriter<File>| {
-            let mut file = spool.into_inner().map_err(io::IntoInnerError::into_error)?;
-            file.rewind().map(|()| BufReader::with_capacity(BUFFER_BYTES, file))
-        };
+        let games = self.store.origins.len();
+        let mut finder = DuplicateFinder::new(games);
+        finder.compare(mem::take(&mut self.candidates))?;
+        let respelled = self.long_lookalikes(&finder)?;
+        finder.compare(respelled)?;
+
+        let (mut duplicates, mut changes) = (finder.finish(), new_sorter(&self.store));
+        Groups { store: &mut self.store, duplicates: &mut duplicates, changes: &mut changes }.settle_all()?;
+        let mut changes = changes.finish()?;
         Ok(Deduped {
-            spool: self.spool.map(rewind).transpose()?,
+            store: self.store.into_reader()?,
             duplicates,
-            notes: self.notes,
-            unread: 0..self.extents.len(),
-            extents: self.extents,
+            unread: 0..games,
             game: Vec::new(),
+            next_change: next_change(&mut changes)?,
+            changes,
+            change: Vec::new(),
+            conflicts: Vec::new(),
         })
+    }
+
+    /// The long games that begin alike and are still apart, as candidates that need to share only one player.
+    /// They are few, so reading them again is cheaper than sorting every game three times.
+    fn long_lookalikes(&mut self, finder: &DuplicateFinder) -> io::Result<Sorter> {
+        let (mut openings, mut candidates) = (mem::take(&mut self.openings), new_sorter(&self.store));
+        openings.retain(|&(_, index)| !finder.is_copy(index as usize));
+        openings.sort_unstable();
+        for &(_, index) in openings.chunk_by(|one, other| one.0 == other.0).filter(|alike| alike.len() > 1).flatten() {
+            let game = self.store.fetch(index as usize)?;
+            if let Some(fingerprint) = game.read(|record| Fingerprint::new(record, Grouping::EitherPlayer).ok()) {
+                Candidate::encode(index as usize, &fingerprint, &mut self.entry, &mut candidates)?;
+            }
+        }
+        Ok(candidates)
     }
 }
 
@@ -160,23 +171,70 @@ impl Default for Deduper {
     }
 }
 
+fn new_sorter(store: &GameStore) -> Sorter {
+    let sorter = Sorter::new().memory(SORTER_BYTES);
+    match &store.temp_dir {
+        Some(folder) => sorter.temp_dir(folder.clone()),
+        None => sorter,
+    }
+}
+
+fn next_change(changes: &mut Sorted) -> io::Result<Option<(usize, Vec<u8>)>> {
+    let Some((index, change)) = changes.next_item().transpose()? else { return Ok(None) };
+    Ok(Some((usize::from_be_bytes(index.try_into().map_err(io::Error::other)?), change.into())))
+}
+
 impl Deduped {
     /// The next game, or `None` after the last. An error comes from the temporary file, and is the end.
     pub fn next_game(&mut self) -> Option<io::Result<DedupedGame<'_>>> {
-        let index = self.unread.find(|&index| !self.extents[index].is_master())?;
-        let (copy_of, near_miss_of) = (self.duplicates.copy_of(index), self.duplicates.near_miss_of(index));
-        let has_own_notes = read_bytes(self.spool.as_mut()?, &mut self.game)
-            .and_then(|()| copy_of.map_or(Ok(false), |kept| self.notes.has_own_notes(index, kept)))
-            .inspect_err(|_| self.spool = None);
-        let bytes = &self.game;
-        Some(has_own_notes.map(|has_own_notes| DedupedGame { bytes, index, copy_of, has_own_notes, near_miss_of }))
+        let index = self.unread.find(|&index| self.store.origins[index] != Origin::Master)?;
+        if let Err(error) = self.load(index) {
+            self.unread = 0..0;
+            return Some(Err(error));
+        }
+        let (is_recoded, enriched) = self.change.split_last().unzip();
+        Some(Ok(DedupedGame {
+            original: &self.game,
+            enriched,
+            is_recoded: is_recoded == Some(&1),
+            index,
+            is_compared: self.store.origins[index] == Origin::Input,
+            copy_of: self.duplicates.copy_of(index),
+            conflicts: &self.conflicts,
+            near_miss_of: self.duplicates.near_miss_of(index),
+        }))
+    }
+
+    fn load(&mut self, index: usize) -> io::Result<()> {
+        self.change.clear();
+        self.conflicts.clear();
+        if let Some((_, change)) = self.next_change.take_if(|(changed, _)| *changed == index) {
+            match self.duplicates.copy_of(index) {
+                Some(_) => self.conflicts = decode_conflicts(&change)?,
+                None => self.change = change,
+            }
+            self.next_change = next_change(&mut self.changes)?;
+        }
+        self.store.read(index, &mut self.game)
     }
 }
 
 impl<'a> DedupedGame<'a> {
-    /// The bytes that were added.
+    /// The game to write: the bytes that were added, with any tags and notes that it gains from its copies.
+    ///
+    /// A game that gains something has been read back, and found to hold what it and its copies did.
     pub fn bytes(&self) -> &'a [u8] {
-        self.bytes
+        self.enriched.unwrap_or(self.original)
+    }
+
+    /// If the game has gained something, the bytes that were added.
+    pub fn before_gains(&self) -> Option<&'a [u8]> {
+        self.enriched.map(|_| self.original)
+    }
+
+    /// Whether text in an older encoding had to become UTF-8, since the copies were not all in one encoding.
+    pub fn is_recoded(&self) -> bool {
+        self.is_recoded
     }
 
     /// How many games were added before this one.
@@ -184,15 +242,19 @@ impl<'a> DedupedGame<'a> {
         self.index
     }
 
+    /// Whether it was added with a fingerprint.
+    pub fn is_compared(&self) -> bool {
+        self.is_compared
+    }
+
     /// If this game is a copy, the [`index`](Self::index) of the one that is kept for it.
     pub fn copy_of(&self) -> Option<usize> {
         self.copy_of
     }
 
-    /// Whether this is a copy with a note that the kept game lacks at the same place: a comment,
-    /// a command such as a clock, a NAG, a variation or a `%` line.
-    pub fn has_own_notes(&self) -> bool {
-        self.has_own_notes
+    /// If this game is a copy, its values that the kept game does not take.
+    pub fn conflicts(&self) -> &'a [Conflict] {
+        self.conflicts
     }
 
     /// If this game is kept although another kept game has its moves and family names, the

@@ -5,10 +5,11 @@
 //! meets every pair that could be one game.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::mem;
+use std::{io, mem};
 
 use super::fingerprint::Fingerprint;
 use super::identity::{Difference, Identity, IdentityTags};
+use crate::collection::sorter::Sorter;
 
 /// How many games with the same moves, and how many shorter ones, a game is compared with. Without a
 /// limit, a long engine match would take quadratic time. Exact copies are neighbours, and are always found.
@@ -25,20 +26,24 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    /// Appends the key to sort by and then a payload, and gives the key's length.
-    pub fn encode(index: usize, game: &Fingerprint, (group, identity): &(u64, Identity), out: &mut Vec<u8>) -> usize {
-        out.extend(group.to_be_bytes());
-        out.extend_from_slice(&game.moves);
-        out.extend([0, 0]);
-        out.extend([!game.fullness, game.digest].map(u64::to_be_bytes).as_flattened());
-        let key_len = out.len();
-        out.extend([index, game.plies].map(usize::to_ne_bytes).as_flattened());
-        identity.encode(out);
-        key_len
+    /// Adds the game to a sorter, once for each way to parse its names. `entry` is scratch space.
+    pub fn encode(index: usize, game: &Fingerprint, entry: &mut Vec<u8>, sorter: &mut Sorter) -> io::Result<()> {
+        for (group, identity) in &game.identities {
+            entry.clear();
+            entry.extend(group.to_be_bytes());
+            entry.extend_from_slice(&game.moves);
+            entry.extend([0, 0]);
+            entry.extend([!game.contents.fullness, game.contents.digest].map(u64::to_be_bytes).as_flattened());
+            let key_len = entry.len();
+            entry.extend([index, game.contents.plies].map(usize::to_ne_bytes).as_flattened());
+            identity.encode(entry);
+            sorter.push(&entry[..key_len], &entry[key_len..])?;
+        }
+        Ok(())
     }
 
     /// Undoes [`Candidate::encode`], and also gives the players and moves.
-    pub fn decode<'a>(key: &'a [u8], payload: &[u8]) -> Option<(&'a [u8], Candidate)> {
+    fn decode<'a>(key: &'a [u8], payload: &[u8]) -> Option<(&'a [u8], Candidate)> {
         let (key, &digest) = key.split_last_chunk()?;
         let (key, &rank) = key.split_last_chunk()?;
         let (&index, payload) = payload.split_first_chunk()?;
@@ -54,6 +59,8 @@ impl Candidate {
 pub(super) struct Duplicates {
     /// By game, the game that is kept for it, which may be itself.
     kept: Vec<usize>,
+    /// By game, whether it has exactly the moves, tags and notes of the game that is kept for it.
+    is_exact: Vec<bool>,
     /// By game, one that it was compared with and kept apart from.
     near_misses: BTreeMap<usize, (usize, Difference)>,
 }
@@ -62,6 +69,10 @@ impl Duplicates {
     /// If a game is a copy, the game that is kept for it.
     pub fn copy_of(&self, index: usize) -> Option<usize> {
         Some(self.kept[index]).filter(|&kept| kept != index)
+    }
+
+    pub fn is_exact(&self, index: usize) -> bool {
+        self.is_exact[index]
     }
 
     /// If a game is kept, another kept game that it resembles.
@@ -94,14 +105,29 @@ pub(super) struct DuplicateFinder {
 
 impl DuplicateFinder {
     pub fn new(games: usize) -> DuplicateFinder {
-        let found = Duplicates { kept: (0..games).collect(), near_misses: BTreeMap::new() };
+        let found =
+            Duplicates { kept: (0..games).collect(), is_exact: vec![false; games], near_misses: BTreeMap::new() };
         DuplicateFinder { found, merged_tags: BTreeMap::new(), line: Vec::new(), stack: Vec::new() }
     }
 
+    pub fn is_copy(&self, index: usize) -> bool {
+        self.found.copy_of(index).is_some()
+    }
+
+    /// Takes the games that [`Candidate::encode`] has put in a sorter.
+    pub fn compare(&mut self, candidates: Sorter) -> io::Result<()> {
+        let mut sorted = candidates.finish()?;
+        while let Some((key, payload)) = sorted.next_item().transpose()? {
+            let (line, game) = Candidate::decode(key, payload).ok_or(io::ErrorKind::InvalidData)?;
+            self.push(line, game);
+        }
+        Ok(())
+    }
+
     /// Takes the next game in sorted order.
-    pub fn push(&mut self, line: &[u8], mut game: Candidate) {
+    fn push(&mut self, line: &[u8], mut game: Candidate) {
         // It may have been found to be a copy with its names parsed another way.
-        if self.found.copy_of(game.index).is_some() {
+        if self.is_copy(game.index) {
             return;
         }
         if let Some(tags) = self.merged_tags.get(&game.index) {
@@ -163,6 +189,7 @@ impl DuplicateFinder {
             self.merged_tags.insert(kept.index, kept.identity.tags.clone());
         }
         self.found.kept[copy.index] = kept.index;
+        self.found.is_exact[copy.index] = (copy.digest, copy.plies) == (kept.digest, kept.plies);
         if let Some(near_miss) = self.found.near_misses.remove(&copy.index) {
             self.found.near_misses.entry(kept.index).or_insert(near_miss);
         }
@@ -170,6 +197,9 @@ impl DuplicateFinder {
 
     pub fn finish(mut self) -> Duplicates {
         let kept = &mut self.found.kept;
+        for (is_exact, &next) in self.found.is_exact.iter_mut().zip(&*kept) {
+            *is_exact &= kept[next] == next;
+        }
         for index in 0..kept.len() {
             let mut last = index;
             while kept[last] != last {

@@ -3,16 +3,18 @@
 use smallvec::SmallVec;
 
 use super::annotations::read_annotated;
-use super::identity::{Identity, IdentityBuilder};
+use super::identity::{Identity, IdentityBuilder, IdentityTags, LONG_GAME};
+use super::tags::says_nothing;
 use crate::chess::{Playout, Position, San};
 use crate::code::Code;
 use crate::collection::hash::hash;
-use crate::collection::player::parse_name;
+use crate::collection::player::{is_person, parse_name};
 use crate::diagnostic::Diagnostic;
 use crate::main_line::MainLine;
 use crate::record::Record;
 use crate::record::setup::is_teaching_diagram;
 use crate::text::is_unknown;
+use crate::values::Outcome;
 
 /// What a [`Deduper`](super::Deduper) needs to know of a game. It can be taken on any thread.
 #[derive(Clone, Debug)]
@@ -21,13 +23,40 @@ pub struct Fingerprint {
     pub(super) identities: SmallVec<[(u64, Identity); 1]>,
     /// The main line, in which no move begins with two zero bytes.
     pub(super) moves: Vec<u8>,
-    pub(super) plies: usize,
+    pub(super) contents: Contents,
+    /// For a long game with a person among its players, a hash of its start and first moves.
+    pub(super) opening: Option<u64>,
+}
+
+/// How much a game holds. Two copies of a game are exactly alike if this is equal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Contents {
+    pub plies: usize,
     /// Of copies with the same moves, the one for which this is greatest is kept.
-    pub(super) fullness: u64,
-    /// The same for two games only if their tags and notes are.
-    pub(super) digest: u64,
-    /// A hash of each note and its place.
-    pub(super) notes: Vec<[u8; 8]>,
+    pub fullness: u64,
+    /// A hash of the game's tags and notes, used to find exact copies.
+    pub digest: u64,
+    /// A hash of the notes alone; 0 if there are none.
+    pub notes: u64,
+}
+
+impl Contents {
+    pub const BYTES: usize = size_of::<[u64; 4]>();
+
+    pub fn to_words(self) -> [u64; 4] {
+        [self.plies as u64, self.fullness, self.digest, self.notes]
+    }
+
+    pub fn from_words([plies, fullness, digest, notes]: [u64; 4]) -> Contents {
+        Contents { plies: plies as usize, fullness, digest, notes }
+    }
+}
+
+/// Which players' family names two games must share to be compared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Grouping {
+    BothPlayers,
+    EitherPlayer,
 }
 
 impl Fingerprint {
@@ -38,8 +67,12 @@ impl Fingerprint {
     ///
     /// If the game's text or one of its moves is broken.
     pub fn from_record(record: &Record<'_>) -> Result<Fingerprint, Diagnostic> {
+        Fingerprint::new(record, Grouping::BothPlayers)
+    }
+
+    pub(super) fn new(record: &Record<'_>, grouping: Grouping) -> Result<Fingerprint, Diagnostic> {
         let (sans, annotations) = read_annotated(record).map_err(|fault| first_fault(record).unwrap_or(fault))?;
-        let (start, moves) = match record.start_position() {
+        let (start, moves): (_, Vec<u8>) = match record.start_position() {
             Ok(start) => {
                 let illegal = || record.error(Code::IllegalMove, "the main line cannot be played");
                 (hash(start.key()), played(start, &sans).ok_or_else(|| first_fault(record).unwrap_or_else(illegal))?)
@@ -51,14 +84,18 @@ impl Fingerprint {
             Err(error) => return Err(error),
         };
 
-        let outcome = record.outcome();
+        let result = stated_result(record);
         // Sums, because the order of tags and notes does not count.
-        let mut digest = annotations.notes.iter().fold(hash(outcome), |sum, &note| sum.wrapping_add(note));
+        let notes = annotations.notes.iter().fold(0, |sum: u64, &note| sum.wrapping_add(note));
+        let ending = record.terminator().filter(|&ending| ending != Outcome::Unknown).map(Outcome::as_str);
+        let mut digest = notes.wrapping_add(hash((result, ending.or(result))));
         let (mut tag_bytes, mut builder) = (0, IdentityBuilder::default());
-        for (name, value) in record.tags().filter(|(_, value)| !is_unknown(value)) {
+        for (name, value) in record.tags().filter(|(name, value)| !says_nothing(name, value)) {
             digest = digest.wrapping_add(hash((name, value)));
-            tag_bytes += name.len() + value.len();
-            builder.add(name, value);
+            if !is_unknown(value) {
+                tag_bytes += name.len() + value.len();
+                builder.add(name, value);
+            }
         }
 
         // The spelling of a line of EPD does not count, and an operation with no operand does.
@@ -69,29 +106,63 @@ impl Fingerprint {
             tag_bytes = 0;
         }
 
-        let (players, tags) = builder.finish(outcome);
-        let [whites, blacks] = players.map(parse_name);
-        let mut identities = SmallVec::new();
-        for white in &whites {
-            for black in &blacks {
+        let (players, tags) = builder.finish(result);
+        let is_person = |side: usize| {
+            let kind = || record.tag(["WhiteType", "BlackType"][side]).unwrap_or_default();
+            is_person(players[side]) && !kind().eq_ignore_ascii_case("program")
+        };
+        let is_long = sans.len() >= LONG_GAME;
+        let opening = (is_long && (0..2).any(is_person)).then(|| hash((start, &moves[..2 * LONG_GAME])));
+        let (names, mut identities) = (players.map(parse_name), SmallVec::new());
+        if grouping == Grouping::BothPlayers {
+            for (white, black) in names[0].iter().flat_map(|white| names[1].iter().map(move |black| (white, black))) {
                 identities
                     .push((hash((start, white.family, black.family)), Identity::new(tags.clone(), [white, black])));
             }
+        } else {
+            for loose in (0..2).filter(|&side| is_person(side)) {
+                identities.extend(names[1 - loose].iter().map(|player| {
+                    (
+                        hash((start, player.family, loose as u8)),
+                        Identity::with_loose_name(tags.clone(), player, players[loose]),
+                    )
+                }));
+            }
         }
-        let (written, notes) = (annotations.annotator_bytes, annotations.notes);
-        let fields = [(written, 27), (notes.len(), 20), (usize::from(tags.has_result()), 1), (tag_bytes, 16)];
+
+        let (written, count) = (annotations.annotator_bytes, annotations.notes.len());
+        let fields = [(written, 27), (count, 20), (usize::from(result.is_some()), 1), (tag_bytes, 16)];
         let fullness = fields.iter().fold(0, |all, &(value, bits)| all << bits | value.min((1 << bits) - 1) as u64);
-        let notes = notes.into_iter().map(u64::to_ne_bytes).collect();
-        Ok(Fingerprint { identities, moves, plies: sans.len(), fullness, digest, notes })
+        Ok(Fingerprint {
+            identities,
+            moves,
+            contents: Contents { plies: sans.len(), fullness, digest, notes },
+            opening,
+        })
     }
 
-    pub(super) fn has_result(&self) -> bool {
-        self.identities.iter().any(|(_, identity)| identity.tags.has_result())
+    pub(crate) fn plies(&self) -> usize {
+        self.contents.plies
     }
 
     /// From now on it is compared only with games that were given the same key.
-    pub(super) fn confine_to(&mut self, key: u64) {
+    pub(crate) fn confine_to(&mut self, key: u64) {
         self.identities.iter_mut().for_each(|(group, _)| *group = hash((*group, key)));
+        self.opening = None;
+    }
+
+    /// For a long game with a person among its players: a hash of its first moves, and the tags that identify it.
+    pub(crate) fn into_long_game(self) -> Option<(u64, IdentityTags)> {
+        Some((self.opening?, self.identities.into_iter().next()?.1.tags))
+    }
+}
+
+/// The result, which may be a forfeit's or an arbiter's, such as `+/-` or `0-0`.
+fn stated_result<'a>(record: &Record<'a>) -> Option<&'a str> {
+    match record.tag("Result").map(|tag| (tag, tag.parse::<Outcome>())) {
+        Some((tag, Err(_))) => Some(tag.trim()),
+        Some((_, Ok(outcome))) if outcome != Outcome::Unknown => Some(outcome.as_str()),
+        _ => record.terminator().filter(|&outcome| outcome != Outcome::Unknown).map(Outcome::as_str),
     }
 }
 

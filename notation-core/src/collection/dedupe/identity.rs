@@ -3,9 +3,12 @@
 use smallvec::SmallVec;
 
 use crate::collection::hash::short_hash;
-use crate::collection::player::{GivenNames, ParsedName, trimmed};
+use crate::collection::player::{GivenNames, ParsedName, may_be_respelling, trimmed};
 use crate::text::is_unknown;
-use crate::values::{Date, Outcome, parse_rating};
+use crate::values::{Date, parse_rating};
+
+/// From this many plies on, equal moves are evidence enough, and outweigh the spelling of one name.
+pub(super) const LONG_GAME: usize = 60;
 
 /// Why a [`Deduper`](super::Deduper) kept both of two games with the same moves and family names.
 ///
@@ -39,6 +42,8 @@ pub enum Difference {
     Unconfirmed,
     /// They are one game, but this copy has moves, a result or notes that the master's lacks.
     Fuller,
+    /// They are one game, but no one game can hold what both do, as when it would pass the limit on size.
+    Unjoinable,
 }
 
 impl Difference {
@@ -62,6 +67,7 @@ impl Difference {
             Difference::Name => "name",
             Difference::Unconfirmed => "unconfirmed",
             Difference::Fuller => "fuller",
+            Difference::Unjoinable => "unjoinable",
         }
     }
 }
@@ -77,7 +83,7 @@ const ANY_TAG: u32 = 0;
 
 /// The known values of a game's identifying tags, as pairs of a [`key`] and a hash, sorted by key.
 #[derive(Clone, Debug, Default)]
-pub(super) struct IdentityTags(SmallVec<[[u32; 2]; 16]>);
+pub(crate) struct IdentityTags(SmallVec<[[u32; 2]; 16]>);
 
 impl IdentityTags {
     fn find(&self, key: u32) -> Result<usize, usize> {
@@ -93,7 +99,7 @@ impl IdentityTags {
     }
 
     /// The first kind of value that both games have and that differs.
-    fn difference(&self, other: &IdentityTags) -> Option<Difference> {
+    pub fn difference(&self, other: &IdentityTags) -> Option<Difference> {
         let (mut ours, mut theirs) = (&self.0[..], &other.0[..]);
         while let ([[our_key, our_value], our_rest @ ..], [[their_key, their_value], their_rest @ ..]) = (ours, theirs)
         {
@@ -114,6 +120,15 @@ impl IdentityTags {
             self.0.sort_unstable();
         }
         !new.is_empty()
+    }
+
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        self.0.iter().for_each(|pair| out.extend_from_slice(pair.map(u32::to_ne_bytes).as_flattened()));
+    }
+
+    pub fn decode(bytes: &[u8]) -> IdentityTags {
+        let pairs = bytes.as_chunks().0.as_chunks().0.iter();
+        IdentityTags(pairs.map(|pair: &[[u8; 4]; 2]| pair.map(u32::from_ne_bytes)).collect())
     }
 
     /// Adds a tag's value in a form that does not depend on its spelling. Unknown parts are left out,
@@ -208,13 +223,13 @@ impl<'a> IdentityBuilder<'a> {
     }
 
     /// White's and Black's names, and the rest.
-    pub fn finish(mut self, outcome: Outcome) -> ([&'a str; 2], IdentityTags) {
+    pub fn finish(mut self, result: Option<&str>) -> ([&'a str; 2], IdentityTags) {
         let rating = |side: usize| self.ratings[side].filter(|_| self.is_from_server);
         let values = [
             (Difference::Date, ANY_TAG, self.dates.into_iter().flatten().next()),
             (Difference::Time, ANY_TAG, self.times.into_iter().flatten().next()),
             (Difference::Url, ANY_TAG, self.urls.into_iter().flatten().find(|url| address(url).is_some())),
-            (Difference::Result, ANY_TAG, (outcome != Outcome::Unknown).then(|| outcome.as_str())),
+            (Difference::Result, ANY_TAG, result),
             // Over the board, sources quote different rating lists. On a server, each game changes the ratings.
             (Difference::Rating, 1, rating(0)),
             (Difference::Rating, 2, rating(1)),
@@ -238,12 +253,19 @@ pub(super) struct Identity {
     pub tags: IdentityTags,
     players: [GivenNames; 2],
     named_players: u8,
+    /// The name of the player by whom the game is not grouped, if there is one.
+    loose_name: String,
 }
 
 impl Identity {
     pub fn new(tags: IdentityTags, players: [&ParsedName; 2]) -> Identity {
         let named_players = players.iter().filter(|player| player.family != 0).count() as u8;
-        Identity { tags, players: players.map(|player| player.given.clone()), named_players }
+        Identity { tags, players: players.map(|player| player.given.clone()), named_players, loose_name: String::new() }
+    }
+
+    /// For a long game that is grouped by one player. The other's name only has to resemble that of a copy.
+    pub fn with_loose_name(tags: IdentityTags, player: &ParsedName, opponent: &str) -> Identity {
+        Identity { loose_name: opponent.into(), ..Identity::new(tags, [player, &ParsedName::default()]) }
     }
 
     /// Why `other`, which has the first `plies` of this game's moves, is another game; `None` if it is a copy.
@@ -251,7 +273,9 @@ impl Identity {
         if let Some(difference) = self.tags.difference(&other.tags) {
             return Some(difference);
         }
-        if !self.players.iter().zip(&other.players).all(|(ours, theirs)| ours.fit(theirs)) {
+        if !self.players.iter().zip(&other.players).all(|(ours, theirs)| ours.fit(theirs))
+            || !self.loose_name.is_empty() && !may_be_respelling(&self.loose_name, &other.loose_name)
+        {
             return Some(Difference::Name);
         }
         let both_have = |kind, part| self.tags.has(kind, part) && other.tags.has(kind, part);
@@ -267,8 +291,8 @@ impl Identity {
             + 2 * u8::from(same_url);
         let needed = match plies {
             ..20 => 3,
-            20..60 => 2,
-            60.. => 0,
+            20..LONG_GAME => 2,
+            LONG_GAME.. => 0,
         };
         (points < needed + u8::from(is_cut_short)).then_some(Difference::Unconfirmed)
     }
@@ -283,15 +307,18 @@ impl Identity {
     pub fn encode(&self, out: &mut Vec<u8>) {
         out.push(self.named_players);
         self.players.iter().for_each(|player| player.encode(out));
-        self.tags.0.iter().for_each(|pair| out.extend_from_slice(pair.map(u32::to_ne_bytes).as_flattened()));
+        out.extend_from_slice(self.loose_name.as_bytes());
+        out.push(0);
+        self.tags.encode(out);
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Identity> {
         let (&named_players, bytes) = bytes.split_first()?;
         let (white, bytes) = GivenNames::decode(bytes)?;
         let (black, bytes) = GivenNames::decode(bytes)?;
-        let pairs = bytes.as_chunks().0.as_chunks().0.iter().map(|pair: &[[u8; 4]; 2]| pair.map(u32::from_ne_bytes));
-        Some(Identity { tags: IdentityTags(pairs.collect()), players: [white, black], named_players })
+        let (name, tags) = bytes.split_at(bytes.iter().position(|&byte| byte == 0)?);
+        let (loose_name, tags) = (str::from_utf8(name).ok()?.into(), IdentityTags::decode(&tags[1..]));
+        Some(Identity { tags, players: [white, black], named_players, loose_name })
     }
 }
 

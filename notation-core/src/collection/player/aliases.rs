@@ -1,6 +1,6 @@
 //! A table that gives players their right names.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::name::{PLAYER_TAGS, is_named, positive_number};
 use crate::code::Code;
@@ -27,10 +27,10 @@ use crate::text::{is_unknown, quoted};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Aliases {
-    by_spelling: HashMap<String, Vec<(Option<u32>, String)>>,
+    by_spelling: HashMap<String, HashMap<Option<u32>, String>>,
     by_id: HashMap<u32, String>,
     /// For each new name, the ids of the rules that give it.
-    targets: HashMap<String, Vec<Option<u32>>>,
+    targets: HashMap<String, HashSet<Option<u32>>>,
 }
 
 impl Aliases {
@@ -71,17 +71,17 @@ impl Aliases {
                     Diagnostic::new(Code::BadValue, format!("{} is both a new name and an alias", quoted(both)));
                 return Err(error.with_hint("give every alias its final name"));
             }
-            self.targets.entry(name.into()).or_default().push(fide_id);
+            self.targets.entry(name.into()).or_default().insert(fide_id);
         }
         match alias {
-            Some(alias) => self.by_spelling.entry(alias.into()).or_default().push((fide_id, name.into())),
+            Some(alias) => self.by_spelling.entry(alias.into()).or_default().extend([(fide_id, name.into())]),
             None => self.by_id.extend(fide_id.map(|id| (id, name.into()))),
         }
         Ok(())
     }
 
     fn rule(&self, alias: &str, fide_id: Option<u32>) -> Option<&str> {
-        self.by_spelling.get(alias)?.iter().find(|(id, _)| *id == fide_id).map(|(_, name)| name.as_str())
+        self.by_spelling.get(alias)?.get(&fide_id).map(String::as_str)
     }
 
     /// The name that the table has for a player.
@@ -89,7 +89,7 @@ impl Aliases {
         let spelling = spelling.trim();
         let Some(id) = fide_id else { return self.rule(spelling, None) };
         let is_somebody_else = |name: &str| {
-            self.targets.get(name).is_some_and(|ids| ids.iter().any(Option::is_some) && !ids.contains(&fide_id))
+            self.targets.get(name).is_some_and(|ids| !ids.contains(&fide_id) && ids.iter().any(Option::is_some))
         };
         let by_id = self.rule(spelling, fide_id).or_else(|| self.by_id.get(&id).map(String::as_str));
         by_id.or_else(|| self.rule(spelling, None).filter(|name| !is_somebody_else(name)))

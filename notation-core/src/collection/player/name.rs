@@ -1,7 +1,7 @@
 //! Matches the spellings of a player's name.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -14,11 +14,19 @@ const UNACCENTED: &[u8; 192] =
     b"aaaaaaaceeeeiiiidnooooo_ouuuuytsaaaaaaaceeeeiiiidnooooo_ouuuuytyaaaaaaccccccccddddeeeeeeeeeegggg\
       gggghhhhiiiiiiiiiiiijjkkkllllllllllnnnnnnnnnoooooooorrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
 
+const TITLES: [&str; 8] = ["GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM"];
+
+/// [`fitting_names`] stops at this many fits for a name, or after this many comparisons, so that its time stays linear.
+pub(crate) const MOST_FITS: usize = 16;
+const MOST_COMPARISONS: usize = 1024;
+
 /// One way to divide a name. The default is a player who is not known.
 #[derive(Clone, Default)]
 pub(crate) struct ParsedName {
     /// A hash of the last word of the family name, which every spelling has.
     pub family: u64,
+    /// That word. It is empty for a handle.
+    pub family_word: Word,
     pub given: GivenNames,
 }
 
@@ -32,7 +40,7 @@ pub(crate) struct GivenNames {
 }
 
 impl GivenNames {
-    fn words(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn words(&self) -> impl Iterator<Item = &[u8]> {
         self.text.split(|&byte| byte == b' ')
     }
 
@@ -72,8 +80,8 @@ impl GivenNames {
 /// Whether two spellings could name one player, by the rule that a [`Deduper`](crate::collection::Deduper) uses.
 ///
 /// The family names are the same, and of each given name that both have, one spelling begins the other.
-/// Order, case, accents and the
-/// usual differences between transliterations do not count. An unknown player fits nobody.
+/// Order, case, accents and the commonest differences between transliterations do not count. An unknown player
+/// fits nobody.
 ///
 /// ```
 /// use notation_core::collection::names_fit;
@@ -88,18 +96,22 @@ pub fn names_fit(one: &str, other: &str) -> bool {
     })
 }
 
-/// For each name, the places of the others that [fit](names_fit) it, in order.
+/// For each name, the places of the others that [fit](names_fit) it, in order. A list of [`MOST_FITS`] or more may be
+/// incomplete.
 pub(crate) fn fitting_names(names: &[&str]) -> Vec<Vec<usize>> {
-    let mut families = HashMap::<u64, Vec<(usize, GivenNames)>>::new();
+    let parses = names.iter().enumerate().flat_map(|(index, name)| parse_name(name).into_iter().zip([index; 2]));
+    let mut sorted: Vec<_> = parses.filter(|(name, _)| name.family != 0).collect();
+    // In this order, the given names that begin with a name's first word come straight after that name.
+    sorted.sort_by(|(one, _), (other, _)| (one.family, &one.given.text).cmp(&(other.family, &other.given.text)));
     let mut fitting = vec![Vec::new(); names.len()];
-    for (index, name) in names.iter().enumerate() {
-        for parsed in parse_name(name).into_iter().filter(|parsed| parsed.family != 0) {
-            let family = families.entry(parsed.family).or_default();
-            for &(other, _) in family.iter().filter(|(other, given)| *other != index && given.fit(&parsed.given)) {
-                fitting[index].push(other);
-                fitting[other].push(index);
-            }
-            family.push((index, parsed.given));
+    for (place, (name, index)) in sorted.iter().enumerate() {
+        let first_word = name.given.words().next().unwrap_or_default();
+        let later = sorted[place + 1..].iter().take(MOST_COMPARISONS);
+        let later =
+            later.take_while(|(other, _)| other.family == name.family && other.given.text.starts_with(first_word));
+        for &(_, other) in later.filter(|(other, at)| at != index && other.given.fit(&name.given)).take(MOST_FITS) {
+            fitting[*index].push(other);
+            fitting[other].push(*index);
         }
     }
     for others in &mut fitting {
@@ -112,7 +124,7 @@ pub(crate) fn fitting_names(names: &[&str]) -> Vec<Vec<usize>> {
 /// Whether two names that fit differ only as spellings of one name do: by order, accents, or initials for words.
 /// A family name alone says too little, `Daniel` need not be short for `Daniela`, and a further word may be `Jr`.
 pub(crate) fn is_plain_variant(short: &str, full: &str) -> bool {
-    let (short, full) = (words(short), words(full));
+    let (short, full) = (words(&spaced_initials(short)), words(&spaced_initials(full)));
     let (initials, further) =
         (short.iter().filter(|word| letters(word) == 1), full.iter().filter(|word| !short.contains(word)));
     short.len() > 1
@@ -133,8 +145,7 @@ pub(crate) fn is_named(name: &str) -> bool {
 /// Greatest for the best of a player's spellings: the fullest, then one with no title, then the standard's form, then
 /// the commonest, then the one that keeps its accents and double letters.
 pub(crate) fn spelling_rank(name: &str, games: u64) -> impl Ord {
-    let is_title = |word: &&str| ["GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM"].contains(word);
-    let (titles, rest): (Vec<_>, Vec<_>) = name.split([' ', '(', ')']).partition(is_title);
+    let (titles, rest): (Vec<_>, Vec<_>) = name.split([' ', '(', ')']).partition(|word| TITLES.contains(word));
     let letters: usize = rest.into_iter().flat_map(words).map(|word| letters(&word)).sum();
     (
         letters,
@@ -170,6 +181,7 @@ pub(crate) fn parse_name(name: &str) -> SmallVec<[ParsedName; 2]> {
     if name.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_') {
         return whole();
     }
+    let name = &*spaced_initials(name);
     let (family, given) = match name.bytes().position(|byte| byte == b',') {
         Some(comma) => (&name[..comma], Some(&name[comma + 1..])),
         None => (name, None),
@@ -183,7 +195,7 @@ pub(crate) fn parse_name(name: &str) -> SmallVec<[ParsedName; 2]> {
             text.extend_from_slice(word);
         }
         let particles = if particles.is_empty() { 0 } else { short_hash(particles) };
-        ParsedName { family: hash(family), given: GivenNames { text, particles } }
+        ParsedName { family: hash(family), family_word: family.clone(), given: GivenNames { text, particles } }
     };
     match (&words(family)[..], given) {
         ([], _) => whole(),
@@ -200,6 +212,29 @@ pub(crate) fn parse_name(name: &str) -> SmallVec<[ParsedName; 2]> {
             }
         }
     }
+}
+
+/// Parts the initials that are run together, as in `Petrosian,TL` and `TL Petrosian`.
+fn spaced_initials(name: &str) -> Cow<'_, str> {
+    if !name.as_bytes().windows(2).any(|pair| pair[0].is_ascii_uppercase() && pair[1].is_ascii_uppercase()) {
+        return name.into();
+    }
+    let (family, given) = name.split_once(',').unwrap_or((name, ""));
+    let mut spaced = String::new();
+    for piece in name.split_inclusive([' ', ',']) {
+        let word = piece.trim_end_matches([' ', ',', '.']);
+        let is_capitals = matches!(word.len(), 2..=3) && word.bytes().all(|byte| byte.is_ascii_uppercase());
+        // Short names are written in capitals too, as in `LI, YI` and `NG Kevin`.
+        let is_only_given = given.trim_matches([' ', '.']) == word && family.contains(char::is_lowercase);
+        let is_no_word = !word.contains(['A', 'E', 'I', 'O', 'U', 'Y']) && word != "NG" && !TITLES.contains(&word);
+        if is_capitals && (is_only_given || is_no_word) && word != family {
+            spaced.extend(word.chars().flat_map(|initial| [initial, ' ']));
+            spaced += &piece[word.len()..];
+        } else {
+            spaced += piece;
+        }
+    }
+    spaced.into()
 }
 
 type Word = SmallVec<[u8; 16]>;

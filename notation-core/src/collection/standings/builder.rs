@@ -89,7 +89,6 @@ impl StandingsBuilder {
         match fingerprint.ok().filter(|_| game.has_moves || game.round_text.is_some()) {
             Some(mut fingerprint) => {
                 fingerprint.confine_to(event as u64);
-                fingerprint.notes.clear();
                 self.deduper.push(&fingerprint, &[])?;
             }
             None => self.deduper.push_unique(&[])?,

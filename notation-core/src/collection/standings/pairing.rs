@@ -2,7 +2,7 @@
 
 use crate::chess::Color;
 use crate::chess::spelling::DASHES;
-use crate::collection::fingerprint::Fingerprint;
+use crate::collection::dedupe::Fingerprint;
 use crate::collection::hash::hash;
 use crate::collection::player::{is_named, positive_number};
 use crate::record::Record;
@@ -69,7 +69,7 @@ impl Pairing {
         };
         // What is wrong with the moves is for `check` to say.
         let fingerprint = Fingerprint::from_record(&Record { warnings: &Default::default(), ..*record });
-        let plies = fingerprint.as_ref().map_or(usize::MAX, |fingerprint| fingerprint.plies);
+        let plies = fingerprint.as_ref().map_or(usize::MAX, Fingerprint::plies);
         let tagged = known("Result").filter(|&result| result != "*").map(read_result);
         let ending = record.terminator().and_then(score_of);
         let (score, is_forfeit) = match tagged {
