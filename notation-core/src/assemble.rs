@@ -1,6 +1,6 @@
 //! Makes a legal game from named fields, given in any order.
 //!
-//! The serializer and `notation-table`'s reader both build their games here, so each reads what the other writes.
+//! The serializer builds its games here, and `notation-table` reads its lists here, so each reads what the other writes.
 //! This is no part of the public interface.
 
 use std::fmt::Display;
@@ -10,6 +10,7 @@ use crate::chess::San;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Game, Line, Movetext, Node, Tags};
+pub use crate::record::tree::parse_movetext;
 use crate::text::is_unknown;
 use crate::values::{Clock, Eval, Outcome};
 
@@ -83,13 +84,6 @@ impl GameFields {
         self.movetext = Some(movetext);
     }
 
-    /// The result at the end of the moves, if the Result tag has another and will replace it.
-    pub fn overruled_result(&self) -> Option<Outcome> {
-        let tagged = self.tags.get("Result")?.parse().ok().filter(|&tagged| tagged != Outcome::Unknown)?;
-        let ending = self.movetext.as_ref().or(self.moves.as_ref()).or(self.uci_moves.as_ref())?.outcome();
-        (ending != Outcome::Unknown && ending != tagged).then_some(ending)
-    }
-
     pub fn set_clocks(&mut self, clocks: Vec<Option<Clock>>) {
         self.clocks = clocks;
     }
@@ -142,6 +136,11 @@ impl GameFields {
     }
 }
 
+/// Has a game written with the result that ended its moves, beside the Result tag that overrules it.
+pub fn with_both_results(game: Game, ending: Outcome) -> Game {
+    game.with_closing_result(ending)
+}
+
 fn known(item: Option<&str>) -> Option<&str> {
     item.filter(|text| !is_unknown(text))
 }
@@ -150,7 +149,8 @@ fn bad_value(message: impl Display) -> Diagnostic {
     Diagnostic::new(Code::BadValue, message)
 }
 
-fn parse_items<'a, T: FromStr<Err: Display>>(
+/// Reads a value from each item. `None`, `?` and `-` stand for a ply with none.
+pub fn parse_items<'a, T: FromStr<Err: Display>>(
     items: impl Iterator<Item = Option<&'a str>>,
 ) -> impl Iterator<Item = Result<Option<T>, Diagnostic>> {
     items.zip(1u64..).map(|(item, ply)| {
@@ -159,7 +159,7 @@ fn parse_items<'a, T: FromStr<Err: Display>>(
 }
 
 /// Reads a move from each item. Failing that, the items may be movetext, with numbers, comments and a result.
-fn parse_moves<'a>(
+pub fn parse_moves<'a>(
     items: impl Iterator<Item = Option<&'a str>> + Clone,
     as_movetext: impl FnOnce() -> Option<Result<Movetext, Diagnostic>>,
 ) -> Result<Option<Movetext>, Diagnostic> {

@@ -60,9 +60,11 @@ def test_a_date_of_any_type_is_a_date(kind):
     assert '[Date "2024.03.05"]' in written(pyarrow.table({"date": dates}))
 
 
-def test_durations_are_not_taken_for_seconds():
-    with pytest.raises(ValueError, match="as seconds"):
-        written(pyarrow.table({"moves": [["e4"]], "clocks": [[datetime.timedelta(minutes=3)]]}))
+def test_durations_and_time_zones_keep_their_meaning():
+    frame = {"moves": [["e4"]], "clocks": [[datetime.timedelta(minutes=3)]]}
+    assert "[%clk 0:03:00]" in written(pyarrow.table(frame))
+    dates = pandas.to_datetime(["2024-03-05"]).tz_localize("Europe/Oslo")
+    assert '[Date "2024.03.05"]' in written(pandas.DataFrame({"date": dates}))
 
 
 def test_a_broken_row_costs_no_other():

@@ -61,6 +61,8 @@ fn a_table_reads_the_same_however_it_was_saved() {
         TABLE.replace("2310", "2310.0"),
         TABLE.replace("2310", "\"2,310\""),
         TABLE.replace("2024.03.05", "2024-03-05"),
+        TABLE.replace("2024.03.05", "5 Mar 2024"),
+        TABLE.replace("2024.03.05", "2024-03-05 00:00:00"),
         TABLE.replace("moves\n", "moves,black_elo\n").replace("e5\n", "e5,NA\n"),
         format!("\u{feff}sep=;\n{}", TABLE.replace(',', ";")),
         format!("\n{TABLE}  \n,,,,,\n-,-,,,,\n"),
@@ -77,7 +79,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
 #[test]
 fn a_broken_row_costs_no_other() {
     let csv = "Title\nwhite,white_elo,result,moves\nA,,,e4 e4\nB,,\nC,high,Jan-00,d4\n";
-    let jsonl = "{\"white\":\"A\",\"moves\":\n{\"version\":2,\"moves\":[]}\n{\"moves\":\"e4\",\"clocks\":[1,2]}\n{\"white\":\"D\"}";
+    let jsonl = "{\"white\":\"A\",\"moves\":\n{\"version\":3,\"moves\":[]}\n{\"moves\":\"e4\",\"clocks\":[1,2]}\n{\"white\":\"D\"}";
     let folder = Folder::new().with("t.csv", csv).with("t.jsonl", jsonl).with("cut.json", "[{\"white\":\"A\"},");
     let folder = folder.with("prices.csv", "item,price\ntea,2\n").with("plies.csv", "game,san\n1,e4\n");
     assert_snapshot!(folder.transcript(&[
@@ -143,7 +145,7 @@ fn the_format_of_a_pipe_does_not_depend_on_its_first_read() {
 fn a_result_in_doubt_gets_a_warning() {
     for (table, warning) in [
         ("result,moves\n1-0,1. f3 e5 2. g4 Qh4# 0-1\n", "the moves end with 0-1"),
-        ("result,pgn\n1-0,\"[Result \"\"0-1\"\"] 1. e4 0-1\"\n", "the result in the PGN is another"),
+        ("result,pgn\n1-0,\"[Result \"\"0-1\"\"] 1. e4 0-1\"\n", "`1-0` is kept beside the Result `0-1`"),
         ("white,black,winner,moves\nBlack,Smith,Black,e4\n", "is a colour, and the name"),
     ] {
         let run = Folder::new().pipe("convert --from csv --to pgn", table).exits(0);

@@ -26,6 +26,7 @@ impl Tables {
             .raw_cells(input.raw_cells)
             .encoding(input.encoding)
             .max_game_bytes(input.max_game_size)
+            .max_depth(input.max_depth)
             .threads(threads);
         let pieces = input.pieces.filter(|&pieces| pieces != PieceLetters::English);
         let needs_pgn = input.shard.map(|_| "shard").or(pieces.map(|_| "pieces"));

@@ -50,9 +50,6 @@ impl Row {
     }
 
     fn new(text: Vec<u8>, ends: Vec<usize>) -> Result<Row, Diagnostic> {
-        if ends.len() > MOST_CELLS {
-            return Err(Diagnostic::new(Code::GameTooLarge, format_args!("the row has more than {MOST_CELLS} cells")));
-        }
         let text = String::from_utf8(text).ok().filter(|text| ends.iter().all(|&end| text.is_char_boundary(end)));
         let not_utf8 = || Diagnostic::new(Code::BadEncoding, "the row is not UTF-8");
         Ok(Row { text: text.ok_or_else(not_utf8)?, ends })
@@ -81,6 +78,7 @@ enum Parsed {
     /// With its length, line break included.
     Whole(Result<Row, Diagnostic>, usize),
     OpenQuote,
+    TooWide,
     NeedsMore,
 }
 
@@ -148,8 +146,9 @@ impl<R: Read> Records<R> {
             let unquoted = &text[index..end];
             cells.extend_from_slice(cell);
             cells.extend_from_slice(if self.is_padded { unquoted.trim_ascii_end() } else { unquoted });
-            if ends.len() <= MOST_CELLS {
-                ends.push(cells.len());
+            ends.push(cells.len());
+            if ends.len() > MOST_CELLS {
+                return Parsed::TooWide;
             }
             let is_last = text.get(end) != Some(&self.delimiter);
             if spans_lines && self.width.is_some_and(|width| is_last != (ends.len() == width) || ends.len() > width) {
@@ -193,6 +192,9 @@ impl<R: Read> Records<R> {
                     let message =
                         format!("the row has more than {} bytes, or a quote that is not closed", self.most_bytes);
                     break Diagnostic::new(Code::GameTooLarge, message);
+                }
+                Parsed::TooWide => {
+                    break Diagnostic::new(Code::GameTooLarge, format!("the row has more than {MOST_CELLS} cells"));
                 }
                 Parsed::OpenQuote => {
                     let error =

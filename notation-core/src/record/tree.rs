@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::gaps::feed_gaps;
+use super::locate::locate;
 use super::parse::replay;
 use super::selector::warn_of_repeated_tag;
 use super::setup::{setup, setup_or_diagram};
@@ -10,8 +11,9 @@ use super::turns::parse_unplayed;
 use super::{Record, span};
 use crate::chess::Position;
 use crate::code::Code;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::game::{Builder, Game, Movetext, Tags, standard_spelling};
+use crate::options::ReadOptions;
 use crate::split::Ending;
 use crate::syntax::Fault;
 use crate::text::quoted;
@@ -22,26 +24,32 @@ impl FromStr for Movetext {
 
     /// Parses moves, comments and variations, with or without numbers and a result.
     fn from_str(text: &str) -> Result<Movetext, Diagnostic> {
-        let (options, warnings) =
-            (&crate::options::ReadOptions::new().max_depth(usize::MAX).max_game_bytes(usize::MAX), &Default::default());
-        Record {
-            raw: text.as_bytes(),
-            following: &[],
-            text,
-            tags: &[],
-            unescaped: &[],
-            movetext: 0,
-            ending: Ending::NoResult,
-            place: &Default::default(),
-            options,
-            warnings,
-        }
-        .to_movetext()
-        .map_err(|mut error| {
-            error.0.game = None;
-            error
-        })
+        let options = ReadOptions::new().max_depth(usize::MAX).max_game_bytes(usize::MAX);
+        parse_movetext(text, &options).map(|(movetext, _)| movetext)
     }
+}
+
+/// Parses movetext that stands alone, within the limits of `options`. Also gives its `%` lines.
+pub fn parse_movetext(text: &str, options: &ReadOptions) -> Result<(Movetext, Vec<String>), Diagnostic> {
+    let record = Record {
+        raw: text.as_bytes(),
+        following: &[],
+        text,
+        tags: &[],
+        unescaped: &[],
+        movetext: 0,
+        ending: Ending::NoResult,
+        place: &Default::default(),
+        options,
+        warnings: &Default::default(),
+    };
+    let mut builder = Builder::new(text, record.warnings);
+    let terminator = parse_unplayed(&record, &mut builder).map_err(|fault| {
+        let mut error = locate(&record, &fault, Severity::Error);
+        error.0.game = None;
+        error
+    })?;
+    Ok(builder.finish(terminator.unwrap_or_default()))
 }
 
 impl Record<'_> {

@@ -1,8 +1,5 @@
 //! What a column stands for in a game, by its name.
 
-use std::borrow::Cow;
-
-use notation_core::__assemble::ListField;
 use notation_core::__fields::GameField;
 use notation_core::{Diagnostic, Tags, known_tags, same_name, tag_name};
 
@@ -17,68 +14,91 @@ pub fn is_known(name: &str) -> bool {
     ColumnSet::is_known(&name) || same_name(&name, PGN)
 }
 
+/// The cells of a row are claimed in this order, so an earlier role wins where two disagree.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
-    Tag(String, ColumnType),
-    OtherTags,
     /// A whole game as PGN, or only its movetext.
     Pgn,
+    Tag,
+    OtherTags,
+    Movetext,
+    Moves,
+    UciMoves,
+    Clocks,
+    Evals,
     /// It stands in for the result.
     Winner,
-    Movetext,
-    List(ListField),
-    /// It follows from other columns, and a game has no place for it.
+    /// It should follow from the other columns, as `plies` does.
     Computed,
-    /// It only tells rows apart, as `game` does, or the unnamed index that pandas writes.
-    RowNumber,
+    /// It tells where the row came from, as `game` and `file` do, or the index that pandas writes.
+    Origin,
 }
 
-impl Role {
-    pub fn of(name: &str) -> Result<Role, Diagnostic> {
-        let name = &*joined_words(name.trim());
-        if same_name(name, PGN) {
-            return Ok(Role::Pgn);
+pub struct Meaning {
+    pub role: Role,
+    /// The tag that the column stands for, or that keeps a value which has no other place.
+    pub tag: String,
+    pub column_type: ColumnType,
+    pub field: Option<GameField>,
+}
+
+impl Meaning {
+    pub fn of(name: &str) -> Result<Meaning, Diagnostic> {
+        let plain = |role, tag: &str| Meaning { role, tag: tag.into(), column_type: ColumnType::Text, field: None };
+        let joined = joined_words(name.trim());
+        let name = joined.as_str();
+        if name.is_empty() || name.starts_with("__index_level_") || name.starts_with("Unnamed:") {
+            return Ok(plain(Role::Origin, "Unnamed"));
         }
-        let Some(column) = BuiltIn::find(name) else {
-            return if name.is_empty() { Ok(Role::RowNumber) } else { Role::text_tag(name) };
+        // Arrow and Parquet have no type for `1993.??.??`, so a second column holds each date's text.
+        let dated = name.strip_suffix("_text").and_then(BuiltIn::find);
+        let column = dated.filter(|column| column.column_type == ColumnType::Date).or_else(|| BuiltIn::find(name));
+        let tag = tag_name(name.strip_prefix("tag:").unwrap_or(name));
+        Tags::new().set(&tag, "")?;
+        let Some(column) = column else {
+            return Ok(plain(if same_name(name, PGN) { Role::Pgn } else { Role::Tag }, &tag));
         };
-        Ok(match column.id {
-            id if id.is_tag() => Role::Tag(column.tags[0].into(), column.column_type),
-            ColumnId::Game(GameField::BestMoves) | ColumnId::Game(GameField::AvoidMoves) => {
-                Role::Tag(column.tags[0].into(), ColumnType::Text)
+        let field = if let ColumnId::Game(field) = column.id { Some(field) } else { None };
+        let role = match (column.id, field) {
+            (id, _) if id.is_tag() => {
+                return Ok(Meaning { column_type: column.column_type, ..plain(Role::Tag, column.tags[0]) });
             }
-            _ if column.name == "winner" => Role::Winner,
-            ColumnId::OtherTags => Role::OtherTags,
-            ColumnId::Movetext => Role::Movetext,
-            ColumnId::Game(GameField::Moves) => Role::List(ListField::Moves),
-            ColumnId::Game(GameField::UciMoves) => Role::List(ListField::UciMoves),
-            ColumnId::Game(GameField::Clocks) => Role::List(ListField::Clocks),
-            ColumnId::Game(GameField::Evals) => Role::List(ListField::Evals),
-            ColumnId::Game(GameField::Game) | ColumnId::Game(GameField::File) | ColumnId::Game(GameField::Line) => {
-                Role::RowNumber
-            }
-            ColumnId::Move(_) if matches!(column.name, "san" | "uci") => {
+            (_, Some(GameField::BestMoves | GameField::AvoidMoves)) => return Ok(plain(Role::Tag, column.tags[0])),
+            (ColumnId::OtherTags, _) => Role::OtherTags,
+            (ColumnId::Movetext, _) => Role::Movetext,
+            (_, Some(GameField::Moves)) => Role::Moves,
+            (_, Some(GameField::UciMoves)) => Role::UciMoves,
+            (_, Some(GameField::Clocks)) => Role::Clocks,
+            (_, Some(GameField::Evals)) => Role::Evals,
+            (_, Some(GameField::Winner)) => Role::Winner,
+            (_, Some(GameField::Game | GameField::File | GameField::Line)) => Role::Origin,
+            (ColumnId::Move(_), _) if matches!(column.name, "san" | "uci") => {
                 let error = invalid(format_args!("`{name}` is a column of moves, and a row must be a whole game"));
                 return Err(error.with_hint("give the moves as `moves`, `uci_moves` or `movetext`"));
             }
             // In a table of games, a name such as `comment` can only be a tag.
-            ColumnId::Move(_) => Role::text_tag(name)?,
+            (ColumnId::Move(_), _) => Role::Tag,
             _ => Role::Computed,
-        })
-    }
-
-    fn text_tag(name: &str) -> Result<Role, Diagnostic> {
-        let tag = tag_name(name.strip_prefix("tag:").unwrap_or(name));
-        Tags::new().set(&tag, "")?;
-        Ok(Role::Tag(tag.into_owned(), ColumnType::Text))
+        };
+        Ok(Meaning { field, ..plain(role, &tag) })
     }
 }
 
-/// `WhiteTitle` for `White Title` or `white title`.
-fn joined_words(name: &str) -> Cow<'_, str> {
-    if !name.contains(' ') {
+/// `WhiteTitle` for `White Title` or `white (title)`.
+fn joined_words(name: &str) -> String {
+    let is_gap = |c: char| !c.is_alphanumeric() && !"_+#=:-.".contains(c);
+    let name = name.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '_');
+    if !name.contains(is_gap) {
         return name.into();
     }
-    let joined: String = name.split_whitespace().map(tag_name).collect();
-    let known = known_tags().iter().find(|known| same_name(known, &joined));
-    known.map_or(joined.into(), |&known| known.into())
+    let joined: String = name.split(is_gap).map(tag_name).collect();
+    known_tags().iter().find(|known| same_name(known, &joined)).map_or(joined, |&known| known.into())
+}
+
+/// `LastMoveAt` for `lastMoveAt` or `last_move_at`.
+pub fn capitalized(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric()).map(str::chars);
+    words
+        .flat_map(|mut letters| letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters))
+        .collect()
 }

@@ -1,20 +1,24 @@
 //! Turns batches of rows into games on worker threads, and gives them back in order.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::{fmt, vec};
 
 use notation_core::{Diagnostic, Game, Severity, WriteOptions};
 
-use super::row::{RawRow, Remarks, in_input};
+use super::objects::Object;
+use super::row::{Context, Limits, RawRow, in_input};
 use super::{delimited, json};
 use crate::pool::Pool;
 
 /// How much input a thread converts at a time.
 const BATCH_BYTES: usize = 128 << 10;
 
+/// No more input is read until a batch of this size is done, so that memory does not grow with the threads.
+const LARGE_BYTES: usize = 2 << 20;
+
 /// A row as its format has it.
 pub enum Content {
-    Json(Vec<u8>),
+    Json(Object),
     Cells(delimited::Cells),
     #[cfg(feature = "parquet")]
     Parquet(super::parquet::Row),
@@ -22,6 +26,14 @@ pub enum Content {
 
 /// An error ends the input.
 pub type Rows<'a> = Box<dyn Iterator<Item = Result<RawRow<Content>, Diagnostic>> + Send + 'a>;
+
+/// An open table, and how to convert it.
+pub struct Input<'a> {
+    pub rows: Rows<'a>,
+    pub name: Option<String>,
+    pub threads: usize,
+    pub limits: Limits,
+}
 
 /// Collects what a batch of rows gives.
 trait Output: Default + Send + 'static {
@@ -32,7 +44,7 @@ struct Batch<O> {
     output: O,
     rows: u64,
     bytes: u64,
-    left_out: BTreeSet<String>,
+    kept: BTreeMap<String, String>,
 }
 
 struct Converter<'a, O> {
@@ -42,19 +54,16 @@ struct Converter<'a, O> {
     failure: Option<Diagnostic>,
     name: Option<String>,
     pool: Pool<Vec<RawRow<Content>>, Batch<O>>,
-    left_out: BTreeSet<String>,
+    has_large_batch: bool,
+    kept: BTreeMap<String, String>,
 }
 
 impl<'a, O: Output> Converter<'a, O> {
-    fn new(
-        rows: Rows<'a>,
-        name: Option<String>,
-        threads: usize,
-        add_game: impl Fn(&mut O, Game) + Send + Sync + 'static,
-    ) -> Self {
+    fn new(input: Input<'a>, add_game: impl Fn(&mut O, Game) + Send + Sync + 'static) -> Self {
+        let Input { rows, name, threads, limits } = input;
         let file = name.clone();
-        let pool = Pool::new(threads, move |rows| convert(rows, file.as_deref(), &add_game));
-        Converter { rows: Some(rows), failure: None, name, pool, left_out: BTreeSet::new() }
+        let pool = Pool::new(threads, move |rows| convert(rows, file.as_deref(), limits, &add_game));
+        Converter { rows: Some(rows), failure: None, name, pool, kept: BTreeMap::new(), has_large_batch: false }
     }
 
     fn read_batch(&mut self) -> Vec<RawRow<Content>> {
@@ -68,45 +77,56 @@ impl<'a, O: Output> Converter<'a, O> {
                 end => (self.rows, self.failure) = (None, end.err()),
             }
         }
+        self.has_large_batch = bytes > LARGE_BYTES;
         batch
     }
 
     fn next_batch(&mut self) -> Result<Option<Batch<O>>, Diagnostic> {
         let mut done = None;
         while done.is_none() && self.rows.is_some() {
+            if self.has_large_batch {
+                done = self.pool.take()?;
+                self.has_large_batch = done.is_some();
+                continue;
+            }
             let batch = self.read_batch();
             done = self.pool.submit(batch).inspect_err(|_| self.rows = None)?;
         }
         let Some(mut batch) = done.map_or_else(|| self.pool.take(), |batch| Ok(Some(batch)))? else {
             return self.failure.take().map_or(Ok(None), |error| Err(in_input(error, self.name.as_deref(), None)));
         };
-        self.left_out.append(&mut batch.left_out);
+        self.kept.append(&mut batch.kept);
         Ok(Some(batch))
     }
 
-    fn left_out(&self) -> Vec<&str> {
-        self.left_out.iter().map(String::as_str).collect()
+    fn kept_columns(&self) -> Vec<(&str, &str)> {
+        self.kept.iter().map(|(tag, column)| (column.as_str(), tag.as_str())).collect()
     }
 }
 
-fn convert<O: Output>(rows: Vec<RawRow<Content>>, name: Option<&str>, add_game: impl Fn(&mut O, Game)) -> Batch<O> {
-    let (mut output, mut remarks) = (O::default(), Remarks::default());
+fn convert<O: Output>(
+    rows: Vec<RawRow<Content>>,
+    name: Option<&str>,
+    limits: Limits,
+    add_game: impl Fn(&mut O, Game),
+) -> Batch<O> {
+    let (mut output, mut context) = (O::default(), Context::new(limits));
     let (count, bytes) = (rows.len() as u64, rows.iter().map(|row| row.bytes as u64).sum());
     for RawRow { content, place, .. } in rows {
         let game = content.and_then(|content| match content {
-            Content::Json(text) => json::to_game(&text, &mut remarks),
-            Content::Cells(cells) => cells.to_game(&mut remarks),
+            Content::Json(object) => json::to_game(&object, &mut context),
+            Content::Cells(cells) => cells.to_game(&mut context),
             #[cfg(feature = "parquet")]
-            Content::Parquet(row) => row.to_game(&mut remarks),
+            Content::Parquet(row) => row.to_game(&mut context),
         });
         let placed = |diagnostic| in_input(diagnostic, name, Some(place));
-        remarks.warnings.drain(..).for_each(|warning| output.add_diagnostic(placed(warning)));
+        context.warnings.drain(..).for_each(|warning| output.add_diagnostic(placed(warning)));
         match game {
             Ok(game) => add_game(&mut output, game),
             Err(error) => output.add_diagnostic(placed(error)),
         }
     }
-    Batch { output, rows: count, bytes, left_out: remarks.left_out }
+    Batch { output, rows: count, bytes, kept: context.kept }
 }
 
 impl Output for Vec<Result<Game, Diagnostic>> {
@@ -127,8 +147,8 @@ pub struct Games<'a> {
 }
 
 impl<'a> Games<'a> {
-    pub(super) fn new(rows: Rows<'a>, name: Option<String>, threads: usize) -> Games<'a> {
-        let converter = Converter::new(rows, name, threads, |games: &mut Vec<_>, game| games.push(Ok(game)));
+    pub(super) fn new(input: Input<'a>) -> Games<'a> {
+        let converter = Converter::new(input, |games: &mut Vec<_>, game| games.push(Ok(game)));
         Games { converter, ready: Vec::new().into_iter(), warnings: Vec::new() }
     }
 
@@ -137,9 +157,11 @@ impl<'a> Games<'a> {
         &self.warnings
     }
 
-    /// The computed columns, such as `plies`, that had values which no game can hold. It is complete at the end.
-    pub fn ignored_columns(&self) -> Vec<&str> {
-        self.converter.left_out()
+    /// The columns that did not follow from the rest of some row, each with the tag that keeps its value.
+    ///
+    /// A `plies` beside no moves is one, and so is the second of two `rating`s. The list is complete at the end.
+    pub fn kept_columns(&self) -> Vec<(&str, &str)> {
+        self.converter.kept_columns()
     }
 }
 
@@ -203,14 +225,14 @@ impl Output for PgnChunk {
 pub struct PgnChunks<'a>(Converter<'a, PgnChunk>);
 
 impl<'a> PgnChunks<'a> {
-    pub(super) fn new(rows: Rows<'a>, name: Option<String>, threads: usize, options: WriteOptions) -> PgnChunks<'a> {
+    pub(super) fn new(input: Input<'a>, options: WriteOptions) -> PgnChunks<'a> {
         let add_game = move |chunk: &mut PgnChunk, game: Game| game.append_to(&options, &mut chunk.text);
-        PgnChunks(Converter::new(rows, name, threads, add_game))
+        PgnChunks(Converter::new(input, add_game))
     }
 
-    /// As [`Games::ignored_columns`].
-    pub fn ignored_columns(&self) -> Vec<&str> {
-        self.0.left_out()
+    /// As [`Games::kept_columns`].
+    pub fn kept_columns(&self) -> Vec<(&str, &str)> {
+        self.0.kept_columns()
     }
 }
 

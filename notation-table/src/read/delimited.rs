@@ -7,13 +7,15 @@ use std::sync::Arc;
 use notation_core::__delimited::{Row, Table, TableOptions};
 use notation_core::{Code, Diagnostic, Game};
 
-use super::columns::{Role, is_known};
-use super::row::{self, Cell, Place, RawRow, Remarks};
+use super::cell::Cell;
+use super::claim::Draft;
+use super::columns::{Meaning, is_known};
+use super::row::{Context, Place, RawRow};
 use crate::error::invalid;
 use crate::write::escape::unguarded;
 
 pub struct Cells {
-    header: Arc<[(String, Role)]>,
+    names: Arc<Row>,
     row: Row,
     is_guarded: bool,
 }
@@ -26,8 +28,8 @@ pub fn rows<R: Read>(
 ) -> Result<impl Iterator<Item = io::Result<RawRow<Cells>>> + use<R>, Diagnostic> {
     let no_header = "no row names the columns: a table needs a header such as white,black,result,moves";
     let mut table = Table::open(input, options, is_known)?.ok_or_else(|| Diagnostic::new(Code::NotPgn, no_header))?;
-    let header = table.names().iter().map(|name| Role::of(name).map(|role| (name.to_owned(), role)));
-    let header: Arc<[_]> = header.collect::<Result<_, _>>()?;
+    let names = Arc::new(table.names().clone());
+    names.iter().try_for_each(|name| Meaning::of(name).map(drop))?;
     let above = std::mem::take(&mut table.above).into_iter().map(|remark| {
         let line = remark.line().unwrap_or(1);
         Ok(RawRow::diagnostic(remark, line))
@@ -36,7 +38,7 @@ pub fn rows<R: Read>(
         let (line, row) = found?;
         let bytes = row.as_ref().map_or(0, Row::bytes);
         let content =
-            row.map(|row| Cells { header: header.clone(), row, is_guarded }).map_err(|error| match error.code() {
+            row.map(|row| Cells { names: names.clone(), row, is_guarded }).map_err(|error| match error.code() {
                 Code::BadEncoding => error.with_option_hint("pass [[encoding]]"),
                 _ => error,
             });
@@ -45,16 +47,12 @@ pub fn rows<R: Read>(
 }
 
 impl Cells {
-    pub fn to_game(&self, remarks: &mut Remarks) -> Result<Game, Diagnostic> {
-        let cells: Vec<_> =
-            self.row.iter().map(|cell| if self.is_guarded { unguarded(cell) } else { cell.into() }).collect();
-        let filled = self.header.iter().zip(&cells).filter(|(_, cell)| !cell.is_empty());
-        let game = row::to_game(
-            filled.map(|((name, role), cell)| Ok((name.as_str(), role, Cell::Text(Cow::Borrowed(cell))))),
-            remarks,
-        )?;
+    pub fn to_game(&self, context: &mut Context) -> Result<Game, Diagnostic> {
+        let text = |cell| Cell::Text(if self.is_guarded { unguarded(cell) } else { Cow::Borrowed(cell) });
+        let fields = self.names.iter().zip(self.row.iter()).map(|(name, cell)| (name.into(), text(cell)));
+        let game = Draft::new(fields.collect(), context)?.finish()?;
         if may_be_a_total(&game) {
-            remarks.warn(invalid("the row has no moves, no result and no two players; it is written all the same"));
+            context.warn(invalid("the row has no moves, no result and no two players; it is written all the same"));
         }
         Ok(game)
     }

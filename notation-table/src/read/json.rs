@@ -1,62 +1,26 @@
-//! Tells what an object of JSON is: a game tree, a game as a site exports it, or a flat row.
+//! Reads an object of JSON as a game tree, or as a row.
 
-use std::borrow::Cow;
 use std::io::{self, Read};
 
-use notation_core::{Code, Diagnostic, Game};
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use notation_core::{Code, Diagnostic, Game, Line, Severity};
 
-use super::chess_com;
-use super::columns::{Role, is_known};
-use super::lichess::LichessGame;
-use super::objects::Objects;
-use super::row::{self, Cell, RawRow, Remarks};
+use super::cell::Cell;
+use super::objects::{Object, Objects};
+use super::row::{Context, Limits, RawRow};
+use super::shape::{self, GAME_HINT, filled_names, is_about_games};
 use crate::error::invalid;
 
 /// JSON is about other things if it has this many objects before a game.
 const MOST_OTHER_OBJECTS: usize = 20;
 
-const GAME_HINT: &str = "a game needs fields such as white, black, result and moves, or pgn";
-
-enum Shape {
-    Tree,
-    Lichess,
-    ChessCom,
-    Row,
-    Other,
-}
-
-impl Shape {
-    fn of(object: &Map<String, Value>) -> Shape {
-        let first_move = object.get("moves").and_then(|moves| moves.get(0));
-        let is_column = |(name, value): (&String, &Value)| {
-            is_known(name) && (!value.is_object() || matches!(Role::of(name), Ok(Role::OtherTags)))
-        };
-        if object.get("tags").or(first_move).is_some_and(Value::is_object) {
-            Shape::Tree
-        } else if LichessGame::has_shape_of(object) {
-            Shape::Lichess
-        } else if chess_com::has_shape_of(object) {
-            Shape::ChessCom
-        } else if !object.iter().any(is_column) {
-            Shape::Other
-        } else if object.get("version").is_some_and(Value::is_u64) {
-            Shape::Tree
-        } else {
-            Shape::Row
-        }
-    }
-}
+/// A larger object is taken for a game, and not held back while the first game is sought.
+const MOST_OTHER_BYTES: usize = 1 << 20;
 
 /// Fails if the JSON is not about games. An empty list is a table with no rows.
-pub fn rows(
-    text: impl Read,
-    most_bytes: usize,
-) -> Result<impl Iterator<Item = io::Result<RawRow<Vec<u8>>>>, Diagnostic> {
-    let (mut objects, mut first) = (Objects::new(text, most_bytes), Vec::new());
+pub fn rows(text: impl Read, limits: Limits) -> Result<impl Iterator<Item = io::Result<RawRow<Object>>>, Diagnostic> {
+    let (mut objects, mut first) = (Objects::new(text, limits), Vec::new());
     let has_game = objects.by_ref().take(MOST_OTHER_OBJECTS).any(|object| {
-        let is_other = matches!(&object, Ok(RawRow { content: Ok(text), .. }) if holds_no_game(text));
+        let is_other = matches!(&object, Ok(RawRow { content: Ok(object), .. }) if holds_no_game(object));
         first.push(object);
         !is_other
     });
@@ -67,50 +31,52 @@ pub fn rows(
 }
 
 /// A torn object may have been a game.
-fn holds_no_game(text: &[u8]) -> bool {
-    serde_json::from_slice(text).is_ok_and(|value| match value {
-        Value::Object(object) => matches!(Shape::of(&object), Shape::Other),
-        _ => true,
-    })
+fn holds_no_game(object: &Object) -> bool {
+    !object.had_games
+        && object.text.len() <= MOST_OTHER_BYTES
+        && serde_json::from_slice(&object.text).is_ok_and(|row| !is_about_games(&row))
 }
 
-pub fn to_game(text: &[u8], remarks: &mut Remarks) -> Result<Game, Diagnostic> {
-    let as_tree = || serde_json::from_slice(text).map_err(without_place);
+pub fn to_game(Object { text, had_games }: &Object, context: &mut Context) -> Result<Game, Diagnostic> {
+    let limits = context.limits;
+    let as_tree = || {
+        let game: Game = serde_json::from_slice(text).map_err(without_place)?;
+        if is_deeper(game.movetext().line(), limits.depth) {
+            let error =
+                Diagnostic::new(Code::TooDeep, format!("variations are nested more than {} deep", limits.depth));
+            return Err(error.with_option_hint("raise the limit with [[max_depth]]"));
+        }
+        Ok(game)
+    };
     // This spares our own output a second parse.
     let tree = text.starts_with(br#"{"version":"#).then(as_tree);
     if let Some(Ok(game)) = tree {
         return Ok(game);
     }
-    let object: Map<String, Value> = serde_json::from_slice(text).map_err(without_place)?;
-    match Shape::of(&object) {
-        Shape::Tree => tree.unwrap_or_else(as_tree),
-        Shape::Lichess => {
-            let game = LichessGame::deserialize(Value::Object(object));
-            game.map_err(|error| invalid(format_args!("this is not a game as Lichess exports it: {error}")))?
-                .to_game(remarks)
-        }
-        Shape::ChessCom => chess_com::to_game(object, remarks),
-        Shape::Row => flat_object_to_game(&object, remarks),
-        Shape::Other => Err(invalid("the object holds no game").with_hint(GAME_HINT)),
+    let row: Cell<'_> = serde_json::from_slice(text).map_err(without_place)?;
+    if is_tree(&row) {
+        drop(row);
+        return tree.unwrap_or_else(as_tree);
     }
+    let has = |name| row.get(name).is_some_and(|cell| !cell.is_blank());
+    if *had_games && !["pgn", "movetext", "moves", "uci_moves", "white"].into_iter().any(has) {
+        let fault = invalid(format_args!("no game holds what stands beside `games`: {}", filled_names(&row)));
+        // Chess.com lists the entrants of a tournament's round beside its games.
+        let is_round = row.get("fair_play_removals").is_some() && row.fields().len() <= 3;
+        return Err(if is_round { fault.with_severity(Severity::Warning) } else { fault });
+    }
+    shape::to_game(row, context)
 }
 
-fn flat_object_to_game(object: &Map<String, Value>, remarks: &mut Remarks) -> Result<Game, Diagnostic> {
-    let cells = object.iter().filter_map(|(name, value)| match value {
-        Value::Array(items) => Some((name, Cell::List(items.iter().map(to_text).collect()))),
-        _ => Some((name, Cell::Text(to_text(value)?))),
-    });
-    row::to_game(cells.map(|(name, cell)| Ok((name.as_str(), Role::of(name)?, cell))), remarks)
+/// A tree has a version and a list of moves, each of which is an object.
+fn is_tree(row: &Cell<'_>) -> bool {
+    let Some(Cell::List(moves)) = row.get("moves") else { return false };
+    moves.first().map_or(row.get("version").is_some(), |first| matches!(first, Cell::Object(_)))
 }
 
-/// The value as CSV would have it.
-fn to_text(value: &Value) -> Option<Cow<'_, str>> {
-    match value {
-        Value::Null => None,
-        Value::String(text) => Some(text.into()),
-        Value::Array(items) => Some(Cell::List(items.iter().map(to_text).collect()).text().into_owned().into()),
-        _ => Some(value.to_string().into()),
-    }
+fn is_deeper(line: &Line, depth: usize) -> bool {
+    let mut variations = line.nodes().iter().flat_map(|node| node.variations());
+    variations.any(|variation| depth == 0 || is_deeper(variation, depth - 1))
 }
 
 /// The parser counts lines within the object, which would mislead.

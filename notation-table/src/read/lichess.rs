@@ -1,202 +1,89 @@
-//! A game of Lichess's JSON export. It gets the tags that the site's PGN has.
+//! A game of Lichess's JSON export. It gets the tags that the site's PGN has, and one for each field beyond those.
 
 use chrono::{DateTime, Datelike};
-use notation_core::__assemble::GameFields;
-use notation_core::{Clock, Color, Diagnostic, Eval, Game, Line, Movetext, Nag, Node, Outcome, Tags, Variant};
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use notation_core::{Clock, Color, Diagnostic, Eval, Game, Line, Nag, Node, Position, TimeControl, Variant};
 
-use super::pgn_cell::read_pgn;
-use super::row::{Remarks, from_column};
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct LichessGame {
-    id: Option<String>,
-    rated: Option<bool>,
-    variant: Option<String>,
-    speed: Option<String>,
-    /// In milliseconds since 1970.
-    created_at: Option<i64>,
-    status: Option<String>,
-    players: Players,
-    winner: Option<Color>,
-    initial_fen: Option<String>,
-    opening: Option<Opening>,
-    clock: Option<ClockSetting>,
-    days_per_turn: Option<u32>,
-    #[serde(alias = "arenaTour")]
-    tournament: Option<Tournament>,
-    #[serde(alias = "swissTour")]
-    swiss: Option<Tournament>,
-    moves: Option<String>,
-    /// In hundredths of a second.
-    clocks: Option<Vec<u32>>,
-    analysis: Option<Vec<MoveAnalysis>>,
-    pgn: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Players {
-    white: Player,
-    black: Player,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Player {
-    user: Option<User>,
-    /// Of a player with no account, as in an imported game.
-    name: Option<String>,
-    user_id: Option<String>,
-    ai_level: Option<u8>,
-    rating: Option<i32>,
-    rating_diff: Option<i32>,
-    team: Option<String>,
-    berserk: Option<bool>,
-}
-
-#[derive(Deserialize)]
-struct User {
-    name: Option<String>,
-    id: Option<String>,
-    title: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Opening {
-    eco: Option<String>,
-    name: Option<String>,
-}
-
-/// In seconds.
-#[derive(Deserialize)]
-struct ClockSetting {
-    initial: u32,
-    increment: u32,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a tournament must be an id, or an object with an `id`")]
-enum Tournament {
-    Id(String),
-    Object { id: String },
-}
-
-#[derive(Deserialize)]
-struct MoveAnalysis {
-    /// In centipawns, from White's side.
-    eval: Option<i32>,
-    mate: Option<i32>,
-    /// What should have been played, in SAN.
-    variation: Option<String>,
-    judgment: Option<Judgment>,
-}
-
-#[derive(Deserialize)]
-struct Judgment {
-    name: Option<String>,
-    comment: Option<String>,
-}
-
-impl LichessGame {
-    pub fn has_shape_of(object: &Map<String, Value>) -> bool {
-        object.get("players").is_some_and(|players| players["white"].is_object()) && !object.contains_key("white")
-    }
-
-    pub fn to_game(&self, remarks: &mut Remarks) -> Result<Game, Diagnostic> {
-        let mut game = GameFields::default();
-        self.tags()?.iter().try_for_each(|(name, value)| game.set_other_tag(name, value))?;
-        if let Some(pgn) = self.pgn.as_deref() {
-            read_pgn("pgn", pgn, &mut game, remarks)?;
-        }
-        // The clocks here are finer than those in `pgn`.
-        if let Some(moves) = self.moves.as_deref() {
-            game.set_tree(Movetext::from_line(self.annotated(parse_line("moves", moves)?)?, Outcome::Unknown));
-        }
-        game.into_game().map_err(|error| error.cause)
-    }
-
-    fn tags(&self) -> Result<Tags, Diagnostic> {
-        let mut tags = Tags::new();
-        let mut set = |name: &str, value: Option<String>| value.map_or(Ok(()), |value| tags.set(name, &value));
-        let start = self.created_at.and_then(|millis| DateTime::from_timestamp(millis / 1000, 0));
-        let date = start.map(|start| format!("{:04}.{:02}.{:02}", start.year(), start.month(), start.day()));
-        set("Event", self.event())?;
-        set("Site", self.id.as_ref().map(|id| format!("https://lichess.org/{id}")))?;
-        set("Date", date.clone())?;
-        set("Round", Some("-".into()))?;
-        set("Result", Some(self.outcome().to_string()))?;
-        set("UTCDate", date)?;
-        set("UTCTime", start.map(|start| start.time().to_string()))?;
-        for (side, player) in [("White", &self.players.white), ("Black", &self.players.black)] {
-            player.tags().into_iter().try_for_each(|(suffix, value)| set(&format!("{side}{suffix}"), value))?;
-        }
-        set("Variant", self.variant_name())?;
-        set("FEN", self.initial_fen.clone())?;
-        set("TimeControl", Some(self.time_control()))?;
-        set("ECO", self.opening.as_ref().and_then(|opening| opening.eco.clone()))?;
-        set("Opening", self.opening.as_ref().and_then(|opening| opening.name.clone()))?;
-        set("Termination", self.status.as_deref().map(|status| termination(status).into()))?;
-        Ok(tags)
-    }
-
-    fn event(&self) -> Option<String> {
-        let mode = if self.rated? { "Rated" } else { "Casual" };
-        let kind = self.variant_name().filter(|name| name != FROM_POSITION).or_else(|| {
-            let mut letters = self.speed.as_deref()?.chars();
-            Some(letters.next()?.to_uppercase().chain(letters).collect())
-        })?;
-        let link = |path, tournament: &Option<Tournament>| {
-            let (Tournament::Id(id) | Tournament::Object { id }) = tournament.as_ref()?;
-            Some(format!("{path} https://lichess.org/{path}/{id}"))
-        };
-        let occasion = link("tournament", &self.tournament).or_else(|| link("swiss", &self.swiss));
-        Some(format!("{mode} {kind} {}", occasion.as_deref().unwrap_or("game")))
-    }
-
-    /// `None` for standard chess.
-    fn variant_name(&self) -> Option<String> {
-        Some(match self.variant.as_deref().filter(|&key| key != "standard")? {
-            "fromPosition" => FROM_POSITION.into(),
-            key => key.parse().map_or(key, |variant: Variant| variant.name()).into(),
-        })
-    }
-
-    fn time_control(&self) -> String {
-        match (&self.clock, self.days_per_turn) {
-            (Some(clock), _) => format!("{}+{}", clock.initial, clock.increment),
-            (None, Some(days)) => format!("1/{}", u64::from(days) * 86_400),
-            (None, None) => "-".into(),
-        }
-    }
-
-    /// A game with no winner may be a draw, or may not be over.
-    fn outcome(&self) -> Outcome {
-        match (self.winner, self.status.as_deref().unwrap_or_default()) {
-            (Some(Color::White), _) => Outcome::WhiteWins,
-            (Some(Color::Black), _) => Outcome::BlackWins,
-            (None, "draw" | "stalemate" | "timeout" | "outoftime" | "variantEnd" | "insufficientMaterialClaim") => {
-                Outcome::Draw
-            }
-            (None, _) => Outcome::Unknown,
-        }
-    }
-
-    /// The lists differ in length: a clock is also noted when a player resigns or runs out of time, and a mate has no
-    /// evaluation.
-    fn annotated(&self, mut line: Line) -> Result<Line, Diagnostic> {
-        for (node, analysis) in line.nodes_mut().iter_mut().zip(self.analysis.iter().flatten()) {
-            analysis.add_to(node)?;
-        }
-        for (node, &hundredths) in line.nodes_mut().iter_mut().zip(self.clocks.iter().flatten()) {
-            node.set_clock(Clock::from_millis(u64::from(hundredths) * 10));
-        }
-        Ok(line)
-    }
-}
+use super::cell::Cell;
+use super::claim::Draft;
+use super::columns::capitalized;
+use super::row::{Context, from_column, in_column};
 
 const FROM_POSITION: &str = "From Position";
+
+pub fn has_shape_of(row: &Cell<'_>) -> bool {
+    let has = |path: &&str| row.get(path).is_some();
+    let marks = ["createdAt", "players.white.user", "players.white.userId", "players.white.aiLevel"];
+    matches!(row.get("players.white"), Some(Cell::Object(_)))
+        && (marks.iter().any(has) || ["id", "status"].iter().all(has))
+}
+
+pub fn to_game(mut row: Cell<'_>, context: &mut Context) -> Result<Game, Diagnostic> {
+    let defaults = default_tags(&row);
+    let (clocks, analysis) = (row.take("clocks"), row.take("analysis"));
+    rename_fields(&mut row);
+    let fields = row.into_fields().into_iter().map(|(name, cell)| {
+        let is_camel_case = name.starts_with(char::is_lowercase) && name.contains(char::is_uppercase);
+        (if is_camel_case { capitalized(&name).into() } else { name }, cell)
+    });
+    let mut draft = Draft::new(fields.collect(), context)?;
+    for (tag, value) in defaults {
+        value.map_or(Ok(()), |value| draft.add_default_tag(tag, &value))?;
+    }
+    analysis.map_or(Ok(()), |analysis| add_analysis(&mut draft, analysis))?;
+    clocks.map_or(Ok(()), |clocks| add_clocks(&mut draft, &clocks))?;
+    draft.finish()
+}
+
+/// The tags that Lichess works out from the fields. Those of `pgn` come first.
+fn default_tags(row: &Cell<'_>) -> [(&'static str, Option<String>); 11] {
+    // An imported game was created when it was uploaded, and has the date of its PGN if it has any.
+    let is_import = row.get("import").is_some() || row.str_at("source").is_some_and(|from| from.starts_with("import"));
+    let start = row
+        .parse_at("createdAt")
+        .filter(|_| !is_import)
+        .and_then(|millis: i64| DateTime::from_timestamp(millis / 1000, 0));
+    let date = start.map(|start| format!("{:04}.{:02}.{:02}", start.year(), start.month(), start.day()));
+    let status = row.str_at("status");
+    let is_drawn = row.get("winner").is_none()
+        && matches!(
+            status,
+            Some("draw" | "stalemate" | "timeout" | "outoftime" | "variantEnd" | "insufficientMaterialClaim")
+        );
+    [
+        ("Event", if is_import { None } else { event(row) }),
+        ("Site", row.str_at("id").map(|id| format!("https://lichess.org/{id}"))),
+        ("Date", date.clone()),
+        ("Round", Some("-".into())),
+        ("White", Some("Anonymous".into()).filter(|_| !is_import)),
+        ("Black", Some("Anonymous".into()).filter(|_| !is_import)),
+        ("Result", is_drawn.then(|| "1/2-1/2".into())),
+        ("UTCDate", date),
+        ("UTCTime", start.map(|start| start.time().to_string())),
+        ("TimeControl", Some("-".into()).filter(|_| !is_import)),
+        ("Termination", status.map(|status| termination(status).into())),
+    ]
+}
+
+fn event(row: &Cell<'_>) -> Option<String> {
+    let mode = if row.parse_at("rated")? { "Rated" } else { "Casual" };
+    let kind =
+        variant_name(row).filter(|name| name != FROM_POSITION).or_else(|| row.str_at("speed").map(capitalized))?;
+    let link = |kind, paths: [&str; 2]| {
+        let id = paths.into_iter().find_map(|path| row.str_at(path))?;
+        Some(format!("{kind} https://lichess.org/{kind}/{id}"))
+    };
+    let occasion =
+        link("tournament", ["tournament", "arenaTour.id"]).or_else(|| link("swiss", ["swiss", "swissTour.id"]));
+    Some(format!("{mode} {kind} {}", occasion.as_deref().unwrap_or("game")))
+}
+
+/// `None` for standard chess.
+fn variant_name(row: &Cell<'_>) -> Option<String> {
+    Some(match row.str_at("variant").filter(|&key| key != "standard")? {
+        "fromPosition" => FROM_POSITION.into(),
+        key => key.parse().map_or(key, |variant: Variant| variant.name()).into(),
+    })
+}
 
 fn termination(status: &str) -> &'static str {
     match status {
@@ -210,45 +97,141 @@ fn termination(status: &str) -> &'static str {
     }
 }
 
-fn parse_line(field: &str, moves: &str) -> Result<Line, Diagnostic> {
-    if moves.trim().is_empty() {
-        return Ok(Line::new());
+/// Gives the fields the names and spellings of tags, and drops those that repeat others.
+fn rename_fields(row: &mut Cell<'_>) {
+    for path in ["speed", "variant"] {
+        let value = row.str_at(path).unwrap_or_default().to_owned();
+        row.drop_if("perf", &value);
     }
-    moves.parse().map(Movetext::into_line).map_err(|error| from_column(field, &error))
+    row.drop_if("variant", "standard");
+    if let Some(name) = variant_name(row) {
+        row.take("variant");
+        row.push("Variant", Cell::of(name));
+    }
+    if let Some(winner) = row.take_as::<Color>("winner") {
+        row.push("Result", Cell::of(if winner == Color::White { "1-0" } else { "0-1" }));
+    }
+    if let Some(control) = take_time_control(row) {
+        let speed = control.parse().ok().and_then(|control: TimeControl| control.speed());
+        row.drop_if("speed", speed.map_or("", |speed| speed.name()));
+        row.push("TimeControl", Cell::of(control));
+    }
+    let names = [
+        ("id", "GameId"),
+        ("arenaTour.name", "Event"),
+        ("import.date", "Date"),
+        ("initialFen", "FEN"),
+        ("lastFen", "final_fen"),
+        ("opening.eco", "ECO"),
+        ("opening.name", "Opening"),
+    ];
+    names.into_iter().for_each(|(path, name)| row.rename(path, name));
+    for side in ["white", "black"] {
+        row.get_mut(side).into_iter().for_each(rename_player_fields);
+    }
 }
 
-impl Player {
-    /// Each value with what follows `White` or `Black` in its tag's name.
-    fn tags(&self) -> [(&'static str, Option<String>); 6] {
-        let user = self.user.as_ref();
-        let account = user.and_then(|user| user.name.as_ref().or(user.id.as_ref()));
-        let name = account.or(self.name.as_ref()).or(self.user_id.as_ref()).cloned();
-        let name = self.ai_level.map(|level| format!("lichess AI level {level}")).or(name);
-        [
-            ("", name.or_else(|| Some("Anonymous".into()))),
-            ("Elo", self.rating.map(|rating| rating.to_string())),
-            ("RatingDiff", self.rating_diff.map(|change| format!("{change:+}"))),
-            ("Title", user.and_then(|user| user.title.clone())),
-            ("Team", self.team.clone()),
-            ("Berserk", (self.berserk == Some(true)).then(|| "true".into())),
-        ]
-    }
+fn take_time_control(row: &mut Cell<'_>) -> Option<String> {
+    let clock = row.parse_at::<u32>("clock.initial").zip(row.parse_at::<u32>("clock.increment"));
+    let Some((initial, increment)) = clock else {
+        return row.take_as::<u32>("daysPerTurn").map(|days| format!("1/{}", u64::from(days) * 86_400));
+    };
+    row.take("clock.initial");
+    row.take("clock.increment");
+    row.drop_if("clock.totalTime", &(u64::from(initial) + 40 * u64::from(increment)).to_string());
+    Some(format!("{initial}+{increment}"))
 }
 
-impl MoveAnalysis {
-    fn add_to(&self, node: &mut Node) -> Result<(), Diagnostic> {
-        if let Some(judgment) = &self.judgment {
-            match judgment.name.as_deref() {
-                Some("Inaccuracy") => node.add_nag(Nag::DUBIOUS),
-                Some("Mistake") => node.add_nag(Nag::MISTAKE),
-                Some("Blunder") => node.add_nag(Nag::BLUNDER),
-                _ => {}
-            }
-            judgment.comment.iter().for_each(|comment| node.add_comment(comment.as_str()));
+fn rename_player_fields(player: &mut Cell<'_>) {
+    for group in ["user", "analysis"] {
+        if matches!(player.get(group), Some(Cell::Object(_))) {
+            let fields = player.take(group).unwrap_or_default().into_fields();
+            fields.into_iter().for_each(|(name, cell)| player.push(name, cell));
         }
-        if let Some(eval) = self.mate.map(Eval::from_mate).or(self.eval.map(Eval::from_centipawns)) {
+    }
+    if let Some(level) = player.take_as::<u8>("aiLevel") {
+        player.push("name", Cell::of(format_args!("lichess AI level {level}")));
+    }
+    for id in ["id", "userId"] {
+        match player.str_at("name").map(str::to_lowercase) {
+            Some(name) => player.drop_if(id, &name),
+            None => player.rename(id, "name"),
+        }
+    }
+    if let Some(change) = player.take_as::<i32>("ratingDiff") {
+        player.push("ratingDiff", Cell::of(format_args!("{change:+}")));
+    }
+}
+
+/// The clocks are in hundredths of a second, so they replace those of `pgn`, which are rounded to seconds.
+fn add_clocks(draft: &mut Draft<'_>, cell: &Cell<'_>) -> Result<(), Diagnostic> {
+    let clocks = cell.items().map(|item| Some(Clock::from_millis(10 * u64::from(item?.parse::<u32>().ok()?))));
+    let clocks = clocks.collect::<Option<Vec<_>>>().filter(|_| matches!(cell, Cell::List(_)));
+    let clocks = clocks.ok_or_else(|| in_column("clocks", "it must be a list of hundredths of a second"))?;
+    let nodes = draft.line.nodes_mut();
+    let fits =
+        |(node, clock): (&Node, &Clock)| node.clock().is_none_or(|own| own.millis().abs_diff(clock.millis()) < 1000);
+    let placed = if nodes.iter().zip(&clocks).all(fits) { nodes.len().min(clocks.len()) } else { 0 };
+    nodes.iter_mut().zip(&clocks[..placed]).for_each(|(node, &clock)| node.set_clock(clock));
+    // A clock is also noted when a player resigns or runs out of time.
+    match &clocks[placed..] {
+        [] => Ok(()),
+        [last] if placed > 0 => draft.add_tag("clocks", "FinalClock", &last.to_string()),
+        rest => draft.keep("clocks", "Clocks", &Cell::List(rest.iter().map(Cell::of).collect()).text()),
+    }
+}
+
+/// A mate has no evaluation, so the list may be shorter than the game.
+fn add_analysis(draft: &mut Draft<'_>, analysis: Cell<'_>) -> Result<(), Diagnostic> {
+    let entries = match analysis {
+        Cell::List(entries) if entries.len() <= draft.line.nodes().len() => entries,
+        other => return draft.keep("analysis", "Analysis", &other.text()),
+    };
+    let mut position = draft.start()?;
+    for (index, mut entry) in entries.into_iter().enumerate() {
+        let variation = entry.take_as::<String>("variation").map(|moves| draft.parse(&moves)).transpose();
+        let variation = variation.map_err(|error| from_column("analysis", &error))?.unwrap_or_default().into_line();
+        if position.as_ref().is_some_and(|position| starts_with_best(position, &entry, &variation)) {
+            entry.take("best");
+        }
+        let node = &mut draft.line.nodes_mut()[index];
+        position.take_if(|position| position.play_san(node.san()).is_err());
+        annotate(node, entry, variation)?;
+    }
+    Ok(())
+}
+
+fn starts_with_best(position: &Position, entry: &Cell<'_>, variation: &Line) -> bool {
+    let best = entry.str_at("best").and_then(|uci| position.clone().play(uci).ok());
+    best.is_some() && best == variation.nodes().first().and_then(|node| position.resolve_san(node.san()).ok())
+}
+
+/// Adds what `pgn` has not given the move already. A field with no place of its own becomes a comment.
+fn annotate(node: &mut Node, mut entry: Cell<'_>, variation: Line) -> Result<(), Diagnostic> {
+    for (name, nag) in [("Inaccuracy", Nag::DUBIOUS), ("Mistake", Nag::MISTAKE), ("Blunder", Nag::BLUNDER)] {
+        if entry.str_at("judgment.name") == Some(name) {
+            entry.take("judgment.name");
+            (!node.nags().contains(&nag)).then(|| node.add_nag(nag));
+        }
+    }
+    if let Some(text) = entry.take_as::<String>("judgment.comment")
+        && !node.comments().iter().any(|own| own.as_str().contains(&text))
+    {
+        node.add_comment(text);
+    }
+    for (path, to_eval) in [("mate", Eval::from_mate as fn(i32) -> Eval), ("eval", Eval::from_centipawns)] {
+        if let Some(eval) = entry.parse_at(path).map(to_eval).filter(|&eval| node.eval().is_none_or(|own| own == eval))
+        {
+            entry.take(path);
             node.set_eval(eval);
         }
-        node.add_variation(parse_line("analysis", self.variation.as_deref().unwrap_or_default())?)
     }
+    for (name, cell) in entry.fields().iter().filter(|(_, cell)| !cell.is_blank()) {
+        node.add_comment(format!("{name}: {}", cell.text()));
+    }
+    if !entry.is_blank() && entry.fields().is_empty() {
+        node.add_comment(&*entry.text());
+    }
+    let is_new = !node.variations().iter().any(|own| own.nodes().starts_with(variation.nodes()));
+    if is_new { node.add_variation(variation) } else { Ok(()) }
 }

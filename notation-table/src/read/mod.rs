@@ -1,7 +1,7 @@
 //! Reads CSV, TSV, JSON, JSON lines and Parquet back into games.
 //!
 //! A row, a flat JSON object, a JSON game tree or a game in the JSON of Lichess or Chess.com is one game.
-//! A broken one is an error that costs no other.
+//! Each of its cells is in the game, or follows from it, or is named in an error that costs no other row.
 //!
 //! ```
 //! use notation_table::{Format, read::ReaderBuilder};
@@ -14,7 +14,9 @@
 //! # Ok::<(), notation_core::Diagnostic>(())
 //! ```
 
+mod cell;
 mod chess_com;
+mod claim;
 mod columns;
 mod convert;
 mod delimited;
@@ -24,12 +26,10 @@ mod lichess;
 mod objects;
 #[cfg(feature = "parquet")]
 mod parquet;
-mod pgn_cell;
 mod reader;
 mod row;
+mod shape;
 mod sources;
-mod spelling;
-mod winner;
 
 pub use convert::{Games, PgnChunk, PgnChunks};
 pub use reader::{Reader, ReaderBuilder};

@@ -3,101 +3,113 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::mem;
 
-use notation_core::{Code, Diagnostic};
-
-use super::row::{Place, RawRow};
+use super::cell::Cell;
+use super::row::{Limits, Place, RawRow};
 use crate::error::invalid;
+
+pub struct Object {
+    pub text: Vec<u8>,
+    /// Whether this is what was left of an archive once its `games` were read.
+    pub had_games: bool,
+}
 
 /// Cuts the input into objects without parsing them, so that threads can share that work, and a
 /// broken object costs no other.
 pub struct Objects<R> {
     reader: BufReader<R>,
-    most_bytes: usize,
+    limits: Limits,
     line: u64,
     is_in_array: bool,
-    /// Whether this is within `{"games": [`.
-    is_in_archive: bool,
+    /// Within `{"games": [`, the archive up to there.
+    archive: Option<Piece>,
+}
+
+/// An object, or the start of one.
+#[derive(Default)]
+struct Piece {
+    line: u64,
+    /// It stops growing at the limit on a row.
+    text: Vec<u8>,
+    bytes: usize,
+    scanner: Scanner,
+}
+
+impl Piece {
+    fn into_row(self, limits: Limits, had_games: bool) -> RawRow<Object> {
+        let Piece { line, text, bytes, scanner } = self;
+        let content = limits.check(bytes, scanner.values).map(|()| Object { text, had_games });
+        RawRow { content, place: Place::Line(line), bytes }
+    }
 }
 
 impl<R: Read> Objects<R> {
-    pub fn new(reader: R, most_bytes: usize) -> Self {
+    pub fn new(reader: R, limits: Limits) -> Self {
         let reader = BufReader::with_capacity(64 << 10, reader);
-        Objects { reader, most_bytes, line: 1, is_in_array: false, is_in_archive: false }
+        Objects { reader, limits, line: 1, is_in_array: false, archive: None }
     }
 
-    /// Moves to the next object, or whatever stands in its place. False at the end.
-    fn pass_punctuation(&mut self) -> io::Result<bool> {
+    /// Moves to the next object, or whatever stands in its place, or the `]` of an archive. Gives its first byte.
+    fn pass_punctuation(&mut self) -> io::Result<Option<u8>> {
         loop {
             match self.reader.fill_buf()?.first() {
-                None => return Ok(false),
                 Some(b'\n') => self.line += 1,
                 Some(b'[') => self.is_in_array = true,
-                Some(b']') if mem::take(&mut self.is_in_archive) => {
-                    self.read_to_stop(&mut Scanner { depth: 1, ..Scanner::default() }, &mut Vec::new(), |_| false)?;
-                    continue;
-                }
-                Some(b']') => self.is_in_array = false,
+                Some(b']') if self.archive.is_none() => self.is_in_array = false,
                 Some(b' ' | b'\t' | b'\r' | b',') => {}
-                Some(_) => return Ok(true),
+                other => return Ok(other.copied()),
             }
             self.reader.consume(1);
         }
     }
 
-    /// Reads to the end of an object, or into a list of it if `enters` says so of the text before. It gives the stop
-    /// and the number of bytes, and keeps in `text` no more than the limit.
-    fn read_to_stop(
-        &mut self,
-        scanner: &mut Scanner,
-        text: &mut Vec<u8>,
-        enters: impl Fn(&[u8]) -> bool,
-    ) -> io::Result<(Stop, usize)> {
-        let mut size = 0;
+    /// Reads to the end of an object, or into its list of games if `may_enter` allows it.
+    fn read_to_stop(&mut self, piece: &mut Piece, may_enter: bool) -> io::Result<Stop> {
         loop {
             let buffer = self.reader.fill_buf()?;
-            let found = if buffer.is_empty() { Some((0, Stop::End)) } else { scanner.find_stop(buffer) };
+            let found = if buffer.is_empty() { Some((0, Stop::End)) } else { piece.scanner.find_stop(buffer) };
             let taken = &buffer[..found.map_or(buffer.len(), |(len, _)| len)];
             let len = taken.len();
             self.line += memchr::memchr_iter(b'\n', taken).count() as u64;
-            size += len;
-            if size <= self.most_bytes {
-                text.extend_from_slice(taken);
+            piece.bytes += len;
+            if piece.bytes <= self.limits.bytes {
+                piece.text.extend_from_slice(taken);
             }
             self.reader.consume(len);
             match found {
-                Some((_, stop)) if stop == Stop::End || enters(text) => return Ok((stop, size)),
+                Some((_, stop)) if stop == Stop::End || (may_enter && ends_in_games_list(&piece.text)) => {
+                    return Ok(stop);
+                }
                 _ => {}
             }
         }
     }
 
-    fn next_object(&mut self) -> io::Result<Option<RawRow<Vec<u8>>>> {
-        let (line, text, size) = loop {
-            if !self.pass_punctuation()? {
-                let is_open = mem::take(&mut self.is_in_array) | mem::take(&mut self.is_in_archive);
-                let unclosed =
-                    || RawRow::diagnostic(invalid("the array has no `]`, so it may be cut short"), self.line);
-                return Ok(is_open.then(unclosed));
+    fn next_object(&mut self) -> io::Result<Option<RawRow<Object>>> {
+        while let Some(first) = self.pass_punctuation()? {
+            if let Some(mut archive) = self.archive.take_if(|_| first == b']') {
+                self.read_to_stop(&mut archive, false)?;
+                let row = archive.into_row(self.limits, true);
+                let is_blank =
+                    |rest: &Object| serde_json::from_slice(&rest.text).is_ok_and(|rest: Cell<'_>| rest.is_blank());
+                if !row.content.as_ref().is_ok_and(is_blank) {
+                    return Ok(Some(row));
+                }
+                continue;
             }
-            let (line, mut text) = (self.line, Vec::new());
-            match self.read_to_stop(&mut Scanner::default(), &mut text, ends_in_games_list)? {
-                (Stop::End, size) => break (line, text, size),
-                (Stop::InList, _) => self.is_in_archive = true,
+            let mut piece = Piece { line: self.line, ..Piece::default() };
+            match self.read_to_stop(&mut piece, self.archive.is_none())? {
+                Stop::End => return Ok(Some(piece.into_row(self.limits, false))),
+                Stop::InList => self.archive = Some(piece),
             }
-        };
-        let content = if size <= self.most_bytes {
-            Ok(text)
-        } else {
-            let error =
-                Diagnostic::new(Code::GameTooLarge, format!("the game has more than {} bytes", self.most_bytes));
-            Err(error.with_option_hint("raise the limit with [[max_game_bytes]]"))
-        };
-        Ok(Some(RawRow { content, place: Place::Line(line), bytes: size }))
+        }
+        let is_open = mem::take(&mut self.is_in_array) | self.archive.take().is_some();
+        let unclosed = || invalid("the array has no `]`, so it may be cut short");
+        Ok(is_open.then(|| RawRow::diagnostic(unclosed(), self.line)))
     }
 }
 
 impl<R: Read> Iterator for Objects<R> {
-    type Item = io::Result<RawRow<Vec<u8>>>;
+    type Item = io::Result<RawRow<Object>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.next_object().transpose()
@@ -122,6 +134,8 @@ struct Scanner {
     is_in_string: bool,
     is_after_bracket: bool,
     previous: u8,
+    /// The commas and opening brackets so far, of which each value has at least one.
+    values: usize,
 }
 
 impl Scanner {
@@ -141,9 +155,10 @@ impl Scanner {
                 _ if self.is_in_string && previous == b'\\' => self.previous = 0,
                 b'"' => self.is_in_string = !self.is_in_string,
                 _ if self.is_in_string => {}
-                b'[' => self.is_after_bracket = self.depth == 1,
+                b',' => self.values += 1,
+                b'[' => (self.is_after_bracket, self.values) = (self.depth == 1, self.values + 1),
                 b'{' if previous == b'\n' => return Some((index, Stop::End)),
-                b'{' => self.depth += 1,
+                b'{' => (self.depth, self.values) = (self.depth + 1, self.values + 1),
                 b'}' if self.depth <= 1 => return Some((index + 1, Stop::End)),
                 b'}' => self.depth -= 1,
                 _ => {}

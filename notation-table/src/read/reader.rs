@@ -8,8 +8,8 @@ use std::path::Path;
 use notation_core::__delimited::{TableOptions, decode};
 use notation_core::{Code, Diagnostic, Encoding, WriteOptions};
 
-use super::convert::{Content, Games, PgnChunks, Rows};
-use super::row::{RawRow, in_input};
+use super::convert::{Content, Games, Input, PgnChunks, Rows};
+use super::row::{Limits, RawRow, in_input};
 use super::{delimited, json};
 use crate::format::Format;
 
@@ -28,19 +28,19 @@ use crate::format::Format;
 pub struct ReaderBuilder {
     encoding: Option<Encoding>,
     raw_cells: bool,
-    max_game_bytes: usize,
+    limits: Limits,
     threads: usize,
     name: Option<String>,
 }
 
 impl Default for ReaderBuilder {
     fn default() -> ReaderBuilder {
-        ReaderBuilder { encoding: None, raw_cells: false, max_game_bytes: 64 << 20, threads: 1, name: None }
+        ReaderBuilder { encoding: None, raw_cells: false, limits: Limits::DEFAULT, threads: 1, name: None }
     }
 }
 
 impl ReaderBuilder {
-    /// The defaults: UTF-8 unless there is a byte-order mark, 64 MiB a row, one thread.
+    /// The defaults: UTF-8 unless there is a byte-order mark, 64 MiB a row, 256 nested variations, one thread.
     pub fn new() -> ReaderBuilder {
         ReaderBuilder::default()
     }
@@ -55,9 +55,14 @@ impl ReaderBuilder {
         ReaderBuilder { raw_cells, ..self }
     }
 
-    /// Refuses a row of CSV or TSV, or an object of JSON, that is longer than this.
+    /// Refuses a row that is longer than this. A limit above the default also allows more values in a row.
     pub fn max_game_bytes(self, bytes: impl Into<Option<usize>>) -> ReaderBuilder {
-        ReaderBuilder { max_game_bytes: bytes.into().unwrap_or(self.max_game_bytes), ..self }
+        ReaderBuilder { limits: Limits { bytes: bytes.into().unwrap_or(self.limits.bytes), ..self.limits }, ..self }
+    }
+
+    /// Refuses a game whose variations are nested deeper than this.
+    pub fn max_depth(self, depth: impl Into<Option<usize>>) -> ReaderBuilder {
+        ReaderBuilder { limits: Limits { depth: depth.into().unwrap_or(self.limits.depth), ..self.limits }, ..self }
     }
 
     /// Turns rows into games on this many threads; 0 means one for each core. The order stays that of the input.
@@ -78,7 +83,7 @@ impl ReaderBuilder {
             let file = File::open(path)?;
             match Format::from_path(path) {
                 #[cfg(feature = "parquet")]
-                Some(Format::Parquet) => Ok(boxed(super::parquet::Rows::of_file(file)?, Content::Parquet)),
+                Some(Format::Parquet) => Ok(boxed(super::parquet::Rows::of_file(file, self.limits)?, Content::Parquet)),
                 Some(format) if format != Format::Html => self.rows(file, format),
                 _ => Format::detect(file).map_err(Into::into).and_then(|(format, input)| self.rows(input, format)),
             }
@@ -100,12 +105,12 @@ impl ReaderBuilder {
             0 => std::thread::available_parallelism().map_or(1, Into::into),
             threads => threads,
         };
-        Ok(Reader { rows, name, threads })
+        Ok(Reader(Input { rows, name, threads, limits: self.limits }))
     }
 
     fn rows<'a>(&self, input: impl Read + Send + 'a, format: Format) -> Result<Rows<'a>, Diagnostic> {
         let cells = |input, delimiter| {
-            let (encoding, max_row_bytes) = (self.encoding, self.max_game_bytes);
+            let (encoding, max_row_bytes) = (self.encoding, self.limits.bytes);
             let options = TableOptions { delimiter, encoding, max_row_bytes, ..TableOptions::default() };
             Ok(boxed(delimited::rows(input, &options, !self.raw_cells)?, Content::Cells))
         };
@@ -113,10 +118,10 @@ impl ReaderBuilder {
             Format::Csv => cells(input, b','),
             Format::Tsv => cells(input, b'\t'),
             Format::Json | Format::Jsonl => {
-                Ok(boxed(json::rows(decode(input, self.encoding), self.max_game_bytes)?, Content::Json))
+                Ok(boxed(json::rows(decode(input, self.encoding), self.limits)?, Content::Json))
             }
             #[cfg(feature = "parquet")]
-            Format::Parquet => Ok(boxed(super::parquet::Rows::of_stream(input)?, Content::Parquet)),
+            Format::Parquet => Ok(boxed(super::parquet::Rows::of_stream(input, self.limits)?, Content::Parquet)),
             #[cfg(not(feature = "parquet"))]
             Format::Parquet => {
                 Err(Diagnostic::new(Code::NotPgn, "this is Parquet, and the `parquet` cargo feature is off"))
@@ -137,16 +142,12 @@ fn boxed<'a, C: 'a, E: Into<Diagnostic>>(
 
 /// An open table, to be read as [`games`](Reader::games) or as [`pgn`](Reader::pgn).
 #[must_use]
-pub struct Reader<'a> {
-    rows: Rows<'a>,
-    name: Option<String>,
-    threads: usize,
-}
+pub struct Reader<'a>(Input<'a>);
 
 impl<'a> Reader<'a> {
     /// The games, with an error in place of each broken row.
     pub fn games(self) -> Games<'a> {
-        Games::new(self.rows, self.name, self.threads)
+        Games::new(self.0)
     }
 
     /// The games as PGN. The threads write the text too, so this is faster than writing each of `games`.
@@ -165,12 +166,12 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), notation_core::Diagnostic>(())
     /// ```
     pub fn pgn(self, options: WriteOptions) -> PgnChunks<'a> {
-        PgnChunks::new(self.rows, self.name, self.threads, options)
+        PgnChunks::new(self.0, options)
     }
 }
 
 impl fmt::Debug for Reader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Reader").field("name", &self.0.name).finish_non_exhaustive()
     }
 }

@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
+use notation_core::__bridge::quoted;
 use notation_core::{Code, Diagnostic, WriteOptions};
 
 use super::ReaderBuilder;
+use super::shape::MOST_NAMED;
 use crate::format::Format;
 use crate::observer::{Finding, Observer, ScanProgress};
 use crate::source::Source;
@@ -67,8 +69,13 @@ impl ReaderBuilder {
                 Err(error) => observer.finding(Finding::Error(error)),
             }
         }
-        if let names @ [_, ..] = &chunks.ignored_columns()[..] {
-            let message = format!("{}: computed columns are not written as tags: {}", source.name(), names.join(", "));
+        let kept = chunks.kept_columns();
+        if !kept.is_empty() {
+            let named = kept.iter().take(MOST_NAMED).map(|(column, tag)| format!("{} as {tag}", quoted(column)));
+            let named =
+                named.chain((kept.len() > MOST_NAMED).then(|| "and more".into())).collect::<Vec<_>>().join(", ");
+            let message =
+                format!("{}: values that do not follow from the rest are kept as tags: {named}", source.name());
             observer.finding(Finding::summary(Diagnostic::new(Code::BadValue, message)));
         }
         Ok(())

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use notation_core::__fields::List;
+
 use super::style::Style;
 use crate::columns::Cell;
 use crate::text::append_json_string;
@@ -20,6 +22,15 @@ pub fn append(style: Style, value: Cell<'_>, is_alone: bool, out: &mut Vec<u8>) 
     let start = out.len();
     let is_guarded = match value {
         Cell::Text(text) | Cell::Json(text) => append_delimited(text, delimiter, guards, out),
+        // An evaluation with a depth has a comma.
+        Cell::List(List::Evals(_)) => {
+            value.append_to(out);
+            if out[start..].contains(&delimiter) {
+                out.insert(start, b'"');
+                out.push(b'"');
+            }
+            false
+        }
         _ => {
             value.append_to(out);
             false

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
 
+use chrono::Month;
 use notation_core::__bridge::quoted;
 use notation_core::__delimited::is_missing;
 use notation_core::{Date, Eco, Outcome, is_unknown};
@@ -16,13 +17,30 @@ pub fn respelled(cell: &str, column_type: ColumnType) -> Result<Option<Cow<'_, s
     let standard = match column_type {
         _ if is_unknown(text) => return Ok(Some(cell.into())),
         ColumnType::Integer => whole_number(text),
-        ColumnType::Date => printed::<Date>(text),
+        ColumnType::Date => printed::<Date>(&with_month_as_number(text).unwrap_or_else(|| text.into())),
         ColumnType::Eco => printed::<Eco>(text),
         // Of the tags, only Result is a choice.
         ColumnType::Choice(_) => printed::<Outcome>(text),
         _ => return Ok(Some(cell.into())),
     };
     if is_missing(text) { Ok(None) } else { standard.map(|text| Some(text.into())) }
+}
+
+/// The time of day in `2024-03-05T18:30:00`, unless it is midnight, which stands for no time.
+pub fn time_after_date(text: &str) -> Option<&str> {
+    let time = text[text[..text.find(':')?].rfind([' ', 'T'])? + 1..].trim();
+    time.split(['+', '-', 'Z']).next()?.contains(|c| !matches!(c, '0' | ':' | '.')).then_some(time)
+}
+
+/// `2024.3.5` for a spreadsheet's `5 Mar 2024` or `March 5, 2024`.
+fn with_month_as_number(text: &str) -> Option<String> {
+    if !text.contains(char::is_alphabetic) {
+        return None;
+    }
+    let words: Vec<_> = text.split([' ', '-', ',', '.']).filter(|word| !word.is_empty()).collect();
+    let &[first, second, year] = &words[..] else { return None };
+    let dated = |month: &str, day| Some(format!("{year}.{}.{day}", month.parse::<Month>().ok()?.number_from_month()));
+    dated(second, first).or_else(|| dated(first, second)).filter(|_| year.len() == 4)
 }
 
 fn printed<T: FromStr<Err: Display> + Display>(text: &str) -> Result<String, String> {

@@ -1,0 +1,52 @@
+//! Tells whether a row is a game as a site exports it, or a plain one.
+
+use notation_core::__bridge::quoted;
+use notation_core::{Diagnostic, Game};
+
+use super::cell::Cell;
+use super::claim::Draft;
+use super::columns::is_known;
+use super::row::Context;
+use super::{chess_com, lichess};
+use crate::error::invalid;
+
+pub const GAME_HINT: &str = "a game needs fields such as white, black, result and moves, or pgn";
+
+/// The most fields that a message names.
+pub const MOST_NAMED: usize = 8;
+
+/// Whether some field has a name that games have.
+pub fn is_about_games(row: &Cell<'_>) -> bool {
+    // Many an object has a field such as `game` or `event` that is another object.
+    let may_be_object = |name: &str| matches!(name, "white" | "black" | "other_tags");
+    ["players.white", "tags.White", "headers.White"].iter().any(|path| row.get(path).is_some())
+        || row.fields().iter().any(|(name, cell)| is_known(name) && (cell.fields().is_empty() || may_be_object(name)))
+}
+
+/// The names of the fields that hold something, for a message.
+pub fn filled_names(row: &Cell<'_>) -> String {
+    let names = row.fields().iter().filter(|(_, cell)| !cell.is_blank()).map(|(name, _)| quoted(name));
+    names.take(MOST_NAMED).collect::<Vec<_>>().join(", ")
+}
+
+pub fn to_game(mut row: Cell<'_>, context: &mut Context) -> Result<Game, Diagnostic> {
+    if !is_about_games(&row) {
+        let names = Some(filled_names(&row)).filter(|names| !names.is_empty()).unwrap_or_else(|| "nothing".into());
+        return Err(invalid(format_args!("the object holds no game, but {names}")).with_hint(GAME_HINT));
+    }
+    let is_from_lichess = lichess::has_shape_of(&row);
+    row.rename("players.white", "white");
+    row.rename("players.black", "black");
+    for name in ["tags", "headers"] {
+        if matches!(row.get(name), Some(Cell::Object(_))) {
+            row.rename(name, "other_tags");
+        }
+    }
+    if is_from_lichess {
+        lichess::to_game(row, context)
+    } else if chess_com::has_shape_of(&row) {
+        chess_com::to_game(row, context)
+    } else {
+        Draft::new(row.into_fields(), context)?.finish()
+    }
+}
