@@ -1,3 +1,5 @@
+//! Counts results, players, openings, ratings and lengths.
+
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;

@@ -6,7 +6,7 @@ use crate::game::{Comment, Game, Line, Movetext, Node};
 use crate::search::chapter::{Chapter, ENDING_TAGS, Extent, take_markers};
 use crate::values::Outcome;
 
-/// The comments of one move, or of the start, stand in every line through it only up to this length.
+/// Longer comments on one move are written once, and not in every line through that move.
 const REPEATED_BYTES: usize = 500;
 
 /// One game for each line of a tree, the main line first.

@@ -10,7 +10,7 @@ pub(super) struct Paths(SmallVec<[Path; 2]>);
 
 #[derive(Clone, Copy)]
 struct Path {
-    /// The move number and side after its last move. A variation's first move repeats them.
+    /// The move number and side after the line's last move. A move that repeats them opens a variation.
     moment: (u32, Color),
     plies: usize,
     /// How many of its first plies are the wanted ones.
@@ -18,7 +18,7 @@ struct Path {
 }
 
 impl Paths {
-    /// Takes the start or a move. Gives how many plies of the path to it match, unless it has strayed.
+    /// Takes the game's start or its next move. Gives the length of the path to there, if all of that path matches.
     #[inline]
     pub(super) fn follow(
         &mut self,

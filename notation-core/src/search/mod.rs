@@ -1,4 +1,4 @@
-//! Finds games by what happened on the board, names their openings, and holds them against a repertoire.
+//! Finds games by what happened on the board, names their openings, and compares them with a repertoire.
 
 mod book;
 pub(crate) mod chapter;

@@ -141,7 +141,7 @@ impl Search {
         let mut progress: SmallVec<[Progress; 2]> = smallvec::smallvec![Progress::default(); self.goals.len()];
         let (mut unmet, mut is_hopeless) = (self.goals.len(), false);
         visit_positions(record, self.variations, |position, played, depth| {
-            // The alternatives to the move that lost the target have now been seen too.
+            // A goal is given up one move late, because the variations of the move that lost it come after that move.
             if is_hopeless && depth == 0 && progress.iter().any(|goal| goal.is_out_of_reach && !goal.is_met) {
                 return ControlFlow::Break(());
             }

@@ -17,7 +17,8 @@ impl Reach {
         *fewest = men(position).min(*fewest);
     }
 
-    /// Spreads each entry to the sets that have more pawns at home. Call it after the last position.
+    /// Copies each entry to the sets with more unmoved pawns, from which its positions can still be reached. Call it
+    /// after the last `insert`.
     pub fn finish(&mut self) {
         for pawn in (0..16).map(|index| 1 << index) {
             for block in self.0.chunks_exact_mut(2 * pawn) {

@@ -32,7 +32,7 @@ impl Heading {
         event.players().iter().flat_map(|player| player.results()).map(|result| Heading::of(result, event)).collect()
     }
 
-    /// In CSV.
+    /// The name of its column in CSV.
     pub fn name(self) -> String {
         match self {
             Heading::Opponent(index) => format!("against_{}", index + 1),
@@ -41,7 +41,7 @@ impl Heading {
         }
     }
 
-    /// In text.
+    /// The heading of its column in text.
     pub fn label(self) -> String {
         match self {
             Heading::Opponent(index) => (index + 1).to_string(),

@@ -4,6 +4,7 @@ mod add;
 mod chapters;
 mod conflicts;
 mod graft;
+mod markers;
 mod notes;
 mod size;
 mod tree;

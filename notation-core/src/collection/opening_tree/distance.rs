@@ -1,6 +1,6 @@
 //! Tells which positions are surely too far from a tree's root to have their moves in it.
 //!
-//! A game can reach a position late, by losing time, so its place in the game does not tell. But each piece needs some
+//! A game can reach a position late, by losing time, so the ply of a position says nothing about its distance. But each piece needs some
 //! moves to get to its square, and each piece that is gone needs a capture.
 
 use crate::chess::{CastlingSide, Color, Move, Position, Role, Square};

@@ -12,7 +12,7 @@ use crate::search::Opening;
 /// Lines that transpose multiply, so a small tree can have more of them than any disk holds.
 const MAX_NESTED_MOVES: usize = 10_000_000;
 
-/// Those that [`serialize_tally`] writes.
+/// How many fields [`serialize_tally`] writes.
 const TALLY_FIELDS: usize = 11;
 
 #[derive(serde::Serialize)]

@@ -30,7 +30,8 @@ impl OpeningTree {
         }
         let mut book = Book::default();
         book.add(self.position(), self.moves());
-        // A pinned pawn beside one that has just passed it changes the key, so each way into a position is tried.
+        // Polyglot's key counts an en passant capture even if it is illegal. One position of the tree can so have two
+        // keys, and every move that leads to it is visited.
         self.walk().for_each(|next| book.add(next.position(), next.moves()));
         book.entries.sort_unstable();
         for (key, Reverse(weight), code) in book.entries {

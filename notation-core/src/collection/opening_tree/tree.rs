@@ -36,7 +36,7 @@ pub struct OpeningTree {
 #[derive(Clone, Default)]
 pub(super) struct TreeNode {
     pub branches: Range<u32>,
-    /// Of the branches that end its shortest lines, the one with the most games.
+    /// The branch under which its replies are listed: of those that end a shortest line to it, the one with most games.
     pub reached_by: Option<u32>,
 }
 
@@ -179,7 +179,7 @@ impl<'a> TreeMove<'a> {
         self.tree.moves_at(self.tree.branches_after(self.branch, self.ply), self.after.clone(), self.ply + 1)
     }
 
-    /// Whether it has replies that another move has too, which ends a shorter line or has more games.
+    /// Whether its replies are listed under another move, which reaches the same position sooner or in more games.
     ///
     /// A walk that skips the replies to such moves meets each move of the tree once.
     pub fn transposes(&self) -> bool {

@@ -38,7 +38,7 @@ pub struct StandingsBuilder {
     events: HashMap<[Option<String>; 2], usize>,
     games: Vec<Counted>,
     deduper: Deduper,
-    /// By the hash of its text, the first of each broken game. The deduper cannot compare those.
+    /// The index of each broken game, by a hash of its text. The deduper cannot compare broken games.
     broken: HashMap<u64, usize>,
 }
 
@@ -135,7 +135,8 @@ fn mark_copies(games: &mut [Counted], deduper: Deduper) -> io::Result<()> {
         let Some(kept) = games[index].copy_of.take().or(game.copy_of()) else { continue };
         let (score, is_forfeit, kept_game) =
             (games[index].game.score, games[index].game.is_forfeit, &mut games[kept].game);
-        // The copy with the most moves may be from before the result, and the deduper cannot read a forfeit's.
+        // The kept copy may have been saved before the game ended. And the deduper does not read a result such as `+/-`,
+        // so it may have joined two games with different results.
         if kept_game.score.is_none() {
             (kept_game.score, kept_game.is_forfeit) = (score, is_forfeit);
         } else if score.is_some() && score != kept_game.score {

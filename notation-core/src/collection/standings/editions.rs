@@ -17,7 +17,7 @@ struct Edition<'a> {
     first_round_players: HashSet<&'a str>,
 }
 
-/// Divides the games that have one event's name, by date. Those with none stay apart if there is a choice.
+/// Divides the games that have one event's name, by date. If that gives several events, the undated games are one more.
 pub(super) fn editions(games: Vec<Entry>) -> Vec<Vec<Entry>> {
     let (mut dated, mut undated): (Vec<_>, Vec<_>) = games.into_iter().partition(|game| game.date.is_some());
     dated.sort_by_key(day);
@@ -46,7 +46,7 @@ impl<'a> Edition<'a> {
         let goes_on = self.last_round.is_some() && first_round > self.last_round
             || self.start.is_some_and(|start| start.is_complete() && games[0].event_date == Some(start));
         let repeats = |game: &&Entry| first_round_players(game).any(|name| self.first_round_players.contains(name));
-        // One such game may just have a wrong round.
+        // A single repeated first-round game may just have a wrong Round tag.
         let starts_again = self.last_round > Some(1) && games.iter().filter(repeats).count() > 1;
         starts_again || day(&games[0]) - self.last_day > LONGEST_PAUSE && !goes_on
     }
@@ -60,7 +60,7 @@ impl<'a> Edition<'a> {
     }
 }
 
-/// An unfinished game may be played again later.
+/// The players of a finished first-round game. An unfinished one may be played again later in the same event.
 fn first_round_players(game: &Entry) -> impl Iterator<Item = &str> {
     game.sides.iter().filter(|_| game.round == Some(1) && game.score.is_some()).filter_map(|side| side.name.as_deref())
 }

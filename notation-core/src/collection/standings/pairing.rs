@@ -67,7 +67,7 @@ impl Pairing {
                 team: known(team).map(str::to_owned),
             }
         };
-        // What is wrong with the moves is for `check` to say.
+        // Warnings about the moves are dropped, since they change no result.
         let fingerprint = Fingerprint::from_record(&Record { warnings: &Default::default(), ..*record });
         let plies = fingerprint.as_ref().map_or(usize::MAX, Fingerprint::plies);
         let tagged = known("Result").filter(|&result| result != "*").map(read_result);
@@ -83,7 +83,7 @@ impl Pairing {
             round: known("Round").and_then(|round| whole_number(round.split('.').next()?)).filter(|&round| round > 0),
             round_text: known("Round").map(str::to_owned),
             score,
-            // The player who came may have made a move.
+            // A forfeit may have one move, by the player who came.
             is_forfeit: plies < 2 && (is_forfeit || known("Termination").is_some_and(is_default)),
             has_moves: plies > 0,
             is_broken: fingerprint.is_err(),

@@ -10,7 +10,7 @@ use crate::collection::player::{names_fit, spelling_rank};
 pub(super) type Identity<'a> = (&'a str, Option<u32>);
 
 pub(super) struct Roster<'a> {
-    /// Without the ids that different names share, which must be mistakes.
+    /// The best spelling for each id. An id that different names share must be a mistake, and is left out.
     name_of_id: HashMap<u32, &'a str>,
     ids_of_name: BTreeMap<&'a str, Vec<u32>>,
 }

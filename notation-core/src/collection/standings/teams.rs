@@ -75,7 +75,8 @@ pub(super) fn team_standings(games: &[Entry], notes: &mut Notes) -> Vec<TeamStan
     teams
 }
 
-/// By team and round. It fails if the tags name clubs in an event for single players, say.
+/// Each team's match in each round. The error says why the games make up no matches, as when the tags only name the
+/// players' clubs.
 fn matches(games: &[Entry]) -> Result<HashMap<(&str, u32), Match<'_>>, String> {
     let mut matches = HashMap::new();
     for game in games {

@@ -196,7 +196,7 @@ fn note_missing_rounds(players: &[Standing], all_play_all: bool, notes: &mut Not
     }
 }
 
-/// Two who met, who played in the same round, or who have different ids are surely two.
+/// Notes names that may be one player. Two who met, played in the same round, or have different ids are surely two.
 fn note_similar_names(players: &[Standing], notes: &mut Notes) {
     let fitting = fitting_names(&players.iter().map(Standing::player).collect::<Vec<_>>());
     for (index, (one, others)) in players.iter().zip(fitting).enumerate() {
