@@ -76,3 +76,12 @@ fn broken_games_and_all_text_between_games_are_copied() {
         assert_eq!(parts.map(|part| output.matches(part).count()), [1; 5], "{output}");
     }
 }
+
+#[test]
+fn a_variant_without_turns_is_copied_and_not_merged() {
+    let game = "[Event \"Club\"]\n[Variant \"Marseillais\"]\n\n1. e4 e5, d5 2. Nf3, Nc3 1-0";
+    let folder = Folder::new().with("double.pgn", game);
+    for command in ["merge double.pgn", "unmerge double.pgn"] {
+        assert_eq!(folder.run(command).exits(1).stdout.trim_end(), game);
+    }
+}

@@ -23,7 +23,7 @@ pub struct Merge {
     #[arg(long, value_name = "N")]
     pub plies: Option<usize>,
 
-    /// Keep no names of chapters, and leave a game that starts from a FEN in a tree of its own
+    /// Leave out the tags that the games do not share, and keep a game that starts from a FEN in a tree of its own
     #[arg(long)]
     pub no_chapters: bool,
 

@@ -68,7 +68,10 @@ impl OpeningBook {
     pub fn from_path(path: impl AsRef<Path>) -> Result<OpeningBook, Diagnostic> {
         let path = path.as_ref();
         let mut book = OpeningBook::empty();
-        files_at(path, &["tsv", "csv", "pgn"])?.iter().try_for_each(|file| book.add_file(file))?;
+        let is_book = |file: &Path| {
+            file.extension().is_some_and(|end| ["tsv", "csv", "pgn"].iter().any(|own| end.eq_ignore_ascii_case(own)))
+        };
+        files_at(path, is_book)?.iter().try_for_each(|file| book.add_file(file))?;
         if book.openings.is_empty() {
             return Err(Diagnostic::new(Code::BadValue, format!("{} holds no openings", shown(path))));
         }

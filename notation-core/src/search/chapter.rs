@@ -114,8 +114,7 @@ impl Chapter {
     /// alone, so a marker always has its own.
     pub fn marker(&self, extent: Extent, tree: &Tags) -> Option<Comment> {
         let own = self.tags().filter(|&(name, value)| ENDING_TAGS.contains(&name) || tree.get(name) != Some(value));
-        let own: Vec<_> = own.map(|(name, value)| format!("{name}=\"{}\"", escape(value))).collect();
-        (!own.is_empty()).then(|| format!("[%{} {}]", extent.command(), own.join(" ")).into())
+        command(extent.command(), own)
     }
 
     /// `pairs = (name '="' value '"')+`
@@ -129,6 +128,17 @@ impl Chapter {
         }
         Some(Chapter::new(tags.iter()))
     }
+}
+
+/// `[%overruled Result="0-1"]`, with the values that do not count in a game that has two for a tag or for its result.
+pub(crate) fn overruled_values(game: &Game) -> Option<Comment> {
+    let result = Some(game.closing_result()).filter(|&closing| closing != game.outcome());
+    command("overruled", game.tags().overruled().chain(result.map(|result| ("Result", result.as_str()))))
+}
+
+fn command<'a>(name: &str, tags: impl Iterator<Item = (&'a str, &'a str)>) -> Option<Comment> {
+    let pairs: Vec<_> = tags.map(|(name, value)| format!("{name}=\"{}\"", escape(value))).collect();
+    (!pairs.is_empty()).then(|| format!("[%{name} {}]", pairs.join(" ")).into())
 }
 
 fn is_setup_tag(name: &str) -> bool {

@@ -6,17 +6,14 @@ use std::{fs, io};
 use crate::diagnostic::Diagnostic;
 use crate::text::printable;
 
-/// The file itself, or in order of their names those of a folder that have one of these extensions.
-pub(super) fn files_at(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Diagnostic> {
+/// The file itself, or in order of their names those of a folder that are wanted.
+pub(super) fn files_at(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Diagnostic> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
     let files = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut files: Vec<PathBuf> = files.map_err(|error| unreadable(path, error))?;
-    files.retain(|file| {
-        let name = file.to_string_lossy().to_ascii_lowercase();
-        extensions.iter().any(|extension| name.strip_suffix(extension).is_some_and(|stem| stem.ends_with('.')))
-    });
+    files.retain(|file| is_wanted(file));
     files.sort();
     Ok(files)
 }

@@ -17,7 +17,7 @@ use crate::chess::{Color, Position, San};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Comment, Game, Line};
-use crate::input::Reader;
+use crate::input::{Reader, is_pgn_file};
 use crate::record::Record;
 use crate::record::parse::visit_positions;
 
@@ -93,7 +93,7 @@ impl Repertoire {
     /// It is an error if a game is broken, if no game has moves, or if there are over five million positions.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Repertoire, Diagnostic> {
         let (path, mut repertoire) = (path.as_ref(), Repertoire::empty());
-        for file in files_at(path, &["pgn", "pgn.zst", "pgn.gz", "pgn.bz2", "pgn.xz", "zip", "7z"])? {
+        for file in files_at(path, |file| is_pgn_file(file))? {
             let mut reader = Reader::from_path(file)?;
             while let Some(record) = reader.next_record() {
                 let record = record?;

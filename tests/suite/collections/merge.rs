@@ -283,3 +283,11 @@ fn merging_stops_as_soon_as_the_trees_are_too_large() {
     assert_eq!(error.code(), Code::GameTooLarge);
     assert!(error.to_string().contains("640 MiB"), "{error}");
 }
+
+#[test]
+fn a_second_value_of_a_tag_or_result_stays_with_its_game() {
+    let games = parse(["[Annotator \"Ash\"] [Annotator \"Elm\"] [Result \"1-0\"] 1. e4 0-1"]);
+    let tree = &merge_chapters(Merger::new(), &games)[0];
+    assert_eq!(tree.movetext().to_string(), "1. e4 {[%overruled Annotator=\"Ash\" Result=\"0-1\"]} 1-0");
+    assert_eq!(tree.tag("Annotator"), Some("Elm"));
+}

@@ -3,7 +3,7 @@
 use super::notes::Note;
 use super::tree::Tree;
 use crate::game::{Comment, Game, Line};
-use crate::search::chapter::{Chapter, Extent, is_chapter, take_markers};
+use crate::search::chapter::{Chapter, Extent, is_chapter, overruled_values, take_markers};
 
 /// A game on its way into a tree.
 struct Adding<'a> {
@@ -39,6 +39,9 @@ impl Tree {
         let start = adding.add_comments(0, line.comments());
         let end = adding.add_line(start, line, &[], plies);
         self.notes.add(end.branch, line.comments_after().iter().cloned().map(Note::After));
+        if keeps_chapters && (is_chapter || !is_cut) {
+            self.notes.add(end.branch, overruled_values(game).map(Note::After));
+        }
         if keeps_chapters
             && !is_cut
             && !end.has_game

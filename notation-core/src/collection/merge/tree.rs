@@ -55,8 +55,11 @@ impl Start {
 impl Tree {
     /// A tree with a game's tags and start, and none of its moves yet.
     pub fn new(game: &Game) -> Tree {
+        // A clone would also have the overruled values, which belong to this game alone.
+        let mut tags = Tags::new();
+        game.tags().iter().for_each(|(name, value)| _ = tags.insert(name, value));
         Tree {
-            tags: game.tags().clone(),
+            tags,
             outcome: game.outcome(),
             start: game.start_position().cloned(),
             branches: vec![Branch::default()],
