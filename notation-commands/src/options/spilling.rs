@@ -22,13 +22,6 @@ impl Spilling {
     pub(crate) const HEADING: &str = "Memory and disk";
 
     pub(crate) fn sorter(&self) -> Sorter {
-        let mut sorter = Sorter::new();
-        if let Some(bytes) = self.memory {
-            sorter = sorter.memory(bytes);
-        }
-        if let Some(folder) = &self.temp_dir {
-            sorter = sorter.temp_dir(folder);
-        }
-        sorter
+        Sorter::new().memory(self.memory).temp_dir(self.temp_dir.clone())
     }
 }

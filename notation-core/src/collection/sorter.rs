@@ -6,11 +6,13 @@ use std::collections::binary_heap::PeekMut;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, mem, vec};
 
 use super::spool::{read_bytes, temp_file, write_bytes};
+
+const USUAL_MEMORY: usize = 128 << 20;
 
 /// Sorts any amount of data in a fixed amount of memory. Items with equal keys keep their order.
 ///
@@ -75,7 +77,7 @@ impl Sorter {
     /// A sorter that holds up to 128 MiB in memory.
     pub fn new() -> Sorter {
         Sorter {
-            memory: 128 << 20,
+            memory: USUAL_MEMORY,
             temp_dir: None,
             bytes: Vec::new(),
             items: Vec::new(),
@@ -86,15 +88,15 @@ impl Sorter {
 
     /// How many bytes to hold before spilling to disk; 64 KiB at the least.
     #[must_use]
-    pub fn memory(mut self, bytes: usize) -> Sorter {
-        self.memory = bytes.max(64 << 10);
+    pub fn memory(mut self, bytes: impl Into<Option<usize>>) -> Sorter {
+        self.memory = bytes.into().unwrap_or(USUAL_MEMORY).max(64 << 10);
         self
     }
 
     /// Where to put the temporary file, instead of the system's folder for them.
     #[must_use]
-    pub fn temp_dir(mut self, folder: impl AsRef<Path>) -> Sorter {
-        self.temp_dir = Some(folder.as_ref().to_owned());
+    pub fn temp_dir(mut self, folder: impl Into<Option<PathBuf>>) -> Sorter {
+        self.temp_dir = folder.into();
         self
     }
 

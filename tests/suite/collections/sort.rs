@@ -26,7 +26,7 @@ fn a_spilled_sort_equals_one_in_memory_and_both_are_stable() {
         let memory = rng.usize(..150_000);
         assert!(sorted(Sorter::new().memory(memory), &items).unwrap() == expected);
         // With nowhere to spill to, only a sort in memory succeeds.
-        let homeless = || Sorter::new().temp_dir("no such folder");
+        let homeless = || Sorter::new().temp_dir(Some("no such folder".into()));
         assert!(sorted(homeless(), &items).unwrap() == expected);
         spills += usize::from(sorted(homeless().memory(memory), &items).is_err());
     }

@@ -172,11 +172,7 @@ impl Default for Deduper {
 }
 
 fn new_sorter(store: &GameStore) -> Sorter {
-    let sorter = Sorter::new().memory(SORTER_BYTES);
-    match &store.temp_dir {
-        Some(folder) => sorter.temp_dir(folder.clone()),
-        None => sorter,
-    }
+    Sorter::new().memory(SORTER_BYTES).temp_dir(store.temp_dir.clone())
 }
 
 fn next_change(changes: &mut Sorted) -> io::Result<Option<(usize, Vec<u8>)>> {

@@ -107,7 +107,7 @@ impl Counter {
             table: HashMap::default(),
             tallies: Vec::new(),
             memory: options.memory / 4 * 3,
-            sorter: options.temp_dir.iter().fold(Sorter::new().memory(options.memory / 4), Sorter::temp_dir),
+            sorter: Sorter::new().memory(options.memory / 4).temp_dir(options.temp_dir.clone()),
             has_spilled: false,
             temp_dir: options.temp_dir.clone(),
         }
