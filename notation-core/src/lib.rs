@@ -76,7 +76,7 @@ pub use code::Code;
 pub use copier::Copier;
 pub use diagnostic::{Diagnostic, Mend, Severity};
 pub use digest::Digest;
-pub use encoding::Encoding;
+pub use encoding::{Encoding, Recoding};
 pub use epd::Epd;
 pub use game::{Comment, Editor, Game, History, Line, Movetext, Node, Step, Strip, Tags, Walk, WriteOptions};
 pub use game::{known_tags, same_name, tag_name};

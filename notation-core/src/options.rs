@@ -49,13 +49,14 @@ impl ReadOptions {
         }
     }
 
-    /// Reads all text in this encoding, with no guessing.
-    pub fn encoding(self, encoding: Encoding) -> ReadOptions {
-        ReadOptions { encoding: Some(encoding), ..self }
+    /// Reads text that is not UTF-8 in this encoding, with no guessing.
+    pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> ReadOptions {
+        ReadOptions { encoding: encoding.into(), ..self }
     }
 
     /// Reads the piece letters of another language.
-    pub fn pieces(self, pieces: PieceLetters) -> ReadOptions {
+    pub fn pieces(self, pieces: impl Into<Option<PieceLetters>>) -> ReadOptions {
+        let pieces = pieces.into().unwrap_or_default();
         ReadOptions { parse_options: ParseOptions { pieces, ..self.parse_options }, ..self }
     }
 
@@ -82,8 +83,8 @@ impl ReadOptions {
     /// Reads only one share of a plain or pzstd file, which must be opened by its path.
     ///
     /// Game numbers, lines and offsets then count from the start of the share.
-    pub fn shard(self, shard: Shard) -> ReadOptions {
-        ReadOptions { shard: Some(shard), ..self }
+    pub fn shard(self, shard: impl Into<Option<Shard>>) -> ReadOptions {
+        ReadOptions { shard: shard.into(), ..self }
     }
 
     /// Names the input in diagnostics. A file's name is its path unless this is set.

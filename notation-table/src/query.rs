@@ -320,9 +320,7 @@ impl Query {
     }
 
     pub(crate) fn read_options(&self) -> ReadOptions {
-        let options = self.options.encoding.into_iter().fold(self.limits(), ReadOptions::encoding);
-        let options = self.options.pieces.into_iter().fold(options, ReadOptions::pieces);
-        self.options.shard.into_iter().fold(options, ReadOptions::shard)
+        self.limits().encoding(self.options.encoding).pieces(self.options.pieces).shard(self.options.shard)
     }
 }
 

@@ -115,12 +115,16 @@ fn other_languages_are_read_when_named_and_never_misread() {
         ("nl", "1. Pf3 e5 2. Tg1 Lc5 3. d3 De7 4. Kd2 *"),
         ("ru", "1. Кf3 e5 2. Лg1 Сc5 3. d3 Фe7 4. Крd2 *"),
     ] {
-        let options = ReadOptions::new().pieces(language.parse().unwrap());
+        let options = ReadOptions::new().pieces(language.parse::<notation_core::PieceLetters>().unwrap());
         check_moves(&options, "", &[(moves, "1. Nf3 e5 2. Rg1 Bc5 3. d3 Qe7 4. Kd2 *")]);
         let error = moves.parse::<Game>().unwrap_err();
         assert!(error.hint().unwrap().contains(&format!("`pieces` as `{language}`")), "{error}");
     }
-    check_moves(&ReadOptions::new().pieces("de".parse().unwrap()), PROMOTING, &[("1. e8=D *", "1. e8=Q *")]);
+    check_moves(
+        &ReadOptions::new().pieces(notation_core::PieceLetters::German),
+        PROMOTING,
+        &[("1. e8=D *", "1. e8=Q *")],
+    );
 }
 
 #[test]
@@ -200,34 +204,6 @@ fn a_fen_tag_is_repaired_where_its_meaning_is_clear() {
         ("[Variant \"Bughouse\"]\n1. N@f3 *", "1. N@f3 * <unsupported-variant>"),
     ];
     check(&ReadOptions::new(), table);
-}
-
-#[test]
-fn encodings_are_told_apart_game_by_game() {
-    let game = |name: &str| format!("[White \"{name}\"]\n[Black \"?\"]\n\n{{{name}}} *\n\n");
-    let west = |name| encoding_rs::WINDOWS_1252.encode(&game(name)).0.into_owned();
-    let east = |name| encoding_rs::WINDOWS_1251.encode(&game(name)).0.into_owned();
-    let wide =
-        |bom: &str, bytes: fn(u16) -> [u8; 2]| (bom.to_owned() + &game("Ёж")).encode_utf16().flat_map(bytes).collect();
-    let guessed = |name| format!("{name}: {{{name}}} * <guessed-encoding>");
-    let latin = ["Müller", "Ståhl, Åke", "Þórðarson", "Conceição", "Jääskeläinen", "Größe", "É", "Šmíd"];
-    check(&ReadOptions::new(), latin.map(|name| (west(name), guessed(name))));
-    check(&ReadOptions::new(), ["Ольхова", "Ли", "Ёж, Я.", "Ільїн"].map(|name| (east(name), guessed(name))));
-    let mixed = [west("Müller"), east("Ольхова"), game("王").into_bytes()].concat();
-    check(&ReadOptions::new(), [(mixed, format!("{} | {} | 王: {{王}} *", guessed("Müller"), guessed("Ольхова")))]);
-    let utf16: [Vec<u8>; 3] =
-        [wide("\u{feff}", u16::to_le_bytes), wide("\u{feff}", u16::to_be_bytes), wide("", u16::to_le_bytes)];
-    check(&ReadOptions::new(), utf16.map(|bytes| (bytes, "Ёж: {Ёж} *")));
-    let word_processed = b"[White \x93A\x94]\n1.\xa0e4 1\x85 e5 \xbd\x96\xbd";
-    check(
-        &ReadOptions::new(),
-        [(word_processed, "A: 1. e4 e5 1/2-1/2 <repaired-tag> <guessed-encoding> <nonstandard-symbol>")],
-    );
-
-    let chosen = |label: &str| ReadOptions::new().encoding(label.parse().unwrap());
-    check(&chosen("cp1250"), [(encoding_rs::WINDOWS_1250.encode(&game("Dvořák")).0, "Dvořák: {Dvořák} *")]);
-    check(&chosen("shift_jis"), [(encoding_rs::SHIFT_JIS.encode(&game("表")).0, "表: {表} *")]);
-    check(&chosen("utf-8"), [([west("Müller"), west("Ash")].concat(), "<bad-encoding> | Ash: {Ash} *")]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod board;
 mod collections;
 mod compressed;
 mod conserving;
+mod encodings;
 mod epd;
 mod fen;
 mod format;

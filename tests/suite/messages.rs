@@ -59,7 +59,7 @@ fn errors() -> Vec<Diagnostic> {
         b"{caf\xe9} *",
         &[b'.'; 200],
     ]);
-    let options = ReadOptions::new().max_depth(1).max_game_bytes(200).encoding("utf-8".parse().unwrap());
+    let options = ReadOptions::new().max_depth(1).max_game_bytes(200).encoding(notation_core::Encoding::UTF_8);
     let mut all = findings(options, broken.as_slice().chain(Failing), false);
     for input in [&b"<html>"[..], b"\x1f\x8b\x08\0", b"\x1f\x8b and no more of gzip"] {
         all.extend(findings(ReadOptions::new(), input, false));

@@ -98,7 +98,7 @@ fn what_is_not_pgn_is_refused_for_what_it_is() {
         (b"\n<!DOCTYPE html><p>[Event \"x\"] 1. e4 *", "an HTML page"),
         (b"\0\0\x2c\0\x2e\x01\0\0\0\x07", "a ChessBase database"),
         (b"%PDF-1.7\n", "a PDF document"),
-        (b"\xfd7zXZ\0\0", "an xz archive"),
+        (b"Rar!\x1a\x07\0", "a RAR archive"),
         (b"\x01\x02\x03\x04\x05", "binary data"),
         (b"{\"white\": \"Ash\"}\n", "JSON"),
         (b"Minutes of the club\n1. Apologies\n2. Accounts\n", "text with no game in it"),
@@ -122,13 +122,6 @@ fn a_character_that_ends_as_a_legacy_half_does_is_no_draw() {
         "1. e4½ 2. Nf3 1-0\n\n",
     ];
     check_between_good_games(&ReadOptions::new(), &broken.map(|text| (text.as_bytes(), "<unexpected-text>")));
-}
-
-#[test]
-fn text_that_is_not_in_the_chosen_encoding_is_named() {
-    let chosen = |label: &str| ReadOptions::new().encoding(label.parse().unwrap());
-    check(&chosen("shift_jis"), [(b"[White \"A\xff b\"] *\n[White \"B\"] *", "<bad-encoding> | B: *")]);
-    check(&chosen("windows-1252"), [("[White \"Mü\"] *", "MÃ¼: * <bad-encoding>")]);
 }
 
 #[test]

@@ -1,13 +1,15 @@
 //! Text encodings.
 
-mod characters;
 mod guess;
+mod recoding;
 
 use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use characters::Characters;
+pub(crate) use guess::Guesser;
+pub use recoding::Recoding;
+pub(crate) use recoding::holds_utf16;
 
 use crate::text::ParseError;
 
@@ -35,10 +37,6 @@ impl Encoding {
 
     pub(crate) fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         self.0.decode_without_bom_handling(bytes).0
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        self.0.name()
     }
 
     /// UTF-16, told by its byte-order mark or by ASCII text with a zero beside every letter.

@@ -19,7 +19,7 @@ pub(super) fn add_fens(record: &Record<'_>, start: &Position, warnings: &[Proble
     let wanted = wanted.map(|(warning, finding)| (warning.span.start, finding)).rev().collect();
     let mut sink = BoardSink { wanted, positions: [start.clone(), start.clone()], outer: Vec::new() };
     let ignored = Warnings::default();
-    let mut replay = Replay::new(record.text, &ignored, start.clone(), true, &mut sink);
+    let mut replay = Replay::new(record.decoded().text, &ignored, start.clone(), true, &mut sink);
     // Any error has been found already.
     let _ = syntax::parse(input(record), record.options.parse_options, &ignored, &mut replay);
 }

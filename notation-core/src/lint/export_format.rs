@@ -95,7 +95,7 @@ pub(crate) fn hold_to_export_format(record: &Record<'_>) {
     check_tag_text(record);
     check_movetext_lines(record);
     let black_first = record.tag("FEN").is_some_and(|fen| fen.split_whitespace().nth(1) == Some("b"));
-    let (text, warnings) = (record.text, record.warnings);
+    let (text, warnings) = (record.decoded().text, record.warnings);
     let mut sink = ExportFormatSink {
         text,
         warnings,
@@ -114,11 +114,11 @@ pub(crate) fn hold_to_export_format(record: &Record<'_>) {
 
 /// The white space before the movetext, past any `%` lines that follow the tags.
 fn gap_after_tags(record: &Record<'_>) -> Span {
-    let mut rest = &record.text[record.movetext..];
+    let mut rest = &record.decoded().text[record.decoded().movetext..];
     while let Some(line) = rest.strip_prefix("\n%").or_else(|| rest.strip_prefix("\r\n%")) {
         rest = &line[line.find(['\n', '\r']).unwrap_or(line.len())..];
     }
-    record.text.len() - rest.len()..record.text.len() - rest.trim_start().len()
+    record.decoded().text.len() - rest.len()..record.decoded().text.len() - rest.trim_start().len()
 }
 
 /// What no layout can mend, since it is part of a tag's name or value.
@@ -147,7 +147,7 @@ fn check_roster(record: &Record<'_>) {
         (0..ROSTER.len()).find(|&index| !record.name_at(index).eq_ignore_ascii_case(ROSTER[index].0))
     {
         warn(
-            span(record.tags[index].name),
+            span(record.decoded().tags[index].name),
             format!("tag {} stands where the roster has `{}`", quoted(record.name_at(index)), ROSTER[index].0),
         );
     }
@@ -170,16 +170,17 @@ fn check_roster(record: &Record<'_>) {
 
 fn check_tag_lines(record: &Record<'_>) {
     let warn = |place, message: String| record.warnings.warn(Code::ExportFormat, place, || message);
-    let is_break =
-        |gap: Span, breaks: usize| ["\n", "\r\n"].iter().any(|end| record.text[gap.clone()] == end.repeat(breaks));
+    let is_break = |gap: Span, breaks: usize| {
+        ["\n", "\r\n"].iter().any(|end| record.decoded().text[gap.clone()] == end.repeat(breaks))
+    };
     let is_extra = |index: usize| ROSTER.iter().all(|(name, _)| !name.eq_ignore_ascii_case(record.name_at(index)));
     let mut is_sorted = true;
-    for (index, tag) in record.tags.iter().enumerate() {
+    for (index, tag) in record.decoded().tags.iter().enumerate() {
         let (name, whole) = (quoted(record.name_at(index)), span((tag.start, tag.end)));
         let is_tight = tag.name.0 == tag.start + 1
-            && &record.text[span((tag.name.1, tag.value.0))] == " \""
+            && &record.decoded().text[span((tag.name.1, tag.value.0))] == " \""
             && tag.end == tag.value.1 + 2;
-        if !is_tight || index > 0 && !is_break(span((record.tags[index - 1].end, tag.start)), 1) {
+        if !is_tight || index > 0 && !is_break(span((record.decoded().tags[index - 1].end, tag.start)), 1) {
             warn(whole.clone(), format!("in export format, tag {name} fills one line, as [Name \"value\"]"));
         }
         if is_sorted
@@ -193,13 +194,13 @@ fn check_tag_lines(record: &Record<'_>) {
         }
     }
     let gap = gap_after_tags(record);
-    if !record.tags.is_empty() && !is_break(gap.clone(), 2) {
+    if !record.draft.tags.is_empty() && !is_break(gap.clone(), 2) {
         warn(gap.end..gap.end, "in export format, one empty line follows the tags".into());
     }
 }
 
 fn check_movetext_lines(record: &Record<'_>) {
-    let mut start = record.text.len() - record.movetext().len();
+    let mut start = record.decoded().text.len() - record.movetext().len();
     for line in record.movetext().split_inclusive('\n') {
         let words = line.trim_end_matches(['\n', '\r']);
         let complaint = match words.char_indices().nth(EXPORT_WIDTH) {

@@ -21,7 +21,8 @@ impl Record<'_> {
     /// ```
     pub fn legal_part(&self) -> Result<Game, Diagnostic> {
         let record = Record { warnings: &Warnings::default(), ..*self };
-        let (start, mut sink) = (record.start_position()?, MainLineOnly(Builder::new(record.text, record.warnings)));
+        let (start, mut sink) =
+            (record.start_position()?, MainLineOnly(Builder::new(record.decoded().text, record.warnings)));
         let terminator = replay(&record, start.clone(), false, &mut sink).ok().and_then(|(terminator, _)| terminator);
         let (movetext, _) = sink.0.finish(terminator.unwrap_or_default());
         Ok(Game::assemble(standard_tags(&record, Some(&start)), movetext, Some(start)))

@@ -80,7 +80,7 @@ fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
     if strict && !record.is_position() {
         hold_to_export_format(record);
     }
-    let warnings = record.warnings.sorted(record.text);
+    let warnings = record.problems();
     let mut findings = locate_all(record, &warnings, if strict { Severity::Error } else { Severity::Warning });
     let start = || setup(&Record { warnings: &Warnings::default(), ..*record }).ok().flatten();
     if let Some(start) = warnings.iter().any(is_about_move).then(start).flatten() {
@@ -116,7 +116,7 @@ fn audit(record: &Record<'_>) -> Result<(), Fault> {
     check_layout(record);
     check_values(record);
 
-    let mut audit = LintSink { text: record.text, warnings: record.warnings, plies: 0 };
+    let mut audit = LintSink { text: record.decoded().text, warnings: record.warnings, plies: 0 };
     let (terminator, end) = match start? {
         Some(start) => replay(record, start, true, &mut audit).map(|(terminator, end)| (terminator, Some(end)))?,
         None => {
@@ -138,16 +138,18 @@ fn audit(record: &Record<'_>) -> Result<(), Fault> {
 
 fn check_layout(record: &Record<'_>) {
     let warn = |place, message: &str| record.warnings.warn(Code::Layout, place, || message.into());
-    if record.tags.is_empty() {
+    if record.draft.tags.is_empty() {
         warn(0..0, "the game has no tags");
     } else if record.place.column > 0 {
         warn(0..1, "the game's `[` does not start its line");
     }
     let shares_line = |pair: &&[_; 2]| {
         let [first, second]: &[crate::split::TagSpan; 2] = pair;
-        !record.text.as_bytes()[span((first.end, second.start))].iter().any(|byte| matches!(byte, b'\n' | b'\r'))
+        !record.decoded().text.as_bytes()[span((first.end, second.start))]
+            .iter()
+            .any(|byte| matches!(byte, b'\n' | b'\r'))
     };
-    if let Some([_, second]) = record.tags.windows(2).filter_map(<[_]>::first_chunk).find(shares_line) {
+    if let Some([_, second]) = record.decoded().tags.windows(2).filter_map(<[_]>::first_chunk).find(shares_line) {
         warn(span((second.start, second.end)), "several tags share a line");
     }
 }

@@ -12,7 +12,7 @@ impl PlyData {
     /// Takes in a comment that comes before the first move.
     #[cold]
     pub fn read_opening_comment(&mut self, record: &Record<'_>, comment: Span) {
-        let (text, start_eval) = (record.text.as_bytes(), &mut self.annotations.start_eval);
+        let (text, start_eval) = (record.decoded().text.as_bytes(), &mut self.annotations.start_eval);
         for command in find_commands(text, comment) {
             match &text[command.name] {
                 b"evp" => self.profile = self.profile.take().or(Some(command.value)),
@@ -45,7 +45,7 @@ impl PlyData {
     fn add_profile(&mut self, record: &Record<'_>, value: Span) {
         // ChessBase keeps the list when moves are changed, and then it is of another game.
         let fits = |(first, evals): &(usize, Vec<_>)| first + evals.len() <= self.sans.len() + 1;
-        let Some((first, evals)) = eval_profile(&record.text.as_bytes()[value.clone()]).filter(fits) else {
+        let Some((first, evals)) = eval_profile(&record.decoded().text.as_bytes()[value.clone()]).filter(fits) else {
             let message = "the evaluations of [%evp] do not fit the moves, and count as missing";
             return record.warnings.fixed(Code::BadValue, value, message, "", None);
         };

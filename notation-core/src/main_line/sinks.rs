@@ -147,11 +147,11 @@ impl Sink for PlySink<'_> {
                 if self.is_after_number {
                     self.before_number.get_or_insert(self.readings);
                 }
-                read_comment(record.text, span.clone(), record.warnings, &mut self.readings);
+                read_comment(record.decoded().text, span.clone(), record.warnings, &mut self.readings);
             }
         }
         if !plies.starts.is_empty() {
-            plies.add_comment(&Comment::new(&record.text[span]));
+            plies.add_comment(&Comment::new(&record.decoded().text[span]));
         }
     }
 }

@@ -1,9 +1,10 @@
 use std::borrow::Cow;
 
 use super::Record;
+use super::decode::{Decoded, Recoder};
 use crate::diagnostic::Diagnostic;
-use crate::encoding::Encoding;
-use crate::simd::HighBytes;
+use crate::encoding::{Encoding, Recoding, holds_utf16};
+use crate::options::ReadOptions;
 
 /// One piece of a PGN input. Together the pieces hold all of it but the white space between games.
 #[derive(Debug)]
@@ -22,7 +23,7 @@ pub enum Entry<'a> {
 #[derive(Debug)]
 pub struct Passage<'a> {
     pub(super) bytes: &'a [u8],
-    pub(super) encoding: Option<Encoding>,
+    pub(super) options: Option<&'a ReadOptions>,
     pub(super) diagnostic: Option<Diagnostic>,
     pub(super) game: Option<u64>,
     pub(super) separator: &'static str,
@@ -31,7 +32,7 @@ pub struct Passage<'a> {
 impl<'a> Passage<'a> {
     /// Stands for input that is lost, at the place where it was.
     pub(crate) fn lost(error: Diagnostic) -> Passage<'a> {
-        Passage { bytes: &[], encoding: None, diagnostic: Some(error), game: None, separator: "" }
+        Passage { bytes: &[], options: None, diagnostic: Some(error), game: None, separator: "" }
     }
 
     /// The bytes as the input has them.
@@ -39,17 +40,25 @@ impl<'a> Passage<'a> {
         self.bytes
     }
 
-    /// The bytes decoded, by a guess if they are not UTF-8 and no encoding was chosen.
+    /// The bytes decoded. A line that is not UTF-8 is read in the chosen encoding, or by a guess.
     pub fn to_text(&self) -> Cow<'a, str> {
-        match (self.encoding, str::from_utf8(self.bytes)) {
-            (Some(encoding), _) => encoding.decode(self.bytes),
-            (None, Ok(text)) => text.into(),
-            (None, Err(_)) => {
-                let mut high = HighBytes::default();
-                high.find_in(self.bytes);
-                Encoding::guess(self.bytes, &high, Default::default()).decode(self.bytes)
-            }
+        str::from_utf8(self.bytes).map_or_else(|_| self.decode().0.into(), Cow::Borrowed)
+    }
+
+    /// How [`Passage::to_text`] comes from the input.
+    pub fn recoding(&self) -> Recoding {
+        match self.options.and_then(|options| options.transcoded) {
+            Some(encoding) => Recoding::of_transcoded(&self.to_text(), encoding),
+            None if holds_utf16(self.bytes) => Recoding::Doubtful(Encoding(encoding_rs::UTF_16LE)),
+            None if self.bytes.is_ascii() => Recoding::None,
+            None => self.decode().1,
         }
+    }
+
+    fn decode(&self) -> (String, Recoding) {
+        let (mut out, options) = (Decoded::default(), self.options.cloned().unwrap_or_default());
+        let recoding = Recoder::default().decode(self.bytes, |cutter, _| cutter.lines(), &options, &mut out);
+        (out.text, recoding)
     }
 
     /// The error for an unreadable game or the warning for free text, with the first piece only.

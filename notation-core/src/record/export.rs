@@ -60,7 +60,7 @@ fn append_directly(record: &Record<'_>, options: &WriteOptions, out: &mut Vec<u8
     }
     let (start, terminator) = (setup(record).ok()??, record.terminator());
     let outcome = append_tags(record, &start, terminator, options, out);
-    let mut writer = DirectWriter::new(record.text, record.warnings, &start, outcome, options, out);
+    let mut writer = DirectWriter::new(record.decoded().text, record.warnings, &start, outcome, options, out);
     feed_gaps(record, &mut writer);
     let (parsed_terminator, _) = replay(record, start, true, &mut writer).ok()?;
     (writer.finish() && parsed_terminator == terminator).then(|| out.extend_from_slice(b"\n\n"))

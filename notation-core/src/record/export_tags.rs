@@ -39,10 +39,10 @@ pub(super) fn append_tags(
 
 /// In most games the tags need at most another order. Gives `None`, and writes nothing, for any other.
 fn copy_lines(record: &Record<'_>, outcome: Outcome, options: &WriteOptions, out: &mut Vec<u8>) -> Option<()> {
-    let text = record.text.as_bytes();
+    let (text, tags) = (record.decoded().text.as_bytes(), record.decoded().tags);
     let (mut roster, mut others) = ([None; ROSTER.len()], SmallVec::<[(u128, &TagSpan); 32]>::new());
     let mut hashes = 0u64;
-    for (index, tag) in record.tags.iter().enumerate() {
+    for (index, tag) in tags.iter().enumerate() {
         let name = text.get(span(tag.name)).filter(|_| is_well_written(text, tag))?;
         if let Some(place) = ROSTER.iter().position(|(usual, _)| usual.as_bytes() == name) {
             roster[place].replace(index).is_none().then_some(())?;
@@ -64,13 +64,13 @@ fn copy_lines(record: &Record<'_>, outcome: Outcome, options: &WriteOptions, out
 
     let places = roster.iter().zip(ROSTER);
     if options.keep_tag_order {
-        record.tags.iter().for_each(|tag| copy_line(text, tag, out));
+        tags.iter().for_each(|tag| copy_line(text, tag, out));
         places.filter(|(index, _)| index.is_none()).for_each(|(_, placeholder)| write_tag(placeholder, out));
         return Some(());
     }
     for (index, placeholder) in places {
         match *index {
-            Some(index) => copy_line(text, &record.tags[index], out),
+            Some(index) => copy_line(text, &tags[index], out),
             None => write_tag(placeholder, out),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::decode::GameText;
 use super::{Record, span};
 use crate::code::Code;
 use crate::game::Comment;
@@ -19,20 +20,21 @@ enum Gap {
 /// Whether at most a line break stands here.
 #[inline]
 fn is_empty(record: &Record<'_>, gap: Span) -> bool {
-    matches!(record.text.as_bytes()[gap], [] | [b'\n'] | [b'\r', b'\n'])
+    matches!(record.decoded().text.as_bytes()[gap], [] | [b'\n'] | [b'\r', b'\n'])
 }
 
 fn gaps(record: &Record<'_>) -> impl Iterator<Item = Gap> {
-    let ends = record.tags.iter().skip(1).map(|tag| tag.start).chain([record.movetext as u32]);
-    let gaps = record.tags.iter().zip(ends).map(|(tag, end)| span((tag.end, end)));
+    let GameText { text, tags, movetext, .. } = record.decoded();
+    let ends = tags.iter().skip(1).map(|tag| tag.start).chain([movetext as u32]);
+    let gaps = tags.iter().zip(ends).map(|(tag, end)| span((tag.end, end)));
     let is_space = |c: char| matches!(c, ' ' | '\t'..='\r' | '\x1a' | '\u{feff}');
     gaps.filter(|gap| !is_empty(record, gap.clone())).flat_map(move |gap| {
         let mut next = gap.start;
-        record.text[gap.clone()].split(['\n', '\r']).filter_map(move |line| {
+        text[gap.clone()].split(['\n', '\r']).filter_map(move |line| {
             let (start, end) = (next, next + line.len());
             next = end + 1;
             let word = end - line.trim_start_matches(is_space).len();
-            Some(match record.text[word..end].chars().next()? {
+            Some(match text[word..end].chars().next()? {
                 '%' if word == start && start > gap.start => Gap::EscapeLine(start..end),
                 ';' => Gap::Comment(word + 1..end),
                 _ => Gap::Stray(word..start + line.trim_end_matches(is_space).len()),
@@ -43,8 +45,9 @@ fn gaps(record: &Record<'_>) -> impl Iterator<Item = Gap> {
 
 /// Whether more than a line break stands between two tags, or anything after the last.
 fn has_gaps(record: &Record<'_>) -> bool {
-    record.tags.windows(2).any(|pair| !is_empty(record, span((pair[0].end, pair[1].start))))
-        || record.tags.last().is_some_and(|last| last.end as usize != record.movetext)
+    let GameText { tags, movetext, .. } = record.decoded();
+    tags.windows(2).any(|pair| !is_empty(record, span((pair[0].end, pair[1].start))))
+        || tags.last().is_some_and(|last| last.end as usize != movetext)
 }
 
 /// Hands a sink the `%` lines and comments between the tags. Stray text counts as a comment, unless
@@ -57,10 +60,10 @@ pub(crate) fn feed_gaps(record: &Record<'_>, sink: &mut impl Sink) {
         match gap {
             Gap::EscapeLine(line) => sink.escape_line(line),
             Gap::Comment(text) => sink.comment(text, 0),
-            Gap::Stray(text) if record.text[text.clone()].starts_with('{') => {
+            Gap::Stray(text) if record.decoded().text[text.clone()].starts_with('{') => {
                 sink.comment(text.start + 1..text.end - 1, 0)
             }
-            Gap::Stray(text) if record.text[text.clone()].trim_matches([']', '*']).is_empty() => {}
+            Gap::Stray(text) if record.decoded().text[text.clone()].trim_matches([']', '*']).is_empty() => {}
             Gap::Stray(text) => sink.comment(text, 0),
         }
     }
@@ -76,7 +79,7 @@ impl<'a> Record<'a> {
     /// ```
     #[inline]
     pub fn whole_movetext(&self) -> Cow<'a, str> {
-        let mut notes = Notes { game: self.text, lines: String::new() };
+        let mut notes = Notes { game: self.decoded().text, lines: String::new() };
         feed_gaps(self, &mut notes);
         if notes.lines.is_empty() { self.movetext().into() } else { (notes.lines + self.movetext()).into() }
     }

@@ -28,7 +28,7 @@ pub(super) fn with_language_hint(record: &Record<'_>, fault: Fault) -> Fault {
                 input(record),
                 parse_options,
                 &warnings,
-                &mut Replay::new(record.text, &warnings, start, true, &mut ()),
+                &mut Replay::new(record.decoded().text, &warnings, start, true, &mut ()),
             ),
             None => syntax::parse(input(record), parse_options, &warnings, &mut ()),
         };
@@ -67,7 +67,7 @@ fn candidates(record: &Record<'_>, fault: usize) -> Vec<PieceLetters> {
 
     let own = record.options.parse_options;
     let languages = PieceLetters::ALL.into_iter().filter(|&pieces| pieces != own.pieces).collect();
-    let mut candidates = Candidates { text: record.text, fault, languages };
+    let mut candidates = Candidates { text: record.decoded().text, fault, languages };
     _ = syntax::parse(input(record), own, &Warnings::default(), &mut candidates);
     candidates.languages
 }

@@ -28,7 +28,7 @@ fn locate_from(
     players: Option<String>,
 ) -> Diagnostic {
     let start = boundary(record, problem.span.start).max(cursor.0);
-    cursor.1.advance(&record.text.as_bytes()[cursor.0..start]);
+    cursor.1.advance(&record.decoded().text.as_bytes()[cursor.0..start]);
     cursor.0 = start;
     let mut diagnostic =
         Diagnostic::new(problem.code, &problem.message).in_file(&record.options.name).with_severity(severity);
@@ -43,8 +43,9 @@ fn locate_from(
     diagnostic
 }
 
-pub(crate) fn boundary(record: &Record<'_>, index: usize) -> usize {
-    (0..=index.min(record.text.len())).rfind(|&index| record.text.is_char_boundary(index)).unwrap_or(0)
+fn boundary(record: &Record<'_>, index: usize) -> usize {
+    let text = record.decoded().text;
+    (0..=index.min(text.len())).rfind(|&index| text.is_char_boundary(index)).unwrap_or(0)
 }
 
 fn players(record: &Record<'_>) -> Option<String> {
@@ -75,17 +76,18 @@ fn reach(text: &str, is_backwards: bool) -> (usize, bool) {
 }
 
 fn excerpt(record: &Record<'_>, fault: Span) -> (String, Span) {
-    let (before, clipped_before) = reach(&record.text[..fault.start], true);
-    let fault_end = fault.start + reach(&record.text[fault.clone()], false).0;
-    let (after, clipped_after) = reach(&record.text[fault_end..], false);
+    let text = record.decoded().text;
+    let (before, clipped_before) = reach(&text[..fault.start], true);
+    let fault_end = fault.start + reach(&text[fault.clone()], false).0;
+    let (after, clipped_after) = reach(&text[fault_end..], false);
 
     let mut excerpt = String::with_capacity(before + fault_end - fault.start + after + 2 * "…".len());
     excerpt += if clipped_before { "…" } else { "" };
-    push_printable(&mut excerpt, &record.text[fault.start - before..fault.start]);
+    push_printable(&mut excerpt, &text[fault.start - before..fault.start]);
     let underline_start = excerpt.len();
-    push_printable(&mut excerpt, &record.text[fault.start..fault_end]);
+    push_printable(&mut excerpt, &text[fault.start..fault_end]);
     let underline = underline_start..excerpt.len();
-    push_printable(&mut excerpt, &record.text[fault_end..fault_end + after]);
+    push_printable(&mut excerpt, &text[fault_end..fault_end + after]);
     excerpt += if clipped_after { "…" } else { "" };
     (excerpt, underline)
 }

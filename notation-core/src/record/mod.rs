@@ -3,6 +3,7 @@
 mod decode;
 mod decoder;
 mod entry;
+mod escapes;
 mod export;
 mod export_tags;
 pub(crate) mod gaps;
@@ -22,6 +23,7 @@ pub(crate) use decoder::RecordDecoder;
 pub use entry::{Entry, Passage};
 pub use selector::TagSelector;
 
+use self::decode::{GameText, LazyText, encoding_warning};
 use self::gaps::feed_gaps;
 use self::locate::{locate, locate_all};
 use self::parse::input;
@@ -31,28 +33,29 @@ use self::turns::parse_unplayed;
 use crate::chess::{Color, Position};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::encoding::Recoding;
 use crate::game::{Builder, Game, Movetext};
 use crate::options::ReadOptions;
-use crate::split::{Ending, Form, Place, TagSpan};
+use crate::split::{Ending, Place, TagSpan};
 use crate::syntax::{self, Problem, Warnings, closing_result};
 use crate::text::Span;
 use crate::values::{Outcome, parse_rating, player_name};
 
-/// One game, split from its input and decoded, with its moves still unread.
+/// One game, split from its input, with its moves still unread.
 ///
 /// A line of FEN or EPD is a game with no moves; see [`Record::is_position`].
 ///
-/// Tags cost nothing more. For the moves, use a [`MainLine`](crate::MainLine) or [`Record::to_game`].
+/// Text that is not UTF-8 is decoded when it is first asked for. Otherwise tags cost nothing more. For the moves, use a [`MainLine`](crate::MainLine) or [`Record::to_game`].
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub(crate) raw: &'a [u8],
     /// The input after `raw`: at least its first five bytes, or all up to the next game.
     pub(crate) following: &'a [u8],
-    pub(crate) text: &'a str,
-    pub(crate) tags: &'a [TagSpan],
-    /// By tag, the value of each that is not plain. The other entries mean nothing.
-    pub(crate) unescaped: &'a [String],
-    pub(crate) movetext: usize,
+    /// The text, unless its decoding is deferred: then only the tags, with `?` for each byte that is not ASCII if they
+    /// are not all UTF-8. It serves to find tags by name; all else goes through [`Record::decoded`].
+    pub(crate) draft: GameText<'a>,
+    /// `None` for a game that is plain UTF-8.
+    pub(crate) lazy: Option<&'a LazyText>,
     pub(crate) ending: Ending,
     pub(crate) place: &'a Place,
     pub(crate) options: &'a ReadOptions,
@@ -92,25 +95,31 @@ impl<'a> Record<'a> {
     /// The whole game, decoded.
     #[inline]
     pub fn text(&self) -> &'a str {
-        self.position_line().unwrap_or(self.text)
+        self.position_line().unwrap_or(self.decoded().text)
     }
 
     /// The text after the tags, as written, with its result.
     pub fn movetext(&self) -> &'a str {
-        self.text().get(self.movetext..).unwrap_or_default().trim_start()
+        self.text().get(self.decoded().movetext..).unwrap_or_default().trim_start()
     }
 
     /// The names and values of the tags, in order, with escapes undone.
     #[inline]
     pub fn tags(&self) -> impl ExactSizeIterator<Item = (&'a str, &'a str)> + DoubleEndedIterator + use<'a> {
         let record = *self;
-        (0..self.tags.len()).map(move |index| (record.name_at(index), record.value_at(index)))
+        (0..self.draft.tags.len()).map(move |index| (record.name_at(index), record.value_at(index)))
+    }
+
+    /// The names of the tags, in order.
+    pub fn tag_names(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
+        let record = *self;
+        (0..self.draft.tags.len()).map(move |index| record.name_at(index))
     }
 
     /// The name and value of the tag at this place in [`Record::tags`].
     #[inline]
     pub fn tag_at(&self, index: usize) -> Option<(&'a str, &'a str)> {
-        (index < self.tags.len()).then(|| (self.name_at(index), self.value_at(index)))
+        (index < self.draft.tags.len()).then(|| (self.name_at(index), self.value_at(index)))
     }
 
     /// A tag's value. Letter case in the name is ignored, and of repeated tags the last counts.
@@ -139,18 +148,30 @@ impl<'a> Record<'a> {
     ///
     /// Past a thousand, only the first of each further kind is listed.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        locate_all(self, &self.warnings.sorted(self.text), Severity::Warning)
+        locate_all(self, &self.problems(), Severity::Warning)
     }
 
     /// The codes of [`Record::warnings`], each once. No message is worded for this.
     pub fn warning_codes(&self) -> Vec<Code> {
-        self.warnings.codes()
+        let mut codes = self.warnings.codes();
+        if let Some(code) = self.recoding().warning()
+            && let Err(place) = codes.binary_search(&code)
+        {
+            codes.insert(place, code);
+        }
+        codes
     }
 
     /// Whether [`Record::warnings`] has any. This costs nothing.
     #[inline]
     pub fn has_warnings(&self) -> bool {
-        !self.warnings.is_empty()
+        !self.warnings.is_empty() || self.recoding().warning().is_some()
+    }
+
+    /// How the text that has been asked for so far became UTF-8.
+    #[inline]
+    pub fn recoding(&self) -> Recoding {
+        self.lazy.map_or(Recoding::None, |lazy| lazy.recoding.get())
     }
 
     /// An error about this game as a whole, placed at its start.
@@ -162,13 +183,13 @@ impl<'a> Record<'a> {
     /// An error about the tag at this place in [`Record::tags`], placed at its value.
     #[cold]
     pub fn tag_error(&self, index: usize, code: Code, message: impl fmt::Display) -> Diagnostic {
-        let place = if index < self.tags.len() { self.value_span(index) } else { 0..0 };
+        let place = if index < self.draft.tags.len() { self.value_span(index) } else { 0..0 };
         locate(self, &Problem::new(code, place, message.to_string()), Severity::Error)
     }
 
     /// The moves, comments and variations as they are written, with no board.
     pub fn to_movetext(&self) -> Result<Movetext, Diagnostic> {
-        let mut builder = Builder::new(self.text, self.warnings);
+        let mut builder = Builder::new(self.decoded().text, self.warnings);
         feed_gaps(self, &mut builder);
         let terminator = parse_unplayed(self, &mut builder).map_err(|fault| locate(self, &fault, Severity::Error))?;
         let mut movetext = builder.finish(terminator.unwrap_or_default()).0;
@@ -185,7 +206,7 @@ impl<'a> Record<'a> {
 
     /// The result that ends the movetext, if there is one.
     pub fn terminator(&self) -> Option<Outcome> {
-        let movetext = &self.text.as_bytes()[self.movetext..];
+        let movetext = &self.decoded().text.as_bytes()[self.decoded().movetext..];
         let closing = closing_result(movetext);
         let is_sure = match closing {
             Some(_) if self.ending == Ending::Result => true,
@@ -212,26 +233,51 @@ impl<'a> Record<'a> {
     #[inline]
     pub(crate) fn find_tag(&self, name: &str) -> Option<usize> {
         let same_length = |tag: &TagSpan| (tag.name.1 - tag.name.0) as usize == name.len();
-        self.tags.iter().rposition(|tag| {
-            same_length(tag) && self.text.as_bytes()[span(tag.name)].eq_ignore_ascii_case(name.as_bytes())
+        self.draft.tags.iter().rposition(|tag| {
+            same_length(tag) && self.draft.text.as_bytes()[span(tag.name)].eq_ignore_ascii_case(name.as_bytes())
         })
     }
 
     #[inline]
     pub(crate) fn name_at(&self, index: usize) -> &'a str {
-        self.text.get(span(self.tags[index].name)).unwrap_or_default()
+        self.draft.text.get(span(self.draft.tags[index].name)).unwrap_or_default()
     }
 
     #[inline]
     pub(crate) fn value_at(&self, index: usize) -> &'a str {
-        match self.tags[index] {
-            TagSpan { form: Form::Plain, value, .. } => self.text.get(span(value)).unwrap_or_default(),
-            _ => self.unescaped.get(index).map_or("", String::as_str),
+        if self.lazy.is_some() { self.recoded_value_at(index) } else { self.draft.value_at(index) }
+    }
+
+    #[inline(never)]
+    fn recoded_value_at(&self, index: usize) -> &'a str {
+        let value = self.draft.value_at(index);
+        let is_as_written = self.raw.get(span(self.draft.tags[index].value)) == Some(value.as_bytes());
+        if is_as_written { value } else { self.decoded().value_at(index) }
+    }
+
+    /// The whole text with the places of its parts. Every span of the parser and of a warning points into it.
+    #[inline(always)]
+    pub(crate) fn decoded(&self) -> GameText<'a> {
+        match self.lazy {
+            Some(lazy) if lazy.is_deferred => lazy.text(self.raw, self.draft, self.options),
+            _ => self.draft,
         }
     }
 
+    /// The warnings so far, in the order of the text.
+    pub(crate) fn problems(&self) -> Vec<Problem> {
+        if !self.has_warnings() {
+            return Vec::new();
+        }
+        let text = self.decoded().text;
+        if let Some(warning) = encoding_warning(self.recoding(), self.raw, text) {
+            self.warnings.push(*warning);
+        }
+        self.warnings.sorted(text)
+    }
+
     pub(crate) fn value_span(&self, index: usize) -> Span {
-        span(self.tags[index].value)
+        span(self.decoded().tags[index].value)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Record;
+use super::decode::GameText;
 use super::language::with_language_hint;
 use super::locate::locate;
 use super::size::{MEASURED_FROM, check_tree_size};
@@ -17,7 +18,8 @@ use crate::values::Outcome;
 #[inline]
 pub(crate) fn input<'a>(record: &Record<'a>) -> Input<'a> {
     let other_result = if record.ending.has_result() { None } else { nonstandard_result(record) };
-    Input { text: record.text, start: record.movetext, other_result }
+    let GameText { text, movetext, .. } = record.decoded();
+    Input { text, start: movetext, other_result }
 }
 
 /// A Result tag such as `0-0` or `+/-`, which no `Outcome` can hold.
@@ -33,10 +35,11 @@ pub(crate) fn terminator_of_its_own(record: &Record<'_>) -> Option<Outcome> {
 /// Gives the terminator, unless there is none or the sink stopped early.
 #[inline]
 pub(crate) fn parse(record: &Record<'_>, sink: &mut impl Sink) -> Result<Option<Outcome>, Fault> {
-    if record.text.len() >= MEASURED_FROM {
+    let GameText { text, movetext, .. } = record.decoded();
+    if text.len() >= MEASURED_FROM {
         check_tree_size(record)?;
     }
-    let parsed = match record.movetext == record.text.len() {
+    let parsed = match movetext == text.len() {
         true => Ok(None),
         false => syntax::parse(input(record), record.options.parse_options, record.warnings, sink),
     };
@@ -88,9 +91,10 @@ fn refuse_cut_game(record: &Record<'_>) -> Result<(), Fault> {
     let ply_count = record.tag("PlyCount").and_then(|count| count.trim().parse::<usize>().ok());
     let (span, place) = match (end.open_number, ply_count) {
         (Some(number), _) => (number, "on a move number".into()),
-        (None, Some(count)) if end.plies < count => {
-            (record.text.len()..record.text.len(), format!("after ply {}, and PlyCount is {count}", end.plies))
-        }
+        (None, Some(count)) if end.plies < count => (
+            record.decoded().text.len()..record.decoded().text.len(),
+            format!("after ply {}, and PlyCount is {count}", end.plies),
+        ),
         _ => return Ok(()),
     };
     let problem = Problem::new(Code::CutGame, span, format!("the game is cut off: the input ends {place}"));
@@ -105,7 +109,7 @@ pub(crate) fn replay(
     variations: bool,
     sink: &mut impl Sink,
 ) -> Result<(Option<Outcome>, Position), Fault> {
-    let mut replay = Replay::new(record.text, record.warnings, start, variations, sink);
+    let mut replay = Replay::new(record.decoded().text, record.warnings, start, variations, sink);
     let terminator = parse(record, &mut replay)?;
     Ok((terminator, replay.into_position()))
 }
@@ -159,6 +163,6 @@ pub(crate) fn move_spans(record: &Record<'_>) -> Vec<Span> {
 }
 
 pub(crate) fn warn_of_missing_result(record: &Record<'_>) {
-    let (end, message) = (record.text.len(), "the game has no result at its end, so it may be cut short");
+    let (end, message) = (record.decoded().text.len(), "the game has no result at its end, so it may be cut short");
     record.warnings.fixed(Code::MissingResult, end..end, message, "", None);
 }

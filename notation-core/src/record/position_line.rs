@@ -81,7 +81,7 @@ impl<'a> Record<'a> {
     /// The line, if this is a position.
     #[inline]
     pub(super) fn position_line(&self) -> Option<&'a str> {
-        self.is_position().then(|| self.text.strip_suffix(SUFFIX))?
+        self.is_position().then(|| self.decoded().text.strip_suffix(SUFFIX))?
     }
 
     /// A line of a file of positions with its operations, or a game's last position.

@@ -70,7 +70,7 @@ impl TagSelector {
     #[inline]
     pub fn select(&mut self, record: &Record<'_>) {
         self.found.fill(0);
-        let matches = match self.memory.select(record.text.as_bytes(), record.tags, &mut self.found) {
+        let matches = match self.memory.select(record.draft.text.as_bytes(), record.draft.tags, &mut self.found) {
             Some(matches) => matches,
             None => self.select_and_learn(record),
         };
@@ -89,7 +89,7 @@ impl TagSelector {
     /// The value of that tag. `record` must be the game selected last.
     #[inline]
     pub fn value<'a>(&self, record: &Record<'a>, name_index: usize) -> Option<&'a str> {
-        self.index(name_index).filter(|&index| index < record.tags.len()).map(|index| record.value_at(index))
+        self.index(name_index).filter(|&index| index < record.draft.tags.len()).map(|index| record.value_at(index))
     }
 
     /// Whether any game so far had a tag that begins with the name at `name_index`, as WhiteElo does with `white`.
@@ -101,8 +101,8 @@ impl TagSelector {
     #[inline(never)]
     fn select_and_learn(&mut self, record: &Record<'_>) -> usize {
         let mut matches = 0;
-        for (tag, place) in record.tags.iter().zip(1..) {
-            let known = self.memory.entry(record.text.as_bytes(), tag);
+        for (tag, place) in record.draft.tags.iter().zip(1..) {
+            let known = self.memory.entry(record.draft.text.as_bytes(), tag);
             let entry = known.unwrap_or_else(|| self.memory.learn(&self.names, record, tag));
             self.found[entry as usize] = place;
             matches += usize::from(entry != 0);
@@ -113,7 +113,8 @@ impl TagSelector {
     #[cold]
     fn select_carefully(&mut self, record: &Record<'_>) {
         for (name, found) in self.names.iter().zip(&mut self.found[1..]) {
-            let matching = || (0..record.tags.len()).rev().filter(|&index| same_name(name, record.name_at(index)));
+            let matching =
+                || (0..record.draft.tags.len()).rev().filter(|&index| same_name(name, record.name_at(index)));
             let Some(chosen) = matching().find(|&index| record.name_at(index) == name).or_else(|| matching().next())
             else {
                 continue;
@@ -169,7 +170,7 @@ impl Memory {
     /// Two names that share a slot would evict each other in every game, so the hash is changed.
     #[cold]
     fn learn(&mut self, names: &[String], record: &Record<'_>, tag: &TagSpan) -> u32 {
-        let name = record.text.get(span(tag.name)).unwrap_or_default();
+        let name = record.draft.text.get(span(tag.name)).unwrap_or_default();
         let mut entry = 0;
         for (index, wanted) in names.iter().enumerate().rev() {
             match goes_on_after(name, wanted) {
@@ -178,7 +179,7 @@ impl Memory {
                 None => {}
             }
         }
-        let Some(key) = name_key(record.text.as_bytes(), tag) else { return entry };
+        let Some(key) = name_key(record.draft.text.as_bytes(), tag) else { return entry };
         if self.keys[self.slot(key)] != 0 && self.rehashes < MOST_REHASHES {
             self.keys.fill(0);
             (self.multiplier, self.rehashes) = (self.multiplier.wrapping_mul(GOLDEN_RATIO), self.rehashes + 1);
@@ -191,7 +192,7 @@ impl Memory {
 
 pub(crate) fn warn_of_repeated_tag(record: &Record<'_>, index: usize) {
     let (name, value) = (quoted(record.name_at(index)), quoted(record.value_at(index)));
-    record.warnings.warn(Code::RepeatedTag, span(record.tags[index].name), || {
+    record.warnings.warn(Code::RepeatedTag, span(record.decoded().tags[index].name), || {
         format!("tag {name} is repeated; its value is taken to be {value}")
     });
 }

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::decode::GameText;
 use super::gaps::feed_gaps;
 use super::locate::locate;
 use super::parse::replay;
@@ -34,10 +35,8 @@ pub fn parse_movetext(text: &str, options: &ReadOptions) -> Result<(Movetext, Ve
     let record = Record {
         raw: text.as_bytes(),
         following: &[],
-        text,
-        tags: &[],
-        unescaped: &[],
-        movetext: 0,
+        draft: GameText { text, ..GameText::default() },
+        lazy: None,
         ending: Ending::NoResult,
         place: &Default::default(),
         options,
@@ -71,7 +70,7 @@ impl Record<'_> {
 
 pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
     let start = setup_or_diagram(record)?;
-    let mut builder = Builder::new(record.text, record.warnings);
+    let mut builder = Builder::new(record.decoded().text, record.warnings);
     feed_gaps(record, &mut builder);
     let terminator = match start.clone() {
         Some(start) => replay(record, start, true, &mut builder)?.0,
@@ -90,13 +89,13 @@ pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
 
 /// The tags, with the spellings that other programs depend on put right.
 pub(crate) fn standard_tags(record: &Record<'_>, start: Option<&Position>) -> Tags {
-    let mut tags = Tags::with_capacity(record.tags.len());
+    let mut tags = Tags::with_capacity(record.draft.tags.len());
     for (index, (name, value)) in record.tags().enumerate() {
         let (usual, respelled) = standard_spelling(name, value);
         if usual != name {
-            record
-                .warnings
-                .warn(Code::TagCase, span(record.tags[index].name), || format!("tag `{name}` is read as `{usual}`"));
+            record.warnings.warn(Code::TagCase, span(record.decoded().tags[index].name), || {
+                format!("tag `{name}` is read as `{usual}`")
+            });
         }
         if respelled != value {
             warn_of_respelled(record, index, &respelled);
@@ -131,7 +130,7 @@ pub(crate) fn warn_of_respelled(record: &Record<'_>, index: usize, respelled: &s
 }
 
 pub(crate) fn terminator_overrules(record: &Record<'_>) -> bool {
-    if record.ending == Ending::Result && record.text.ends_with('*') {
+    if record.ending == Ending::Result && record.decoded().text.ends_with('*') {
         return false;
     }
     let is_open = |_: &Outcome| record.tag("Result").is_some_and(|tagged| tagged.parse() == Ok(Outcome::Unknown));

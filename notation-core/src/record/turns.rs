@@ -49,7 +49,7 @@ pub(super) fn parse_unplayed(record: &Record<'_>, tree: &mut impl Sink) -> Resul
     if Variant::from_tag(record.tag("Variant")).is_some() {
         return parsed;
     }
-    let mut turns = TurnSink { text: record.text, first: None, outer: Vec::new(), takes_turns: true };
+    let mut turns = TurnSink { text: record.decoded().text, first: None, outer: Vec::new(), takes_turns: true };
     reparse(record, &mut turns);
     if parsed.as_ref().map_or_else(|fault| fault.code == Code::UnexpectedText, |_| !turns.takes_turns) {
         return Err(unplayed_variant(record).hint("it has turns or a notation of its own, so it can only be copied"));

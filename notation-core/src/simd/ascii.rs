@@ -20,13 +20,6 @@ fn as_other_text(bytes: &[u8]) -> Option<&str> {
     if second & 0xc0 == 0x80 { simdutf8::basic::from_utf8(bytes).ok() } else { None }
 }
 
-/// The bytes, if they are UTF-8.
-pub(crate) fn into_text(bytes: Vec<u8>) -> Option<String> {
-    simdutf8::basic::from_utf8(&bytes).ok()?;
-    // SAFETY: they have just been checked.
-    Some(unsafe { String::from_utf8_unchecked(bytes) })
-}
-
 /// Safety rests on this, so it uses no `Block`: it is plain code, which the compiler vectorizes.
 struct IsAscii<'a>(&'a [u8]);
 

@@ -14,12 +14,6 @@ pub(crate) fn padded<const N: usize>(rest: &[u8]) -> [u8; N] {
     bytes
 }
 
-/// The first 64 bytes of a text, padded if it has fewer.
-#[inline(always)]
-pub(crate) fn first_block(bytes: &[u8]) -> [u8; 64] {
-    bytes.first_chunk().copied().unwrap_or_else(|| padded(bytes))
-}
-
 /// Follows `{}` comments from block to block.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Braces {

@@ -5,7 +5,6 @@
 
 mod ascii;
 mod byte_set;
-mod high_bytes;
 mod masks;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
@@ -17,10 +16,9 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
-pub(crate) use ascii::{as_text, into_text};
+pub(crate) use ascii::as_text;
 pub(crate) use byte_set::ByteSet;
-pub(crate) use high_bytes::HighBytes;
-pub(crate) use masks::{Braces, below_lowest, first_block, padded};
+pub(crate) use masks::{Braces, below_lowest, padded};
 pub(crate) use search::{STRETCH, blocks_with, misalignment};
 
 /// One set of instructions. A value proves that the processor has them.
@@ -28,12 +26,6 @@ pub(crate) trait Simd: Copy {
     type Block: Block;
 
     fn load(self, bytes: &[u8; 64]) -> Self::Block;
-
-    /// The bytes at these places, each of which is under 16.
-    #[inline(always)]
-    fn pick(self, bytes: &[u8; 16], places: &[u8; 16]) -> [u8; 16] {
-        places.map(|place| bytes[usize::from(place % 16)])
-    }
 
     /// Runs a kernel as a function of its own, which leaves its loop all the registers.
     fn call<K: Kernel>(self, kernel: K) -> K::Output;

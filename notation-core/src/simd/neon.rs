@@ -39,14 +39,6 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn pick(self, bytes: &[u8; 16], places: &[u8; 16]) -> [u8; 16] {
-        let mut picked = [0; 16];
-        // SAFETY: the target has NEON, and each load, and the store, covers exactly 16 bytes.
-        unsafe { vst1q_u8(picked.as_mut_ptr(), vqtbl1q_u8(vld1q_u8(bytes.as_ptr()), vld1q_u8(places.as_ptr()))) };
-        picked
-    }
-
-    #[inline(always)]
     fn call<K: Kernel>(self, kernel: K) -> K::Output {
         run(kernel)
     }

@@ -60,12 +60,6 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn pick(self, bytes: &[u8; 16], places: &[u8; 16]) -> [u8; 16] {
-        // SAFETY: `self` proves SSSE3, which the wider sets include.
-        unsafe { shuffled(bytes, places) }
-    }
-
-    #[inline(always)]
     fn call<K: Kernel>(self, kernel: K) -> K::Output {
         self.run(kernel)
     }
@@ -168,12 +162,6 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn pick(self, bytes: &[u8; 16], places: &[u8; 16]) -> [u8; 16] {
-        // SAFETY: `self` proves SSSE3, which the wider sets include.
-        unsafe { shuffled(bytes, places) }
-    }
-
-    #[inline(always)]
     fn call<K: Kernel>(self, kernel: K) -> K::Output {
         self.run(kernel)
     }
@@ -227,18 +215,6 @@ impl Flags for u64 {
 fn table(set: ByteSet) -> __m128i {
     // SAFETY: every x86-64 processor has SSE2, and the load reads exactly the 16 bytes.
     unsafe { _mm_loadu_si128(set.table.as_ptr().cast()) }
-}
-
-#[inline]
-#[target_feature(enable = "ssse3")]
-fn shuffled(bytes: &[u8; 16], places: &[u8; 16]) -> [u8; 16] {
-    let mut picked = [0; 16];
-    // SAFETY: each load, and the store, covers exactly 16 bytes.
-    unsafe {
-        let (bytes, places) = (_mm_loadu_si128(bytes.as_ptr().cast()), _mm_loadu_si128(places.as_ptr().cast()));
-        _mm_storeu_si128(picked.as_mut_ptr().cast(), _mm_shuffle_epi8(bytes, places));
-    }
-    picked
 }
 
 /// The same mask, as a number of which the compiler knows nothing.

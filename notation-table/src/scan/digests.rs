@@ -39,6 +39,11 @@ pub struct ExpectedDigest {
 }
 
 impl ExpectedDigest {
+    /// Whether games are copied byte for byte.
+    pub fn is_of_copy(&self) -> bool {
+        self.edit.is_none()
+    }
+
     /// For a piece that is in the new file, or is copied to it.
     pub fn of_entry(&self, entry: &Entry<'_>) -> Digest {
         if self.edit.is_some() { Digest::of_meaning(entry) } else { Digest::of_copy(entry) }

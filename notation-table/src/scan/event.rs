@@ -63,10 +63,10 @@ pub enum Unprocessed {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Decoding {
-    /// Nothing: it was UTF-8.
+    /// Nothing that could change a letter: it was UTF-8 or UTF-16, or its bytes were copied.
     Utf8,
     /// An older encoding, which was guessed or chosen.
     Legacy,
-    /// Some text is not in the encoding that was chosen.
+    /// Some text is not in the encoding that was chosen, or that its file opens with.
     Mixed,
 }

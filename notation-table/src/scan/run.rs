@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use notation_core::Diagnostic;
+use notation_core::{Code, Diagnostic};
 
 use super::event::{Event, Keep};
 use super::pass::Pass;
@@ -85,8 +85,21 @@ impl Scan {
     pub(crate) fn closing_events<'a, T>(&mut self) -> impl Iterator<Item = Event<'a, T>> + use<'a, T> {
         self.progress.is_done = true;
         let warnings = if self.progress.games > 0 { self.closing_warnings() } else { Vec::new() };
-        let warnings = warnings.into_iter().map(|warning| Event::Finding(Finding::summary(invalid(warning))));
-        [Event::Progress(self.progress)].into_iter().chain(warnings)
+        let warnings = warnings.into_iter().map(invalid).chain(self.guessed_encodings());
+        [Event::Progress(self.progress)]
+            .into_iter()
+            .chain(warnings.map(|warning| Event::Finding(Finding::summary(warning))))
+    }
+
+    fn guessed_encodings(&self) -> Option<Diagnostic> {
+        let describe = |(name, &games): (&String, &u64)| match games {
+            0 => format!("{name} between games"),
+            _ => format!("{name} in {}", plural(games, "game")),
+        };
+        let guesses: Vec<_> = self.guessed.iter().map(describe).collect();
+        let message = format!("text that is not UTF-8 was guessed to be {}", guesses.join(", "));
+        let warning = Diagnostic::new(Code::GuessedEncoding, message);
+        (!guesses.is_empty()).then(|| warning.with_option_hint("if that is wrong, pass [[encoding]]"))
     }
 
     fn closing_warnings(&self) -> Vec<String> {

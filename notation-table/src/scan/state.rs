@@ -30,6 +30,8 @@ pub struct Scan {
     pub(super) seen_names: BTreeSet<String>,
     /// By column, how many games have text that a test took for a number, and the first such text.
     pub(super) not_numbers: BTreeMap<String, (u64, String)>,
+    /// By the name of an encoding, how many games were guessed to be in it.
+    pub(super) guessed: BTreeMap<String, u64>,
     /// The games that passed the tests, those that are skipped included.
     pub(super) selected: u64,
     /// `None` until the reading begins.
@@ -59,6 +61,7 @@ impl Query {
             seen_slots: BTreeSet::new(),
             seen_names: BTreeSet::new(),
             not_numbers: BTreeMap::new(),
+            guessed: BTreeMap::new(),
             selected: 0,
             usable_games: None,
             is_incomplete: false,
@@ -100,7 +103,7 @@ impl Scan {
         self.usable_games
     }
 
-    /// The worst that the last call met, if it kept the input [as text](crate::Keep::Text).
+    /// How far the text that the last call gave may differ from that of its sources.
     pub fn decoding(&self) -> Decoding {
         self.decoding
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use notation_core::{Code, Diagnostic, Digest, Entry, Passage, Record, Severity};
+use notation_core::{Code, Diagnostic, Digest, Encoding, Entry, Passage, Recoding, Record, Severity};
 
 use super::digests::ExpectedDigest;
 use super::event::{Decoding, Keep, Unprocessed};
@@ -82,6 +82,8 @@ pub enum Item<T> {
     SeenSlot(usize),
     SeenNames(Vec<String>),
     NotANumber(Box<NotANumber>),
+    /// The encoding of so many games was guessed: one, or none for text between games.
+    Guessed(Encoding, u64),
 }
 
 #[derive(Clone)]
@@ -92,6 +94,8 @@ pub struct Worker<F> {
     watched_slots: Vec<usize>,
     source: usize,
     keep: Keep,
+    /// Whether the output has the bytes of the games, and not their text.
+    copies_bytes: bool,
     to_skip: u64,
     has_skip_or_limit: bool,
     expectation: Option<ExpectedDigest>,
@@ -106,6 +110,7 @@ impl<F> Worker<F> {
             watched_slots: scan.query.columns.watched_slots().collect(),
             source: 0,
             keep,
+            copies_bytes: keep == Keep::Bytes || scan.expectation.as_ref().is_some_and(ExpectedDigest::is_of_copy),
             to_skip: 0,
             // No input has so many games that an absent limit counts down to this.
             has_skip_or_limit: scan.to_skip > 0 || scan.to_take < u64::MAX / 2,
@@ -125,6 +130,12 @@ impl<F> Worker<F> {
         if let Some(expectation) = self.expectation.as_ref().filter(|_| !matches!(entry, Entry::Game(_))) {
             let digest = expectation.of_entry(&entry);
             chunk.items.push(Item::Expected { if_wanted: digest, otherwise: digest });
+        }
+        if let Entry::Unreadable(passage) | Entry::Text(passage) = &entry
+            && (self.keep != Keep::Nothing
+                || passage.diagnostic().is_some_and(|error| error.code() == Code::BadEncoding))
+        {
+            chunk.note(passage.recoding(), self.copies_bytes, passage.is_whole_game().into());
         }
         match entry {
             Entry::Game(record) => self.add_game(chunk, &record),
@@ -148,9 +159,6 @@ impl<F> Worker<F> {
     {
         chunk.games += 1;
         chunk.input_bytes += record.bytes().len();
-        if self.keep == Keep::Text {
-            chunk.compare(record.bytes(), record.text().as_bytes());
-        }
         let mut row = self.rows.row(record, self.source);
         for &slot in &self.watched_slots {
             if !chunk.seen_slots.contains(&slot) && row.has_tag(slot) {
@@ -159,7 +167,7 @@ impl<F> Worker<F> {
             }
         }
         if record.number() == 1 {
-            chunk.items.push(Item::SeenNames(record.tags().take(SUGGESTED_NAMES).map(|tag| tag.0.into()).collect()));
+            chunk.items.push(Item::SeenNames(record.tag_names().take(SUGGESTED_NAMES).map(String::from).collect()));
         }
 
         let accepted = self.conditions.accepts(&mut row);
@@ -213,16 +221,24 @@ impl<F> Worker<F> {
             let otherwise = if is_made && self.has_skip_or_limit { expectation.of_copied(record) } else { if_wanted };
             chunk.items.push(Item::Expected { if_wanted, otherwise });
         }
+        chunk.note(record.recoding(), self.copies_bytes, 1);
         chunk.items.extend(item);
     }
 }
 
 impl<T, S> Chunk<T, S> {
-    fn compare(&mut self, raw: &[u8], decoded: &[u8]) {
-        if raw != decoded {
-            let was_utf8 = str::from_utf8(raw).is_ok();
-            self.decoding = self.decoding.max(if was_utf8 { Decoding::Mixed } else { Decoding::Legacy });
+    /// Notes how a piece of input was decoded. Call it after all work on a game, since decoding waits to be needed.
+    #[inline]
+    fn note(&mut self, recoding: Recoding, copies_bytes: bool, games: u64) {
+        if let Recoding::Guessed(encoding) = recoding {
+            self.items.push(Item::Guessed(encoding, games));
         }
+        self.decoding = match recoding {
+            Recoding::None => return,
+            _ if copies_bytes && !recoding.changes_bytes() => return,
+            Recoding::Guessed(_) | Recoding::Chosen(_) => self.decoding.max(Decoding::Legacy),
+            _ => Decoding::Mixed,
+        };
     }
 
     fn copy(&mut self, record: &Record<'_>, keep: Keep) -> Range<usize> {
@@ -242,9 +258,6 @@ impl<T, S> Chunk<T, S> {
     fn add_passage(&mut self, unprocessed: Unprocessed, passage: &Passage<'_>, keep: Keep) {
         self.input_bytes += passage.bytes().len();
         if let Some(diagnostic) = passage.diagnostic().cloned() {
-            if diagnostic.code() == Code::BadEncoding {
-                self.decoding = Decoding::Mixed;
-            }
             let is_error = diagnostic.severity() == Severity::Error;
             self.items.push(Item::Finding(if is_error {
                 Finding::Error(diagnostic)
@@ -260,7 +273,6 @@ impl<T, S> Chunk<T, S> {
         let text = (keep == Keep::Text).then(|| passage.to_text());
         let text = text.filter(|text| !text.contains(char::REPLACEMENT_CHARACTER));
         let bytes = text.as_deref().map_or(passage.bytes(), str::as_bytes);
-        self.compare(passage.bytes(), bytes);
         self.bytes.extend_from_slice(bytes);
         if unprocessed != Unprocessed::Broken {
             self.bytes.extend_from_slice(passage.separator().as_bytes());

@@ -4,6 +4,7 @@
 mod arrow;
 mod batches;
 mod collection;
+mod decoding;
 mod move_columns;
 mod query;
 mod readings;

@@ -28,7 +28,7 @@ fn impossible_queries_are_refused() {
     {
         assert!(query.clone().build().is_err(), "{query:?}");
     }
-    let sharded = query().shard("1/2".parse().unwrap()).build().unwrap();
+    let sharded = query().shard(notation_core::Shard::new(1, 2)).build().unwrap();
     assert!(sharded.scan([Source::bytes("games", GAMES)]).is_err());
     assert!(scan(query().per(Per::Move), GAMES).write(Format::Pgn, Vec::new(), ignore).is_err());
 }

@@ -51,7 +51,7 @@ fn a_tree_is_written_as_its_report_gives_it() {
     ];
     for (format, report) in reports {
         let mut written = Vec::new();
-        format.write(&tree, &mut written).unwrap();
+        format.write_tree(&tree, &mut written).unwrap();
         assert_eq!(String::from_utf8(written).unwrap(), report);
     }
 }

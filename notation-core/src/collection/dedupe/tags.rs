@@ -49,14 +49,14 @@ impl JoinedTags {
         };
         let (old, mut text, mut copied) = (kept.text(), String::new(), 0);
         let mut replaced = Tags::new();
-        for ((name, _), span) in kept.tags().zip(kept.tags) {
+        for ((name, _), span) in kept.tags().zip(kept.decoded().tags) {
             if let Some(value) = self.gained.get(name) {
                 text.extend([old.get(copied..span.start as usize)?, &written((name, value))]);
                 copied = span.end as usize;
                 replaced.insert(name, value);
             }
         }
-        let end = kept.tags.last()?.end as usize;
+        let end = kept.decoded().tags.last()?.end as usize;
         text += old.get(copied..end)?;
         for tag in self.gained.iter().filter(|(name, _)| replaced.get(name).is_none()) {
             text.extend([line_break, &written(tag)]);

@@ -7,7 +7,7 @@ use crate::text::{Span, quoted};
 
 /// Checks each gap between the tokens from `start` on. `notes` are the comments and `%` lines, in order.
 pub(super) fn check_gaps(record: &Record<'_>, start: usize, notes: &[Span]) {
-    let (text, mut notes, mut index) = (record.text, notes.iter().peekable(), start);
+    let (text, mut notes, mut index) = (record.decoded().text, notes.iter().peekable(), start);
     // Where the last `;` comment or `%` line ended: no token can follow it on its line.
     let mut closed_line = None;
     while index < text.len() {
@@ -53,7 +53,7 @@ fn complaint_about(text: &str, gap: Span, is_line_closed: bool) -> Option<(Span,
 pub(super) fn check_gap_after_game(record: &Record<'_>) {
     let next = record.following.strip_prefix(b"\n\n").or_else(|| record.following.strip_prefix(b"\r\n\r\n"));
     if record.ending.has_result() && next.is_none_or(|next| next.first().is_some_and(u8::is_ascii_whitespace)) {
-        let end = record.text.len();
+        let end = record.decoded().text.len();
         record.warnings.warn(Code::ExportFormat, end..end, || "in export format, one empty line follows a game".into());
     }
 }

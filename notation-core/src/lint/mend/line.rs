@@ -40,16 +40,16 @@ pub(super) struct BrokenLine {
 impl BrokenLine {
     /// `None` if the fault is not at a move.
     pub fn read(record: &Record<'_>, start: &Position, fault: &Problem) -> Option<BrokenLine> {
-        let word = record.text.get(fault.span.clone())?.trim_end_matches(['!', '?']);
+        let word = record.decoded().text.get(fault.span.clone())?.trim_end_matches(['!', '?']);
         let span = fault.span.start..fault.span.start + word.len();
         let patched = match fault.code {
             Code::IllegalMove | Code::AmbiguousMove => String::new(),
             Code::UnexpectedText if (1..=LONGEST_WORD).contains(&word.len()) => {
-                [&record.text[..span.start], PLACEHOLDER, &record.text[span.end..]].concat()
+                [&record.decoded().text[..span.start], PLACEHOLDER, &record.decoded().text[span.end..]].concat()
             }
             _ => return None,
         };
-        let text = if patched.is_empty() { record.text } else { &patched };
+        let text = if patched.is_empty() { record.decoded().text } else { &patched };
         let mut sink = LineSink { at: span.start, ..LineSink::default() };
         let parsed = syntax::parse(
             Input { text, ..input(record) },

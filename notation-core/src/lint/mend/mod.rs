@@ -43,7 +43,7 @@ pub(super) fn explain(record: &Record<'_>, start: &Position, fault: &Problem, mu
 fn describe(record: &Record<'_>, line: &BrokenLine, candidate: &Candidate) -> Mend {
     let (span, position) = (line.moves[candidate.index].span.clone(), &line.positions[candidate.index]);
     let place = locate(record, &Problem::new(Code::IllegalMove, span.clone(), ""), Severity::Error);
-    let written = printable(&record.text[span]);
+    let written = printable(&record.decoded().text[span]);
     let (written, replacement) = match candidate.change {
         Change::Replace(san) => (Some(written), Some(san.to_string())),
         Change::Insert(san) => (None, Some(san.to_string())),
