@@ -123,11 +123,13 @@ fn every_code_comes_from_some_input() {
 #[test]
 fn the_table_in_the_docs_lists_every_code_with_its_severity() {
     let table = include_str!("../../docs/input.md").split_once("## Diagnostic codes").unwrap().1;
-    let rows = table.lines().filter_map(|row| row.strip_prefix("| `")?.split_once("` | "));
-    let (names, meanings): (Vec<_>, Vec<_>) = rows.unzip();
-    assert_eq!(names, Code::ALL.iter().map(|code| code.as_str()).collect::<Vec<_>>());
+    let rows: Vec<_> = table.lines().filter_map(|row| row.strip_prefix("| ")?.split_once(" | `")).collect();
+    let names = |codes: &'static str| codes.split(['`', ',', ' ', '|']).filter(|name| !name.is_empty());
+    let mut listed: Vec<_> = rows.iter().flat_map(|(_, codes)| names(codes)).collect();
+    listed.sort_by_key(|name| Code::ALL.iter().position(|code| code.as_str() == *name));
+    assert_eq!(listed, Code::ALL.iter().map(|code| code.as_str()).collect::<Vec<_>>());
     for finding in [errors(), warnings()].concat() {
-        let meaning = meanings[Code::ALL.iter().position(|&code| code == finding.code()).unwrap()];
-        assert!(meaning.split('|').next().unwrap().contains(&finding.severity().to_string()), "{finding:?}");
+        let row = rows.iter().find(|(_, codes)| names(codes).any(|name| name == finding.code().as_str())).unwrap();
+        assert!(row.0.contains(&finding.severity().to_string()), "{finding:?}");
     }
 }
