@@ -80,7 +80,7 @@ impl Source {
         Source { name: name.into(), ..self }
     }
 
-    /// Says that it is UTF-8 with English piece letters, whatever the query says of its other sources.
+    /// Marks the source as UTF-8 with English piece letters, so that the options of a query for other text pass it by.
     #[must_use]
     pub fn in_export_format(self) -> Source {
         Source { is_export_format: true, ..self }

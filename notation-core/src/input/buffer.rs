@@ -17,12 +17,13 @@ pub(super) const ALIGNMENT: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {
-    /// More may come.
+    /// More bytes may come.
     Open,
+    /// The input ended where it should.
     Whole,
     /// Reading failed, so the last game may be incomplete.
     Cut,
-    /// The same, but more may come after [`SplitBuffer::pass_hole`].
+    /// A frame is lost, so the last game may be incomplete. More bytes may come after [`SplitBuffer::pass_hole`].
     Hole,
 }
 
@@ -48,7 +49,7 @@ pub(super) struct SplitBuffer {
     bytes: Vec<u8>,
     position: usize,
     filled: usize,
-    /// How many bytes must wait before the next try.
+    /// How many unsplit bytes there must be before the splitter is run again.
     wanted: usize,
     read_len: usize,
     /// Whether the last read gave all that it was asked for.
@@ -71,7 +72,7 @@ impl SplitBuffer {
         }
     }
 
-    /// The bytes that cuts refer to.
+    /// The bytes that the ranges of segments point into.
     #[inline]
     pub fn window(&self) -> Window<'_> {
         Window { bytes: &self.bytes[..self.filled], complete: self.end != End::Open }
@@ -82,6 +83,7 @@ impl SplitBuffer {
         self.splitter.is_in_positions() && self.position == self.filled && !self.seeks_split_point
     }
 
+    /// Empties the buffer, and gives the bytes that have not been split.
     pub fn take_bytes(&mut self) -> Vec<u8> {
         let bytes = self.bytes[self.position..self.filled].to_vec();
         (self.position, self.filled, self.wanted, self.end) = (0, 0, 0, End::Open);
@@ -99,7 +101,7 @@ impl SplitBuffer {
         segment.inspect_err(|_| self.wait_for_more()).ok()
     }
 
-    /// Puts off the next try until more bytes have come. Doubling a long wait keeps a huge game linear.
+    /// Puts off splitting until more bytes have come. Waiting for twice as many keeps the time for a huge game linear.
     fn wait_for_more(&mut self) {
         let waiting = self.filled - self.position;
         self.wanted = if waiting > FIRST_READ * 4 { self.splitter.max_window().min(2 * waiting) } else { waiting + 1 };
@@ -143,7 +145,7 @@ impl SplitBuffer {
         self.splitter.resume_at(place);
     }
 
-    /// Says whether there is one.
+    /// Drops the bytes before the first split point, and says whether there is one.
     #[cold]
     fn skip_to_split_point(&mut self) -> Scanned<bool> {
         let rest = Window { bytes: &self.bytes[self.position..self.filled], complete: self.end != End::Open };
@@ -162,6 +164,7 @@ impl SplitBuffer {
         Ok(split_point.is_some())
     }
 
+    /// Whether a piece that reaches a cut or a hole may have gone on past it.
     #[cold]
     fn may_be_incomplete(&self, segment: &Segment) -> bool {
         let after = &self.bytes[segment.bytes.end..self.filled];

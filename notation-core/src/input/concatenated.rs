@@ -35,7 +35,7 @@ macro_rules! member_decoder {
 member_decoder!("gzip", flate2::bufread::GzDecoder<R>);
 member_decoder!("bzip2", bzip2::bufread::BzDecoder<R>);
 
-/// `None` after the last member.
+/// Holds the decoder of the current member, or `None` after the last.
 pub(super) struct Concatenated<D>(Option<D>);
 
 impl<R: Read, D: MemberDecoder<Input = BufReader<R>>> Concatenated<D> {
@@ -58,7 +58,7 @@ impl<D: MemberDecoder> Read for Concatenated<D> {
     }
 }
 
-/// Says whether anything follows them.
+/// Skips the padding after a member, and says whether another member follows.
 fn skip_zeros(input: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let available = input.fill_buf()?;

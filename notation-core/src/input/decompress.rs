@@ -6,8 +6,8 @@ use std::io::{self, Read};
 use super::concatenated::Concatenated;
 use super::format::Format;
 
-/// Decodes in steps of one size. A step that meets damage loses its bytes, and how many must not
-/// depend on the caller's buffer, or on the number of threads.
+/// Decodes in steps of one size. A step that meets damage loses what it had decoded, so with the caller's buffer as the
+/// step, the games that are lost would depend on the number of threads.
 #[cfg(any(feature = "gzip", feature = "bzip2", feature = "xz"))]
 pub(super) struct SteppedReader<D>(io::BufReader<D>);
 

@@ -76,11 +76,12 @@ impl Format {
     }
 }
 
+/// A diagnostic, wrapped so that it can pass through [`io::Read`].
 pub(super) fn refusal(code: Code, message: impl std::fmt::Display) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, Diagnostic::new(code, message))
 }
 
-/// The code of an error that was worded here.
+/// The code of an error that wraps a [`Diagnostic`].
 pub(super) fn code_of(error: &io::Error) -> Option<Code> {
     error.get_ref()?.downcast_ref().map(Diagnostic::code)
 }

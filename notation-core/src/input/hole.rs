@@ -19,8 +19,8 @@ pub(super) fn fatal(hole: &Diagnostic) -> io::Error {
     refusal(Code::DamagedArchive, hole.message())
 }
 
-/// The last item of an input that had `holes`, and perhaps a `failure` at its end. So a program that asks only
-/// whether it has read everything need not know about holes.
+/// The last item of an input that had `holes`, and perhaps a `failure` at its end. It is fatal, so a program that only
+/// asks whether it has read everything learns of the holes too.
 pub(super) fn closing_error(holes: u64, failure: Option<Diagnostic>, options: &ReadOptions) -> Option<Diagnostic> {
     let frames = match holes {
         0 => return failure,

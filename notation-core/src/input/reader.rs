@@ -1,3 +1,5 @@
+//! Reads games one at a time.
+
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -37,7 +39,7 @@ pub struct Reader<R> {
     pub(super) source: ByteSource<R>,
     pub(super) buffer: SplitBuffer,
     pub(super) decoder: RecordDecoder,
-    /// What ends the input, or is a hole in it, once the games before it are out.
+    /// The error that ends the input or marks a hole in it. It is given after the games before it.
     pub(super) failure: Option<Diagnostic>,
     progress: Progress,
     opened: bool,
@@ -245,11 +247,11 @@ impl<R: Read> Reader<R> {
                     self.buffer.splitter.expect_positions();
                     return Ok(());
                 }
-                // Damage says nothing about the frames after it.
+                // A damaged first frame is no reason to refuse the frames after it.
                 Ok(_) if self.buffer.end == End::Hole => return Ok(()),
                 Ok(verdict) => return verdict.map(drop).map_err(|refusal| self.failure.take().unwrap_or(refusal)),
                 Err(NeedMoreInput) => {
-                    // A long wait must not rescan its bytes after every read.
+                    // Waiting for twice the bytes keeps a long preface from being rescanned after every read.
                     let seen = self.buffer.window().bytes.len();
                     self.refill();
                     while seen > 1024 && self.buffer.window().at(2 * seen).is_err() {

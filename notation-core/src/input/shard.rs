@@ -51,7 +51,7 @@ impl Shard {
     }
 }
 
-/// How many bytes precede the first split point. With none, or with an error other than a hole first, it is all of them.
+/// How many bytes precede the first split point; `u64::MAX` if the text ends, or fails for good, before one.
 fn distance_to_split_point(mut text: impl Read, has_positions: bool) -> u64 {
     let (mut buffer, mut passed) = (vec![0; 4 * LOOK_AHEAD], 0);
     let (mut filled, mut read) = fill(&mut text, &mut buffer);
@@ -70,7 +70,7 @@ fn distance_to_split_point(mut text: impl Read, has_positions: bool) -> u64 {
         if filled < buffer.len() {
             return u64::MAX;
         }
-        // The half that is kept is judged again, with more after it.
+        // A split point near the end may need more bytes to be sure of, so the second half is searched again.
         let half = filled / 2;
         buffer.copy_within(half.., 0);
         passed += half as u64;

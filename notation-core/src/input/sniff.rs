@@ -40,7 +40,7 @@ const SIGNATURES: [(&[u8], &str, &str); 14] = [
 
 const CHESSBASE_EXTENSIONS: [&str; 8] = [".cbh", ".cbv", ".cbg", ".cbz", ".cbf", ".cbone", ".2cbh", ".ctg"];
 
-/// Judges the start of the input. It starves until it has seen a game begin, or enough that is none.
+/// Judges the start of the input. Asks for more until a game starts, or until the text is clearly not PGN.
 pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<Content, Diagnostic>, NeedMoreInput> {
     start.at(64)?;
     let text = start.bytes.strip_prefix(BOM).unwrap_or(start.bytes).trim_ascii_start();
@@ -81,7 +81,7 @@ fn judge_game(
     game: usize,
     name: Option<&str>,
 ) -> Result<Result<Content, Diagnostic>, NeedMoreInput> {
-    // Padding is no sign of anything.
+    // Zeros are not counted, since they also pad text, as in a tar archive.
     if start.bytes[..game].iter().filter(|&&byte| byte != 0 && is_binary(byte)).count() <= 8 + game / 32 {
         return Ok(Ok(Content::Games));
     }

@@ -75,7 +75,7 @@ pub(super) fn unshardable() -> io::Error {
     refusal(Code::Io, "only a plain or pzstd file in UTF-8 or a one-byte encoding can be read in shards")
 }
 
-/// Some bytes of a file, which start a frame if they are compressed.
+/// The text in a range of a file. If the file is compressed, the range must start at a frame.
 pub(super) fn parts_of(file: &SharedFile, range: Range<u64>, format: Format, progress: &Progress) -> Parts {
     let (file, progress) = (file.clone(), progress.clone());
     match format {
@@ -147,7 +147,7 @@ impl<R: Read> ByteSource<R> {
         self.rest = Rest::Transcoded(Box::new(decoder));
     }
 
-    /// Moves on until a part is ready, or what is left is one stream or nothing.
+    /// Opens the input until a part is ready, or until the rest cannot be cut into parts.
     fn advance(&mut self) -> io::Result<()> {
         while self.ready.is_empty() {
             self.rest = match std::mem::replace(&mut self.rest, Rest::Done) {

@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 /// The skippable frame with which pzstd announces the length of the next one.
 pub(super) const HEADER_LEN: usize = 12;
 
-/// What `zstd --long=31` may need, where addresses allow it.
+/// The window of `zstd --long=31`, or the largest that a 32-bit machine can address.
 const LONGEST_WINDOW_LOG: u32 = if usize::BITS > 32 { 31 } else { 30 };
 
 pub(super) fn announced_len(header: &[u8]) -> Option<u64> {
@@ -24,7 +24,7 @@ pub(super) fn announced_len(header: &[u8]) -> Option<u64> {
 #[derive(Clone, Default)]
 pub(super) struct Contexts(Arc<Mutex<Vec<DCtx<'static>>>>);
 
-/// Any number of frames.
+/// Decodes any number of frames.
 pub(super) struct Stream<R> {
     input: R,
     context: Option<DCtx<'static>>,
@@ -37,7 +37,7 @@ pub(super) struct Stream<R> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Extent {
     Unknown,
-    /// Less than was announced.
+    /// A pzstd frame that is shorter than its header says.
     Short,
     /// One pzstd frame, so that damage costs nothing after it.
     Frame,
@@ -82,8 +82,8 @@ impl<R: BufRead> Stream<R> {
                 context
             }
         };
-        // A call either decodes or hands out, since one that fails loses what it has written, and
-        // how much that is would depend on the caller's buffer.
+        // Input is decoded in one call and handed out in another. A call that did both and then met damage would lose
+        // what it had written, and how much would depend on the caller's buffer.
         while !buffer.is_empty() {
             if self.in_frame {
                 let mut output = OutBuffer::around(&mut *buffer);

@@ -11,7 +11,7 @@ use super::threads::WorkerThreads;
 use super::worker::{Chunk, ChunkData, StepFn, Worker};
 use crate::source::Source;
 
-/// A chunk, with how many bytes of its source have been read. An error is the last.
+/// A chunk, with how many bytes of its source have been read. An error ends the source.
 pub type ReadChunk<T, S> = Result<(Chunk<T, S>, u64), Diagnostic>;
 
 pub struct OpenSource<T, S> {
@@ -21,7 +21,7 @@ pub struct OpenSource<T, S> {
     rest: Option<Reading<T, S>>,
 }
 
-/// Fields are dropped in order: `chunks` tells the threads to stop, `_threads` waits.
+/// The order of the fields matters: dropping `chunks` tells the threads to stop, and dropping `_threads` waits for them.
 struct Reading<T, S> {
     chunks: Batches<Chunk<T, S>>,
     _threads: WorkerThreads,
@@ -69,7 +69,7 @@ impl<T: Send + 'static, S: ChunkData> OpenSource<T, S> {
         }
     }
 
-    /// Ends it early. A file that has shrunk is an error even so.
+    /// Closes the source, and gives an error if its file has become shorter since it was opened.
     pub fn stop(&mut self) -> Option<Diagnostic> {
         let (file, before, name) = self.rest.take()?.file?;
         (length(&file)? < before)

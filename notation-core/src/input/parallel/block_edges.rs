@@ -29,7 +29,7 @@ impl Pieces {
         Pieces { is_in_positions, ..Pieces::default() }
     }
 
-    /// The part of the work that needs nothing from the blocks before.
+    /// Splits the games between the first and last split point, which needs nothing from the blocks before.
     pub fn split_middle(&mut self, block: &[u8], max_game_bytes: usize) {
         self.edge_bytes.clear();
         self.edge.clear();
@@ -85,7 +85,7 @@ impl EdgeJoiner {
         EdgeJoiner { buffer }
     }
 
-    /// The serial part of the work. A block that ends the input, or is a hole, is empty.
+    /// Joins a block to the one before it, which must be done in order. A block that ends the input, or is a hole, is empty.
     pub fn join(&mut self, block: &[u8], end: End, pieces: &mut Pieces) {
         let head = pieces.split_points.as_ref().map_or(block, |split_points| &block[..split_points.start]);
         self.buffer.push(head);

@@ -77,7 +77,7 @@ pub(super) struct Shared<B> {
     state: Mutex<State<B>>,
     work_ready: Condvar,
     outcome_ready: Condvar,
-    /// Whose turn it is; `None` after a panic, which may have lost a turn.
+    /// The number of the block to be joined next, or `None` after a panic, since that block may never come.
     edges: Mutex<(Option<u64>, EdgeJoiner)>,
     turn_passed: Condvar,
 }
@@ -130,7 +130,7 @@ impl<B> Shared<B> {
         let mut state = lock(&self.state);
         while !state.no_more_work {
             if let Some(task) = state.take_task(self.threads) {
-                // There may be more where this came from; each woken thread wakes the next.
+                // More tasks may be ready, so each thread that takes one wakes another.
                 self.wake_worker(&state);
                 return Some(task);
             }
@@ -175,7 +175,7 @@ impl<B> Shared<B> {
         (part.finished, part.reader) = (reader.is_none(), reader);
     }
 
-    /// Waits for all earlier blocks to be stitched. `None` means that their turn will never come.
+    /// Waits until all earlier blocks are joined, then runs `join`. Gives `None` if a thread has panicked.
     pub fn in_turn(&self, turn: u64, join: impl FnOnce(&mut EdgeJoiner)) -> Option<()> {
         let waiting = self.turn_passed.wait_while(lock(&self.edges), |(due, _)| due.is_some_and(|due| due != turn));
         let mut guard = waiting.unwrap_or_else(PoisonError::into_inner);
