@@ -175,14 +175,20 @@ pub(crate) fn may_have_clocks(text: &[u8]) -> bool {
 
 /// A quick test that is false only if no comment in the movetext gives an evaluation.
 pub(crate) fn may_have_evals(text: &[u8]) -> bool {
-    if memchr::memchr(b'%', text).is_none() {
-        return may_have_readings(text);
-    }
+    let has_commands = memchr::memchr(b'%', text).is_some();
     let moves = text.trim_ascii_end().strip_suffix(b"1/2-1/2").unwrap_or(text);
-    memchr::memchr2_iter(b'v', b'/', moves).any(|at| match text[at] {
+    let has_marks = memchr::memchr2_iter(b'v', b'/', moves).any(|at| match text[at] {
         b'v' => text[..at].ends_with(b"%e") || text.get(at + 1) == Some(&b'='),
-        _ => follows_digit(text, at),
-    })
+        _ => has_commands && follows_digit(text, at),
+    });
+    // A bare score has no mark to search for, and prose has many a `1/2`, so the comments themselves are tried.
+    let is_report = |open: usize| {
+        let rest = text[open + 1..].trim_ascii_start();
+        let comment = || rest[..memchr::memchr2(b'}', b'{', rest).unwrap_or(0)].trim_ascii_end();
+        may_open_with_score(rest)
+            && (text[open] == b';' || read_report(comment()).is_some_and(|read| read.eval.is_some()))
+    };
+    has_marks || !has_commands && memchr::memchr2_iter(b'{', b';', text).any(is_report)
 }
 
 /// A quick test that is false only if no comment in the movetext gives a clock, a time or an evaluation.
