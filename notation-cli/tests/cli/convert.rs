@@ -119,3 +119,12 @@ fn commands_with_no_break_spaces_keep_their_values() {
     let game = "1. e4 {[%eval 0.3] [%clk 0:03:00]} e5 {[%clk  0:02:59 ] [%eval #2]} *".replace(' ', "\u{a0}");
     assert_eq!(Folder::new().pipe("convert --columns clocks,evals", game).ok(), "clocks,evals\n180.0 179.0,0.30 #2\n");
 }
+
+#[test]
+fn the_closing_line_counts_warnings_by_code() {
+    let pgn = "[WhiteElo \"high\"]\n\n1. g1f3 g8f6 *\n\n".repeat(12) + "[Date \"2024-03-05\"]\n\n1. g1f3 *\n";
+    let run = Folder::new().pipe("convert --to csv --columns white_elo,date,moves", pgn);
+    let closing = "2 more warnings not shown (2 bad-value), \
+        13 games had non-standard syntax (13 nonstandard-move, 1 nonstandard-value)";
+    assert!(run.stderr.contains(closing), "{}", run.stderr);
+}
