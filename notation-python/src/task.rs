@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use std::{io, mem, process, thread};
 
 use crossbeam_channel::{Receiver, Sender, bounded, select};
-use notation_commands::Error;
-use notation_core::Diagnostic;
+use notation_commands::{Error, Tally};
+use notation_core::{Code, Diagnostic};
 use notation_table::{Finding, Observer, ScanProgress};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -36,13 +36,22 @@ type Progress = (u64, Option<u64>, u64);
 enum Message<T> {
     Report(Vec<Finding>, Option<Progress>),
     Item(T),
-    End(thread::Result<Result<(), Error>>),
+    End(thread::Result<Result<(), Error>>, Unlisted),
+}
+
+/// The games with non-standard syntax, which are counted and not listed as problems.
+#[derive(Default)]
+struct Unlisted {
+    tally: Tally,
+    /// Whether one of them had a value that became null, which is worth a warning by itself.
+    has_bad_value: bool,
 }
 
 /// The working thread's way to the caller.
 pub struct Link<T> {
     sender: Sender<Message<T>>,
     findings: RefCell<Vec<Finding>>,
+    unlisted: RefCell<Unlisted>,
     last_progress: Cell<Instant>,
 }
 
@@ -80,7 +89,11 @@ impl<T> Link<T> {
 
 impl<T> Observer for &Link<T> {
     fn finding(&mut self, finding: Finding) {
-        if finding.diagnostic().is_some() {
+        if let Finding::NonStandardSyntax(codes) = &finding {
+            let mut unlisted = self.unlisted.borrow_mut();
+            unlisted.has_bad_value |= codes.contains(&Code::BadValue);
+            unlisted.tally.add(&finding);
+        } else {
             self.findings.borrow_mut().push(finding);
         }
         if self.findings.borrow().len() >= MAX_UNSENT_FINDINGS {
@@ -186,11 +199,12 @@ impl<T: Send + 'static> Task<T> {
                     findings.iter().try_for_each(|finding| report(reporter, finding))?;
                     progress.map(|progress| reporter.call_method1("show_progress", progress)).transpose()?;
                 }
-                Some(Ok(Message::End(Ok(outcome)))) => {
+                Some(Ok(Message::End(Ok(outcome), Unlisted { tally, has_bad_value }))) => {
                     outcome.map_err(command_failure)?;
-                    return reporter.call_method0("finish").map(|_| None);
+                    let counts = tally.closing_lines().pop().map(|line| line.message().to_owned());
+                    return reporter.call_method1("finish", (counts, has_bad_value)).map(|_| None);
                 }
-                Some(Ok(Message::End(Err(_))) | Err(_)) => {
+                Some(Ok(Message::End(Err(_), _)) | Err(_)) => {
                     return Err(PyRuntimeError::new_err("the reading stopped because of a bug in Notation"));
                 }
             }
@@ -209,9 +223,14 @@ impl<T: Send + 'static> Running<T> {
         let ((sender, messages), (alive, thread_end)) = (bounded(0), bounded::<()>(0));
         thread::Builder::new().name("notation".into()).stack_size(STACK_BYTES).spawn(move || {
             let _alive = alive;
-            let link = Link { sender, findings: RefCell::default(), last_progress: Cell::new(Instant::now()) };
+            let link = Link {
+                sender,
+                findings: RefCell::default(),
+                unlisted: RefCell::default(),
+                last_progress: Cell::new(Instant::now()),
+            };
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&link)));
-            let _ = link.send_findings().and_then(|()| link.send_message(Message::End(outcome)));
+            let _ = link.send_findings().and_then(|()| link.send_message(Message::End(outcome, link.unlisted.take())));
         })?;
         Ok(Running { channels: Some((messages, streams)), thread_end: Some(thread_end), process: process::id() })
     }

@@ -51,3 +51,17 @@ def test_a_cut_download_gives_its_whole_games(sample):
         table = notation.read(packed[: len(packed) // 2])
     assert 0 < len(table) < 1500
     assert table.problems[-1].code == "cut-archive"
+
+
+def test_the_closing_warning_counts_non_standard_games_by_code():
+    assert notation.read(b"1. g1f3 *", "moves").problems == []
+    with pytest.warns(notation.NotationWarning, match=r"1 game had .*\(1 bad-value, 1 nonstandard-move\)"):
+        assert notation.read(b"1. g1f3 {[%clk soon]} *", "moves,clocks").to_list("clocks") == [[None]]
+
+
+def test_a_node_and_a_column_read_the_same_clock_and_evaluation():
+    pgn = '[Site "ChessGUI"] [TimeControl "7200"] 1. e4 {[%clk 1:59]} e5 {[%eval -30,9]} *'
+    first, second = notation.parse(pgn).mainline()
+    table = notation.read(pgn.encode(), "clock,eval_cp", per="move")
+    assert first.clock() == table.to_list("clock")[0] == 7140
+    assert second.eval().white().score() == table.to_list("eval_cp")[1] == 30

@@ -59,7 +59,8 @@ class Reporter:
         if self._bar:
             self._bar.show(read, total, games)
 
-    def finish(self) -> None:
+    def finish(self, unlisted: str | None = None, has_bad_value: bool = False) -> None:
+        """`unlisted` counts the games with non-standard syntax by code. Alone, it warns only if a value was lost."""
         self.close()
         lines = [str(summary) for summary in self._summaries]
         first = self._first.get("error") or self._first.get("warning")
@@ -67,6 +68,8 @@ class Reporter:
             counts = " and ".join(plural(count, severity) for severity, count in self._counts.items() if count)
             loss = "; what is broken is left out" if self.leaves_out and first.severity == "error" else ""
             lines.insert(0, f"the input has {counts}, listed in `problems`{loss}. The first: {first}")
+        if unlisted and (lines or has_bad_value):
+            lines.append(f"{unlisted}; `notation.check` lists each")
         if lines:
             self._warn("\n".join(lines))
 
