@@ -152,3 +152,10 @@ fn a_result_in_doubt_gets_a_warning() {
         assert!(run.stderr.contains(warning), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_provisional_rating_is_imported_with_no_warning() {
+    let run = Folder::new().with("t.csv", "white,white_elo,moves\nAsh,1873?,e4\n").run("import t.csv");
+    assert_eq!(run.stderr, "");
+    assert!(run.stdout.contains("[WhiteElo \"1873?\"]"));
+}

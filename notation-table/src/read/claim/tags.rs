@@ -26,10 +26,15 @@ impl<'a> Draft<'a> {
             self.to_prove.push(claim);
             return Ok(());
         }
-        let value = respelled(&text, claim.meaning.column_type).unwrap_or_else(|reason| {
-            self.context.warn(in_column(name, format_args!("{reason}; it is written as it stands")));
-            Some(Cow::Borrowed(&text))
-        });
+        // A provisional rating keeps its mark.
+        let is_provisional = matches!(tag, "WhiteElo" | "BlackElo")
+            && text.ends_with(['?', 'P', 'E'])
+            && notation_core::parse_rating(&text).is_ok_and(|rating| rating.is_some());
+        let value = respelled(&text, if is_provisional { ColumnType::Text } else { claim.meaning.column_type })
+            .unwrap_or_else(|reason| {
+                self.context.warn(in_column(name, format_args!("{reason}; it is written as it stands")));
+                Some(Cow::Borrowed(&text))
+            });
         let Some(value) = value else { return Ok(()) };
         self.add_tag(name, tag, &value)?;
         match time_after_date(&text).filter(|_| claim.meaning.column_type == ColumnType::Date && value != text) {
