@@ -2,25 +2,27 @@
 
 use std::io::Write;
 
-use notation_core::{Copier, Diagnostic, Severity, WriteOptions};
+use notation_core::{Copier, Diagnostic, Variant, WriteOptions};
 
 use crate::columns::Row;
 use crate::observer::{Finding, Observer};
 use crate::scan::{Event, Scan, Unprocessed};
 
 pub fn write(scan: &mut Scan, mut out: impl Write, mut observer: impl Observer) -> Result<(), Diagnostic> {
-    // A variant with turns or a notation of its own is copied, and the step gives the warning that says so.
+    // Sites differ over the notation and the rules of variants, so such a game is copied if it cannot be rewritten.
     let step = |row: &mut Row<'_>, pgn: &mut Vec<u8>| match row.record().append_to(&WriteOptions::new(), pgn) {
-        Err(warning) if warning.severity() == Severity::Warning => {
+        Err(reason) if row.record().variant() != Some(Variant::Standard) => {
             pgn.extend_from_slice(row.record().text().as_bytes());
-            Ok(Some(warning))
+            Ok(Some(reason))
         }
         written => written.map(|()| None),
     };
     let (mut copier, keeps_text) = (Copier::new(), scan.query.selects_all());
     scan.run(scan.text_to_keep(), step, |event| match event {
-        Event::Game(game, warning) => {
-            warning.into_iter().for_each(|warning| observer.finding(Finding::Warning(warning)));
+        Event::Game(game, reason) => {
+            if let Some(reason) = reason {
+                observer.finding(reason.into());
+            }
             Ok(copier.write(game.strip_suffix(b"\n\n").unwrap_or(game), &mut out)?)
         }
         Event::Unprocessed(Unprocessed::Text, text) => Ok(copier.write_text(text, &mut out)?),

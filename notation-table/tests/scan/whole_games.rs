@@ -28,9 +28,13 @@ fn a_selection_has_only_its_games() {
 }
 
 #[test]
-fn a_variant_with_turns_of_its_own_is_copied() {
-    for moves in ["1A. e4 1a. e5 1B. d4 *", "1. e4 e5, d5 2. Nf3, Nc3 *"] {
-        let game = format!("[Variant \"Other\"]\n\n{moves}\n\n");
+fn a_game_of_a_variant_that_cannot_be_rewritten_is_copied() {
+    for (variant, moves) in [
+        ("Bughouse", "1A. e4 1a. e5 1B. d4 *"),
+        ("Marseillais", "1. e4 e5, d5 2. Nf3, Nc3 *"),
+        ("Antichess", "1. e4 d5 2. e5 *"),
+    ] {
+        let game = format!("[Variant \"{variant}\"]\n\n{moves}\n\n");
         assert_eq!(convert(&game, Format::Pgn), game);
     }
 }
