@@ -64,8 +64,8 @@ pub(crate) struct Segment {
 impl Segment {
     /// Corrects the last piece before a split point, which was split as if the input ended there.
     pub fn precede_split_point(&mut self) {
-        if let SegmentKind::Game { ending: ending @ Ending::EndOfInput, .. } = &mut self.kind {
-            *ending = Ending::NoResult;
+        if let SegmentKind::Game { ending, .. } = &mut self.kind {
+            *ending = ending.before_more_input();
         }
     }
 }
@@ -95,6 +95,11 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
+    /// The ending of a game that was split as the last, and is not.
+    pub fn before_more_input(self) -> Ending {
+        if self == Ending::EndOfInput { Ending::NoResult } else { self }
+    }
+
     #[inline(always)]
     pub fn has_result(self) -> bool {
         matches!(self, Ending::Result | Ending::CommentsAfterResult)

@@ -121,5 +121,7 @@ pub(super) fn read_game<T>(
     // The games of an input in UTF-16 or Shift JIS were turned into UTF-8 before they were stored.
     let encoding = options.encoding.filter(|_| str::from_utf8(bytes).is_err());
     let mut reader = ReadOptions { encoding, transcoded: None, shard: None, ..options.clone() }.from_reader(bytes);
-    work(&reader.next_record()?.ok().filter(|record| record.bytes().trim_ascii() == bytes.trim_ascii())?)
+    let record = reader.next_record()?.ok().filter(|record| record.bytes().trim_ascii() == bytes.trim_ascii())?;
+    // The end of these bytes is not the end of the file that they came from, so the game is not cut off.
+    work(&Record { ending: record.ending.before_more_input(), ..record })
 }
