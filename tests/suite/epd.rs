@@ -24,6 +24,7 @@ fn lines_as_people_save_them_are_written_as_the_standard_has_them() {
         (" tcri a@example.org \"Ash; M\";", " tcri a@example.org \"Ash; M\";"),
         (" pv a1a2 h6 c2c4; bm Ra8!; am Qh5", " pv Ra2 h6 c4; bm Ra8!; am Qh5;"),
         (r#" c0 "C:\suites\"; id "\\host\";"#, r#" c0 "C:\suites\"; id "\\host\";"#),
+        ("\u{a0}3\u{a0}20\u{a0}bm\u{a0}Ra8;\u{a0}dm 1", " bm Ra8#; dm 1; hmvc 3; fmvn 20;"),
         (" [0.5]", " c0 \"[0.5]\";"),
         (" 3 20,0.5", " c0 \",0.5\"; hmvc 3; fmvn 20;"),
         (" bm #1; 00:00; c0 \"a\"; PV: a1a8 id b", " bm #1; c0 \"a\"; id \"b\"; c1 \"00:00\"; c2 \"PV: a1a8\";"),
@@ -74,8 +75,10 @@ fn any_position_and_value_read_back() {
 
 #[test]
 fn any_operations_that_are_read_are_written_back() {
-    let words =
-        ["\"", "\\", ";", " ", " ", " ", "bm", "id", "c4", "c0", "hmvc", "variant", "7", "+", "Ra8", "é", ",", "\0"];
+    let words = [
+        "\"", "\\", ";", " ", " ", " ", "bm", "id", "c4", "c0", "hmvc", "variant", "7", "+", "Ra8", "é", ",", "\0",
+        "\u{a0}",
+    ];
     for mut rng in cases(3000) {
         let operations: String = (0..rng.usize(..14)).map(|_| *pick(&mut rng, &words)).collect();
         epd_is_sound(&format!("{ROOK} {operations}"));

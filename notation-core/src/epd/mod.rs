@@ -43,7 +43,7 @@ struct Operation {
 
 /// The moves of an operation, in canonical SAN. Those of `pv` follow one another.
 pub(crate) fn read_moves(position: &Position, opcode: &str, value: &str) -> Result<Vec<San>, MoveError> {
-    let words = value.split([' ', '\t', ',']).map(|word| word.trim_end_matches(['+', '#', '!', '?']));
+    let words = value.split([' ', '\t', '\u{a0}', ',']).map(|word| word.trim_end_matches(['+', '#', '!', '?']));
     let mut current = position.clone();
     let play = |word| {
         if opcode != "pv" {

@@ -128,8 +128,9 @@ impl LineSpans {
         self.free_text.clear();
         let variant = self.position(line);
         let (mut next, has_escapes) = (self.position_end, has_escapes(&line[self.position_end..]));
-        while let Some(gap) = line[next..].iter().position(|&byte| !is_padding(byte) && byte != b';') {
-            next = self.operation(line, next + gap, has_escapes)?;
+        while next < line.len() {
+            let word = word_after(line, next);
+            next = if word.is_empty() { word.end + 1 } else { self.operation(line, word.start, has_escapes)? };
         }
         let is_named = |operation: &OperationSpan| operation.opcode(line).eq_ignore_ascii_case(b"variant");
         if let Some(variant) = variant.filter(|_| !self.operations.iter().any(is_named)) {
@@ -144,6 +145,9 @@ impl LineSpans {
     #[inline]
     fn position(&mut self, line: &[u8]) -> Option<&'static str> {
         let mut end = memchr::memchr3(b' ', b'\t', b';', line).unwrap_or(line.len());
+        if !line[..end].is_ascii() {
+            end = word_after(line, 0).end;
+        }
         let has_pocket = has_pocket(&line[..end]);
         let mut take = |fits: fn(&[u8]) -> bool| {
             let mut word = word_after(line, end);
@@ -272,7 +276,7 @@ fn has_escapes(operations: &[u8]) -> bool {
         next = match operations.get(word.start) {
             None => return true,
             Some(b'"') => match string_end(operations, word.start, true) {
-                Ok(end) if operations.get(end).is_none_or(|&byte| is_padding(byte) || byte == b';') => end,
+                Ok(end) if matches!(operations.get(end), None | Some(b';')) || space_len(&operations[end..]) > 0 => end,
                 _ => return false,
             },
             Some(_) => word.end.max(word.start + 1),
@@ -282,9 +286,21 @@ fn has_escapes(operations: &[u8]) -> bool {
 
 /// The next word, which is empty at a `;` and at the end of the line.
 #[inline]
-fn word_after(line: &[u8], index: usize) -> Span {
-    let start = index + line[index..].iter().take_while(|&&byte| is_padding(byte)).count();
-    start..start + line[start..].iter().take_while(|&&byte| !is_padding(byte) && byte != b';').count()
+fn word_after(line: &[u8], mut start: usize) -> Span {
+    while let len @ 1.. = space_len(&line[start..]) {
+        start += len;
+    }
+    start..(start..line.len()).find(|&end| line[end] == b';' || space_len(&line[end..]) > 0).unwrap_or(line.len())
+}
+
+/// The length of the space that opens `text`, or 0. Text from a web page has no-break spaces.
+#[inline(always)]
+fn space_len(text: &[u8]) -> usize {
+    match text {
+        [0xc2, 0xa0, ..] => 2,
+        [first, ..] => usize::from(is_padding(*first)),
+        [] => 0,
+    }
 }
 
 /// Whether a semicolon is missing before this word. `c4` is also a move, so it needs its string.
