@@ -120,10 +120,10 @@ impl Convert {
             let advice = "[[title]], [[puzzles]], [[move_style]] and [[piece_style]] are for [[to=html]]; `fmt` has the styles for PGN";
             return Err(refusal_with("this is no web page", advice));
         }
-        let mut page = PageOptions::new().puzzles(self.puzzles).move_style(self.move_style.unwrap_or_default());
-        if let Some(title) = &self.title {
-            page = page.title(title);
-        }
+        let mut page = PageOptions::new()
+            .title(self.title.as_deref())
+            .puzzles(self.puzzles)
+            .move_style(self.move_style.unwrap_or_default());
         if let Some(style) = self.piece_style {
             page = page.piece_style(style);
         }

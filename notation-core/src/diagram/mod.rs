@@ -7,7 +7,7 @@ mod terminal;
 
 pub(crate) use self::embedded::{Definitions, Embedded};
 use crate::chess::{Board, Color, Move, Piece, Position, Role, Square, Variant};
-use crate::game::{Game, teaching_board};
+use crate::game::{Game, Step, teaching_board};
 use crate::text::is_unknown;
 use crate::values::{Arrow, Highlight};
 
@@ -70,8 +70,7 @@ impl Diagram {
             let step = game.main_line().ok()?.nth(index)?;
             let dots = if step.before().turn() == Color::White { "." } else { "..." };
             moment = format!("after {}{dots} {}", step.before().fullmove_number(), step.node().san());
-            diagram = Diagram::new(step.after()).last_move(step.played());
-            (diagram.arrows, diagram.highlights) = (step.node().arrows(), step.node().highlights());
+            diagram = Diagram::after(&step);
         } else {
             moment = "before the first move".to_owned();
             let board_alone =
@@ -85,6 +84,12 @@ impl Diagram {
             [None, None] => format!("Position {moment}"),
             [white, black] => format!("{} - {}, {moment}", white.unwrap_or("?"), black.unwrap_or("?")),
         }))
+    }
+
+    /// The position after a move, with that move and its marks.
+    pub(crate) fn after(step: &Step<'_>) -> Diagram {
+        let (arrows, highlights) = (step.node().arrows(), step.node().highlights());
+        Diagram { arrows, highlights, ..Diagram::new(step.after()).last_move(step.played()) }
     }
 
     /// Puts this side at the bottom.

@@ -11,9 +11,6 @@ use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::text::{is_unknown, quoted};
 
-/// The operations whose operands are moves.
-pub(crate) const MOVE_OPCODES: [&str; 5] = ["am", "bm", "pm", "pv", "sm"];
-
 /// A position with its operations, such as the best move and an id. It parses from and prints as a line of EPD.
 ///
 /// Reading takes a FEN too, and what real test suites have: counters before the operations, missing or extra
@@ -68,6 +65,11 @@ impl Epd {
         epd.add_variant();
         epd.add_counters();
         epd
+    }
+
+    /// Whether the standard gives this opcode moves as its operands.
+    pub fn takes_moves(opcode: &str) -> bool {
+        matches!(opcode, "am" | "bm" | "pm" | "pv" | "sm")
     }
 
     /// The position, with the counters of `hmvc` and `fmvn`.
@@ -147,7 +149,7 @@ impl Epd {
                 .with_hint("use a letter, then letters, digits and underscores"));
         }
         let value = value.replace("\r\n", " ").replace(['\n', '\r'], " ");
-        if MOVE_OPCODES.contains(&opcode) {
+        if Epd::takes_moves(opcode) {
             read_moves(&self.position, opcode, &value)?;
         }
         self.change(opcode, Some(Operation::new(opcode, value, &self.position)))
@@ -250,7 +252,7 @@ impl Operation {
 
     /// Moves stay as they are written if one is illegal, or has a `!` or `?` that SAN would lose.
     fn respell_moves(&mut self, position: &Position) {
-        if MOVE_OPCODES.contains(&self.opcode.as_str())
+        if Epd::takes_moves(&self.opcode)
             && !self.value.contains(['!', '?'])
             && let Ok(moves) = read_moves(position, &self.opcode, &self.value)
         {

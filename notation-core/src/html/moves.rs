@@ -82,7 +82,7 @@ impl<'a> MoveList<'a> {
         let mut needs_number = true;
         for (index, (node, ply)) in line.nodes().iter().zip(first_ply..).enumerate() {
             let is_last = depth == 0 && index + 1 == line.nodes().len();
-            needs_number = self.node(node, Place { ply, after, depth, needs_number, is_last })?;
+            needs_number = self.node(node, MoveContext { ply, after, depth, needs_number, is_last })?;
             let this = self.written;
             for variation in node.variations() {
                 let is_short = variation.nodes().len() <= SHORT_VARIATION
@@ -105,7 +105,7 @@ impl<'a> MoveList<'a> {
     /// A move with its diagram and comments. Says whether any follow it, so that the next move needs its number.
     // Kept out of the frames of the recursion.
     #[inline(never)]
-    fn node(&mut self, node: &Node, place: Place) -> Result<bool, fmt::Error> {
+    fn node(&mut self, node: &Node, place: MoveContext) -> Result<bool, fmt::Error> {
         let (step, is_main) = (self.steps.as_mut().and_then(Walk::next), place.depth == 0);
         let is_introduced = write_comments(node.comments_before(), is_main, self.out)?;
         let (number, is_black) = (place.ply / 2 + 1, place.ply % 2 == 1);
@@ -166,9 +166,7 @@ impl<'a> MoveList<'a> {
     }
 
     fn figure(&self, step: &Step<'_>, caption: &str) -> String {
-        let diagram = Diagram::new(step.after()).seen_by(self.viewer).last_move(step.played());
-        let diagram = step.node().arrows().into_iter().fold(diagram, Diagram::arrow);
-        let diagram = step.node().highlights().into_iter().fold(diagram, Diagram::highlight);
+        let diagram = Diagram::after(step).seen_by(self.viewer);
         let checks = checks_given(step).map(|checks| format!(", {checks}")).unwrap_or_default();
         figure(&diagram, self.written, &format!("{caption}{checks}"))
     }
@@ -176,7 +174,7 @@ impl<'a> MoveList<'a> {
 
 /// Where a move stands.
 #[derive(Clone, Copy)]
-struct Place {
+struct MoveContext {
     ply: u64,
     after: usize,
     depth: usize,

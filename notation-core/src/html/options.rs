@@ -23,8 +23,8 @@ impl PageOptions {
     }
 
     /// The page's heading. Otherwise it is the study or event that all the games share.
-    pub fn title(self, title: impl Into<String>) -> PageOptions {
-        PageOptions { title: Some(title.into()), ..self }
+    pub fn title<'a>(self, title: impl Into<Option<&'a str>>) -> PageOptions {
+        PageOptions { title: title.into().map(Into::into), ..self }
     }
 
     /// Makes a puzzle of each game that starts from a FEN tag, with its moves as the solution.

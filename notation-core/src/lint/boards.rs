@@ -4,8 +4,8 @@ use crate::chess::{Move, Position, San};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::record::Record;
-use crate::record::parse::input;
-use crate::syntax::{self, Parsed, Problem, Replay, Sink, Stop, Warnings};
+use crate::record::parse::replay;
+use crate::syntax::{Parsed, Problem, Sink, Stop, Warnings};
 use crate::text::Span;
 
 /// Whether [`add_fens`] has anything to do for this warning.
@@ -18,10 +18,8 @@ pub(super) fn add_fens(record: &Record<'_>, start: &Position, warnings: &[Proble
     let wanted = warnings.iter().zip(findings).filter(|(warning, _)| is_about_move(warning));
     let wanted = wanted.map(|(warning, finding)| (warning.span.start, finding)).rev().collect();
     let mut sink = BoardSink { wanted, positions: [start.clone(), start.clone()], outer: Vec::new() };
-    let ignored = Warnings::default();
-    let mut replay = Replay::new(record.decoded().text, &ignored, start.clone(), true, &mut sink);
-    // Any error has been found already.
-    let _ = syntax::parse(input(record), record.options.parse_options, &ignored, &mut replay);
+    // Any warning or error has been found already.
+    _ = replay(&Record { warnings: &Warnings::default(), ..*record }, start.clone(), true, &mut sink);
 }
 
 struct BoardSink<'a> {

@@ -6,7 +6,7 @@ use self::spacing::{check_gap_after_game, check_gaps};
 use crate::chess::San;
 use crate::code::Code;
 use crate::game::{EXPORT_WIDTH, ROSTER};
-use crate::record::parse::input;
+use crate::record::movetext::input;
 use crate::record::{Record, span};
 use crate::syntax::{self, Parsed, Sink, Warnings};
 use crate::text::{Span, quoted};

@@ -89,8 +89,10 @@ fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
     // The standard allows any comment, so a guess that one is unclosed must not fail a strict check.
     findings.retain(|finding| !strict || finding.code() != Code::UnclosedComment);
     if let Some(fault) = fault {
-        let error = locate(record, &fault, Severity::Error);
-        let error = start().iter().fold(error, |error, start| mend::explain(record, start, &fault, error));
+        let mut error = locate(record, &fault, Severity::Error);
+        if let Some(start) = start() {
+            error = mend::explain(record, &start, &fault, error);
+        }
         // The game's end is not known once it is broken.
         findings.retain(|finding| finding.code() != Code::MissingResult);
         let place = |finding: &Diagnostic| (finding.line(), finding.column());

@@ -1,7 +1,7 @@
 //! Tells whether a game that cannot be read has another language's piece letters.
 
 use super::Record;
-use super::parse::input;
+use super::movetext::{input, reparse};
 use super::setup::setup;
 use crate::chess::spelling::strip_move;
 use crate::chess::{PieceLetters, San};
@@ -65,9 +65,9 @@ fn candidates(record: &Record<'_>, fault: usize) -> Vec<PieceLetters> {
         }
     }
 
-    let own = record.options.parse_options;
-    let languages = PieceLetters::ALL.into_iter().filter(|&pieces| pieces != own.pieces).collect();
+    let own = record.options.parse_options.pieces;
+    let languages = PieceLetters::ALL.into_iter().filter(|&pieces| pieces != own).collect();
     let mut candidates = Candidates { text: record.decoded().text, fault, languages };
-    _ = syntax::parse(input(record), own, &Warnings::default(), &mut candidates);
+    reparse(record, &mut candidates);
     candidates.languages
 }

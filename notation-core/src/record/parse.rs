@@ -6,26 +6,15 @@ use super::Record;
 use super::decode::GameText;
 use super::language::with_language_hint;
 use super::locate::locate;
+use super::movetext::{input, nonstandard_result, reparse};
 use super::size::{MEASURED_FROM, check_tree_size};
 use crate::chess::{Move, Position, San};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::split::Ending;
-use crate::syntax::{self, Fault, Input, Parsed, Problem, Replay, Sink, Stop, Warnings};
+use crate::syntax::{self, Fault, Parsed, Problem, Replay, Sink, Stop};
 use crate::text::Span;
 use crate::values::Outcome;
-
-#[inline]
-pub(crate) fn input<'a>(record: &Record<'a>) -> Input<'a> {
-    let other_result = if record.ending.has_result() { None } else { nonstandard_result(record) };
-    let GameText { text, movetext, .. } = record.decoded();
-    Input { text, start: movetext, other_result }
-}
-
-/// A Result tag such as `0-0` or `+/-`, which no `Outcome` can hold.
-fn nonstandard_result<'a>(record: &Record<'a>) -> Option<&'a str> {
-    record.tag("Result").map(str::trim).filter(|result| result.parse::<Outcome>().is_err())
-}
 
 /// The terminator, if the Result tag is not a standard one and so may be what ends the movetext.
 pub(crate) fn terminator_of_its_own(record: &Record<'_>) -> Option<Outcome> {
@@ -55,11 +44,6 @@ pub(crate) fn parse(record: &Record<'_>, sink: &mut impl Sink) -> Result<Option<
         Err(Stop::Done) => Ok(None),
         Err(Stop::Fault(fault)) => Err(with_language_hint(record, fault)),
     }
-}
-
-/// Feeds a sink for a second look at a game. Warnings and the fault, if any, are left to the first.
-pub(crate) fn reparse(record: &Record<'_>, sink: &mut impl Sink) {
-    _ = syntax::parse(input(record), record.options.parse_options, &Warnings::default(), sink);
 }
 
 /// Fails for the input's last game, which has no result, if it ends on a move number or short of its PlyCount.

@@ -8,7 +8,7 @@ use crate::chess::{Position, San};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::epd::scan::{LineSpans, Malformed, SUFFIX, opens_with_board};
-use crate::epd::{Epd, MOVE_OPCODES, read_moves};
+use crate::epd::{Epd, read_moves};
 use crate::game::is_placeholder;
 use crate::split::{Form, TagSpan};
 use crate::syntax::{Fault, Problem};
@@ -155,7 +155,7 @@ impl<'a> Record<'a> {
         for text in spans.free_text {
             self.warnings.quoting(Code::NonstandardValue, text, "is no operation, and is kept as a comment");
         }
-        for (index, (opcode, _)) in self.tags().enumerate().filter(|(_, (name, _))| MOVE_OPCODES.contains(name)) {
+        for (index, (opcode, _)) in self.tags().enumerate().filter(|(_, (name, _))| Epd::takes_moves(name)) {
             self.moves_or_warn(position, opcode, index);
         }
     }

@@ -1,11 +1,11 @@
 //! The position from which a game starts.
 
 use super::Record;
-use super::parse::parse;
+use super::movetext::input;
 use crate::chess::{Position, San, Variant};
 use crate::code::Code;
 use crate::game::teaching_board;
-use crate::syntax::{Fault, Problem};
+use crate::syntax::{self, Fault, Problem, Warnings};
 use crate::text::quoted;
 
 impl Record<'_> {
@@ -54,10 +54,12 @@ pub(crate) fn setup_or_diagram(record: &Record<'_>) -> Result<Option<Position>, 
 
 #[cold]
 pub(crate) fn is_teaching_diagram(record: &Record<'_>) -> bool {
-    let (trial, mut moves) = (Record { warnings: &Default::default(), ..*record }, Vec::<San>::new());
-    teaching_board(record.tag("Variant"), record.tag("FEN")).is_some()
-        && parse(&trial, &mut moves).is_ok()
-        && moves.is_empty()
+    let has_no_moves = || {
+        let mut moves = Vec::<San>::new();
+        syntax::parse(input(record), record.options.parse_options, &Warnings::default(), &mut moves).is_ok()
+            && moves.is_empty()
+    };
+    teaching_board(record.tag("Variant"), record.tag("FEN")).is_some() && has_no_moves()
 }
 
 fn unusual_setup(record: &Record<'_>, variant: Option<&str>, fen: Option<usize>) -> Result<Option<Position>, Fault> {

@@ -2,11 +2,11 @@
 
 use super::Record;
 use super::gaps::feed_gaps;
-use super::parse::input;
+use super::movetext::reparse;
 use crate::chess::San;
 use crate::code::Code;
 use crate::options::ReadOptions;
-use crate::syntax::{self, Fault, Parsed, Problem, Sink, Warnings};
+use crate::syntax::{Fault, Parsed, Problem, Sink};
 use crate::text::Span;
 use crate::values::Nag;
 
@@ -54,8 +54,7 @@ pub(crate) fn memory_limit(options: &ReadOptions) -> u64 {
 pub(crate) fn check_tree_size(record: &Record<'_>) -> Result<(), Fault> {
     let mut size = TreeSize(0);
     feed_gaps(record, &mut size);
-    // A fault in the movetext is reported when it is read in earnest.
-    let _ = syntax::parse(input(record), record.options.parse_options, &Warnings::default(), &mut size);
+    reparse(record, &mut size);
     let limit = memory_limit(record.options);
     if size.0 <= limit {
         return Ok(());

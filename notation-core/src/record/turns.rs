@@ -1,7 +1,8 @@
 //! In a variant that is not played, numbers and commas may be the only record of whose move is whose.
 
 use super::Record;
-use super::parse::{parse, reparse};
+use super::movetext::reparse;
+use super::parse::parse;
 use super::setup::unplayed_variant;
 use crate::chess::{San, Variant};
 use crate::code::Code;

@@ -296,7 +296,7 @@ struct Operands<'a> {
 
 impl Operands<'_> {
     fn text(&self) -> SerdeResult<String> {
-        if !matches!(self.opcode, "am" | "bm" | "pm" | "pv" | "sm") {
+        if !Epd::takes_moves(self.opcode) {
             return Ok(self.value.into());
         }
         let moves = self

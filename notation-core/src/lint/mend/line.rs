@@ -4,7 +4,7 @@ use super::spelling::Spelling;
 use crate::chess::{Position, San};
 use crate::code::Code;
 use crate::record::Record;
-use crate::record::parse::input;
+use crate::record::movetext::input;
 use crate::syntax::{self, Input, Parsed, Problem, Sink, Stop, Warnings};
 use crate::text::Span;
 
