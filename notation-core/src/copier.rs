@@ -10,7 +10,7 @@ use crate::syntax::closing_result;
 /// Tags that say nothing. Two of them start a game whatever came before.
 const PLACEHOLDERS: [&str; 7] = ["Event", "Site", "Round", "White", "Black", "Annotator", "Source"];
 
-/// Stands for what came before a text between games.
+/// Stands in for the last game when text has been written after it.
 const ANY_WHOLE_GAME: &[u8] = b"1. e4 *";
 
 /// Stands for the end of a game that is too large to hold: it may be inside a comment.
@@ -70,7 +70,7 @@ impl Copier {
         self.last.clear();
         self.last.extend_from_slice(&opening);
         self.last.extend_from_slice(game);
-        // At the end of a line, what only resembles tags could become a game.
+        // Text that resembles tags would start a new game if it ended its line, so a `*` goes after it.
         if closing_result(game).is_none() && first_game_end(&[&self.last, b"\n\n*"]) < self.last.len() {
             self.last.extend_from_slice(b" *");
         }

@@ -51,7 +51,7 @@ impl Digest {
         }
     }
 
-    /// The same for a game that was set aside, as [`Record::bytes`] gave it.
+    /// The digest of a copied game that was set aside, as [`Record::bytes`] gave it.
     pub fn of_game_bytes(game: &[u8]) -> Digest {
         if opens_with_board(game) {
             return Digest::of_game_bytes(&to_pgn(game));

@@ -108,7 +108,7 @@ impl Position {
             return Err("a piece is in the way");
         }
         let attacked = |square, occupied| self.king_attackers(square, !self.turn, occupied) != 0;
-        // In Chess960 the rook may have been shielding the king's new square, and in Atomic it may come to.
+        // In Chess960 the rook may have been shielding the king's new square, and in Atomic it may shield it afterwards.
         let left_behind = stretch(king, king_to) & !king_to.bit() | king.bit();
         if squares(left_behind).any(|square| attacked(square, others | rook.bit()))
             || attacked(king_to, others | rook_to.bit())

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::bitboard::squares;
 use super::{Bitboard, CastlingSide, Color, File, Move, Piece, Position, Role, Square, attacks};
 
-/// Takes legal moves, until it breaks.
+/// Receives legal moves. Returning `Break` stops the generator.
 pub(super) trait MoveSink {
     fn one(&mut self, legal: Move) -> ControlFlow<()>;
 

@@ -161,7 +161,7 @@ impl Position {
         count
     }
 
-    /// Stands apart so that the generator has one call, and no copy of this, for each kind of move.
+    /// Not inlined, or the generator would hold a copy of this function for each kind of move.
     #[inline(never)]
     fn perft_after(&self, legal: Move, depth: u8) -> u64 {
         let mut next = self.clone();
@@ -248,7 +248,7 @@ impl Position {
         self.plain_step(role, from, to)
     }
 
-    /// The same for a move that is not en passant.
+    /// The move to a target square, for any move but en passant.
     #[inline(always)]
     pub(super) fn plain_step(&self, role: Role, from: Square, to: Square) -> Move {
         Move::new(role as u32, from, to, u32::from(self.board.squares[to.index()] & 7))

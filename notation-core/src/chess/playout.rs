@@ -1,6 +1,6 @@
 //! Plays written moves one after another.
 //!
-//! Each move leaves behind what threatens the other king. Most moves then need no search for attackers, neither to
+//! After each move, the threats to the other king are noted. Most moves then need no search for attackers, neither to
 //! be known as legal nor to get their check mark.
 
 use super::{Move, MoveError, Position, Role, San, Square, Suffix, attacks};
@@ -9,9 +9,9 @@ use super::{Move, MoveError, Position, Role, San, Square, Suffix, attacks};
 #[derive(Clone)]
 pub(crate) struct Playout {
     position: Position,
-    /// The king of the side to move. It and the next two mean nothing in a variant.
+    /// The king of the side to move. `king`, `aimed` and `is_check` are kept only in standard chess.
     king: Square,
-    /// The enemy bishops, rooks and queens that would attack it on an empty board.
+    /// The enemy bishops, rooks and queens that would attack that king on an empty board.
     aimed: u64,
     is_check: bool,
 }
@@ -128,7 +128,7 @@ mod tests {
     use super::*;
     use crate::chess::{File, Variant};
 
-    /// The plain way has none of the playout's short cuts.
+    /// `Position::play_canonical` is the reference, since it has none of the playout's short cuts.
     #[test]
     fn it_plays_and_refuses_what_a_search_for_attackers_does() {
         let (mut random, mut checks) = (fastrand::Rng::with_seed(1), 0);

@@ -14,7 +14,7 @@ static FIRST_INDEX: [u16; 64 * 64 + 1] = {
     first
 };
 
-/// One if a queen or a knight can go from square to square, and four more if a pawn promotes so.
+/// How many moves a pair of squares has: one for a queen's or knight's move, and four more for promotions.
 const fn moves_between(from: usize, to: usize) -> u16 {
     let (files, ranks) = ((from % 8).abs_diff(to % 8), (from / 8).abs_diff(to / 8));
     if files <= 1 && matches!((from / 8, to / 8), (6, 7) | (1, 0)) {

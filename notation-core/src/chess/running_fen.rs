@@ -3,7 +3,7 @@
 use super::{EnPassant, Move, Position};
 use crate::text::NUMBERS;
 
-/// Any `u8` is a place for a piece of 16 bytes, so that no copy needs a bounds check.
+/// Room for 16 bytes at any offset that a `u8` can hold, so that no copy needs a bounds check.
 const TEXT_BYTES: usize = 256 + 16;
 
 #[derive(Clone, Debug)]

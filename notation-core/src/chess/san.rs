@@ -261,7 +261,7 @@ impl San {
         self.spell_simple().map_or_else(|| self.spell_rare(), |(text, len)| (u128::from(text).to_le_bytes(), len))
     }
 
-    /// The same for a piece that just goes to a square: up to seven bytes, the first in the lowest. It is put
+    /// The text and length of a move in which a piece just goes to a square: up to seven bytes, the first in the lowest. It is put
     /// together in a register, since bytes that are stored one by one stall the load that copies them.
     #[inline(always)]
     pub(crate) fn spell_simple(self) -> Option<(u64, usize)> {

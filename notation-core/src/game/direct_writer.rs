@@ -127,7 +127,7 @@ impl Sink for DirectWriter<'_> {
 
     #[inline(always)]
     fn comment(&mut self, span: Span, _: usize) {
-        // Only the next token tells whose comment one after a number is.
+        // A comment after a move number belongs to the next move only if one follows, which is not known yet.
         self.has_given_up |= self.is_numbered;
         if self.last == Last::Move {
             self.last = Last::Note;

@@ -322,7 +322,7 @@ fn validate(line: &mut Line, mut position: Option<Position>) -> Result<(), Diagn
     Ok(())
 }
 
-/// Stands apart from `validate` to keep the frames of its recursion small.
+/// A function of its own, to keep the frames of `validate`'s recursion small.
 fn play_or_describe(position: &mut Position, san: San) -> Result<San, Diagnostic> {
     let played = position.play_canonical(san).map(|(_, canonical)| canonical);
     played.map_err(|error| Diagnostic::new(error.code(), position.describe_error(&error, &san.to_string())))

@@ -26,7 +26,7 @@ impl Word {
     }
 
     /// Marks a control character, a quote, two spaces in a row, and all that is not ASCII.
-    /// After one of those it may mark more.
+    /// Bytes after a marked one may be marked wrongly.
     #[inline(always)]
     pub fn other_than_plain_words(self) -> u64 {
         let from = |limit: u8| self.0.wrapping_add(ONES * u64::from(0x80 - limit));

@@ -12,7 +12,7 @@ const STYLE: &str = concat!(include_str!("document.css"), include_str!("viewer.c
 const SCRIPT: &str = concat!(include_str!("board.js"), include_str!("viewer.js"));
 const VIEWER: &str = include_str!("viewer.html");
 
-/// The browser itself then refuses to load anything.
+/// A content security policy, under which the browser loads nothing from outside the page.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 /// How much of each part of a page is held in memory; the rest goes to a temporary file.

@@ -24,7 +24,7 @@ struct ExportFormatSink<'a> {
     number: Option<Span>,
     /// Whether a comment or a variation has come since the last move.
     interrupted: bool,
-    /// Whether a NAG has. The standard can be read either way on whether Black's move then has its number.
+    /// Whether a NAG has come since the last move. The standard can be read either way on whether Black's move then has its number.
     follows_nag: bool,
     /// The comments and `%` lines.
     notes: Vec<Span>,

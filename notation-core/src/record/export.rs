@@ -53,7 +53,7 @@ impl Record<'_> {
     }
 }
 
-/// Gives `None`, perhaps halfway, for a game that needs its tree or has an error.
+/// Gives `None`, perhaps after writing a part, for a game that needs its tree or has an error.
 fn append_directly(record: &Record<'_>, options: &WriteOptions, out: &mut Vec<u8>) -> Option<()> {
     if !options.is_english_san() {
         return None;

@@ -37,7 +37,7 @@ pub(super) fn append_tags(
     outcome
 }
 
-/// In most games the tags need at most another order. Gives `None`, and writes nothing, for any other.
+/// Copies the tags' lines in export order. Gives `None`, and writes nothing, if a tag needs more than that.
 fn copy_lines(record: &Record<'_>, outcome: Outcome, options: &WriteOptions, out: &mut Vec<u8>) -> Option<()> {
     let (text, tags) = (record.decoded().text.as_bytes(), record.decoded().tags);
     let (mut roster, mut others) = ([None; ROSTER.len()], SmallVec::<[(u128, &TagSpan); 32]>::new());

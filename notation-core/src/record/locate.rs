@@ -14,7 +14,7 @@ pub(crate) fn locate(record: &Record<'_>, problem: &Problem, severity: Severity)
     locate_from(record, &mut (0, *record.place), problem, severity, players(record))
 }
 
-/// The notes must be in order, so that the text is walked once.
+/// The warnings must be in order, so that the text is walked once.
 pub(crate) fn locate_all(record: &Record<'_>, warnings: &[Problem], severity: Severity) -> Vec<Diagnostic> {
     let (mut cursor, players) = ((0, *record.place), if warnings.is_empty() { None } else { players(record) });
     warnings.iter().map(|problem| locate_from(record, &mut cursor, problem, severity, players.clone())).collect()

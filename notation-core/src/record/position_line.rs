@@ -126,7 +126,7 @@ impl<'a> Record<'a> {
         self.operation_moves("bm")
     }
 
-    /// The same for `am`, the moves to avoid.
+    /// The moves to avoid, of the operation or tag `am`. They are read as [`best_moves`](Record::best_moves) are.
     ///
     /// ```
     /// let mut reader = notation_core::Reader::new("4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7;".as_bytes());

@@ -120,7 +120,7 @@ impl Window<'_> {
 
     /// Whether a game starts at this `[` however the input began, given all of the line before it.
     ///
-    /// A run starts a game unless it continues a tag section, which that line rules out.
+    /// A run of tag pairs starts a game unless it continues a tag section, so the line before must be no part of one.
     fn is_split_point(self, index: usize) -> Scanned<bool> {
         if !self.starts_line(index) {
             return Ok(false);

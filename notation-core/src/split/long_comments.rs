@@ -6,7 +6,7 @@ use crate::simd::{Block, ByteSet, Flags, Kernel, STRETCH, Simd, below_lowest, bl
 /// A gap between two comments, with a byte on either side.
 const GAP_REACH: usize = 64 + 2;
 
-/// Moves on a cursor as far as it is plain that there is no mark. The 64 bytes before it must be part of a comment, with
+/// Advances a cursor over text that clearly has no mark. The 64 bytes before it must be part of a comment, with
 /// no line break.
 pub(super) struct LongComments<'a> {
     pub bytes: &'a [u8],

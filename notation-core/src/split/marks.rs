@@ -45,7 +45,7 @@ impl<B: Block> Text<B> {
         self.block.with_bits(5).equal(b'5') & self.after.with_bits(2).equal(b'/')
     }
 
-    /// The same, or before what could be another dash.
+    /// The same digits, also before a byte that could start a typographic dash.
     #[inline(always)]
     fn scores_in_any_script(self) -> B::Flags {
         self.block.with_bits(5).equal(b'5') & (self.after.with_bits(2).equal(b'/') | self.after.not_ascii())

@@ -111,7 +111,7 @@ impl Ending {
 pub(crate) enum TagLayout {
     /// Every value stands as it is, with only white space between the tags.
     Plain,
-    /// The same, but some values have backslashes.
+    /// Only white space stands between the tags, but some values have backslashes.
     Escaped,
     /// A tag may be badly written, or text may stand between two.
     Irregular,

@@ -22,7 +22,7 @@ pub(super) struct MovetextEnd {
 
 /// What a mark means for the scan.
 enum Step {
-    /// It goes on from here.
+    /// The scan goes on from this index.
     Resume(usize),
     End {
         end: usize,
@@ -34,7 +34,7 @@ struct Scanner<'a> {
     window: Window<'a>,
     /// Opening parentheses less closing ones, and up to where they are counted. Most games never need it.
     depth: (i64, usize),
-    /// A `[` before these was looked at already, which keeps the time linear.
+    /// No tag pair, or no run of them, starts before these indexes. Remembering that keeps the time linear.
     no_pair_before: usize,
     no_run_before: usize,
 }

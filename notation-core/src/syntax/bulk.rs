@@ -13,7 +13,7 @@ use super::reports::ReportedMoves;
 use crate::chess::San;
 use crate::simd::{Block, Braces, ByteSet, Flags, InstructionSet, Kernel, Simd, below_lowest};
 
-/// What ends a word and leaves no rest of it behind, in text with no annotations and with them.
+/// The bytes that may end a move, in text without annotations and in text with them.
 /// `(` may not end a move: `e8(Q)`.
 static ENDS_WORD: [Ends; 2] = [Ends::new(b" \n\r{"), Ends::new(b" \n\r{)!?$")];
 
@@ -103,7 +103,7 @@ impl<const IS_ANNOTATED: bool, const HAS_SYMBOLS: bool> Kernel for Pass<'_, IS_A
     fn run(self, simd: impl Simd) -> (usize, usize) {
         let BulkMoves { reader, start, result, follows_move, max_depth, sans: list } = self.0;
         let (text, ends) = (reader.text.as_bytes(), &ENDS_WORD[usize::from(IS_ANNOTATED)]);
-        // As a local, the vector's length and capacity stay at hand.
+        // Moved into a local, so that the vector's length and capacity stay in registers.
         let (mut sans, mut last_move) = (std::mem::take(list), usize::MAX);
         // This `1.` opens the movetext, and so is not another game's.
         let mut offset = if text[start..].starts_with(b"1.") { start + 2 } else { start };

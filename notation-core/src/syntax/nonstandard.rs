@@ -108,7 +108,7 @@ impl Reader<'_> {
         self.rare_token(start, digits, after_move)
     }
 
-    /// The same for what few files have on every move. It opens with so many digits.
+    /// The slow path of `token`, for text that few files have on every move. `digits` counts its leading digits.
     #[inline(never)]
     fn rare_token(&self, start: usize, digits: usize, after_move: bool) -> Result<(Nonstandard, usize), Fault> {
         let text = self.text.get(start..).unwrap_or_default();

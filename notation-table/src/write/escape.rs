@@ -9,7 +9,7 @@ use crate::columns::Cell;
 use crate::text::append_json_string;
 
 /// In much of Europe, spreadsheets cut a line at semicolons, and then heed no quotes in its middle.
-/// So a formula could also start after one of these.
+/// A formula could therefore start after any of these separators.
 const CELL_ENDS: [char; 2] = [';', '\n'];
 
 /// Appends a cell, and says whether it had to be guarded. `is_alone` if its row has no other.

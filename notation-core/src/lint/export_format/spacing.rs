@@ -49,7 +49,7 @@ fn complaint_about(text: &str, gap: Span, is_line_closed: bool) -> Option<(Span,
     }
 }
 
-/// Only the end of a game that has its result is sure.
+/// Checks the empty line after a game. Without a result, it is not known where the game ends.
 pub(super) fn check_gap_after_game(record: &Record<'_>) {
     let next = record.following.strip_prefix(b"\n\n").or_else(|| record.following.strip_prefix(b"\r\n\r\n"));
     if record.ending.has_result() && next.is_none_or(|next| next.first().is_some_and(u8::is_ascii_whitespace)) {

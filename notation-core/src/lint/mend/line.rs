@@ -31,7 +31,7 @@ pub(super) struct BrokenLine {
     pub fault: usize,
     /// Before each move up to that one.
     pub positions: Vec<Position>,
-    /// The spelling of that move, if it is a word that is none.
+    /// The spelling of the word at `fault`, if that word is no move at all.
     pub word: Option<Spelling>,
     /// Whether `moves` reach the end of the line.
     pub is_whole: bool,

@@ -21,7 +21,7 @@ pub(super) fn explain(record: &Record<'_>, start: &Position, fault: &Problem, mu
     // Piece letters in another language are mended by an option, for the whole file.
     let names_option = fault.hint.as_deref().is_some_and(|hint| hint.contains("[["));
     let candidates = if names_option { Vec::new() } else { search(&line) };
-    // Text that is like no move may be anything.
+    // A board would mislead beside text that resembles no move.
     if fault.code != Code::UnexpectedText || !candidates.is_empty() {
         error.0.fen = Some(line.positions[line.fault].to_string());
     }

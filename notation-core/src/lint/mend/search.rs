@@ -23,7 +23,7 @@ const EARLIER_MOVE: u32 = 35;
 /// For each capture or check whose mark does not agree with the board.
 const WRONG_MARK: u32 = 60;
 const NEEDLESS_ORIGIN: u32 = 30;
-/// For getting less far than another change does, and for each ply less.
+/// For a change that makes fewer plies legal than the best one, and for each ply fewer.
 const STOPS_SOONER: u32 = 100;
 const PLY_SHORT: u32 = 20;
 /// A change that costs this much more than the best is not offered.
@@ -69,7 +69,7 @@ pub(super) fn search(line: &BrokenLine) -> Vec<Candidate> {
         let cost = search.play(&mut line.positions[index].clone(), san).unwrap_or(0);
         search.marks_before.push(search.marks_before[index] + cost);
     }
-    // No earlier change makes a move of a word that is none.
+    // A word that is no move can only be mended by changing that word.
     let first = if line.word.is_some() { line.fault } else { 0 };
     (first..=line.fault).rev().for_each(|index| search.try_changes(index));
 
@@ -97,7 +97,7 @@ fn has_origin(san: San) -> bool {
     san.origin_file().is_some() || san.origin_rank().is_some()
 }
 
-/// As `Nd2` does of `Nbd2`.
+/// Whether the written move only leaves out the origin, as `Nd2` does for `Nbd2`.
 fn lacks_only_origin(written: San, legal: San) -> bool {
     let parts = |san: San| (san.role(), san.to(), san.promotion());
     parts(written) == parts(legal) && !has_origin(written) && has_origin(legal)
@@ -158,7 +158,7 @@ impl Search<'_> {
         }
     }
 
-    /// If the move is legal, the cost of what it says that the board does not bear out.
+    /// Plays a move if it is legal, and gives the cost of its marks that disagree with the board.
     fn play(&self, position: &mut Position, written: San) -> Option<u32> {
         let (_, canonical) = position.play_canonical(written).ok()?;
         let is_needless = has_origin(written) && !has_origin(canonical) && !is_long(written);

@@ -40,7 +40,7 @@ const GROUP_SIZE: BatchSize = BatchSize {
     repeated: |row, all| if row > MAX_SHORT_BYTES { all / REPEAT_COMPRESSION } else { 0 },
 };
 
-/// It writes to a vector, so that a failed write to the output keeps its kind.
+/// The Parquet writer fills a vector, so that an error of the real output keeps its `io::ErrorKind`.
 type FileWriter = SerializedFileWriter<Vec<u8>>;
 
 pub fn write(scan: &mut Scan, out: &mut dyn Write, observer: &mut dyn Observer) -> Result<(), Diagnostic> {
