@@ -28,6 +28,12 @@ impl TreeMaker {
     }
 
     fn make(&mut self, record: &Record<'_>) -> Result<Tree, Diagnostic> {
+        // Read again by itself, a game with no result would end its input, and could seem to be cut off.
+        if record.terminator().is_none()
+            && let Ok(game) = record.to_game()
+        {
+            return Ok(game.into());
+        }
         match (self.has_other_letters, self.validates) {
             // A tree reads its text in English.
             (true, _) => record.to_game().map(Tree::from),
