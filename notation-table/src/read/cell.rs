@@ -55,8 +55,7 @@ impl<'a> Cell<'a> {
         let text = self.as_str().unwrap_or_default().trim();
         let inner = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
         let words = inner.unwrap_or(text).split_whitespace();
-        // An evaluation with a depth has a comma of its own.
-        let words = words.map(move |word| if inner.is_some() { word.trim_matches([',', '\'', '"']) } else { word });
+        let words = words.map(move |word| if inner.is_some() { unwrapped(word) } else { word });
         let listed = if let Cell::List(items) = self { &items[..] } else { &[] };
         let listed = listed.iter().map(|item| match item {
             Cell::Null => None,
@@ -126,6 +125,12 @@ impl<'a> Cell<'a> {
             self.push(name, cell);
         }
     }
+}
+
+/// An item of a printed list without its quotes and comma, and without the point that NumPy leaves in `300.`.
+fn unwrapped(item: &str) -> &str {
+    let item = item.trim_matches([',', '\'', '"']);
+    item.strip_suffix('.').filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(item)
 }
 
 fn is_filled((own, cell): &Field<'_>, name: &str) -> bool {

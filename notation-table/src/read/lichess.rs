@@ -10,11 +10,14 @@ use super::row::{Context, from_column, in_column};
 
 const FROM_POSITION: &str = "From Position";
 
+/// The length of a game's id.
+const ID_LETTERS: usize = 8;
+
+/// Other programs have `players` too, and their clocks are not in hundredths of a second.
 pub fn has_shape_of(row: &Cell<'_>) -> bool {
-    let has = |path: &&str| row.get(path).is_some();
-    let marks = ["createdAt", "players.white.user", "players.white.userId", "players.white.aiLevel"];
-    matches!(row.get("players.white"), Some(Cell::Object(_)))
-        && (marks.iter().any(has) || ["id", "status"].iter().all(has))
+    let has_any = |paths: &[&str]| paths.iter().any(|path| row.get(path).is_some());
+    has_any(&["players.white.user", "players.white.userId", "players.white.aiLevel"])
+        || (has_any(&["players"]) && has_any(&["speed", "perf"]) && row.parse_at::<i64>("createdAt").is_some())
 }
 
 pub fn to_game(mut row: Cell<'_>, context: &mut Context) -> Result<Game, Diagnostic> {
@@ -51,7 +54,7 @@ fn default_tags(row: &Cell<'_>) -> [(&'static str, Option<String>); 11] {
         );
     [
         ("Event", if is_import { None } else { event(row) }),
-        ("Site", row.str_at("id").map(|id| format!("https://lichess.org/{id}"))),
+        ("Site", row.str_at("id").filter(|id| id.len() == ID_LETTERS).map(|id| format!("https://lichess.org/{id}"))),
         ("Date", date.clone()),
         ("Round", Some("-".into())),
         ("White", Some("Anonymous".into()).filter(|_| !is_import)),

@@ -318,3 +318,23 @@ fn rows_obey_the_limits_on_a_game() {
     let found = outcomes(many.as_bytes(), Format::Json);
     assert!(found[0].contains("more than 1048576 values") && found[1] == "1. e4 *", "{found:?}");
 }
+
+#[test]
+fn lists_read_as_pandas_prints_them() {
+    let table = "moves,clocks,fens\n\"['e4' 'e5']\",[300.   nan],\n\"['a3']\",\"[59.5]\",\
+        ['rnbqkbnr/pppppppp/8/8/8/P7/1PPPPPPP/RNBQKBNR b KQkq - 0 1']\n";
+    let expected = "1. e4 {[%clk 0:05:00]} e5 *".parse::<Game>().unwrap().to_string()
+        + &"1. a3 {[%clk 0:00:59.5]} *".parse::<Game>().unwrap().to_string();
+    assert_eq!(pgn(open(table.as_bytes(), Format::Csv)), expected);
+}
+
+#[test]
+fn an_object_with_players_is_not_taken_for_lichess_s() {
+    let row = json!({
+        "id": "7", "status": "over", "players": {"white": {"name": "Ash", "rating": 2310}, "black": "Birch"},
+        "result": "1-0", "moves": "e4", "clocks": [180],
+    });
+    let expected =
+        r#"[White "Ash"] [Black "Birch"] [WhiteElo "2310"] [Id "7"] [Status "over"] 1. e4 {[%clk 0:03:00]} 1-0"#;
+    assert_eq!(game_of(&row), expected.parse().unwrap());
+}

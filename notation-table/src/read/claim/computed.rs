@@ -114,7 +114,10 @@ pub(super) fn not_following<'a>(game: &Game, mut claims: Vec<Claim<'a>>) -> Vec<
 
 fn is_same_value(field: GameField, own: &str, cell: &Cell<'_>) -> bool {
     match (field, cell.as_str()) {
-        (GameField::Fens, Some(text)) => all_alike(own.split('|'), text.split('|'), is_same_fen),
+        (GameField::Fens, Some(text)) => {
+            let fens = text.trim_matches(['[', ']']).split(['|', ',', '\'', '"']).filter(|fen| !fen.trim().is_empty());
+            all_alike(own.split('|'), fens, is_same_fen)
+        }
         (GameField::Fens, None) => all_alike(own.split('|'), cell.items().map(Option::unwrap_or_default), is_same_fen),
         _ => all_alike(own.split(' '), cell.items().map(|item| item.unwrap_or("?")), is_same_word),
     }
