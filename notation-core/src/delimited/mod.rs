@@ -46,6 +46,8 @@ pub struct TableOptions {
     /// Used where the header shows no delimiter.
     pub delimiter: u8,
     pub encoding: Option<Encoding>,
+    /// Whether a row that is not UTF-8 is read in a guessed encoding. Otherwise it is an error.
+    pub may_guess: bool,
     pub max_row_bytes: usize,
     /// Whether text with no header is read as rows of any width. Its `names` are then empty.
     pub may_lack_header: bool,
@@ -53,7 +55,13 @@ pub struct TableOptions {
 
 impl Default for TableOptions {
     fn default() -> TableOptions {
-        TableOptions { delimiter: b',', encoding: None, max_row_bytes: 64 << 20, may_lack_header: false }
+        TableOptions {
+            delimiter: b',',
+            encoding: None,
+            may_guess: false,
+            max_row_bytes: 64 << 20,
+            may_lack_header: false,
+        }
     }
 }
 
@@ -80,6 +88,7 @@ impl<R: Read> Table<R> {
         let table = Cursor::new(start.split_off(header.offset)).chain(text);
         let mut records = Records::new(table, header.delimiter, 1 + line_breaks(&start), options.max_row_bytes);
         records.is_padded = header.is_padded;
+        records.guesser = options.may_guess.then(Default::default);
         let names = records.next().transpose()?.map(|(_, names)| names).transpose().map_err(|error| {
             Diagnostic::new(error.code(), format_args!("cannot read the header: {}", error.message()))
         })?;

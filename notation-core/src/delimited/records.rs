@@ -8,6 +8,7 @@ use memchr::{memchr, memchr2, memchr2_iter, memchr3};
 
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
+use crate::encoding::{Encoding, Guesser};
 
 const READ_BYTES: usize = 64 << 10;
 
@@ -19,6 +20,8 @@ const MOST_CELLS: usize = 1 << 16;
 pub struct Row {
     text: String,
     ends: Vec<usize>,
+    /// The encoding that was guessed for the cells that are not UTF-8.
+    pub guessed: Option<Encoding>,
 }
 
 impl Row {
@@ -49,10 +52,22 @@ impl Row {
         self.text.chars().all(|c| c.is_whitespace() || matches!(c, '-' | '\x1a'))
     }
 
-    fn new(text: Vec<u8>, ends: Vec<usize>) -> Result<Row, Diagnostic> {
-        let text = String::from_utf8(text).ok().filter(|text| ends.iter().all(|&end| text.is_char_boundary(end)));
-        let not_utf8 = || Diagnostic::new(Code::BadEncoding, "the row is not UTF-8");
-        Ok(Row { text: text.ok_or_else(not_utf8)?, ends })
+    fn new(text: Vec<u8>, ends: Vec<usize>, guesser: Option<&mut Guesser>) -> Result<Row, Diagnostic> {
+        let bytes = match String::from_utf8(text) {
+            Ok(text) if ends.iter().all(|&end| text.is_char_boundary(end)) => {
+                return Ok(Row { text, ends, guessed: None });
+            }
+            other => other.map_or_else(|error| error.into_bytes(), String::into_bytes),
+        };
+        let guesser = guesser.ok_or_else(|| Diagnostic::new(Code::BadEncoding, "the row is not UTF-8"))?;
+        let cells = || [0].iter().chain(&ends).zip(&ends).map(|(&start, &end)| &bytes[start..end]);
+        let encoding = guesser.guess(cells().filter(|cell| str::from_utf8(cell).is_err()));
+        let mut row = Row { guessed: Some(encoding), ..Row::default() };
+        for cell in cells() {
+            row.text += &str::from_utf8(cell).map_or_else(|_| encoding.decode(cell), Into::into);
+            row.ends.push(row.text.len());
+        }
+        Ok(row)
     }
 }
 
@@ -70,6 +85,8 @@ pub struct Records<R> {
     pub width: Option<usize>,
     /// Whether the spaces around a cell are no part of it.
     pub is_padded: bool,
+    /// Without one, a row that is not UTF-8 is an error.
+    pub guesser: Option<Guesser>,
     cell: Vec<u8>,
 }
 
@@ -91,7 +108,19 @@ impl<R: Read> Records<R> {
     pub fn new(input: R, delimiter: u8, first_line: u64, most_bytes: usize) -> Records<R> {
         let (input, buffer, cell) = (Some(input), Vec::new(), Vec::new());
         let (failure, width, line) = (None, None, first_line);
-        Records { input, failure, buffer, start: 0, line, delimiter, most_bytes, width, is_padded: false, cell }
+        Records {
+            input,
+            failure,
+            buffer,
+            start: 0,
+            line,
+            delimiter,
+            most_bytes,
+            width,
+            is_padded: false,
+            guesser: None,
+            cell,
+        }
     }
 
     fn is_complete(&self) -> bool {
@@ -156,7 +185,7 @@ impl<R: Read> Records<R> {
             }
             index = text.len().min(end + 1 + usize::from(text[end..].starts_with(b"\r\n")));
             if is_last {
-                return Parsed::Whole(Row::new(cells, ends), index);
+                return Parsed::Whole(Row::new(cells, ends, self.guesser.as_mut()), index);
             }
         }
     }

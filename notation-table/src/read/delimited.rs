@@ -1,6 +1,7 @@
 //! Rows of CSV and TSV.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::io::{self, Read};
 use std::sync::Arc;
 
@@ -34,20 +35,26 @@ pub fn rows<R: Read>(
         let line = remark.line().unwrap_or(1);
         Ok(RawRow::diagnostic(remark, line))
     });
+    let mut guesses = HashSet::new();
     Ok(above.chain(table.map(move |found| {
         let (line, row) = found?;
         let bytes = row.as_ref().map_or(0, Row::bytes);
-        let content =
-            row.map(|row| Cells { names: names.clone(), row, is_guarded }).map_err(|error| match error.code() {
-                Code::BadEncoding => error.with_option_hint("pass [[encoding]]"),
-                _ => error,
-            });
+        let content = row.map(|mut row| {
+            // One warning for each encoding is enough.
+            row.guessed.take_if(|encoding| !guesses.insert(*encoding));
+            Cells { names: names.clone(), row, is_guarded }
+        });
         Ok(RawRow { content, place: Place::Line(line), bytes })
     })))
 }
 
 impl Cells {
     pub fn to_game(&self, context: &mut Context) -> Result<Game, Diagnostic> {
+        if let Some(encoding) = self.row.guessed {
+            let message = format!("text that is not UTF-8 was guessed to be {encoding}");
+            let warning = Diagnostic::new(Code::GuessedEncoding, message);
+            context.warn(warning.with_option_hint("if that is wrong, pass [[encoding]]"));
+        }
         let text = |cell| Cell::Text(if self.is_guarded { unguarded(cell) } else { Cow::Borrowed(cell) });
         let fields = self.names.iter().zip(self.row.iter()).map(|(name, cell)| (name.into(), text(cell)));
         let game = Draft::new(fields.collect(), context)?.finish()?;

@@ -40,7 +40,7 @@ impl Default for ReaderBuilder {
 }
 
 impl ReaderBuilder {
-    /// The defaults: UTF-8 unless there is a byte-order mark, 64 MiB a row, 256 nested variations, one thread.
+    /// The defaults: detect the encoding, 64 MiB a row, 256 nested variations, one thread.
     pub fn new() -> ReaderBuilder {
         ReaderBuilder::default()
     }
@@ -111,7 +111,13 @@ impl ReaderBuilder {
     fn rows<'a>(&self, input: impl Read + Send + 'a, format: Format) -> Result<Rows<'a>, Diagnostic> {
         let cells = |input, delimiter| {
             let (encoding, max_row_bytes) = (self.encoding, self.limits.bytes);
-            let options = TableOptions { delimiter, encoding, max_row_bytes, ..TableOptions::default() };
+            let options = TableOptions {
+                delimiter,
+                encoding,
+                may_guess: encoding.is_none(),
+                max_row_bytes,
+                may_lack_header: false,
+            };
             Ok(boxed(delimited::rows(input, &options, !self.raw_cells)?, Content::Cells))
         };
         match format {

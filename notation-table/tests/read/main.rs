@@ -282,3 +282,12 @@ fn a_winner_column_gives_a_missing_result() {
         assert!(found[0].contains(fault), "{found:?}");
     }
 }
+
+#[test]
+fn a_table_in_a_legacy_encoding_is_read_with_one_warning() {
+    let table = b"white,black,moves\nM\xfcller,\xc3\x98rn,e4\nM\xfcller,Ash,d4\n";
+    let game = open(table, Format::Csv).games().next().unwrap().unwrap();
+    assert_eq!((game.tag("White"), game.tag("Black")), (Some("Müller"), Some("Ørn")));
+    let found = outcomes(&table[..], Format::Csv);
+    assert!(found.len() == 3 && found[0].contains("guessed to be windows-1252"), "{found:?}");
+}
