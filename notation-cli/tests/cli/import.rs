@@ -155,7 +155,7 @@ fn a_result_in_doubt_gets_a_warning() {
 
 #[test]
 fn a_provisional_rating_is_imported_with_no_warning() {
-    let run = Folder::new().with("t.csv", "white,white_elo,moves\nAsh,1873?,e4\n").run("import t.csv");
+    let run = Folder::new().with("t.csv", "white,white_elo,moves\nAsh,1873?,e4\n").run("convert t.csv --to pgn");
     assert_eq!(run.stderr, "");
     assert!(run.stdout.contains("[WhiteElo \"1873?\"]"));
 }
