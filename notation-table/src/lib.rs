@@ -57,7 +57,7 @@ pub use notation_core;
 pub use {arrow_array, arrow_schema};
 
 pub use batch::{Batch, BatchReader};
-pub use collection::{AliasDraft, read_aliases};
+pub use collection::read_aliases;
 pub use collection::{DedupeOutputs, DedupeSummary, Edits, LeftOut, MergeSummary, Parts, Rewrite, SortKey, SplitBy};
 pub use columns::{BuiltIn, Column, ColumnType, Per, Row, Schema, Value};
 pub use error::QueryError;

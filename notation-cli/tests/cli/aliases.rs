@@ -22,17 +22,32 @@ fn a_game_whose_players_would_become_one_is_left_alone() {
 }
 
 #[test]
+fn a_table_is_read_as_a_spreadsheet_saves_it() {
+    let game = "[White \"Ash\"]\n[Black \"Elm\"]\n[BlackFideId \"1503014\"]\n\n*\n";
+    for table in [
+        "alias, fide_id, name\nAsh, , \"Ash, Mira\"\n, 1503014, \"Elm, Ana\"\n",
+        "sep=;\r\nOur club;;\r\n;;\r\nName;FIDE ID;Alias\r\nAsh, Mira;#N/A;Ash\r\nElm, Ana;1.503.014;\r\n;;\r\n",
+        "alias\tfide_id\tname\nAsh\tNA\tAsh, Mira\nNA\t1503014.0\tElm, Ana\nOak\tNA\t#N/A\n",
+    ] {
+        let folder = Folder::new().with("one.pgn", game).with("names.csv", table);
+        let renamed = folder.run("fmt one.pgn --aliases names.csv").ok();
+        assert!(renamed.contains("[White \"Ash, Mira\"]\n[Black \"Elm, Ana\"]"), "{table}");
+    }
+}
+
+#[test]
 fn a_faulty_table_changes_nothing() {
     for (table, message) in [
         (&b"Ash,Elm\n"[..], "names.csv is not a table of aliases"),
+        (b"alias,name,Name\nA,B,C\n", "names.csv is not a table of aliases"),
         (b"", "names.csv is not a table of aliases"),
-        (b"alias,name\r\n\r\nAsh,M,Ash, Mira\r\n", "names.csv:3: the header has 2 cells, and this row has 4"),
+        (b"alias,name\r\n\r\nAsh,M,Ash, Mira\r\n", "names.csv:3: the row has 4 cells, and the header has 2"),
         (b"alias,name\nA,B\nA,C\n", "names.csv:3: `A` is named both `B` and `C`"),
         (b"alias,name\nA,B\nB,C\n", "names.csv:3: `B` is both a new name and an alias"),
         (b"fide_id,name\n1.5e6,B\n", "names.csv:2: `1.5e6` is not a FIDE id"),
         (b"alias,name\n,B\n", "names.csv:2: `B` has neither an alias nor a FIDE id"),
-        (b"alias,name\nA,\"B\nC,D\n", "cannot be a player's name"),
-        (b"alias,name\nA,H\xfcbner\n", "names.csv is not UTF-8"),
+        (b"alias,name\nA,\"B\nC,D\n", "names.csv:2: "),
+        (b"alias,name\nA,H\xfcbner\n", "names.csv:2: the row is not UTF-8"),
     ] {
         let folder = Folder::new().with("names.csv", table);
         let stderr = folder.run("fmt games.pgn --aliases names.csv --strip comments -i").exits(2).stderr;

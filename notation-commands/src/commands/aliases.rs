@@ -38,7 +38,7 @@ impl Aliases {
         let output = ReportOutput::with(context, Some(&job), &self.to.destination, format, Content::Draft)?;
         let draft = job.start(context)?.draft_aliases(context)?;
         let mut table = ReportTable::new(["alias", "fide_id", "name", "games", "reason"]);
-        for row in draft.rows() {
+        for row in &draft {
             table.push_row([
                 row.alias().into(),
                 row.fide_id().into(),
@@ -48,8 +48,8 @@ impl Aliases {
             ]);
         }
         let report = output.finish(Some(&job), Report::of_draft(Draft(table)))?;
-        let doubts = draft.rows().iter().filter(|row| row.name().is_none()).count();
-        let renamed = plural((draft.rows().len() - doubts) as u64, "spelling");
+        let doubts = draft.iter().filter(|row| row.name().is_none()).count();
+        let renamed = plural((draft.len() - doubts) as u64, "spelling");
         context.note(format_args!("{renamed} to rename, and {doubts} left for you to decide"));
         Ok(report)
     }

@@ -11,7 +11,7 @@ mod sort;
 mod spill;
 mod split;
 
-pub use self::aliases::{AliasDraft, read_aliases};
+pub use self::aliases::read_aliases;
 pub use self::dedupe::{DedupeOutputs, DedupeSummary};
 pub use self::edits::Edits;
 pub use self::merge::MergeSummary;

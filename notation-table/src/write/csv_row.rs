@@ -4,10 +4,6 @@ use super::escape::append;
 use super::style::Style;
 use crate::columns::Cell;
 
-pub fn csv_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    delimited_row(cells, b',')
-}
-
 /// The cells are quoted, and guarded against a spreadsheet's formulas, as in every other table.
 pub fn delimited_row(cells: impl IntoIterator<Item = impl AsRef<str>>, delimiter: u8) -> String {
     let mut row = Vec::new();

@@ -16,6 +16,6 @@ mod table;
 mod text;
 
 pub use self::compress::Compressor;
-pub use self::csv_row::{csv_row, delimited_row};
+pub use self::csv_row::delimited_row;
 pub use self::parallel::ParallelWriter;
 pub use self::table::TableOptions;
