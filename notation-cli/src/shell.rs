@@ -71,6 +71,9 @@ impl Host for Shell {
         if matches!(finding, Finding::Error(_)) {
             self.fail();
         }
+        if let Finding::Note(note) = &finding {
+            self.note(note);
+        }
         if let Some(found) = self.tally.borrow_mut().add(&finding) {
             self.show(found);
         }

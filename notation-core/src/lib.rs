@@ -84,7 +84,7 @@ pub use input::{Batches, Decompressor, Progress, Reader, is_pgn_file};
 pub use main_line::MainLine;
 pub use main_line::fens::Fens;
 pub use options::ReadOptions;
-pub use record::{Entry, Passage, Record, TagSelector};
+pub use record::{Entry, Passage, Record, Retagged, TagSelector};
 pub use shard::Shard;
 pub use text::{ParseError, is_unknown, printable};
 pub use values::*;

@@ -39,6 +39,8 @@ pub enum Finding {
     NonStandardSyntax(Vec<Code>),
     /// A warning about the result as a whole, such as a column that no game has. It comes at the end.
     Summary(Diagnostic),
+    /// A closing line for a person, such as the spellings that a name matched. Nothing is wrong.
+    Note(String),
 }
 
 impl Finding {
@@ -49,7 +51,7 @@ impl Finding {
             | Finding::Warning(found)
             | Finding::TextBetweenGames(found)
             | Finding::Summary(found) => Some(found),
-            Finding::NonStandardSyntax(_) => None,
+            Finding::NonStandardSyntax(_) | Finding::Note(_) => None,
         }
     }
 
@@ -74,6 +76,9 @@ impl fmt::Display for Finding {
         if let Finding::NonStandardSyntax(codes) = self {
             let names: Vec<_> = codes.iter().map(|code| code.as_str()).collect();
             return write!(f, "warning: a game has non-standard syntax ({})", names.join(", "));
+        }
+        if let Finding::Note(note) = self {
+            return f.write_str(note);
         }
         self.diagnostic().map_or(Ok(()), |diagnostic| write!(f, "{}: {diagnostic}", diagnostic.severity()))
     }

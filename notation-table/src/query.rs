@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, thread};
 
+use notation_core::collection::Aliases;
 use notation_core::search::{OpeningBook, Repertoire, Search};
 use notation_core::{Diagnostic, EnPassant, Encoding, PieceLetters, ReadOptions, Shard};
 
@@ -30,6 +31,7 @@ pub struct QueryBuilder {
     players: Vec<String>,
     white: Vec<String>,
     black: Vec<String>,
+    aliases: Option<Arc<Aliases>>,
     invert: bool,
     until_error: bool,
     search: Option<Search>,
@@ -99,6 +101,13 @@ impl QueryBuilder {
     pub fn black(mut self, name: impl Into<String>) -> QueryBuilder {
         self.black.push(name.into());
         self
+    }
+
+    /// Renames the players before anything else looks at a game: its tests, its columns and the step of a scan.
+    ///
+    /// A player is still selected by an old spelling. A game that is copied byte for byte keeps the names that it has.
+    pub fn aliases(self, aliases: impl Into<Option<Arc<Aliases>>>) -> QueryBuilder {
+        QueryBuilder { aliases: aliases.into(), ..self }
     }
 
     /// Selects the games that this search of the board finds.
@@ -195,7 +204,7 @@ impl QueryBuilder {
             }
             columns.read_until_error();
         }
-        let players = Players::new(&self.players, &self.white, &self.black)?;
+        let players = Players::new(&self.players, &self.white, &self.black, self.aliases.as_deref())?;
         let conditions =
             Conditions::new(&self.conditions, per, players.as_ref(), self.sample, self.search.clone(), &mut columns)?
                 .inverted(self.invert);
@@ -234,7 +243,7 @@ pub struct Query {
     pub(crate) options: QueryBuilder,
     pub(crate) columns: ColumnSet,
     pub(crate) conditions: Conditions,
-    players: Option<Players>,
+    pub(crate) players: Option<Players>,
     named: Vec<Column>,
 }
 
@@ -251,12 +260,17 @@ impl Query {
 
     /// Its conditions, players, sample and board search, to be asked of one record at a time.
     pub fn filter(&self) -> Filter {
-        Filter { conditions: self.conditions.clone(), rows: RowReader::new(&self.columns) }
+        Filter { conditions: self.conditions.clone(), rows: RowReader::new(&self.columns), aliases: self.aliases() }
     }
 
     /// The players whose games it selects; `None` if it names none, or is [inverted](QueryBuilder::invert).
     pub fn players(&self) -> Option<&Players> {
         self.players.as_ref().filter(|_| !self.options.invert)
+    }
+
+    /// Its table of aliases.
+    pub fn aliases(&self) -> Option<Arc<Aliases>> {
+        self.options.aliases.clone()
     }
 
     /// The opening book that it [found](crate::find_openings) and read, if a column needed one and none was given.

@@ -35,6 +35,47 @@ fn a_table_is_read_as_a_spreadsheet_saves_it() {
     }
 }
 
+fn spelled_in_three_ways() -> Folder {
+    let game = |white| format!("[White \"{white}\"]\n[Black \"Elm, Ana\"]\n[Round \"1\"]\n\n1. e4 1-0\n\n");
+    let games = ["Korchnoi, Viktor L", "Korchnoi,VL", "Kortschnoj, Viktor", "Karpov,A"].map(game).concat();
+    let table = "alias;name\nKorchnoi, Viktor L;Kortschnoj, Viktor\nKorchnoi,VL;Kortschnoj, Viktor\n";
+    Folder::new().with("club.pgn", games).with("names.csv", table)
+}
+
+#[test]
+fn a_selection_by_name_says_what_it_took_and_left() {
+    assert_snapshot!(spelled_in_three_ways().transcript(&[
+        "count club.pgn --white 'Korchnoi, Viktor L'",
+        "count club.pgn --player 'Anatoly Karpov'",
+        "count club.pgn --player Karpov",
+        "count club.pgn --black Korchnoi",
+        "count club.pgn --white Korchnoi --aliases names.csv",
+    ]));
+}
+
+#[test]
+fn every_command_sees_the_new_names_and_a_copy_keeps_the_old() {
+    let folder = spelled_in_three_ways();
+    let run = |command: &str| folder.run(&format!("{command} club.pgn --aliases names.csv")).exits(0).stdout;
+    for command in ["convert --to csv", "convert --to json", "stats --by player", "standings", "fmt"] {
+        assert!(run(command).contains("Kortschnoj") && !run(command).contains("Korchnoi"), "{command}");
+    }
+    assert_eq!(run("count --where 'white contains \"Kortschnoj\"'").trim(), "3");
+    assert_eq!(run("filter"), folder.read("club.pgn"));
+    assert_eq!(run("dedupe").matches("[White ").count(), 2);
+    run("fmt --in-place --skip 1");
+    assert_eq!(folder.read("club.pgn").matches("Korchnoi").count(), 1);
+}
+
+#[test]
+fn a_renamed_game_in_a_guessed_encoding_does_not_replace_its_file() {
+    let game = b"[White \"H\xfcbner\"]\n[Black \"Elm\"]\n\n1. e4 {sch\xf6n} *\n";
+    let folder = Folder::new().with("old.pgn", game).with("names.csv", "alias;name\nHübner;Hübner, Robert\n");
+    let text = folder.run("fmt old.pgn --aliases names.csv").exits(0).stdout;
+    assert!(text.contains("Hübner, Robert") && text.contains("schön"), "{text}");
+    folder.run("fmt old.pgn --aliases names.csv --in-place").exits(2);
+}
+
 #[test]
 fn a_faulty_table_changes_nothing() {
     for (table, message) in [

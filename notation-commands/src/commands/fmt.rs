@@ -61,7 +61,7 @@ impl Fmt {
             ));
         }
         let mut edits = self.layout.edits()?;
-        if let Some(aliases) = self.input.read_aliases()? {
+        if let Some(aliases) = job.scan.query().aliases() {
             edits = edits.aliases(aliases);
         }
         let rewrite = Rewrite::new().layout(self.layout.write_options()).edits(edits);

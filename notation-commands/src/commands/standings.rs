@@ -42,11 +42,11 @@ pub struct Standings {
 
 impl Standings {
     pub(super) fn run(self, context: &Context<'_>) -> Result<Report> {
+        let mut job = Job::of(&self.input)?;
         let mut builder = StandingsBuilder::new().combine(self.combine).tie_breaks(self.tie_breaks);
-        if let Some(aliases) = self.input.read_aliases()? {
+        if let Some(aliases) = job.scan.query().aliases() {
             builder = builder.aliases(aliases);
         }
-        let mut job = Job::of(&self.input)?;
         let output = ReportOutput::new(context, Some(&job), &self.to)?;
         let standings = job.start(context)?.standings(builder, context)?.crosstable(self.crosstable);
         // A table has no place for the notes.

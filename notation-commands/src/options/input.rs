@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
+use std::sync::Arc;
+
 use notation_core::collection::Aliases;
 use notation_core::search::{OpeningBook, Repertoire};
 use notation_core::{Encoding, PieceLetters, Shard};
@@ -140,6 +142,7 @@ impl Input {
     pub fn query(&self) -> Result<QueryBuilder> {
         let mut query = Query::builder()
             .search(self.searching.to_search()?)
+            .aliases(self.read_aliases()?.map(Arc::new))
             .invert(self.invert)
             .skip(self.skip)
             .limit(self.limit)

@@ -12,6 +12,7 @@ pub(crate) mod locate;
 pub(crate) mod movetext;
 pub(crate) mod parse;
 mod position_line;
+mod retagged;
 mod selector;
 pub(crate) mod setup;
 pub(crate) mod size;
@@ -22,6 +23,7 @@ use std::fmt;
 
 pub(crate) use decoder::RecordDecoder;
 pub use entry::{Entry, Passage};
+pub use retagged::Retagged;
 pub use selector::TagSelector;
 
 use self::decode::{GameText, LazyText, encoding_warning};

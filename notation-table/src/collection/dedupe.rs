@@ -247,7 +247,7 @@ impl Scan {
                 both.name()
             )));
         }
-        let mut query = Query::builder().threads(self.query.threads());
+        let mut query = Query::builder().threads(self.query.threads()).aliases(self.query.aliases());
         query.max_game_bytes = self.query.options.max_game_bytes;
         let query = query.max_depth(usize::MAX).build().map_err(invalid)?;
         let (mut broken, mut first_broken) = (0, None);

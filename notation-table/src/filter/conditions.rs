@@ -1,7 +1,9 @@
 //! All that a game must meet to be selected.
 
 use std::fmt;
+use std::sync::Arc;
 
+use notation_core::collection::Aliases;
 use notation_core::search::Search;
 use notation_core::{Diagnostic, Record};
 
@@ -10,6 +12,7 @@ use super::moves::MoveTest;
 use super::parser;
 use super::players::Players;
 use super::sample::Sample;
+use super::spellings::NameMatch;
 use super::test::{NotANumber, Scratch};
 use crate::columns::{ColumnSet, Per, Row, RowReader};
 use crate::error::QueryError;
@@ -28,6 +31,7 @@ use crate::error::QueryError;
 pub struct Filter {
     pub(crate) conditions: Conditions,
     pub(crate) rows: RowReader,
+    pub(crate) aliases: Option<Arc<Aliases>>,
 }
 
 impl Filter {
@@ -35,12 +39,14 @@ impl Filter {
     pub fn new(condition: &str) -> Result<Filter, QueryError> {
         let mut columns = ColumnSet::default();
         let conditions = Conditions::new(&[condition.into()], Per::Game, None, None, None, &mut columns)?;
-        Ok(Filter { conditions, rows: RowReader::new(&columns) })
+        Ok(Filter { conditions, rows: RowReader::new(&columns), aliases: None })
     }
 
     /// Whether the game is selected. It is an error if the work that the answer needs finds the game broken.
     pub fn matches(&mut self, record: &Record<'_>) -> Result<bool, Diagnostic> {
-        self.conditions.accepts(&mut self.rows.row(record, 0))
+        let renamed = self.aliases.as_ref().and_then(|aliases| aliases.renamed(record));
+        let record = renamed.as_ref().map_or(*record, |renamed| renamed.record());
+        self.conditions.accepts(&mut self.rows.row(&record, 0))
     }
 }
 
@@ -108,11 +114,18 @@ impl Conditions {
         self.scratch.not_a_number.take()
     }
 
+    /// The names in the last game that a selection by name took, or left although they are similar.
+    pub fn take_spellings(&mut self) -> impl Iterator<Item = (NameMatch, String)> {
+        self.scratch.names.met.drain(..)
+    }
+
     /// Whether the game is selected. If moves are tested, it must have one that is picked.
     pub fn accepts(&mut self, row: &mut Row<'_>) -> Result<bool, Diagnostic> {
+        self.scratch.names.met.clear();
         let is_met = self.sample.is_none_or(|sample| sample.picks(row.source(), row.record().number()))
             && self.expr.holds(row, &mut self.scratch)?
             && self.search.as_ref().map_or(Ok(true), |search| search.matches(row.record()))?;
+        self.scratch.names.met.retain(|(found, _)| is_met != (*found == NameMatch::Similar));
         match &mut self.moves {
             Some(moves) if is_met => moves.pick(row, self.is_inverted, &mut self.scratch),
             _ => Ok(is_met != self.is_inverted),

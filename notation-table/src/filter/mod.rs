@@ -10,10 +10,12 @@ mod operand;
 mod parser;
 mod players;
 mod sample;
+mod spellings;
 mod syntax_error;
 mod test;
 
 pub use self::conditions::{Conditions, Filter};
 pub use self::players::Players;
 pub use self::sample::Sample;
+pub use self::spellings::{NameMatch, SpellingCounts};
 pub use self::test::NotANumber;

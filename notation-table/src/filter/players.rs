@@ -1,13 +1,19 @@
 //! The players that a query selects, and which side of a game is theirs.
 
-use notation_core::collection::names_fit;
+use std::collections::{HashMap, HashSet};
+
+use notation_core::collection::{Aliases, names_fit, names_resemble};
 use notation_core::{Color, Diagnostic, Record};
 use regex::{Regex, RegexBuilder};
 
 use super::expr::Expr;
+use super::spellings::NameMatch;
 use super::test::Test;
 use crate::columns::ColumnSet;
 use crate::error::invalid;
+
+/// How many names a thread remembers its verdict on.
+const MOST_REMEMBERED: usize = 1 << 16;
 
 /// The players that a query selects. Get it from [`Query::players`](crate::Query::players).
 ///
@@ -30,17 +36,35 @@ pub struct Players {
 #[derive(Clone, Debug)]
 pub struct Names {
     pattern: Regex,
-    full_names: Vec<String>,
+    asked: Vec<String>,
+    /// The new names that a table of aliases gives to the spellings that are found.
+    renamed: HashSet<String>,
+    /// The place of these names among [`Players::groups`].
+    group: usize,
+}
+
+/// What a thread has learnt of the names in the games.
+#[derive(Clone, Default)]
+pub struct NameScratch {
+    /// By group, the verdict on each person's name. Comparing names takes far longer than looking one up.
+    verdicts: [HashMap<String, Option<NameMatch>>; 3],
+    /// The names of the current game that match or are similar.
+    pub met: Vec<(NameMatch, String)>,
 }
 
 impl Players {
     /// `None` if there are no names.
-    pub(crate) fn new(either: &[String], white: &[String], black: &[String]) -> Result<Option<Players>, Diagnostic> {
+    pub(crate) fn new(
+        either: &[String],
+        white: &[String],
+        black: &[String],
+        aliases: Option<&Aliases>,
+    ) -> Result<Option<Players>, Diagnostic> {
         let asked: [(_, _, &'static [Color]); 3] =
             [("player", either, &Color::ALL), ("white", white, &[Color::White]), ("black", black, &[Color::Black])];
         let mut groups = Vec::new();
         for (option, names, colors) in asked.into_iter().filter(|(_, names, _)| !names.is_empty()) {
-            groups.push((Names::new(names, option)?, colors));
+            groups.push((Names::new(names, option, groups.len(), aliases)?, colors));
         }
         Ok((!groups.is_empty()).then_some(Players { groups }))
     }
@@ -55,10 +79,16 @@ impl Players {
         colors.iter().copied().find(|color| record.tag(color.name()).is_some_and(|name| names.include(name)))
     }
 
+    /// How many names were asked for.
+    pub(crate) fn asked(&self) -> usize {
+        self.groups.iter().map(|(names, _)| names.asked.len()).sum()
+    }
+
     pub(crate) fn to_expr(&self, columns: &mut ColumnSet) -> Result<Expr, Diagnostic> {
         let mut all = Vec::new();
         for (names, colors) in &self.groups {
-            let test = |color: &Color| Ok(Expr::Test(columns.condition(color.name())?, Test::Player(names.clone())));
+            let test =
+                |color: &Color| Ok(Expr::Test(columns.condition(color.name())?, Test::Player(Box::new(names.clone()))));
             all.push(Expr::any(colors.iter().map(test).collect::<Result<_, Diagnostic>>()?));
         }
         Ok(Expr::all(all))
@@ -66,23 +96,59 @@ impl Players {
 }
 
 impl Names {
-    fn new(names: &[String], option: &str) -> Result<Names, Diagnostic> {
-        let (mut patterns, mut full_names) = (Vec::new(), Vec::new());
-        for name in names {
-            let words: Vec<_> =
-                name.split([' ', ',', '.']).filter(|word| !word.is_empty()).map(regex::escape).collect();
+    fn new(asked: &[String], option: &str, group: usize, aliases: Option<&Aliases>) -> Result<Names, Diagnostic> {
+        let mut patterns = Vec::new();
+        for name in asked {
+            let words: Vec<_> = words(name).map(regex::escape).collect();
             if words.is_empty() {
                 return Err(invalid("a player's name is empty").with_option_hint(format!("[[{option}]] needs a name")));
             }
-            full_names.extend((words.len() > 1).then(|| name.clone()));
             patterns.push(words.join("[ ,.]+"));
         }
         let pattern = format!("(?:^|[ ,.:(])(?:{})(?:$|[ ,.:)])", patterns.join("|"));
-        Ok(Names { pattern: RegexBuilder::new(&pattern).case_insensitive(true).build().map_err(invalid)?, full_names })
+        let pattern = RegexBuilder::new(&pattern).case_insensitive(true).build().map_err(invalid)?;
+        let names = Names { pattern, asked: asked.into(), renamed: HashSet::new(), group };
+        // The games are renamed before they are tested, so a player must still be found by an old spelling.
+        let renamed = aliases.into_iter().flat_map(Aliases::spellings).filter(|(old, _)| names.include(old));
+        Ok(Names { renamed: renamed.map(|(_, new)| new.into()).collect(), ..names })
     }
 
-    pub fn include(&self, name: &str) -> bool {
-        self.pattern.is_match(name)
-            || name.contains([' ', ',']) && self.full_names.iter().any(|full| names_fit(full, name))
+    fn include(&self, name: &str) -> bool {
+        self.find(name).is_some()
     }
+
+    /// As [`Names::include`], and notes the spelling if it matches or is similar.
+    pub fn test(&self, name: &str, scratch: &mut NameScratch) -> bool {
+        let verdicts = &mut scratch.verdicts[self.group];
+        let verdict = if !has_parts(name) {
+            self.find(name)
+        } else if let Some(&known) = verdicts.get(name) {
+            known
+        } else {
+            if verdicts.len() == MOST_REMEMBERED {
+                verdicts.clear();
+            }
+            let similar = || self.asked.iter().any(|asked| names_resemble(asked, name)).then_some(NameMatch::Similar);
+            *verdicts.entry(name.into()).or_insert(self.find(name).or_else(similar))
+        };
+        scratch.met.extend(verdict.map(|verdict| (verdict, name.into())));
+        verdict.is_some_and(|verdict| verdict != NameMatch::Similar)
+    }
+
+    fn find(&self, name: &str) -> Option<NameMatch> {
+        let fits = |asked: &String| words(asked).nth(1).is_some() && names_fit(asked, name);
+        if self.pattern.is_match(name) {
+            return Some(NameMatch::Literal);
+        }
+        (self.renamed.contains(name) || has_parts(name) && self.asked.iter().any(fits)).then_some(NameMatch::Fitting)
+    }
+}
+
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split([' ', ',', '.']).filter(|word| !word.is_empty())
+}
+
+/// A handle has one part, and no other spelling.
+fn has_parts(name: &str) -> bool {
+    name.bytes().any(|byte| matches!(byte, b' ' | b','))
 }

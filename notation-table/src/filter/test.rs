@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use regex::Regex;
 
 use super::operand::Operand;
-use super::players::Names;
+use super::players::{NameScratch, Names};
 use crate::columns::{Cell, Column};
 use crate::text::clip;
 
@@ -16,7 +16,7 @@ pub enum Test {
     Compare(Comparison, Operand),
     Matches(Regex),
     HasItem(Operand),
-    Player(Names),
+    Player(Box<Names>),
     /// Tests text with one space for each run of white space, since where a comment's lines break means nothing.
     SingleSpaced(Box<Test>),
 }
@@ -34,6 +34,7 @@ pub enum Comparison {
 #[derive(Clone, Default)]
 pub struct Scratch {
     text: Vec<u8>,
+    pub names: NameScratch,
     pub not_a_number: Option<NotANumber>,
 }
 
@@ -99,7 +100,7 @@ impl Test {
                 });
                 is_found
             }
-            (Test::Player(names), Cell::Text(name)) => names.include(name),
+            (Test::Player(names), Cell::Text(name)) => names.test(name, &mut scratch.names),
             (Test::SingleSpaced(test), Cell::Text(text)) if !is_single_spaced(text) => {
                 test.passes(column, Cell::Text(&single_spaced(text)), scratch)
             }

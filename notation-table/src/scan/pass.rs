@@ -145,6 +145,7 @@ impl Scan {
             Item::Expected { if_wanted, otherwise } => self.expected += if is_wanted { if_wanted } else { otherwise },
             Item::Guessed(encoding, games) => *self.guessed.entry(encoding.to_string()).or_default() += games,
             Item::SeenSlot(slot) => _ = self.seen_slots.insert(slot),
+            Item::Spelling(spelling) => self.spellings.add(spelling),
             Item::SeenNames(names) => self.seen_names.extend(names),
             Item::NotANumber(found) => self.not_numbers.entry(found.column).or_insert((0, found.text)).0 += 1,
         }

@@ -86,8 +86,10 @@ impl Scan {
         self.progress.is_done = true;
         let warnings = if self.progress.games > 0 { self.closing_warnings() } else { Vec::new() };
         let warnings = warnings.into_iter().map(invalid).chain(self.guessed_encodings());
+        let spellings = self.query.players.as_ref().and_then(|players| self.spellings.finding(players.asked()));
         [Event::Progress(self.progress)]
             .into_iter()
+            .chain(spellings.map(Event::Finding))
             .chain(warnings.map(|warning| Event::Finding(Finding::summary(warning))))
     }
 

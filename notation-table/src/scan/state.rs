@@ -9,6 +9,7 @@ use super::digests::ExpectedDigest;
 use super::event::Decoding;
 use crate::columns::Schema;
 use crate::error::invalid;
+use crate::filter::SpellingCounts;
 use crate::observer::ScanProgress;
 use crate::query::Query;
 use crate::source::Source;
@@ -32,6 +33,7 @@ pub struct Scan {
     pub(super) not_numbers: BTreeMap<String, (u64, String)>,
     /// By the name of an encoding, how many games were guessed to be in it.
     pub(super) guessed: BTreeMap<String, u64>,
+    pub(super) spellings: SpellingCounts,
     /// The games that passed the tests, those that are skipped included.
     pub(super) selected: u64,
     /// `None` until the reading begins.
@@ -62,6 +64,7 @@ impl Query {
             seen_names: BTreeSet::new(),
             not_numbers: BTreeMap::new(),
             guessed: BTreeMap::new(),
+            spellings: SpellingCounts::default(),
             selected: 0,
             usable_games: None,
             is_incomplete: false,

@@ -1,14 +1,16 @@
 //! The part of a scan that runs on every thread: it selects games, and runs the step on them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use notation_core::collection::Aliases;
 use notation_core::{Code, Diagnostic, Digest, Encoding, Entry, Passage, Recoding, Record, Severity};
 
 use super::digests::ExpectedDigest;
 use super::event::{Decoding, Keep, Unprocessed};
 use super::state::Scan;
 use crate::columns::{Row, RowReader};
-use crate::filter::{Conditions, NotANumber};
+use crate::filter::{Conditions, NameMatch, NotANumber};
 use crate::observer::Finding;
 
 /// The work on one selected game. It may append to its chunk's bytes and to its [`ChunkData`], and gives a value.
@@ -81,6 +83,7 @@ pub enum Item<T> {
     /// A game has the tag of this column.
     SeenSlot(usize),
     SeenNames(Vec<String>),
+    Spelling((NameMatch, String)),
     NotANumber(Box<NotANumber>),
     /// The encoding of so many games was guessed: one, or none for text between games.
     Guessed(Encoding, u64),
@@ -91,6 +94,7 @@ pub struct Worker<F> {
     step: F,
     conditions: Conditions,
     rows: RowReader,
+    aliases: Option<Arc<Aliases>>,
     watched_slots: Vec<usize>,
     source: usize,
     keep: Keep,
@@ -107,6 +111,7 @@ impl<F> Worker<F> {
             step,
             conditions: scan.query.conditions.clone(),
             rows: RowReader::new(&scan.query.columns),
+            aliases: scan.query.aliases(),
             watched_slots: scan.query.columns.watched_slots().collect(),
             source: 0,
             keep,
@@ -138,7 +143,10 @@ impl<F> Worker<F> {
             chunk.note(passage.recoding(), self.copies_bytes, passage.is_whole_game().into());
         }
         match entry {
-            Entry::Game(record) => self.add_game(chunk, &record),
+            Entry::Game(record) => match self.aliases.as_ref().and_then(|aliases| aliases.renamed(&record)) {
+                Some(renamed) => self.add_game(chunk, &renamed.record(), &record),
+                None => self.add_game(chunk, &record, &record),
+            },
             Entry::Unreadable(passage) if passage.is_whole_game() => {
                 chunk.add_passage(Unprocessed::Broken, &passage, self.keep)
             }
@@ -153,7 +161,8 @@ impl<F> Worker<F> {
         }
     }
 
-    fn add_game<T, S>(&mut self, chunk: &mut Chunk<T, S>, record: &Record<'_>)
+    /// `as_read` is the game before its players were renamed. Only it knows how the text was decoded.
+    fn add_game<T, S>(&mut self, chunk: &mut Chunk<T, S>, record: &Record<'_>, as_read: &Record<'_>)
     where
         F: StepFn<T, S>,
     {
@@ -209,19 +218,22 @@ impl<F> Worker<F> {
             row.take_bad_values()
                 .map(|warning| Item::Finding(Finding::Warning(warning.with_severity(Severity::Warning)))),
         );
+        for spelling in self.conditions.take_spellings() {
+            chunk.items.push(Item::Spelling(spelling));
+        }
         if let Some(found) = self.conditions.take_not_a_number() {
             chunk.items.push(Item::NotANumber(Box::new(found)));
         }
-        if record.has_warnings() {
-            chunk.items.push(Item::Finding(Finding::NonStandardSyntax(record.warning_codes())));
+        if as_read.has_warnings() {
+            chunk.items.push(Item::Finding(Finding::NonStandardSyntax(as_read.warning_codes())));
         }
         if let Some(expectation) = &self.expectation {
             let is_made = matches!(item, Some(Item::Selected { result: Some(Ok(_)), .. }));
-            let if_wanted = if is_made { expectation.of_made(record) } else { expectation.of_copied(record) };
-            let otherwise = if is_made && self.has_skip_or_limit { expectation.of_copied(record) } else { if_wanted };
+            let if_wanted = if is_made { expectation.of_made(record) } else { expectation.of_copied(as_read) };
+            let otherwise = if is_made && self.has_skip_or_limit { expectation.of_copied(as_read) } else { if_wanted };
             chunk.items.push(Item::Expected { if_wanted, otherwise });
         }
-        chunk.note(record.recoding(), self.copies_bytes, 1);
+        chunk.note(as_read.recoding(), self.copies_bytes, 1);
         chunk.items.extend(item);
     }
 }

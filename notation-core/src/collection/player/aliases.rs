@@ -6,13 +6,14 @@ use super::name::{PLAYER_TAGS, is_named, positive_number};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;
+use crate::record::{Record, Retagged};
 use crate::text::{is_unknown, quoted};
 
 /// The names to give to players, by how they are spelled or by FIDE id.
 ///
 /// A spelling must match exactly, but for spaces around it. A rule with both a spelling and an id comes first, then
-/// one with the id, then one with the spelling. That last passes over a player whose id is not the one that the table
-/// has for the new name.
+/// one with the id, then one with the spelling. A rule with only a spelling passes over a player whose id is not the
+/// one that the table has for the new name.
 ///
 /// ```
 /// use notation_core::collection::Aliases;
@@ -95,14 +96,30 @@ impl Aliases {
         by_id.or_else(|| self.rule(spelling, None).filter(|name| !is_somebody_else(name)))
     }
 
+    /// Each spelling that the table renames, with its new name, in no order.
+    pub fn spellings(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.by_spelling.iter().flat_map(|(old, rules)| rules.values().map(move |new| (old.as_str(), new.as_str())))
+    }
+
     /// Renames White and Black. It is an error, and nothing is changed, if that would give two players one name.
     pub fn rename(&self, game: &mut Game) -> Result<(), Diagnostic> {
-        let old = PLAYER_TAGS.map(|[name, _]| game.tag(name).unwrap_or_default().trim());
-        let new = [0, 1].map(|side| self.name_of(old[side], positive_number(game.tag(PLAYER_TAGS[side][1]))));
+        let new = self.new_names(|name| game.tag(name))?;
+        PLAYER_TAGS.iter().zip(new).try_for_each(|([tag, _], name)| name.map_or(Ok(()), |name| game.set_tag(tag, name)))
+    }
+
+    /// The game with its players renamed; `None` if no name changes, or if two players would get one name.
+    pub fn renamed<'a>(&self, record: &Record<'a>) -> Option<Retagged<'a>> {
+        let new = self.new_names(|name| record.tag(name)).ok()?;
+        Retagged::new(record, PLAYER_TAGS.iter().zip(new).filter_map(|([tag, _], name)| Some((*tag, name?))))
+    }
+
+    fn new_names<'a>(&self, tag: impl Fn(&str) -> Option<&'a str>) -> Result<[Option<&str>; 2], Diagnostic> {
+        let old = PLAYER_TAGS.map(|[name, _]| tag(name).unwrap_or_default().trim());
+        let new = [0, 1].map(|side| self.name_of(old[side], positive_number(tag(PLAYER_TAGS[side][1]))));
         let [white, black] = [0, 1].map(|side| new[side].unwrap_or(old[side]));
         if white == black && old[0] != old[1] {
             return Err(Diagnostic::new(Code::BadValue, format!("both players would be named {}", quoted(white))));
         }
-        PLAYER_TAGS.iter().zip(new).try_for_each(|([tag, _], name)| name.map_or(Ok(()), |name| game.set_tag(tag, name)))
+        Ok(new)
     }
 }

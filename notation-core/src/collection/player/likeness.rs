@@ -14,6 +14,8 @@ const SOUNDS: [(&[&str], &str); 8] = [
     (&["j"], "i"),
 ];
 
+const VOWELS: &[u8] = b"aeiou";
+
 /// Comparing two words takes the square of their length, and no name is longer than this.
 const LONGEST_WORD: usize = 64;
 
@@ -55,8 +57,13 @@ fn any_parse(one: &str, other: &str, test: impl Fn(&ParsedName, &ParsedName) -> 
 }
 
 fn families_resemble(ours: &ParsedName, theirs: &ParsedName) -> bool {
+    // Few names begin with the same sound, and so few are compared in full.
+    let first = |name: &ParsedName| {
+        sounds(&name.family_word).next().map(|sound| sound.bytes().find(|letter| !VOWELS.contains(letter)))
+    };
     ours.family != 0 && ours.family == theirs.family
-        || !ours.family_word.is_empty() && sounds_resemble(&sound(&ours.family_word), &sound(&theirs.family_word))
+        || first(ours).is_some_and(|sound| Some(sound) == first(theirs))
+            && sounds_resemble(&sound(&ours.family_word), &sound(&theirs.family_word))
 }
 
 fn given_names_resemble(ours: &[u8], theirs: &[u8]) -> bool {
@@ -71,22 +78,23 @@ fn given_names_resemble(ours: &[u8], theirs: &[u8]) -> bool {
 /// One slip is allowed for every five letters, and more if only vowels differ.
 fn sounds_resemble(one: &str, other: &str) -> bool {
     let letters = one.chars().count().max(other.chars().count());
-    let [ours, theirs] = [one, other].map(|word| word.chars().filter(|letter| !"aeiou".contains(*letter)));
+    let [ours, theirs] = [one, other].map(|word| word.bytes().filter(|letter| !VOWELS.contains(letter)));
     let slips = if ours.eq(theirs) { letters.saturating_sub(1) / 3 } else { letters / 5 };
     one == other || letters <= LONGEST_WORD && strsim::osa_distance(one, other) <= slips
 }
 
+/// The word with one letter for each sound, and no sound doubled.
 fn sound(word: &[u8]) -> String {
-    let (mut rest, mut sound) = (str::from_utf8(word).unwrap_or_default(), String::new());
-    while let Some(first) = rest.chars().next() {
-        let mut spellings =
-            SOUNDS.iter().flat_map(|(all, letter)| all.iter().map(move |spelling| (*spelling, *letter)));
-        let plain = &rest[..first.len_utf8()];
-        let (spelling, letter) = spellings.find(|(spelling, _)| rest.starts_with(spelling)).unwrap_or((plain, plain));
-        if !sound.ends_with(letter) {
-            sound += letter;
-        }
+    sounds(word).fold(String::new(), |word, sound| if word.ends_with(sound) { word } else { word + sound })
+}
+
+fn sounds(word: &[u8]) -> impl Iterator<Item = &str> {
+    let mut rest = str::from_utf8(word).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let plain = &rest[..rest.chars().next()?.len_utf8()];
+        let mut spellings = SOUNDS.iter().flat_map(|(all, sound)| all.iter().map(move |spelling| (*spelling, *sound)));
+        let (spelling, sound) = spellings.find(|(spelling, _)| rest.starts_with(spelling)).unwrap_or((plain, plain));
         rest = &rest[spelling.len()..];
-    }
-    sound
+        Some(sound)
+    })
 }
