@@ -104,14 +104,14 @@ impl DedupeSummary {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct GameLocation {
     source: usize,
     game: u64,
     line: u64,
 }
 
-fn fingerprint(row: &mut Row<'_>, _: &mut Vec<u8>) -> Result<(Fingerprint, Place), Diagnostic> {
-    let place = Place { source: row.source(), game: row.record().number(), line: row.record().line() };
+fn fingerprint(row: &mut Row<'_>, _: &mut Vec<u8>) -> Result<(Fingerprint, GameLocation), Diagnostic> {
+    let place = GameLocation { source: row.source(), game: row.record().number(), line: row.record().line() };
     Ok((Fingerprint::from_record(row.record())?, place))
 }
 
@@ -168,7 +168,7 @@ impl Scan {
                 deduper.push_master(fingerprint, game)
             })?;
         }
-        let store = |item: &[u8], made: Option<(&[u8], (Fingerprint, Place))>| {
+        let store = |item: &[u8], made: Option<(&[u8], (Fingerprint, GameLocation))>| {
             let (fingerprint, place) = made.map(|(_, made)| made).unzip();
             if outputs.report.is_some() {
                 places.push(place.unwrap_or_default());
@@ -236,7 +236,7 @@ impl Scan {
         &self,
         master: &[Source],
         observer: &mut impl Observer,
-        mut add: impl FnMut(&Fingerprint, &[u8], Place) -> io::Result<()>,
+        mut add: impl FnMut(&Fingerprint, &[u8], GameLocation) -> io::Result<()>,
     ) -> Result<(), Diagnostic> {
         let file = |source: &Source| fs::canonicalize(source.path()?).ok();
         let files: HashSet<_> = master.iter().filter_map(file).collect();
@@ -259,7 +259,7 @@ impl Scan {
             match event {
                 Event::Game(game, (fingerprint, place)) => add(&fingerprint, game, place).map_err(spill_failure)?,
                 Event::Finding(finding) if finding.concerns_whole_input() => observer.finding(finding),
-                // The same faults would be told at every run, and they cost the output nothing.
+                // The master's broken games would be reported at every run, and none of them is missing from the output.
                 Event::Finding(Finding::Error(error)) => {
                     broken += 1;
                     first_broken.get_or_insert(error);

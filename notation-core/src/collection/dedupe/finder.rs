@@ -19,7 +19,7 @@ const MAX_COMPARISONS: usize = 256;
 pub(super) struct Candidate {
     index: usize,
     plies: usize,
-    /// Its fullness, inverted so that the fullest copy sorts first.
+    /// The game's fullness, inverted so that the fullest copy sorts first.
     rank: [u8; 8],
     digest: [u8; 8],
     identity: Identity,
@@ -61,7 +61,7 @@ pub(super) struct Duplicates {
     kept: Vec<usize>,
     /// By game, whether it has exactly the moves, tags and notes of the game that is kept for it.
     is_exact: Vec<bool>,
-    /// By game, one that it was compared with and kept apart from.
+    /// By game, a similar game that is not its copy, and the reason.
     near_misses: BTreeMap<usize, (usize, Difference)>,
 }
 
@@ -92,7 +92,7 @@ impl Duplicates {
 }
 
 pub(super) struct DuplicateFinder {
-    /// Until the end, the game that is kept for a copy may turn out to be a copy too.
+    /// The game that is kept for a copy may later prove a copy too; [`DuplicateFinder::finish`] follows such chains.
     found: Duplicates,
     /// The tags of kept games, with what their copies added. These must hold however the names are
     /// parsed, or a game with no round would stand for round 1 in one group and for round 2 in the next.
@@ -126,7 +126,7 @@ impl DuplicateFinder {
 
     /// Takes the next game in sorted order.
     fn push(&mut self, line: &[u8], mut game: Candidate) {
-        // It may have been found to be a copy with its names parsed another way.
+        // A game comes once for each way to parse its names, and may be a known copy by now.
         if self.is_copy(game.index) {
             return;
         }

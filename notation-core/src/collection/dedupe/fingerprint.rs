@@ -21,7 +21,7 @@ use crate::values::Outcome;
 pub struct Fingerprint {
     /// For each way to parse the names: a hash of the start and the family names, and the other tags.
     pub(super) identities: SmallVec<[(u64, Identity); 1]>,
-    /// The main line, in which no move begins with two zero bytes.
+    /// The main line. No move begins with two zero bytes, so those can end the line in a sort key.
     pub(super) moves: Vec<u8>,
     pub(super) contents: Contents,
     /// For a long game with a person among its players, a hash of its start and first moves.
@@ -32,7 +32,7 @@ pub struct Fingerprint {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Contents {
     pub plies: usize,
-    /// Of copies with the same moves, the one for which this is greatest is kept.
+    /// Ranks copies with the same moves by their notes, result and tags. The highest is kept.
     pub fullness: u64,
     /// A hash of the game's tags and notes, used to find exact copies.
     pub digest: u64,

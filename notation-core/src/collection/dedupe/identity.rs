@@ -173,7 +173,7 @@ pub(super) struct IdentityBuilder<'a> {
     players: [&'a str; 2],
     ratings: [Option<&'a str>; 2],
     is_from_server: bool,
-    /// In each of these, the first tag that the game has is its value under [`ANY_TAG`].
+    /// Tags that mean the same, best first. The first that the game has is compared under [`ANY_TAG`].
     dates: [Option<&'a str>; 2],
     times: [Option<&'a str>; 4],
     urls: [Option<&'a str>; 4],
@@ -324,7 +324,7 @@ impl Identity {
 
 #[inline(always)]
 fn lower_case(text: &str) -> SmallVec<[u8; 32]> {
-    // A whole buffer takes a few vector instructions, and a part of one a loop.
+    // Lowering the whole buffer compiles to a few vector instructions; lowering a slice of it needs a loop.
     let mut buffer = [0; 32];
     let Some(start) = buffer.get_mut(..text.len()) else { return text.as_bytes().to_ascii_lowercase().into() };
     start.copy_from_slice(text.as_bytes());

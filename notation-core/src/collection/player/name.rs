@@ -44,7 +44,7 @@ impl GivenNames {
         self.text.split(|&byte| byte == b' ')
     }
 
-    /// Whether, of each word that both have, one spelling begins the other.
+    /// Whether the names agree word by word, as far as both go. A word agrees with any word that it begins.
     pub fn fit(&self, other: &GivenNames) -> bool {
         (self.particles == other.particles || self.particles == 0 || other.particles == 0)
             && self
@@ -96,7 +96,7 @@ pub fn names_fit(one: &str, other: &str) -> bool {
     })
 }
 
-/// For each name, the places of the others that [fit](names_fit) it, in order. A list of [`MOST_FITS`] or more may be
+/// For each name, the indices of the other names that [fit](names_fit) it, in order. A list of [`MOST_FITS`] or more may be
 /// incomplete.
 pub(crate) fn fitting_names(names: &[&str]) -> Vec<Vec<usize>> {
     let parses = names.iter().enumerate().flat_map(|(index, name)| parse_name(name).into_iter().zip([index; 2]));
@@ -132,7 +132,7 @@ pub(crate) fn is_plain_variant(short: &str, full: &str) -> bool {
         && further.filter(|word| letters(word) > 1).count() <= initials.count()
 }
 
-/// Whether it is one word, which fits all who have that word at either end of their names.
+/// Whether a name is one word. Such a name fits everybody who has that word as a first or last name.
 pub(crate) fn is_bare(name: &str) -> bool {
     words(name).len() == 1
 }
