@@ -275,7 +275,7 @@ impl<'a> Iterator for Fields<'a> {
 }
 
 /// The checks that each side has given: `+1+0`, or `2+3` for those still needed.
-fn read_checks(field: &str) -> Option<[u32; 2]> {
+pub(super) fn read_checks(field: &str) -> Option<[u32; 2]> {
     let (white, black) = field.strip_prefix('+').unwrap_or(field).split_once('+')?;
     let given = |text| {
         let number = whole_number::<u32>(text)?;
