@@ -78,7 +78,9 @@ pub use diagnostic::{Diagnostic, Mend, Severity};
 pub use digest::Digest;
 pub use encoding::{Encoding, Recoding};
 pub use epd::Epd;
-pub use game::{Comment, Editor, Game, History, Line, Movetext, Node, Step, Strip, Tags, Walk, WriteOptions};
+pub use game::{
+    Comment, EditedGame, Editor, Game, History, Line, Movetext, Node, Step, Strip, Tags, Walk, WriteOptions,
+};
 pub use game::{known_tags, same_name, tag_name};
 pub use input::{Batches, Decompressor, Progress, Reader, is_pgn_file};
 pub use main_line::MainLine;
@@ -86,5 +88,6 @@ pub use main_line::fens::Fens;
 pub use options::ReadOptions;
 pub use record::{Entry, Passage, Record, Retagged, TagSelector};
 pub use shard::Shard;
+pub use split::first_game_len;
 pub use text::{ParseError, is_unknown, printable};
 pub use values::*;

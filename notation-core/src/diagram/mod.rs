@@ -31,6 +31,9 @@ pub struct Diagram {
     last_move: Option<Move>,
     arrows: Vec<Arrow>,
     highlights: Vec<Highlight>,
+    /// Squares and arrows in any colour of CSS.
+    fills: Vec<(Square, String)>,
+    painted_arrows: Vec<(Square, Square, String)>,
     title: Option<String>,
 }
 
@@ -55,6 +58,8 @@ impl Diagram {
             last_move: None,
             arrows: Vec::new(),
             highlights: Vec::new(),
+            fills: Vec::new(),
+            painted_arrows: Vec::new(),
             title: None,
         }
     }
@@ -117,6 +122,20 @@ impl Diagram {
     #[must_use]
     pub fn highlight(mut self, highlight: Highlight) -> Diagram {
         self.highlights.push(highlight);
+        self
+    }
+
+    /// In SVG, paints a square in a colour of CSS, such as `#cc000080`. Any text is safe.
+    #[must_use]
+    pub fn fill(mut self, square: Square, color: &str) -> Diagram {
+        self.fills.push((square, svg::css_color(color)));
+        self
+    }
+
+    /// In SVG, adds an arrow in a colour of CSS. From a square to itself it is a ring.
+    #[must_use]
+    pub fn painted_arrow(mut self, from: Square, to: Square, color: &str) -> Diagram {
+        self.painted_arrows.push((from, to, svg::css_color(color)));
         self
     }
 

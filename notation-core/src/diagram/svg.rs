@@ -37,6 +37,9 @@ impl fmt::Display for Svg<'_> {
         writeln!(f, r##"<rect x="-36" y="{top}" width="872" height="{height}" fill="#38302a"/>"##)?;
         self.coordinates(f)?;
         Square::all().try_for_each(|square| self.square(f, square))?;
+        for ((x, y), color) in diagram.fills.iter().map(|(square, color)| (self.corner(*square), color)) {
+            writeln!(f, r#"<rect x="{x}" y="{y}" width="100" height="100" fill="{color}"/>"#)?;
+        }
         if let Some((x, y)) = diagram.checked_king().map(|king| self.centre(king)) {
             writeln!(f, r##"<circle cx="{x}" cy="{y}" r="48" fill="#e03424" opacity=".75"/>"##)?;
         }
@@ -48,6 +51,7 @@ impl fmt::Display for Svg<'_> {
         Color::ALL.into_iter().try_for_each(|color| self.pocket(f, color))?;
         writeln!(f, "</g>")?;
         diagram.arrows.iter().try_for_each(|arrow| self.arrow(f, arrow))?;
+        diagram.painted_arrows.iter().try_for_each(|(from, to, color)| self.painted_arrow(f, *from, *to, color))?;
         writeln!(f, "</svg>")
     }
 }
@@ -100,23 +104,23 @@ impl Svg<'_> {
     }
 
     pub(super) fn ring(&self, f: &mut Formatter<'_>, square: Square, color: MarkColor) -> fmt::Result {
-        let ((x, y), paint) = (self.centre(square), paint(color));
-        writeln!(f, r#"<circle cx="{x}" cy="{y}" r="45" fill="none" stroke="{paint}" stroke-width="8" opacity=".85"/>"#)
+        self.painted_arrow(f, square, square, paint(color))
     }
 
     pub(super) fn arrow(&self, f: &mut Formatter<'_>, arrow: &Arrow) -> fmt::Result {
-        if arrow.from() == arrow.to() {
-            return self.ring(f, arrow.to(), arrow.color());
+        self.painted_arrow(f, arrow.from(), arrow.to(), paint(arrow.color()))
+    }
+
+    fn painted_arrow(&self, f: &mut Formatter<'_>, from: Square, to: Square, paint: &str) -> fmt::Result {
+        let ((x, y), (to_x, to_y)) = (self.centre(from), self.centre(to));
+        if from == to {
+            write!(f, r#"<circle cx="{x}" cy="{y}" r="45" fill="none" "#)?;
+            return writeln!(f, r#"stroke="{paint}" stroke-width="8" opacity=".85"/>"#);
         }
-        let ((x, y), (to_x, to_y)) = (self.centre(arrow.from()), self.centre(arrow.to()));
         let tip = (to_x - x).hypot(to_y - y) - 8.0;
         let (neck, angle) = (tip - 40.0, (to_y - y).atan2(to_x - x).to_degrees());
         write!(f, r#"<path d="M22-8H{neck:.0}V-24L{tip:.0} 0L{neck:.0} 24V8H22z" "#)?;
-        writeln!(
-            f,
-            r#"transform="translate({x} {y}) rotate({angle:.1})" fill="{}" opacity=".8"/>"#,
-            paint(arrow.color())
-        )
+        writeln!(f, r#"transform="translate({x} {y}) rotate({angle:.1})" fill="{paint}" opacity=".8"/>"#)
     }
 }
 
@@ -142,6 +146,11 @@ fn paint(color: MarkColor) -> &'static str {
         MarkColor::Blue => "#1c5cc4",
         _ => "#1d8031",
     }
+}
+
+/// Keeps the characters that a colour can have, so that it cannot end its attribute.
+pub(super) fn css_color(text: &str) -> String {
+    text.chars().filter(|&c| c.is_ascii_alphanumeric() || "#(),.% ".contains(c)).collect()
 }
 
 /// A title has no control characters, which leaves markup and two code points that XML forbids.

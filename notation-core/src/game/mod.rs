@@ -23,7 +23,7 @@ use std::borrow::Cow;
 pub(crate) use builder::Builder;
 pub use comment::Comment;
 pub(crate) use direct_writer::DirectWriter;
-pub use editor::Editor;
+pub use editor::{EditedGame, Editor};
 pub use history::History;
 pub use line::{Line, Movetext, Node};
 pub(crate) use names::{ROSTER, goes_on_after, has_standard_spelling, is_placeholder, standard_spelling};

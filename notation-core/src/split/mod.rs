@@ -2,6 +2,7 @@
 
 mod between;
 mod comments;
+mod first_game;
 mod game;
 mod long_comments;
 mod marks;
@@ -15,6 +16,7 @@ mod window;
 use std::ops::Range;
 
 use crate::simd::InstructionSet;
+pub use first_game::first_game_len;
 use game::{Extent, NextGame};
 pub(crate) use positions::LineKind;
 pub(crate) use tag_pair::{Form, LOOK_AHEAD, TagSpan, is_binary, is_name_byte};

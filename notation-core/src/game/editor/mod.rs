@@ -1,7 +1,10 @@
 //! A cursor in a game tree: moving it, and adding moves at it.
 
+mod edited_game;
 mod notes;
 mod variations;
+
+pub use edited_game::EditedGame;
 
 use super::{Game, Line, Node, glyph_after, too_deep};
 use crate::chess::{Position, San};
@@ -239,16 +242,27 @@ impl Editor<'_> {
     pub fn play_san(&mut self, san: San) -> Result<&mut Self, Diagnostic> {
         let (_, san) = self.position.clone().play_canonical(san)?;
         let choice = self.next_moves().take_while(|&known| known != san).count();
-        if !self.follow(choice) {
-            let (index, depth) = (self.played, self.path.len());
-            let nodes = &mut self.line_mut().nodes;
-            match nodes.get_mut(index) {
-                None => nodes.push(Node::new(san)),
-                Some(_) if depth == DEPTH_CEILING => return Err(too_deep()),
-                Some(next) => next.attach_variation([Node::new(san)].into_iter().collect()),
-            }
-            self.follow(choice);
+        if self.follow(choice) { Ok(self) } else { self.add_move(san) }
+    }
+
+    /// Plays a move as a new one, after the others at the cursor, even if the game has it here already.
+    ///
+    /// ```
+    /// let mut game: notation_core::Game = "1. e4 e5 *".parse()?;
+    /// game.edit_from_start()?.add_move("e4".parse()?)?.play("c5")?;
+    /// assert_eq!(game.movetext().to_string(), "1. e4 (1. e4 c5) 1... e5 *");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn add_move(&mut self, san: San) -> Result<&mut Self, Diagnostic> {
+        let node = Node::new(self.position.clone().play_canonical(san)?.1);
+        let (choice, index, depth) = (self.next_moves().count(), self.played, self.path.len());
+        let nodes = &mut self.line_mut().nodes;
+        match nodes.get_mut(index) {
+            None => nodes.push(node),
+            Some(_) if depth == DEPTH_CEILING => return Err(too_deep()),
+            Some(next) => next.attach_variation([node].into_iter().collect()),
         }
+        self.follow(choice);
         Ok(self)
     }
 
@@ -301,6 +315,10 @@ impl Editor<'_> {
 
     fn follow_all(&mut self, choices: impl IntoIterator<Item = usize>) -> bool {
         choices.into_iter().all(|choice| self.follow(choice))
+    }
+
+    fn back_to(&mut self, ply: usize) {
+        while self.earlier.len() > ply && self.back() {}
     }
 
     fn annotate(&mut self, change: impl FnOnce(&mut Node)) -> &mut Self {

@@ -118,10 +118,6 @@ impl Editor<'_> {
         self.earlier[ply..].iter().map(|&(_, choice)| choice).collect()
     }
 
-    fn back_to(&mut self, ply: usize) {
-        while self.earlier.len() > ply && self.back() {}
-    }
-
     fn reorder(&mut self, ply: usize, place: usize) -> Result<bool, Diagnostic> {
         let ending = Ending::of(self.game);
         let moved = self.move_line(ply, place)?;
