@@ -5,6 +5,7 @@ Spark finds it through the module `pyspark_notation`, wherever this package is i
 
 from __future__ import annotations
 
+import inspect
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -72,7 +73,7 @@ class PgnDataSource(DataSource):
         for file in whole.reporter.paths:
             count = (shards or -(-os.path.getsize(file) // SHARD_BYTES) or 1) if _native.can_shard(file) else 1
             partitions += [_Shard(file, number, count) for number in range(1, count + 1)]
-        return _Reader(partitions, options, whole.columns, to_arrow_schema(schema, timezone="UTC"))
+        return _Reader(partitions, options, whole.columns, _arrow_schema(schema))
 
     def _settings(self) -> tuple[str, dict[str, Any], bool, int | None]:
         """The path, the keywords, whether the table has the column `shard`, and the number of shards."""
@@ -101,6 +102,12 @@ def _local_path(path: str | None) -> str:
     if "://" in path:
         raise QueryError(f"{path} is not a local path: every executor must have the file under the same path")
     return os.path.abspath(path)
+
+
+def _arrow_schema(schema: StructType) -> pyarrow.Schema:
+    """Spark 4.0 and 4.1 give times in UTC by themselves, and have no keyword for it. Later versions need one."""
+    zone: dict[str, Any] = {"timezone": "UTC"} if "timezone" in inspect.signature(to_arrow_schema).parameters else {}
+    return to_arrow_schema(schema, **zone)
 
 
 def _spark_type(arrow_type: pyarrow.DataType) -> pyarrow.DataType:
