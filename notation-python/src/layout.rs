@@ -28,7 +28,8 @@ impl Layout {
         if let Some((_, layout)) = last().as_ref().filter(|(last_key, _)| *last_key == key) {
             return Ok(Some(layout.clone()));
         }
-        let (TextOptions { layout, aliases }, extras) = parse(keywords)?;
+        // The parser of keywords may need more stack than a small thread has.
+        let (TextOptions { layout, aliases }, extras) = stacker::maybe_grow(1 << 20, 4 << 20, || parse(keywords))?;
         // A file may have changed by the next call, and so may an object whose text does not show its content.
         let is_constant = aliases.is_none() && !key.contains('<');
         let mut edits = layout.edits().map_err(command_failure)?;

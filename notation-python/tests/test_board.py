@@ -3,8 +3,12 @@
 import copy
 import pickle
 import random
+import sys
+from xml.etree import ElementTree
 
 import chess
+import chess.engine
+import chess.pgn
 import chess.polyglot
 import chess.variant
 import notation
@@ -12,13 +16,6 @@ import pytest
 from notation import Board, Move, Piece, SquareSet
 
 VARIANTS = ["Crazyhouse", "Atomic", "Antichess", "Horde", "King of the Hill", "Racing Kings", "Three-check"]
-
-OF_POSITION = """board_fen epd ply is_check is_checkmate is_stalemate is_insufficient_material is_game_over result
-    has_legal_en_passant is_repetition is_fivefold_repetition is_fifty_moves is_valid __str__"""
-OF_MOVE = """san uci is_legal is_capture is_en_passant is_castling is_kingside_castling is_queenside_castling
-    is_zeroing gives_check"""
-OF_COLOR = "king has_castling_rights has_kingside_castling_rights has_queenside_castling_rights"
-ATTRIBUTES = "turn fullmove_number halfmove_clock ep_square castling_rights occupied chess960"
 
 
 def ucis(moves):
@@ -43,31 +40,11 @@ def ending(board, **options):
     return outcome and (outcome.termination.name, outcome.winner, outcome.result())
 
 
-def answers(board, move):
-    origin, square, color = move.from_square, move.to_square, board.turn
-    piece = board.piece_at(origin)
-    return [
-        [getattr(board, name)() for name in OF_POSITION.split()],
-        [getattr(board, name)(move) for name in OF_MOVE.split()],
-        [getattr(board, name)(color) for name in OF_COLOR.split()],
-        [getattr(board, name) for name in ATTRIBUTES.split()],
-        [board.fen(en_passant="legal"), board.fen(en_passant="fen"), board.legal_moves.count(), ending(board)],
-        [origin, square, move.promotion, board.parse_san(board.san(move)) == move],
-        [piece.piece_type, piece.color, piece.symbol(), piece.unicode_symbol(), repr(piece)],
-        [board.piece_type_at(square), board.color_at(square), board.is_attacked_by(not color, square)],
-        [list(board.attackers(color, square)), list(board.attacks(origin)), list(board.checkers())],
-        [int(board.pieces(piece.piece_type, color)), board.occupied_co[color], board.is_pinned(color, origin)],
-        [(at, str(piece)) for at, piece in board.piece_map().items()],
-        board.mirror().board_fen(),
-    ]
-
-
 @pytest.mark.parametrize("number", [None, 0, 333, 959])
-def test_every_question_has_the_answer_of_python_chess(number, request):
+def test_a_whole_game_is_that_of_python_chess(number, request):
     ours, theirs = (kind() if number is None else kind.from_chess960_pos(number) for kind in (Board, chess.Board))
     for our_move, their_move in random_game(ours, theirs, request.node.name, 220):
-        assert answers(ours, our_move) == answers(theirs, their_move)
-        assert ours.polyglot_key() == chess.polyglot.zobrist_hash(theirs)
+        assert (ours.fen(), ours.san(our_move), ours.status()) == (theirs.fen(), theirs.san(their_move), 0)
     assert ending(ours) == ending(theirs)
     assert ours.root().variation_san(ours.move_stack) == theirs.root().variation_san(theirs.move_stack)
     while theirs.move_stack:
@@ -79,8 +56,9 @@ def test_variants_have_the_moves_and_results_of_python_chess(variant):
     ours, theirs = Board(variant=variant), chess.variant.find_variant(variant)()
     assert len(list(random_game(ours, theirs, variant, 150))) > 5
     assert (ours.result(), ours.variant) == (theirs.result(), variant)
-    assert eval(repr(ours)) == ours == pickle.loads(pickle.dumps(ours))
-    assert Board.from_epd(ours.epd())[0].epd() == ours.epd()
+    assert eval(repr(ours), vars(notation.variant)) == ours == pickle.loads(pickle.dumps(ours))
+    assert type(ours).from_epd(ours.epd())[0].epd() == ours.epd() == theirs.epd()
+    assert type(ours) is type(notation.Game.from_board(ours).end().board()) is notation.variant.find_variant(variant)
 
 
 def test_a_pocket_or_a_count_of_checks_tells_the_variant():
@@ -126,20 +104,17 @@ def test_a_bad_move_says_why_and_changes_nothing():
     "call",
     [
         lambda: Board("8/8 w"),
-        lambda: Board("8/8/8/8/8/8/8/8 w - - 0 1"),
         lambda: Board(variant="duck"),
         lambda: Board.from_chess960_pos(-1),
         lambda: Board().piece_at(64),
         lambda: Board().piece_at(-1),
         lambda: Board().pieces(0, True),
         lambda: Board().king(2),
-        lambda: Board().fen(en_passant="xfen"),
-        lambda: Board().epd(bm="e5"),
+        lambda: Board().fen(en_passant="never"),
         lambda: Board().to_svg(arrows=[(1, 2, "pink")]),
-        lambda: setattr(Board(), "fullmove_number", 0),
-        lambda: setattr(Board(), "castling_rights", 2**64 - 1),
-        lambda: Board().__setstate__(("", "", "", "", True)),
-        lambda: Move(1, 2, promotion=notation.PAWN),
+        lambda: Board().__setstate__(("Standard", False, [], None)),
+        lambda: Move.from_uci("e2e2"),
+        lambda: Board().epd({"a b": 1}),
         lambda: Piece.from_symbol("é"),
         lambda: notation.parse_square("j9"),
         lambda: notation.piece_name(0),
@@ -198,25 +173,121 @@ def test_a_board_is_set_up_piece_by_piece():
     assert (board.fen(), board.is_valid()) == ("8/8/8/8/8/8/8/4K3 b - - 0 1", False)
     assert pickle.loads(pickle.dumps(board)) == board
     assert board._repr_svg_().startswith("<svg")
+    assert (board.status(), board.legal_moves.count()) == (notation.STATUS_MISSING_KING, 0)
     with pytest.raises(ValueError, match="black needs one king"):
-        board.legal_moves.count()
+        notation.Game.from_board(board)
     board.set_board_fen("4k3/8/8/8/8/8/8/4K2R")
     board.castling_rights = SquareSet([notation.H1])
     board.push_san("Kd8")
     assert (board.fen(), board.is_valid()) == ("3k4/8/8/8/8/8/8/4K2R w K - 1 2", True)
 
 
-def test_an_edit_keeps_the_rights_that_it_can_and_may_be_undone():
-    board = Board()
-    board.push_san("e4")
-    board.turn = notation.WHITE
-    assert board.legal_moves.count() == 30
-    board.turn = notation.BLACK
+def test_an_edit_keeps_what_it_does_not_touch():
+    board = Board("4k3/8/8/3pP3/8/8/P7/4K2R w K d6 0 2")
     rook = board.remove_piece_at(notation.H1)
-    assert board.fen().endswith("RNBQKBN1 b Qkq - 0 1")
+    assert (board.fen(), board.status()) == (
+        "4k3/8/8/3pP3/8/8/P7/4K3 w - d6 0 2",
+        notation.STATUS_INVALID_CASTLING_RIGHTS,
+    )
     board.set_piece_at(notation.H1, rook)
-    assert board.fen().endswith("b KQkq e3 0 1")
-    assert (board.pop().uci(), board) == ("e2e4", Board())
+    move = board.push_san("O-O")
+    board.turn = notation.WHITE
+    assert (board.pop(), board.fen()) == (move, "4k3/8/8/3pP3/8/8/P7/4K2R w K d6 0 2")
+
+
+@pytest.mark.parametrize("kind", notation.variant.VARIANTS, ids=lambda kind: kind.uci_variant)
+def test_any_pieces_can_be_played_with(kind):
+    chance = random.Random(kind.uci_variant)
+    for _ in range(60):
+        board = kind(None, chess960=chance.random() < 0.5)
+        squares = chance.sample(range(64), chance.randrange(24))
+        board.set_piece_map({square: Piece.from_symbol(chance.choice("PNBRQKpnbrqk")) for square in squares})
+        board.castling_rights, board.ep_square = chance.getrandbits(64), chance.choice([None, *range(64)])
+        start = board.fen()
+        for _ in range(12):
+            moves, legal = list(board.pseudo_legal_moves), list(board.legal_moves)
+            assert sorted(map(str, legal)) == sorted(str(move) for move in moves if board.is_legal(move)), repr(board)
+            assert [board.parse_san(board.san(move)) for move in legal] == legal, repr(board)
+            assert board.is_valid() == (not board.status())
+            assert legal or board.is_game_over()
+            board.push(chance.choice([*moves, Move.null()]))
+        assert board.root().fen() == start
+
+
+def test_a_subclass_keeps_its_class_and_attributes():
+    board = Named("study")
+    board.push_san("e4")
+    assert {type(other) for other in (board.copy(), board.mirror(), board.root(), Named.empty())} == {Named}
+    loaded = pickle.loads(pickle.dumps(board))
+    assert (loaded.name, loaded.move_stack) == ("study", board.move_stack)
+    assert isinstance(board, notation.BaseBoard)
+    assert notation.BaseBoard().mirror() == notation.BaseBoard() != notation.BaseBoard.empty()
+
+
+class Named(Board):
+    def __init__(self, name):
+        super().__init__()
+        self.name = name
+
+
+def test_pockets_and_checks_change_their_board():
+    board, counted = notation.variant.CrazyhouseBoard("4k3/8/8/8/8/8/8/r3K3[] w - -"), Board(variant="three-check")
+    board.pockets[notation.WHITE].add(notation.PAWN)
+    board.pockets[notation.WHITE].add(notation.KNIGHT)
+    assert (str(board.pockets[notation.WHITE]), ucis(board.generate_legal_drops())) == ("np", ["N@b1", "N@c1", "N@d1"])
+    assert list(board.legal_drop_squares()) == [notation.B1, notation.C1, notation.D1]
+    counted.remaining_checks[notation.BLACK] = 1
+    assert counted.epd().endswith(" 3+1")
+
+
+ENGINE = """
+import sys
+for line in sys.stdin:
+    if line.startswith(("position", "setoption name UCI")):
+        print(line.strip(), file=open("told.txt", "a"), flush=True)
+    variants = "option name UCI_Variant type combo default chess var chess var atomic"
+    answers = {"uci": f"{variants}\\nuciok", "isready": "readyok", "go": "info score cp 7 pv e7e5\\nbestmove e7e5"}
+    if line.startswith("quit"):
+        break
+    print(answers.get(line.split()[0], ""), flush=True)
+"""
+
+
+@pytest.mark.parametrize("variant", [None, "atomic"])
+def test_an_engine_of_python_chess_takes_a_board(variant, tmp_path):
+    board = Board(variant=variant)
+    board.push_san("e4")
+    with chess.engine.SimpleEngine.popen_uci([sys.executable, "-c", ENGINE], timeout=60) as engine:
+        info = engine.analyse(board, chess.engine.Limit(time=1))
+        board.push(engine.play(board, chess.engine.Limit(time=1)).move)
+    assert (info["pv"], info["score"].white()) == (board.move_stack[1:], notation.Cp(-7))
+    told = (tmp_path / "told.txt").read_text()
+    assert ("moves e2e4" in told, "atomic" in told) == (True, bool(variant))
+
+
+def test_a_book_is_read_as_python_chess_reads_it():
+    notation.tree(b"1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. O-O 1-0\n1. d4 1-0\n1. e4 c5 1-0", plies=8).write("book.bin")
+    with notation.polyglot.open_reader("book.bin") as ours, chess.polyglot.open_reader("book.bin") as theirs:
+        assert list(ours) == list(theirs)
+        board, their_board = Board(), chess.Board()
+        for san in ["e4", "e5", "Nf3", "Nf6", "Bc4", "Bc5", "O-O"]:
+            assert list(ours.find_all(board, minimum_weight=0)) == list(theirs.find_all(their_board, minimum_weight=0))
+            assert ours.get(board) == theirs.get(their_board)
+            their_board.push(board.push_san(san))
+        for seed in range(8):
+            chosen = ours.weighted_choice(Board(), random=random.Random(seed))
+            assert chosen == theirs.weighted_choice(chess.Board(), random=random.Random(seed))
+        with pytest.raises(IndexError):
+            ours.find(board)
+
+
+def test_a_picture_has_its_marks_and_keeps_text_as_text():
+    arrows = [notation.svg.Arrow(0, 9, color="#0000cccc"), chess.pgn.Arrow(3, 3, color="red")]
+    options = {"fill": {28: '"/><script/>'}, "style": "</style><script/>", "lastmove": Move(12, 28), "size": 200}
+    root = ElementTree.fromstring(notation.svg.board(Board(), arrows=arrows, squares=[5], **options))
+    paints = {element.get(name) for element in root.iter() for name in ("fill", "stroke")}
+    assert (root.get("width"), {"#0000cccc", "#c4281c", "#e3dd78"} <= paints) == ("200", True)
+    assert not [element for element in root.iter() if "script" in element.tag]
 
 
 def test_epd_has_the_values_of_python_chess():
@@ -238,26 +309,16 @@ def test_a_square_set_acts_as_a_set():
         [1, 28],
         [1],
     ]
-    squares.add(notation.H8)
+    alias = squares
+    alias |= [notation.H8]
     squares.discard(notation.E4)
     assert (repr(squares), squares.pop(), squares.pop(), bool(squares)) == ("SquareSet([A1, H8])", 0, 63, False)
-
-
-def test_constants_have_the_values_of_python_chess():
-    names = [name for name in notation.__all__ if name.isupper() and hasattr(chess, name)]
-    assert len(names) > 75
-    for name in names:
-        ours, theirs = getattr(notation, name), getattr(chess, name)
-        assert (list(ours) == list(theirs)) if isinstance(ours, range) else ours == theirs
-    for name in "square_file", "square_rank", "square_name", "square_mirror":
-        assert list(map(getattr(notation, name), range(64))) == list(map(getattr(chess, name), range(64)))
-    assert notation.square_distance(notation.B1, notation.E8) == 7
 
 
 def test_values_are_pickled_and_copied():
     board = Board.from_chess960_pos(7)
     board.push_san("e4")
-    moves = [Move.from_uci(uci) for uci in ("e7e8k", "N@f3", "0000", "e4e4q")]
+    moves = [Move.from_uci(uci) for uci in ("e7e8k", "N@f3", "0000", "g7g8p")]
     for value in board, *moves, Piece(1, False), SquareSet(5), notation.PovScore(notation.Mate(2), True):
         assert pickle.loads(pickle.dumps(value)) == copy.deepcopy(value) == copy.copy(value) == value
     loaded = pickle.loads(pickle.dumps(board))

@@ -107,10 +107,17 @@ def test_a_lazy_query_gives_what_an_eager_one_does(query):
     assert lazy.collect().equals(query(notation.read("games.pgn").to_polars()))
 
 
-def test_polars_pushes_its_columns_down(broken):
-    lazy = notation.scan(broken, "white,moves", errors="raise").to_polars()
-    # Only the moves are broken.
-    assert lazy.select("white").collect()["white"].to_list() == ["A", "B", "C"]
+@pytest.mark.parametrize("per", ["game", "move"])
+@pytest.mark.parametrize(
+    "columns", ["white,moves,other_tags", "game,date,plies,has_clocks", "white,movetext,OtherTags"]
+)
+def test_polars_has_the_same_rows_whichever_column_is_selected(broken, columns, per):
+    odd = b'[Variant "Duck"]\n[Board "3"]\n\n1. e4 *\n\n[White "E"]\n\n1. e4 @@ *\n\n'
+    lazy = notation.scan(broken + odd, columns, per=per, errors="ignore").to_polars()
+    whole = lazy.collect()
+    assert lazy.select(polars.len()).collect().item() == len(whole) > 1
+    for name in whole.columns:
+        assert lazy.select(name).collect().equals(whole.select(name))
 
 
 def test_polars_pushes_its_limit_down(broken):

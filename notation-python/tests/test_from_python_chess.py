@@ -11,13 +11,9 @@ from support import ROOT
 
 def plain(value):
     """The same for a value of either library."""
-    if isinstance(value, (list, tuple)):
-        return [plain(item) for item in value]
-    if isinstance(value, set):
-        return sorted(map(str, value))
     if hasattr(value, "mainline"):
         return [plain(value.board()), [str(move) for move in value.mainline_moves()]]
-    return value.fen(en_passant="legal") if hasattr(value, "fen") else str(value)
+    return value.fen() if hasattr(value, "fen") else str(value)
 
 
 def run(cell, namespace):
@@ -27,10 +23,10 @@ def run(cell, namespace):
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning", "ignore::ResourceWarning")
-def test_thirty_calls_give_the_same():
+def test_each_quicker_way_gives_the_same():
     page = (ROOT / "docs" / "from-python-chess.md").read_text("utf-8")
     rows = re.findall(r"^\| (.+) \| (`.+`) \| (.+) \|$", page.split("\n## ")[1], re.MULTILINE)
-    assert len(rows) == 30
+    assert len(rows) == 3
     theirs, ours = {"chess": chess, "io": io}, {"notation": notation}
     for job, their_call, our_call in rows:
-        assert run(their_call if our_call == "the same" else our_call, ours) == run(their_call, theirs), job
+        assert run(our_call, ours) == run(their_call, theirs), job

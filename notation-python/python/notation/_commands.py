@@ -103,8 +103,8 @@ def fmt(source: Source, output: Output | None = None, **options: Unpack[keywords
     """Rewrites the selected games in export format or another layout, with any edits. The rest is copied.
 
     >>> _ = notation.fmt("games.pgn", "short.pgn", keep_plies=2, aliases={"Ash, Mira": "Ash, M."})
-    >>> [(game.headers["White"], str(game.mainline_moves())) for game in notation.games("short.pgn", limit=1)]
-    [('Ash, M.', '1. e4 e5')]
+    >>> [(game.headers["White"], len(game.mainline_moves())) for game in notation.games("short.pgn", limit=1)]
+    [('Ash, M.', 2)]
     """
     needs_output = not (options.get("in_place") or options.get("check"))
     report = Report(run("fmt", source, _required(output) if needs_output else output, options))

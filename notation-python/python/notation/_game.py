@@ -2,81 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+import functools
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
+from ._headers import ROSTER, SETUP_TAGS, Headers
 from ._nodes import GameNode
 from ._objects import Board, Tree
 from ._problems import NotationError
+from ._time_control import TimeControl
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing_extensions import Self, Unpack
 
+    from ._builders import GameBuilder
     from ._options import Layout
 
-_Exported_co = TypeVar("_Exported_co", covariant=True)
 
-# In the order in which they can be set: a FEN is read by its variant's rules.
-_SETUP_TAGS = ("variant", "fen", "setup")
-
-
-class _Exporter(Protocol[_Exported_co]):
-    def export(self, game: Game) -> _Exported_co: ...
-
-
-class Headers(MutableMapping[str, str]):
-    """A game's tags, to read and change. Letter case in a name is ignored.
-
-    The Seven Tag Roster comes first and is always there, with `?` for what is unknown.
-
-    >>> headers = notation.parse('[WhiteElo "1850"] 1. e4 1-0').headers
-    >>> headers["White"], headers["Result"], headers.get("whiteelo"), headers.get("BlackElo")
-    ('?', '1-0', '1850', None)
-    """
+class _GameHeaders(Headers):
+    """The tags of a game, which its tree holds."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
 
-    def __getitem__(self, name: str) -> str:
-        value = self._game._tree.tag(name) if isinstance(name, str) else None
-        if value is None:
-            raise KeyError(name)
-        return value
+    def _get(self, name: str) -> str | None:
+        game = self._game
+        return None if game._deleted and name.lower() in game._deleted else game._tree.tag(name)
 
-    def __setitem__(self, name: str, value: str) -> None:
-        self._game._set_tag(name, str(value))
+    def _set(self, name: str, value: str | None) -> None:
+        self._game._set_tag(name, value)
 
-    def __delitem__(self, name: str) -> None:
-        if name not in self:
-            raise KeyError(name)
-        self._game._set_tag(name, None)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.copy())
-
-    def __len__(self) -> int:
-        return len(self._game._tree.tags())
-
-    def copy(self) -> dict[str, str]:
-        """The tags as a dict of their own. This is quicker than `dict(headers)`."""
-        return dict(self._game._tree.tags())
+    def _pairs(self) -> list[tuple[str, str]]:
+        pairs, deleted = self._game._tree.tags(), self._game._deleted
+        return [pair for pair in pairs if pair[0].lower() not in deleted] if deleted else pairs
 
     def clear(self) -> None:
         """Removes every tag but Variant, FEN and SetUp, on which the moves depend."""
         for name in self:
-            if name.lower() not in _SETUP_TAGS:
+            if name.lower() not in SETUP_TAGS:
                 del self[name]
-
-    def update(self, other: Any = (), /, **more: str) -> None:
-        """Sets several tags, Variant first."""
-        for name, value in sorted(dict(other, **more).items(), key=lambda tag: tag[0].lower() != _SETUP_TAGS[0]):
-            self[name] = value
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (self.copy(),)
-
-    def __repr__(self) -> str:
-        return f"Headers({self.copy()})"
 
 
 class Game(GameNode):
@@ -90,19 +54,45 @@ class Game(GameNode):
     '1. e4 c5 {the Sicilian} *'
     """
 
-    def __init__(self, headers: Mapping[str, str] | Iterable[tuple[str, str]] = ()) -> None:
-        self._tree = Tree()
-        self.headers.update(headers)
+    # The tags of the Seven Tag Roster that were deleted, in lower case. The tree gives a placeholder for each.
+    _deleted: frozenset[str] = frozenset()
 
-    @staticmethod
-    def from_board(board: Board) -> Game:
+    def __init__(self, headers: Mapping[str, str] | Iterable[tuple[str, str]] | None = None) -> None:
+        self._tree = Tree()
+        if headers is not None:
+            self._deleted = frozenset(map(str.lower, ROSTER))
+            self.headers.update(headers)
+
+    @classmethod
+    def without_tag_roster(cls) -> Self:
+        """A game with no tags at all."""
+        return cls(headers={})
+
+    @classmethod
+    def from_board(cls, board: Board) -> Self:
         """A game with the moves that were played on a board, and its result if it is over."""
-        return game_of(Tree.from_board(board))
+        game = cls()
+        game._tree = Tree.from_board(board)
+        return game
+
+    @classmethod
+    def builder(cls) -> GameBuilder[Self]:
+        """A visitor that builds a game of this class, for `pgn.read_game`."""
+        from ._builders import GameBuilder
+
+        return GameBuilder(Game=cls)
 
     @property
     def headers(self) -> Headers:
-        """The tags. Assigning a mapping replaces all but Variant, FEN and SetUp, which stay unless it has others."""
-        return Headers(self)
+        """The tags. Assigning a mapping replaces all but Variant, FEN and SetUp, which stay unless it has others.
+
+        A game that was read has the Seven Tag Roster, with `?` for what is unknown.
+
+        >>> headers = notation.parse('[WhiteElo "1850"] 1. e4 1-0').headers
+        >>> headers["White"], headers["Result"], headers.get("whiteelo"), headers.get("BlackElo")
+        ('?', '1-0', '1850', None)
+        """
+        return _GameHeaders(self)
 
     @headers.setter
     def headers(self, headers: Mapping[str, str]) -> None:
@@ -111,19 +101,33 @@ class Game(GameNode):
         self.headers.clear()
         self.headers.update(new)
 
-    @property
+    @functools.cached_property
     def errors(self) -> list[Exception]:
-        """Always empty: where python-chess gives a broken game with its errors, it is left out or raises here."""
+        """What broke a game that `pgn.read_game` gave. `games` and `parse` give no broken game."""
         return []
+
+    def time_control(self) -> TimeControl | None:
+        """The TimeControl tag, or None if it is unknown."""
+        text = self.headers.get("TimeControl", "")
+        return None if text in ("", "?") else TimeControl.from_pgn(text)
+
+    def set_time_control(self, time_control: TimeControl | None) -> None:
+        """Sets the TimeControl tag, which for None is `?`."""
+        self.headers["TimeControl"] = "?" if time_control is None else time_control.pgn()
 
     def setup(self, board: Board | str) -> None:
         """Starts the game from a board's position or a FEN, and sets the tags that say so."""
-        self._tree.setup(Board(board) if isinstance(board, str) else board)
+        if isinstance(board, str):
+            board = Board(board)
+            board.chess960 = board.has_chess960_castling_rights()
+        self._tree.setup(board)
         self._update_moves()
 
     def _set_tag(self, name: str, value: str | None) -> None:
         self._tree.set_tag(name, value)
-        if name.lower() in _SETUP_TAGS:
+        if name.title() in ROSTER:
+            self._deleted = self._deleted | {name.lower()} if value is None else self._deleted - {name.lower()}
+        if name.lower() in SETUP_TAGS:
             self._update_moves()
 
     def _update_moves(self) -> None:
@@ -138,7 +142,7 @@ class Game(GameNode):
                 pending += node._known
 
     def to_pgn(self, *, headers: bool = True, **layout: Unpack[Layout]) -> str:
-        """The game as PGN, with no line break at its end. By default it is in export format, as `str` gives it.
+        """The game as PGN, with no line break at its end. By default it is in export format.
 
         >>> notation.parse("1. e4 {best} (1. d4) e5 *").to_pgn(headers=False, strip=["comments"], compact=True)
         '1.e4 (1.d4) e5 *'
@@ -146,21 +150,26 @@ class Game(GameNode):
         text = self._tree.to_pgn(layout)
         return text if headers else text.partition("\n\n")[2]
 
-    def accept(self, exporter: _Exporter[_Exported_co]) -> _Exported_co:
-        """Writes the game with a `pgn.StringExporter` or a `pgn.FileExporter`."""
-        return exporter.export(self)
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return game_of, (self._tree,)
+        state = {name: value for name, value in vars(self).items() if name not in ("_tree", "_known", "_has_all")}
+        return game_of, (self._tree, type(self)), state
 
     def __copy__(self) -> Game:
-        return game_of(Tree(*self._tree.__reduce__()[1]))
+        game = game_of(Tree(*self._tree.__reduce__()[1]), type(self))
+        vars(game).update(self.__reduce__()[2])
+        return game
 
     def __str__(self) -> str:
-        return self._tree.to_pgn({})
+        """Export format, without the tags that were deleted from the roster."""
+        text = self._tree.to_pgn({})
+        if not self._deleted:
+            return text
+        tags, _, moves = text.partition("\n\n")
+        kept = [line for line in tags.split("\n") if line[1:].partition(" ")[0].lower() not in self._deleted]
+        return "\n".join([*kept, "", moves]).lstrip("\n")
 
     def __repr__(self) -> str:
-        return "<Game {White} - {Black}, {Date}, {Result}>".format_map(self.headers)
+        return "<Game {White} - {Black}, {Date}, {Result}>".format_map(dict(self._tree.tags()))
 
     def _repr_svg_(self) -> str | None:
         """The last position, which tells more of a game than the first."""
@@ -170,7 +179,7 @@ class Game(GameNode):
             return None
 
 
-def game_of(tree: Tree) -> Game:
-    game = object.__new__(Game)
+def game_of(tree: Tree, kind: type[Game] = Game) -> Game:
+    game = object.__new__(kind)
     game._tree = tree
     return game

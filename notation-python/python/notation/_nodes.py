@@ -10,12 +10,14 @@ from ._objects import Board, Move, Tree
 from ._problems import NotationError
 from ._values import Arrow, Cp, Mate, PovScore
 from ._views import SavedList, SavedSet
+from ._visitors import BaseVisitor, StringExporter, visit_game, visit_line
 
 if TYPE_CHECKING:
     from ._game import Game
     from ._objects import _AnyMove, _Place
 
 _T = TypeVar("_T")
+_Result = TypeVar("_Result")
 
 START: _Place = ((), 0)
 
@@ -30,9 +32,9 @@ class _AnyScore(Protocol):
 
 
 def _millis(seconds: float | None) -> int | None:
-    if seconds is not None and not 0 <= seconds < 1e15:
-        raise ValueError(f"a time is a number of seconds from 0, not {seconds}")
-    return None if seconds is None else round(seconds * 1000)
+    if seconds is not None and not seconds < 1e15:
+        raise ValueError(f"a time is a number of seconds, not {seconds}")
+    return None if seconds is None else round(max(seconds, 0) * 1000)
 
 
 def _as_list(comments: str | Iterable[str]) -> list[str]:
@@ -47,12 +49,17 @@ def _as_nags(numbers: Iterable[int]) -> list[int]:
 
 
 class Mainline(list[_T]):
-    """The nodes or moves of a line, as a list that prints as numbered SAN."""
+    """The nodes or moves of a line, as a list that prints as numbered SAN with the line's notes."""
 
     _start: GameNode
 
+    def accept(self, visitor: BaseVisitor[_Result]) -> _Result:
+        """Shows a visitor the line without its variations, and gives the visitor's result."""
+        visit_line(visitor, self._start.board(), self._start._line()[:1], has_variations=False)
+        return visitor.result()
+
     def __str__(self) -> str:
-        return self._start.board().variation_san(cast("Move", getattr(item, "move", item)) for item in self)
+        return self.accept(StringExporter(columns=None))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)
@@ -69,7 +76,7 @@ class GameNode:
 
     _tree: Tree
     _place: _Place = START
-    # The children that have been made: none yet, that of this line, or with `_has_all` those of the variations too.
+    # The children that have been made so far. The variations are among them once `_has_all` is set.
     _known: list[ChildNode] | None = None
     _has_all = False
 
@@ -91,7 +98,7 @@ class GameNode:
         last, (branches, ply) = self, self._place
         for move in self._tree.later_moves(self._place):
             ply += 1
-            child = ChildNode(last, move, (branches, ply))
+            child = _child(last, move, (branches, ply))
             last._known, last = [child], child
         last._known = []
         return self._line()
@@ -100,7 +107,7 @@ class GameNode:
         children = self._line()
         if not self._has_all:
             for move in self._tree.other_moves(self._place):
-                children.append(ChildNode(self, move, self._place_of_child(len(children))))
+                children.append(_child(self, move, self._place_of_child(len(children))))
             self._has_all = True
         return children
 
@@ -130,7 +137,7 @@ class GameNode:
         line = self._line()
         return line[0] if line else None
 
-    def mainline(self) -> list[ChildNode]:
+    def mainline(self) -> Mainline[ChildNode]:
         """The nodes that follow in this line."""
         nodes, node = Mainline["ChildNode"](), self
         nodes._start = self
@@ -139,7 +146,7 @@ class GameNode:
             nodes.append(node)
         return nodes
 
-    def mainline_moves(self) -> list[Move]:
+    def mainline_moves(self) -> Mainline[Move]:
         """The moves that follow in this line. This makes no nodes, and is the quickest way through a game."""
         moves = Mainline(self._tree.later_moves(self._place))
         moves._start = self
@@ -162,10 +169,11 @@ class GameNode:
         return self.game()
 
     def variation(self, move: int | _AnyMove | GameNode) -> ChildNode:
-        """The child with this index or move. It raises `KeyError` if there is none."""
-        children = self._children()
-        for index, child in enumerate(children):
-            if move in (index, index - len(children)) if isinstance(move, int) else move in (child, child.move):
+        """The child with this index or move. If there is none, it raises `IndexError` or `KeyError`."""
+        if isinstance(move, int):
+            return self._children()[move]
+        for child in self._children():
+            if move in (child, child.move):
                 return child
         raise KeyError(move)
 
@@ -173,9 +181,15 @@ class GameNode:
         """Whether there is a child with this index or move."""
         try:
             self.variation(move)
-        except KeyError:
+        except LookupError:
             return False
         return True
+
+    def __getitem__(self, move: int | _AnyMove | GameNode) -> ChildNode:
+        return self.variation(move)
+
+    def __contains__(self, move: int | _AnyMove | GameNode) -> bool:
+        return self.has_variation(move)
 
     def is_end(self) -> bool:
         """Whether no move follows."""
@@ -201,7 +215,7 @@ class GameNode:
 
     def ply(self) -> int:
         """The plies since White's first move, by the move number."""
-        return self._tree.board(START).ply() + self._place[1]
+        return self._tree.first_ply() + self._place[1]
 
     def turn(self) -> bool:
         """The side to move here."""
@@ -274,7 +288,7 @@ class GameNode:
         self._tree.set_eval(self._place, (white.is_mate(), white.mate() if white.is_mate() else white.score(), depth))
 
     def arrows(self) -> list[Arrow]:
-        """The arrows of `[%cal]`, and then the marked squares of `[%csl]`."""
+        """The marked squares of `[%csl]`, and then the arrows of `[%cal]`."""
         return [Arrow(*arrow) for arrow in self._tree.arrows(self._place)]
 
     def set_arrows(self, arrows: Iterable[Arrow | tuple[int, int]]) -> None:
@@ -291,19 +305,14 @@ class GameNode:
         starting_comment: str | Iterable[str] = "",
         nags: Iterable[int] = (),
     ) -> ChildNode:
-        """Adds a legal move after the others, and gives its node. If the move is there already, that node is used.
+        """Adds a legal move after the others, and gives its node. It is added even if it is there already.
 
         >>> game = notation.Game()
         >>> node = game.add_variation(notation.Move.from_uci("e2e4"), comment="best", nags=[1])
         >>> game.to_pgn(headers=False)
         '1. e4 $1 {best} *'
         """
-        children, nags = self._children(), _as_nags(nags)
-        index, added = self._tree.add_move(self._place, move)
-        if index == len(children):
-            children.append(ChildNode(self, added, self._place_of_child(index)))
-        children[index]._add_notes(comment, starting_comment, nags)
-        return children[index]
+        return ChildNode(self, move, comment=comment, starting_comment=starting_comment, nags=nags)
 
     def add_main_variation(
         self, move: _AnyMove, *, comment: str | Iterable[str] = "", nags: Iterable[int] = ()
@@ -321,16 +330,26 @@ class GameNode:
         starting_comment: str | Iterable[str] = "",
         nags: Iterable[int] = (),
     ) -> GameNode:
-        """Adds moves that follow one another, or none if one is illegal, and gives the last node.
+        """Adds a new line after the others, or nothing if one of its moves is illegal, and gives its last node.
 
         The first move gets `starting_comment`, and the last `comment` and `nags`.
         """
-        node, moves, nags = self, list(moves), _as_nags(nags)
-        self.board().variation_san(moves)
-        for move in moves:
-            node = node.add_variation(move, starting_comment=starting_comment if node is self else "")
-        node._add_notes(comment, "", nags)
-        return node
+        last, nags = self, _as_nags(nags)
+        self._children()
+        for move in self._tree.add_line(self._place, list(moves)):
+            child = object.__new__(ChildNode)
+            last._adopt(child, move)
+            child._add_notes("", starting_comment if last is self else "", ())
+            last = child
+        last._add_notes(comment, "", nags)
+        return last
+
+    def _adopt(self, child: ChildNode, move: Move) -> None:
+        """Gives a node to a move that has just been added to the tree. The other children must be known already."""
+        children = self._children()
+        child._tree, child._parent, child._move = self._tree, self, move
+        child._place, child._known, child._has_all = self._place_of_child(len(children)), [], True
+        children.append(child)
 
     def _add_notes(self, after: str | Iterable[str], before: str | Iterable[str], nags: Iterable[int]) -> None:
         if after:
@@ -380,6 +399,21 @@ class GameNode:
         for index, child in enumerate(nodes):
             self._move_up(child, index)
 
+    def accept(self, visitor: BaseVisitor[_Result]) -> _Result:
+        """Shows a visitor the game, or this move and all that follows from it, and gives the visitor's result."""
+        if not isinstance(self, ChildNode):
+            return visit_game(visitor, dict(self.game().headers), self)
+        visit_line(visitor, self._parent.board(), [self])
+        return visitor.result()
+
+    def accept_subgame(self, visitor: BaseVisitor[_Result]) -> _Result:
+        """Shows a visitor a game that starts from the position here, and gives the visitor's result."""
+        start, tags = self.board().copy(stack=False), dict(self.game().headers)
+        for name in "Variant", "FEN", "SetUp":
+            tags.pop(name, None)
+        tags |= {name: value for name, value in Tree.from_board(start).written_tags() if name != "Result"}
+        return visit_game(visitor, tags, self, has_own_notes=False)
+
     def _repr_svg_(self) -> str | None:
         try:
             return self.board().to_svg(arrows=self.arrows())
@@ -390,8 +424,23 @@ class GameNode:
 class ChildNode(GameNode):
     """A move of a game, with its notes. Get one from `mainline`, `next`, `variations` or `add_variation`."""
 
-    def __init__(self, parent: GameNode, move: Move, place: _Place) -> None:
-        self._tree, self._parent, self._move, self._place = parent._tree, parent, move, place
+    _parent: GameNode
+    _move: Move
+
+    def __init__(
+        self,
+        parent: GameNode,
+        move: _AnyMove,
+        *,
+        comment: str | Iterable[str] = "",
+        starting_comment: str | Iterable[str] = "",
+        nags: Iterable[int] = (),
+    ) -> None:
+        """Adds the move to `parent`, as `add_variation` does."""
+        nags = _as_nags(nags)
+        parent._children()
+        parent._adopt(self, *parent._tree.add_line(parent._place, [move]))
+        self._add_notes(comment, starting_comment, nags)
 
     @property
     def parent(self) -> GameNode:
@@ -407,9 +456,9 @@ class ChildNode(GameNode):
         """The move in SAN."""
         return self._tree.san(self._place)
 
-    def uci(self) -> str:
-        """The move in UCI."""
-        return self._move.uci()
+    def uci(self, *, chess960: bool | None = None) -> str:
+        """The move in UCI, with castling as the game writes it unless `chess960` says otherwise."""
+        return self._move.uci() if chess960 is None else self._parent.board().uci(self._move, chess960=chess960)
 
     @property
     def starting_comments(self) -> list[str]:
@@ -434,10 +483,19 @@ class ChildNode(GameNode):
         return _node_at, (self.game(), self._place)
 
     def __str__(self) -> str:
-        return self._parent.board().variation_san([self._move])
+        return self.accept(StringExporter(columns=None))
 
     def __repr__(self) -> str:
-        return f"<ChildNode {self.uci()}, removed>" if self._place is _REMOVED else f"<ChildNode {self}>"
+        if self._place is _REMOVED:
+            return f"<ChildNode {self.uci()}, removed>"
+        return f"<ChildNode {self._parent.board().variation_san([self._move])}>"
+
+
+def _child(parent: GameNode, move: Move, place: _Place) -> ChildNode:
+    """A node for a move that the tree has already."""
+    child = object.__new__(ChildNode)
+    child._tree, child._parent, child._move, child._place = parent._tree, parent, move, place
+    return child
 
 
 def _node_at(node: GameNode, place: _Place) -> GameNode:

@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._objects import reads_moves
 from ._optional import require
 from ._options import TableOptions, Texts
 from ._problems import Problem
@@ -109,7 +110,7 @@ class Scan:
         return self._no_rows.stream_capsule_of(batch._rows for batch in self._batches())
 
     def to_polars(self) -> polars.LazyFrame:
-        """A `polars.LazyFrame`. Only the columns that its query uses are computed, and `head` stops the reading.
+        """A `polars.LazyFrame`. It has the same rows whichever columns a query selects, and `head` stops the reading.
 
         >>> notation.scan("games.pgn").to_polars().select("white").head(1).collect().item()
         'Ash, Mira'
@@ -122,11 +123,18 @@ class Scan:
     def _polars_frames(
         self, fields: list[str] | None, predicate: polars.Expr | None, most_rows: int | None, _batch_size: int | None
     ) -> Iterator[polars.DataFrame]:
-        columns = self._names
-        if fields is not None:
-            used = {*fields, *(predicate.meta.root_names() if predicate is not None else ())}
-            # Rows can be counted by any column, and this one needs no work.
-            columns = [name for name in self._names if {name, f"{name}_text"} & used] or ["game"]
+        used = {
+            *(self.columns if fields is None else fields),
+            *(() if predicate is None else predicate.meta.root_names()),
+        }
+        # A column of a game's moves decides which games are broken, and every column decides what `other_tags` holds.
+        is_per_game = self._options.get("per") != "move"
+        has_other_tags = any(name.lower().replace("_", "") == "othertags" for name in used)
+        columns = [
+            name
+            for name in self._names
+            if {name, f"{name}_text"} & used or has_other_tags or (is_per_game and reads_moves(name))
+        ] or ["game"]  # Rows can be counted by any column, and this one needs no work.
         for batch in self._at_least(most_rows, columns):
             frame = batch.to_polars()
             if most_rows is not None:

@@ -5,9 +5,14 @@ from __future__ import annotations
 import enum
 import functools
 from dataclasses import dataclass
-from typing import NamedTuple, overload
+from typing import Final, NamedTuple, overload
 
 from ._problems import NotationError
+from ._squares import parse_square, square_name
+
+# Greater than any number of centipawns.
+_MATE = 2**62
+_ARROW_COLORS = {"G": "green", "R": "red", "Y": "yellow", "B": "blue"}
 
 
 class InvalidMoveError(NotationError):
@@ -26,6 +31,36 @@ class AmbiguousMoveError(NotationError):
     """More than one legal move fits the text."""
 
     __module__ = "notation"
+
+
+class Status(enum.IntFlag):
+    """What `Board.status` finds wrong with a position."""
+
+    # In the order of the core's `Flaw`.
+    VALID = 0
+    EMPTY_BOARD = 1
+    MISSING_KING = 2
+    TOO_MANY_KINGS = 4
+    PAWNS_ON_BACKRANK = 8
+    INVALID_CASTLING_RIGHTS = 16
+    INVALID_EP_SQUARE = 32
+    OPPOSITE_CHECK = 64
+    IMPOSSIBLE_CHECK = 128
+    TOO_MUCH_MATERIAL = 256
+    VARIANT = 512
+
+
+STATUS_VALID: Final = Status.VALID
+STATUS_EMPTY_BOARD: Final = Status.EMPTY_BOARD
+STATUS_MISSING_KING: Final = Status.MISSING_KING
+STATUS_TOO_MANY_KINGS: Final = Status.TOO_MANY_KINGS
+STATUS_PAWNS_ON_BACKRANK: Final = Status.PAWNS_ON_BACKRANK
+STATUS_INVALID_CASTLING_RIGHTS: Final = Status.INVALID_CASTLING_RIGHTS
+STATUS_INVALID_EP_SQUARE: Final = Status.INVALID_EP_SQUARE
+STATUS_OPPOSITE_CHECK: Final = Status.OPPOSITE_CHECK
+STATUS_IMPOSSIBLE_CHECK: Final = Status.IMPOSSIBLE_CHECK
+STATUS_TOO_MUCH_MATERIAL: Final = Status.TOO_MUCH_MATERIAL
+STATUS_VARIANT: Final = Status.VARIANT
 
 
 class Termination(enum.Enum):
@@ -62,6 +97,17 @@ class Arrow(NamedTuple):
     head: int
     color: str = "green"
 
+    def pgn(self) -> str:
+        """As `[%cal]` or `[%csl]` has it, such as `Ge2e4`."""
+        letter = self.color[0].upper() if self.color in _ARROW_COLORS.values() else "G"
+        return letter + square_name(self.tail) + (square_name(self.head) if self.head != self.tail else "")
+
+    @classmethod
+    def from_pgn(cls, pgn: str) -> Arrow:
+        """The arrow of a text such as `Ge2e4`."""
+        color, squares = (_ARROW_COLORS[pgn[0]], pgn[1:]) if pgn[:1] in _ARROW_COLORS else ("green", pgn)
+        return cls(parse_square(squares[:2]), parse_square(squares[2:] or squares), color)
+
 
 @functools.total_ordering
 class Score:
@@ -92,22 +138,22 @@ class Score:
             return self._value
         return None if mate_score is None else self._mate_sign * mate_score - self._value
 
-    def _order(self) -> tuple[int, int]:
-        return self._mate_sign, -self._value if self._mate_sign else self._value
-
     def __neg__(self) -> Score:
         opposite = object.__new__(type(self))
         Score.__init__(opposite, -self._mate_sign, -self._value)
         return opposite
 
     def __eq__(self, other: object) -> bool:
-        return self._order() == other._order() if isinstance(other, Score) else NotImplemented
+        # A score from an engine that python-chess runs is compared too.
+        score = getattr(other, "score", None)
+        return self.score(mate_score=_MATE) == score(mate_score=_MATE) if callable(score) else NotImplemented
 
     def __lt__(self, other: Score) -> bool:
-        return self._order() < other._order() if isinstance(other, Score) else NotImplemented
+        score = getattr(other, "score", None)
+        return self.score(mate_score=_MATE) < score(mate_score=_MATE) if callable(score) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._order())
+        return hash(self.score(mate_score=_MATE))
 
     def __str__(self) -> str:
         if self._mate_sign:
@@ -124,12 +170,22 @@ class Cp(Score):
     def __init__(self, cp: int) -> None:
         super().__init__(0, cp)
 
+    @property
+    def cp(self) -> int:
+        """The centipawns."""
+        return self._value
+
 
 class Mate(Score):
     """A mate in so many moves: negative if this side is mated, and 0 if it is mated already."""
 
     def __init__(self, moves: int) -> None:
         super().__init__(1 if moves > 0 else -1, moves)
+
+    @property
+    def moves(self) -> int:
+        """The moves to mate."""
+        return self._value
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,7 +216,8 @@ class PovScore:
         return self.relative.is_mate()
 
     def __eq__(self, other: object) -> bool:
-        return self.white() == other.white() if isinstance(other, PovScore) else NotImplemented
+        white = getattr(other, "white", None)
+        return self.white() == white() if callable(white) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self.white())

@@ -6,152 +6,120 @@ New code is shorter and quicker with `notation.games`, which also opens and deco
 from __future__ import annotations
 
 import warnings
-import weakref
-from collections import deque
-from dataclasses import dataclass, field
-from typing import IO, Literal
+from collections.abc import Callable
+from typing import IO, Any, Final, TypeVar, overload
 
-from ._game import Game, Headers, game_of
-from ._nodes import ChildNode, GameNode
-from ._objects import Tree, read_text
-from ._problems import NotationWarning, Problem
+from ._builders import BoardBuilder, GameBuilder, HeadersBuilder, SkipVisitor
+from ._game import Game, game_of
+from ._handles import next_game_text
+from ._headers import ROSTER, Headers, headers_of
+from ._nodes import ChildNode, GameNode, Mainline
+from ._objects import Tree, read_one
+from ._problems import NotationError, NotationWarning, Problem
+from ._time_control import TimeControl, TimeControlPart
+from ._values import AmbiguousMoveError, Arrow, IllegalMoveError
+from ._visitors import SKIP, BaseVisitor, FileExporter, SkipType, StringExporter, visit_headers, visit_moves
 
-__all__ = [
-    "NAG_BLUNDER",
-    "NAG_BRILLIANT_MOVE",
-    "NAG_DUBIOUS_MOVE",
-    "NAG_GOOD_MOVE",
-    "NAG_MISTAKE",
-    "NAG_SPECULATIVE_MOVE",
-    "ChildNode",
-    "FileExporter",
-    "Game",
-    "GameNode",
-    "Headers",
-    "StringExporter",
-    "read_game",
-    "read_headers",
-    "skip_game",
-]
+__all__ = [  # noqa: RUF022
+    "Arrow", "BaseVisitor", "BoardBuilder", "ChildNode", "FileExporter", "Game", "GameBuilder", "GameNode", "Headers",
+    "HeadersBuilder", "Mainline", "SKIP", "SkipType", "SkipVisitor", "StringExporter", "TAG_ROSTER", "TimeControl",
+    "TimeControlPart", "read_game", "read_headers", "skip_game",
+    "NAG_NULL", "NAG_GOOD_MOVE", "NAG_MISTAKE", "NAG_BRILLIANT_MOVE", "NAG_BLUNDER", "NAG_SPECULATIVE_MOVE",
+    "NAG_DUBIOUS_MOVE", "NAG_FORCED_MOVE", "NAG_SINGULAR_MOVE", "NAG_WORST_MOVE", "NAG_DRAWISH_POSITION",
+    "NAG_QUIET_POSITION", "NAG_ACTIVE_POSITION", "NAG_UNCLEAR_POSITION", "NAG_WHITE_SLIGHT_ADVANTAGE",
+    "NAG_BLACK_SLIGHT_ADVANTAGE", "NAG_WHITE_MODERATE_ADVANTAGE", "NAG_BLACK_MODERATE_ADVANTAGE",
+    "NAG_WHITE_DECISIVE_ADVANTAGE", "NAG_BLACK_DECISIVE_ADVANTAGE", "NAG_WHITE_ZUGZWANG", "NAG_BLACK_ZUGZWANG",
+    "NAG_WHITE_MODERATE_COUNTERPLAY", "NAG_BLACK_MODERATE_COUNTERPLAY", "NAG_WHITE_DECISIVE_COUNTERPLAY",
+    "NAG_BLACK_DECISIVE_COUNTERPLAY", "NAG_WHITE_MODERATE_TIME_PRESSURE", "NAG_BLACK_MODERATE_TIME_PRESSURE",
+    "NAG_WHITE_SEVERE_TIME_PRESSURE", "NAG_BLACK_SEVERE_TIME_PRESSURE", "NAG_NOVELTY",
+]  # fmt: skip
 
+_Result = TypeVar("_Result")
+
+TAG_ROSTER: Final = list(ROSTER)
+
+NAG_NULL = 0
 NAG_GOOD_MOVE, NAG_MISTAKE, NAG_BRILLIANT_MOVE, NAG_BLUNDER, NAG_SPECULATIVE_MOVE, NAG_DUBIOUS_MOVE = range(1, 7)
+NAG_FORCED_MOVE, NAG_SINGULAR_MOVE, NAG_WORST_MOVE = range(7, 10)
+NAG_DRAWISH_POSITION, NAG_QUIET_POSITION, NAG_ACTIVE_POSITION, NAG_UNCLEAR_POSITION = range(10, 14)
+NAG_WHITE_SLIGHT_ADVANTAGE, NAG_BLACK_SLIGHT_ADVANTAGE = 14, 15
+NAG_WHITE_MODERATE_ADVANTAGE, NAG_BLACK_MODERATE_ADVANTAGE = 16, 17
+NAG_WHITE_DECISIVE_ADVANTAGE, NAG_BLACK_DECISIVE_ADVANTAGE = 18, 19
+NAG_WHITE_ZUGZWANG, NAG_BLACK_ZUGZWANG = 22, 23
+NAG_WHITE_MODERATE_COUNTERPLAY, NAG_BLACK_MODERATE_COUNTERPLAY = 132, 133
+NAG_WHITE_DECISIVE_COUNTERPLAY, NAG_BLACK_DECISIVE_COUNTERPLAY = 134, 135
+NAG_WHITE_MODERATE_TIME_PRESSURE, NAG_BLACK_MODERATE_TIME_PRESSURE = 136, 137
+NAG_WHITE_SEVERE_TIME_PRESSURE, NAG_BLACK_SEVERE_TIME_PRESSURE = 138, 139
+NAG_NOVELTY = 146
 
-_RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
-
-
-@dataclass
-class _Surplus:
-    """What was read past a game that no blank line ends, and where that left the file."""
-
-    found: deque[Tree | Problem] = field(default_factory=deque)
-    line: str = ""
-    offset: int | None = None
-
-
-_surpluses: weakref.WeakKeyDictionary[IO[str], _Surplus] = weakref.WeakKeyDictionary()
-
-
-def _offset(handle: IO[str]) -> int | None:
-    try:
-        return handle.tell()
-    except OSError:
-        return None
+_ERRORS = {"illegal-move": IllegalMoveError, "ambiguous-move": AmbiguousMoveError}
 
 
-def _read_more(handle: IO[str], surplus: _Surplus, validate: bool) -> None:
-    """Reads up to a result that ends its line, and the blank line after it. Rust finds the games in that."""
-    lines: list[str] = []
-    may_end = False
-    line, surplus.line = surplus.line or handle.readline(), ""
-    if not isinstance(line, str):
-        raise TypeError("the file must be open as text; notation.games also reads bytes")
-    while True:
-        if not line or (may_end and (line.isspace() or line.startswith("["))):
-            text = "".join(lines)
-            # The result may have been a word of a comment.
-            if not line or text.rfind("{") <= text.rfind("}") or not _ends_in_comment(text):
-                surplus.line = line if line.startswith("[") else ""
-                return surplus.found.extend(read_text(text, validate, None))
-        lines.append(line)
-        may_end = line.rstrip().endswith(_RESULTS)
-        line = handle.readline()
+def _warn(opening: str, problem: Problem) -> None:
+    players = f" ({problem.players})" if problem.players else ""
+    warnings.warn(f"{opening}{players}: {problem.message}", NotationWarning, stacklevel=4)
 
 
-def _ends_in_comment(text: str) -> bool:
-    last = read_text(text, True, None)[-1:]
-    return any(isinstance(found, Problem) and found.code == "unclosed-comment" for found in last)
+def _next_tree(handle: IO[str], *, validate: bool) -> tuple[str, Tree, Problem | None] | None:
+    while text := next_game_text(handle):
+        tree, error, around = read_one(text, validate)
+        for problem in around:
+            _warn("part of the file is left out", problem)
+        if tree is not None:
+            return text, tree, error
+    return None
 
 
-def _next_game(handle: IO[str], validate: bool) -> Game | None:
-    surplus = _surpluses.pop(handle, None)
-    if surplus is None or surplus.offset != _offset(handle):
-        surplus = _Surplus()
-    try:
-        while True:
-            if not surplus.found:
-                _read_more(handle, surplus, validate)
-            if not surplus.found:
-                if surplus.line or (line := handle.readline()):
-                    surplus.line = surplus.line or line
-                    continue
-                return None
-            found = surplus.found.popleft()
-            if isinstance(found, Tree):
-                return game_of(found)
-            game = f" ({found.players})" if found.players else ""
-            warnings.warn(f"a game is left out{game}: {found.message}", NotationWarning, stacklevel=3)
-    finally:
-        if surplus.found or surplus.line:
-            surplus.offset = _offset(handle)
-            _surpluses[handle] = surplus
+def _game(tree: Tree, error: Problem | None) -> Game:
+    game = game_of(tree)
+    if error is not None:
+        _warn("a game is broken, and has its main line up to the error", error)
+        game.errors.append(_ERRORS.get(error.code, NotationError)(error.message, error))
+    return game
 
 
-def read_game(handle: IO[str]) -> Game | None:
-    """The next game of a file that is open as text, or None at its end. A broken game is left out with a warning.
+@overload
+def read_game(handle: IO[str], *, Visitor: None = None) -> Game | None: ...
+@overload
+def read_game(handle: IO[str], *, Visitor: Callable[[], BaseVisitor[_Result]]) -> _Result | None: ...
+def read_game(handle: IO[str], *, Visitor: Callable[[], BaseVisitor[Any]] | None = None) -> Any:
+    """The next game of a file that is open as text, or None at its end. With `Visitor`, that visitor's result.
+
+    A broken game comes with a warning and `errors`. It has its main line up to the error, and then a comment with all
+    its moves as they were written.
 
     >>> import io
     >>> notation.pgn.read_game(io.StringIO("1. e4 e5 *")).end().san()
     'e5'
     """
-    return _next_game(handle, validate=True)
+    if (found := _next_tree(handle, validate=Visitor is None)) is None:
+        return None
+    text, tree, error = found
+    if Visitor is None:
+        return _game(tree, error)
+    visitor = Visitor()
+    if visit_headers(visitor, dict(tree.written_tags())):
+        played, error, _ = read_one(text, True)
+        game = _game(played or tree, error)
+        try:
+            game.board()
+        except NotationError as no_board:
+            game.errors[:] = [no_board]
+        else:
+            visit_moves(visitor, game, is_reading=True)
+        for exception in game.errors:
+            visitor.handle_error(exception)
+        visitor.visit_result(game.headers["Result"])
+    visitor.end_game()
+    return visitor.result()
 
 
 def read_headers(handle: IO[str]) -> Headers | None:
-    """The tags of the next game, or None at the end of the file. No move is read."""
-    game = _next_game(handle, validate=False)
-    return None if game is None else game.headers
+    """The tags that the next game has, or None at the end of the file. No move is read."""
+    found = _next_tree(handle, validate=False)
+    return None if found is None else headers_of(found[1].written_tags())
 
 
 def skip_game(handle: IO[str]) -> bool:
     """Passes over a game, and says whether there was one."""
-    return _next_game(handle, validate=False) is not None
-
-
-@dataclass(kw_only=True)
-class StringExporter:
-    """For `game.accept`, which then gives the text. Without `comments` there are no glyphs either."""
-
-    columns: int | None = 80
-    headers: bool = True
-    comments: bool = True
-    variations: bool = True
-
-    def export(self, game: Game) -> str:
-        """What `game.accept` gives."""
-        strip: list[Literal["comments", "variations", "nags", "clocks", "evals"]]
-        strip = [] if self.comments else ["comments", "nags"]
-        strip += [] if self.variations else ["variations"]
-        return game.to_pgn(headers=self.headers, width=(self.columns or 1) - 1, strip=strip)
-
-
-@dataclass
-class FileExporter(StringExporter):
-    """For `game.accept`, which then writes the game and a blank line to a file."""
-
-    handle: IO[str]
-
-    def export(self, game: Game) -> str:
-        """What `game.accept` does. It gives the text that was written."""
-        text = super().export(game) + "\n\n"
-        self.handle.write(text)
-        return text
+    return _next_tree(handle, validate=False) is not None

@@ -87,14 +87,14 @@ impl Mark {
     }
 }
 
-/// From `(tail, head, color)`, or `(tail, head)` for green.
+/// From `(tail, head, color)`, `(tail, head)` for green, or an arrow of python-chess, which has those as attributes.
 impl FromPyObject<'_, '_> for Mark {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let (Arg::<Square>(tail), Arg::<Square>(head)) =
-            (object.get_item(0)?.extract()?, object.get_item(1)?.extract()?);
-        let name: String = if object.len()? > 2 { object.get_item(2)?.extract()? } else { "green".into() };
+        let part = |index: usize, name| object.getattr(name).or_else(|_| object.get_item(index));
+        let (Arg::<Square>(tail), Arg::<Square>(head)) = (part(0, "tail")?.extract()?, part(1, "head")?.extract()?);
+        let name: String = part(2, "color").map_or(Ok("green".into()), |name| name.extract())?;
         let named = MARK_COLORS.into_iter().find(|&(other, _)| other == name);
         let color =
             named.ok_or_else(|| value_error(format!("an arrow is green, red, yellow or blue, not {name:?}")))?.1;

@@ -3,7 +3,7 @@
 use std::mem;
 
 use notation_core::{Diagnostic, MainLine, PieceLetters, Record};
-use notation_table::{Event, Finding, Keep, Row};
+use notation_table::{BuiltIn, Event, Finding, Keep, Row};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -97,4 +97,10 @@ pub fn read_text(py: Python<'_>, text: &str, validate: bool, pieces: Option<&str
         });
     }
     Ok(found)
+}
+
+/// Whether a column needs a game's moves, and so may find the game broken.
+#[pyfunction]
+pub fn reads_moves(column: &str) -> bool {
+    BuiltIn::find(column).is_some_and(|column| column.work() != "tags")
 }

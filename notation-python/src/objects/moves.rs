@@ -1,6 +1,6 @@
 //! `Move`, of which there is one object for each move, and the errors of moves.
 
-use notation_core::{MoveError, MoveErrorKind, Position, Role, Square, Uci};
+use notation_core::{FenStyle, LoosePosition, MoveError, MoveErrorKind, Position, Role, Square, Uci};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -17,12 +17,21 @@ static MOVES: [PyOnceLock<Py<Move>>; 8 * 64 * 64] = [const { PyOnceLock::new() }
 
 #[cold]
 pub fn move_error(error: &MoveError, position: &Position) -> PyErr {
-    let message = format!("{error} (in {position})");
+    loose_move_error(error, &position.clone().into())
+}
+
+#[cold]
+pub fn loose_move_error(error: &MoveError, position: &LoosePosition) -> PyErr {
+    let message = format!("{error} (in {})", position.to_fen(FenStyle::default()));
     match error.kind() {
-        MoveErrorKind::Unreadable => InvalidMoveError::new_err(error.to_string()),
+        MoveErrorKind::Unreadable => invalid_move(error),
         MoveErrorKind::Ambiguous => AmbiguousMoveError::new_err(message),
-        _ => IllegalMoveError::new_err(message),
+        _ => illegal_move(message),
     }
+}
+
+pub fn illegal_move(cause: String) -> PyErr {
+    IllegalMoveError::new_err(cause)
 }
 
 pub fn invalid_move(cause: impl ToString) -> PyErr {
@@ -63,8 +72,16 @@ impl Move {
         Ok(objects)
     }
 
+    /// As in python-chess, `a1a1` is the null move, and `g7g8p` is a move although it is never legal.
     pub fn parse(text: &str) -> PyResult<Uci> {
-        text.parse().map_err(invalid_move)
+        let squares = text.strip_suffix('p').filter(|squares| squares.len() == 4);
+        let uci: Uci = squares.unwrap_or(text).parse().map_err(invalid_move)?;
+        match uci.from().zip(uci.to()) {
+            Some((Square::A1, Square::A1)) if text.len() == 4 => Ok(Uci::NULL),
+            Some((from, to)) if from == to => Err(invalid_move(format!("`{text}` is no move: it stays on its square"))),
+            Some((from, to)) if squares.is_some() => Ok(Uci::new(from, to, Some(Role::Pawn))),
+            _ => Ok(uci),
+        }
     }
 }
 
@@ -80,7 +97,6 @@ impl Move {
         drop: Option<Arg<Role>>,
     ) -> PyResult<Py<Move>> {
         let uci = match (from_square.0, to_square.0, promotion.map(|role| role.0), drop) {
-            (_, _, Some(Role::Pawn), _) => return Err(invalid_move("a pawn is not promoted to a pawn")),
             (_, to, _, Some(Arg(role))) => Uci::new_drop(role, to),
             (Square::A1, Square::A1, None, None) => Uci::NULL,
             (from, to, promotion, None) => Uci::new(from, to, promotion),
@@ -103,6 +119,11 @@ impl Move {
     /// The move as engines write it.
     fn uci(&self) -> &Py<PyString> {
         &self.text
+    }
+
+    /// The move as XBoard writes it.
+    fn xboard(&self) -> String {
+        if self.uci.is_null() { "@@@@".into() } else { self.uci.to_string() }
     }
 
     /// The square that the piece leaves. For a drop it is `to_square`, and for the null move 0.
@@ -134,7 +155,7 @@ impl Move {
         (py.get_type::<Move>(), arguments).into_pyobject(py)
     }
 
-    /// The same in every process, unlike an address, so that a set of moves has one order.
+    /// The hash is the same in every process, so that a set of moves has one order.
     fn __hash__(&self) -> usize {
         (usize::from(self.promotion().or(self.dropped()).unwrap_or(0)) * 64 + self.origin()) * 64 + self.to_square()
     }

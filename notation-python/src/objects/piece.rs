@@ -1,6 +1,7 @@
 //! `Piece`, of which there are twelve objects.
 
 use notation_core::{Color, Role};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
@@ -13,14 +14,28 @@ static PIECES: [[PyOnceLock<Py<Piece>>; 6]; 2] = [const { [const { PyOnceLock::n
 ///
 /// >>> notation.Board().piece_at(notation.G8) == notation.Piece(notation.KNIGHT, notation.BLACK)
 /// True
-#[pyclass(module = "notation", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
+#[pyclass(module = "notation", frozen)]
 pub struct Piece(pub notation_core::Piece);
 
 impl Piece {
     pub fn of(py: Python<'_>, piece: notation_core::Piece) -> PyResult<Py<Piece>> {
         let slot = &PIECES[piece.color() as usize][piece.role() as usize - 1];
         Ok(slot.get_or_try_init(py, || Py::new(py, Piece(piece)))?.clone_ref(py))
+    }
+}
+
+/// Also a piece of python-chess: anything with `piece_type` and `color`.
+impl FromPyObject<'_, '_> for Arg<notation_core::Piece> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(ours) = object.cast_exact::<Piece>() {
+            return Ok(Arg(ours.get().0));
+        }
+        let (Ok(color), Ok(role)) = (object.getattr("color"), object.getattr("piece_type")) else {
+            return Err(PyTypeError::new_err(format!("a Piece is needed, not {:?}", &*object)));
+        };
+        Ok(Arg(notation_core::Piece::new(color.extract::<Arg<Color>>()?.0, role.extract::<Arg<Role>>()?.0)))
     }
 }
 
@@ -57,9 +72,19 @@ impl Piece {
     }
 
     /// The figurine, hollow for White.
-    pub fn unicode_symbol(&self) -> char {
+    #[pyo3(signature = (*, invert_color = false))]
+    pub fn unicode_symbol(&self, invert_color: bool) -> char {
         let figurines = [['♙', '♘', '♗', '♖', '♕', '♔'], ['♟', '♞', '♝', '♜', '♛', '♚']];
-        figurines[self.0.color() as usize][self.0.role() as usize - 1]
+        figurines[self.0.color() as usize ^ usize::from(invert_color)][self.0.role() as usize - 1]
+    }
+
+    fn __eq__(&self, other: Arg<notation_core::Piece>) -> bool {
+        self.0 == other.0
+    }
+
+    /// From 0 for a white pawn to 11 for a black king, which scripts use as an index.
+    fn __hash__(&self) -> usize {
+        6 * self.0.color() as usize + self.0.role() as usize - 1
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {

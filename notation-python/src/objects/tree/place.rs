@@ -1,19 +1,19 @@
 //! Where a node lies in a game's tree, and the notes that it has there.
 
-use notation_core::{Comment, Editor, Game, Line, Node, San};
+use notation_core::{Comment, Game, Line, Node, San};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::problems::to_exception;
-
 /// The way to a node from the start of its game.
 #[derive(FromPyObject)]
-pub struct Place(
+pub struct Place {
     /// Where the way leaves a line: after how many plies, and by which of the moves there, counted from 0.
-    pub Vec<(usize, usize)>,
+    #[pyo3(item(0))]
+    pub branches: Vec<(usize, usize)>,
     /// The plies from the start.
-    pub usize,
-);
+    #[pyo3(item(1))]
+    pub plies: usize,
+}
 
 /// A place, found in a tree.
 pub struct Found<'a> {
@@ -32,22 +32,16 @@ impl Place {
     pub fn find<'a>(&self, game: &'a Game) -> PyResult<Found<'a>> {
         let find = || {
             let (mut line, mut start, mut way) = (game.movetext().line(), 0, Vec::new());
-            for &(ply, choice) in &self.0 {
+            for &(ply, choice) in &self.branches {
                 let (before, rest) = line.nodes().split_at_checked(ply.checked_sub(start)?)?;
                 way.push(before);
                 (line, start) = (rest.first()?.alternatives().nth(choice.checked_sub(1)?)?, ply);
             }
-            let played = self.1.checked_sub(start)?;
+            let played = self.plies.checked_sub(start)?;
             way.push(line.nodes().get(..played)?);
             Some(Found { way, line, played })
         };
         find().ok_or_else(no_such_node)
-    }
-
-    pub fn edit<'a>(&self, game: &'a mut Game) -> PyResult<Editor<'a>> {
-        let (mut editor, mut branches) = (game.edit_from_start().map_err(to_exception)?, self.0.iter().peekable());
-        let mut choice = |ply| branches.next_if(|branch| branch.0 == ply).map_or(0, |branch| branch.1);
-        (0..self.1).all(|ply| editor.follow(choice(ply))).then_some(editor).ok_or_else(no_such_node)
     }
 }
 
@@ -57,12 +51,16 @@ impl<'a> Found<'a> {
         self.line.nodes()[..self.played].last()
     }
 
+    pub fn opens_variation(&self) -> bool {
+        self.way.len() > 1 && self.played == 1
+    }
+
     /// The rest of its line.
     pub fn later_nodes(&self) -> &'a [Node] {
         &self.line.nodes()[self.played..]
     }
 
-    /// As `Editor::set_comments` counts them.
+    /// The comments after the move, after its variations, and at the end of the game after the result.
     pub fn comments(&self) -> Vec<&'a Comment> {
         let mut comments: Vec<_> = match self.node() {
             Some(node) => {
@@ -76,9 +74,9 @@ impl<'a> Found<'a> {
         comments
     }
 
-    /// As `Editor::set_comments_before` counts them.
+    /// The comments that open the move's variation, and those between its number and the move.
     pub fn comments_before(&self) -> Vec<&'a Comment> {
-        let opening = self.line.comments().iter().filter(|_| self.way.len() > 1 && self.played == 1);
+        let opening = self.line.comments().iter().filter(|_| self.opens_variation());
         opening.chain(self.node().into_iter().flat_map(Node::comments_before)).collect()
     }
 
