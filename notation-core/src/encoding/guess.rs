@@ -7,8 +7,8 @@ use foldhash::fast::RandomState;
 
 use super::Encoding;
 
-/// chardetng tries every encoding on every byte, so it gets no more than a few sentences.
-const SAMPLE_LEN: usize = 256;
+/// chardetng tries every encoding on every byte, so it gets only about twenty words.
+const SAMPLE_LEN: usize = 128;
 
 const MOST_ANSWERS: usize = 4096;
 
