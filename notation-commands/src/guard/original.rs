@@ -35,7 +35,7 @@ impl Original {
         // The name says how a file is written, and no name gives a zip archive.
         let is_misnamed = if Compression::from_path(path).is_some() { raw.starts_with(b"PK") } else { raw != unpacked };
         if is_misnamed {
-            return Err(refusal("it is a zip archive, or compressed under a plain name"));
+            return Err(refusal("it is a zip or 7z archive, xz data, or compressed under a plain name"));
         }
         Ok(Original { path: path.to_owned(), identity, stamp })
     }

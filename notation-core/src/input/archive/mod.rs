@@ -96,7 +96,7 @@ struct Walk<'a> {
     level: usize,
 }
 
-#[cfg_attr(not(any(feature = "zip", feature = "7z")), allow(dead_code, unused_variables))]
+#[cfg_attr(not(any(feature = "zip", feature = "7z")), allow(dead_code, unused_variables, clippy::match_single_binding))]
 impl Walk<'_> {
     fn run(&self, file: Counted<File>) -> io::Result<()> {
         let walked: io::Result<()> = match self.format {
