@@ -60,7 +60,10 @@ fn a_zip_archive_is_not_replaced_under_any_name() {
     let (game, mut crc) = (b"1.e4 *", flate2::Crc::new());
     crc.update(game);
     let sizes = [crc.sum(), game.len() as u32, game.len() as u32].map(u32::to_le_bytes).concat();
-    let zip = [b"PK\x03\x04", &[0; 10][..], &sizes, b"\x05\0\0\0a.pgn", game, b"PK\x05\x06", &[0; 18]].concat();
+    let member = [b"PK\x03\x04", &[0; 10][..], &sizes, b"\x05\0\0\0a.pgn", game].concat();
+    let directory = [b"PK\x01\x02", &[0; 12][..], &sizes, b"\x05\0", &[0; 16], b"a.pgn"].concat();
+    let place = [directory.len(), member.len()].map(|len| (len as u32).to_le_bytes()).concat();
+    let zip = [&member[..], &directory, b"PK\x05\x06\0\0\0\0\x01\0\x01\0", &place, &[0; 2]].concat();
     for name in ["a.zip", "a.pgn", "a.pgn.gz"] {
         let folder = Folder::new().with(name, &zip);
         assert_eq!(folder.run(&format!("count {name}")).ok(), "1\n");
