@@ -61,6 +61,10 @@ fn a_game_is_cut_off_if_the_input_ends_on_a_number_or_short_of_its_ply_count() {
         let error = format!("{tags}\n{moves}").parse::<Game>().unwrap_err();
         assert_eq!(error.code(), Code::CutGame, "{moves}");
     }
+    with_record(&format!("{tags}\n1. e4 e5"), |record| {
+        assert_eq!(record.append_to(&WriteOptions::new(), &mut Vec::new()).unwrap_err().code(), Code::CutGame);
+        assert!(notation_core::MainLine::new().replay(true).read(record).is_ok());
+    });
     check(
         &ReadOptions::new(),
         [

@@ -169,7 +169,10 @@ fn depths_agree(record: &Record<'_>) {
         assert!(!finding.to_string().contains(char::is_control), "{finding:?}");
         assert!(finding.excerpt().is_some_and(|(text, underline)| text.get(underline).is_some()));
     }
-    let Ok(game) = record.to_game() else { return assert!(is_broken || is_variant, "the linter sees no fault") };
+    let is_cut = findings.iter().any(|finding| finding.code() == Code::CutGame);
+    let Ok(game) = record.to_game() else {
+        return assert!(is_broken || is_variant || is_cut, "the linter sees no fault");
+    };
     assert_eq!(game.main_line().is_err(), is_variant, "{findings:?}");
     assert!(!is_broken, "{findings:?}");
     assert_eq!(game.outcome(), record.outcome());

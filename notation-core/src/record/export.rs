@@ -10,6 +10,7 @@ use super::tree::build;
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::game::{DirectWriter, Game, WriteOptions};
+use crate::split::Ending;
 
 impl Record<'_> {
     /// Reads the game, lets `edit` change it, and appends it in export format with its `%` lines.
@@ -55,7 +56,7 @@ impl Record<'_> {
 
 /// Gives `None`, perhaps after writing a part, for a game that needs its tree or has an error.
 fn append_directly(record: &Record<'_>, options: &WriteOptions, out: &mut Vec<u8>) -> Option<()> {
-    if !options.is_english_san() {
+    if !options.is_english_san() || record.ending == Ending::EndOfInput {
         return None;
     }
     let (start, terminator) = (setup(record).ok()??, record.terminator());

@@ -35,8 +35,10 @@ pub(crate) fn parse(record: &Record<'_>, sink: &mut impl Sink) -> Result<Option<
     match parsed {
         Ok(Some(outcome)) => Ok(Some(outcome)),
         Ok(None) => {
-            if record.ending == Ending::EndOfInput {
-                refuse_cut_game(record)?;
+            match cut_off(record) {
+                Some(Cut::OnNumber(fault)) => return Err(fault),
+                Some(Cut::ShortOfPlyCount(fault)) => record.warnings.push(*fault),
+                None => {}
             }
             warn_of_missing_result(record);
             Ok(None)
@@ -46,9 +48,15 @@ pub(crate) fn parse(record: &Record<'_>, sink: &mut impl Sink) -> Result<Option<
     }
 }
 
-/// Fails for the input's last game, which has no result, if it ends on a move number or short of its PlyCount.
-#[cold]
-fn refuse_cut_game(record: &Record<'_>) -> Result<(), Fault> {
+/// The sign that the input ends in the middle of a game.
+pub(super) enum Cut {
+    OnNumber(Fault),
+    /// People also shorten games by hand, so the moves may be read. The game is not written as if it were whole.
+    ShortOfPlyCount(Fault),
+}
+
+/// Whether a game that has no result is cut off, which only the input's last can be.
+pub(super) fn cut_off(record: &Record<'_>) -> Option<Cut> {
     #[derive(Default)]
     struct End {
         plies: usize,
@@ -70,19 +78,20 @@ fn refuse_cut_game(record: &Record<'_>) -> Result<(), Fault> {
         }
     }
 
-    let mut end = End::default();
+    let mut end = (record.ending == Ending::EndOfInput).then(End::default)?;
     reparse(record, &mut end);
     let ply_count = record.tag("PlyCount").and_then(|count| count.trim().parse::<usize>().ok());
+    let cut = if end.open_number.is_some() { Cut::OnNumber } else { Cut::ShortOfPlyCount };
     let (span, place) = match (end.open_number, ply_count) {
         (Some(number), _) => (number, "on a move number".into()),
         (None, Some(count)) if end.plies < count => (
             record.decoded().text.len()..record.decoded().text.len(),
             format!("after ply {}, and PlyCount is {count}", end.plies),
         ),
-        _ => return Ok(()),
+        _ => return None,
     };
     let problem = Problem::new(Code::CutGame, span, format!("the game is cut off: the input ends {place}"));
-    Err(problem.hint("get the rest of the file, or end the game with a result"))
+    Some(cut(problem.hint("get the rest of the file, or end the game with a result")))
 }
 
 /// Parses and plays. Also gives the last position of the main line.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::decode::GameText;
 use super::gaps::feed_gaps;
 use super::locate::locate;
-use super::parse::replay;
+use super::parse::{Cut, cut_off, replay};
 use super::selector::warn_of_repeated_tag;
 use super::setup::{setup, setup_or_diagram};
 use super::turns::parse_unplayed;
@@ -76,6 +76,9 @@ pub(super) fn build(record: &Record<'_>) -> Result<Game, Fault> {
         Some(start) => replay(record, start, true, &mut builder)?.0,
         None => parse_unplayed(record, &mut builder)?,
     };
+    if let Some(Cut::ShortOfPlyCount(fault)) = terminator.is_none().then(|| cut_off(record)).flatten() {
+        return Err(fault);
+    }
     warn_of_result_mismatch(record, terminator);
     let (movetext, escape_lines) = builder.finish(terminator.unwrap_or_default());
     let tags = standard_tags(record, start.as_ref());

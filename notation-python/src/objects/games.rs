@@ -29,10 +29,10 @@ impl TreeMaker {
 
     fn make(&mut self, record: &Record<'_>) -> Result<Tree, Diagnostic> {
         // Read again by itself, a game with no result would end its input, and could seem to be cut off.
-        if record.terminator().is_none()
-            && let Ok(game) = record.to_game()
-        {
-            return Ok(game.into());
+        match record.terminator().is_none().then(|| record.to_game()) {
+            Some(Ok(game)) => return Ok(game.into()),
+            Some(Err(error)) if error.code() == notation_core::Code::CutGame => return Err(error),
+            _ => {}
         }
         match (self.has_other_letters, self.validates) {
             // A tree reads its text in English.
