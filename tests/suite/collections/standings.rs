@@ -274,16 +274,17 @@ fn tie_breaks_of_a_swiss_with_absences_are_those_of_the_handbook() {
     let results = [("1-0", 1.0, 0.0), ("0-1", 0.0, 1.0), ("1/2-1/2", 0.5, 0.5), ("+/-", 1.0, 0.0), ("-/-", 0.0, 0.0)];
     for mut rng in cases(200) {
         let absent = Card { opponent: None, points: 0.0, is_played: false };
-        let (mut cards, mut games) = (vec![vec![absent; 4]; NAMES.len()], Vec::new());
+        let (mut cards, mut games) = (vec![Vec::new(); NAMES.len()], Vec::new());
         for round in 0..4 {
+            cards.iter_mut().for_each(|rounds| rounds.push(absent));
             let mut present = Vec::from_iter(0..NAMES.len());
             rng.shuffle(&mut present);
             for pair in present[rng.usize(..5)..].chunks(2) {
                 let choice = rng.usize(..if pair.len() == 2 { 5 } else { 3 });
                 let ((result, white, black), is_played) = (results[choice], choice < 3 && pair.len() == 2);
-                cards[pair[0]][round] = Card { opponent: pair.get(1).copied(), points: white, is_played };
+                *cards[pair[0]].last_mut().unwrap() = Card { opponent: pair.get(1).copied(), points: white, is_played };
                 let other = pair.get(1).map_or("bye", |&other| {
-                    cards[other][round] = Card { opponent: Some(pair[0]), points: black, is_played };
+                    *cards[other].last_mut().unwrap() = Card { opponent: Some(pair[0]), points: black, is_played };
                     NAMES[other]
                 });
                 games.push(format!("{} {other} {result} Round={}", NAMES[pair[0]], round + 1));
