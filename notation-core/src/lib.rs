@@ -28,40 +28,39 @@
 //!
 //! # Features
 //!
+//! `collection`, `search`, `diagram` and `html` give the modules of their names. They are on by default, but
+//! `notation-serde` does not ask for them.
+//!
 //! `zstd`, `gzip`, `bzip2`, `xz`, `zip` and `7z` read compressed input, and are on by default. `arbitrary`
 //! generates positions, tag values and whole legal games for property tests. `grow-stack` lets deeply nested
 //! variations be read and written on a thread with a small stack.
 
 #[doc(hidden)]
-#[path = "assemble.rs"]
-pub mod __assemble;
-#[doc(hidden)]
-#[path = "bridge.rs"]
-pub mod __bridge;
-#[doc(hidden)]
-#[path = "delimited/mod.rs"]
-pub mod __delimited;
-#[doc(hidden)]
-#[path = "fields/mod.rs"]
-pub mod __fields;
+#[path = "private/mod.rs"]
+pub mod __private;
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
 mod chess;
 mod code;
+#[cfg(feature = "collection")]
 pub mod collection;
 mod copier;
 mod diagnostic;
+#[cfg(feature = "diagram")]
 pub mod diagram;
+#[cfg(feature = "collection")]
 mod digest;
 mod encoding;
 mod epd;
 mod game;
+#[cfg(feature = "html")]
 pub mod html;
 mod input;
 mod lint;
 mod main_line;
 mod options;
 mod record;
+#[cfg(feature = "search")]
 pub mod search;
 mod shard;
 mod simd;
@@ -75,6 +74,7 @@ pub use chess::*;
 pub use code::Code;
 pub use copier::Copier;
 pub use diagnostic::{Diagnostic, Mend, Severity};
+#[cfg(feature = "collection")]
 pub use digest::Digest;
 pub use encoding::{Encoding, Recoding};
 pub use epd::Epd;

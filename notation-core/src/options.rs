@@ -68,12 +68,13 @@ impl ReadOptions {
     }
 
     /// Refuses a game that is longer than this. The limit cannot exceed 1 GiB.
-    pub fn max_game_bytes(self, bytes: usize) -> ReadOptions {
-        ReadOptions { max_game_bytes: bytes.min(SIZE_CEILING), ..self }
+    pub fn max_game_bytes(self, bytes: impl Into<Option<usize>>) -> ReadOptions {
+        ReadOptions { max_game_bytes: bytes.into().unwrap_or(self.max_game_bytes).min(SIZE_CEILING), ..self }
     }
 
     /// Refuses a game whose variations are nested deeper than this. The limit cannot exceed 1,000.
-    pub fn max_depth(self, depth: usize) -> ReadOptions {
+    pub fn max_depth(self, depth: impl Into<Option<usize>>) -> ReadOptions {
+        let depth = depth.into().unwrap_or(self.parse_options.max_depth);
         ReadOptions {
             parse_options: ParseOptions { max_depth: depth.min(DEPTH_CEILING), ..self.parse_options },
             ..self

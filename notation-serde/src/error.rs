@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use notation_core::__bridge::quoted;
+use notation_core::__private::bridge::quoted;
 use notation_core::{Code, Diagnostic, Record, is_unknown, tag_name};
 use serde::de::{Expected, Unexpected};
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use notation_core::__fields::{GameField, MoveField, Work};
+use notation_core::__private::fields::{GameField, MoveField, Work};
 use notation_core::{known_tags, same_name, tag_name};
 
 /// A field of a game's struct that is no tag.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use notation_core::__bridge::in_game;
+use notation_core::__private::bridge::in_game;
 use notation_core::{Code, Diagnostic, WriteOptions};
 use serde::Serialize;
 

@@ -329,8 +329,8 @@ impl Query {
 
     /// The read options that hold for PGN of our own making too.
     pub(crate) fn limits(&self) -> ReadOptions {
-        let options = self.options.max_game_bytes.into_iter().fold(ReadOptions::new(), ReadOptions::max_game_bytes);
-        self.options.max_depth.into_iter().fold(options, ReadOptions::max_depth).mover_evals(self.options.mover_evals)
+        let options = ReadOptions::new().max_game_bytes(self.options.max_game_bytes).max_depth(self.options.max_depth);
+        options.mover_evals(self.options.mover_evals)
     }
 
     pub(crate) fn read_options(&self) -> ReadOptions {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// The order of the architecture page.
 const LAYERS: &str = "stack text code diagnostic simd chess epd values encoding shard syntax split copier options game record \
-    main_line fields lint input assemble delimited digest search collection diagram html arbitrary bridge";
+    main_line lint input private digest search collection diagram html arbitrary";
 
 fn source_of(path: &Path) -> String {
     match fs::read_dir(path) {

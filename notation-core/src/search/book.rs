@@ -9,7 +9,7 @@ use foldhash::fast::FixedState;
 use super::files::{files_at, shown, unreadable};
 use super::prerequisites::is_irreversible;
 use super::reach::Reach;
-use crate::__delimited::{Table, TableOptions, decode, is_missing};
+use crate::__private::delimited::{Table, TableOptions, decode, is_missing};
 use crate::chess::{Position, PositionKey};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};

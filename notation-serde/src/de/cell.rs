@@ -1,7 +1,7 @@
 //! A value that the core has derived, read as whatever type asks for it.
 
-use notation_core::__bridge::{Rules, VariantScope, is_san_visitor, packed_san};
-use notation_core::__fields::{Cell, List as Items};
+use notation_core::__private::bridge::{Rules, VariantScope, is_san_visitor, packed_san};
+use notation_core::__private::fields::{Cell, List as Items};
 use serde::de::value::SeqDeserializer;
 use serde::de::{Deserializer, Visitor};
 use serde::forward_to_deserialize_any;

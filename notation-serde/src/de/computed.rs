@@ -1,6 +1,6 @@
 //! The values of the fields that are not tags.
 
-use notation_core::__bridge::{MOVETEXT, Tree, offer};
+use notation_core::__private::bridge::{MOVETEXT, Tree, offer};
 use notation_core::{Outcome, Record};
 use serde::de::{DeserializeSeed, Deserializer, Visitor};
 use serde::forward_to_deserialize_any;

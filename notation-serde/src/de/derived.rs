@@ -1,7 +1,7 @@
 //! The fields of a game's struct whose values the core derives.
 
-use notation_core::__bridge::{Rules, warn};
-use notation_core::__fields::{Cell, GameField, GameReader, TagReader, Work};
+use notation_core::__private::bridge::{Rules, warn};
+use notation_core::__private::fields::{Cell, GameField, GameReader, TagReader, Work};
 use notation_core::{Code, Diagnostic, MainLine, Record};
 use serde::de::DeserializeSeed;
 

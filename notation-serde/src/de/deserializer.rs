@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Read;
 
-use notation_core::__bridge::{GAME, MOVETEXT};
+use notation_core::__private::bridge::{GAME, MOVETEXT};
 use notation_core::{Code, Diagnostic, Reader};
 use serde::de::{self, Deserialize, DeserializeOwned, DeserializeSeed, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use notation_core::__bridge::{Rules, VariantScope};
+use notation_core::__private::bridge::{Rules, VariantScope};
 use notation_core::Record;
 use serde::de::value::{BorrowedStrDeserializer, StrDeserializer, UnitDeserializer};
 use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};

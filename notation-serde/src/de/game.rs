@@ -2,7 +2,7 @@
 
 use std::any::type_name;
 
-use notation_core::__bridge::{GAME, MOVETEXT, Tree, offer};
+use notation_core::__private::bridge::{GAME, MOVETEXT, Tree, offer};
 use notation_core::{Code, Diagnostic, MainLine, Record};
 use serde::de::{Deserialize, Deserializer, Expected, Visitor};
 use serde::forward_to_deserialize_any;

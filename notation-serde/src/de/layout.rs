@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use notation_core::__bridge::{begins_longer_tag, terminator_overrules};
-use notation_core::__fields::Work;
+use notation_core::__private::bridge::{begins_longer_tag, terminator_overrules};
+use notation_core::__private::fields::Work;
 use notation_core::{Code, Diagnostic, Record, TagSelector, same_name};
 
 use super::aliases::Aliases;

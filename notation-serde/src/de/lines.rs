@@ -1,6 +1,6 @@
 //! The main line of the current game, read once for all fields that need it.
 
-use notation_core::__fields::Work;
+use notation_core::__private::fields::Work;
 use notation_core::{Diagnostic, MainLine, Record};
 
 use super::moves::MoveReader;

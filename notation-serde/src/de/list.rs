@@ -2,8 +2,8 @@
 
 use std::fmt::{Display, Write};
 
-use notation_core::__bridge::{Rules, VariantScope, is_san_visitor, packed_san};
-use notation_core::__fields::GAP;
+use notation_core::__private::bridge::{Rules, VariantScope, is_san_visitor, packed_san};
+use notation_core::__private::fields::GAP;
 use notation_core::{Clock, Code, Eval, Position, San, Uci};
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;

@@ -2,8 +2,8 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use notation_core::__bridge::Rules;
-use notation_core::__fields::{Cell, MoveField, MoveFields, MoveRow, Moves, TagReader, Work, bounded};
+use notation_core::__private::bridge::Rules;
+use notation_core::__private::fields::{Cell, MoveField, MoveFields, MoveRow, Moves, TagReader, Work, bounded};
 use notation_core::{Code, Diagnostic, Game, MainLine, Node, Record, San};
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, MapAccess, Visitor};

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use notation_core::__bridge::begins_longer_tag;
+use notation_core::__private::bridge::begins_longer_tag;
 use notation_core::{Code, Record, TagSelector, is_unknown, tag_name};
 use serde::de::{Deserializer, Visitor};
 use serde::forward_to_deserialize_any;

@@ -1,6 +1,6 @@
 //! The `variations` of a move's struct: a list of lists of moves.
 
-use notation_core::__fields::MoveRow;
+use notation_core::__private::fields::MoveRow;
 use notation_core::{Code, Line, MainLine};
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::marker::PhantomData;
 use std::path::Path;
 
-use notation_core::__bridge::{Rules, VariantScope};
+use notation_core::__private::bridge::{Rules, VariantScope};
 use notation_core::{Code, Diagnostic, Epd, is_unknown, same_name};
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};

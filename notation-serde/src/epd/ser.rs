@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use notation_core::__bridge::{in_game, watch_variant};
+use notation_core::__private::bridge::{in_game, watch_variant};
 use notation_core::{Code, Diagnostic, Epd, Position, same_name};
 use serde::Deserialize;
 use serde::de::value::StrDeserializer;

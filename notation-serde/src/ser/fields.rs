@@ -1,8 +1,8 @@
 //! Passes the serialized fields of one game on to [`GameFields`].
 
-use notation_core::__assemble::{AssemblyError, GameFields, ListField};
-use notation_core::__bridge::{quoted, watch_variant};
-use notation_core::__fields::GameField;
+use notation_core::__private::assemble::{AssemblyError, GameFields, ListField};
+use notation_core::__private::bridge::{quoted, watch_variant};
+use notation_core::__private::fields::GameField;
 use notation_core::{Code, Color, Date, Game, Outcome, same_name, tag_name};
 
 use super::moves::to_line;

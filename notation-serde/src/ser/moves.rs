@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use notation_core::__fields::{MoveField, states_eval};
+use notation_core::__private::fields::{MoveField, states_eval};
 use notation_core::{Clock, Code, Eval, Line, Nag, Node, San};
 use serde::Serialize;
 

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use notation_core::__assemble::GameFields;
-use notation_core::__bridge::{GAME, MOVETEXT, in_game};
+use notation_core::__private::assemble::GameFields;
+use notation_core::__private::bridge::{GAME, MOVETEXT, in_game};
 use notation_core::{Code, Diagnostic, Game, WriteOptions};
 use serde::ser::{self, Impossible, Serialize};
 

@@ -1,6 +1,6 @@
 //! The value of one field, reduced to the few shapes that PGN has a use for.
 
-use notation_core::__bridge::{GAME, MOVETEXT, capture, clock_being_serialized};
+use notation_core::__private::bridge::{GAME, MOVETEXT, capture, clock_being_serialized};
 use notation_core::{Clock, Code, Movetext, Node};
 use serde::ser::{
     Impossible, Serialize, SerializeMap, SerializeSeq, SerializeStruct, SerializeTuple, SerializeTupleStruct,
@@ -56,7 +56,7 @@ fn unsupported(shape: &str) -> SerdeError {
 }
 
 /// Gets a `Game` or `Movetext` from the content of its newtype, without serializing each move.
-pub(super) fn tree_of<T: Serialize + ?Sized>(content: &T) -> SerdeResult<notation_core::__bridge::Tree> {
+pub(super) fn tree_of<T: Serialize + ?Sized>(content: &T) -> SerdeResult<notation_core::__private::bridge::Tree> {
     capture(|| drop(Value::of(content))).ok_or_else(|| unsupported("a struct"))
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use notation_core::__fields::List;
+use notation_core::__private::fields::List;
 use notation_core::{Clock, Date};
 
 use super::fields::{Scalar, StoredField};

@@ -1,6 +1,6 @@
 //! Tables of aliases as CSV: reading one, and drafting one from games.
 
-use notation_core::__delimited::{Row, Table, TableOptions, is_missing};
+use notation_core::__private::delimited::{Row, Table, TableOptions, is_missing};
 use notation_core::collection::{Aliases, DraftedAlias, Opponents, Spellings};
 use notation_core::{Code, Diagnostic, Severity, same_name};
 

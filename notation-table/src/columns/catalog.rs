@@ -1,6 +1,6 @@
 //! The built-in columns. A tag that is not here is text.
 
-use notation_core::__fields::{GameField, MoveField};
+use notation_core::__private::fields::{GameField, MoveField};
 use notation_core::same_name;
 
 use super::repertoire::RepertoireField;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use notation_core::__fields::MoveField;
+use notation_core::__private::fields::MoveField;
 use notation_core::Diagnostic;
 
 use super::catalog::ColumnId;

@@ -12,7 +12,7 @@ mod row;
 mod set;
 mod value;
 
-pub use notation_core::__fields::{Cell, Work};
+pub use notation_core::__private::fields::{Cell, Work};
 
 pub use self::catalog::{BuiltIn, ColumnId};
 pub use self::column::{Column, Per, Schema};

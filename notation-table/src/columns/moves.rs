@@ -1,6 +1,6 @@
 //! Gives the columns of each move.
 
-use notation_core::__fields::{self as fields, MoveFields};
+use notation_core::__private::fields::{self as fields, MoveFields};
 use notation_core::Diagnostic;
 
 use super::{Cell, Column, ColumnId, Row, Work};

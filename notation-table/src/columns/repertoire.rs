@@ -1,6 +1,6 @@
 //! The columns that say where a game left a repertoire.
 
-use notation_core::__fields::List;
+use notation_core::__private::fields::List;
 use notation_core::search::RepertoireExit;
 use notation_core::{Color, EnPassant};
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
-use notation_core::__fields::{GameReader, MoveFields, Moves, bounded};
+use notation_core::__private::fields::{GameReader, MoveFields, Moves, bounded};
 use notation_core::search::{Opening, OpeningBook, Repertoire, RepertoireExit};
 use notation_core::{Code, Diagnostic, EnPassant, MainLine, Record, TagSelector, same_name};
 

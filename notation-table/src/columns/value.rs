@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use notation_core::__fields::GAP;
+use notation_core::__private::fields::GAP;
 use notation_core::{Clock, Date};
 
 use super::Cell;

@@ -1,6 +1,6 @@
 //! A share of the games, picked by chance.
 
-use notation_core::__fields::mix;
+use notation_core::__private::fields::mix;
 
 /// Picks by a hash of the game's place in its source, so that threads need not coordinate.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! What a column stands for in a game, by its name.
 
-use notation_core::__fields::GameField;
+use notation_core::__private::fields::GameField;
 use notation_core::{Diagnostic, Tags, known_tags, same_name, tag_name};
 
 use crate::columns::{BuiltIn, ColumnId, ColumnSet, ColumnType};

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use notation_core::__delimited::{Row, Table, TableOptions};
+use notation_core::__private::delimited::{Row, Table, TableOptions};
 use notation_core::{Code, Diagnostic, Game};
 
 use super::cell::Cell;

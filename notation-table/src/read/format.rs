@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::iter::Copied;
 use std::slice::Iter;
 
-use notation_core::__delimited::{Header, decode};
+use notation_core::__private::delimited::{Header, decode};
 
 use super::columns::is_known;
 use crate::format::Format;

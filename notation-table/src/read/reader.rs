@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use notation_core::__delimited::{TableOptions, decode};
+use notation_core::__private::delimited::{TableOptions, decode};
 use notation_core::{Code, Diagnostic, Encoding, WriteOptions};
 
 use super::convert::{Content, Games, Input, PgnChunks, Rows};

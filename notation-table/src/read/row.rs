@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::rc::Rc;
 
-use notation_core::__bridge::{in_file, quoted};
+use notation_core::__private::bridge::{in_file, quoted};
 use notation_core::{Code, Diagnostic, ReadOptions, Severity};
 
 use super::columns::Meaning;
@@ -111,7 +111,7 @@ pub fn in_input(diagnostic: Diagnostic, name: Option<&str>, place: Option<Place>
     match place {
         None => diagnostic,
         #[cfg(feature = "parquet")]
-        Some(Place::Row(row)) => notation_core::__bridge::in_game(diagnostic, row),
-        Some(Place::Line(line)) => notation_core::__bridge::at_line(diagnostic, line),
+        Some(Place::Row(row)) => notation_core::__private::bridge::in_game(diagnostic, row),
+        Some(Place::Line(line)) => notation_core::__private::bridge::at_line(diagnostic, line),
     }
 }

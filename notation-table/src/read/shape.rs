@@ -1,6 +1,6 @@
 //! Tells whether a row is a game as a site exports it, or a plain one.
 
-use notation_core::__bridge::quoted;
+use notation_core::__private::bridge::quoted;
 use notation_core::{Diagnostic, Game};
 
 use super::cell::Cell;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use notation_core::__bridge::quoted;
+use notation_core::__private::bridge::quoted;
 use notation_core::{Code, Diagnostic, WriteOptions};
 
 use super::ReaderBuilder;

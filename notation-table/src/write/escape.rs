@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use notation_core::__fields::List;
+use notation_core::__private::fields::List;
 
 use super::style::Style;
 use crate::columns::Cell;

@@ -1,6 +1,6 @@
 //! `$name`: a value that is derived from the game.
 
-use notation_core::__fields::GameField;
+use notation_core::__private::fields::GameField;
 use notation_serde::{Code, Color, Game, Position, Reader, San, Speed, from_str, to_string};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

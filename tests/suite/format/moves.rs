@@ -270,7 +270,7 @@ fn a_field_of_a_move_reads_the_same_beside_all_others() {
         each_alone(GAME)
             .iter()
             .map(|(name, _)| *name)
-            .eq(notation_core::__fields::MoveField::ALL.iter().map(|field| field.name()))
+            .eq(notation_core::__private::fields::MoveField::ALL.iter().map(|field| field.name()))
     );
     for pgn in cases(25).map(|mut rng| random::<Game>(&mut rng).to_string()).chain([GAME.into()]) {
         let all = json!(read::<Tree<Everything>>(&pgn).moves);

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use notation_core::__assemble::parse_items;
-use notation_core::__bridge::quoted;
-use notation_core::__delimited::is_missing;
-use notation_core::__fields::{GameField, GameReader, Work};
+use notation_core::__private::assemble::parse_items;
+use notation_core::__private::bridge::quoted;
+use notation_core::__private::delimited::is_missing;
+use notation_core::__private::fields::{GameField, GameReader, Work};
 use notation_core::{Date, Diagnostic, EnPassant, Game, Movetext, Node, Position, ReadOptions, Square, is_unknown};
 
 use super::{Claim, Draft};

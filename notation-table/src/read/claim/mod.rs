@@ -12,9 +12,9 @@ mod winner;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use notation_core::__assemble::with_both_results;
-use notation_core::__bridge::quoted;
-use notation_core::__fields::GameField;
+use notation_core::__private::assemble::with_both_results;
+use notation_core::__private::bridge::quoted;
+use notation_core::__private::fields::GameField;
 use notation_core::{Diagnostic, Game, Line, Movetext, Outcome, Position, Tags};
 
 use super::cell::{Cell, Field};

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use notation_core::__assemble::{parse_moves, parse_movetext};
-use notation_core::__bridge::quoted;
-use notation_core::__delimited::is_missing;
+use notation_core::__private::assemble::{parse_moves, parse_movetext};
+use notation_core::__private::bridge::quoted;
+use notation_core::__private::delimited::is_missing;
 use notation_core::{
     Code, Comment, Diagnostic, Entry, Game, Line, Movetext, Node, Outcome, Severity, Variant, is_unknown,
 };

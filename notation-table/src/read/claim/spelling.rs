@@ -5,8 +5,8 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use chrono::Month;
-use notation_core::__bridge::quoted;
-use notation_core::__delimited::is_missing;
+use notation_core::__private::bridge::quoted;
+use notation_core::__private::delimited::is_missing;
 use notation_core::{Date, Eco, Outcome, is_unknown};
 
 use crate::columns::ColumnType;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use notation_core::__bridge::quoted;
+use notation_core::__private::bridge::quoted;
 use notation_core::{Date, Diagnostic, Outcome, Tags, Variant, is_unknown};
 
 use super::computed::is_same_fen;

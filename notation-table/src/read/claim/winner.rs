@@ -1,7 +1,7 @@
 //! Claims a `winner` column, which many tables have in place of a result.
 
-use notation_core::__bridge::quoted;
-use notation_core::__delimited::is_missing;
+use notation_core::__private::bridge::quoted;
+use notation_core::__private::delimited::is_missing;
 use notation_core::{Diagnostic, Outcome, is_unknown};
 
 use super::{Claim, Draft};

@@ -4,8 +4,6 @@
 //! ignore, and `notation-serde` exchanges the tree itself through a thread-local slot. A `San` is recognized by its
 //! visitor's type. Further slots give a FEN's variant, and whether a number is a `Clock`. Users' code can run
 //! while a slot is full, so each is tied to one value and is emptied on a panic.
-//!
-//! This is no part of the public interface.
 
 use std::any::type_name;
 use std::cell::{Cell, RefCell};

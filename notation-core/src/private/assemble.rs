@@ -1,7 +1,6 @@
 //! Makes a legal game from named fields, given in any order.
 //!
 //! The serializer builds its games here, and `notation-table` reads its lists here, so each reads what the other writes.
-//! This is no part of the public interface.
 
 use std::fmt::Display;
 use std::str::FromStr;
