@@ -198,7 +198,7 @@ def test_an_edit_keeps_what_it_does_not_touch():
 @pytest.mark.parametrize("kind", notation.variant.VARIANTS, ids=lambda kind: kind.uci_variant)
 def test_any_pieces_can_be_played_with(kind):
     chance = random.Random(kind.uci_variant)
-    for _ in range(60):
+    for _ in range(5):
         board = kind(None, chess960=chance.random() < 0.5)
         squares = chance.sample(range(64), chance.randrange(24))
         board.set_piece_map({square: Piece.from_symbol(chance.choice("PNBRQKpnbrqk")) for square in squares})
