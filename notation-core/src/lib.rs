@@ -35,6 +35,9 @@
 //! generates positions, tag values and whole legal games for property tests. `grow-stack` lets deeply nested
 //! variations be read and written on a thread with a small stack.
 
+// Some helpers of the lower modules serve only the optional ones.
+#![cfg_attr(not(all(feature = "collection", feature = "html")), allow(dead_code))]
+
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;

@@ -14,7 +14,8 @@ fn damaged_file(rng: &mut Rng) -> String {
         text.insert_str(rng.usize(12.min(text.len())..=text.len()), rng.choice(SPLINTERS).unwrap());
     }
     text.truncate(text.len() - rng.usize(..text.len() / 3));
-    text
+    // Only the last game of an input counts as cut off at a move number, and joining files changes which that is.
+    text.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_whitespace() || c == '.').to_owned()
 }
 
 /// How many games `check` finds, and how many of them it rejects.

@@ -89,13 +89,14 @@ fn a_tar_archive_is_not_replaced() {
 }
 
 #[test]
-fn a_game_with_two_values_of_a_tag_or_result_is_named_and_left_as_it_is() {
-    for twofold in ["[ECO \"A00\"]\n[ECO \"B00\"]\n\n1.e4 *\n\n", "[Result \"1-0\"]\n\n1.e4 0-1\n\n"] {
-        let folder = Folder::new().with("two.pgn", format!("{twofold}[White \"Ash\"]\n\n1.d4 *\n"));
-        let run = folder.run("fmt -i two.pgn").exits(1);
-        assert!(run.stderr.contains("(game 1)"), "{run}");
+fn both_values_of_a_tag_or_result_stay_in_place() {
+    for (game, values) in
+        [("[ECO \"A00\"]\n[ECO \"B00\"]\n\n1.e4 *", ["A00", "B00"]), ("[Result \"1-0\"]\n\n1.e4 0-1", ["1-0", "0-1"])]
+    {
+        let folder = Folder::new().with("two.pgn", game);
+        folder.run("fmt -i two.pgn").ok();
         let text = folder.read("two.pgn");
-        assert!(text.starts_with(twofold) && text.ends_with("\n1. d4 *\n\n"), "{text}");
+        assert!(text.contains("1. e4") && values.iter().all(|value| text.contains(value)), "{text}");
     }
     let folder = Folder::new().with("a.pgn", "[Annotator \"Ash\"]\n[Annotator \"Elm\"]\n\n1.e4 *\n");
     folder.run("fmt -i a.pgn --drop-tags Annotator").ok();

@@ -22,17 +22,15 @@ pub(super) struct TagField<'a, 'r, L> {
 }
 
 impl<'r, L> TagField<'_, 'r, L> {
-    /// The text to read as a number. A provisional rating such as `1873?` loses its mark.
+    /// The text to read as a number. Of a rating such as `1873?` or `2310.0`, that is its first digits.
     #[inline(always)]
     fn number(self) -> TextDeserializer<'r, L> {
         let TextDeserializer(text, borrow_from) = self.text;
-        let is_provisional = !text.as_bytes().last().is_some_and(u8::is_ascii_digit)
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        let has_suffix = (1..text.len()).contains(&digits)
             && self.layout.fields[self.index].is_rating
             && matches!(parse_rating(text), Ok(Some(_)));
-        TextDeserializer(
-            if is_provisional { text.trim_end_matches(|c: char| !c.is_ascii_digit()) } else { text },
-            borrow_from,
-        )
+        TextDeserializer(if has_suffix { &text[..digits] } else { text }, borrow_from)
     }
 
     /// An `Option` that may hold a struct, and whose own tag says nothing.

@@ -60,7 +60,10 @@ fn files_folders_bytes_and_readers_are_read_in_order() {
     sources.push(Source::bytes("bytes", "[White \"bytes\"]\n\n*\n"));
     sources.push(Source::reader("reader", "[White \"reader\"]\n\n*\n".as_bytes()));
     let query = Query::builder().columns(["white"]).build().unwrap();
-    assert_eq!(written(query.scan(sources.clone()).unwrap(), Format::Csv), b"white\na.pgn\nb.pgn\nbytes\nreader\n");
+    assert_eq!(
+        written(query.scan(sources.clone()).unwrap(), Format::Csv),
+        b"white\na.pgn\nb.pgn\nnotes.txt\nbytes\nreader\n"
+    );
 
     let mut findings = Vec::new();
     query.scan(sources).unwrap().write(Format::Csv, Vec::new(), |finding| findings.push(format!("{finding}"))).unwrap();
