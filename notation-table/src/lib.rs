@@ -58,10 +58,10 @@ pub use {arrow_array, arrow_schema};
 
 pub use batch::{Batch, BatchReader};
 pub use collection::read_aliases;
-pub use collection::{DedupeOutputs, DedupeSummary, Edits, LeftOut, MergeSummary, Parts, Rewrite, SortKey, SplitBy};
+pub use collection::{DedupeOutputs, DedupeSummary, Edits, MergeSummary, Parts, Rewrite, SortKey, SplitBy};
 pub use columns::{BuiltIn, Column, ColumnType, Per, Row, Schema, Value};
 pub use error::QueryError;
-pub use filter::{Filter, Players};
+pub use filter::Filter;
 pub use format::{Compression, Format, format_extension};
 pub use observer::{Finding, Observer, ScanProgress};
 pub use openings::find_openings;

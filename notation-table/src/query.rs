@@ -264,7 +264,7 @@ impl Query {
     }
 
     /// The players whose games it selects; `None` if it names none, or is [inverted](QueryBuilder::invert).
-    pub fn players(&self) -> Option<&Players> {
+    pub(crate) fn players(&self) -> Option<&Players> {
         self.players.as_ref().filter(|_| !self.options.invert)
     }
 

@@ -83,7 +83,7 @@ impl Dedupe {
             .chain([output])
             .try_for_each(|output| context.finish(Some(&job), output))?;
 
-        let not_selected = note_left_out(summary.left_out(), context);
+        let not_selected = note_left_out(summary.not_selected(), context);
         let (compared, removed, fuller) = (summary.compared(), summary.removed(), summary.fuller_than_master());
         context.note(format_args!("{} compared, {} removed", plural(compared, "game"), plural(removed, "duplicate")));
         if let enriched @ 1.. = summary.enriched() {

@@ -1,6 +1,6 @@
 //! `notation sort`
 
-use notation_table::{LeftOut, SortKey};
+use notation_table::SortKey;
 
 use crate::context::Context;
 use crate::error::Result;
@@ -50,9 +50,9 @@ impl Sort {
 }
 
 /// Says how many games were not selected, and gives that as a count for the report.
-pub(super) fn note_left_out(left_out: LeftOut, context: &Context<'_>) -> (&'static str, u64) {
-    if left_out.games() > 0 {
-        context.note(format_args!("{} not selected, and left out", plural(left_out.games(), "game")));
+pub(super) fn note_left_out(left_out: u64, context: &Context<'_>) -> (&'static str, u64) {
+    if left_out > 0 {
+        context.note(format_args!("{} not selected, and left out", plural(left_out, "game")));
     }
-    ("not_selected", left_out.games())
+    ("not_selected", left_out)
 }

@@ -64,7 +64,7 @@ impl Split {
         let by =
             by.ok_or_else(|| refusal_with("there is no rule to split by", "pass [[by]], [[games]] or [[size]]"))?;
         let mut parts = job.start(context)?.split(&by, self.spilling.sorter(), context)?;
-        note_left_out(parts.left_out(), context);
+        note_left_out(parts.not_selected(), context);
 
         let (names, folder) = (parts.file_names().to_vec(), shown(&self.output));
         let paths: Vec<_> = names.iter().map(|name| self.output.join(name)).collect();

@@ -9,7 +9,7 @@ use notation_core::Diagnostic;
 use super::chunk::{Appender, ChunkArrays, GameRows};
 use super::fields::StoredSchema;
 use super::rows::Batch;
-use crate::columns::{Row, Schema};
+use crate::columns::Row;
 use crate::observer::Observer;
 use crate::scan::{Event, Keep, Pass, Scan};
 
@@ -87,6 +87,7 @@ impl BatchQueue {
         Ok(BatchQueue { advance: Some(Box::new(advance)), queue })
     }
 
+    #[cfg(feature = "parquet")]
     pub fn stored(&self) -> &Arc<StoredSchema> {
         &self.queue.open.stored
     }
@@ -123,24 +124,6 @@ impl Scan {
     pub fn batches<O: Observer>(mut self, observer: O) -> Result<BatchReader<O>, Diagnostic> {
         let queue = BatchQueue::new(&mut self, BatchSize { bytes: |_| BATCH_BYTES, repeated: |_, all| all })?;
         Ok(BatchReader { scan: self, observer, queue })
-    }
-}
-
-impl<O> BatchReader<O> {
-    /// The columns of every batch.
-    pub fn schema(&self) -> &Schema {
-        &self.queue.stored().schema
-    }
-
-    /// The schema of every batch in Arrow, where a date is two fields: the day, if it is known, and `NAME_text`.
-    #[cfg(feature = "arrow")]
-    pub fn arrow_schema(&self) -> arrow_schema::SchemaRef {
-        self.queue.stored().to_arrow()
-    }
-
-    /// The observer, with whatever it has gathered.
-    pub fn observer_mut(&mut self) -> &mut O {
-        &mut self.observer
     }
 }
 

@@ -8,7 +8,7 @@ use notation_core::collection::{Conflict, DedupedGame, Deduper, Difference, Fing
 use notation_core::{Code, Diagnostic};
 use serde::Serialize;
 
-use super::spill::{ItemWriter, LeftOut, spill, spill_failure, whole_game};
+use super::spill::{ItemWriter, spill, spill_failure, whole_game};
 use crate::columns::Row;
 use crate::error::invalid;
 use crate::observer::{Finding, Observer};
@@ -63,7 +63,7 @@ pub struct DedupeSummary {
     with_conflicts: u64,
     in_master: u64,
     fuller_than_master: u64,
-    left_out: LeftOut,
+    not_selected: u64,
 }
 
 impl DedupeSummary {
@@ -97,9 +97,9 @@ impl DedupeSummary {
         self.fuller_than_master
     }
 
-    /// What no output holds.
-    pub fn left_out(&self) -> LeftOut {
-        self.left_out
+    /// How many games were not selected, and so are in no output.
+    pub fn not_selected(&self) -> u64 {
+        self.not_selected
     }
 }
 
@@ -179,7 +179,7 @@ impl Scan {
                 None => deduper.push_unique(item),
             }
         };
-        summary.left_out = spill(self, fingerprint, store, observer)?;
+        summary.not_selected = spill(self, fingerprint, store, observer)?;
 
         let mut games = deduper.finish().map_err(spill_failure)?;
         let (mut unique, mut copies) = (ItemWriter::default(), ItemWriter::default());

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use notation_core::collection::{Merger, unmerge};
 use notation_core::{Copier, Diagnostic, Game, MainLine, WriteOptions};
-use serde::Serialize;
 
 use crate::error::invalid;
 use crate::observer::{Finding, Observer, ScanProgress};
@@ -17,7 +16,7 @@ const REPORTED_CONFLICTS: u64 = 100;
 const LINES_BETWEEN_PROGRESS: u64 = 1000;
 
 /// What [`Scan::merge`] did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MergeSummary {
     games: u64,
     trees: u64,

@@ -17,5 +17,4 @@ pub use self::edits::Edits;
 pub use self::merge::MergeSummary;
 pub use self::rewrite::Rewrite;
 pub use self::sort::SortKey;
-pub use self::spill::LeftOut;
 pub use self::split::{Parts, SplitBy};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use notation_core::collection::Sorter;
 use notation_core::{Date, Diagnostic, Record, Round};
 
-use super::spill::{ItemSorter, ItemWriter, LeftOut, is_text, spill};
+use super::spill::{ItemSorter, ItemWriter, is_text, spill};
 use crate::columns::Row;
 use crate::error::{QueryError, invalid};
 use crate::observer::Observer;
@@ -68,14 +68,15 @@ impl Scan {
     /// Copies the selected games in order. Equal games keep their order, and broken ones come last.
     ///
     /// Text between games moves with the game after it, and text before the first game stays at the top.
-    /// The sorter says how much memory is used, and where the rest goes meanwhile.
+    /// The sorter says how much memory is used, and where the rest goes meanwhile. Gives the number of the games
+    /// that were not selected.
     pub fn sort(
         &mut self,
         keys: &[SortKey],
         sorter: Sorter,
         mut out: impl Write,
         observer: impl Observer,
-    ) -> Result<LeftOut, Diagnostic> {
+    ) -> Result<u64, Diagnostic> {
         let columns = keys.iter().map(|key| {
             Ok((key.column.as_ref().map(|name| self.query.add_key_column(name)).transpose()?, key.is_descending))
         });
@@ -95,13 +96,13 @@ impl Scan {
             true => sorter.push_text(item).and_then(|()| sorter.release_text()),
             false => sorter.push_game(made.map_or(BROKEN, |(key, ())| key), item),
         };
-        let left_out = spill(self, key, store, observer)?;
+        let not_selected = spill(self, key, store, observer)?;
 
         let (mut sorted, mut writer) = (sorter.finish()?, ItemWriter::default());
         while let Some((_, game)) = sorted.next_item().transpose()? {
             writer.write(game, &mut out)?;
         }
-        Ok(left_out)
+        Ok(not_selected)
     }
 }
 

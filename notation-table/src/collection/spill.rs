@@ -20,27 +20,15 @@ const TEXT: u8 = 3;
 /// More text than this is no heading of the next game.
 const MOST_HELD_BYTES: usize = 1 << 20;
 
-/// What the input has, and the output of [`Scan::sort`], [`Scan::split`] or [`Scan::dedupe`] does not.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct LeftOut {
-    games: u64,
-}
-
-impl LeftOut {
-    /// How many games were not selected.
-    pub fn games(&self) -> u64 {
-        self.games
-    }
-}
-
 /// Hands `store` an item for each selected game, with the bytes and the value that `step` made of it unless it is
-/// broken. If every game is selected, the text between games gives items too.
+/// broken. If every game is selected, the text between games gives items too. Gives the number of the games that
+/// were not selected.
 pub fn spill<T: Send + 'static>(
     scan: &mut Scan,
     mut step: impl FnMut(&mut Row<'_>, &mut Vec<u8>) -> Result<T, Diagnostic> + Clone + Send + 'static,
     mut store: impl FnMut(&[u8], Option<(&[u8], T)>) -> io::Result<()>,
     mut observer: impl Observer,
-) -> Result<LeftOut, Diagnostic> {
+) -> Result<u64, Diagnostic> {
     let step = move |row: &mut Row<'_>, out: &mut Vec<u8>| {
         let start = out.len();
         let value = step(row, out)?;
@@ -50,7 +38,7 @@ pub fn spill<T: Send + 'static>(
         Ok((made, value))
     };
     let mut store = |item: &[u8], made: Option<(&[u8], T)>| store(item, made).map_err(spill_failure);
-    let (mut left_out, keeps_text) = (LeftOut::default(), scan.query.selects_all());
+    let (mut not_selected, keeps_text) = (0, scan.query.selects_all());
     scan.run(Keep::Bytes, step, |event| {
         match event {
             Event::Game(bytes, (made, value)) => store(&bytes[made..], Some((&bytes[..made], value)))?,
@@ -58,14 +46,14 @@ pub fn spill<T: Send + 'static>(
             Event::Unprocessed(Unprocessed::Oversized { is_first }, part) => {
                 store(&[part, &[if is_first { FIRST_PART } else { LATER_PART }]].concat(), None)?;
             }
-            Event::Unprocessed(Unprocessed::NotSelected, _) => left_out.games += 1,
+            Event::Unprocessed(Unprocessed::NotSelected, _) => not_selected += 1,
             Event::Unprocessed(Unprocessed::Text, text) if keeps_text => store(&[text, &[TEXT]].concat(), None)?,
             Event::Finding(Finding::TextBetweenGames(_)) if keeps_text => {}
             other => other.report_to(&mut observer)?,
         }
         Ok::<(), Diagnostic>(())
     })?;
-    Ok(left_out)
+    Ok(not_selected)
 }
 
 pub fn spill_failure(cause: io::Error) -> Diagnostic {

@@ -11,7 +11,7 @@ use std::num::NonZero;
 use notation_core::collection::{FileNames, Sorted, Sorter};
 use notation_core::{Diagnostic, same_name};
 
-use super::spill::{ItemSorter, ItemWriter, LeftOut, is_text, spill};
+use super::spill::{ItemSorter, ItemWriter, is_text, spill};
 use crate::columns::Row;
 use crate::observer::Observer;
 use crate::scan::Scan;
@@ -70,7 +70,7 @@ pub struct Parts {
     names: Vec<String>,
     broken: Option<usize>,
     games: u64,
-    left_out: LeftOut,
+    not_selected: u64,
     sorted: Sorted,
     written: usize,
     /// The first item of the next part, which was read to find the end of the last.
@@ -115,12 +115,12 @@ impl Scan {
                 sorter.push_game(&numbers.entry(key).or_insert(next).to_be_bytes(), game)
             })
         };
-        let left_out = spill(self, step, store, observer)?;
+        let not_selected = spill(self, step, store, observer)?;
         Ok(Parts {
             broken: numbers.get(&PartKey::Broken).copied(),
             names: file_names(numbers, open.number),
             games,
-            left_out,
+            not_selected,
             sorted: sorter.finish()?,
             written: 0,
             pending: None,
@@ -157,9 +157,9 @@ impl Parts {
         self.games
     }
 
-    /// What no part holds.
-    pub fn left_out(&self) -> LeftOut {
-        self.left_out
+    /// How many games were not selected, and so are in no part.
+    pub fn not_selected(&self) -> u64 {
+        self.not_selected
     }
 
     /// Writes the next part. After the last, it writes nothing.

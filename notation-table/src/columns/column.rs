@@ -82,9 +82,4 @@ impl Schema {
     pub fn columns(&self) -> &[Column] {
         &self.columns
     }
-
-    /// What a row stands for.
-    pub fn per(&self) -> Per {
-        self.per
-    }
 }

@@ -15,16 +15,7 @@ use crate::error::invalid;
 /// How many names a thread remembers its verdict on.
 const MOST_REMEMBERED: usize = 1 << 16;
 
-/// The players that a query selects. Get it from [`Query::players`](crate::Query::players).
-///
-/// ```
-/// use notation_core::{Color, Reader};
-///
-/// let query = notation_table::Query::builder().player("birch").build()?;
-/// let mut reader = Reader::new("[White \"Ash, Mira\"] [Black \"Birch, Tom\"] *".as_bytes());
-/// assert_eq!(query.players().unwrap().color_in(&reader.next_record().unwrap()?), Some(Color::Black));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// The players that a query selects.
 #[derive(Clone, Debug)]
 pub struct Players {
     /// Never empty. A game must have a name of each, with one of its colours.

@@ -188,8 +188,9 @@ impl Iterator for Games<'_> {
 pub struct PgnChunk {
     text: Vec<u8>,
     diagnostics: Vec<Diagnostic>,
-    rows: u64,
-    input_bytes: u64,
+    /// The rows that were read, broken ones too, and about how many bytes they took once decompressed.
+    pub(super) rows: u64,
+    pub(super) input_bytes: u64,
 }
 
 impl PgnChunk {
@@ -201,16 +202,6 @@ impl PgnChunk {
     /// The warnings, and an error for each row that is left out, in the order of the input.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
-    }
-
-    /// How many rows were read for it, broken ones too, for showing progress.
-    pub fn rows(&self) -> u64 {
-        self.rows
-    }
-
-    /// About how many bytes those rows took once decompressed, for showing progress.
-    pub fn input_bytes(&self) -> u64 {
-        self.input_bytes
     }
 }
 

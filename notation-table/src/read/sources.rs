@@ -59,8 +59,8 @@ impl ReaderBuilder {
         for chunk in chunks.by_ref() {
             match chunk {
                 Ok(chunk) => {
-                    progress.bytes += chunk.input_bytes();
-                    progress.games += chunk.rows();
+                    progress.bytes += chunk.input_bytes;
+                    progress.games += chunk.rows;
                     observer.progress(progress)?;
                     chunk.diagnostics().iter().for_each(|diagnostic| observer.finding(diagnostic.clone().into()));
                     out.write_all(chunk.text())?;

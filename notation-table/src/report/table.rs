@@ -12,7 +12,7 @@ use crate::write::delimited_row;
 /// Named columns, and rows of typed cells. With serde it is a list with an object for each row.
 ///
 /// ```
-/// use notation_table::ReportTable;
+/// use notation_table::{Report, ReportTable};
 ///
 /// let mut table = ReportTable::new(["player", "games"]);
 /// table.push_row(["Ash, Mira".into(), 12.into()]);
@@ -64,17 +64,6 @@ impl ReportTable {
         self.delimited(b'\t')
     }
 
-    /// The columns lined up for a terminal, with numbers to the right.
-    pub fn to_text(&self) -> String {
-        let alignment = |column: usize| match self.rows.iter().any(|row| row[column].is_number()) {
-            true => Align::Right,
-            false => Align::Left,
-        };
-        let alignments: Vec<_> = (0..self.columns.len()).map(alignment).collect();
-        let cells = || self.rows.iter().map(|row| row.iter().map(cell_text).collect());
-        lined_up(&alignments, || iter::once(self.columns.clone()).chain(cells())).collect()
-    }
-
     fn delimited(&self, delimiter: u8) -> String {
         let rows = self.rows.iter().map(|row| csv_line(row, delimiter));
         iter::once(delimited_row(&self.columns, delimiter)).chain(rows).collect()
@@ -86,8 +75,15 @@ impl Report for ReportTable {
         self.clone()
     }
 
+    /// The columns lined up for a terminal, with numbers to the right.
     fn to_text(&self) -> String {
-        ReportTable::to_text(self)
+        let alignment = |column: usize| match self.rows.iter().any(|row| row[column].is_number()) {
+            true => Align::Right,
+            false => Align::Left,
+        };
+        let alignments: Vec<_> = (0..self.columns.len()).map(alignment).collect();
+        let cells = || self.rows.iter().map(|row| row.iter().map(cell_text).collect());
+        lined_up(&alignments, || iter::once(self.columns.clone()).chain(cells())).collect()
     }
 
     fn to_json(&self) -> String {

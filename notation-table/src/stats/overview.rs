@@ -1,7 +1,6 @@
 //! Results, players, openings, ratings and lengths, all at once.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use notation_core::collection::{Histogram, Score, Statistics, Summary};
 use notation_core::{Color, Date, Diagnostic, Outcome};
@@ -16,7 +15,7 @@ use crate::scan::Scan;
 
 const USUAL_TOP: usize = 10;
 
-/// The result of [`Scan::overview`]. It is a [`Report`], and prints as tables and bar charts.
+/// The result of [`Scan::overview`]. It is a [`Report`], whose text has tables and bar charts.
 ///
 /// Its table is a long one: `section` says what a row counts, and `score_of` whether its results are White's or a
 /// player's.
@@ -38,7 +37,7 @@ struct OwnScores {
 impl Scan {
     /// Sums up the selected games. Openings are named by the query's book, if it has one.
     ///
-    /// If the query selects [players](crate::Query::players), the overview also has their own scores.
+    /// If the query selects [players](crate::QueryBuilder::player), the overview also has their own scores.
     pub fn overview(&mut self, observer: impl Observer) -> Result<Overview, Diagnostic> {
         let (book, mut statistics) = (self.query.columns.book(), Statistics::new());
         let players = self.query.players().cloned();
@@ -171,12 +170,6 @@ impl Report for Overview {
             ratings: bins(statistics.ratings()),
             lengths: bins(statistics.lengths()),
         })
-    }
-}
-
-impl fmt::Display for Overview {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_text())
     }
 }
 

@@ -1,7 +1,7 @@
 //! A score for each value of one column or several.
 
 use std::cmp::Reverse;
-use std::{fmt, iter};
+use std::iter;
 
 use notation_core::collection::Score;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use crate::columns::Value;
 use crate::report::{Align, Perspective, Report, ReportTable, Results, json_line, lined_up};
 
-/// The result of [`Scan::scores_by`](crate::Scan::scores_by). It is a [`Report`], and prints as its text.
+/// The result of [`Scan::scores_by`](crate::Scan::scores_by). It is a [`Report`].
 #[derive(Clone, Debug)]
 pub struct ScoreTable {
     pub(super) by: Vec<String>,
@@ -95,12 +95,6 @@ impl Report for ScoreTable {
     fn to_json(&self) -> String {
         let by = one_or_list(self.by.iter().map(|name| name.as_str().into()).collect());
         json_line(&TableJson { by, groups: self.json_groups() })
-    }
-}
-
-impl fmt::Display for ScoreTable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_text())
     }
 }
 

@@ -15,7 +15,7 @@ use crate::scan::Scan;
 
 impl Scan {
     /// Groups the selected games by some columns, and gives White's score in each group. With `player` among the
-    /// columns, it gives each player's own score. If the query selects [players](crate::Query::players), it gives theirs.
+    /// columns, it gives each player's own score. If the query selects [players](crate::QueryBuilder::player), it gives theirs.
     ///
     /// With one column of text, the group with the most games comes first. Otherwise the values are in order.
     ///

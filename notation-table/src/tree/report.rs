@@ -12,7 +12,7 @@ use crate::report::{Align, Perspective, Report, ReportTable, Results, json_line,
 const BAR_CELLS: u64 = 20;
 const INDENT: &str = "  ";
 
-/// The whole report is made in memory. [`ReportFormat::write`](super::ReportFormat::write) suits a large tree better, and
+/// The whole report is made in memory. [`write_tree`](super::ReportFormat::write_tree) suits a large tree better, and
 /// returns an error where the JSON of this report would be `{"error": ...}`.
 impl Report for OpeningTree {
     fn table(&self) -> ReportTable {
