@@ -6,9 +6,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use notation_core::{Diagnostic, Severity};
+use notation_table::__private::invalid;
 use notation_table::{Finding, Observer, ScanProgress};
-
-use crate::error::invalid;
 
 /// A front end. Any closure that takes a [`Finding`] is one, with no standard output.
 pub trait Host {

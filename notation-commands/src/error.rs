@@ -3,7 +3,8 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use notation_core::{Code, Diagnostic};
+use notation_core::Diagnostic;
+use notation_table::__private::invalid;
 use notation_table::QueryError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -41,15 +42,6 @@ pub fn refusal(message: impl Display) -> Error {
 /// A refusal that says what to do. The advice names options as `[[to]]` or `[[to=csv]]`.
 pub fn refusal_with(message: impl Display, advice: impl Display) -> Error {
     Error::Refusal(invalid(message).with_option_hint(advice).into())
-}
-
-pub fn invalid(message: impl Display) -> Diagnostic {
-    Diagnostic::new(Code::BadValue, message)
-}
-
-/// Puts the action before the cause, and keeps its kind.
-pub fn io_failure(action: impl Display, cause: &io::Error) -> io::Error {
-    io::Error::new(cause.kind(), format!("{action}: {cause}"))
 }
 
 impl Display for Error {

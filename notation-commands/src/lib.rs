@@ -22,7 +22,6 @@ mod job;
 mod options;
 mod output;
 mod report;
-mod text;
 
 pub use commands::*;
 pub use context::Host;

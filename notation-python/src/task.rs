@@ -30,11 +30,8 @@ const MAX_UNSENT_FINDINGS: usize = 1024;
 /// As much as a main thread has, since deep variations are parsed by recursion.
 const STACK_BYTES: usize = 8 << 20;
 
-/// The bytes read, the bytes in all, and the games read.
-type Progress = (u64, Option<u64>, u64);
-
 enum Message<T> {
-    Report(Vec<Finding>, Option<Progress>),
+    Report(Vec<Finding>, Option<ScanProgress>),
     Item(T),
     End(thread::Result<Result<(), Error>>, Unlisted),
 }
@@ -60,15 +57,6 @@ impl<T> Link<T> {
     pub fn send(&self, item: T) -> Result<(), Diagnostic> {
         self.send_findings()?;
         Ok(self.send_message(Message::Item(item))?)
-    }
-
-    /// Tells how far the work has come, if it is time to. It fails once the caller has left.
-    pub fn show_progress(&self, progress: Progress, is_done: bool) -> io::Result<()> {
-        if !is_done && self.last_progress.get().elapsed() < TICK {
-            return Ok(());
-        }
-        self.last_progress.set(Instant::now());
-        self.send_message(Message::Report(self.findings.take(), Some(progress)))
     }
 
     /// Waits until the caller has seen every finding so far. It fails if one of them, or Ctrl-C, made the caller leave.
@@ -103,7 +91,11 @@ impl<T> Observer for &Link<T> {
     }
 
     fn progress(&mut self, progress: ScanProgress) -> io::Result<()> {
-        self.show_progress((progress.bytes(), progress.total_bytes(), progress.games()), progress.is_done())
+        if !progress.is_done() && self.last_progress.get().elapsed() < TICK {
+            return Ok(());
+        }
+        self.last_progress.set(Instant::now());
+        self.send_message(Message::Report(self.findings.take(), Some(progress)))
     }
 }
 
@@ -157,11 +149,6 @@ impl<T: Send + 'static> Task<T> {
         self.reporter.call_method0(py, "close").map(drop)
     }
 
-    /// The list of `Problem`s so far.
-    pub fn problems<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.reporter.bind(py).getattr("problems")
-    }
-
     pub fn reporter(&self) -> &Py<PyAny> {
         &self.reporter
     }
@@ -197,7 +184,8 @@ impl<T: Send + 'static> Task<T> {
                 Some(Ok(Message::Item(item))) => return Ok(Some(item)),
                 Some(Ok(Message::Report(findings, progress))) => {
                     findings.iter().try_for_each(|finding| report(reporter, finding))?;
-                    progress.map(|progress| reporter.call_method1("show_progress", progress)).transpose()?;
+                    let figures = progress.map(|progress| (progress.bytes(), progress.total_bytes(), progress.games()));
+                    figures.map(|figures| reporter.call_method1("show_progress", figures)).transpose()?;
                 }
                 Some(Ok(Message::End(Ok(outcome), Unlisted { tally, has_bad_value }))) => {
                     outcome.map_err(command_failure)?;

@@ -1,7 +1,7 @@
 //! What is wrong with a query.
 
-use std::fmt;
 use std::ops::Range;
+use std::{fmt, io};
 
 use notation_core::{Code, Diagnostic};
 
@@ -84,11 +84,11 @@ impl From<QueryError> for Diagnostic {
 }
 
 /// An error about what was asked for, and not about a game.
-pub(crate) fn invalid(message: impl fmt::Display) -> Diagnostic {
+pub fn invalid(message: impl fmt::Display) -> Diagnostic {
     Diagnostic::new(Code::BadValue, message)
 }
 
 /// A failed read or write, with what was being done. It keeps the kind of the cause.
-pub(crate) fn io_failure(action: impl fmt::Display, cause: &std::io::Error) -> Diagnostic {
-    std::io::Error::new(cause.kind(), format!("{action}: {cause}")).into()
+pub fn io_failure(action: impl fmt::Display, cause: &io::Error) -> io::Error {
+    io::Error::new(cause.kind(), format!("{action}: {cause}"))
 }

@@ -73,3 +73,10 @@ pub use standings::Standings;
 pub use stats::{Overview, ScoreTable};
 pub use tree::ReportFormat;
 pub use write::{Compressor, ParallelWriter, TableOptions};
+
+/// What `notation-commands` shares with this crate. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::error::{invalid, io_failure};
+    pub use crate::text::{plural, shown};
+}

@@ -120,7 +120,7 @@ impl fmt::Debug for Source {
 }
 
 fn cannot_read(path: &Path, cause: &io::Error) -> Diagnostic {
-    io_failure(format_args!("cannot read {}", shown(path)), cause)
+    io_failure(format_args!("cannot read {}", shown(path)), cause).into()
 }
 
 /// Reading an editor's or a browser's copy of a file would count its games twice.

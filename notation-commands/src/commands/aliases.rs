@@ -1,5 +1,6 @@
 //! `notation aliases`
 
+use notation_table::__private::plural;
 use notation_table::ReportTable;
 
 use crate::context::Context;
@@ -8,7 +9,6 @@ use crate::guard::Content;
 use crate::job::Job;
 use crate::options::{Input, ReportDestination};
 use crate::report::{FORMATS, Report, ReportOutput};
-use crate::text::plural;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,6 +2,7 @@
 
 use notation_core::html::PageOptions;
 use notation_core::{MoveStyle, PieceLetters};
+use notation_table::__private::shown;
 use notation_table::{Compression, Format, TableOptions};
 
 use crate::context::Context;
@@ -10,7 +11,6 @@ use crate::guard::Content;
 use crate::job::Job;
 use crate::options::{Destination, Input, TableColumns, format_parser};
 use crate::report::{Counts, Report};
-use crate::text::shown;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use notation_core::collection::Deduper;
+use notation_table::__private::plural;
 use notation_table::DedupeOutputs;
 
 use super::sort::note_left_out;
@@ -12,7 +13,6 @@ use crate::guard::Content;
 use crate::job::Job;
 use crate::options::{Destination, Input, Spilling};
 use crate::report::{Counts, Report};
-use crate::text::plural;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,10 +1,11 @@
 //! `notation fen`
 
 use notation_core::{Diagnostic, EnPassant, Position, Variant};
+use notation_table::__private::invalid;
 
 use super::typed::read_position;
 use crate::context::Context;
-use crate::error::{Result, invalid};
+use crate::error::Result;
 use crate::options::{ReportDestination, TableColumns, one_of};
 use crate::report::{Printed, Report, ReportOutput};
 

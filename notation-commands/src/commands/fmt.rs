@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use notation_core::PieceLetters;
+use notation_table::__private::plural;
 use notation_table::{Report as _, Rewrite};
 
 use crate::context::Context;
@@ -13,7 +14,6 @@ use crate::job::Job;
 use crate::options::{Destination, Input, Layout};
 use crate::output::Scratch;
 use crate::report::{Counts, Printed, Report};
-use crate::text::plural;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,6 +1,7 @@
 //! `notation merge`
 
 use notation_core::collection::Merger;
+use notation_table::__private::plural;
 
 use crate::context::Context;
 use crate::error::Result;
@@ -8,7 +9,6 @@ use crate::guard::Content;
 use crate::job::Job;
 use crate::options::{Destination, Input};
 use crate::report::{Counts, Report};
-use crate::text::plural;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -19,6 +19,8 @@ mod tree;
 mod typed;
 mod unmerge;
 
+use notation_table::__private::shown;
+
 pub use self::aliases::Aliases;
 pub use self::check::Check;
 pub use self::columns::Columns;
@@ -40,7 +42,6 @@ use crate::context::{Context, Host};
 use crate::error::{Result, refusal};
 use crate::options::Input;
 use crate::report::Report;
-use crate::text::shown;
 
 /// A command with its options.
 #[derive(clap::Subcommand, Clone, Debug)]

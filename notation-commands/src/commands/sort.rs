@@ -1,5 +1,6 @@
 //! `notation sort`
 
+use notation_table::__private::plural;
 use notation_table::SortKey;
 
 use crate::context::Context;
@@ -7,7 +8,6 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::options::{Destination, Input, Spilling};
 use crate::report::{Counts, Report};
-use crate::text::plural;
 
 const EXAMPLES: &str = "\
 Examples:

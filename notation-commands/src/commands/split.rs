@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use notation_core::Diagnostic;
+use notation_table::__private::{io_failure, plural, shown};
 use notation_table::SplitBy;
 
 use super::sort::note_left_out;
 use crate::context::Context;
-use crate::error::{Result, io_failure, refusal, refusal_with};
+use crate::error::{Result, refusal, refusal_with};
 use crate::guard::Content;
 use crate::job::Job;
 use crate::options::{Destination, Input, Spilling, parse_size};
 use crate::report::{Printed, Report};
-use crate::text::{plural, shown};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use notation_core::diagram::Diagram;
 use notation_core::{Board, Code, Diagnostic, Game, MainLine, Movetext, Position, Reader, Record, Severity, Variant};
+use notation_table::__private::invalid;
 
 use crate::context::Context;
-use crate::error::invalid;
 use crate::options::{Input, Origin};
 
 /// Reads a FEN or a line of EPD, and warns of what had to be repaired. `variant` counts before the line's own.

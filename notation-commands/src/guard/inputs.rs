@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{self, Path, PathBuf};
 
+use notation_table::__private::shown;
 use same_file::Handle;
 
 use crate::error::{Result, refusal};
-use crate::text::shown;
 
 /// Why a command reads a file. Of several reasons, the greatest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -12,6 +12,7 @@ mod proof;
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
+use notation_table::__private::shown;
 use notation_table::{ReportFormat, Rewrite, format_extension};
 
 use self::inputs::Role;
@@ -22,7 +23,6 @@ use crate::error::{Result, refusal, refusal_with};
 use crate::job::Job;
 use crate::options::Destination;
 use crate::output::Output;
-use crate::text::shown;
 
 const GAME_EXTENSIONS: [&str; 3] = ["pgn", "epd", "fen"];
 const TABLE_EXTENSIONS: [&str; 9] = ["csv", "tsv", "json", "jsonl", "ndjson", "parquet", "xlsx", "html", "htm"];

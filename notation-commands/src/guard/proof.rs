@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::path::Path;
 
 use notation_core::Reader;
+use notation_table::__private::{plural, shown};
 use notation_table::{Decoding, Format, Scan, Source, Verdict};
 
 use super::original::Original;
 use super::{Content, containment};
 use crate::error::{Error, Result, refusal_with};
-use crate::text::{plural, shown};
 
 pub fn left_alone(path: &Path, reason: impl Display) -> Error {
     refusal_with(format_args!("{} is left as it was: {reason}", shown(path)), "write to another file")

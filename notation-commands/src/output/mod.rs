@@ -9,14 +9,14 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
+use notation_table::__private::{io_failure, shown};
 use notation_table::{Compression, Compressor};
 
 use self::atomic::AtomicFile;
 pub use self::temporary::{Scratch, remove_temporary_files};
 use self::terminal::Terminal;
 use crate::context::Host;
-use crate::error::{Result, io_failure, refusal};
-use crate::text::shown;
+use crate::error::{Result, refusal};
 
 const BUFFER_BYTES: usize = 128 << 10;
 

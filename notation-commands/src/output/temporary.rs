@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, process};
 
+use notation_table::__private::io_failure;
 use notation_table::Source;
 use tempfile::NamedTempFile;
 
-use crate::error::{Result, io_failure};
+use crate::error::Result;
 
 /// Each path, with the process that made it: a child of `fork` must leave its parent's files alone.
 fn listed() -> MutexGuard<'static, BTreeMap<PathBuf, u32>> {

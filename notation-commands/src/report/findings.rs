@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Seek, Write};
 
 use notation_core::{Code, Diagnostic, Mend, Severity};
+use notation_table::__private::plural;
 use notation_table::{Finding, Observer, ReportTable, ScanProgress};
 use serde::Serialize;
 use tempfile::SpooledTempFile;
@@ -16,7 +17,6 @@ use crate::error::Result;
 use crate::guard::{Content, Guarded};
 use crate::job::Job;
 use crate::options::ReportDestination;
-use crate::text::plural;
 
 /// How many findings with one code are shown as text; the rest are counted.
 const SHOWN_ERRORS: u64 = 20;

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use notation_table::__private::shown;
 use notation_table::{Format, ReportFormat};
 
 use crate::error::{Result, refusal, refusal_with};
 use crate::guard::promises_format;
-use crate::text::shown;
 
 /// The formats of an opening tree, by name.
 pub const TREE_FORMATS: &[(&str, ReportFormat)] = &[

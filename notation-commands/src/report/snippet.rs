@@ -3,8 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use notation_core::diagram::Diagram;
 use notation_core::{Code, Diagnostic, Mend, Position, Severity, Variant};
-
-use crate::text::plural;
+use notation_table::__private::plural;
 
 pub fn render_snippet(diagnostic: &Diagnostic, has_color: bool) -> String {
     let level = if diagnostic.severity() == Severity::Error { Level::ERROR } else { Level::WARNING };

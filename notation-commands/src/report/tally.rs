@@ -4,10 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use notation_core::{Code, Diagnostic, Severity};
+use notation_table::__private::{invalid, plural};
 use notation_table::Finding;
-
-use crate::error::invalid;
-use crate::text::plural;
 
 /// How many findings about single games are shown.
 const SHOWN_ERRORS: u64 = 50;

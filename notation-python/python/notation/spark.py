@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import inspect
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, get_type_hints
 from urllib.parse import urlsplit
@@ -28,17 +28,9 @@ __all__ = ["PgnDataSource"]
 SHARD_BYTES = 128 << 20
 # Games are numbered within their shard, so this column tells them apart.
 SHARD = "shard"
-
-
-def _truth(text: str) -> bool:
-    if text.lower() not in ("true", "false"):
-        raise ValueError(text)
-    return text.lower() == "true"
-
-
-# Spark gives every option as text.
-PARSERS: dict[object, Callable[[str], object]] = {bool | None: _truth, int | None: int, float | None: float}
-OPTION_TYPES = {**get_type_hints(TableOptions), "shards": int | None}
+# Spark gives every option as text, which all keywords take but these.
+FLAGS = {name for name, kind in get_type_hints(TableOptions).items() if kind == bool | None}
+TRUTHS = {"true": True, "false": False}
 
 
 @dataclass
@@ -83,8 +75,8 @@ class PgnDataSource(DataSource):
             if name in ("limit", "skip", "shard"):
                 raise QueryError(f"`{name}` would hold for each partition; use the option `shards`, or Spark's limit()")
             try:
-                options[name] = PARSERS.get(OPTION_TYPES.get(name), str)(text)
-            except ValueError:
+                options[name] = TRUTHS[text.lower()] if name in FLAGS else int(text) if name == "shards" else text
+            except (KeyError, ValueError):
                 raise QueryError(f"the option `{name}` cannot be {text!r}") from None
         path, shards = _local_path(options.pop("path", None)), options.pop("shards", None)
         if shards is not None and shards < 1:

@@ -80,7 +80,7 @@ impl Trees {
 
     #[getter]
     fn problems<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.0.problems(py)
+        self.0.reporter().bind(py).getattr("problems")
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use notation_core::{Copier, Diagnostic};
 
 use crate::observer::{Finding, Observer};
-use crate::scan::{Event, Keep, Scan, Unprocessed};
+use crate::scan::{Event, Keep, Scan};
 
 impl Scan {
     /// Copies the selected games, and gives their number. If it selects all, it also copies the broken ones and the
@@ -29,16 +29,5 @@ impl Scan {
             },
         )?;
         Ok(games)
-    }
-}
-
-impl Unprocessed {
-    /// Writes a piece of input of this kind so that it reads back as the same.
-    pub fn copy(self, bytes: &[u8], copier: &mut Copier, out: &mut impl Write) -> std::io::Result<()> {
-        match self {
-            Unprocessed::NotSelected | Unprocessed::Broken => copier.write(bytes, out),
-            Unprocessed::Oversized { is_first } => copier.write_part(bytes, is_first, out),
-            Unprocessed::Text => copier.write_text(bytes, out),
-        }
     }
 }

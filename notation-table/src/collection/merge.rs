@@ -123,11 +123,8 @@ impl Scan {
                 let GameOutput { copier, out, observer, progress } = output;
                 match event {
                     Event::Game(_, game) => visit(&game, output)?,
-                    Event::Unprocessed(Unprocessed::Broken, game) => copier.write(game, out)?,
-                    Event::Unprocessed(Unprocessed::Oversized { is_first }, part) => {
-                        copier.write_part(part, is_first, out)?
-                    }
-                    Event::Unprocessed(Unprocessed::Text, text) => copier.write_text(text, out)?,
+                    Event::Unprocessed(Unprocessed::NotSelected, _) => {}
+                    Event::Unprocessed(kind, bytes) => kind.copy(bytes, copier, out)?,
                     Event::Progress(latest) => observer.progress(latest).map(|()| *progress = latest)?,
                     other => other.report_to(observer)?,
                 }

@@ -11,7 +11,7 @@ use super::edits::Edits;
 use crate::columns::Row;
 use crate::error::invalid;
 use crate::observer::Observer;
-use crate::scan::{Event, Keep, Scan, Unprocessed};
+use crate::scan::{Event, Keep, Scan};
 use crate::source::Source;
 
 /// How [`Scan::rewrite`] writes a game. If the query has an opening book, a game first gets its ECO and Opening tags.
@@ -123,13 +123,7 @@ impl Scan {
         self.run_sources(sources, Keep::Text, step, |event| {
             match event {
                 Event::Game(game, ()) => copier.write(game.strip_suffix(b"\n\n").unwrap_or(game), &mut out)?,
-                Event::Unprocessed(Unprocessed::NotSelected | Unprocessed::Broken, game) => {
-                    copier.write(game, &mut out)?
-                }
-                Event::Unprocessed(Unprocessed::Oversized { is_first }, part) => {
-                    copier.write_part(part, is_first, &mut out)?
-                }
-                Event::Unprocessed(Unprocessed::Text, text) => copier.write_text(text, &mut out)?,
+                Event::Unprocessed(kind, bytes) => kind.copy(bytes, &mut copier, &mut out)?,
                 other => other.report_to(observer)?,
             }
             Ok(())

@@ -57,7 +57,7 @@ pub fn spill<T: Send + 'static>(
 }
 
 pub fn spill_failure(cause: io::Error) -> Diagnostic {
-    io_failure("cannot set the games aside", &cause)
+    io_failure("cannot set the games aside", &cause).into()
 }
 
 /// The game in an item, if it holds a whole one.

@@ -1,6 +1,8 @@
 //! What a scan hands on.
 
-use notation_core::Diagnostic;
+use std::io::{self, Write};
+
+use notation_core::{Copier, Diagnostic};
 
 use crate::observer::{Finding, Observer, ScanProgress};
 
@@ -57,6 +59,17 @@ pub enum Unprocessed {
     },
     /// A piece of text between games, with its separator.
     Text,
+}
+
+impl Unprocessed {
+    /// Writes a piece of input of this kind so that it reads back as the same.
+    pub fn copy(self, bytes: &[u8], copier: &mut Copier, out: &mut impl Write) -> io::Result<()> {
+        match self {
+            Unprocessed::NotSelected | Unprocessed::Broken => copier.write(bytes, out),
+            Unprocessed::Oversized { is_first } => copier.write_part(bytes, is_first, out),
+            Unprocessed::Text => copier.write_text(bytes, out),
+        }
+    }
 }
 
 /// What it took to turn the input into UTF-8.

@@ -47,7 +47,7 @@ impl Scan {
         mut builder: StandingsBuilder,
         observer: impl Observer,
     ) -> Result<Standings, Diagnostic> {
-        let failure = |cause| io_failure("cannot look for copies among the games", &cause);
+        let failure = |cause| Diagnostic::from(io_failure("cannot look for copies among the games", &cause));
         let add = |_: &[u8], pairing| builder.push(pairing).map_err(failure);
         self.for_each(|row, _| Ok(Pairing::from_record(row.record())), add, observer)?;
         Ok(Standings { events: builder.finish().map_err(failure)?, crosstable: false })
