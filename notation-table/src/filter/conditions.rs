@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use notation_core::collection::Aliases;
 use notation_core::search::Search;
-use notation_core::{Diagnostic, Record};
+use notation_core::{Color, Diagnostic, Record};
 
-use super::expr::Expr;
-use super::moves::MoveTest;
+use super::expr::{Expr, MoveTest};
 use super::parser;
 use super::players::Players;
 use super::sample::Sample;
 use super::spellings::NameMatch;
-use super::test::{NotANumber, Scratch};
+use super::test::{NotANumber, Scratch, Test};
 use crate::columns::{ColumnSet, Per, Row, RowReader};
 use crate::error::QueryError;
 
@@ -84,7 +83,7 @@ impl Conditions {
             all.push(expr.map_err(|syntax| QueryError::in_condition(syntax.error, text, syntax.span))?);
         }
         if let Some(players) = players {
-            all.push(players.to_expr(columns)?);
+            all.push(has_players(players, columns)?);
         }
         let (of_moves, of_games): (Vec<_>, _) = Expr::all(all).into_required().into_iter().partition(Expr::is_per_move);
         let moves = (!of_moves.is_empty()).then(|| MoveTest::new(Expr::all(of_moves)));
@@ -131,4 +130,14 @@ impl Conditions {
             _ => Ok(is_met != self.is_inverted),
         }
     }
+}
+
+fn has_players(players: &Players, columns: &mut ColumnSet) -> Result<Expr, Diagnostic> {
+    let mut all = Vec::new();
+    for (names, colors) in &players.groups {
+        let test =
+            |color: &Color| Ok(Expr::Test(columns.condition(color.name())?, Test::Player(Box::new(names.clone()))));
+        all.push(Expr::any(colors.iter().map(test).collect::<Result<_, Diagnostic>>()?));
+    }
+    Ok(Expr::all(all))
 }

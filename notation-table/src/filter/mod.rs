@@ -5,7 +5,6 @@ mod conditions;
 mod expr;
 mod form;
 mod lexer;
-mod moves;
 mod operand;
 mod parser;
 mod players;

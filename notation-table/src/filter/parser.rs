@@ -4,10 +4,9 @@ use std::mem;
 use std::ops::{Range, RangeInclusive};
 
 use super::checks::{self, Literal, Mistake};
-use super::expr::Expr;
+use super::expr::{Expr, MoveCount};
 use super::form::Form;
 use super::lexer::{Token, tokens};
-use super::moves::MoveCount;
 use super::operand::Operand;
 use super::syntax_error::SyntaxError;
 use super::test::{Comparison, Test};

@@ -6,10 +6,7 @@ use notation_core::collection::{Aliases, names_fit, names_resemble};
 use notation_core::{Color, Diagnostic, Record};
 use regex::{Regex, RegexBuilder};
 
-use super::expr::Expr;
 use super::spellings::NameMatch;
-use super::test::Test;
-use crate::columns::ColumnSet;
 use crate::error::invalid;
 
 /// How many names a thread remembers its verdict on.
@@ -19,7 +16,7 @@ const MOST_REMEMBERED: usize = 1 << 16;
 #[derive(Clone, Debug)]
 pub struct Players {
     /// Never empty. A game must have a name of each, with one of its colours.
-    groups: Vec<(Names, &'static [Color])>,
+    pub(super) groups: Vec<(Names, &'static [Color])>,
 }
 
 /// Finds any of some names, by whole words in any letter case: `berg` finds `Berg, Ola` and `Berg,O`, but not
@@ -73,16 +70,6 @@ impl Players {
     /// How many names were asked for.
     pub(crate) fn asked(&self) -> usize {
         self.groups.iter().map(|(names, _)| names.asked.len()).sum()
-    }
-
-    pub(crate) fn to_expr(&self, columns: &mut ColumnSet) -> Result<Expr, Diagnostic> {
-        let mut all = Vec::new();
-        for (names, colors) in &self.groups {
-            let test =
-                |color: &Color| Ok(Expr::Test(columns.condition(color.name())?, Test::Player(Box::new(names.clone()))));
-            all.push(Expr::any(colors.iter().map(test).collect::<Result<_, Diagnostic>>()?));
-        }
-        Ok(Expr::all(all))
     }
 }
 
