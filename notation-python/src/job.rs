@@ -3,9 +3,9 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use notation_commands::{Input, TableColumns};
+use notation_commands::Input;
 use notation_core::Diagnostic;
-use notation_table::{Scan, Source};
+use notation_table::{QueryBuilder, Scan, Source};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -24,20 +24,25 @@ impl Job {
     /// For a call that reads whole games.
     pub fn new(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult<Job> {
         let (input, extras) = parse::<Input>(options)?;
-        Job::with(source, input, &TableColumns::default(), extras)
+        Job::with(source, input, |query| query, extras)
     }
 
-    /// For a call that makes a table.
-    pub fn of_table(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult<Job> {
+    /// For a call that makes a table. `are_usual` says that the user did not name its columns.
+    pub fn of_table(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>, are_usual: bool) -> PyResult<Job> {
         let (TableOptions { table, input }, extras) = parse(options)?;
-        Job::with(source, input, &table, extras)
+        Job::with(source, input, |query| table.add_to(query).optional_columns(are_usual), extras)
     }
 
-    fn with(source: &Bound<'_, PyAny>, mut input: Input, table: &TableColumns, mut extras: Extras) -> PyResult<Job> {
+    fn with(
+        source: &Bound<'_, PyAny>,
+        mut input: Input,
+        add_table: impl FnOnce(QueryBuilder) -> QueryBuilder + Send,
+        mut extras: Extras,
+    ) -> PyResult<Job> {
         let (py, mut streams) = (source.py(), Streams::new());
         input.alias_table = extras.alias_table.take();
         streams.fill(&mut input, source)?;
-        let job = py.detach(|| notation_commands::Job::new(&input, table.add_to(input.query()?)));
+        let job = py.detach(|| notation_commands::Job::new(&input, add_table(input.query()?)));
         let job = job.map_err(command_failure)?;
         streams.readings.push(job.reading());
         let reporter =

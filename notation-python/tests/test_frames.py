@@ -159,3 +159,10 @@ def test_polars_and_numpy_do_not_need_pyarrow():
         print(table.to_polars()["plies"].sum(), table.to_numpy("plies").sum())
     """)
     assert said == "49 49"
+
+
+def test_only_a_column_that_the_user_named_is_missed():
+    usual, named = (notation.scan(b"1. e4 *", columns, errors="ignore") for columns in (None, "eco"))
+    for scan in (usual, named):
+        scan.to_polars().select("eco").collect()
+    assert (len(usual.problems), len(named.problems)) == (0, 1)

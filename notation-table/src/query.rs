@@ -26,6 +26,7 @@ const MOVE_COLUMNS: &str = "game,ply,side,san,uci,fen_before,clock,time_spent,ev
 #[must_use]
 pub struct QueryBuilder {
     columns: Vec<String>,
+    optional_columns: bool,
     per: Option<Per>,
     conditions: Vec<String>,
     players: Vec<String>,
@@ -55,6 +56,11 @@ impl QueryBuilder {
     pub fn columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> QueryBuilder {
         self.columns.extend(names.into_iter().map(Into::into));
         self
+    }
+
+    /// Gives no warning for a column whose tag no game has. It suits columns that a program chose, and not its user.
+    pub fn optional_columns(self, optional_columns: bool) -> QueryBuilder {
+        QueryBuilder { optional_columns, ..self }
     }
 
     /// What a row stands for; by default a game.
@@ -217,7 +223,9 @@ impl QueryBuilder {
             if named.iter().any(|other| other.name() == column.name()) {
                 return Err(invalid(format_args!("the column `{}` is named twice", column.name())).into());
             }
-            columns.watch(&column);
+            if !self.optional_columns {
+                columns.watch(&column);
+            }
             named.push(if per == Per::Move { column } else { column.of_games()? });
         }
         Ok(Query { options: self, columns, conditions, players, named })

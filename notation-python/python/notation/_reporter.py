@@ -22,8 +22,6 @@ class Reporter:
         self.paths = paths
         self.is_stream = True
         self.leaves_out = True
-        # Columns that were named for the caller, who need not hear that no game has them.
-        self.usual_columns: list[str] = []
         self.problems: list[Problem] = []
         self._errors = errors
         self._bar = ProgressBar() if progress else None
@@ -35,8 +33,6 @@ class Reporter:
 
     def add(self, problem: Problem, is_summary: bool) -> None:
         """A summary is about the result as a whole, as that no game has some tag."""
-        if is_summary and problem.message.startswith(tuple(f"no game has `{name}`" for name in self.usual_columns)):
-            return
         if is_summary or not self.is_stream or len(self.problems) < MAX_STREAMED_PROBLEMS:
             self.problems.append(problem)
         if len(self._recent) < MAX_STREAMED_PROBLEMS:

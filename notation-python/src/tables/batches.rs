@@ -23,8 +23,9 @@ pub struct Batches {
 #[pymethods]
 impl Batches {
     #[new]
-    fn new(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult<Batches> {
-        let job = Job::of_table(source, options)?;
+    #[pyo3(signature = (source, options, are_usual = false))]
+    fn new(source: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>, are_usual: bool) -> PyResult<Batches> {
+        let job = Job::of_table(source, options, are_usual)?;
         let schema = job.scan().schema();
         let columns = schema.columns().iter().map(|column| column.name().to_owned()).collect();
         let task = job.start(|scan, link| scan.batches(link)?.try_for_each(|batch| link.send(batch?.to_arrow()?)));
