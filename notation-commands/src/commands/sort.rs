@@ -43,16 +43,16 @@ impl Sort {
         let mut job = Job::of(&self.input)?;
         let mut output = context.create_for_all(&mut job, &self.destination, None)?;
         let keys = if self.by.is_empty() { vec![SortKey::standard()] } else { self.by };
-        let left_out = job.start(context)?.sort(&keys, self.spilling.sorter(), &mut output, context)?;
+        let not_selected = job.start(context)?.sort(&keys, self.spilling.sorter(), &mut output, context)?;
         context.finish(Some(&job), output)?;
-        Ok(Report::new(Counts(vec![note_left_out(left_out, context)])))
+        Ok(Report::new(Counts(vec![note_left_out(not_selected, context)])))
     }
 }
 
 /// Says how many games were not selected, and gives that as a count for the report.
-pub(super) fn note_left_out(left_out: u64, context: &Context<'_>) -> (&'static str, u64) {
-    if left_out > 0 {
-        context.note(format_args!("{} not selected, and left out", plural(left_out, "game")));
+pub(super) fn note_left_out(not_selected: u64, context: &Context<'_>) -> (&'static str, u64) {
+    if not_selected > 0 {
+        context.note(format_args!("{} not selected, and left out", plural(not_selected, "game")));
     }
-    ("not_selected", left_out)
+    ("not_selected", not_selected)
 }

@@ -1,10 +1,8 @@
-//! Squares, colours and kinds of piece as python-chess numbers them, and moves and marks as arguments.
+//! Squares, colours and kinds of piece as python-chess numbers them, and marks as arguments.
 
-use notation_core::{Arrow, Color, Highlight, MarkColor, Role, Square, Uci};
+use notation_core::{Arrow, Color, Highlight, MarkColor, Role, Square};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-
-use super::moves::Move;
 
 /// A value of the core, taken from its usual form in Python.
 pub struct Arg<T>(pub T);
@@ -47,22 +45,6 @@ impl FromPyObject<'_, '_> for Arg<Color> {
         let color = |number: usize| [Color::Black, Color::White].get(number).copied();
         let from_bool = object.extract::<bool>().ok().and_then(|is_white| color(is_white.into()));
         from_bool.map_or_else(|| numbered(&object, "a colour is True (WHITE) or False (BLACK)", color), |c| Ok(Arg(c)))
-    }
-}
-
-/// Also a move of python-chess, as its engines give them: anything with `uci` and `to_square`.
-impl FromPyObject<'_, '_> for Arg<Uci> {
-    type Error = PyErr;
-
-    #[inline]
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        if let Ok(ours) = object.cast_exact::<Move>() {
-            return Ok(Arg(ours.get().uci));
-        }
-        let Ok(method) = object.getattr("to_square").and_then(|_| object.getattr("uci")) else {
-            return Err(PyTypeError::new_err(format!("a Move is needed, not {:?}", &*object)));
-        };
-        Move::parse(&method.call0()?.extract::<String>()?).map(Arg)
     }
 }
 

@@ -1,6 +1,7 @@
 //! `Move`, of which there is one object for each move, and the errors of moves.
 
 use notation_core::{FenStyle, LoosePosition, MoveError, MoveErrorKind, Position, Role, Square, Uci};
+use pyo3::exceptions::PyTypeError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -175,5 +176,21 @@ impl Move {
 
     fn __repr__(&self) -> String {
         format!("Move.from_uci('{}')", self.uci)
+    }
+}
+
+/// Also a move of python-chess, as its engines give them: anything with `uci` and `to_square`.
+impl FromPyObject<'_, '_> for Arg<Uci> {
+    type Error = PyErr;
+
+    #[inline]
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(ours) = object.cast_exact::<Move>() {
+            return Ok(Arg(ours.get().uci));
+        }
+        let Ok(method) = object.getattr("to_square").and_then(|_| object.getattr("uci")) else {
+            return Err(PyTypeError::new_err(format!("a Move is needed, not {:?}", &*object)));
+        };
+        Move::parse(&method.call0()?.extract::<String>()?).map(Arg)
     }
 }

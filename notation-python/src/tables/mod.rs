@@ -3,7 +3,6 @@
 mod batches;
 mod numpy;
 mod rows;
-mod stream;
 mod values;
 
 use pyo3::prelude::*;

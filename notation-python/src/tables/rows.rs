@@ -8,17 +8,16 @@ use arrow_ipc::writer::StreamWriter;
 use notation_table::arrow_schema::{ArrowError, SchemaRef};
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyCapsule, PyIterator};
+use pyo3::types::{PyBytes, PyCapsule, PyIterator, PyType};
 
 use super::numpy::{NumpyColumn, to_numpy};
-use super::stream::PythonBatches;
 use super::values::to_values;
 use crate::frames::STREAM_CAPSULE;
 
 #[pyclass(module = "notation._native", frozen)]
 pub struct Rows {
     schema: SchemaRef,
-    pub(super) batches: Vec<RecordBatch>,
+    batches: Vec<RecordBatch>,
 }
 
 impl Rows {
@@ -40,7 +39,7 @@ impl Rows {
 
 #[pymethods]
 impl Rows {
-    /// Reads what `to_bytes` wrote.
+    /// Reads what `__reduce__` wrote.
     #[new]
     fn from_bytes(py: Python<'_>, data: &[u8]) -> PyResult<Rows> {
         let read = || {
@@ -50,17 +49,13 @@ impl Rows {
         py.detach(read).map_err(arrow_failure)
     }
 
-    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Bound<'py, PyBytes>,))> {
         let write = || {
             let mut writer = StreamWriter::try_new(Vec::new(), &self.schema)?;
             self.batches.iter().try_for_each(|batch| writer.write(batch))?;
             writer.into_inner()
         };
-        Ok(PyBytes::new(py, &py.detach(write).map_err(arrow_failure)?))
-    }
-
-    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyBytes>,))> {
-        Ok((this.get_type().into_any(), (this.get().to_bytes(this.py())?,)))
+        Ok((py.get_type::<Rows>(), (PyBytes::new(py, &py.detach(write).map_err(arrow_failure)?),)))
     }
 
     fn __len__(&self) -> usize {
@@ -83,7 +78,7 @@ impl Rows {
     /// A stream with these columns, whose batches come from an iterator of `Rows`.
     fn stream_capsule_of<'py>(&self, parts: Bound<'py, PyIterator>) -> PyResult<Bound<'py, PyCapsule>> {
         let py = parts.py();
-        let reader = RecordBatchIterator::new(PythonBatches::new(parts.unbind()), self.schema.clone());
+        let reader = RecordBatchIterator::new(PythonBatches(Some(parts.unbind())), self.schema.clone());
         PyCapsule::new_with_value(py, FFI_ArrowArrayStream::new(Box::new(reader)), STREAM_CAPSULE)
     }
 
@@ -105,4 +100,32 @@ impl Rows {
 
 fn arrow_failure(error: ArrowError) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+/// A Python iterator of `Rows` with one batch each, as an Arrow stream that its consumer may read on any thread.
+struct PythonBatches(Option<Py<PyIterator>>);
+
+impl PythonBatches {
+    fn next_batch(&self, py: Python<'_>) -> PyResult<Option<RecordBatch>> {
+        let part = self.0.as_ref().and_then(|parts| parts.bind(py).clone().next()).transpose()?;
+        part.map_or(Ok(None), |part| Ok(part.cast::<Rows>()?.get().batches.first().cloned()))
+    }
+}
+
+impl Iterator for PythonBatches {
+    type Item = Result<RecordBatch, ArrowError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        // The message crosses as a C string, which cannot hold a NUL.
+        let next = Python::try_attach(|py| self.next_batch(py).map_err(|error| error.to_string().replace('\0', " ")));
+        let next = next.unwrap_or_else(|| Err("Python is shutting down".into()));
+        next.map_err(|message| ArrowError::ExternalError(message.into())).transpose()
+    }
+}
+
+impl Drop for PythonBatches {
+    /// Without the interpreter's lock, the iterator and its threads would live on until the next call.
+    fn drop(&mut self) {
+        Python::try_attach(|_| self.0 = None);
+    }
 }

@@ -8,10 +8,11 @@ mod read_ahead;
 mod run;
 mod state;
 mod threads;
+mod verify;
 mod worker;
 
-pub use self::digests::Verdict;
 pub use self::event::{Decoding, Event, Keep, Unprocessed};
 pub use self::pass::Pass;
 pub use self::state::Scan;
+pub use self::verify::Verdict;
 pub use self::worker::ChunkData;

@@ -35,7 +35,7 @@ fn a_sorted_copy_is_verified_against_what_was_read() {
 fn parts_hold_each_selected_game_once() {
     let by = SplitBy::Column("final_fen".into());
     let mut parts = scan(Query::builder().condition("game > 1"), GAMES).split(&by, Sorter::new(), ignore).unwrap();
-    assert_eq!((parts.file_names().len(), parts.broken(), parts.games(), parts.left_out().games()), (2, Some(0), 1, 1));
+    assert_eq!((parts.file_names().len(), parts.broken(), parts.games(), parts.not_selected()), (2, Some(0), 1, 1));
     for expected in [&["Birch"][..], &["Cedar"], &[]] {
         let mut part = Vec::new();
         parts.write_next(&mut part).unwrap();
