@@ -1,6 +1,6 @@
 //! `notation columns`
 
-use notation_table::{BuiltIn, ColumnType, Per, ReportTable};
+use notation_table::{BuiltIn, ColumnType, Per, Report as _, ReportTable};
 
 use crate::context::Context;
 use crate::error::Result;

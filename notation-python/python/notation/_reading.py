@@ -161,7 +161,9 @@ class Scan:
             yield from batches
 
     def _batches(self, **changes: object) -> Generator[Table]:
-        batches = _native.Batches(self._inputs, {**self._options, **changes}, are_usual=self._options["columns"] is None)
+        batches = _native.Batches(
+            self._inputs, {**self._options, **changes}, are_usual=self._options["columns"] is None
+        )
         self.problems = batches.reporter.problems
         return _tables(batches)
 
