@@ -92,37 +92,6 @@ impl History {
         DrawClaim::of(&self.position, self.repetitions())
     }
 
-    /// Whether this draw may be claimed in the position as it stands, whatever the other may. No draw by fifty moves
-    /// is claimed in a mate or stalemate.
-    pub fn can_claim(&self, claim: DrawClaim) -> bool {
-        match claim {
-            DrawClaim::Repetition => self.repetitions() >= 3,
-            DrawClaim::FiftyMoves => DrawClaim::of(&self.position, 1).is_some(),
-        }
-    }
-
-    /// Whether the side to move may claim this draw now, or by announcing a move that brings it about.
-    ///
-    /// ```
-    /// use notation_core::{DrawClaim::Repetition, Game};
-    ///
-    /// let history = "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 *".parse::<Game>()?.history()?;
-    /// assert!(!history.can_claim(Repetition) && history.can_claim_with_move(Repetition));
-    /// # Ok::<(), notation_core::Diagnostic>(())
-    /// ```
-    pub fn can_claim_with_move(&self, claim: DrawClaim) -> bool {
-        let plies = self.position.reversible_plies().unwrap_or(usize::MAX);
-        let earlier = self.earlier[self.earlier.len().saturating_sub(plies)..].to_vec();
-        let mut trial = History { position: self.position.clone(), earlier, moves: Vec::new() };
-        let brings_about = |legal| {
-            trial.push(legal);
-            let can_claim = trial.can_claim(claim);
-            trial.take_back();
-            can_claim
-        };
-        self.can_claim(claim) || self.position.legal_moves().into_iter().any(brings_about)
-    }
-
     /// How the game is over with no claim, if it is. A mate counts before the seventy-five-move rule.
     pub fn ending(&self) -> Option<Ending> {
         let is_too_long = self.position.reversible_plies().is_some_and(|plies| plies >= 150);
