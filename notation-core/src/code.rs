@@ -1,5 +1,3 @@
-use std::fmt;
-
 macro_rules! codes {
     ($($(#[$doc:meta])+ $variant:ident = $name:literal,)+) => {
         /// The kind of a [`Diagnostic`](crate::Diagnostic). It prints as a stable name, like `illegal-move`.
@@ -120,8 +118,4 @@ codes! {
     ConflictingGlyphs = "conflicting-glyphs",
 }
 
-impl fmt::Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
+crate::text::display_as!(as_str: Code);

@@ -22,6 +22,18 @@ macro_rules! debug_as_display {
 }
 pub(crate) use debug_as_display;
 
+/// Gives types a `Display` that pads the text which the named method returns.
+macro_rules! display_as {
+    ($method:ident: $($name:ty),+) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.$method())
+            }
+        }
+    )+};
+}
+pub(crate) use display_as;
+
 /// Makes text from a file safe to show: control characters, which a terminal would obey, become
 /// visible ones.
 ///

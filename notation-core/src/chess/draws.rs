@@ -1,7 +1,5 @@
 //! The rules by which a game is drawn.
 
-use std::fmt;
-
 use super::bitboard::squares;
 use super::{Bitboard, Color, Move, Position, Role, Variant};
 
@@ -33,11 +31,7 @@ impl DrawClaim {
     }
 }
 
-impl fmt::Display for DrawClaim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+crate::text::display_as!(name: DrawClaim);
 
 impl Position {
     /// The plies since the last move that cannot be undone; `None` in Crazyhouse, where any can.

@@ -1,7 +1,5 @@
 //! Which moves are legal, and how a position ends the game.
 
-use std::fmt;
-
 use super::bitboard::squares;
 use super::generate::{Count, StopAtFirst};
 use super::{Color, Move, Piece, Position, Role, Square, Variant, attacks};
@@ -40,11 +38,7 @@ impl Ending {
     }
 }
 
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+crate::text::display_as!(name: Ending);
 
 impl Position {
     /// Every legal move, in no particular order. The null move is not among them.

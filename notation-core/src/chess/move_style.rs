@@ -78,8 +78,4 @@ impl FromStr for MoveStyle {
     }
 }
 
-impl fmt::Display for MoveStyle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+crate::text::display_as!(name: MoveStyle);

@@ -1,6 +1,5 @@
 //! The variants that are played, and their names.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::{Board, FenError, FenField, FenRepair, Position};
@@ -113,11 +112,7 @@ impl FromStr for Variant {
     }
 }
 
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+crate::text::display_as!(name: Variant);
 
 impl Position {
     /// The position at the start of a variant's game. For Chess960 the pieces stand as in standard chess.

@@ -1,4 +1,3 @@
-use std::fmt;
 use std::str::FromStr;
 
 use crate::text::ParseError;
@@ -56,10 +55,5 @@ fn is_suffix(suffix: &[u8]) -> bool {
     matches!(suffix, [] | [b'a'..=b'z'] | [b'a'..=b'z' | b'/', b'0'..=b'9'] | [b'/', b'0'..=b'9', b'0'..=b'9'])
 }
 
-impl fmt::Display for Eco {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
+crate::text::display_as!(as_str: Eco);
 crate::text::debug_as_display!(Eco);

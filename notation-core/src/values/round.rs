@@ -1,5 +1,4 @@
 use std::cmp::Ordering;
-use std::fmt;
 use std::str::FromStr;
 
 use compact_str::CompactString;
@@ -72,10 +71,5 @@ impl FromStr for Round {
     }
 }
 
-impl fmt::Display for Round {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.text)
-    }
-}
-
+crate::text::display_as!(as_str: Round);
 crate::text::debug_as_display!(Round);

@@ -1,4 +1,3 @@
-use std::fmt;
 use std::str::FromStr;
 
 use super::is_ioc_code;
@@ -73,10 +72,5 @@ impl FromStr for Site {
     }
 }
 
-impl fmt::Display for Site {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.text)
-    }
-}
-
+crate::text::display_as!(as_str: Site);
 crate::text::debug_as_display!(Site);
