@@ -8,7 +8,6 @@ use serde::forward_to_deserialize_any;
 
 use super::forward::usual_methods;
 use super::list::{List, visit_number};
-use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};
 
 /// Where values are printed.
@@ -50,20 +49,6 @@ impl CellDeserializer<'_> {
     }
 }
 
-macro_rules! numbers {
-    ($($method:ident)+) => {$(
-        #[inline]
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-            match self.cell {
-                Cell::Int(number) => visitor.visit_i64(number),
-                Cell::Seconds(clock) => visit_number(clock.seconds(), visitor),
-                Cell::Key(key) => visitor.visit_u64(key),
-                _ => self.deserialize_any(visitor),
-            }
-        }
-    )+};
-}
-
 impl<'de> Deserializer<'de> for CellDeserializer<'_> {
     type Error = SerdeError;
 
@@ -99,19 +84,14 @@ impl<'de> Deserializer<'de> for CellDeserializer<'_> {
         }
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        variants: &'static [&str],
-        visitor: V,
-    ) -> SerdeResult<V::Value> {
-        TextDeserializer::temporary(self.cell.text(&mut self.scratch.bytes)).deserialize_enum(name, variants, visitor)
-    }
+    usual_methods!(enum: |this| this.cell.text(&mut this.scratch.bytes));
 
-    numbers! {
-        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f32
-        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_f64
-    }
+    usual_methods!(numbers: |this, visitor| match this.cell {
+        Cell::Int(number) => visitor.visit_i64(number),
+        Cell::Seconds(clock) => visit_number(clock.seconds(), visitor),
+        Cell::Key(key) => visitor.visit_u64(key),
+        _ => this.deserialize_any(visitor),
+    });
 
     forward_to_deserialize_any! { bool char bytes byte_buf unit unit_struct tuple tuple_struct map struct identifier ignored_any }
 }

@@ -51,14 +51,7 @@ impl<'de> Deserializer<'de> for Terminator {
         if self.0.is_some() { visitor.visit_some(self) } else { visitor.visit_none() }
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        variants: &'static [&str],
-        visitor: V,
-    ) -> SerdeResult<V::Value> {
-        TextDeserializer::temporary(self.0.unwrap_or_default().as_str()).deserialize_enum(name, variants, visitor)
-    }
+    usual_methods!(enum: |this| this.0.unwrap_or_default().as_str());
 
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit unit_struct

@@ -26,9 +26,26 @@ macro_rules! forward_to_run {
 }
 
 /// Writes the named methods for a value that is always there: an `Option` is `Some` of it, a newtype wraps it, a
-/// `String` is its `str`, and ignoring it takes no work.
+/// `String` is its `str`, and ignoring it takes no work. `numbers` and `enum` take a body: one for every type of
+/// number, and one that gives the text which names the variant.
 macro_rules! usual_methods {
+    (numbers: |$this:ident, $visitor:ident| $body:expr) => {
+        usual_methods! {
+            @ each |$this, $visitor| $body,
+            deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f32
+            deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_f64
+        }
+    };
+    (enum: |$this:ident| $text:expr) => {
+        fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> SerdeResult<V::Value> {
+            let $this = self;
+            visitor.visit_enum(serde::de::value::StrDeserializer::new($text))
+        }
+    };
     ($($name:ident)+) => { $(usual_methods!(@ $name);)+ };
+    (@ each |$this:ident, $visitor:ident| $body:expr, $($method:ident)+) => {
+        $(usual_methods!(@ $method() |$this, $visitor| $body);)+
+    };
     (@ option) => { usual_methods!(@ deserialize_option() |this, visitor| visitor.visit_some(this)); };
     (@ string) => { usual_methods!(@ deserialize_string() |this, visitor| this.deserialize_str(visitor)); };
     (@ ignored_any) => { usual_methods!(@ deserialize_ignored_any() |_this, visitor| visitor.visit_unit()); };

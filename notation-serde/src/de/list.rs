@@ -10,7 +10,6 @@ use serde::forward_to_deserialize_any;
 
 use super::cell::Scratch;
 use super::forward::usual_methods;
-use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};
 
 /// What a list holds for one ply.
@@ -181,21 +180,6 @@ pub(super) fn visit_number<'de, V: Visitor<'de>>(number: f64, visitor: V) -> Ser
     }
 }
 
-macro_rules! numbers {
-    ($($method:ident)+) => {$(
-        #[inline]
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-            match self.item.as_ref().and_then(Item::number) {
-                Some(number) => visit_number(number, visitor),
-                None => {
-                    let text = self.text()?;
-                    Err(SerdeError::new(Code::BadValue, format_args!("`{text}` is not a number")))
-                }
-            }
-        }
-    )+};
-}
-
 impl<'de, T: Item, R: Structs> Deserializer<'de> for Element<'_, T, R> {
     type Error = SerdeError;
 
@@ -225,14 +209,7 @@ impl<'de, T: Item, R: Structs> Deserializer<'de> for Element<'_, T, R> {
         if self.item.is_some() { visitor.visit_some(self) } else { visitor.visit_none() }
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        variants: &'static [&str],
-        visitor: V,
-    ) -> SerdeResult<V::Value> {
-        TextDeserializer::temporary(self.text()?).deserialize_enum(name, variants, visitor)
-    }
+    usual_methods!(enum: |this| this.text()?);
 
     #[inline]
     fn deserialize_struct<V: Visitor<'de>>(
@@ -247,10 +224,10 @@ impl<'de, T: Item, R: Structs> Deserializer<'de> for Element<'_, T, R> {
         }
     }
 
-    numbers! {
-        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f32
-        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_f64
-    }
+    usual_methods!(numbers: |this, visitor| match this.item.as_ref().and_then(Item::number) {
+        Some(number) => visit_number(number, visitor),
+        None => Err(SerdeError::new(Code::BadValue, format_args!("`{}` is not a number", this.text()?))),
+    });
 
     forward_to_deserialize_any! { bool char string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier }
 }

@@ -80,14 +80,7 @@ impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for Name<'r, L> {
         Err(flatten_error())
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        variants: &'static [&str],
-        visitor: V,
-    ) -> SerdeResult<V::Value> {
-        self.0.deserialize_enum(name, variants, visitor)
-    }
+    usual_methods!(enum: |this| this.0.0);
 
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option unit unit_struct

@@ -118,9 +118,7 @@ impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for TextDeserializer<'
         if is_unknown(self.0) { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &'static [&str], visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_enum(self.0.into_deserializer())
-    }
+    usual_methods!(enum: |this| this.0);
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         visitor.visit_unit()

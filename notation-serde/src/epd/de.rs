@@ -9,7 +9,7 @@ use std::path::Path;
 use notation_core::__private::bridge::{Rules, VariantScope};
 use notation_core::{Code, Diagnostic, Epd, is_unknown, same_name};
 use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::{OTHER_OPERATIONS, POSITION};
@@ -342,9 +342,7 @@ impl<'de> Deserializer<'de> for Operands<'_> {
         self.deserialize_seq(visitor)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> SerdeResult<V::Value> {
-        visitor.visit_enum(self.value.into_deserializer())
-    }
+    usual_methods!(enum: |this| this.value);
 
     /// An illegal move costs only the struct that asks for it.
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
