@@ -13,7 +13,7 @@ use self::export_format::hold_to_export_format;
 use crate::chess::{Ending, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::main_line::annotations::read_comment;
+use crate::main_line::plies::read_comment;
 use crate::record::locate::{locate, locate_all};
 use crate::record::parse::{parse, replay};
 use crate::record::setup::{setup, setup_or_diagram, unplayed_variant};

@@ -1,8 +1,8 @@
 //! A game's main line, read no deeper than is asked.
 
-pub(crate) mod annotations;
 pub(crate) mod fens;
 mod play;
+pub(crate) mod plies;
 mod sinks;
 pub(crate) mod timing;
 mod variation;
@@ -11,7 +11,8 @@ use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 
-use self::sinks::{PlyData, PlySink};
+use self::plies::PlyData;
+use self::sinks::PlySink;
 use crate::chess::{DrawClaim, EnPassant, Move, Position, San, Uci};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::record::Record;

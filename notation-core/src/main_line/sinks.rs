@@ -1,58 +1,12 @@
 //! The sinks that gather a main line, ply by ply.
 
-use super::annotations::read_comment;
+use super::plies::{PlyData, read_comment};
 use crate::chess::{Move, Position, San};
 use crate::game::Comment;
 use crate::record::Record;
 use crate::syntax::{Parsed, Sink};
 use crate::text::Span;
-use crate::values::{Annotations, Nag, Readings};
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct PlyData {
-    pub wants_annotations: bool,
-    pub wants_comments: bool,
-    pub sans: Vec<San>,
-    pub moves: Vec<Move>,
-    pub annotations: Annotations,
-    /// Where ChessBase's list of evaluations is, until it has been read.
-    pub profile: Option<Span>,
-    pub comment_text: String,
-    pub nags: Vec<Nag>,
-    /// By ply, where its comment and its NAGs start.
-    pub starts: Vec<(usize, usize)>,
-}
-
-impl PlyData {
-    pub fn clear(&mut self) {
-        self.sans.clear();
-        self.moves.clear();
-        self.annotations.clear();
-        self.profile = None;
-        self.comment_text.clear();
-        self.nags.clear();
-        self.starts.clear();
-    }
-
-    /// Drops a move that was read but could not be played. Its entry in `starts` stays, to end the last move's notes.
-    pub fn keep_played(&mut self) {
-        self.sans.truncate(self.moves.len());
-        self.annotations.truncate(self.moves.len());
-    }
-
-    #[inline(always)]
-    pub fn add_ply(&mut self, san: San) {
-        self.sans.push(san);
-        if self.wants_comments {
-            self.starts.push((self.comment_text.len(), self.nags.len()));
-        }
-    }
-
-    #[inline]
-    pub fn add_comment(&mut self, comment: &Comment) {
-        self.comment_text.extend([comment.as_str(), if comment.as_str().is_empty() { "" } else { " " }]);
-    }
-}
+use crate::values::{Nag, Readings};
 
 impl Sink for Vec<San> {
     #[inline(always)]

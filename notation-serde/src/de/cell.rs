@@ -7,15 +7,8 @@ use serde::de::{Deserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::forward::usual_methods;
-use super::list::{List, visit_number};
+use super::list::{List, Scratch, visit_number};
 use crate::error::{SerdeError, SerdeResult};
-
-/// Where values are printed.
-#[derive(Clone, Default)]
-pub(super) struct Scratch {
-    pub text: String,
-    pub bytes: Vec<u8>,
-}
 
 /// A null is never read: its field is left out, as that of a missing tag is.
 pub(super) struct CellDeserializer<'a> {

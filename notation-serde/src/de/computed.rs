@@ -8,7 +8,7 @@ use serde::forward_to_deserialize_any;
 use super::borrow::BorrowSource;
 use super::forward::usual_methods;
 use super::layout::StructLayout;
-use super::moves::deserialize_moves;
+use super::lines::deserialize_moves;
 use super::tags::TagList;
 use super::text::TextDeserializer;
 use crate::error::{SerdeError, SerdeResult};

@@ -5,9 +5,10 @@ use notation_core::__private::fields::{Cell, GameField, GameReader, TagReader, W
 use notation_core::{Code, Diagnostic, MainLine, Record};
 use serde::de::DeserializeSeed;
 
-use super::cell::{CellDeserializer, Scratch};
+use super::cell::CellDeserializer;
 use super::field::{Field, ValueSource};
 use super::lines::Lines;
+use super::list::Scratch;
 use crate::error::SerdeResult;
 use crate::fields::{Computed, derived_hint, unknown_derived};
 

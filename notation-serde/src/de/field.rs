@@ -1,5 +1,7 @@
 //! One name of a user's struct, and where its value comes from.
 
+use std::ops::Range;
+
 use crate::fields::Computed;
 
 /// Where a field's value is in the current game.
@@ -39,4 +41,12 @@ pub(super) struct Field {
     pub group: usize,
     /// The struct's own name for it, once it is known to have aliases.
     pub primary_name: Option<&'static str>,
+}
+
+/// The fields of the game's struct, or of one nested in it.
+#[derive(Clone)]
+pub(super) struct Group {
+    pub fields: Range<usize>,
+    /// The names of the fields that lead to it.
+    pub path: Vec<&'static str>,
 }

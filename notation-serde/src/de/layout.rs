@@ -7,11 +7,10 @@ use notation_core::__private::fields::Work;
 use notation_core::{Code, Diagnostic, Record, TagSelector, same_name};
 
 use super::aliases::Aliases;
-use super::cell::Scratch;
 use super::derived::DerivedFields;
-use super::field::{Field, Shape, ValueSource};
+use super::field::{Field, Group, Shape, ValueSource};
 use super::lines::Lines;
-use super::nesting::Group;
+use super::list::Scratch;
 use crate::error::SerdeError;
 use crate::fields::{Computed, is_own_tag, nested_name};
 

@@ -8,9 +8,15 @@ use notation_core::{Clock, Code, Eval, Position, San, Uci};
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::cell::Scratch;
 use super::forward::usual_methods;
 use crate::error::{SerdeError, SerdeResult};
+
+/// Where values are printed.
+#[derive(Clone, Default)]
+pub(super) struct Scratch {
+    pub text: String,
+    pub bytes: Vec<u8>,
+}
 
 /// What a list holds for one ply.
 pub(super) trait Item: Display + Sized {

@@ -8,10 +8,9 @@ use notation_core::{Code, Diagnostic, Game, MainLine, Node, Record, San};
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, MapAccess, Visitor};
 
-use super::cell::{CellDeserializer, Scratch};
+use super::cell::CellDeserializer;
 use super::derived::{pass_on_warnings, tag_names};
-use super::lines::Lines;
-use super::list::{List, Structs};
+use super::list::{Scratch, Structs};
 use super::variations::Variations;
 use crate::error::{SerdeError, SerdeResult};
 use crate::fields::{MoveKey, unknown_move_field};
@@ -51,7 +50,11 @@ pub(super) struct MoveReader {
 impl MoveReader {
     /// `other_work` is what the game's other fields need of the line.
     #[cold]
-    fn new(names: &'static [&'static str], other_work: Work, record: &Record<'_>) -> Result<MoveReader, Diagnostic> {
+    pub fn new(
+        names: &'static [&'static str],
+        other_work: Work,
+        record: &Record<'_>,
+    ) -> Result<MoveReader, Diagnostic> {
         let key = |&name: &&'static str| {
             MoveKey::named(name).map(|key| (name, key)).ok_or_else(|| {
                 let (message, hint) = unknown_move_field(name);
@@ -84,7 +87,11 @@ impl MoveReader {
     }
 
     /// The moves of the line that was read last. The game's tree is put in `tree`, if variations are wanted.
-    fn rows<'a>(&'a mut self, record: &'a Record<'a>, tree: &'a OnceCell<Game>) -> SerdeResult<(Rows<'a>, &'a [San])> {
+    pub fn rows<'a>(
+        &'a mut self,
+        record: &'a Record<'a>,
+        tree: &'a OnceCell<Game>,
+    ) -> SerdeResult<(Rows<'a>, &'a [San])> {
         let (layout, tags, line) = (&self.layout, &mut self.tags, &self.line);
         let mut nodes = &[][..];
         if layout.fields.has_any(MoveFields::VARIATIONS) && record.movetext().contains('(') {
@@ -96,59 +103,6 @@ impl MoveReader {
         pass_on_warnings(tags, record);
         let rules = line.start().map(Rules::of).unwrap_or_default();
         Ok((Rows { context: Context { layout, record, rules, depth: 0 }, moves, nodes }, line.sans()))
-    }
-}
-
-/// Reads `moves`, whose items are SAN unless they ask for a struct.
-#[inline]
-pub(super) fn deserialize_moves<'de, S: DeserializeSeed<'de>>(
-    lines: &mut Lines,
-    record: &Record<'_>,
-    scratch: &mut Scratch,
-    seed: S,
-) -> SerdeResult<S::Value> {
-    let tree = OnceCell::new();
-    if let Some(reader) = lines.moves.as_mut().filter(|reader| reader.is_read) {
-        if let Ok((mut rows, sans)) = reader.rows(record, &tree) {
-            return seed.deserialize(List::with_structs(sans.iter().copied().map(Some), scratch, &mut rows));
-        }
-        // Leave the error to the first item, as in the first game, so that the field's type can catch it in any game.
-        lines.line.read(record)?;
-    }
-    let Lines { work, line, moves, .. } = lines;
-    let mut rows = UnreadRows { reader: Some(moves), other_work: *work, record, tree: &tree, rows: None };
-    seed.deserialize(List::with_structs(line.sans().iter().copied().map(Some), scratch, &mut rows))
-}
-
-/// Reads the main line again if an item asks for a struct, as happens in the first game with moves.
-struct UnreadRows<'a> {
-    /// `None` once it has been used.
-    reader: Option<&'a mut Option<Box<MoveReader>>>,
-    other_work: Work,
-    record: &'a Record<'a>,
-    tree: &'a OnceCell<Game>,
-    rows: Option<Box<Rows<'a>>>,
-}
-
-impl Structs for UnreadRows<'_> {
-    fn visit<'de, V: Visitor<'de>>(
-        &mut self,
-        later_items: usize,
-        names: &'static [&'static str],
-        scratch: &mut Scratch,
-        visitor: V,
-    ) -> SerdeResult<V::Value> {
-        if let Some(slot) = self.reader.take() {
-            let reader = match slot.take() {
-                Some(reader) => reader,
-                None => Box::new(MoveReader::new(names, self.other_work, self.record)?),
-            };
-            let reader = slot.insert(reader);
-            reader.read(self.record)?;
-            self.rows = Some(Box::new(reader.rows(self.record, self.tree)?.0));
-        }
-        let unread = || SerdeError::new(Code::BadValue, "the moves could not be read");
-        self.rows.as_deref_mut().ok_or_else(unread)?.visit(later_items, names, scratch, visitor)
     }
 }
 

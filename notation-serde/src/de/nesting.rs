@@ -4,8 +4,6 @@
 //! White, and asks for a struct. But a game may have WhiteElo and no White. The field is then tried with a [`Probe`],
 //! once for all games, and the game is read again. A field that no other tag begins with is never tried.
 
-use std::ops::Range;
-
 use notation_core::__private::bridge::begins_longer_tag;
 use notation_core::{Code, Record, TagSelector, is_unknown, tag_name};
 use serde::de::{Deserializer, Visitor};
@@ -19,14 +17,6 @@ use crate::fields::{nested_name, takes_tags};
 
 /// A type that holds itself could otherwise nest as deep as a tag's name is long.
 const MAX_DEPTH: usize = 8;
-
-/// The fields of the game's struct, or of one nested in it.
-#[derive(Clone)]
-pub(super) struct Group {
-    pub fields: Range<usize>,
-    /// The names of the fields that lead to it.
-    pub path: Vec<&'static str>,
-}
 
 impl StructLayout {
     /// The group of the struct in the field at `index`. A new one gets its tags in this game.

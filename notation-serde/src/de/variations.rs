@@ -5,9 +5,8 @@ use notation_core::{Code, Line, MainLine};
 use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::cell::Scratch;
 use super::forward::usual_methods;
-use super::list::List;
+use super::list::{List, Scratch};
 use super::moves::{Context, Rows};
 use crate::error::{SerdeError, SerdeResult};
 

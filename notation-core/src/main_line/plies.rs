@@ -1,14 +1,58 @@
-//! Reads the comments of a main line into its clocks, times and evaluations.
+//! What is gathered for each ply of a main line, and how its comments become clocks, times and evaluations.
 
-use super::sinks::PlyData;
-use crate::chess::Color;
+use crate::chess::{Color, Move, San};
 use crate::code::Code;
+use crate::game::Comment;
 use crate::record::Record;
 use crate::syntax::Warnings;
 use crate::text::{Span, quoted};
-use crate::values::{Eval, Readings, eval_profile, find_commands};
+use crate::values::{Annotations, Eval, Nag, Readings, eval_profile, find_commands};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct PlyData {
+    pub wants_annotations: bool,
+    pub wants_comments: bool,
+    pub sans: Vec<San>,
+    pub moves: Vec<Move>,
+    pub annotations: Annotations,
+    /// Where ChessBase's list of evaluations is, until it has been read.
+    pub profile: Option<Span>,
+    pub comment_text: String,
+    pub nags: Vec<Nag>,
+    /// By ply, where its comment and its NAGs start.
+    pub starts: Vec<(usize, usize)>,
+}
 
 impl PlyData {
+    pub fn clear(&mut self) {
+        self.sans.clear();
+        self.moves.clear();
+        self.annotations.clear();
+        self.profile = None;
+        self.comment_text.clear();
+        self.nags.clear();
+        self.starts.clear();
+    }
+
+    /// Drops a move that was read but could not be played. Its entry in `starts` stays, to end the last move's notes.
+    pub fn keep_played(&mut self) {
+        self.sans.truncate(self.moves.len());
+        self.annotations.truncate(self.moves.len());
+    }
+
+    #[inline(always)]
+    pub fn add_ply(&mut self, san: San) {
+        self.sans.push(san);
+        if self.wants_comments {
+            self.starts.push((self.comment_text.len(), self.nags.len()));
+        }
+    }
+
+    #[inline]
+    pub fn add_comment(&mut self, comment: &Comment) {
+        self.comment_text.extend([comment.as_str(), if comment.as_str().is_empty() { "" } else { " " }]);
+    }
+
     /// Takes in a comment that comes before the first move.
     #[cold]
     pub fn read_opening_comment(&mut self, record: &Record<'_>, comment: Span) {
