@@ -1,5 +1,6 @@
 //! Small helpers for reading and writing text.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::ops::Range;
 use std::str::FromStr;
@@ -83,6 +84,15 @@ pub(crate) fn quoted(text: &str) -> String {
     shown.push('`');
     push_clipped(&mut shown, text);
     shown + "`"
+}
+
+/// The text with a space for each line break.
+pub(crate) fn one_line(value: &str) -> Cow<'_, str> {
+    if value.contains(['\n', '\r']) {
+        value.replace("\r\n", " ").replace(['\n', '\r'], " ").into()
+    } else {
+        value.into()
+    }
 }
 
 /// Digits alone: no sign and no spaces.

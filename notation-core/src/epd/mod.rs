@@ -9,7 +9,7 @@ use self::scan::{LineSpans, Malformed, is_opcode, is_padding, names_position, ta
 use crate::chess::{EnPassant, MoveError, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
-use crate::text::{is_unknown, quoted};
+use crate::text::{is_unknown, one_line, quoted};
 
 /// A position with its operations, such as the best move and an id. It parses from and prints as a line of EPD.
 ///
@@ -148,7 +148,7 @@ impl Epd {
             return Err(Diagnostic::new(Code::BadOperation, message)
                 .with_hint("use a letter, then letters, digits and underscores"));
         }
-        let value = value.replace("\r\n", " ").replace(['\n', '\r'], " ");
+        let value = one_line(value).into_owned();
         if Epd::takes_moves(opcode) {
             read_moves(&self.position, opcode, &value)?;
         }

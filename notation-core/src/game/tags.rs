@@ -1,4 +1,3 @@
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
@@ -10,7 +9,7 @@ use crate::chess::{EnPassant, Position, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::split::is_name_byte;
-use crate::text::quoted;
+use crate::text::{one_line, quoted};
 use crate::values::Outcome;
 
 /// Up to this many tags, a search is quicker than an index.
@@ -225,14 +224,6 @@ fn check_name(name: &str) -> Result<(), Diagnostic> {
     }
     let message = format!("{} cannot be the name of a tag", quoted(name));
     Err(Diagnostic::new(Code::BadTag, message).with_hint("use ASCII letters, digits and underscores"))
-}
-
-fn one_line(value: &str) -> Cow<'_, str> {
-    if value.contains(['\n', '\r']) {
-        value.replace("\r\n", " ").replace(['\n', '\r'], " ").into()
-    } else {
-        value.into()
-    }
 }
 
 /// The Seven Tag Roster with its placeholders, then the rest in ASCII order.

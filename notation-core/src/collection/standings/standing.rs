@@ -1,6 +1,6 @@
 //! One player's row of the standings.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::performance::performance;
 use crate::chess::Color;
@@ -33,7 +33,6 @@ pub struct Standing {
 pub struct RoundResult {
     pub(super) round: Option<u32>,
     pub(super) opponent: Option<usize>,
-    #[serde(serialize_with = "color_as_text")]
     pub(super) color: Option<Color>,
     pub(super) points: Option<f64>,
     pub(super) forfeit: bool,
@@ -41,10 +40,6 @@ pub struct RoundResult {
     /// As this game gives it.
     #[serde(skip)]
     pub(super) opponent_rating: Option<u32>,
-}
-
-fn color_as_text<S: Serializer>(color: &Option<Color>, serializer: S) -> Result<S::Ok, S::Error> {
-    color.map(|color| color.to_string()).serialize(serializer)
 }
 
 impl Standing {
@@ -192,10 +187,5 @@ impl RoundResult {
     /// Whether a player did not come.
     pub fn is_forfeit(&self) -> bool {
         self.forfeit
-    }
-
-    /// Whether the player had no opponent.
-    pub fn is_bye(&self) -> bool {
-        self.bye
     }
 }
