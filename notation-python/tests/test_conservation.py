@@ -109,6 +109,10 @@ def test_a_command_keeps_everything_or_names_the_game(name, output, options, see
         Path(front_end, "in.pgn").write_bytes(text.encode())
     monkeypatch.chdir("shell")
     run = command(name, "in.pgn", "-o", output, *(f"--{key}={value}" for key, value in options.items()), check=False)
+    if run.returncode == 2 and output == "in.pgn" and b"never closed" in run.stderr:
+        # Text that lands behind an open comment would join that game, so the proof leaves the file alone.
+        assert Path(output).read_bytes() == text.encode()
+        return
     assert run.returncode in (0, 1), run.stderr
     written, named = read_all(output), re.findall(r"^error: .*\(game (\d+)", run.stderr.decode(), re.MULTILINE)
     monkeypatch.chdir("../python")

@@ -3,9 +3,8 @@
 import subprocess
 import sys
 
-import pytest
-
 import notation
+import pytest
 
 
 @pytest.mark.filterwarnings("ignore::notation.NotationWarning")

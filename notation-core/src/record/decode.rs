@@ -136,7 +136,8 @@ impl Recoder {
 
         let (text, mut pieces, mut copied) = (&mut out.text, self.pieces.iter().peekable(), 0);
         text.clear();
-        let mut place_of = |place: u32| {
+        // Decodes the pieces before a place. Gives its new place, and where the next piece ends.
+        let mut decode_to = |place: u32| {
             while let Some(piece) = pieces.next_if(|piece| piece.end <= place) {
                 text.push_str(as_text(&raw[copied..piece.start as usize]).unwrap_or_default());
                 copied = piece.end as usize;
@@ -157,7 +158,17 @@ impl Recoder {
                     words
                 });
             }
-            (text.len() + (place as usize - copied)) as u32
+            ((text.len() + (place as usize - copied)) as u32, pieces.peek().map_or(u32::MAX, |piece| piece.end))
+        };
+        // Up to the end of the next piece, every place moves by the same distance.
+        let (mut shift, mut next_end) = (0u32, 0);
+        let mut place_of = |place: u32| {
+            if place >= next_end {
+                let moved;
+                (moved, next_end) = decode_to(place);
+                shift = moved.wrapping_sub(place);
+            }
+            place.wrapping_add(shift)
         };
         out.tags.iter_mut().for_each(|tag| *tag = tag.moved(&mut place_of));
         out.movetext = place_of(out.movetext as u32) as usize;

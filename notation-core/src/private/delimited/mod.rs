@@ -23,8 +23,14 @@ const MOST_HEADER_BYTES: u64 = 256 << 10;
 /// What R, pandas, spreadsheets and databases write for a missing value.
 const MISSING: [&str; 6] = ["NA", "NaN", "<NA>", "N/A", "#N/A", "NULL"];
 
+#[inline]
 pub fn is_missing(cell: &str) -> bool {
-    MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell.trim()))
+    // It is asked of every move in a list, and those mostly end in a digit.
+    !cell.as_bytes().last().is_some_and(u8::is_ascii_digit) && is_one_of_missing(cell.trim())
+}
+
+fn is_one_of_missing(cell: &str) -> bool {
+    MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
 }
 
 pub type Text<R> = DecodeReaderBytes<Decompressor<R>, Vec<u8>>;
