@@ -31,7 +31,7 @@
 //! `collection`, `search`, `diagram` and `html` give the modules of their names. They are on by default, but
 //! `notation-serde` does not ask for them.
 //!
-//! `zstd`, `gzip`, `bzip2`, `xz`, `zip` and `7z` read compressed input, and are on by default. `arbitrary`
+//! `zstd`, `gzip`, `bzip2`, `xz`, `zip`, `7z` and `tar` read compressed input, and are on by default. `arbitrary`
 //! generates positions, tag values and whole legal games for property tests. `grow-stack` lets deeply nested
 //! variations be read and written on a thread with a small stack.
 

@@ -84,3 +84,16 @@ fn a_file_with_a_damaged_frame_is_read_on_but_never_replaced() {
         assert!(folder.bytes("damaged.pgn.zst") == damaged, "{command}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn each_member_of_a_tar_archive_is_a_file() {
+    let folder = Folder::new().with("a.pgn", "1. e4 e5").with("b.pgn", "1. c4 c5 *\n").with("logo.png", [0x89, 0, 0]);
+    folder.run("filter b.pgn -o c.pgn.gz").ok();
+    assert!(
+        folder.shell("tar -cf all.tar a.pgn logo.png b.pgn c.pgn.gz && gzip -k all.tar").status().unwrap().success()
+    );
+    for name in ["all.tar", "all.tar.gz"] {
+        assert_eq!(folder.run(&format!("convert {name} --columns moves")).ok(), "moves\ne4 e5\nc4 c5\nc4 c5\n");
+    }
+}

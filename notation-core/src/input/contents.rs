@@ -57,6 +57,10 @@ pub(super) fn is_named_pgn(path: &str) -> bool {
     Name::of(path).ends_in(&["pgn"])
 }
 
+pub(super) fn is_named_tar(path: &str) -> bool {
+    Name::of(path).ends_in(&TAR)
+}
+
 /// Whether a file that cannot be looked into must be reported, going by its name.
 pub(super) fn may_be_pgn(path: &str) -> bool {
     let name = Name::of(path);

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::contents::is_named_tar;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 
@@ -17,6 +18,8 @@ pub(super) enum Format {
     Xz,
     Zip,
     SevenZip,
+    /// Plain or compressed.
+    Tar,
 }
 
 impl Format {
@@ -33,6 +36,12 @@ impl Format {
         }
     }
 
+    /// The format of a file with this name. A tar archive has no mark in its first bytes, so its name tells.
+    pub fn of_named(name: &str, start: &[u8]) -> Format {
+        let format = Format::of(start);
+        if cfg!(feature = "tar") && !format.is_archive() && is_named_tar(name) { Format::Tar } else { format }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Format::Plain => "plain",
@@ -42,12 +51,13 @@ impl Format {
             Format::Xz => "xz",
             Format::Zip => "zip",
             Format::SevenZip => "7z",
+            Format::Tar => "tar",
         }
     }
 
     /// Whether it holds files, and not one stream of bytes.
     pub fn is_archive(self) -> bool {
-        matches!(self, Format::Zip | Format::SevenZip)
+        matches!(self, Format::Zip | Format::SevenZip | Format::Tar)
     }
 
     /// The error for a format that this build leaves out.

@@ -63,7 +63,7 @@ impl ByteSource<File> {
             return shard.open(&SharedFile::new(file), len, options.encoding);
         }
         let progress = Progress::new(Some(len));
-        let rest = match Format::of(&read_start(&mut file, MAGIC_LEN)?) {
+        let rest = match Format::of_named(&path.to_string_lossy(), &read_start(&mut file, MAGIC_LEN)?) {
             format if format.is_archive() => Rest::Archive(Members::of_file(format, progress.count(file))?),
             format => Rest::Parts(parts_of(&SharedFile::new(file), 0..len, format, &progress)),
         };

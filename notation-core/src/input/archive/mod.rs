@@ -1,9 +1,11 @@
-//! The members of a zip or 7z archive that hold games.
+//! The members of a zip, 7z or tar archive that hold games.
 //!
-//! Both formats lend out one member at a time, so a thread walks the archive and sends each member's bytes on.
+//! These formats lend out one member at a time, so a thread walks the archive and sends each member's bytes on.
 
 #[cfg(feature = "7z")]
 mod seven_zip;
+#[cfg(feature = "tar")]
+mod tar;
 #[cfg(feature = "zip")]
 mod zip;
 
@@ -87,7 +89,7 @@ fn set_aside(mut stream: impl Read) -> io::Result<Counted<File>> {
 }
 
 /// Goes through one archive. Its methods fail with `BrokenPipe` once the reader has gone.
-#[cfg_attr(not(any(feature = "zip", feature = "7z")), allow(dead_code))]
+#[cfg_attr(not(any(feature = "zip", feature = "7z", feature = "tar")), allow(dead_code))]
 struct Walk<'a> {
     members: &'a SyncSender<io::Result<Option<Member>>>,
     format: Format,
@@ -96,7 +98,10 @@ struct Walk<'a> {
     level: usize,
 }
 
-#[cfg_attr(not(any(feature = "zip", feature = "7z")), allow(dead_code, unused_variables, clippy::match_single_binding))]
+#[cfg_attr(
+    not(any(feature = "zip", feature = "7z", feature = "tar")),
+    allow(dead_code, unused_variables, clippy::match_single_binding)
+)]
 impl Walk<'_> {
     fn run(&self, file: Counted<File>) -> io::Result<()> {
         let walked: io::Result<()> = match self.format {
@@ -104,6 +109,8 @@ impl Walk<'_> {
             Format::Zip => zip::walk(file, self),
             #[cfg(feature = "7z")]
             Format::SevenZip => seven_zip::walk(file, self),
+            #[cfg(feature = "tar")]
+            Format::Tar => tar::walk(file, self),
             other => Err(other.not_built()),
         };
         walked.map_err(|error| self.format.describe_error(error))
@@ -115,7 +122,7 @@ impl Walk<'_> {
         let mut magic = vec![0; MAGIC_LEN];
         let (len, read) = fill(&mut bytes, &mut magic);
         magic.truncate(len);
-        let format = Format::of(&magic);
+        let format = Format::of_named(&name, &magic);
         let bytes = Cursor::new(magic).chain(bytes);
         let failure = match read {
             Err(error) if may_be_pgn(&name) => error,
@@ -189,7 +196,7 @@ pub fn is_pgn_file(path: impl AsRef<std::path::Path>) -> bool {
     let by_content = || -> io::Result<bool> {
         let mut file = File::open(&path)?;
         let magic = read_start(&mut file, MAGIC_LEN)?;
-        let format = Format::of(&magic);
+        let format = Format::of_named(&name, &magic);
         if format.is_archive() {
             return Ok(Members::of_file(format, Progress::new(None).count(file))?.next().is_some());
         }
