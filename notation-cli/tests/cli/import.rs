@@ -159,3 +159,20 @@ fn a_provisional_rating_is_imported_with_no_warning() {
     assert_eq!(run.stderr, "");
     assert!(run.stdout.contains("[WhiteElo \"1873?\"]"));
 }
+
+#[test]
+fn json_with_a_field_for_each_column_is_no_game() {
+    for json in [
+        r#"{"white":{"0":"Ash","1":"Elm"},"moves":{"0":"e4","1":"d4"}}"#,
+        r#"{"white":["Ash","Elm"],"moves":["e4","e5"]}"#,
+    ] {
+        let run = Folder::new().pipe("convert --to pgn", json);
+        assert!(run.status > 0 && run.stdout.is_empty() && run.stderr.contains("each of many games"), "{run}");
+    }
+}
+
+#[test]
+fn a_column_with_any_name_becomes_a_tag() {
+    let pgn = Folder::new().pipe("convert --to pgn", "white,moves,Größe,Тур\nAsh,e4,big,first\n").ok();
+    assert!(pgn.contains("[Gr_F6_DFe \"big\"]") && pgn.contains("[Column_422_443_440 \"first\"]"), "{pgn}");
+}

@@ -53,7 +53,8 @@ impl Meaning {
         // Arrow and Parquet have no type for `1993.??.??`, so a second column holds each date's text.
         let dated = name.strip_suffix("_text").and_then(BuiltIn::find);
         let column = dated.filter(|column| column.column_type == ColumnType::Date).or_else(|| BuiltIn::find(name));
-        let tag = tag_name(name.strip_prefix("tag:").unwrap_or(name));
+        let spelled = in_ascii(name.strip_prefix("tag:").unwrap_or(name));
+        let tag = tag_name(&spelled);
         Tags::new().set(&tag, "")?;
         let Some(column) = column else {
             return Ok(plain(if same_name(name, PGN) { Role::Pgn } else { Role::Tag }, &tag));
@@ -93,6 +94,13 @@ fn joined_words(name: &str) -> String {
     }
     let joined: String = name.split(is_gap).map(tag_name).collect();
     known_tags().iter().find(|known| same_name(known, &joined)).map_or(joined, |&known| known.into())
+}
+
+/// A tag's name is ASCII, so another letter is written as its number: `Größe` is `Gr_F6_DFe`.
+fn in_ascii(name: &str) -> String {
+    let prefix = if name.starts_with(|c: char| !c.is_ascii()) { "Column" } else { "" };
+    let spell = |c: char| if c.is_ascii() { c.to_string() } else { format!("_{:X}", u32::from(c)) };
+    [prefix.to_owned()].into_iter().chain(name.chars().map(spell)).collect()
 }
 
 /// `LastMoveAt` for `lastMoveAt` or `last_move_at`.

@@ -18,7 +18,7 @@ use crate::format::Format;
 /// ```
 /// use notation_table::{Format, read::ReaderBuilder};
 ///
-/// let options = ReaderBuilder::new().encoding("latin1".parse()?).name("club.csv");
+/// let options = ReaderBuilder::new().encoding("latin1".parse::<notation_core::Encoding>()?).name("club.csv");
 /// let mut games = options.from_reader(&b"white,black\nM\xfcller,Ash\n"[..], Format::Csv)?.games();
 /// assert_eq!(games.next().unwrap()?.tag("White"), Some("Müller"));
 /// # Ok::<(), notation_core::Diagnostic>(())

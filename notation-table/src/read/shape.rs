@@ -1,5 +1,7 @@
 //! Tells whether a row is a game as a site exports it, or a plain one.
 
+use std::borrow::Cow;
+
 use notation_core::__private::bridge::quoted;
 use notation_core::{Diagnostic, Game};
 
@@ -23,6 +25,18 @@ pub fn is_about_games(row: &Cell<'_>) -> bool {
         || row.fields().iter().any(|(name, cell)| is_known(name) && (cell.fields().is_empty() || may_be_object(name)))
 }
 
+/// Whether a field is a table's column: by row numbers as pandas writes it, or a list where a game has one value.
+fn is_whole_column(name: &str, cell: &Cell<'_>) -> bool {
+    let is_number = |(key, _): &(Cow<'_, str>, _)| key.parse::<u64>().is_ok();
+    match cell {
+        Cell::Object(fields) => !fields.is_empty() && fields.iter().all(is_number) && is_known(name),
+        Cell::List(items) => {
+            items.len() > 1 && ["white", "black", "result"].iter().any(|one| one.eq_ignore_ascii_case(name))
+        }
+        _ => false,
+    }
+}
+
 /// The names of the fields that hold something, for a message.
 pub fn filled_names(row: &Cell<'_>) -> String {
     let names = row.fields().iter().filter(|(_, cell)| !cell.is_blank()).map(|(name, _)| quoted(name));
@@ -30,6 +44,12 @@ pub fn filled_names(row: &Cell<'_>) -> String {
 }
 
 pub fn to_game(mut row: Cell<'_>, context: &mut Context) -> Result<Game, Diagnostic> {
+    if let Some((name, _)) = row.fields().iter().find(|(name, cell)| is_whole_column(name, cell)) {
+        let error = invalid(format_args!("{} holds a value for each of many games", quoted(name)));
+        return Err(
+            error.with_hint("save the table with an object for each row, as pandas does with orient=\"records\"")
+        );
+    }
     if !is_about_games(&row) {
         let names = Some(filled_names(&row)).filter(|names| !names.is_empty()).unwrap_or_else(|| "nothing".into());
         return Err(invalid(format_args!("the object holds no game, but {names}")).with_hint(GAME_HINT));
