@@ -84,7 +84,7 @@ impl<'a> Unmerge<'a> {
             self.pending.extend(node.variations().iter().rev().map(|variation| (self.path.len(), variation)));
             let index = self.path.len();
             self.path.push(Node::new(node.san()));
-            let comments = self.without_markers(node.comments());
+            let comments = without_rival_times(self.without_markers(node.comments()));
             let bare = &mut self.path[index];
             for comment in std::mem::take(&mut lead).iter().chain(node.comments_before()) {
                 bare.add_comment_before(comment.clone());
@@ -159,6 +159,17 @@ impl<'a> Unmerge<'a> {
     }
 }
 
+/// A move that several games shared has the times of them all, and nothing says whose is which. They are kept under
+/// another name, so that no game reads another's as its own.
+fn without_rival_times(mut comments: Vec<Comment>) -> Vec<Comment> {
+    for (command, renamed) in [("[%clk ", "[%merged_clk "), ("[%emt ", "[%merged_emt ")] {
+        if comments.iter().filter(|comment| comment.as_str().contains(command)).count() > 1 {
+            comments.iter_mut().for_each(|comment| *comment = comment.as_str().replace(command, renamed).into());
+        }
+    }
+    comments
+}
+
 fn are_long<'a>(comments: impl IntoIterator<Item = &'a Comment>) -> bool {
     comments.into_iter().map(|comment| comment.as_str().len() + "{}".len()).sum::<usize>() > REPEATED_BYTES
 }
@@ -175,5 +186,13 @@ mod tests {
         let mut merger = Merger::new();
         assert_eq!(unmerge(&tree).inspect(|line| merger.add(line).unwrap()).count(), 6);
         assert_eq!(merger.finish(drop).unwrap(), [tree]);
+    }
+
+    #[test]
+    fn no_line_takes_the_clock_of_another() {
+        let tree: Game = "1. e4 {[%clk 0:05:00]} {[%clk 0:01:00]} e5 {[%clk 0:04:59]} (1... c5) *".parse().unwrap();
+        let line = unmerge(&tree).next().unwrap();
+        let has_clock: Vec<_> = line.movetext().line().nodes().iter().map(|node| node.clock().is_some()).collect();
+        assert!(has_clock == [false, true] && line.to_string().contains("0:01:00"));
     }
 }

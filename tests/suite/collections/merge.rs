@@ -9,7 +9,7 @@ use crate::support::{cases, pick, random};
 /// Every path of moves, every NAG with the path to it, and every comment.
 fn contents<'a>(games: impl IntoIterator<Item = &'a Game>) -> BTreeSet<String> {
     fn collect(line: &Line, mut path: String, found: &mut BTreeSet<String>) {
-        let text = |comment: &Comment| format!("{{{comment}}}");
+        let text = |comment: &Comment| format!("{{{comment}}}").replace("[%merged_", "[%");
         found.extend(line.comments().iter().chain(line.comments_after()).map(text));
         for node in line.nodes() {
             node.variations().iter().for_each(|variation| collect(variation, path.clone(), found));
