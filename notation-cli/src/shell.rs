@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice, stderr};
 use clap::builder::styling::{AnsiColor, Style};
@@ -101,6 +102,10 @@ impl Host for Shell {
     fn standard_output(&self) -> Option<Box<dyn Write + '_>> {
         let stdout = io::stdout();
         Some(if stdout.is_terminal() { Box::new(Screen(AutoStream::always(stdout), self)) } else { Box::new(stdout) })
+    }
+
+    fn standard_output_path(&self) -> Option<PathBuf> {
+        Path::new("/dev/stdout").canonicalize().ok().filter(|path| path.is_file())
     }
 
     fn screen_width(&self) -> Option<usize> {

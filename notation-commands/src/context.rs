@@ -38,6 +38,11 @@ pub trait Host {
         None
     }
 
+    /// A path of the file that standard output leads to, if that can be told.
+    fn standard_output_path(&self) -> Option<PathBuf> {
+        None
+    }
+
     /// The width of the terminal, if standard output is one.
     fn screen_width(&self) -> Option<usize> {
         None

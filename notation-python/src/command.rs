@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use notation_commands::{Error, Host, ReportDestination, ReportFormat};
@@ -33,21 +34,21 @@ pub struct Command(Task<Item>);
 
 #[pymethods]
 impl Command {
-    /// `has_file` says that the output is a file object, which Python writes to.
+    /// With a `file`, the output is a file object, which Python writes to. It is its path, or empty.
     #[new]
     fn new(
         name: &str,
         source: Option<&Bound<'_, PyAny>>,
         arguments: Vec<OsString>,
         options: &Bound<'_, PyDict>,
-        has_file: bool,
+        file: Option<PathBuf>,
     ) -> PyResult<Command> {
         let ((mut command, mut extras), mut streams) = (parse_command(name, arguments, options)?, Streams::new());
         if let Some(input) = command.input_mut() {
             input.alias_table = extras.alias_table.take();
             source.map(|source| streams.fill(input, source)).transpose()?;
         }
-        Command::start(options.py(), streams, &extras, has_file, |host| command.run(host).map(Some))
+        Command::start(options.py(), streams, &extras, file, |host| command.run(host).map(Some))
     }
 
     #[getter]
@@ -77,11 +78,11 @@ impl Command {
         py: Python<'_>,
         streams: Streams,
         extras: &Extras,
-        has_file: bool,
+        file: Option<PathBuf>,
         work: impl FnOnce(&dyn Host) -> Result<Option<notation_commands::Report>, Error> + Send + 'static,
     ) -> PyResult<Command> {
         let work = move |link: &Link<Item>| {
-            let host = Caller { link, has_file, checked: RefCell::default() };
+            let host = Caller { link, file, checked: RefCell::default() };
             let report = work(&host)?;
             link.send(Item::Checked(host.checked.take()))?;
             Ok(report.map_or(Ok(()), |report| link.send(Item::Done(report)))?)
@@ -108,17 +109,15 @@ impl Figures {
         serde_json::to_string(&(table.columns(), table.rows())).map_err(mistake)
     }
 
-    fn save(&self, options: &Bound<'_, PyDict>, has_file: bool) -> PyResult<Command> {
+    fn save(&self, options: &Bound<'_, PyDict>, file: Option<PathBuf>) -> PyResult<Command> {
         let ((to, extras), report) = (parse::<ReportDestination>(options)?, self.0.clone());
-        Command::start(options.py(), Streams::new(), &extras, has_file, move |host| {
-            report.save(&to, host).map(|()| None)
-        })
+        Command::start(options.py(), Streams::new(), &extras, file, move |host| report.save(&to, host).map(|()| None))
     }
 }
 
 struct Caller<'a> {
     link: &'a Link<Item>,
-    has_file: bool,
+    file: Option<PathBuf>,
     checked: RefCell<Vec<Diagnostic>>,
 }
 
@@ -144,7 +143,11 @@ impl Host for Caller<'_> {
     }
 
     fn standard_output(&self) -> Option<Box<dyn Write + '_>> {
-        self.has_file.then(|| Box::new(Chunks(self.link)) as Box<dyn Write>)
+        self.file.is_some().then(|| Box::new(Chunks(self.link)) as Box<dyn Write>)
+    }
+
+    fn standard_output_path(&self) -> Option<PathBuf> {
+        self.file.clone().filter(|path| path.is_file())
     }
 
     fn spell_option(&self, option: &str, value: Option<&str>) -> String {

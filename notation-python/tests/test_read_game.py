@@ -118,3 +118,9 @@ def test_a_file_that_was_read_is_not_replaced_by_some_of_its_games(sample):
     with pytest.raises((notation.NotationError, OSError)):
         notation.write([game], "games.pgn")
     assert Path("games.pgn").read_bytes() == sample
+
+
+def test_a_late_comment_in_a_compressed_file_is_a_game_of_its_own():
+    game = '[Event "Club"]\n[White "Ash"]\n\n1. e4 1-0\n\n'
+    file = compressed(game + "{one}\n\n" + game + game + "{last}\n")
+    assert [game.comment for game in iter(lambda: pgn.read_game(file), None)] == ["", "one", "", "", "last"]

@@ -1,3 +1,4 @@
+import bz2
 import datetime
 import io
 import os
@@ -187,3 +188,18 @@ def test_what_cannot_be_written_is_refused(destination, options, error, words):
 def test_a_frame_s_own_columns_are_not_dropped_in_silence():
     with pytest.raises(ValueError, match="would be lost"):
         notation.write(pandas.DataFrame({"white": ["A"], "score": [0.3]}), "out.csv")
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="the file behind a descriptor")
+def test_open_files_are_guarded_too(sample):
+    Path("games.pgn.bz2").write_bytes(bz2.compress(sample))
+    with bz2.open("games.pgn.bz2", "rt") as file, pytest.raises(notation.QueryError, match="would be lost"):
+        notation.write(notation.pgn.read_game(file), "games.pgn.bz2")
+    with open("games.pgn", "r+b") as file, pytest.raises(notation.QueryError, match="one of the inputs"):
+        notation.filter("games.pgn", file, skip=1)
+    assert Path("games.pgn").read_bytes() == sample
+
+
+def test_a_named_index_is_a_column():
+    frame = pandas.DataFrame({"moves": ["e4", "d4"]}, index=pandas.RangeIndex(5, 7, name="round"))
+    assert notation.read(frame, "round").to_list("round") == ["5", "6"]

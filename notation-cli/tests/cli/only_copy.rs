@@ -239,3 +239,11 @@ fn text_between_games_goes_with_the_game_after_it() {
     folder.run("sort a.pgn --by white -o a.pgn").ok();
     assert_eq!(words(&folder.read("a.pgn")), words(&[top, a, b, z].concat()));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn standard_output_is_no_way_to_an_input() {
+    let folder = Folder::new();
+    let status = folder.shell("\"$0\" filter games.pgn >> games.pgn").status().unwrap();
+    assert_eq!((status.code(), folder.read("games.pgn").as_str()), (Some(2), GAMES));
+}

@@ -56,10 +56,9 @@ fn whole_game(record: &Record<'_>) -> Result<Option<Game>, Diagnostic> {
 }
 
 fn facts_of_game(game: &Game, record: &Record<'_>) -> Vec<u64> {
-    // A game is known by its players and its main line, so that a note does not count if it is in another game.
+    // A game is known by its players, so that a note does not count if it is in another game.
     let [white, black] = ["White", "Black"].map(|side| game.tag(side).filter(|name| !is_unknown(name)));
-    let moves: Vec<_> = game.movetext().line().nodes().iter().map(|node| node.san().to_string()).collect();
-    let identity = hash((white, black, moves));
+    let identity = hash((white, black));
     let tags = game.tags().iter().filter(|&(_, value)| !is_unknown(value) && !matches!(value, "*" | "????.??.??"));
     let escape_lines = record.text().lines().filter(|line| line.starts_with('%')).flat_map(str::split_whitespace);
     let mut facts = vec![identity];
@@ -114,6 +113,7 @@ mod tests {
             ("1. e4 $1", "1.e2e4! $14"),
             ("by test", "by any test [%clk 0:01:00]"),
             ("(1... c5)", "(1... e6) (1... c5 2. c3)"),
+            ("1. c4 *", "1. c4 e5 *"),
             ("[ECO", "[Annotator \"Me\"]\n[ECO"),
             ("1. c4 *", "1. c4 0-1\n\n[White \"Oak\"]\n\n1. f4 *"),
         ] {

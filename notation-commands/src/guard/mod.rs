@@ -111,6 +111,10 @@ impl<'a> Context<'a> {
     fn open(&self, job: Option<&Job>, destination: &Destination, content: Content) -> Result<Guarded<'a>> {
         let path = destination.file();
         self.refuse_open(path)?;
+        if let (None, Some(job), Some(file)) = (path, job, self.host.standard_output_path()) {
+            // It would be written while it is read, which no proof can undo.
+            job.inputs.refuse(&file)?;
+        }
         let output = match path {
             Some(path) => {
                 refuse_misleading_name(path, content)?;

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import io
-import os
+import re
 import weakref
 from typing import IO
 
 from ._native import note_read
 from ._objects import ends_with_result, first_game_len
+from ._sources import path_behind
 
 # A whole file may be one line.
 _LINE_CHARS = 4096
+
+_COMMENTS = re.compile(r"\s*(?:\{[^}]*\}\s*)+(?=\[|\Z)")
 
 # For each file that cannot go back: what was read past the last game, and where that left the file.
 _read_ahead: weakref.WeakKeyDictionary[IO[str], tuple[str, int | None]] = weakref.WeakKeyDictionary()
@@ -33,14 +36,19 @@ def _seeks_quickly(handle: IO[str]) -> bool:
 
 def next_game_text(handle: IO[str]) -> str:
     """The next game with any text around it, or "" at the end of the file. The file is left at the game after it."""
-    if isinstance(name := getattr(handle, "name", None), (str, os.PathLike)):
-        note_read(os.fspath(name))
+    if path := path_behind(handle):
+        note_read(path)
     start, text = _offset(handle), ""
     with contextlib.suppress(KeyError, TypeError):
         ahead, offset = _read_ahead.pop(handle)
         text = ahead if offset == start else ""
     goes_back = start is not None and not text and _seeks_quickly(handle)
-    text, end = _read_past_game(handle, text, may_stop_early=start is not None and not goes_back)
+    may_stop_early = start is not None and not goes_back
+    text, end = _read_past_game(handle, text, may_stop_early=may_stop_early)
+    if may_stop_early and start and (comments := _COMMENTS.match(text)):
+        # They belong to a game that has been given out, so they become a game of their own, as in python-chess.
+        _read_ahead[handle] = text[comments.end() :], _offset(handle)
+        return f'[Event "?"]\n[Site "?"]\n\n{comments[0]}*'
     if end < len(text):
         if goes_back and start is not None:
             handle.seek(start)

@@ -17,6 +17,7 @@ from . import _native
 from ._optional import require
 from ._options import FilePath
 from ._problems import Problem
+from ._sources import path_behind
 
 if TYPE_CHECKING:
     import pandas
@@ -31,11 +32,14 @@ class Run:
 
     figures: _native.Figures
 
-    def __init__(self, start: Callable[[dict[str, object], bool], _native.Command], output: Output | None) -> None:
+    def __init__(
+        self, start: Callable[[dict[str, object], str | None], _native.Command], output: Output | None
+    ) -> None:
         is_path = output is None or isinstance(output, (str, os.PathLike))
         write = _discard if is_path else _writer(output)
+        file = None if is_path else path_behind(output) or ""
         # The shell's name for standard output is a file like any other here.
-        command = start({"output": os.path.join(".", "-") if output == "-" else output} if is_path else {}, not is_path)
+        command = start({"output": os.path.join(".", "-") if output == "-" else output} if is_path else {}, file)
         command.reporter.is_stream = command.reporter.leaves_out = False
         self.problems, self.checked = command.reporter.problems, list[Problem]()
         with contextlib.closing(command):
@@ -52,7 +56,7 @@ def run(
     name: str, source: object, output: Output | None, options: Mapping[str, object], arguments: Sequence[str] = ()
 ) -> Run:
     """`arguments` are those that the shell takes with no flag, in place of a source."""
-    return Run(lambda to, has_file: _native.Command(name, source, arguments, {**options, **to}, has_file), output)
+    return Run(lambda to, file: _native.Command(name, source, arguments, {**options, **to}, file), output)
 
 
 def _discard(_: bytes) -> None:
@@ -129,7 +133,7 @@ class Report:
     def write(self, destination: Output, *, to: str | None = None, overwrite: bool = False) -> None:
         """Writes it in any format that the command has. The name tells which, unless `to` does; else it is text."""
         Run(
-            lambda output, has_file: self._figures.save({"to": to, "overwrite": overwrite, **output}, has_file),
+            lambda output, file: self._figures.save({"to": to, "overwrite": overwrite, **output}, file),
             destination,
         )
 

@@ -38,6 +38,15 @@ class NoSources(QueryError):
     """An empty list. To `write` it is no games, and to the other calls more likely a pattern that matched no file."""
 
 
+def path_behind(file: Any) -> str | None:
+    """The path of an open file, for the guard."""
+    with contextlib.suppress(AttributeError, OSError, ValueError):
+        # Where the system has this link, it is right even if the name is missing or relative to another folder.
+        return os.readlink(f"/proc/self/fd/{file.fileno()}")
+    name = getattr(file, "name", None)
+    return os.fsdecode(name) if isinstance(name, (str, bytes, os.PathLike)) else None
+
+
 class Stream:
     """Input whose bytes Python makes."""
 
@@ -64,11 +73,8 @@ class FileStream(OnePassStream):
         self.file = file
         name = getattr(file, "name", None)
         if isinstance(name, (str, bytes, os.PathLike)) and name:
-            self.name = self.path = os.fsdecode(name)
-        with contextlib.suppress(AttributeError, OSError, ValueError):
-            # Where the system has this link, it is right even if the name is missing or relative to another folder.
-            if os.path.islink(link := f"/proc/self/fd/{getattr(file, 'fileno')()}"):  # noqa: B009
-                self.path = os.readlink(link)
+            self.name = os.fsdecode(name)
+        self.path = path_behind(file)
 
     def open(self, has_encoding: bool) -> Iterator[bytes]:
         self.use()
@@ -87,8 +93,11 @@ class FrameStream(Stream):
     name = "<frame>"
     format = "parquet"
 
-    def __init__(self, frame: Frame) -> None:
-        self.frame = frame
+    def __init__(self, frame: Any) -> None:
+        # pandas hands over an index of consecutive numbers only as a note, even if the user has named it.
+        index = getattr(frame, "index", None)
+        is_named_range = type(index).__name__ == "RangeIndex" and getattr(index, "name", None) is not None
+        self.frame: Frame = frame.reset_index(allow_duplicates=True) if is_named_range else frame
 
     def open(self, has_encoding: bool) -> Iterator[bytes]:
         return iter(_native.ParquetEncoder(self.frame.__arrow_c_stream__()).next_chunk, None)
