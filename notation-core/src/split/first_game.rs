@@ -11,7 +11,8 @@ use super::{NeedMoreInput, SegmentKind, Splitter, Window};
 ///
 /// let first = "[Round \"1\"]\n\n1. e4 *\n\n{resigns}\n\n";
 /// assert_eq!(first_game_len(first.as_bytes(), false), None);
-/// assert_eq!(first_game_len(format!("{first}[Round \"2\"]\n").as_bytes(), false), Some(first.len()));
+/// let both = format!("{first}[Round \"2\"]\n\n1. d4 *");
+/// assert_eq!(first_game_len(both.as_bytes(), true), Some(first.len()));
 /// ```
 pub fn first_game_len(text: &[u8], is_complete: bool) -> Option<usize> {
     let (mut splitter, window) = (Splitter::new(usize::MAX / 2), Window { bytes: text, complete: is_complete });
