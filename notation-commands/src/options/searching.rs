@@ -19,6 +19,7 @@ pub struct Searching {
     /// Only games with a position like '*/*/*/???N*/*/*/*/*': FEN's ranks, with ? for a square, *
     /// for any squares, ! for a piece, A or a for a white or black one, and [NB] or [^Pp]
     #[arg(long, value_name = "BOARD", help_heading = BOARD)]
+    #[allow(rustdoc::broken_intra_doc_links)] // The comment is also the help, where backticks would show.
     pub pattern: Vec<Pattern>,
 
     /// Only games that come down to this material, such as KRP-KR; P* is any number of pawns

@@ -1,10 +1,12 @@
 //! Draws a position for a terminal or as SVG.
 
+#[cfg(feature = "html")]
 mod embedded;
 mod pieces;
 mod svg;
 mod terminal;
 
+#[cfg(feature = "html")]
 pub(crate) use self::embedded::{Definitions, Embedded};
 use crate::chess::{Board, Color, Move, Piece, Position, Role, Square, Variant};
 use crate::game::{Game, Step, teaching_board};
