@@ -1,4 +1,4 @@
-//! The library's jobs as idiomatic `pgn-reader` visitors. Each does no more work than it must.
+//! The jobs on files as idiomatic `pgn-reader` visitors. Each does no more work than it must.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -6,7 +6,7 @@ use pgn_reader::{RawTag, SanPlus, Visitor};
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position};
 
-use crate::library::Players;
+use crate::files::Players;
 
 fn take_tag(players: &mut Players, name: &[u8], value: RawTag<'_>) {
     let elo = || str::from_utf8(value.as_bytes()).ok()?.parse().ok();
@@ -18,6 +18,10 @@ fn take_tag(players: &mut Players, name: &[u8], value: RawTag<'_>) {
         b"BlackElo" => players.black_elo = elo(),
         _ => {}
     }
+}
+
+pub fn read_start(fen: RawTag<'_>) -> Option<Chess> {
+    Fen::from_ascii(fen.as_bytes()).ok()?.into_position(CastlingMode::Chess960).ok()
 }
 
 pub struct TagsVisitor;
@@ -91,8 +95,7 @@ impl Visitor for FinalFenVisitor {
 
     fn tag(&mut self, (players, start): &mut Self::Tags, name: &[u8], value: RawTag<'_>) -> ControlFlow<Self::Output> {
         if name == b"FEN" {
-            *start =
-                Fen::from_ascii(value.as_bytes()).ok().and_then(|fen| fen.into_position(CastlingMode::Chess960).ok());
+            *start = read_start(value);
             return if start.is_some() { Continue(()) } else { Break(None) };
         }
         take_tag(players, name, value);
