@@ -59,7 +59,8 @@ impl PieceLetters {
     /// How a piece is written. A pawn has a figurine, but no letter.
     pub(super) fn letter(self, role: Role) -> &'static str {
         let names = if self == Self::Figurines { &FIGURINES[..] } else { &self.facts().2[..] };
-        names.get(Role::King as usize - role as usize).and_then(|names| names.split(' ').next()).unwrap_or_default()
+        let spellings = names.get(Role::King as usize - role as usize).copied().unwrap_or_default();
+        spellings.bytes().position(|byte| byte == b' ').map_or(spellings, |end| &spellings[..end])
     }
 
     /// The piece that `text` opens with, and the rest.

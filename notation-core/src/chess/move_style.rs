@@ -1,9 +1,8 @@
 //! The ways in which a move is written for people and for engines.
 
-use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use super::{Move, PieceLetters, Position, Role, San};
+use super::{Move, PieceLetters, Position, Role, San, Square};
 use crate::text::ParseError;
 
 /// How moves are written. It parses from and prints as `san`, `long` or `uci`. All three are read back.
@@ -36,36 +35,45 @@ impl MoveStyle {
         }
     }
 
-    /// Writes a move. `played` is the position before it and the move found there; without them it stays SAN.
-    pub(crate) fn write(
+    /// Appends a move as UTF-8. `played` is a position of its game and the move that was found; without them it stays SAN.
+    pub(crate) fn append_to(
         self,
         san: San,
         played: Option<(&Position, Move)>,
         letters: PieceLetters,
-        out: &mut impl Write,
-    ) -> fmt::Result {
-        if let (MoveStyle::Uci, Some((before, played))) = (self, played) {
-            return write!(out, "{}", before.uci(played));
+        out: &mut Vec<u8>,
+    ) {
+        if let (MoveStyle::Uci, Some((position, played))) = (self, played) {
+            return position.uci(played).append_to(out);
         }
         // A drop is read in English, where `P` is a pawn and not a Dutch knight.
         let Some(to) = san.to().filter(|_| !san.is_drop() || letters == PieceLetters::Figurines) else {
-            return write!(out, "{san}");
+            return san.append_to(out);
         };
         if let Some(role) = san.role().filter(|&role| role != Role::Pawn || san.is_drop()) {
-            out.write_str(letters.letter(role))?;
+            out.extend(letters.letter(role).bytes());
         }
         let origin = played.filter(|_| self == MoveStyle::Long).and_then(|(_, played)| played.from());
-        origin.map(|from| from.file()).or(san.origin_file()).into_iter().try_for_each(|file| write!(out, "{file}"))?;
-        origin.map(|from| from.rank()).or(san.origin_rank()).into_iter().try_for_each(|rank| write!(out, "{rank}"))?;
-        let joint = match origin {
-            _ if san.is_drop() => "@",
-            _ if san.is_capture() => "x",
-            Some(_) => "-",
-            None => "",
-        };
-        write!(out, "{joint}{to}")?;
-        san.promotion().into_iter().try_for_each(|role| write!(out, "={}", letters.letter(role)))?;
-        out.write_str(["", "+", "#"][usize::from(san.is_check()) + usize::from(san.is_checkmate())])
+        if let Some(file) = origin.map(Square::file).or(san.origin_file()) {
+            out.push(file.ascii());
+        }
+        if let Some(rank) = origin.map(Square::rank).or(san.origin_rank()) {
+            out.push(rank.ascii());
+        }
+        match origin {
+            _ if san.is_drop() => out.push(b'@'),
+            _ if san.is_capture() => out.push(b'x'),
+            Some(_) => out.push(b'-'),
+            None => {}
+        }
+        out.extend_from_slice(&to.ascii());
+        if let Some(role) = san.promotion() {
+            out.push(b'=');
+            out.extend(letters.letter(role).bytes());
+        }
+        if san.is_check() {
+            out.push(if san.is_checkmate() { b'#' } else { b'+' });
+        }
     }
 }
 

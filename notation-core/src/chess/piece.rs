@@ -130,6 +130,12 @@ impl Piece {
         self.role
     }
 
+    /// Its letter in a FEN.
+    #[inline]
+    pub(crate) fn letter(self) -> char {
+        FEN_LETTERS[usize::from(self.code())].into()
+    }
+
     pub(crate) fn from_letter(letter: char) -> Option<Piece> {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
         Some(Piece::new(color, Role::from_letter(letter.to_ascii_uppercase())?))
@@ -151,7 +157,7 @@ crate::text::display_as!(name: Color, Role);
 
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char(FEN_LETTERS[usize::from(self.code())].into())
+        f.write_char(self.letter())
     }
 }
 

@@ -5,8 +5,8 @@
 use super::Comment;
 use super::line::first_ply_of;
 use super::line_wrapper::LineWrapper;
-use super::write::WriteOptions;
-use crate::chess::{Position, San};
+use super::write::{MoveSpeller, WriteOptions};
+use crate::chess::{Move, Position, San};
 use crate::syntax::{Parsed, Sink, Stop, Warnings};
 use crate::text::Span;
 use crate::values::{Nag, Outcome};
@@ -27,6 +27,12 @@ pub(crate) struct DirectWriter<'a> {
     warnings: &'a Warnings,
     page: LineWrapper<'a>,
     compact: bool,
+    /// `None` for English SAN, which needs no board.
+    speller: Option<MoveSpeller>,
+    /// The move that the speller is to write, once it has been played.
+    unspelled: Option<San>,
+    /// Whether moves that are in SAN already can be copied.
+    copies_moves: bool,
     outcome: Outcome,
     /// The plies before the next move, in this line and in those around it.
     ply: u64,
@@ -53,6 +59,9 @@ impl<'a> DirectWriter<'a> {
             warnings,
             page: LineWrapper::new(out, options.width),
             compact: options.compact,
+            speller: (!options.is_english_san()).then(|| MoveSpeller::new(options)),
+            unspelled: None,
+            copies_moves: options.is_english_san() && !options.compact,
             outcome,
             ply: first_ply_of(start),
             outer_plies: Vec::new(),
@@ -75,6 +84,18 @@ impl<'a> DirectWriter<'a> {
     }
 
     #[inline(never)]
+    fn spell(&mut self, played: Move, position: &Position) -> Parsed {
+        let mut number = self.needs_number().then_some((self.ply / 2 + 1, self.ply % 2 == 1));
+        if let Some((number, is_black)) = number.take_if(|_| !self.compact) {
+            self.page.move_number(number, is_black, None);
+        }
+        if let (Some(speller), Some(san)) = (&mut self.speller, self.unspelled.take()) {
+            speller.write(number, san, Some((position, played)), &mut self.page);
+        }
+        self.moved()
+    }
+
+    #[inline(never)]
     fn any_comment(&mut self, span: Span) {
         self.warnings.inspect_comment(self.text, span.clone());
         self.page.comments(&[Comment::new(&self.text[span])]);
@@ -91,6 +112,10 @@ impl<'a> DirectWriter<'a> {
 
 impl Sink for DirectWriter<'_> {
     fn san(&mut self, san: San, _: Span, _: usize) -> Parsed {
+        if self.speller.is_some() {
+            self.unspelled = Some(san);
+            return Ok(());
+        }
         let (number, is_black) = (self.ply / 2 + 1, self.ply % 2 == 1);
         match (self.needs_number(), self.compact) {
             (true, true) => self.page.move_number(number, is_black, Some(san)),
@@ -105,7 +130,7 @@ impl Sink for DirectWriter<'_> {
 
     #[inline(always)]
     fn san_as_printed(&mut self, san: San, span: Span, depth: usize) -> Parsed {
-        let Some(&word) = self.text.as_bytes()[span.start..].first_chunk().filter(|_| !self.compact) else {
+        let Some(&word) = self.text.as_bytes()[span.start..].first_chunk().filter(|_| self.copies_moves) else {
             return self.san(san, span, depth);
         };
         if self.needs_number() {
@@ -113,6 +138,11 @@ impl Sink for DirectWriter<'_> {
         }
         self.page.short_word(u64::from_le_bytes(word), span.end - span.start);
         self.moved()
+    }
+
+    #[inline(always)]
+    fn played(&mut self, played: Move, position: &Position, _: usize) -> Parsed {
+        if self.unspelled.is_some() { self.spell(played, position) } else { Ok(()) }
     }
 
     #[inline(always)]

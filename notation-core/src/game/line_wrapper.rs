@@ -50,11 +50,11 @@ impl<'a> LineWrapper<'a> {
         self.out.slice(ascii);
     }
 
-    /// A word in any script.
-    pub fn text(&mut self, word: &str) {
-        let width = width_of(word.as_bytes());
+    /// A word of UTF-8, in any script.
+    pub fn text(&mut self, word: &[u8]) {
+        let width = width_of(word);
         self.separate(width, width);
-        self.out.slice(word.as_bytes());
+        self.out.slice(word);
     }
 
     /// Starts a token of this width with the first `len` of up to 7 bytes, in one store with the space before them.

@@ -5,8 +5,9 @@ use std::fmt;
 use super::line_wrapper::LineWrapper;
 use super::tags::export_order;
 use super::{Game, Line, Movetext, Node, ROSTER, Tags, Walk, words};
-use crate::chess::{MoveStyle, PieceLetters, San};
+use crate::chess::{Move, MoveStyle, PieceLetters, Position, San};
 use crate::stack::descend;
+use crate::text::append_number;
 use crate::values::Outcome;
 
 /// The longest line of export format, in characters.
@@ -76,7 +77,7 @@ impl WriteOptions {
     }
 
     /// Whether moves are written as a `San` prints, which needs no board.
-    pub(crate) fn is_english_san(&self) -> bool {
+    pub(super) fn is_english_san(&self) -> bool {
         self.move_style == MoveStyle::San && self.piece_style == PieceLetters::English
     }
 }
@@ -99,7 +100,7 @@ impl Game {
         match options.is_english_san() {
             true => self.movetext.write(self.closing_result(), options, &mut EnglishSan, out),
             false => {
-                let mut moves = Styled { options, steps: self.walk().ok(), text: String::new() };
+                let mut moves = Styled { speller: MoveSpeller::new(options), steps: self.walk().ok() };
                 self.movetext.write(self.closing_result(), options, &mut moves, out)
             }
         }
@@ -152,23 +153,45 @@ impl MoveWriter for EnglishSan {
 }
 
 struct Styled<'a> {
-    options: &'a WriteOptions,
+    speller: MoveSpeller,
     steps: Option<Walk<'a>>,
-    text: String,
 }
 
 impl MoveWriter for Styled<'_> {
     #[inline(never)]
     fn write(&mut self, number: Option<(u64, bool)>, san: San, page: &mut LineWrapper<'_>) {
-        self.text.clear();
-        if let Some((number, is_black)) = number {
-            self.text.extend([&*number.to_string(), if is_black { "..." } else { "." }]);
-        }
         let step = self.steps.as_mut().and_then(Walk::next);
-        let played = step.as_ref().map(|step| (step.before(), step.played()));
-        // Writing to a string cannot fail.
-        _ = self.options.move_style.write(san, played, self.options.piece_style, &mut self.text);
-        page.text(&self.text);
+        self.speller.write(number, san, step.as_ref().map(|step| (step.before(), step.played())), page);
+    }
+}
+
+/// Writes moves in any style, and with any letters for the pieces.
+pub(super) struct MoveSpeller {
+    style: MoveStyle,
+    letters: PieceLetters,
+    word: Vec<u8>,
+}
+
+impl MoveSpeller {
+    pub fn new(options: &WriteOptions) -> MoveSpeller {
+        MoveSpeller { style: options.move_style, letters: options.piece_style, word: Vec::new() }
+    }
+
+    /// `number` is joined to the move, with whether it is Black's.
+    pub fn write(
+        &mut self,
+        number: Option<(u64, bool)>,
+        san: San,
+        played: Option<(&Position, Move)>,
+        page: &mut LineWrapper<'_>,
+    ) {
+        self.word.clear();
+        if let Some((number, is_black)) = number {
+            append_number(&mut self.word, number);
+            self.word.extend_from_slice(if is_black { b"..." } else { b"." });
+        }
+        self.style.append_to(san, played, self.letters, &mut self.word);
+        page.text(&self.word);
     }
 }
 

@@ -1,4 +1,4 @@
-use std::fmt::{self, Write};
+use std::fmt;
 
 use crate::text::printable;
 
@@ -7,12 +7,17 @@ pub(super) struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        printable(self.0).chars().try_for_each(|c| match c {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '"' => f.write_str("&quot;"),
-            _ => f.write_char(c),
-        })
+        for piece in printable(self.0).split_inclusive(['&', '<', '>', '"']) {
+            let entity = match piece.as_bytes() {
+                [.., b'&'] => "&amp;",
+                [.., b'<'] => "&lt;",
+                [.., b'>'] => "&gt;",
+                [.., b'"'] => "&quot;",
+                _ => return f.write_str(piece),
+            };
+            f.write_str(&piece[..piece.len() - 1])?;
+            f.write_str(entity)?;
+        }
+        Ok(())
     }
 }

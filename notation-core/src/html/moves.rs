@@ -11,6 +11,7 @@ use crate::chess::{Color, Variant};
 use crate::diagram::{Diagram, Embedded};
 use crate::game::{Comment, Game, Line, Node, Step, Walk};
 use crate::stack::descend;
+use crate::text::append_number;
 
 /// Deeper variations go in brackets: indenting them would leave no room, and browsers limit how deep elements nest.
 const MOST_INDENTS: usize = 7;
@@ -33,6 +34,8 @@ pub(super) struct MoveList<'a> {
     legend: Legend,
     steps: Option<Walk<'a>>,
     written: usize,
+    /// The move that is being written, after its number.
+    numbered_move: Vec<u8>,
     /// Whether diagrams are added at notes, because the author has asked for none.
     adds_diagrams: bool,
     plies_since_diagram: usize,
@@ -50,6 +53,7 @@ impl<'a> MoveList<'a> {
             legend: Legend::default(),
             steps: game.walk().ok(),
             written: 0,
+            numbered_move: Vec::new(),
             adds_diagrams: false,
             plies_since_diagram: 0,
             final_diagram: None,
@@ -108,11 +112,13 @@ impl<'a> MoveList<'a> {
     fn node(&mut self, node: &Node, place: MoveContext) -> Result<bool, fmt::Error> {
         let (step, is_main) = (self.steps.as_mut().and_then(Walk::next), place.depth == 0);
         let is_introduced = write_comments(node.comments_before(), is_main, self.out)?;
-        let (number, is_black) = (place.ply / 2 + 1, place.ply % 2 == 1);
-        let number = format!("{number}{}", if is_black { "…" } else { "." });
-        let mut spelled = String::new();
+        let is_black = place.ply % 2 == 1;
+        self.numbered_move.clear();
+        append_number(&mut self.numbered_move, place.ply / 2 + 1);
+        self.numbered_move.extend_from_slice(if is_black { "…" } else { "." }.as_bytes());
+        let shown_from = if !is_black || place.needs_number || is_introduced { 0 } else { self.numbered_move.len() };
         let played = step.as_ref().map(|step| (step.before(), step.played()));
-        self.options.move_style.write(node.san(), played, self.options.piece_style, &mut spelled)?;
+        self.options.move_style.append_to(node.san(), played, self.options.piece_style, &mut self.numbered_move);
 
         self.out.push_str("<b");
         if let Some(step) = &step {
@@ -121,7 +127,7 @@ impl<'a> MoveList<'a> {
         self.out.push('>');
         self.written += 1;
         self.glyphs(node, true)?;
-        self.out.extend([if !is_black || place.needs_number || is_introduced { &number } else { "" }, &spelled]);
+        self.out.push_str(str::from_utf8(&self.numbered_move[shown_from..]).map_err(|_| fmt::Error)?);
         self.glyphs(node, false)?;
         self.out.push_str("</b> ");
 
@@ -129,8 +135,8 @@ impl<'a> MoveList<'a> {
         let is_due = is_main && self.adds_diagrams && self.plies_since_diagram >= DIAGRAM_SPACING;
         let has_notes = || !node.variations().is_empty() || node.comments().iter().any(|text| !prose(text).is_empty());
         let is_drawn = step.is_some() && (wants_diagram(node) || is_due && has_notes());
-        if let Some(step) = step.filter(|_| is_drawn || place.is_last) {
-            let figure = self.figure(&step, &format!("After {number}{spelled}"));
+        if let Some(step) = step.as_ref().filter(|_| is_drawn || place.is_last) {
+            let figure = self.figure(step, &format!("After {}", String::from_utf8_lossy(&self.numbered_move)));
             if is_drawn {
                 self.out.push_str(&figure);
                 self.plies_since_diagram *= usize::from(!is_main);
@@ -147,18 +153,39 @@ impl<'a> MoveList<'a> {
         if after != self.written {
             write!(self.out, r#" data-after="{after}""#)?;
         }
-        let eval = step.node().eval().map(|eval| match (eval.mate(), eval.centipawns().unwrap_or(0)) {
-            (Some(moves), _) => {
-                format!("{} mates in {}", if moves < 0 { "Black" } else { "White" }, moves.unsigned_abs())
-            }
-            (None, centipawns) => format!("evaluation {:+.2}", f64::from(centipawns) / 100.0),
-        });
-        let clock = step.node().clock().map(|clock| format!("clock {clock}"));
-        let notes: Vec<_> = [eval, clock, checks_given(step)].into_iter().flatten().collect();
-        if notes.is_empty() { Ok(()) } else { write!(self.out, r#" title="{}""#, notes.join(", ")) }
+        if has_comments(step.node()) || step.after().variant() == Variant::ThreeCheck {
+            self.title(step)?;
+        }
+        Ok(())
     }
 
+    /// What a pointer on the move shows: the evaluation, the clock, and the checks of Three-check.
+    fn title(&mut self, step: &Step<'_>) -> fmt::Result {
+        let (start, mut joints) = (self.out.len(), [r#" title=""#, ", ", ", "].into_iter());
+        let mut note = |text: fmt::Arguments<'_>| {
+            self.out.extend(joints.next());
+            self.out.write_fmt(text)
+        };
+        match step.node().eval().map(|eval| (eval.mate(), eval.centipawns().unwrap_or(0))) {
+            Some((Some(moves), _)) => {
+                note(format_args!("{} mates in {}", if moves < 0 { "Black" } else { "White" }, moves.unsigned_abs()))?;
+            }
+            Some((None, centipawns)) => {
+                let (sign, size) = (if centipawns < 0 { '-' } else { '+' }, centipawns.unsigned_abs());
+                note(format_args!("evaluation {sign}{}.{:02}", size / 100, size % 100))?;
+            }
+            None => {}
+        }
+        step.node().clock().map_or(Ok(()), |clock| note(format_args!("clock {clock}")))?;
+        checks_given(step).map_or(Ok(()), |checks| note(format_args!("{checks}")))?;
+        if self.out.len() > start { self.out.write_char('"') } else { Ok(()) }
+    }
+
+    #[inline]
     fn glyphs(&mut self, node: &Node, before_move: bool) -> fmt::Result {
+        if node.nags().is_empty() {
+            return Ok(());
+        }
         let mut nags: Vec<_> = node.nags().iter().copied().filter(|&nag| is_prefix(nag) == before_move).collect();
         // `!` and `?` belong to the move itself, and so come first.
         nags.sort_by_key(|nag| nag.number() > 6);
@@ -197,11 +224,19 @@ pub(super) fn has_diagram_mark(comments: &[Comment]) -> bool {
     comments.iter().any(|comment| comment.as_str().contains(DIAGRAM_MARK))
 }
 
+/// Whether a comment may follow the move, or one of its variations.
+fn has_comments(node: &Node) -> bool {
+    !node.comments().is_empty() || !node.variations().is_empty()
+}
+
+#[inline]
 fn wants_diagram(node: &Node) -> bool {
+    let may_have_marks = |comment: &Comment| ["cal", "csl"].iter().any(|name| comment.as_str().contains(name));
+    let has_marks = || {
+        node.comments_after_move().any(may_have_marks) && (!node.arrows().is_empty() || !node.highlights().is_empty())
+    };
     node.nags().iter().copied().any(asks_for_diagram)
-        || has_diagram_mark(node.comments())
-        || !node.arrows().is_empty()
-        || !node.highlights().is_empty()
+        || has_comments(node) && (has_diagram_mark(node.comments()) || has_marks())
 }
 
 fn has_diagrams(line: &Line) -> bool {
@@ -210,19 +245,30 @@ fn has_diagrams(line: &Line) -> bool {
 
 /// What a comment says to a reader: its text without commands and the mark for a diagram.
 fn prose(comment: &Comment) -> String {
-    let text = comment.without_commands(|_| true).as_str().replace("Diagram [#]", "").replace(DIAGRAM_MARK, "");
-    text.trim().to_owned()
+    let rest = comment.without_commands(|_| true);
+    match rest.as_str() {
+        text if text.contains(DIAGRAM_MARK) => {
+            text.replace("Diagram [#]", "").replace(DIAGRAM_MARK, "").trim().to_owned()
+        }
+        text => text.trim().to_owned(),
+    }
 }
 
 /// Says whether any of them had something to show.
+#[inline]
 pub(super) fn write_comments(comments: &[Comment], is_main: bool, out: &mut String) -> Result<bool, fmt::Error> {
     let start = out.len();
-    for text in comments.iter().map(prose).filter(|text| !text.is_empty()) {
+    comments.iter().try_for_each(|comment| write_prose(&prose(comment), is_main, out))?;
+    Ok(out.len() > start)
+}
+
+fn write_prose(text: &str, is_main: bool, out: &mut String) -> fmt::Result {
+    if !text.is_empty() {
         let is_paragraph = text.contains('\n') || is_main && text.chars().count() > LONG_COMMENT;
         let element = if is_paragraph { "p" } else { "span" };
         for paragraph in text.split("\n\n") {
             writeln!(out, r#"<{element} class="comment" dir="auto">{}</{element}>"#, Escaped(paragraph))?;
         }
     }
-    Ok(out.len() > start)
+    Ok(())
 }

@@ -56,7 +56,7 @@ impl Record<'_> {
 
 /// Gives `None`, perhaps after writing a part, for a game that needs its tree or has an error.
 fn append_directly(record: &Record<'_>, options: &WriteOptions, out: &mut Vec<u8>) -> Option<()> {
-    if !options.is_english_san() || record.ending == Ending::EndOfInput {
+    if record.ending == Ending::EndOfInput {
         return None;
     }
     let (start, terminator) = (setup(record).ok()??, record.terminator());

@@ -31,10 +31,10 @@ impl LoosePosition {
             false if after.has_legal_move() => Suffix::Check,
             false => Suffix::Mate,
         };
-        let (san, mut text) = (self.unmarked_san(played).with_suffix(suffix), String::new());
-        // Writing to a string cannot fail.
-        _ = style.write(san, Some((&self.position, played)), PieceLetters::English, &mut text);
-        Ok(if played.is_drop() { text.replace('P', "") } else { text })
+        let (san, mut text) = (self.unmarked_san(played).with_suffix(suffix), Vec::new());
+        style.append_to(san, Some((&self.position, played)), PieceLetters::English, &mut text);
+        text.retain(|&letter| letter != b'P');
+        Ok(String::from_utf8(text).unwrap_or_default())
     }
 
     fn unmarked_san(&self, played: Move) -> San {
