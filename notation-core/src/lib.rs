@@ -87,6 +87,7 @@ pub use game::{
 pub use game::{known_tags, same_name, tag_name};
 pub use input::{Batches, Decompressor, Progress, Reader, is_pgn_file};
 pub use main_line::MainLine;
+pub use main_line::accuracy::Accuracy;
 pub use main_line::fens::Fens;
 pub use options::ReadOptions;
 pub use record::{Entry, Passage, Record, Retagged, TagSelector};

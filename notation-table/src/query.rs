@@ -20,6 +20,8 @@ const MAX_THREADS: usize = 1024;
 const GAME_COLUMNS: &str =
     "game,event,site,date,round,white,black,result,white_elo,black_elo,eco,time_control,variant,fen,moves";
 const MOVE_COLUMNS: &str = "game,ply,side,san,uci,fen_before,clock,time_spent,eval_cp,eval_mate";
+const PLAYER_COLUMNS: &str =
+    "game,date,player,side,player_elo,player_score,opponent,opponent_elo,accuracy,acpl,inaccuracies,mistakes,blunders";
 
 /// The options of a [`Query`]. With none set, it takes every game, on all cores.
 #[derive(Clone, Debug, Default)]
@@ -82,8 +84,8 @@ impl QueryBuilder {
 
     /// Adds a condition that a game must meet, such as `min_elo >= 2200 and speed == "blitz"`.
     ///
-    /// `any(TEST)`, `all(TEST)` and `count(TEST) >= N` ask about the moves of its main line. With [`Per::Move`], a test
-    /// on a column of moves picks the rows, and a game is selected if it has one.
+    /// `any(TEST)`, `all(TEST)`, `count(TEST) >= N` and `streak(TEST) >= N` ask about the moves of its main line. In a
+    /// table of moves or players, a test on their columns picks the rows, and a game is selected if it has one.
     pub fn condition(mut self, condition: impl Into<String>) -> QueryBuilder {
         self.conditions.push(condition.into());
         self
@@ -203,6 +205,7 @@ impl QueryBuilder {
         columns.repertoire = self.repertoire.clone();
         columns.en_passant = self.en_passant;
         let per = self.per.unwrap_or_default();
+        columns.per = per;
         if self.until_error {
             if per != Per::Move {
                 let error = invalid("only a table of moves can hold a part of a game");
@@ -212,7 +215,7 @@ impl QueryBuilder {
         }
         let players = Players::new(&self.players, &self.white, &self.black, self.aliases.as_deref())?;
         let conditions =
-            Conditions::new(&self.conditions, per, players.as_ref(), self.sample, self.search.clone(), &mut columns)?
+            Conditions::new(&self.conditions, players.as_ref(), self.sample, self.search.clone(), &mut columns)?
                 .inverted(self.invert);
         if per == Per::Move {
             columns.replay_output();
@@ -226,7 +229,7 @@ impl QueryBuilder {
             if !self.optional_columns {
                 columns.watch(&column);
             }
-            named.push(if per == Per::Move { column } else { column.of_games()? });
+            named.push(column.within(per)?);
         }
         Ok(Query { options: self, columns, conditions, players, named })
     }
@@ -324,13 +327,18 @@ impl Query {
         }
         // Games are numbered within their files.
         let file = (sources > 1).then_some("file");
-        let names = file.into_iter().chain(if per == Per::Move { MOVE_COLUMNS } else { GAME_COLUMNS }.split(','));
+        let usual = match per {
+            Per::Game => GAME_COLUMNS,
+            Per::Move => MOVE_COLUMNS,
+            Per::Player => PLAYER_COLUMNS,
+        };
+        let names = file.into_iter().chain(usual.split(','));
         Schema { columns: names.map(|name| self.columns.output(name).expect("a usual column is valid")).collect(), per }
     }
 
     /// Adds a column of games to sort or group by.
     pub(crate) fn add_key_column(&mut self, name: &str) -> Result<Column, Diagnostic> {
-        let column = self.columns.output(name)?.of_games()?;
+        let column = self.columns.output(name)?.within(Per::Game)?;
         self.columns.watch(&column);
         Ok(column)
     }

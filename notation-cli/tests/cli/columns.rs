@@ -21,16 +21,22 @@ fn the_manual_names_every_column_and_choice() {
 
 #[test]
 fn every_column_holds_its_type() {
+    columns_hold_their_types("move", 49);
+    columns_hold_their_types("player", 6);
+}
+
+fn columns_hold_their_types(per: &str, row_count: usize) {
     let folder =
         Folder::new().with("book.tsv", "eco\tname\tpgn\nB00\tKing's Pawn\t1. e4\n").with("mine.pgn", "1. e4 c5 *");
-    let columns = columns();
+    let columns: Vec<_> =
+        columns().into_iter().filter(|column| column["per"] == "game" || column["per"] == per).collect();
     let names: Vec<_> = columns.iter().map(|column| column["name"].as_str().unwrap()).collect();
     let command = format!(
-        "convert games.pgn --to json --per move --openings book.tsv --repertoire mine.pgn --columns {}",
+        "convert games.pgn --to json --per {per} --openings book.tsv --repertoire mine.pgn --columns {}",
         names.join(",")
     );
     let rows: Vec<Value> = serde_json::from_str(&folder.run(&command).ok()).unwrap();
-    assert_eq!(rows.len(), 49);
+    assert_eq!(rows.len(), row_count);
     for (name, column) in names.iter().zip(&columns) {
         for value in rows.iter().map(|row| row.get(name).unwrap()).filter(|value| !value.is_null()) {
             let fits = match column["type"].as_str().unwrap() {

@@ -30,7 +30,7 @@ impl Columns {
     pub(super) fn run(self, context: &Context<'_>) -> Result<Report> {
         let mut table = ReportTable::new(["name", "per", "type", "values", "work", "description"]);
         let mut text = String::new();
-        for (per, unit) in [(Per::Game, "game"), (Per::Move, "move")] {
+        for (per, unit) in [Per::Game, Per::Move, Per::Player].map(|per| (per, per.name())) {
             let mut lines = ReportTable::new([&*format!("PER {}", unit.to_uppercase()), "TYPE", "WORK", "MEANING"]);
             for column in BuiltIn::all().iter().filter(|column| column.per() == per) {
                 let (name, kind, work) = (column.name(), column.column_type().to_string(), column.work());

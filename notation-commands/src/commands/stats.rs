@@ -11,6 +11,7 @@ Examples:
   notation stats games.pgn
   notation stats games.pgn --by player
   notation stats games.pgn --player 'Ash, Mira' --by eco
+  notation stats games.pgn --player 'Ash, Mira' --by month,side
   notation stats games.pgn --by year,speed -o scores.csv";
 
 /// Sum up results, players, openings, ratings and lengths
@@ -18,7 +19,7 @@ Examples:
 #[command(before_help = EXAMPLES)]
 pub struct Stats {
     /// Give White's score for each value of these columns; with `player` among them, each player's own;
-    /// with --player, --white or --black, that player's
+    /// with --player, --white or --black, that player's. A player's comes with their accuracy, if there are evaluations
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', value_parser = trimmed)]
     pub by: Vec<String>,
 

@@ -13,7 +13,7 @@ pub struct TableColumns {
     pub columns: Vec<String>,
 
     /// What a row stands for [default: game]
-    #[arg(long, value_name = "UNIT", value_parser = one_of(&[("game", Per::Game), ("move", Per::Move)]))]
+    #[arg(long, value_name = "UNIT", value_parser = one_of(&[("game", Per::Game), ("move", Per::Move), ("player", Per::Player)]))]
     pub per: Option<Per>,
 
     /// With --per move, give a broken game's rows up to its error, which is still reported

@@ -26,6 +26,7 @@ mod san;
 mod setup;
 pub(crate) mod spelling;
 mod square;
+mod themes;
 mod uci;
 mod validity;
 mod variant;

@@ -1,5 +1,6 @@
 //! A game's main line, read no deeper than is asked.
 
+pub(crate) mod accuracy;
 pub(crate) mod fens;
 mod play;
 pub(crate) mod plies;

@@ -99,7 +99,7 @@ impl PlyData {
 }
 
 /// Who makes the first move, found without a board.
-fn first_mover(record: &Record<'_>) -> Color {
+pub(super) fn first_mover(record: &Record<'_>) -> Color {
     let turn = record.tag("FEN").and_then(|fen| fen.split_whitespace().nth(1));
     if matches!(turn, Some("b" | "B")) { Color::Black } else { Color::White }
 }

@@ -70,8 +70,8 @@ impl GameFields {
         self.derived_tags.set(name, value)
     }
 
-    pub fn has_derived_tag(&self, name: &str) -> bool {
-        self.derived_tags.get(name).is_some()
+    pub fn derived_tag(&self, name: &str) -> Option<&str> {
+        self.derived_tags.get(name)
     }
 
     /// Sets `moves`, with all that hangs from them.

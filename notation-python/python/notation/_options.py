@@ -45,7 +45,7 @@ class Options(TypedDict, total=False):
 
 
 class TableOptions(Options, total=False):
-    per: Literal["game", "move"] | None
+    per: Literal["game", "move", "player"] | None
     until_error: bool | None
     en_passant: Literal["always", "legal"] | None
 
@@ -68,7 +68,7 @@ class Layout(TypedDict, total=False):
 
 class WriteOptions(Options, total=False):
     to: Literal["csv", "tsv", "jsonl", "json", "parquet", "pgn", "epd", "html"] | None
-    per: Literal["game", "move"] | None
+    per: Literal["game", "move", "player"] | None
     until_error: bool | None
     en_passant: Literal["always", "legal"] | None
     no_header: bool | None
@@ -82,7 +82,7 @@ class WriteOptions(Options, total=False):
 class ConvertOptions(Options, total=False):
     to: Literal["csv", "tsv", "jsonl", "json", "parquet", "pgn", "epd", "html"] | None
     columns: Texts | None
-    per: Literal["game", "move"] | None
+    per: Literal["game", "move", "player"] | None
     until_error: bool | None
     en_passant: Literal["always", "legal"] | None
     no_header: bool | None

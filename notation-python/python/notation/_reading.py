@@ -23,7 +23,7 @@ SCAN_THREADS = 4
 
 
 def read(source: Source, columns: Texts | None = None, **options: Unpack[TableOptions]) -> Table:
-    """Reads games into a table, with a row for each game or, with `per="move"`, for each move.
+    """Reads games into a table, with a row for each game or, with `per`, for each "move" or "player".
 
     `source` is a path, a folder, bytes, a file object, a frame, a list of those, or games. It may be compressed.
     `columns` are those that `notation columns` lists, or any tags. Only the work that they need is done.
@@ -148,7 +148,8 @@ class Scan:
     def _at_least(self, rows: int | None, columns: list[str]) -> Iterator[Table]:
         """The batches, with the reading set to end at a number of rows where that is a number of games."""
         limit, skip, per = (self._options.get(name) for name in ("limit", "skip", "per"))
-        if rows is None or limit is not None or per == "move" or any(isinstance(one, Stream) for one in self._inputs):
+        has_stream = any(isinstance(one, Stream) for one in self._inputs)
+        if rows is None or limit is not None or per not in (None, "game") or has_stream:
             yield from self._batches(columns=columns)
             return
         batches = self._batches(columns=columns, limit=rows)

@@ -29,6 +29,10 @@ macro_rules! on_items {
             Items::Evals(evals) => List::new(evals.iter().copied(), $scratch).$method($visitor),
             Items::Nags(nags) => SeqDeserializer::new(nags.iter().map(|nag| nag.number())).$method($visitor),
             Items::Squares(board) => SeqDeserializer::new(board.to_numbers().into_iter()).$method($visitor),
+            Items::SquareSet(set) => SeqDeserializer::new(set.iter().map(|at| at.to_string())).$method($visitor),
+            Items::OpenFiles(board) => {
+                SeqDeserializer::new(board.open_files().map(|file| file.to_string())).$method($visitor)
+            }
         }
     };
 }
@@ -71,7 +75,9 @@ impl<'de> Deserializer<'de> for CellDeserializer<'_> {
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
         match self.cell {
             Cell::San(san) if is_san_visitor::<V>() => visitor.visit_u128(packed_san(san)),
-            Cell::List(Items::Nags(_) | Items::Squares(_)) => self.visit_text(visitor),
+            Cell::List(Items::Nags(_) | Items::Squares(_) | Items::SquareSet(_) | Items::OpenFiles(_)) => {
+                self.visit_text(visitor)
+            }
             Cell::List(items) => on_items!(items, self.scratch, deserialize_str(visitor)),
             _ => self.visit_text(visitor),
         }

@@ -41,7 +41,7 @@ pub(super) fn add_field(
 /// Gives the tag that a derived value tells for certain, in case nothing else does.
 fn add_derived(game: &mut GameFields, field: GameField, value: impl FnOnce() -> SerdeResult<Value>) -> SerdeResult<()> {
     let tag = match field {
-        GameField::Date | GameField::Year => "Date",
+        GameField::Date | GameField::Year | GameField::Month => "Date",
         GameField::Result | GameField::Winner => "Result",
         GameField::BestMoves | GameField::AvoidMoves => field.tags()[0],
         _ => return Ok(()),
@@ -56,7 +56,10 @@ fn add_derived(game: &mut GameFields, field: GameField, value: impl FnOnce() -> 
     let Some(text) = text else { return Ok(()) };
     let bad_value = |error| SerdeError::new(Code::BadValue, error);
     let text = match field {
-        GameField::Year | GameField::Winner if game.has_derived_tag(tag) => return Ok(()),
+        GameField::Year | GameField::Winner if game.derived_tag(tag).is_some() => return Ok(()),
+        // A month says more than a year, and less than a date.
+        GameField::Month if game.derived_tag(tag).is_some_and(|date| !date.ends_with(".??.??")) => return Ok(()),
+        GameField::Month => text.parse::<Date>().map_err(bad_value)?.to_string(),
         GameField::Year => format!("{text:0>4}.??.??").parse::<Date>().map_err(bad_value)?.to_string(),
         GameField::Winner => match text.to_ascii_lowercase().parse().map_err(bad_value)? {
             Color::White => Outcome::WhiteWins.to_string(),

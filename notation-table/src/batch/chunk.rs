@@ -44,7 +44,7 @@ pub struct GameRows {
 
 impl GameRows {
     pub fn values_of(&self, field: &StoredField) -> Range<usize> {
-        if field.column.is_per_move() { self.rows.clone() } else { self.index..self.index + 1 }
+        if field.column.is_per_game() { self.index..self.index + 1 } else { self.rows.clone() }
     }
 
     /// What repeating its columns for each move adds.
@@ -77,7 +77,7 @@ impl ChunkArrays {
     /// Removes the values of a game that turned out to be broken.
     fn roll_back(&mut self, stored: &StoredSchema) {
         for (array, field) in self.arrays.iter_mut().zip(&stored.fields) {
-            array.truncate(if field.column.is_per_move() { self.rows } else { self.games });
+            array.truncate(if field.column.is_per_game() { self.games } else { self.rows });
         }
     }
 }
@@ -126,7 +126,7 @@ impl Appender {
     fn push_values(&mut self, row: &mut Row<'_>, chunk: &mut ChunkArrays) -> Result<GameRows, Diagnostic> {
         let (fields, index, start) = (&self.stored.fields, chunk.games, chunk.rows);
         let mut bytes = 0;
-        for (array, field) in chunk.arrays.iter_mut().zip(fields).filter(|(_, field)| !field.column.is_per_move()) {
+        for (array, field) in chunk.arrays.iter_mut().zip(fields).filter(|(_, field)| field.column.is_per_game()) {
             array.push(row.cell(&field.column)?);
             bytes += array.bytes_in(index..index + 1);
         }
@@ -135,15 +135,22 @@ impl Appender {
         }
 
         let mut game = GameRows { index, rows: start..start, bytes, shared_bytes: bytes };
-        let of_moves = chunk.arrays.iter_mut().zip(fields).filter(|(_, field)| field.column.is_per_move());
-        let mut of_moves: Vec<_> = of_moves.map(|(array, field)| (array, &field.column)).collect();
-        self.moves.for_each_picked(row, |move_row| {
-            game.rows.end += 1;
-            for (array, column) in &mut of_moves {
-                array.push(move_row.get(column));
-            }
-        })?;
-        game.bytes += of_moves.iter().map(|(array, _)| array.bytes_in(game.rows.clone())).sum::<usize>();
+        let of_rows = chunk.arrays.iter_mut().zip(fields).filter(|(_, field)| !field.column.is_per_game());
+        let mut of_rows: Vec<_> = of_rows.map(|(array, field)| (array, &field.column)).collect();
+        if self.stored.schema.per == Per::Player {
+            row.for_each_side(|row| {
+                game.rows.end += 1;
+                of_rows.iter_mut().try_for_each(|(array, column)| row.cell(column).map(|cell| array.push(cell)))
+            })?;
+        } else {
+            self.moves.for_each_picked(row, |move_row| {
+                game.rows.end += 1;
+                for (array, column) in &mut of_rows {
+                    array.push(move_row.get(column));
+                }
+            })?;
+        }
+        game.bytes += of_rows.iter().map(|(array, _)| array.bytes_in(game.rows.clone())).sum::<usize>();
         if game.repeated_bytes() > MAX_REPEATED_BYTES {
             let message = format!(
                 "the game's columns take {} MiB when repeated for each of its {} plies, and the limit is {} MiB",

@@ -75,8 +75,8 @@ impl StoredSchema {
         Ok(StoredSchema { schema, fields })
     }
 
-    /// Whether the field has one value for a game, which all rows of the game's moves repeat.
+    /// Whether the field has one value for a game, which all rows of the game's moves or players repeat.
     pub fn is_repeated(&self, field: &StoredField) -> bool {
-        self.schema.per == Per::Move && !field.column.is_per_move()
+        self.schema.per != Per::Game && field.column.is_per_game()
     }
 }

@@ -1,8 +1,9 @@
 //! The built-in columns. A tag that is not here is text.
 
 use notation_core::__private::fields::{GameField, MoveField};
-use notation_core::same_name;
+use notation_core::{Judgment, same_name};
 
+use super::players::PlayerField;
 use super::repertoire::RepertoireField;
 use super::{ColumnType, Per, Work};
 
@@ -20,12 +21,17 @@ pub enum ColumnId {
     BookName,
     Repertoire(RepertoireField),
     Game(GameField),
+    OfPlayer(PlayerField),
     Move(MoveField),
 }
 
 impl ColumnId {
     pub fn per(self) -> Per {
-        if matches!(self, ColumnId::Move(_)) { Per::Move } else { Per::Game }
+        match self {
+            ColumnId::Move(_) => Per::Move,
+            ColumnId::OfPlayer(_) => Per::Player,
+            _ => Per::Game,
+        }
     }
 
     pub fn move_field(self) -> Option<MoveField> {
@@ -69,6 +75,11 @@ impl BuiltIn {
         BUILT_IN.iter().find(|column| same_name(column.name, name))
     }
 
+    /// As [`find`](Self::find), but of two with one name, as `side` is, the one for such rows.
+    pub(crate) fn find_for(name: &str, per: Per) -> Option<&'static BuiltIn> {
+        BUILT_IN.iter().filter(|column| same_name(column.name, name)).min_by_key(|column| column.per() != per)
+    }
+
     /// Its name.
     pub fn name(&self) -> &'static str {
         self.name
@@ -79,7 +90,7 @@ impl BuiltIn {
         self.column_type
     }
 
-    /// Whether it has a value for each game or for each move.
+    /// Whether it has a value for each game, each player or each move.
     pub fn per(&self) -> Per {
         self.id.per()
     }
@@ -103,6 +114,7 @@ const DRAW_CLAIMS: &[&str] = &["repetition", "fifty_moves"];
 const STATUSES: &[&str] = &["deviated", "line_ended", "game_ended"];
 const PIECES: &[&str] = &["pawn", "knight", "bishop", "rook", "queen", "king"];
 const PHASES: &[&str] = &["opening", "middlegame", "endgame"];
+const JUDGMENTS: &[&str] = &["inaccuracy", "mistake", "blunder"];
 const TEXTS: ColumnType = ColumnType::List(&ColumnType::Text);
 const INTEGERS: ColumnType = ColumnType::List(&ColumnType::Integer);
 
@@ -137,6 +149,22 @@ const fn of_repertoire(
 ) -> BuiltIn {
     let tags: &[&str] = if matches!(field, RepertoireField::Player) { &["White", "Black"] } else { &[] };
     BuiltIn { tags, ..replayed(name, ColumnId::Repertoire(field), column_type, description) }
+}
+
+const fn of_player(
+    name: &'static str,
+    field: PlayerField,
+    column_type: ColumnType,
+    description: &'static str,
+) -> BuiltIn {
+    let (needs, tags): (_, &[&str]) = match field {
+        PlayerField::Name | PlayerField::Opponent => (Work::TAGS, &["White", "Black"]),
+        PlayerField::Rating | PlayerField::OpponentRating => (Work::TAGS, &["WhiteElo", "BlackElo"]),
+        PlayerField::Score => (Work::TAGS, GameField::Result.tags()),
+        PlayerField::Side => (Work::TAGS, &[]),
+        PlayerField::Accuracy | PlayerField::Acpl | PlayerField::Count(_) => (Work::ANNOTATIONS, &[]),
+    };
+    BuiltIn { name, id: ColumnId::OfPlayer(field), column_type, needs, tags, description }
 }
 
 const fn of_game(field: GameField, column_type: ColumnType, description: &'static str) -> BuiltIn {
@@ -177,6 +205,7 @@ const BUILT_IN: &[BuiltIn] = {
         tag("time_control", Text, &["TimeControl"], "The TimeControl tag, as written"),
         of_tags("other_tags", ColumnId::OtherTags, Object, &[], "The tags that no other column took, in order"),
         of_game(GameField::Year, Integer, "The year of date"),
+        of_game(GameField::Month, Text, "The year and month of date, such as 2024-03"),
         of_game(GameField::Speed, Choice(SPEEDS), "The class of the time control"),
         of_game(GameField::BaseSeconds, Seconds, "The time of the first period"),
         of_game(GameField::IncrementSeconds, Seconds, "The time added for each move of the first period"),
@@ -234,6 +263,14 @@ const BUILT_IN: &[BuiltIn] = {
         of_move(MoveField::Material, Text, "The pieces after the move, White's first: KRP-KR"),
         of_move(MoveField::MaterialBalance, Integer, "White's material less Black's after the move, at 1, 3, 3, 5 and 9"),
         of_move(MoveField::PieceCount, Integer, "The pieces on the board after the move, kings and pawns counted"),
+        of_move(MoveField::WhiteIsolatedPawns, TEXTS, "White's pawns after the move that have none of their own on a neighbouring file"),
+        of_move(MoveField::BlackIsolatedPawns, TEXTS, "Black's pawns after the move that have none of their own on a neighbouring file"),
+        of_move(MoveField::WhitePassedPawns, TEXTS, "White's pawns after the move that no enemy pawn can block or take"),
+        of_move(MoveField::BlackPassedPawns, TEXTS, "Black's pawns after the move that no enemy pawn can block or take"),
+        of_move(MoveField::WhiteDoubledPawns, TEXTS, "White's pawns after the move that share a file with another of their own"),
+        of_move(MoveField::BlackDoubledPawns, TEXTS, "Black's pawns after the move that share a file with another of their own"),
+        of_move(MoveField::OpenFiles, TEXTS, "The files with no pawn after the move"),
+        of_move(MoveField::OppositeBishops, Boolean, "Whether each side has one bishop after the move, on different colours"),
         of_move(MoveField::GamePhase, Choice(PHASES), "The phase in which the move was made"),
         of_move(MoveField::Repetitions, Integer, "How often the position after the move has stood, this time counted"),
         of_move(MoveField::Clock, Seconds, "The mover's time left after the move"),
@@ -247,10 +284,24 @@ const BUILT_IN: &[BuiltIn] = {
         of_move(MoveField::WinPercent, Number, "The mover's chance to win after the move, from 0 to 100"),
         of_move(MoveField::CpLoss, Integer, "The centipawns that the move lost, at least 0"),
         of_move(MoveField::WinLoss, Number, "The points of win_percent that the move lost, at least 0"),
+        of_move(MoveField::Judgment, Choice(JUDGMENTS), "How bad the move was, as Lichess judges; null if it was not"),
+        of_move(MoveField::MoveAccuracy, Number, "The move's accuracy, from 0 to 100, as on Lichess"),
         of_move(MoveField::Nags, INTEGERS, "The annotation glyphs, by number: 1 is !, 2 is ?"),
         of_move(MoveField::Comment, Text, "The comments after the move"),
         of_move(MoveField::MoveBucket, Integer, "0 to 99, the same for this move in any file: for sampling positions"),
         of_move(MoveField::PolicyIndex, Integer, "0 to 1967, a fixed number for each UCI move; null for a drop"),
+
+        of_player("player", PlayerField::Name, Text, "The player's name"),
+        of_player("side", PlayerField::Side, Choice(COLORS), "The player's colour"),
+        of_player("player_elo", PlayerField::Rating, Integer, "The player's rating"),
+        of_player("player_score", PlayerField::Score, Number, "1, 0.5 or 0; null for an unfinished game"),
+        of_player("opponent", PlayerField::Opponent, Text, "The other player's name"),
+        of_player("opponent_elo", PlayerField::OpponentRating, Integer, "The other player's rating"),
+        of_player("accuracy", PlayerField::Accuracy, Number, "How well the player played, from 0 to 100, as on Lichess"),
+        of_player("acpl", PlayerField::Acpl, Number, "The centipawns that the player's moves lost, on average"),
+        of_player("inaccuracies", PlayerField::Count(Judgment::Inaccuracy), Integer, "The player's moves with that judgment"),
+        of_player("mistakes", PlayerField::Count(Judgment::Mistake), Integer, "The player's moves with that judgment"),
+        of_player("blunders", PlayerField::Count(Judgment::Blunder), Integer, "The player's moves with that judgment"),
     ]
 };
 

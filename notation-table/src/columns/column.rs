@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use notation_core::__private::fields::MoveField;
-use notation_core::Diagnostic;
+use notation_core::__private::fields::{GameField, MoveField};
 
 use super::catalog::ColumnId;
 use super::{ColumnType, Work};
-use crate::error::invalid;
 
 /// What a row stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,6 +16,19 @@ pub enum Per {
     Game,
     /// A move of a game's main line. The columns of its game are repeated beside it.
     Move,
+    /// One side of a game: each side, or only that of a selected player. The columns of the game are beside it.
+    Player,
+}
+
+impl Per {
+    /// `game`, `move` or `player`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Per::Game => "game",
+            Per::Move => "move",
+            Per::Player => "player",
+        }
+    }
 }
 
 /// A column of a query.
@@ -42,7 +53,7 @@ impl Column {
         self.column_type
     }
 
-    /// Whether it has a value for each game or for each move.
+    /// Whether it has a value for each game, each player or each move.
     pub fn per(&self) -> Per {
         self.id.per()
     }
@@ -60,13 +71,13 @@ impl Column {
         self.per() == Per::Move
     }
 
-    /// This column, unless it has a value for each move.
-    pub(crate) fn of_games(self) -> Result<Column, Diagnostic> {
-        if self.is_per_move() {
-            let error = invalid(format_args!("`{}` is a column of moves, not of games", self.name));
-            return Err(error.with_option_hint("only the columns of a table with [[per=move]] can have it"));
-        }
-        Ok(self)
+    pub(crate) fn is_per_game(&self) -> bool {
+        self.per() == Per::Game
+    }
+
+    /// Whether its values are names, which have no order that means anything.
+    pub(crate) fn is_name(&self) -> bool {
+        self.column_type == ColumnType::Text && self.id != ColumnId::Game(GameField::Month)
     }
 }
 

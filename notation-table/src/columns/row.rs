@@ -10,6 +10,7 @@ use notation_core::search::{Opening, OpeningBook, Repertoire, RepertoireExit};
 use notation_core::{Code, Diagnostic, EnPassant, MainLine, Record, TagSelector, same_name};
 
 use super::main_lines::MainLines;
+use super::players::Sides;
 use super::repertoire::RepertoireField;
 use super::{Cell, Column, ColumnId, ColumnSet, ColumnType, Value, Work};
 use crate::text::{append_json_string, clip};
@@ -68,6 +69,7 @@ impl RowReader {
             opening: None,
             repertoire,
             exit: None,
+            sides: Sides::BOTH,
             scratch,
         }
     }
@@ -86,6 +88,7 @@ pub struct Row<'a> {
     opening: Option<Option<&'a Opening>>,
     repertoire: Option<&'a (Arc<Repertoire>, EnPassant)>,
     exit: Option<Option<RepertoireExit<'a>>>,
+    pub(crate) sides: Sides,
     scratch: &'a mut Vec<u8>,
 }
 
@@ -105,7 +108,7 @@ impl<'a> Row<'a> {
     /// It is an error if the work that the column needs finds the game broken, or if the query has no such column.
     pub fn get(&mut self, name: &str) -> Result<Value, Diagnostic> {
         let outputs = self.outputs;
-        match outputs.iter().find(|column| column.name() == name && !column.is_per_move()) {
+        match outputs.iter().find(|column| column.name() == name && column.is_per_game()) {
             Some(column) => self.cell(column).map(Value::from_cell),
             None => {
                 Err(self.record.error(Code::BadValue, format!("the query has no column of games `{}`", clip(name))))
@@ -153,6 +156,7 @@ impl<'a> Row<'a> {
             ColumnId::BookEco => self.opening()?.map_or(Cell::Null, |opening| self.plain_copy(opening.eco().as_str())),
             ColumnId::BookName => self.opening()?.map_or(Cell::Null, |opening| Cell::Text(opening.name())),
             ColumnId::Repertoire(field) => self.of_repertoire(field, column)?,
+            ColumnId::OfPlayer(field) => self.of_player(field, column)?,
             ColumnId::Move(_) => Cell::Null,
         })
     }

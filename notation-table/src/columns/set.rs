@@ -7,7 +7,8 @@ use std::sync::Arc;
 use notation_core::search::{OpeningBook, Repertoire};
 use notation_core::{Diagnostic, EnPassant, Tags, known_tags, same_name};
 
-use super::{BuiltIn, Column, ColumnId, ColumnType, Work};
+use super::misplaced::check_tag_name;
+use super::{BuiltIn, Column, ColumnId, ColumnType, Per, Work};
 use crate::error::invalid;
 use crate::openings::{find_openings, no_book, with_origin};
 use crate::text::{clip, nearest};
@@ -29,6 +30,8 @@ pub struct ColumnSet {
     pub(super) outputs: Vec<Column>,
     pub repertoire: Option<Arc<Repertoire>>,
     pub en_passant: EnPassant,
+    /// The rows that names are looked up for, since `side` is a column of moves and one of players.
+    pub per: Per,
     pub(super) until_error: bool,
     watched: Vec<Column>,
     shares_line: bool,
@@ -52,9 +55,6 @@ impl ColumnSet {
 
     /// A column that selects games or moves.
     pub fn condition(&mut self, name: &str) -> Result<Column, Diagnostic> {
-        if same_name(name, "player") {
-            return Err(invalid("`player` is no column").with_option_hint("use [[player]], or test white and black"));
-        }
         let column = self.resolve(name)?;
         self.condition_needs = self.condition_needs.and(column.main_line_needs());
         if !column.needs.covers(Work::REPLAY) {
@@ -151,7 +151,8 @@ impl ColumnSet {
             let error = invalid(format_args!("`{}` is not the name of a column or a tag", clip(name)));
             return Err(error.with_hint(format_args!("did you mean `{}`?", clip(rest))));
         }
-        let Some(known) = BuiltIn::find(name) else {
+        let Some(known) = BuiltIn::find_for(name, self.per) else {
+            check_tag_name(name)?;
             let tag = name.strip_prefix("tag:").unwrap_or(name);
             if Tags::new().set(tag, "").is_err() {
                 let error = invalid(format_args!("`{}` is not the name of a column or a tag", clip(name)));

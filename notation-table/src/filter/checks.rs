@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use notation_core::ParseError;
 use regex::{Regex, RegexBuilder};
 
 use super::expr::Expr;
@@ -90,7 +91,7 @@ fn operand(column: &Column, column_type: ColumnType, literal: Literal<'_>) -> Ch
         (Ok(Operand::Number(pawns)), Form::Centipawns) if text.contains('.') => {
             Err(format!("it is in hundredths of a pawn: write {}", (pawns * 100.0).round()))
         }
-        (Ok(_), Form::Year) if text.contains('.') => Err("for a month or a day, test date".into()),
+        (Ok(_), Form::Year) if text.contains('.') => Err("for a month or a day, test month or date".into()),
         (read, _) => read,
     };
     read.map_err(|hint| never(column, "is never", text, hint))
@@ -214,6 +215,13 @@ fn with_any_spacing(text: &str) -> String {
     let mut chars: Vec<_> = regex::escape(text).replace(char::is_whitespace, " ").chars().collect();
     chars.dedup_by(|one, other| *one == ' ' && *other == ' ');
     String::from_iter(chars).replace(' ', r"\s+")
+}
+
+/// `pattern("text")`, where `material` is the column of that name.
+pub fn pattern(material: Column, text: &str) -> Checked {
+    let mistake =
+        |error: ParseError| Mistake { message: "this is not a board pattern".into(), hint: error.to_string() };
+    Ok(Expr::Test(material, Test::Pattern(Box::new(text.parse().map_err(mistake)?))))
 }
 
 /// `column matches "pattern"`

@@ -11,6 +11,7 @@ use super::expr::{Expr, MoveTest};
 use super::parser;
 use super::players::Players;
 use super::sample::Sample;
+use super::sides::SideTest;
 use super::spellings::NameMatch;
 use super::test::{NotANumber, Scratch, Test};
 use crate::columns::{ColumnSet, Per, Row, RowReader};
@@ -37,7 +38,7 @@ impl Filter {
     /// Compiles one condition.
     pub fn new(condition: &str) -> Result<Filter, QueryError> {
         let mut columns = ColumnSet::default();
-        let conditions = Conditions::new(&[condition.into()], Per::Game, None, None, None, &mut columns)?;
+        let conditions = Conditions::new(&[condition.into()], None, None, None, &mut columns)?;
         Ok(Filter { conditions, rows: RowReader::new(&columns), aliases: None })
     }
 
@@ -63,6 +64,8 @@ pub struct Conditions {
     search: Option<Search>,
     /// Picks the rows of a table of moves.
     moves: Option<MoveTest>,
+    /// Picks the rows of a table of players.
+    sides: Option<SideTest>,
     is_inverted: bool,
     scratch: Scratch,
 }
@@ -71,7 +74,6 @@ impl Conditions {
     /// A game must meet all of `expressions` and, if there are `players`, have them.
     pub fn new(
         expressions: &[String],
-        per: Per,
         players: Option<&Players>,
         sample: Option<Sample>,
         search: Option<Search>,
@@ -79,7 +81,7 @@ impl Conditions {
     ) -> Result<Conditions, QueryError> {
         let mut all = Vec::new();
         for text in expressions {
-            let expr = parser::parse(text, per, columns);
+            let expr = parser::parse(text, columns);
             all.push(expr.map_err(|syntax| QueryError::in_condition(syntax.error, text, syntax.span))?);
         }
         if let Some(players) = players {
@@ -90,11 +92,14 @@ impl Conditions {
         if moves.is_some() {
             columns.share_line_with_output();
         }
+        let (of_sides, of_games) = of_games.into_iter().partition(|expr| expr.reads(Per::Player));
+        let sides = (columns.per == Per::Player).then(|| SideTest::new(Expr::all(of_sides), players, columns));
         Ok(Conditions {
             sample,
             expr: Expr::all(of_games),
             search,
             moves,
+            sides: sides.transpose()?,
             is_inverted: false,
             scratch: Scratch::default(),
         })
@@ -118,15 +123,16 @@ impl Conditions {
         self.scratch.names.met.drain(..)
     }
 
-    /// Whether the game is selected. If moves are tested, it must have one that is picked.
+    /// Whether the game is selected. If rows are tested, it must have one that is picked.
     pub fn accepts(&mut self, row: &mut Row<'_>) -> Result<bool, Diagnostic> {
         self.scratch.names.met.clear();
         let is_met = self.sample.is_none_or(|sample| sample.picks(row.source(), row.record().number()))
             && self.expr.holds(row, &mut self.scratch)?
             && self.search.as_ref().map_or(Ok(true), |search| search.matches(row.record()))?;
         self.scratch.names.met.retain(|(found, _)| is_met != (*found == NameMatch::Similar));
-        match &mut self.moves {
-            Some(moves) if is_met => moves.pick(row, self.is_inverted, &mut self.scratch),
+        match (&mut self.moves, &mut self.sides) {
+            (Some(moves), _) if is_met => moves.pick(row, self.is_inverted, &mut self.scratch),
+            (_, Some(sides)) if is_met => sides.pick(row, self.is_inverted, &mut self.scratch),
             _ => Ok(is_met != self.is_inverted),
         }
     }

@@ -9,7 +9,7 @@ use notation_core::Diagnostic;
 
 use super::operand::Operand;
 use super::test::{Comparison, Scratch, Test};
-use crate::columns::{Column, MoveReader, MoveRow, Row, Work};
+use crate::columns::{Column, MoveReader, MoveRow, Per, Row, Work};
 
 #[derive(Clone)]
 pub enum Expr {
@@ -18,7 +18,7 @@ pub enum Expr {
     Not(Box<Expr>),
     Test(Column, Test),
     Columns(Column, Comparison, Column),
-    /// `any()`, `all()` or `count()`, which is a test of the game.
+    /// `any()`, `all()`, `count()` or `streak()`, which is a test of the game.
     Count(Box<MoveCount>),
 }
 
@@ -57,12 +57,17 @@ impl Expr {
 
     /// Whether it has an answer for each move, and so none for the game.
     pub fn is_per_move(&self) -> bool {
+        self.reads(Per::Move)
+    }
+
+    /// Whether its answer may differ between the moves of a game, or between its players.
+    pub fn reads(&self, per: Per) -> bool {
         match self {
-            Expr::All(parts) | Expr::Any(parts) => parts.iter().any(Expr::is_per_move),
-            Expr::Not(inner) => inner.is_per_move(),
-            Expr::Test(column, _) => column.is_per_move(),
-            Expr::Columns(left, _, right) => left.is_per_move() || right.is_per_move(),
-            Expr::Count(_) => false,
+            Expr::All(parts) | Expr::Any(parts) => parts.iter().any(|part| part.reads(per)),
+            Expr::Not(inner) => inner.reads(per),
+            Expr::Test(column, _) => column.per() == per,
+            Expr::Columns(left, _, right) => left.per() == per || right.per() == per,
+            Expr::Count(count) => per == Per::Player && count.is_per_player,
         }
     }
 
@@ -122,6 +127,9 @@ pub struct MoveCount {
     wanted: Vec<RangeInclusive<usize>>,
     /// From this number on, more moves do not change the answer.
     enough: usize,
+    /// Whether only the longest run of such moves counts.
+    is_streak: bool,
+    is_per_player: bool,
 }
 
 #[derive(Clone)]
@@ -157,7 +165,12 @@ impl MoveTest {
 impl MoveCount {
     pub fn new(expr: Expr, wanted: Vec<RangeInclusive<usize>>) -> MoveCount {
         let last_change = |range: &RangeInclusive<usize>| range.end().checked_add(1).unwrap_or(*range.start());
-        MoveCount { test: MoveTest::new(expr), enough: wanted.iter().map(last_change).max().unwrap_or(0), wanted }
+        let (enough, is_per_player) = (wanted.iter().map(last_change).max().unwrap_or(0), expr.reads(Per::Player));
+        MoveCount { test: MoveTest::new(expr), wanted, enough, is_streak: false, is_per_player }
+    }
+
+    pub fn streak(expr: Expr, wanted: Vec<RangeInclusive<usize>>) -> MoveCount {
+        MoveCount { is_streak: true, ..MoveCount::new(expr, wanted) }
     }
 
     pub fn needs(&self) -> Work {
@@ -167,7 +180,15 @@ impl MoveCount {
     pub fn holds(&mut self, row: &mut Row<'_>, scratch: &mut Scratch) -> Result<bool, Diagnostic> {
         let (MoveTest { expr, reader, .. }, enough, mut count) = (&mut self.test, self.enough, 0);
         if expr.begin_game(row, scratch)? != Some(false) {
-            reader.for_each(row, |ply| count += usize::from(count < enough && expr.holds(ply, scratch)))?;
+            let (is_streak, mut run) = (self.is_streak, 0);
+            reader.for_each(row, |ply| {
+                if count < enough && expr.holds(ply, scratch) {
+                    run += 1;
+                    count = count.max(run);
+                } else if is_streak {
+                    run = 0;
+                }
+            })?;
         }
         Ok(self.wanted.iter().any(|range| range.contains(&count)))
     }

@@ -1,7 +1,7 @@
 //! What the values of a built-in column look like, where its type does not say it all.
 
 use notation_core::search::Material;
-use notation_core::{Eval, Rank, Role, San, Square, Uci, is_unknown, player_name};
+use notation_core::{Date, Eval, Rank, Role, San, Square, Uci, is_unknown, player_name};
 
 use super::operand::Operand;
 use super::test::single_spaced;
@@ -14,6 +14,7 @@ pub enum Form {
     Uci,
     Fen,
     Square,
+    File,
     Material,
     Eval,
     Key,
@@ -25,6 +26,7 @@ pub enum Form {
     Positive,
     Centipawns,
     Year,
+    Month,
     Other,
 }
 
@@ -35,17 +37,20 @@ impl Form {
             "uci" | "uci_moves" => Form::Uci,
             "fens" | "final_fen" | "fen_before" | "fen_after" | "epd_before" => Form::Fen,
             "from_square" | "to_square" => Form::Square,
+            name if name.ends_with("_pawns") => Form::Square,
+            "open_files" => Form::File,
             "material" => Form::Material,
             "evals" => Form::Eval,
             "key_before" => Form::Key,
             "comment" => Form::Comment,
             "movetext" => Form::Movetext,
             "time_control" => Form::TimeControl,
-            "white" | "black" | "mover" => Form::Name,
+            "white" | "black" | "mover" | "player" | "opponent" => Form::Name,
             "white_elo" | "black_elo" | "min_elo" | "max_elo" | "mover_elo" | "opponent_elo" | "white_fide_id"
-            | "black_fide_id" => Form::Positive,
+            | "black_fide_id" | "player_elo" => Form::Positive,
             "eval_cp" | "eval_cp_before" | "cp_loss" => Form::Centipawns,
             "year" => Form::Year,
+            "month" => Form::Month,
             _ => Form::Other,
         }
     }
@@ -85,6 +90,15 @@ impl Form {
                 text.to_lowercase().parse::<Square>().ok().map(|square| square.to_string()),
                 "write a square, like e4",
             ),
+            Form::File => plain(
+                Some(text.to_lowercase()).filter(|file| matches!(file.as_bytes(), [b'a'..=b'h'])),
+                "write a file's letter, from a to h",
+            ),
+            Form::Month => {
+                let date = text.parse::<Date>().ok().filter(|date| date.day().is_none());
+                let month = date.and_then(|date| Some(format!("{:04}-{:02}", date.year()?, date.month()?)));
+                plain(month, "write a month, like 2024-03; for a year or a day, test year or date")
+            }
             Form::Material => {
                 text.parse::<Material>().map(|material| Operand::Material(material, text.into())).map_err(|_| {
                     "write White's pieces, a dash and Black's, like \"KRP-KR\"; P* is any number of pawns".into()

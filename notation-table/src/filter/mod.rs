@@ -9,6 +9,7 @@ mod operand;
 mod parser;
 mod players;
 mod sample;
+mod sides;
 mod spellings;
 mod syntax_error;
 mod test;

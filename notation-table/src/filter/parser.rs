@@ -19,8 +19,8 @@ const KEYWORDS: &[&str] = &["and", "or", "not", "in", "is", "null", "contains", 
 
 type Parsed<T = Expr> = Result<T, SyntaxError>;
 
-pub fn parse(text: &str, per: Per, columns: &mut ColumnSet) -> Parsed {
-    let mut parser = Parser { tokens: tokens(text)?, next: 0, nesting: 0, per, columns };
+pub fn parse(text: &str, columns: &mut ColumnSet) -> Parsed {
+    let mut parser = Parser { tokens: tokens(text)?, next: 0, nesting: 0, rows: columns.per, columns };
     let expr = parser.any()?;
     parser.expect(&Token::End, "expected the end", "join tests with `and` or `or`")?;
     Ok(expr)
@@ -30,8 +30,8 @@ struct Parser<'a> {
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
     nesting: usize,
-    /// Whether columns of moves may be tested here.
-    per: Per,
+    /// What a row stands for. Inside a function of moves, `columns` looks names up for moves all the same.
+    rows: Per,
     columns: &'a mut ColumnSet,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Parser<'a> {
         Ok(Expr::all(parts))
     }
 
-    /// `unary = {"not"} (group | of_moves | test)`
+    /// `unary = {"not"} (group | pattern | of_moves | test)`
     fn unary(&mut self) -> Parsed {
         let mut is_negated = false;
         while self.keyword("not") {
@@ -62,6 +62,7 @@ impl<'a> Parser<'a> {
         }
         let expr = match (self.peek(), self.peek_second()) {
             (Token::Open, _) => self.group(),
+            (Token::Word(word), Token::Open) if word.eq_ignore_ascii_case("pattern") => self.pattern(),
             (Token::Word(word), Token::Open) if !KEYWORDS.contains(&&*word.to_lowercase()) => self.of_moves(),
             _ => self.test(),
         };
@@ -80,25 +81,39 @@ impl<'a> Parser<'a> {
         Ok(inner)
     }
 
-    /// `of_moves = "any" group | "all" group | "count" group ["not"] counts`
+    /// `pattern = "pattern" "(" text ")"`
+    fn pattern(&mut self) -> Parsed {
+        if self.columns.per != Per::Move {
+            return Err(self.outside_moves("`pattern` is a test of moves"));
+        }
+        let after = self.columns.condition("material").map_err(|error| SyntaxError { span: self.span(), error })?;
+        self.next += 2;
+        let test = self.with_text(|text| checks::pattern(after, text))?;
+        self.expect(&Token::Close, "expected `)`", "pattern() takes one board, in quotes")?;
+        Ok(test)
+    }
+
+    /// `of_moves = ("any" | "all") group | ("count" | "streak") group ["not"] counts`
     fn of_moves(&mut self) -> Parsed {
         let start = self.span().start;
-        let Some(function) = ["any", "all", "count"].into_iter().find(|name| self.keyword(name)) else {
-            let hint = "only any(), all() and count() take brackets; a game's length is plies";
+        let Some(function) = ["any", "all", "count", "streak"].into_iter().find(|name| self.keyword(name)) else {
+            let hint = "only any(), all(), count(), streak() and pattern() take brackets; a game's length is plies";
             return Err(self.error("there is no such function", hint));
         };
-        let outer = mem::replace(&mut self.per, Per::Move);
+        let outer = mem::replace(&mut self.columns.per, Per::Move);
         let test = self.group()?;
-        self.per = outer;
+        self.columns.per = outer;
         if !test.is_per_move() {
             let message = format!("`{function}` asks about each move, and this has no column of moves");
             let span = start..self.tokens[self.next - 1].1.end;
             return Err(SyntaxError::new(span, message, "write a test such as san == \"O-O\" or clock < 10 in it"));
         }
-        let is_negated = function == "count" && (self.peek() == &Token::NotEqual || self.keyword("not"));
+        let is_negated =
+            matches!(function, "count" | "streak") && (self.peek() == &Token::NotEqual || self.keyword("not"));
         let count = match function {
             "any" => MoveCount::new(test, vec![1..=usize::MAX]),
             "all" => MoveCount::new(test.negated_if(true), vec![0..=0]),
+            "streak" => MoveCount::streak(test, self.counts()?),
             _ => MoveCount::new(test, self.counts()?),
         };
         Ok(Expr::Count(Box::new(count)).negated_if(is_negated))
@@ -256,7 +271,7 @@ impl<'a> Parser<'a> {
     ) -> Parsed {
         let is_text =
             matches!(column_type, ColumnType::Text | ColumnType::Round | ColumnType::List(_) | ColumnType::Object);
-        let takes_words = !is_text || matches!(Form::of(column), Form::San | Form::Uci | Form::Square);
+        let takes_words = !is_text || matches!(Form::of(column), Form::San | Form::Uci | Form::Square | Form::File);
         let token = self.peek().clone();
         let literal = literal_of(&token).filter(|_| takes_words || !matches!(token, Token::Word(_)));
         let made = make(literal.ok_or_else(|| self.expected_value())?, self.columns);
@@ -278,14 +293,20 @@ impl<'a> Parser<'a> {
             return Err(self.error(format!("there is no column `{name}`"), hint));
         }
         let column = self.columns.condition(name).map_err(|error| SyntaxError { span: self.span(), error })?;
-        if column.is_per_move() && self.per == Per::Game {
-            let error = invalid(format_args!("`{name}` is a column of moves, not of games"))
-                .with_option_hint("put the test in any(), all() or count(), or pick rows with [[per=move]]");
-            return Err(SyntaxError { span: self.span(), error });
+        if column.is_per_move() && self.columns.per != Per::Move {
+            return Err(self.outside_moves(&format!("`{name}` is a column of moves")));
         }
+        let per = if column.is_per_move() { Per::Move } else { self.rows };
+        let column = column.within(per).map_err(|error| SyntaxError { span: self.span(), error })?;
         self.columns.watch(&column);
         self.next += 1;
         Ok(column)
+    }
+
+    fn outside_moves(&self, what: &str) -> SyntaxError {
+        let error = invalid(format_args!("{what}, not of {}s", self.rows.name()))
+            .with_option_hint("put the test in any(), all() or count(), or pick rows with [[per=move]]");
+        SyntaxError { span: self.span(), error }
     }
 
     fn backwards(&self) -> SyntaxError {

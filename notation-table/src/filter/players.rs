@@ -63,8 +63,12 @@ impl Players {
     /// [`white`](crate::QueryBuilder::white), else those of [`black`](crate::QueryBuilder::black). If they fit both
     /// sides, it is White.
     pub fn color_in(&self, record: &Record<'_>) -> Option<Color> {
-        let (names, colors) = self.groups.first()?;
-        colors.iter().copied().find(|color| record.tag(color.name()).is_some_and(|name| names.include(name)))
+        Color::ALL.into_iter().find(|&color| record.tag(color.name()).is_some_and(|name| self.include(name, color)))
+    }
+
+    /// Whether the player of this name and colour is a selected one, by the rule of [`color_in`](Self::color_in).
+    pub(crate) fn include(&self, name: &str, color: Color) -> bool {
+        self.groups.first().is_some_and(|(names, colors)| colors.contains(&color) && names.include(name))
     }
 
     /// How many names were asked for.

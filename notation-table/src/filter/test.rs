@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use notation_core::search::Pattern;
 use regex::Regex;
 
 use super::operand::Operand;
@@ -17,6 +18,8 @@ pub enum Test {
     Matches(Regex),
     HasItem(Operand),
     Player(Box<Names>),
+    /// Tests the position that a value of `material` is counted from.
+    Pattern(Box<Pattern>),
     /// Tests text with one space for each run of white space, since where a comment's lines break means nothing.
     SingleSpaced(Box<Test>),
 }
@@ -105,7 +108,8 @@ impl Test {
                 test.passes(column, Cell::Text(&single_spaced(text)), scratch)
             }
             (Test::SingleSpaced(test), _) => test.passes(column, value, scratch),
-            (Test::HasItem(_) | Test::Player(_), _) => false,
+            (Test::Pattern(pattern), Cell::Material(position)) => pattern.matches(position),
+            (Test::HasItem(_) | Test::Player(_) | Test::Pattern(_), _) => false,
         }
     }
 }

@@ -3,7 +3,7 @@
 use notation_core::__private::fields::GameField;
 use notation_core::{Diagnostic, Tags, known_tags, same_name, tag_name};
 
-use crate::columns::{BuiltIn, ColumnId, ColumnSet, ColumnType};
+use crate::columns::{BuiltIn, ColumnId, ColumnSet, ColumnType, Per};
 use crate::error::invalid;
 
 const PGN: &str = "pgn";
@@ -11,7 +11,9 @@ const PGN: &str = "pgn";
 /// Whether a column of this name shows that a table is about games.
 pub fn is_known(name: &str) -> bool {
     let name = name.replace(' ', "");
-    ColumnSet::is_known(&name) || same_name(&name, PGN)
+    // A table of ratings or standings has a `player` too.
+    let is_of_players = BuiltIn::find(&name).is_some_and(|column| column.per() == Per::Player);
+    ColumnSet::is_known(&name) && !is_of_players || same_name(&name, PGN)
 }
 
 /// The cells of a row are claimed in this order, so an earlier role wins where two disagree.
@@ -78,7 +80,7 @@ impl Meaning {
                 return Err(error.with_hint("give the moves as `moves`, `uci_moves` or `movetext`"));
             }
             // In a table of games, a name such as `comment` can only be a tag.
-            (ColumnId::Move(_), _) => Role::Tag,
+            (ColumnId::Move(_) | ColumnId::OfPlayer(_), _) | (_, Some(GameField::Month)) => Role::Tag,
             _ => Role::Computed,
         };
         Ok(Meaning { field, ..plain(role, &tag) })

@@ -14,9 +14,34 @@ use crate::report::{Align, Perspective, Report, ReportTable, Results, json_line,
 #[derive(Clone, Debug)]
 pub struct ScoreTable {
     pub(super) by: Vec<String>,
-    /// With several columns, each value is a list of theirs.
-    pub(super) groups: Vec<(Value, Score)>,
+    pub(super) groups: Vec<Group>,
     pub(super) perspective: Perspective,
+}
+
+/// The games that have one value.
+#[derive(Clone, Debug)]
+pub(super) struct Group {
+    /// With several columns, a list of their values.
+    value: Value,
+    pub score: Score,
+    /// The games that have an accuracy, and the sum of those in thousandths of a percent.
+    analysed: u64,
+    accuracy_sum: u64,
+}
+
+impl Group {
+    pub fn new(value: Value, score: Score) -> Group {
+        Group { value, score, analysed: 0, accuracy_sum: 0 }
+    }
+
+    pub fn add_accuracy(&mut self, thousandths: Option<u32>) {
+        self.analysed += u64::from(thousandths.is_some());
+        self.accuracy_sum += u64::from(thousandths.unwrap_or(0));
+    }
+
+    fn accuracy(&self) -> Option<f64> {
+        (self.analysed > 0).then(|| (self.accuracy_sum as f64 / self.analysed as f64).round() / 1000.0)
+    }
 }
 
 #[derive(Serialize)]
@@ -30,6 +55,9 @@ pub(super) struct GroupJson {
     value: Json,
     #[serde(flatten)]
     results: Results,
+    /// Left out if no group has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accuracy: Option<Option<f64>>,
 }
 
 impl ScoreTable {
@@ -38,7 +66,7 @@ impl ScoreTable {
         scores: impl IntoIterator<Item = (&'a str, Score)>,
         perspective: Perspective,
     ) -> ScoreTable {
-        let groups = scores.into_iter().map(|(name, score)| (Value::Text(name.into()), score)).collect();
+        let groups = scores.into_iter().map(|(name, score)| Group::new(Value::Text(name.into()), score)).collect();
         ScoreTable { by: vec![heading.into()], groups, perspective }
     }
 
@@ -47,7 +75,7 @@ impl ScoreTable {
     pub fn top(self, rows: impl Into<Option<usize>>) -> ScoreTable {
         let Some(rows) = rows.into() else { return self };
         let mut groups: Vec<_> = self.groups.into_iter().enumerate().collect();
-        groups.sort_by_key(|(_, (_, score))| Reverse(score.games()));
+        groups.sort_by_key(|(_, group)| Reverse(group.score.games()));
         groups.truncate(rows);
         groups.sort_unstable_by_key(|&(place, _)| place);
         ScoreTable { groups: groups.into_iter().map(|(_, group)| group).collect(), ..self }
@@ -55,28 +83,46 @@ impl ScoreTable {
 
     /// Each value, and the score of its games. With several columns, the value is a list of theirs.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = (&Value, Score)> {
-        self.groups.iter().map(|(value, score)| (value, *score))
+        self.groups.iter().map(|group| (&group.value, group.score))
     }
 
-    /// Each row's value in every column, and its results.
-    fn split_rows(&self) -> impl Iterator<Item = (&[Value], Results)> {
-        self.rows().map(|(value, score)| match value {
-            Value::List(values) if self.by.len() > 1 => (&values[..], self.perspective.of(score)),
-            value => (std::slice::from_ref(value), self.perspective.of(score)),
+    /// For each of the [`rows`](Self::rows), the player's mean accuracy in those of its games that have one.
+    pub fn accuracies(&self) -> impl ExactSizeIterator<Item = Option<f64>> {
+        self.groups.iter().map(Group::accuracy)
+    }
+
+    /// The name of the column of accuracies, if the table has it.
+    fn accuracy_column(&self) -> Option<&'static str> {
+        let is_taken = self.by.iter().any(|name| name == "accuracy");
+        (!is_taken && self.groups.iter().any(|group| group.analysed > 0)).then_some("accuracy")
+    }
+
+    /// Each row's value in every column, its results, and its accuracy if the table has that column.
+    fn split_rows(&self) -> impl Iterator<Item = (&[Value], Results, Option<Option<f64>>)> {
+        let column = self.accuracy_column();
+        self.groups.iter().map(move |group| {
+            let values = match &group.value {
+                Value::List(values) if self.by.len() > 1 => &values[..],
+                value => std::slice::from_ref(value),
+            };
+            (values, self.perspective.of(group.score), column.map(|_| group.accuracy()))
         })
     }
 
     pub(super) fn json_groups(&self) -> Vec<GroupJson> {
         let value = |values: &[Value]| one_or_list(values.iter().map(to_json).collect());
-        self.split_rows().map(|(values, results)| GroupJson { value: value(values), results }).collect()
+        self.split_rows()
+            .map(|(values, results, accuracy)| GroupJson { value: value(values), results, accuracy })
+            .collect()
     }
 }
 
 impl Report for ScoreTable {
     fn table(&self) -> ReportTable {
-        let mut table = ReportTable::new(self.by.iter().map(String::as_str).chain(self.perspective.columns()));
-        for (values, results) in self.split_rows() {
-            table.push_row(values.iter().map(to_json).chain(results.cells()));
+        let figures = self.perspective.columns().into_iter().chain(self.accuracy_column());
+        let mut table = ReportTable::new(self.by.iter().map(String::clone).chain(figures.map(String::from)));
+        for (values, results, accuracy) in self.split_rows() {
+            table.push_row(values.iter().map(to_json).chain(results.cells()).chain(accuracy.map(Json::from)));
         }
         table
     }
@@ -84,9 +130,11 @@ impl Report for ScoreTable {
     /// Names stand last in their rows, so that a long one pushes no figure out of line.
     fn to_text(&self) -> String {
         let name = |value: &Value| if *value == Value::Null { "?".into() } else { value.to_string() };
-        let header: Vec<_> = self.perspective.headings().into_iter().chain(self.by.clone()).collect();
-        let row = |(values, results): (&[Value], Results)| {
-            results.text_cells().into_iter().chain(values.iter().map(name)).collect()
+        let figures = self.perspective.headings().into_iter().chain(self.accuracy_column().map(String::from));
+        let header: Vec<_> = figures.chain(self.by.clone()).collect();
+        let percent = |accuracy: Option<f64>| accuracy.map_or("-".into(), |accuracy| format!("{accuracy:.1}%"));
+        let row = |(values, results, accuracy): (&[Value], Results, Option<_>)| {
+            results.text_cells().into_iter().chain(accuracy.map(percent)).chain(values.iter().map(name)).collect()
         };
         let alignments = [vec![Align::Right; header.len() - self.by.len()], vec![Align::Left; self.by.len()]].concat();
         lined_up(&alignments, || iter::once(header.clone()).chain(self.split_rows().map(row))).collect()

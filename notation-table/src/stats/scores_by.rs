@@ -6,16 +6,17 @@ use std::collections::BTreeMap;
 use notation_core::collection::Score;
 use notation_core::{Color, Diagnostic, same_name};
 
-use super::score_table::ScoreTable;
-use crate::columns::{Column, ColumnType, Row, Value};
+use super::score_table::{Group, ScoreTable};
+use crate::columns::{Cell, Column, Per, Row, Value};
 use crate::error::invalid;
 use crate::observer::Observer;
 use crate::report::Perspective;
 use crate::scan::Scan;
 
 impl Scan {
-    /// Groups the selected games by some columns, and gives White's score in each group. With `player` among the
-    /// columns, it gives each player's own score. If the query selects [players](crate::QueryBuilder::player), it gives theirs.
+    /// Groups the selected games by some columns, and gives White's score in each group. With a column of players,
+    /// such as `player`, it gives each side's own score. If the query selects [players](crate::QueryBuilder::player), it
+    /// gives theirs. A player's score comes with their mean accuracy, if any of the games has evaluations.
     ///
     /// With one column of text, the group with the most games comes first. Otherwise the values are in order.
     ///
@@ -34,38 +35,34 @@ impl Scan {
         observer: impl Observer,
     ) -> Result<ScoreTable, Diagnostic> {
         let by: Vec<String> = columns.into_iter().map(Into::into).collect();
-        let mut keys = Vec::new();
-        for name in &by {
-            keys.push(match same_name(name.trim(), "player") {
-                true => Key::Player([self.query.add_key_column("white")?, self.query.add_key_column("black")?]),
-                false => Key::Column(self.query.add_key_column(name)?),
-            });
-        }
+        let keys = by.iter().map(|name| self.add_group_column(name)).collect::<Result<Vec<_>, _>>()?;
         let is_ranked = match &keys[..] {
             [] => return Err(invalid("there is no column to group by")),
-            [Key::Column(column)] => column.column_type() == ColumnType::Text,
-            [Key::Player(_)] => true,
+            [only] => only.is_name(),
             _ => false,
         };
-        let (is_by_player, players) =
-            (keys.iter().any(|key| matches!(key, Key::Player(_))), self.query.players().cloned());
-        let perspective = if is_by_player || players.is_some() { Perspective::Player } else { Perspective::White };
-        let mut groups = BTreeMap::<Vec<u8>, (Value, Score)>::new();
+        let (players, is_by_player) = (self.query.players().cloned(), keys.iter().any(is_player));
+        let has_both_sides = is_by_player || players.is_none() && keys.iter().any(|key| key.per() == Per::Player);
+        let perspective = if has_both_sides || players.is_some() { Perspective::Player } else { Perspective::White };
+        let accuracy = (perspective == Perspective::Player).then(|| self.add_group_column("accuracy")).transpose()?;
+        let mut groups = BTreeMap::<Vec<u8>, Group>::new();
         self.for_each(
             move |row, bytes| {
-                let entries = if is_by_player {
-                    [entry(&keys, Color::White, row, bytes)?, entry(&keys, Color::Black, row, bytes)?]
-                } else {
-                    let color = players.as_ref().and_then(|players| players.color_in(row.record()));
-                    [entry(&keys, color.unwrap_or(Color::White), row, bytes)?, None]
-                };
-                Ok((entries, row.record().outcome()))
+                let selected = players.as_ref().filter(|_| !has_both_sides).and_then(|own| own.color_in(row.record()));
+                let sides = [Some(selected.unwrap_or(Color::White)), has_both_sides.then_some(Color::Black)];
+                let [first, second] = sides.map(|side| match side {
+                    Some(color) => entry(&keys, accuracy.as_ref(), color, row, bytes),
+                    None => Ok(None),
+                });
+                Ok(([first?, second?], row.record().outcome()))
             },
             |mut bytes, (entries, outcome)| {
-                for Entry { key_len, value, color } in entries.into_iter().flatten() {
+                for Entry { key_len, value, color, accuracy } in entries.into_iter().flatten() {
                     let (key, rest) = bytes.split_at(key_len);
                     bytes = rest;
-                    groups.entry(key.to_owned()).or_insert((value, Score::new())).1.add(outcome, color);
+                    let group = groups.entry(key.to_owned()).or_insert_with(|| Group::new(value, Score::new()));
+                    group.score.add(outcome, color);
+                    group.add_accuracy(accuracy);
                 }
                 Ok::<(), Diagnostic>(())
             },
@@ -74,17 +71,23 @@ impl Scan {
         let mut groups: Vec<_> = groups.into_values().collect();
         if is_ranked {
             let points = |score: Score| if is_by_player { 2 * score.wins() + score.draws() } else { 0 };
-            groups.sort_by_key(|&(_, score)| Reverse((score.games(), points(score))));
+            groups.sort_by_key(|group| Reverse((group.score.games(), points(group.score))));
         }
         Ok(ScoreTable { by, groups, perspective })
     }
+
+    /// Adds a column of games or of players.
+    fn add_group_column(&mut self, name: &str) -> Result<Column, Diagnostic> {
+        let columns = &mut self.query.columns;
+        columns.per = Per::Player;
+        let column = columns.output(name)?;
+        columns.watch(&column);
+        if column.per() == Per::Player { Ok(column) } else { column.within(Per::Game) }
+    }
 }
 
-#[derive(Clone)]
-enum Key {
-    Column(Column),
-    /// White's name and Black's.
-    Player([Column; 2]),
+fn is_player(column: &Column) -> bool {
+    column.per() == Per::Player && same_name(column.name(), "player")
 }
 
 /// A game in one group, for one side.
@@ -92,25 +95,35 @@ struct Entry {
     key_len: usize,
     value: Value,
     color: Color,
+    /// In thousandths of a percent.
+    accuracy: Option<u32>,
 }
 
 /// Appends the group's key to `bytes`. `None` if the group is a player's, and that side has no name.
-fn entry(keys: &[Key], color: Color, row: &mut Row<'_>, bytes: &mut Vec<u8>) -> Result<Option<Entry>, Diagnostic> {
-    let (start, mut values) = (bytes.len(), Vec::new());
+fn entry(
+    keys: &[Column],
+    accuracy: Option<&Column>,
+    color: Color,
+    row: &mut Row<'_>,
+    bytes: &mut Vec<u8>,
+) -> Result<Option<Entry>, Diagnostic> {
+    row.sides.current = color;
+    let (start, mut values, mut only) = (bytes.len(), Vec::new(), None);
     for key in keys {
-        let column = match key {
-            Key::Column(column) => column,
-            Key::Player(names) => &names[usize::from(color == Color::Black)],
-        };
-        row.append_key(column, false, bytes)?;
-        match (Value::from_cell(row.cell(column)?), key) {
-            (Value::Null, Key::Player(_)) => {
+        row.append_key(key, false, bytes)?;
+        match Value::from_cell(row.cell(key)?) {
+            Value::Null if is_player(key) => {
                 bytes.truncate(start);
                 return Ok(None);
             }
-            (value, _) if keys.len() == 1 => return Ok(Some(Entry { key_len: bytes.len() - start, value, color })),
-            (value, _) => values.push(value),
+            value if keys.len() == 1 => only = Some(value),
+            value => values.push(value),
         }
     }
-    Ok(Some(Entry { key_len: bytes.len() - start, value: Value::List(values), color }))
+    // A game whose moves cannot be read still has its result.
+    let accuracy = match accuracy.map(|column| row.cell(column)) {
+        Some(Ok(Cell::Thousandths(accuracy))) => Some(accuracy),
+        _ => None,
+    };
+    Ok(Some(Entry { key_len: bytes.len() - start, value: only.unwrap_or(Value::List(values)), color, accuracy }))
 }

@@ -20,7 +20,7 @@ const MIN_CUT_WIDTH: usize = 18;
 
 /// The usual columns that give way on a narrow screen, in this order.
 const DISPENSABLE: &str = "fen,variant,fen_before,site,time_control,round,eval_mate,moves,black_elo,white_elo,eco,\
-                           uci,event,time_spent,file,date,eval_cp,clock";
+                           uci,event,time_spent,file,opponent_elo,acpl,date,eval_cp,clock";
 
 /// Writes the table. Unless the query names its columns, they are cut or left out to fit `screen_width`.
 pub fn write(
@@ -55,7 +55,7 @@ pub fn write(
 /// The cells of one game. Those that its rows share are held once, since they may be as long as the game.
 struct GameCells {
     shared: Vec<String>,
-    /// For each row, the cells of its move.
+    /// For each row, the cells of its move or player.
     rows: Vec<Vec<String>>,
 }
 
@@ -63,27 +63,27 @@ impl GameCells {
     fn read(row: &mut Row<'_>, columns: &[Column], per: Per, moves: &mut MoveReader) -> Result<GameCells, Diagnostic> {
         let text = |cell: Cell<'_>| cell.to_string().replace("\r\n", " ").replace('\n', " ");
         let mut game = GameCells { shared: Vec::new(), rows: Vec::new() };
-        for column in columns.iter().filter(|column| !column.is_per_move()) {
+        for column in columns.iter().filter(|column| column.is_per_game()) {
             game.shared.push(text(row.cell(column)?));
         }
-        if per == Per::Game {
-            game.rows.push(Vec::new());
-        } else {
-            let of_moves = columns.iter().filter(|column| column.is_per_move());
-            moves.for_each_picked(row, |ply| {
-                game.rows.push(of_moves.clone().map(|column| text(ply.get(column))).collect())
-            })?;
+        let of_rows = columns.iter().filter(|column| !column.is_per_game());
+        match per {
+            Per::Game => game.rows.push(Vec::new()),
+            Per::Move => moves.for_each_picked(row, |ply| {
+                game.rows.push(of_rows.clone().map(|column| text(ply.get(column))).collect())
+            })?,
+            Per::Player => row.for_each_side(|row| {
+                game.rows.push(of_rows.clone().map(|column| row.cell(column).map(text)).collect::<Result<_, _>>()?);
+                Ok(())
+            })?,
         }
         Ok(game)
     }
 
     fn into_rows(self, columns: &[Column]) -> impl Iterator<Item = Vec<String>> {
-        self.rows.into_iter().map(move |of_move| {
-            let (mut of_move, mut shared) = (of_move.into_iter(), self.shared.iter().cloned());
-            columns
-                .iter()
-                .filter_map(|column| if column.is_per_move() { of_move.next() } else { shared.next() })
-                .collect()
+        self.rows.into_iter().map(move |own| {
+            let (mut own, mut shared) = (own.into_iter(), self.shared.iter().cloned());
+            columns.iter().filter_map(|column| if column.is_per_game() { shared.next() } else { own.next() }).collect()
         })
     }
 }

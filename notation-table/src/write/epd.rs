@@ -5,12 +5,17 @@ use std::io::{self, Write};
 use notation_core::{Diagnostic, EnPassant, Epd};
 
 use crate::columns::{Per, Row};
+use crate::error::invalid;
 use crate::observer::Observer;
 use crate::scan::{Event, Scan, Unprocessed};
 
 pub fn write(scan: &mut Scan, out: &mut impl Write, mut observer: impl Observer) -> Result<(), Diagnostic> {
     let rule = scan.query.columns.en_passant;
-    if scan.query.schema().per == Per::Game {
+    let per = scan.query.schema().per;
+    if per == Per::Player {
+        return Err(invalid("EPD holds positions").with_option_hint("[[per=player]] is for tables"));
+    }
+    if per == Per::Game {
         let step = move |row: &mut Row<'_>, lines: &mut Vec<u8>| Ok(write_line(&row.record().to_epd()?, rule, lines)?);
         return scan.run(scan.text_to_keep(), step, |event| match event {
             Event::Game(line, ()) => Ok(out.write_all(line)?),

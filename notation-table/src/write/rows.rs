@@ -102,12 +102,23 @@ impl RowWriter {
 
     /// Appends the game's rows, or as much of them as takes no more than linear memory.
     pub fn append(&mut self, row: &mut Row<'_>, out: &mut Vec<u8>) -> Result<RowsText, Diagnostic> {
+        if self.per != Per::Player {
+            return self.append_rows(row, out);
+        }
+        let mut guarded = 0;
+        row.for_each_side(|row| self.append_rows(row, out).map(|text| guarded += text.guarded))?;
+        Ok(RowsText { guarded, template: None })
+    }
+
+    /// Appends the rows of the game's moves, or the one row of the game or of its current side.
+    #[inline]
+    fn append_rows(&mut self, row: &mut Row<'_>, out: &mut Vec<u8>) -> Result<RowsText, Diagnostic> {
         let RowWriter { per, style, columns, end, moves, shared, gaps } = self;
         let (style, is_alone) = (*style, columns.len() == 1);
         shared.clear();
         gaps.clear();
         let (mut guarded_in_shared, mut start) = (0, 0);
-        let target = if *per == Per::Game { &mut *out } else { &mut *shared };
+        let target = if *per != Per::Move { &mut *out } else { &mut *shared };
         for (index, (lead, column)) in columns.iter().enumerate() {
             target.extend_from_slice(lead);
             if column.is_per_move() {
@@ -118,7 +129,7 @@ impl RowWriter {
             }
         }
         target.extend_from_slice(end);
-        if *per == Per::Game {
+        if *per != Per::Move {
             return Ok(RowsText { guarded: guarded_in_shared, template: None });
         }
 

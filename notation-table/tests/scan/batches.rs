@@ -18,17 +18,19 @@ fn values_have_their_types() {
 
 #[test]
 fn every_column_is_the_same_in_batches_and_in_text() {
-    for name in BuiltIn::all().iter().map(BuiltIn::name).filter(|name| !name.starts_with("book_")) {
+    for built_in in BuiltIn::all().iter().filter(|column| !column.name().starts_with("book_")) {
+        let (name, (per, rows)) =
+            (built_in.name(), if built_in.per() == Per::Player { (Per::Player, 6) } else { (Per::Move, 3) });
         let query = Query::builder()
             .repertoire(Repertoire::from_games([&"1. e4 c5 *".parse().unwrap()]))
-            .per(Per::Move)
+            .per(per)
             .columns([name]);
         let mut text = Vec::new();
         scan(query.clone(), GAMES).write(TableOptions::new(Format::Csv).raw_cells(true), &mut text, ignore).unwrap();
         let cells: Vec<_> =
             csv::Reader::from_reader(&text[..]).records().map(|row| row.unwrap()[0].to_owned()).collect();
         let values: Vec<_> = column(&batches(query, GAMES), name).iter().map(Value::to_string).collect();
-        assert_eq!((values.len(), values), (3, cells), "{name}");
+        assert_eq!((values.len(), values), (rows, cells), "{name}");
     }
 }
 

@@ -117,7 +117,7 @@ macro_rules! every_value {
 }
 
 every_value! {
-    game "$game" file "$file" line "$line" date "$date" result "$result" year "$year" speed "$speed"
+    game "$game" file "$file" line "$line" date "$date" result "$result" year "$year" month "$month" speed "$speed"
     base_seconds "$base_seconds" increment_seconds "$increment_seconds" winner "$winner" min_elo "$min_elo"
     max_elo "$max_elo" elo_diff "$elo_diff" best_moves "$best_moves" avoid_moves "$avoid_moves" plies "$plies"
     has_clocks "$has_clocks" has_evals "$has_evals" clocks "$clocks" evals "$evals" moves "$moves" uci_moves "$uci_moves"

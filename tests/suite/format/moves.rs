@@ -259,9 +259,11 @@ macro_rules! every_field {
 
 every_field! {
     ply move_number side mover mover_elo opponent_elo san uci piece from_square to_square promotion capture captured check
-    fen_before fen_after epd_before key_before squares_before material material_balance piece_count game_phase repetitions
+    fen_before fen_after epd_before key_before squares_before material material_balance piece_count
+    white_isolated_pawns black_isolated_pawns white_passed_pawns black_passed_pawns white_doubled_pawns
+    black_doubled_pawns open_files opposite_bishops game_phase repetitions
     clock clock_before time_spent eval_cp eval_mate eval_depth eval_cp_before eval_mate_before win_percent cp_loss win_loss
-    nags comment move_bucket policy_index
+    judgment move_accuracy nags comment move_bucket policy_index
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 
 use super::board::append_material;
-use crate::chess::{Board, EnPassant, Position, San, Square, Uci};
+use crate::chess::{Bitboard, Board, EnPassant, Position, San, Square, Uci};
 use crate::main_line::MainLine;
 use crate::values::{Clock, Date, Eval, Nag};
 
@@ -49,6 +49,9 @@ pub enum List<'a> {
     Evals(&'a [Option<Eval>]),
     Nags(&'a [Nag]),
     Squares(&'a Board),
+    /// The names of some squares, from a1 to h8.
+    SquareSet(Bitboard),
+    OpenFiles(&'a Board),
 }
 
 impl List<'_> {
@@ -68,6 +71,8 @@ impl List<'_> {
             List::Evals(evals) => evals.iter().for_each(|eval| visit(eval.map_or(Cell::Null, Cell::Eval))),
             List::Nags(nags) => nags.iter().for_each(|nag| visit(Cell::Int(nag.number().into()))),
             List::Squares(board) => board.to_numbers().into_iter().for_each(|piece| visit(Cell::Int(piece.into()))),
+            List::SquareSet(set) => set.iter().for_each(|square| visit(Cell::Square(square))),
+            List::OpenFiles(board) => board.open_files().for_each(|file| visit(Cell::Plain(&[file.ascii()]))),
         }
     }
 
@@ -96,6 +101,12 @@ impl<'a> Cell<'a> {
     #[inline]
     pub fn integer(number: Option<impl Into<i64>>) -> Cell<'a> {
         number.map_or(Cell::Null, |number| Cell::Int(number.into()))
+    }
+
+    /// A number that is not negative, to three decimals.
+    #[inline]
+    pub fn number(number: Option<f64>) -> Cell<'a> {
+        number.map_or(Cell::Null, |number| Cell::Thousandths(thousandths(number)))
     }
 
     #[inline]
@@ -149,6 +160,10 @@ impl fmt::Display for Cell<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.text(&mut Vec::new()))
     }
+}
+
+pub(super) fn thousandths(number: f64) -> u32 {
+    (1000.0 * number).round() as u32
 }
 
 #[inline]

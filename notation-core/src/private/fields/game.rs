@@ -30,12 +30,14 @@ pub struct GameReader {
     pub tags: TagReader,
     /// The moves of the operation that was asked for last.
     moves: Option<Vec<San>>,
+    /// The text of the month that was asked for last.
+    month: String,
 }
 
 impl GameReader {
     /// `tags` must have the [`tags`](GameField::tags) of each field that will be asked for.
     pub fn new(tags: &[impl AsRef<str>]) -> GameReader {
-        GameReader { tags: TagReader::new(tags), moves: None }
+        GameReader { tags: TagReader::new(tags), moves: None, month: String::new() }
     }
 
     /// The value of a field, after [`TagReader::next_game`]. `line` is called only if the moves are needed.
@@ -54,6 +56,7 @@ impl GameReader {
             GameField::Line => Cell::Int(record.line() as i64),
             GameField::Date => date(tags, record).map_or(Cell::Null, Cell::Date),
             GameField::Year => Cell::integer(date(tags, record).and_then(Date::year)),
+            GameField::Month => month(&mut self.month, date(tags, record)),
             GameField::Result => Cell::Text(tags.outcome(record).as_str()),
             GameField::Winner => Cell::word(record.outcome().winner().map(Color::name)),
             GameField::Speed => {
@@ -102,6 +105,13 @@ fn date(tags: &mut TagReader, record: &Record<'_>) -> Option<Date> {
     let slots = [Known::Date, Known::UtcDate].map(|tag| tags.slot(tag));
     let slot = slots.into_iter().find(|&slot| tags.text(record, slot).is_some())?;
     tags.date(record, slot)
+}
+
+/// `2024-03`, which sorts as text and which spreadsheets and data frames read as a date.
+fn month(store: &mut String, date: Option<Date>) -> Cell<'_> {
+    let Some((year, month)) = date.and_then(|date| date.year().zip(date.month())) else { return Cell::Null };
+    *store = format!("{year:04}-{month:02}");
+    Cell::Text(store)
 }
 
 fn of_ratings(tags: &mut TagReader, record: &Record<'_>, combine: fn(i64, i64) -> i64) -> Cell<'static> {

@@ -5,21 +5,33 @@ use crate::chess::running_fen::RunningFen;
 use crate::chess::{Color, Position, Role};
 use crate::diagnostic::Diagnostic;
 use crate::game::{Line, Node};
+use crate::main_line::accuracy::move_accuracy;
 use crate::main_line::{MainLine, timing};
 use crate::record::Record;
-use crate::values::{Clock, Eval, EvalForm};
+use crate::values::{Clock, Eval, EvalForm, Judgment, MAX_ADVANTAGE};
 
 use MoveField as Field;
 
 const PLAYERS: MoveFields = MoveFields::of(&[Field::Mover]);
 const RATINGS: MoveFields = MoveFields::of(&[Field::MoverElo, Field::OpponentElo]);
 const TIMES: MoveFields = MoveFields::of(&[Field::ClockBefore, Field::TimeSpent]);
-const LOSSES: MoveFields = MoveFields::of(&[Field::WinPercent, Field::CpLoss, Field::WinLoss]);
+const LOSSES: MoveFields = MoveFields::of(&[Field::WinPercent, Field::CpLoss, Field::WinLoss]).and(JUDGED);
+const JUDGED: MoveFields = MoveFields::of(&[Field::Judgment, Field::MoveAccuracy]);
 const FENS: MoveFields = MoveFields::of(&[Field::FenBefore, Field::FenAfter]);
 const BEFORE: MoveFields =
     MoveFields::of(&[Field::EpdBefore, Field::KeyBefore, Field::SquaresBefore, Field::GamePhase])
         .and(MoveFields::VARIATIONS);
-const AFTER: MoveFields = MoveFields::of(&[Field::Material, Field::MaterialBalance, Field::PieceCount]);
+const AFTER: MoveFields = MoveFields::of(&[Field::Material, Field::MaterialBalance, Field::PieceCount]).and(THEMES);
+const THEMES: MoveFields = MoveFields::of(&[
+    Field::WhiteIsolatedPawns,
+    Field::BlackIsolatedPawns,
+    Field::WhitePassedPawns,
+    Field::BlackPassedPawns,
+    Field::WhiteDoubledPawns,
+    Field::BlackDoubledPawns,
+    Field::OpenFiles,
+    Field::OppositeBishops,
+]);
 
 /// Goes through the moves of a line, and keeps up only the boards that the wanted fields need.
 #[derive(Debug)]
@@ -38,6 +50,8 @@ pub struct Moves<'a> {
     start_clocks: [Option<Clock>; 2],
     /// Who has won on the board at the end.
     winner: Option<Color>,
+    /// What the first move is judged against, if no comment gives an evaluation before it.
+    start_eval: Option<Eval>,
     game_hash: Option<u64>,
     spent: Vec<Option<Clock>>,
     repetitions: Vec<u32>,
@@ -95,6 +109,7 @@ impl<'a> Moves<'a> {
             ratings: [None; 2],
             start_clocks: [None; 2],
             winner: line.end().filter(|_| fields.has_any(LOSSES)).and_then(Position::winner),
+            start_eval: fields.has_any(JUDGED).then(|| Eval::of_start(&start)).flatten(),
             game_hash: None,
             spent: Vec::new(),
             repetitions: Vec::new(),
@@ -185,6 +200,7 @@ impl<'a> MoveRow<'a> {
         let MoveRow { index, moves } = *self;
         let (line, played) = (moves.line, moves.line.moves()[index]);
         let role = |role: Option<Role>| role.map_or(Cell::Null, |role| Cell::Plain(role.name().as_bytes()));
+        let (after, squares) = (moves.after.board(), |set| Cell::List(List::SquareSet(set)));
         match field {
             Field::MoveNumber => {
                 let first = line.start().map_or(1, Position::fullmove_number);
@@ -204,7 +220,15 @@ impl<'a> MoveRow<'a> {
             Field::SquaresBefore => Cell::List(List::Squares(moves.before.board())),
             Field::Material => Cell::Material(&moves.after),
             Field::MaterialBalance => Cell::Int(board::material_balance(&moves.after)),
-            Field::PieceCount => Cell::Int(moves.after.board().occupied().len() as i64),
+            Field::PieceCount => Cell::Int(after.occupied().len() as i64),
+            Field::WhiteIsolatedPawns => squares(after.isolated_pawns(Color::White)),
+            Field::BlackIsolatedPawns => squares(after.isolated_pawns(Color::Black)),
+            Field::WhitePassedPawns => squares(after.passed_pawns(Color::White)),
+            Field::BlackPassedPawns => squares(after.passed_pawns(Color::Black)),
+            Field::WhiteDoubledPawns => squares(after.doubled_pawns(Color::White)),
+            Field::BlackDoubledPawns => squares(after.doubled_pawns(Color::Black)),
+            Field::OpenFiles => Cell::List(List::OpenFiles(after)),
+            Field::OppositeBishops => Cell::Bool(after.has_opposite_bishops()),
             Field::GamePhase => Cell::Plain(board::game_phase(&moves.before).as_bytes()),
             Field::Repetitions => Cell::integer(moves.repetitions.get(index).copied()),
             Field::EvalDepth => Cell::integer(line.evals()[index].and_then(Eval::depth)),
@@ -216,6 +240,11 @@ impl<'a> MoveRow<'a> {
             Field::WinLoss => self.scores().map_or(Cell::Null, |(before, after)| {
                 Cell::Thousandths(score::win_percent(before).saturating_sub(score::win_percent(after)))
             }),
+            Field::Judgment => Cell::word(self.judgment().map(Judgment::name)),
+            Field::MoveAccuracy => {
+                let scores = self.judged_against().and_then(|eval| self.for_mover(eval)).zip(self.score_after());
+                Cell::number(scores.map(|(before, after)| move_accuracy(before, after)))
+            }
             Field::Nags => Cell::List(List::Nags(line.nags(index))),
             Field::Comment => line.comment(index).map_or(Cell::Null, Cell::Text),
             Field::MoveBucket => Cell::integer(moves.game_hash.map(|hash| bucket::of_move(hash, index + 1))),
@@ -256,6 +285,14 @@ impl<'a> MoveRow<'a> {
         }
     }
 
+    fn judged_against(&self) -> Option<Eval> {
+        self.moves.line.eval_before(self.index).or(self.moves.start_eval.filter(|_| self.index == 0))
+    }
+
+    fn judgment(&self) -> Option<Judgment> {
+        Judgment::of(self.judged_against()?, self.moves.line.evals()[self.index]?, self.mover())
+    }
+
     /// The mover's advantage before and after the move.
     #[inline]
     fn scores(&self) -> Option<(i32, i32)> {
@@ -265,14 +302,14 @@ impl<'a> MoveRow<'a> {
     #[inline]
     fn score_after(&self) -> Option<i32> {
         match self.moves.winner.filter(|_| self.index + 1 == self.moves.line.len()) {
-            Some(winner) => Some(if winner == self.mover() { score::LIMIT } else { -score::LIMIT }),
+            Some(winner) => Some(if winner == self.mover() { MAX_ADVANTAGE } else { -MAX_ADVANTAGE }),
             None => self.for_mover(self.moves.line.evals()[self.index]?),
         }
     }
 
     #[inline]
     fn for_mover(&self, eval: Eval) -> Option<i32> {
-        score::held_within_limit(eval).map(|white| if self.mover() == Color::White { white } else { -white })
+        eval.advantage().map(|white| if self.mover() == Color::White { white } else { -white })
     }
 }
 

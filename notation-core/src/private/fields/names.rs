@@ -52,6 +52,7 @@ fields! {
         Date "date" Work::TAGS, DATES;
         Result "result" Work::TAGS, &["Result"];
         Year "year" Work::TAGS, DATES;
+        Month "month" Work::TAGS, DATES;
         Speed "speed" Work::TAGS, TIME_CONTROL;
         BaseSeconds "base_seconds" Work::TAGS, TIME_CONTROL;
         IncrementSeconds "increment_seconds" Work::TAGS, TIME_CONTROL;
@@ -102,6 +103,14 @@ fields! {
         Material "material" Work::REPLAY, NONE;
         MaterialBalance "material_balance" Work::REPLAY, NONE;
         PieceCount "piece_count" Work::REPLAY, NONE;
+        WhiteIsolatedPawns "white_isolated_pawns" Work::REPLAY, NONE;
+        BlackIsolatedPawns "black_isolated_pawns" Work::REPLAY, NONE;
+        WhitePassedPawns "white_passed_pawns" Work::REPLAY, NONE;
+        BlackPassedPawns "black_passed_pawns" Work::REPLAY, NONE;
+        WhiteDoubledPawns "white_doubled_pawns" Work::REPLAY, NONE;
+        BlackDoubledPawns "black_doubled_pawns" Work::REPLAY, NONE;
+        OpenFiles "open_files" Work::REPLAY, NONE;
+        OppositeBishops "opposite_bishops" Work::REPLAY, NONE;
         GamePhase "game_phase" Work::REPLAY, NONE;
         Repetitions "repetitions" Work::REPLAY, NONE;
         Clock "clock" ANNOTATED, NONE;
@@ -115,6 +124,8 @@ fields! {
         WinPercent "win_percent" ANNOTATED, NONE;
         CpLoss "cp_loss" ANNOTATED, NONE;
         WinLoss "win_loss" ANNOTATED, NONE;
+        Judgment "judgment" ANNOTATED, NONE;
+        MoveAccuracy "move_accuracy" ANNOTATED, NONE;
         Nags "nags" COMMENTED, NONE;
         Comment "comment" COMMENTED, NONE;
         MoveBucket "move_bucket" Work::REPLAY, NONE;
