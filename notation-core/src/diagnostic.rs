@@ -9,14 +9,17 @@ use serde::Serialize;
 use crate::code::Code;
 use crate::text::{ParseError, into_printable};
 
-/// Whether a finding cost a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Severity {
-    /// The game was read, despite non-standard syntax or a doubt.
-    Warning,
-    /// What was asked for could not be read.
-    Error,
+crate::text::named_enum! {
+    name:
+    /// Whether a finding cost a game.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    #[non_exhaustive]
+    pub enum Severity {
+        /// The game was read, despite non-standard syntax or a doubt.
+        Warning = "warning",
+        /// What was asked for could not be read.
+        Error = "error",
+    }
 }
 
 /// An error or a warning: what is wrong, where, and how to mend it.
@@ -302,12 +305,6 @@ impl fmt::Debug for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Severity::Error { "error" } else { "warning" })
-    }
-}
 
 impl From<io::Error> for Diagnostic {
     fn from(error: io::Error) -> Diagnostic {

@@ -35,6 +35,32 @@ macro_rules! display_as {
 }
 pub(crate) use display_as;
 
+/// Declares an enum in which each variant has a name. It gets `ALL` and the method that gives the name, and prints
+/// as the name.
+macro_rules! named_enum {
+    ($method:ident: $(#[$attribute:meta])* $visibility:vis enum $kind:ident {
+        $($(#[$doc:meta])* $variant:ident = $name:literal,)+
+    }) => {
+        $(#[$attribute])*
+        $visibility enum $kind {
+            $($(#[$doc])* #[doc = concat!("\n\nIts name is `", $name, "`.")] $variant,)+
+        }
+
+        impl $kind {
+            /// All of them, in the order of their declaration.
+            pub const ALL: &'static [$kind] = &[$($kind::$variant),+];
+
+            /// The name that it prints as.
+            pub const fn $method(self) -> &'static str {
+                match self { $($kind::$variant => $name,)+ }
+            }
+        }
+
+        crate::text::display_as!($method: $kind);
+    };
+}
+pub(crate) use named_enum;
+
 /// Makes text from a file safe to show: control characters, which a terminal would obey, become
 /// visible ones.
 ///

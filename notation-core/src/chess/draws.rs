@@ -5,33 +5,26 @@ use super::{Bitboard, Color, Move, Position, Role, Variant};
 
 const SHADES: [Bitboard; 2] = [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES];
 
-/// A draw that the side to move may claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum DrawClaim {
-    /// The position has stood three times.
-    Repetition,
-    /// Each side has made fifty moves with no capture and no pawn move. Crazyhouse has no such rule.
-    FiftyMoves,
+crate::text::named_enum! {
+    name:
+    /// A draw that the side to move may claim.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum DrawClaim {
+        /// The position has stood three times.
+        Repetition = "repetition",
+        /// Each side has made fifty moves with no capture and no pawn move. Crazyhouse has no such rule.
+        FiftyMoves = "fifty_moves",
+    }
 }
 
 impl DrawClaim {
-    /// `repetition` or `fifty_moves`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            DrawClaim::Repetition => "repetition",
-            DrawClaim::FiftyMoves => "fifty_moves",
-        }
-    }
-
     /// The claim in a position that has stood so many times. There is none once the side to move has no move.
     pub(crate) fn of(position: &Position, repetitions: u32) -> Option<DrawClaim> {
         let fifty_moves = (position.reversible_plies().unwrap_or(0) >= 100).then_some(DrawClaim::FiftyMoves);
         (repetitions >= 3).then_some(DrawClaim::Repetition).or(fifty_moves).filter(|_| position.has_legal_move())
     }
 }
-
-crate::text::display_as!(name: DrawClaim);
 
 impl Position {
     /// The plies since the last move that cannot be undone; `None` in Crazyhouse, where any can.

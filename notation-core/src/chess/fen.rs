@@ -21,21 +21,24 @@ pub enum EnPassant {
     Legal,
 }
 
-/// One of the six fields of a FEN.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum FenField {
-    /// Where the pieces stand.
-    Placement,
-    /// `w` or `b`.
-    SideToMove,
-    /// The castling rights.
-    Castling,
-    /// The en-passant square.
-    EnPassant,
-    /// The plies since the last capture or pawn move.
-    HalfmoveClock,
-    /// The number of the next move.
-    FullmoveNumber,
+crate::text::named_enum! {
+    name:
+    /// One of the six fields of a FEN.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum FenField {
+        /// Where the pieces stand.
+        Placement = "piece placement",
+        /// `w` or `b`.
+        SideToMove = "side to move",
+        /// The castling rights.
+        Castling = "castling",
+        /// The en-passant square.
+        EnPassant = "en passant",
+        /// The plies since the last capture or pawn move.
+        HalfmoveClock = "halfmove clock",
+        /// The number of the next move.
+        FullmoveNumber = "fullmove number",
+    }
 }
 
 /// A FEN that is badly written, or whose position is impossible.
@@ -313,19 +316,6 @@ impl FenError {
     /// The field that is at fault.
     pub fn field(&self) -> FenField {
         self.field
-    }
-}
-
-impl fmt::Display for FenField {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            FenField::Placement => "piece placement",
-            FenField::SideToMove => "side to move",
-            FenField::Castling => "castling",
-            FenField::EnPassant => "en passant",
-            FenField::HalfmoveClock => "halfmove clock",
-            FenField::FullmoveNumber => "fullmove number",
-        })
     }
 }
 

@@ -4,41 +4,28 @@ use super::bitboard::squares;
 use super::generate::{Count, StopAtFirst};
 use super::{Color, Move, Piece, Position, Role, Square, Variant, attacks};
 
-/// How a game ends by itself, with no claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Ending {
-    /// The side to move is mated.
-    Checkmate,
-    /// The side to move has no move and is not in check.
-    Stalemate,
-    /// Neither side has the pieces to mate. In a variant, Lichess also counts some locked positions.
-    InsufficientMaterial,
-    /// A rule of the variant ends it: a king is blown up or reaches its goal, the third check is
-    /// given, or a side has no piece left.
-    VariantEnd,
-    /// Each side has made seventy-five moves with no capture and no pawn move. Only a
-    /// [`History`](crate::History) reports this.
-    SeventyFiveMoves,
-    /// The position has stood five times. Only a [`History`](crate::History) reports this.
-    FivefoldRepetition,
-}
-
-impl Ending {
-    /// The name in snake case, such as `checkmate` or `insufficient_material`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Ending::Checkmate => "checkmate",
-            Ending::Stalemate => "stalemate",
-            Ending::InsufficientMaterial => "insufficient_material",
-            Ending::VariantEnd => "variant_end",
-            Ending::SeventyFiveMoves => "seventy_five_moves",
-            Ending::FivefoldRepetition => "fivefold_repetition",
-        }
+crate::text::named_enum! {
+    name:
+    /// How a game ends by itself, with no claim.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Ending {
+        /// The side to move is mated.
+        Checkmate = "checkmate",
+        /// The side to move has no move and is not in check.
+        Stalemate = "stalemate",
+        /// Neither side has the pieces to mate. In a variant, Lichess also counts some locked positions.
+        InsufficientMaterial = "insufficient_material",
+        /// A rule of the variant ends it: a king is blown up or reaches its goal, the third check is
+        /// given, or a side has no piece left.
+        VariantEnd = "variant_end",
+        /// Each side has made seventy-five moves with no capture and no pawn move. Only a
+        /// [`History`](crate::History) reports this.
+        SeventyFiveMoves = "seventy_five_moves",
+        /// The position has stood five times. Only a [`History`](crate::History) reports this.
+        FivefoldRepetition = "fivefold_repetition",
     }
 }
-
-crate::text::display_as!(name: Ending);
 
 impl Position {
     /// Every legal move, in no particular order. The null move is not among them.

@@ -5,71 +5,46 @@ use std::str::FromStr;
 use super::{Board, FenError, FenField, FenRepair, Position};
 use crate::text::{ParseError, is_unknown};
 
-/// The rules of a game: standard chess, or one of Lichess's variants.
-///
-/// It prints as Lichess's Variant tag, and also parses from the names that FICS, cutechess and
-/// others use. Letter case, spaces and punctuation do not count.
-///
-/// ```
-/// use notation_core::Variant;
-///
-/// assert_eq!("3check".parse(), Ok(Variant::ThreeCheck));
-/// assert_eq!(Variant::ThreeCheck.name(), "Three-check");
-/// assert!("Duck".parse::<Variant>().is_err());
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Variant {
-    /// Chess, from any position.
-    #[default]
-    Standard,
-    /// The back rank is shuffled.
-    Chess960,
-    /// A captured piece changes sides, and may be dropped on the board.
-    Crazyhouse,
-    /// A capture blows up the piece that makes it, and all but the pawns around it.
-    Atomic,
-    /// Captures are forced, the king is an ordinary piece, and the side with no move wins.
-    Antichess,
-    /// White has 36 pawns and no king, and loses when all are taken.
-    Horde,
-    /// A king that reaches one of the four central squares wins.
-    KingOfTheHill,
-    /// The first king on rank 8 wins, and no check may be given.
-    RacingKings,
-    /// The third check wins.
-    ThreeCheck,
+crate::text::named_enum! {
+    name:
+    /// The rules of a game: standard chess, or one of Lichess's variants.
+    ///
+    /// It prints as Lichess's Variant tag, and also parses from the names that FICS, cutechess and
+    /// others use. Letter case, spaces and punctuation do not count.
+    ///
+    /// ```
+    /// use notation_core::Variant;
+    ///
+    /// assert_eq!("3check".parse(), Ok(Variant::ThreeCheck));
+    /// assert_eq!(Variant::ThreeCheck.name(), "Three-check");
+    /// assert!("Duck".parse::<Variant>().is_err());
+    /// ```
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    #[non_exhaustive]
+    pub enum Variant {
+        /// Chess, from any position.
+        #[default]
+        Standard = "Standard",
+        /// The back rank is shuffled.
+        Chess960 = "Chess960",
+        /// A captured piece changes sides, and may be dropped on the board.
+        Crazyhouse = "Crazyhouse",
+        /// A capture blows up the piece that makes it, and all but the pawns around it.
+        Atomic = "Atomic",
+        /// Captures are forced, the king is an ordinary piece, and the side with no move wins.
+        Antichess = "Antichess",
+        /// White has 36 pawns and no king, and loses when all are taken.
+        Horde = "Horde",
+        /// A king that reaches one of the four central squares wins.
+        KingOfTheHill = "King of the Hill",
+        /// The first king on rank 8 wins, and no check may be given.
+        RacingKings = "Racing Kings",
+        /// The third check wins.
+        ThreeCheck = "Three-check",
+    }
 }
 
 impl Variant {
-    /// Every variant that is played.
-    pub const ALL: &[Variant] = &[
-        Variant::Standard,
-        Variant::Chess960,
-        Variant::Crazyhouse,
-        Variant::Atomic,
-        Variant::Antichess,
-        Variant::Horde,
-        Variant::KingOfTheHill,
-        Variant::RacingKings,
-        Variant::ThreeCheck,
-    ];
-
-    /// The name in Lichess's Variant tag.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Variant::Standard => "Standard",
-            Variant::Chess960 => "Chess960",
-            Variant::Crazyhouse => "Crazyhouse",
-            Variant::Atomic => "Atomic",
-            Variant::Antichess => "Antichess",
-            Variant::Horde => "Horde",
-            Variant::KingOfTheHill => "King of the Hill",
-            Variant::RacingKings => "Racing Kings",
-            Variant::ThreeCheck => "Three-check",
-        }
-    }
-
     /// What a Variant tag names; `None` for rules that are not played.
     pub(crate) fn from_tag(value: Option<&str>) -> Option<Variant> {
         let Some(value) = value.filter(|&value| value != "Standard") else { return Some(Variant::Standard) };
@@ -111,8 +86,6 @@ impl FromStr for Variant {
         })
     }
 }
-
-crate::text::display_as!(name: Variant);
 
 impl Position {
     /// The position at the start of a variant's game. For Chess960 the pieces stand as in standard chess.

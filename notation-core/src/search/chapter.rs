@@ -25,12 +25,15 @@ pub(crate) const ENDING_TAGS: [&str; 3] = ["Result", "PlyCount", "Termination"];
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Chapter(Box<[(CompactString, CompactString)]>);
 
-/// Which lines a marker is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extent {
-    AllLines,
-    EndsHere,
-    Game,
+crate::text::named_enum! {
+    command:
+    /// Which lines a marker is about.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) enum Extent {
+        AllLines = "chapter",
+        EndsHere = "chapter_end",
+        Game = "game",
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -41,16 +44,8 @@ pub(crate) struct Marker {
 }
 
 impl Extent {
-    fn command(self) -> &'static str {
-        match self {
-            Extent::AllLines => "chapter",
-            Extent::EndsHere => "chapter_end",
-            Extent::Game => "game",
-        }
-    }
-
     fn of_command(name: &str) -> Option<Extent> {
-        [Extent::AllLines, Extent::EndsHere, Extent::Game].into_iter().find(|extent| extent.command() == name)
+        Extent::ALL.iter().copied().find(|extent| extent.command() == name)
     }
 }
 

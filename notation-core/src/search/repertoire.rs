@@ -63,16 +63,19 @@ enum Moves {
 /// Each position has one, and a pointer to a `String` is half as large as a pointer to a `str`.
 type Title = Option<Arc<String>>;
 
-/// How a game's time in a [`Repertoire`] ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum RepertoireStatus {
-    /// The repertoire has a move, and a player chose another.
-    Deviated,
-    /// The game went on where the repertoire has no more moves.
-    LineEnded,
-    /// The game ended in a position of the repertoire.
-    GameEnded,
+crate::text::named_enum! {
+    name:
+    /// How a game's time in a [`Repertoire`] ended.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum RepertoireStatus {
+        /// The repertoire has a move, and a player chose another.
+        Deviated = "deviated",
+        /// The game went on where the repertoire has no more moves.
+        LineEnded = "line_ended",
+        /// The game ended in a position of the repertoire.
+        GameEnded = "game_ended",
+    }
 }
 
 /// Where a game left a [`Repertoire`].
@@ -276,17 +279,6 @@ impl<'a> RepertoireExit<'a> {
     /// The ply of the first move that led out of the repertoire, if the game transposed back after it.
     pub fn detour_ply(&self) -> Option<usize> {
         self.detour_ply
-    }
-}
-
-impl RepertoireStatus {
-    /// `deviated`, `line_ended` or `game_ended`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            RepertoireStatus::Deviated => "deviated",
-            RepertoireStatus::LineEnded => "line_ended",
-            RepertoireStatus::GameEnded => "game_ended",
-        }
     }
 }
 

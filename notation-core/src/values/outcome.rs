@@ -4,33 +4,26 @@ use crate::chess::Color;
 use crate::chess::spelling::DASHES;
 use crate::text::ParseError;
 
-/// The result of a game.
-///
-/// Besides the standard's four spellings it reads `1/2`, `½-½` and a word processor's dashes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Outcome {
-    /// `1-0`
-    WhiteWins,
-    /// `0-1`
-    BlackWins,
-    /// `1/2-1/2`
-    Draw,
-    /// `*`: the game goes on, was abandoned, or its result is not known.
-    #[default]
-    Unknown,
+crate::text::named_enum! {
+    as_str:
+    /// The result of a game.
+    ///
+    /// Besides the standard's four spellings it reads `1/2`, `½-½` and a word processor's dashes.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub enum Outcome {
+        /// White won.
+        WhiteWins = "1-0",
+        /// Black won.
+        BlackWins = "0-1",
+        /// The game was drawn.
+        Draw = "1/2-1/2",
+        /// The game goes on, was abandoned, or its result is not known.
+        #[default]
+        Unknown = "*",
+    }
 }
 
 impl Outcome {
-    /// The standard's spelling.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Outcome::WhiteWins => "1-0",
-            Outcome::BlackWins => "0-1",
-            Outcome::Draw => "1/2-1/2",
-            Outcome::Unknown => "*",
-        }
-    }
-
     /// Who won, if anyone did.
     pub const fn winner(self) -> Option<Color> {
         match self {
@@ -72,5 +65,3 @@ impl FromStr for Outcome {
         }
     }
 }
-
-crate::text::display_as!(as_str: Outcome);

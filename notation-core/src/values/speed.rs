@@ -2,41 +2,28 @@ use std::str::FromStr;
 
 use crate::text::ParseError;
 
-/// How fast a game is, by Lichess's rule: the base time plus 40 increments. The quickest is least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Speed {
-    /// Under 30 seconds.
-    UltraBullet,
-    /// Under 3 minutes.
-    Bullet,
-    /// Under 8 minutes.
-    Blitz,
-    /// Under 25 minutes.
-    Rapid,
-    /// Under 6 hours.
-    Classical,
-    /// Anything longer, or no clock at all.
-    Correspondence,
+crate::text::named_enum! {
+    name:
+    /// How fast a game is, by Lichess's rule: the base time plus 40 increments. The quickest is least.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    #[non_exhaustive]
+    pub enum Speed {
+        /// Under 30 seconds.
+        UltraBullet = "ultrabullet",
+        /// Under 3 minutes.
+        Bullet = "bullet",
+        /// Under 8 minutes.
+        Blitz = "blitz",
+        /// Under 25 minutes.
+        Rapid = "rapid",
+        /// Under 6 hours.
+        Classical = "classical",
+        /// Anything longer, or no clock at all.
+        Correspondence = "correspondence",
+    }
 }
 
 impl Speed {
-    /// Every speed, the quickest first.
-    pub const ALL: &[Speed] =
-        &[Speed::UltraBullet, Speed::Bullet, Speed::Blitz, Speed::Rapid, Speed::Classical, Speed::Correspondence];
-
-    /// The name in lower case, such as `blitz`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Speed::UltraBullet => "ultrabullet",
-            Speed::Bullet => "bullet",
-            Speed::Blitz => "blitz",
-            Speed::Rapid => "rapid",
-            Speed::Classical => "classical",
-            Speed::Correspondence => "correspondence",
-        }
-    }
-
     pub(super) const fn of_seconds(seconds: u64) -> Speed {
         match seconds {
             0..30 => Speed::UltraBullet,
@@ -58,5 +45,3 @@ impl FromStr for Speed {
         })
     }
 }
-
-crate::text::display_as!(name: Speed);

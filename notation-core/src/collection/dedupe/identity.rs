@@ -10,65 +10,42 @@ use crate::values::{Date, parse_rating};
 /// From this many plies on, equal moves are evidence enough, and outweigh the spelling of one name.
 pub(super) const LONG_GAME: usize = 60;
 
-/// Why a [`Deduper`](super::Deduper) kept both of two games with the same moves and family names.
-///
-/// ```
-/// assert_eq!(notation_core::collection::Difference::TimeControl.as_str(), "time_control");
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Difference {
-    /// The day on which they began or ended.
-    Date,
-    /// The round or the board.
-    Round,
-    /// The time at which they began or ended, or how long they took.
-    Time,
-    /// A link.
-    Url,
-    /// The id of the game, a player or the event.
-    Id,
-    /// The result.
-    Result,
-    /// The time control.
-    TimeControl,
-    /// How they ended.
-    Termination,
-    /// A player's rating on a server.
-    Rating,
-    /// A player's given names, or the first words of the family name.
-    Name,
-    /// Nothing differs, but too few tags agree for games of this length.
-    Unconfirmed,
-    /// They are one game, but this copy has moves, a result or notes that the master's lacks.
-    Fuller,
-    /// They are one game, but no one game can hold what both do, as when it would pass the limit on size.
-    Unjoinable,
-}
-
-impl Difference {
-    const ALL: [Difference; 11] = {
-        use Difference::*;
-        [Date, Round, Time, Url, Id, Result, TimeControl, Termination, Rating, Name, Unconfirmed]
-    };
-
-    /// Its name in lower case, such as `time_control`.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Difference::Date => "date",
-            Difference::Round => "round",
-            Difference::Time => "time",
-            Difference::Url => "url",
-            Difference::Id => "id",
-            Difference::Result => "result",
-            Difference::TimeControl => "time_control",
-            Difference::Termination => "termination",
-            Difference::Rating => "rating",
-            Difference::Name => "name",
-            Difference::Unconfirmed => "unconfirmed",
-            Difference::Fuller => "fuller",
-            Difference::Unjoinable => "unjoinable",
-        }
+crate::text::named_enum! {
+    as_str:
+    /// Why a [`Deduper`](super::Deduper) kept both of two games with the same moves and family names.
+    ///
+    /// ```
+    /// assert_eq!(notation_core::collection::Difference::TimeControl.as_str(), "time_control");
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Difference {
+        /// The day on which they began or ended.
+        Date = "date",
+        /// The round or the board.
+        Round = "round",
+        /// The time at which they began or ended, or how long they took.
+        Time = "time",
+        /// A link.
+        Url = "url",
+        /// The id of the game, a player or the event.
+        Id = "id",
+        /// The result.
+        Result = "result",
+        /// The time control.
+        TimeControl = "time_control",
+        /// How they ended.
+        Termination = "termination",
+        /// A player's rating on a server.
+        Rating = "rating",
+        /// A player's given names, or the first words of the family name.
+        Name = "name",
+        /// Nothing differs, but too few tags agree for games of this length.
+        Unconfirmed = "unconfirmed",
+        /// They are one game, but this copy has moves, a result or notes that the master's lacks.
+        Fuller = "fuller",
+        /// They are one game, but no one game can hold what both do, as when it would pass the limit on size.
+        Unjoinable = "unjoinable",
     }
 }
 

@@ -1,6 +1,5 @@
 //! Puts players with equal points in order.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::Serialize;
@@ -9,30 +8,30 @@ use super::direct_encounter::direct_encounter;
 use super::standing::Standing;
 use crate::text::ParseError;
 
-/// A way to rank players with equal points. It parses from and prints as a name like `sonneborn_berger`.
-///
-/// Byes, forfeits and withdrawals count as FIDE's handbook says (C.07, articles 15 and 16).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(into = "&'static str")]
-#[non_exhaustive]
-pub enum TieBreak {
-    /// The sum of each opponent's points, times the score in that game.
-    SonnebornBerger,
-    /// The sum of the opponents' points.
-    Buchholz,
-    /// Buchholz without the lowest round that the player chose not to play, or else without the lowest opponent.
-    BuchholzCut1,
-    /// The points from games among the tied players, as far as no missing game could change the order.
-    DirectEncounter,
-    /// The games won at the board, which FIDE calls WON.
-    Wins,
+crate::text::named_enum! {
+    name:
+    /// A way to rank players with equal points. It parses from and prints as a name like `sonneborn_berger`.
+    ///
+    /// Byes, forfeits and withdrawals count as FIDE's handbook says (C.07, articles 15 and 16).
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+    #[serde(rename_all = "snake_case")]
+    #[non_exhaustive]
+    pub enum TieBreak {
+        /// The sum of each opponent's points, times the score in that game.
+        SonnebornBerger = "sonneborn_berger",
+        /// The sum of the opponents' points.
+        Buchholz = "buchholz",
+        /// Buchholz without the lowest round that the player chose not to play, or else without the lowest opponent.
+        #[serde(rename = "buchholz_cut_1")]
+        BuchholzCut1 =  "buchholz_cut_1",
+        /// The points from games among the tied players, as far as no missing game could change the order.
+        DirectEncounter = "direct_encounter",
+        /// The games won at the board, which FIDE calls WON.
+        Wins = "wins",
+    }
 }
 
 impl TieBreak {
-    /// Every tie-break.
-    pub const ALL: &[TieBreak] =
-        &[Self::SonnebornBerger, Self::Buchholz, Self::BuchholzCut1, Self::DirectEncounter, Self::Wins];
-
     /// Divides tied players into groups, from the best down.
     fn divide(self, tied: &[usize], players: &[Standing], is_all_play_all: bool) -> Vec<Vec<usize>> {
         let value = match self {
@@ -46,30 +45,12 @@ impl TieBreak {
     }
 }
 
-impl From<TieBreak> for &'static str {
-    fn from(tie_break: TieBreak) -> &'static str {
-        match tie_break {
-            TieBreak::SonnebornBerger => "sonneborn_berger",
-            TieBreak::Buchholz => "buchholz",
-            TieBreak::BuchholzCut1 => "buchholz_cut_1",
-            TieBreak::DirectEncounter => "direct_encounter",
-            TieBreak::Wins => "wins",
-        }
-    }
-}
-
-impl fmt::Display for TieBreak {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad((*self).into())
-    }
-}
-
 impl FromStr for TieBreak {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<TieBreak, ParseError> {
         let name = text.trim().to_ascii_lowercase().replace('-', "_");
-        TieBreak::ALL.iter().copied().find(|known| known.to_string() == name).ok_or_else(|| {
+        TieBreak::ALL.iter().copied().find(|known| known.name() == name).ok_or_else(|| {
             let names: Vec<_> = TieBreak::ALL.iter().map(TieBreak::to_string).collect();
             ParseError::new(text, "a tie-break", &format!("choose from {}", names.join(", ")))
         })
