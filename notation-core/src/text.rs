@@ -23,6 +23,21 @@ macro_rules! debug_as_display {
 }
 pub(crate) use debug_as_display;
 
+/// Gives a type that cannot derive `Debug`, or is too large to show, one with only the listed fields.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! debug_fields {
+    ($kind:ident $(<$($parameter:ident),+>)? { $($($field:ident).+),* }) => {
+        impl $(<$($parameter),+>)? std::fmt::Debug for $kind $(<$($parameter),+>)? {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($kind))
+                    $(.field(stringify!($($field).+), &self.$($field).+))*
+                    .finish_non_exhaustive()
+            }
+        }
+    };
+}
+
 /// Gives types a `Display` that pads the text which the named method returns.
 macro_rules! display_as {
     ($method:ident: $($name:ty),+) => {$(

@@ -1,7 +1,7 @@
 //! Reads games into users' types on many threads.
 
 use std::io::Read;
-use std::{fmt, vec};
+use std::vec;
 
 use notation_core::{Batches, Diagnostic, Entry, Severity};
 use serde::de::DeserializeOwned;
@@ -111,8 +111,4 @@ impl<T> Iterator for ParGames<T> {
     }
 }
 
-impl<T> fmt::Debug for ParGames<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ParGames").finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(ParGames<T> {});

@@ -232,11 +232,7 @@ impl<R: Read, T: DeserializeOwned> Iterator for Games<R, T> {
     }
 }
 
-impl<R> fmt::Debug for Reader<R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.records.fmt(f)
-    }
-}
+notation_core::debug_fields!(Reader<R> { records });
 
 impl fmt::Debug for Record<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -244,8 +240,4 @@ impl fmt::Debug for Record<'_> {
     }
 }
 
-impl<R, T> fmt::Debug for Games<R, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Games").field(&self.reader).finish()
-    }
-}
+notation_core::debug_fields!(Games < R, T > { reader });

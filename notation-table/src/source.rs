@@ -1,6 +1,5 @@
 //! Where games come from: files, folders, bytes and readers.
 
-use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -113,11 +112,7 @@ impl Source {
     }
 }
 
-impl fmt::Debug for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Source").field("name", &self.name).field("size", &self.size).finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(Source { name, size });
 
 fn cannot_read(path: &Path, cause: &io::Error) -> Diagnostic {
     io_failure(format_args!("cannot read {}", shown(path)), cause).into()

@@ -3,8 +3,8 @@
 mod sources;
 mod tables;
 
+use std::mem;
 use std::path::PathBuf;
-use std::{fmt, mem};
 
 use notation_table::{Finding, Observer, QueryBuilder, Scan, Source};
 
@@ -76,8 +76,4 @@ impl Job {
     }
 }
 
-impl fmt::Debug for Job {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Job").field(&self.scan).finish()
-    }
-}
+notation_core::debug_fields!(Job { scan });

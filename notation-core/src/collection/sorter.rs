@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::{fmt, mem, vec};
+use std::{mem, vec};
 
 use super::spool::{read_bytes, temp_file, write_bytes};
 
@@ -214,17 +214,9 @@ impl Read for Section {
     }
 }
 
-impl fmt::Debug for Sorter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sorter").field("memory", &self.memory).field("runs", &self.runs.len()).finish_non_exhaustive()
-    }
-}
+crate::debug_fields!(Sorter { memory });
 
-impl fmt::Debug for Sorted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sorted").finish_non_exhaustive()
-    }
-}
+crate::debug_fields!(Sorted {});
 
 #[cfg(test)]
 mod tests {

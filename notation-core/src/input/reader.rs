@@ -1,6 +1,5 @@
 //! Reads games one at a time.
 
-use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -263,8 +262,4 @@ impl<R: Read> Reader<R> {
     }
 }
 
-impl<R> fmt::Debug for Reader<R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("options", &self.decoder.options).finish_non_exhaustive()
-    }
-}
+crate::debug_fields!(Reader<R> { decoder.options });

@@ -1,7 +1,6 @@
 //! The decompressed input as a sequence of parts, which threads can read side by side.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::fs::File;
 use std::io::{self, Chain, Cursor, Read};
 use std::ops::Range;
@@ -242,8 +241,4 @@ impl<R: Read> Read for Decompressor<R> {
     }
 }
 
-impl<R> fmt::Debug for Decompressor<R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Decompressor").finish_non_exhaustive()
-    }
-}
+crate::debug_fields!(Decompressor<R> {});

@@ -1,8 +1,8 @@
 use std::collections::HashMap;
+use std::fs;
 use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::{fmt, fs};
 
 use foldhash::fast::FixedState;
 
@@ -223,8 +223,4 @@ impl OpeningBook {
     }
 }
 
-impl fmt::Debug for OpeningBook {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("OpeningBook").field("positions", &self.openings.len()).finish_non_exhaustive()
-    }
-}
+crate::debug_fields!(OpeningBook {});

@@ -1,7 +1,6 @@
 //! A player's prepared lines, and where a game leaves them.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
@@ -282,8 +281,4 @@ impl<'a> RepertoireExit<'a> {
     }
 }
 
-impl fmt::Debug for Repertoire {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Repertoire").field("positions", &self.positions.len()).finish_non_exhaustive()
-    }
-}
+crate::debug_fields!(Repertoire {});

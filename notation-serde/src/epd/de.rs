@@ -1,6 +1,5 @@
 //! From lines of EPD to users' types.
 
-use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::marker::PhantomData;
@@ -132,11 +131,7 @@ impl<R: Read, T: DeserializeOwned> Iterator for Lines<R, T> {
     }
 }
 
-impl<R, T> fmt::Debug for Lines<R, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Lines").field(&self.reader.0).finish()
-    }
-}
+notation_core::debug_fields!(Lines < R, T > {});
 
 /// A whole input: a sequence of lines, or its only one.
 struct Input<R>(Reader<R>);

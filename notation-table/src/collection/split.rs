@@ -4,7 +4,6 @@
 //! every name is known before the first is written.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::io::{self, Write};
 use std::num::NonZero;
 
@@ -181,8 +180,4 @@ impl Parts {
     }
 }
 
-impl fmt::Debug for Parts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Parts").field("names", &self.names).field("written", &self.written).finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(Parts { names, written });

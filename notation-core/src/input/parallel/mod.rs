@@ -10,7 +10,7 @@ mod schedule;
 use std::io::Read;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::{fmt, thread};
+use std::thread;
 
 use self::block_edges::{EdgeJoiner, Pieces};
 use self::schedule::{Shared, Task};
@@ -167,8 +167,4 @@ impl<B> Iterator for Batches<B> {
     }
 }
 
-impl<B> fmt::Debug for Batches<B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Batches").finish_non_exhaustive()
-    }
-}
+crate::debug_fields!(Batches<B> {});
