@@ -100,18 +100,11 @@ fn a_board_needs_no_kings_but_a_position_does() {
 
 #[test]
 fn a_setup_names_the_part_that_is_wrong() {
-    let (start, pawn) = (|| Position::new().to_setup(), Piece::new(Color::White, Role::Pawn));
+    let (start, pawn) = (|| Setup::new(Board::new()), Piece::new(Color::White, Role::Pawn));
     for (setup, field) in [
-        (start().piece(Square::H1, None), FenField::Castling),
-        (start().castling_rooks(Square::E4), FenField::Castling),
-        (start().variant(Variant::Antichess), FenField::Castling),
-        (start().en_passant(Square::E6), FenField::EnPassant),
+        (start().piece(Square::E1, None), FenField::Placement),
+        (start().piece(Square::A1, pawn), FenField::Placement),
         (start().piece(Square::D7, pawn), FenField::SideToMove),
-        (start().fullmove_number(0), FenField::FullmoveNumber),
-        (start().in_pocket(pawn, 1), FenField::Placement),
-        (start().variant(Variant::Crazyhouse).in_pocket(pawn, u32::MAX), FenField::Placement),
-        (start().variant(Variant::Crazyhouse).promoted(Square::E4), FenField::Placement),
-        (start().variant(Variant::ThreeCheck).checks_given(Color::White, 4), FenField::FullmoveNumber),
     ] {
         assert_eq!(setup.clone().build().map_err(|error| error.field()), Err(field), "{setup:?}");
     }

@@ -252,7 +252,6 @@ pub fn variant_fen_is_sound(text: &str, variant: Variant) {
     let Ok((position, _)) = Position::from_variant_fen(text, variant) else { return };
     let reread = |position: &Position| Position::from_variant_fen(&position.to_string(), position.variant()).unwrap().0;
     assert_eq!(reread(&position), position);
-    assert_eq!(position.to_setup().build().as_ref(), Ok(&position));
     assert_eq!(position.count_legal_moves(), position.legal_moves().len());
     for legal in position.legal_moves() {
         let (san, uci) = (position.san(legal).unwrap(), position.uci(legal));

@@ -225,7 +225,7 @@ fn a_variant_is_refused_for_a_game_whose_moves_it_forbids() {
 fn a_search_follows_pieces_that_return() {
     let text = game(Variant::Crazyhouse, "1. e4 d5 2. exd5 Qxd5 3. P@e2 Qd8 4. Nf3 P@d7 *");
     let end = text.parse::<Game>().unwrap().final_position().unwrap();
-    let as_standard = end.to_setup().variant(Variant::Standard).build().unwrap();
+    let as_standard = format!("{} w KQkq - 0 5", end.board()).parse().unwrap();
     let finds =
         |search: Search, text: &str| search.matches(&Reader::new(text.as_bytes()).next_record().unwrap().unwrap());
     assert!(finds(Search::new().position(&end), &text).unwrap());
@@ -256,7 +256,8 @@ fn a_structs_positions_keep_the_variant_of_their_game() {
         final_fen: Position,
     }
     for ((variant, _), mut rng) in VARIANTS.into_iter().zip(cases(7)) {
-        let start = Position::start_of(variant).to_setup().fullmove_number(2).build().unwrap();
+        let fen = Position::start_of(variant).to_string().replace(" 0 1", " 0 2");
+        let (start, _) = Position::from_variant_fen(&fen, variant).unwrap();
         let (mut game, mut end) = (Game::from_position(&start), start.clone());
         while let Some(legal) = rng.choice(end.legal_moves()).filter(|_| end.fullmove_number() < 60) {
             game.play(&end.uci(legal).to_string()).unwrap();

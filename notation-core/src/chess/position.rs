@@ -148,6 +148,29 @@ impl Position {
         Bitboard(self.checkers_of(self.turn))
     }
 
+    /// The same position with the colours swapped and rank 1 swapped with rank 8.
+    ///
+    /// In Racing Kings that is another race, since the goal stays on rank 8.
+    ///
+    /// ```
+    /// let position: notation_core::Position = "4k3/8/8/8/4P3/8/8/4K2R b K e3 0 9".parse()?;
+    /// assert_eq!(position.mirrored().to_string(), "4k2r/8/8/4p3/8/8/8/4K3 w k e6 0 9");
+    /// # Ok::<(), notation_core::FenError>(())
+    /// ```
+    #[must_use]
+    pub fn mirrored(&self) -> Position {
+        Position {
+            board: self.board.mirrored(),
+            castling: self.castling.swap_bytes(),
+            skipped: self.skipped.swap_bytes(),
+            turn: !self.turn,
+            promoted: self.promoted.swap_bytes(),
+            pockets: [self.pockets[1], self.pockets[0]],
+            checks: [self.checks[1], self.checks[0]],
+            ..*self
+        }
+    }
+
     #[inline]
     pub(crate) fn set_of(&self, color: Color, role: Role) -> u64 {
         self.board.roles[role as usize] & self.board.colors[color as usize]
