@@ -120,7 +120,7 @@ pub(crate) fn push_clipped(out: &mut String, text: &str) {
 }
 
 /// The start of `text` between backticks, for a message.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let mut shown = String::with_capacity(text.len().min(QUOTED_CHARS) + 2);
     shown.push('`');
     push_clipped(&mut shown, text);

@@ -77,11 +77,6 @@ impl<W: Write> Writer<W> {
         Ok(self.serializer.out.flush()?)
     }
 
-    /// The underlying writer.
-    pub fn get_ref(&self) -> &W {
-        &self.serializer.out
-    }
-
     /// Gives the underlying writer back.
     pub fn into_inner(self) -> W {
         self.serializer.out

@@ -20,10 +20,6 @@ fn set_operations_agree_with_lists_of_squares() {
         assert_eq!(!(a ^ b), those(&|square| a.contains(square) == b.contains(square)));
         assert_eq!((b.first(), b.last(), b.len()), (b.iter().min(), b.iter().max(), b.iter().count()));
         assert!(a.iter().rev().eq(a.iter().collect::<Vec<_>>().into_iter().rev()));
-        let (files, ranks) = (rng.i32(-9..=9), rng.i32(-9..=9));
-        let place = |square: Square| (square.file().index() as i32, square.rank().index() as i32);
-        let comes_from_a = |to| a.iter().map(place).any(|(file, rank)| (file + files, rank + ranks) == place(to));
-        assert_eq!(a.shifted(files, ranks), those(&comes_from_a));
     }
     assert_eq!((Bitboard::EMPTY.first(), Bitboard::EMPTY.last()), (None, None));
     assert!(Bitboard::from(Square::A8).to_string().starts_with("1 . . . . . . .\n. ."));

@@ -40,7 +40,7 @@ fn lines_as_people_save_them_are_written_as_the_standard_has_them() {
 fn a_castling_file_keeps_its_right() {
     let mut epd: Epd = "4k3/8/8/8/8/8/8/RK6 b A -".parse().unwrap();
     assert_eq!(epd.to_string(), "4k3/8/8/8/8/8/8/RK6 b Q - variant \"Chess960\";");
-    assert!(epd.remove("variant").is_err());
+    assert!(epd.set("variant", "Standard").is_err());
 }
 
 #[test]

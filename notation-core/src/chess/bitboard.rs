@@ -19,8 +19,7 @@ use super::{File, Rank, Square};
 /// set.remove(Square::D5);
 /// assert!(set.contains(Square::E7) && (set - File::E).is_empty());
 /// assert_eq!((set.len(), set.first(), set.last()), (2, Some(Square::E4), Some(Square::E7)));
-/// assert_eq!(set.shifted(1, 2).iter().collect::<Vec<_>>(), [Square::F6]);
-/// assert_eq!(set.flip_vertical().flip_horizontal(), Bitboard::from_iter([Square::D5, Square::D2]));
+/// assert_eq!(set.flip_vertical(), Bitboard::from_iter([Square::E5, Square::E2]));
 /// assert_eq!(Bitboard::from_bits(set.bits()), set);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,27 +111,10 @@ impl Bitboard {
         Squares(self)
     }
 
-    /// Moves every square toward the h-file and toward rank 8. Squares that leave the board are lost.
-    #[must_use]
-    pub const fn shifted(self, files: i32, ranks: i32) -> Bitboard {
-        if files.unsigned_abs() > 7 || ranks.unsigned_abs() > 7 {
-            return Bitboard::EMPTY;
-        }
-        let staying = if files >= 0 { 0xff_u8 >> files } else { 0xff << -files };
-        let (kept, distance) = (self.0 & u64::from_le_bytes([staying; 8]), 8 * ranks + files);
-        Bitboard(if distance >= 0 { kept << distance } else { kept >> -distance })
-    }
-
     /// Swaps rank 1 with rank 8, and so on.
     #[must_use]
     pub const fn flip_vertical(self) -> Bitboard {
         Bitboard(self.0.swap_bytes())
-    }
-
-    /// Swaps the a-file with the h-file, and so on.
-    #[must_use]
-    pub const fn flip_horizontal(self) -> Bitboard {
-        Bitboard(self.0.reverse_bits().swap_bytes())
     }
 }
 

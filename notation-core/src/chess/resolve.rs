@@ -35,11 +35,6 @@ impl Position {
         Ok(legal)
     }
 
-    /// Plays a move in UCI. Castling may be the king's move or "king takes rook".
-    pub fn play_uci(&mut self, uci: Uci) -> Result<Move, MoveError> {
-        self.play_san(uci.to_long_san())
-    }
-
     /// Plays a move from [`Position::legal_moves`], or the null move.
     pub fn play_move(&mut self, candidate: Move) -> Result<(), MoveError> {
         self.confirm(candidate)?;

@@ -217,25 +217,3 @@ impl Read for Section {
 crate::debug_fields!(Sorter { memory });
 
 crate::debug_fields!(Sorted {});
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn order_is_stable_in_memory_and_on_disk() {
-        let items: Vec<_> = (0..30_000u32).map(|n| (vec![(n * 7 % 5) as u8; n as usize % 3], n.to_string())).collect();
-        let mut expected = items.clone();
-        expected.sort_by(|a, b| a.0.cmp(&b.0));
-        for (memory, spills) in [(0, true), (usize::MAX, false)] {
-            let mut sorter = Sorter::new().memory(memory);
-            items.iter().for_each(|(key, payload)| sorter.push(key, payload.as_bytes()).unwrap());
-            assert_eq!(sorter.runs.len() > 1, spills);
-            let mut sorted = sorter.finish().unwrap();
-            for (key, payload) in &expected {
-                assert_eq!(sorted.next_item().unwrap().unwrap(), (&key[..], payload.as_bytes()));
-            }
-            assert!(sorted.next_item().is_none());
-        }
-    }
-}

@@ -152,7 +152,7 @@ impl Epd {
         if Epd::takes_moves(opcode) {
             read_moves(&self.position, opcode, &value)?;
         }
-        self.change(opcode, Some(Operation::new(opcode, value, &self.position)))
+        self.change(opcode, Operation::new(opcode, value, &self.position))
     }
 
     /// Adds a game's tag as an operation, whatever its value. Signs that an opcode cannot have become `_`.
@@ -162,24 +162,11 @@ impl Epd {
         self.operations.push(Operation::new(&opcode, value.into(), &self.position));
     }
 
-    /// Removes an operation and gives its value. It is an error to remove a `variant` that the position needs.
-    ///
-    /// ```
-    /// let mut epd: notation_core::Epd = "4k3/8/8/8/8/8/8/4K3 w - - fmvn 40;".parse()?;
-    /// assert_eq!(epd.remove("fmvn")?.as_deref(), Some("40"));
-    /// assert_eq!(epd.position().fullmove_number(), 1);
-    /// # Ok::<(), notation_core::Diagnostic>(())
-    /// ```
-    pub fn remove(&mut self, opcode: &str) -> Result<Option<String>, Diagnostic> {
-        let value = self.get(opcode).map(str::to_owned);
-        self.change(opcode, None).map(|()| value)
-    }
-
-    fn change(&mut self, opcode: &str, new: Option<Operation>) -> Result<(), Diagnostic> {
+    fn change(&mut self, opcode: &str, new: Operation) -> Result<(), Diagnostic> {
         let replace = |operations: &mut Vec<Operation>| {
             let place = operations.iter().take_while(|operation| operation.opcode != opcode).count();
             operations.retain(|operation| operation.opcode != opcode);
-            operations.splice(place..place, new);
+            operations.insert(place, new);
         };
         if matches!(opcode, "hmvc" | "fmvn") || opcode.eq_ignore_ascii_case("variant") {
             let mut changed = self.clone();

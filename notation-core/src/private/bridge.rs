@@ -18,8 +18,10 @@ use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::stored::{StoredTree, TreeRef};
 use crate::game::{Game, Movetext};
+pub use crate::record::tree::terminator_overrules;
 use crate::record::{Record, TagSelector};
 use crate::syntax::Problem;
+pub use crate::text::quoted;
 use crate::values::Clock;
 
 const SAN: &str = "__NotationSan";
@@ -73,11 +75,6 @@ pub fn packed_san(san: San) -> u128 {
     PACKED_SAN | u128::from(san.bits())
 }
 
-/// The start of `text` between backticks, as every message quotes it.
-pub fn quoted(text: &str) -> String {
-    crate::text::quoted(text)
-}
-
 /// Names the input that an error is about.
 pub fn in_file(error: Diagnostic, name: Option<&str>) -> Diagnostic {
     error.in_file(&name.map(Into::into))
@@ -93,11 +90,6 @@ pub fn at_line(mut error: Diagnostic, line: u64) -> Diagnostic {
 pub fn in_game(mut error: Diagnostic, game: u64) -> Diagnostic {
     error.0.game = Some(game);
     error
-}
-
-/// Whether a decisive terminator overrules a Result tag of `*`. If so, the game gets a warning.
-pub fn terminator_overrules(record: &Record<'_>) -> bool {
-    crate::record::tree::terminator_overrules(record)
 }
 
 /// Gives a game a warning, placed at the value of the tag with this index, or else at its start.

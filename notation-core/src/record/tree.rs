@@ -132,7 +132,7 @@ pub(crate) fn warn_of_respelled(record: &Record<'_>, index: usize, respelled: &s
     }
 }
 
-pub(crate) fn terminator_overrules(record: &Record<'_>) -> bool {
+pub fn terminator_overrules(record: &Record<'_>) -> bool {
     if record.ending == Ending::Result && record.decoded().text.ends_with('*') {
         return false;
     }

@@ -80,11 +80,6 @@ impl Overview {
         Overview { top: top.into(), ..self }
     }
 
-    /// The figures.
-    pub fn statistics(&self) -> &Statistics {
-        &self.statistics
-    }
-
     /// The selected player's scores by colour, the top players, and the top openings.
     fn score_tables(&self) -> [ScoreTable; 3] {
         let (own, top) = (self.own.as_ref(), self.top.unwrap_or(USUAL_TOP));
