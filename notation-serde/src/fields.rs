@@ -5,6 +5,10 @@ use std::borrow::Cow;
 use notation_core::__private::fields::{GameField, MoveField, Work};
 use notation_core::{known_tags, same_name, tag_name};
 
+/// The fields of a line of EPD that are no operation.
+pub(crate) const POSITION: &str = "position";
+pub(crate) const OTHER_OPERATIONS: &str = "other_tags";
+
 /// A field of a game's struct that is no tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Computed {

@@ -11,10 +11,10 @@ use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::{OTHER_OPERATIONS, POSITION};
 use crate::Result;
 use crate::de::{TextDeserializer, usual_methods};
 use crate::error::{SerdeError, SerdeResult};
+use crate::fields::{OTHER_OPERATIONS, POSITION};
 
 /// Reads lines of FEN or EPD. A struct or a map demands exactly one; a sequence takes any number, and fails at the
 /// first broken one.

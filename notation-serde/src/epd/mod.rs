@@ -32,6 +32,3 @@ mod ser;
 
 pub use de::{Lines, Reader, from_reader, from_slice, from_str};
 pub use ser::{to_string, to_vec, to_writer};
-
-const POSITION: &str = "position";
-const OTHER_OPERATIONS: &str = "other_tags";

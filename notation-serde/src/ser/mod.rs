@@ -1,6 +1,7 @@
 //! From users' types to games.
 
 mod fields;
+mod line;
 mod moves;
 mod serializer;
 mod value;

@@ -1,4 +1,4 @@
-//! Serializes a struct or a map as a game, and a sequence as any number of them.
+//! Serializes a struct or a map as a game or a line of EPD, and a sequence as any number of them.
 
 use std::io::Write;
 
@@ -8,6 +8,7 @@ use notation_core::{Code, Diagnostic, Game, WriteOptions};
 use serde::ser::{self, Impossible, Serialize};
 
 use super::fields::{add_field, into_game};
+use super::line::LineFields;
 use super::value::{Value, tree_of};
 use crate::Result;
 use crate::error::{SerdeError, SerdeResult};
@@ -32,6 +33,7 @@ pub struct Serializer<W> {
     buffer: Vec<u8>,
     /// How many games come before the current one.
     pub(crate) games: u64,
+    writes_epd: bool,
 }
 
 impl<W: Write> Serializer<W> {
@@ -42,7 +44,11 @@ impl<W: Write> Serializer<W> {
 
     /// The same, with another width or layout.
     pub fn with_options(out: W, options: WriteOptions) -> Serializer<W> {
-        Serializer { out, options, buffer: Vec::new(), games: 0 }
+        Serializer { out, options, buffer: Vec::new(), games: 0, writes_epd: false }
+    }
+
+    pub(crate) fn of_positions(out: W) -> Serializer<W> {
+        Serializer { writes_epd: true, ..Serializer::new(out) }
     }
 
     /// Gives the underlying writer back.
@@ -53,6 +59,16 @@ impl<W: Write> Serializer<W> {
     fn write(&mut self, game: SerdeResult<Game>) -> Result<()> {
         self.buffer.clear();
         game.map_err(|error| self.numbered(error))?.append_to(&self.options, &mut self.buffer);
+        self.write_buffer()
+    }
+
+    fn write_line(&mut self, line: SerdeResult<LineFields>) -> Result<()> {
+        let epd = line.and_then(LineFields::into_epd).map_err(|error| self.numbered(error))?;
+        self.buffer = format!("{epd}\n").into_bytes();
+        self.write_buffer()
+    }
+
+    fn write_buffer(&mut self) -> Result<()> {
         self.out.write_all(&self.buffer).map_err(|error| in_game(error.into(), self.games + 1))?;
         self.games += 1;
         Ok(())
@@ -63,7 +79,12 @@ impl<W: Write> Serializer<W> {
     }
 
     fn refuse<T>(&self, shape: &str) -> Result<T> {
-        let message = format!("a game is a struct or a map, not {shape}");
+        let rule = if self.writes_epd {
+            "a line of EPD is a struct, a map or a position"
+        } else {
+            "a game is a struct or a map"
+        };
+        let message = format!("{rule}, not {shape}");
         Err(self.numbered(SerdeError::new(Code::UnsupportedType, message)))
     }
 }
@@ -90,13 +111,18 @@ impl<'a, W: Write> ser::Serializer for &'a mut Serializer<W> {
     refuse! {
         "a number": serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_f32 f32;
         "a number": serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64, serialize_f64 f64;
-        "text": serialize_char char, serialize_str &str, serialize_bytes &[u8];
+        "text": serialize_char char, serialize_bytes &[u8];
         "a bool": serialize_bool bool;
         "a unit struct": serialize_unit_struct &str;
     }
 
     fn serialize_struct(self, _: &str, _: usize) -> Result<StructSerializer<'a, W>> {
-        Ok(StructSerializer { serializer: self, game: GameFields::default(), key: String::new() })
+        let line = self.writes_epd.then(LineFields::default);
+        Ok(StructSerializer { serializer: self, game: GameFields::default(), line, key: String::new() })
+    }
+
+    fn serialize_str(self, fen: &str) -> Result<()> {
+        if self.writes_epd { self.write_line(LineFields::of_fen(fen)) } else { self.refuse("text") }
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<StructSerializer<'a, W>> {
@@ -105,6 +131,7 @@ impl<'a, W: Write> ser::Serializer for &'a mut Serializer<W> {
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Result<()> {
         match name {
+            GAME | MOVETEXT if self.writes_epd => self.refuse("a game"),
             GAME | MOVETEXT => self.write(tree_of(value).and_then(|tree| Ok(tree.into_game()?))),
             _ => value.serialize(self),
         }
@@ -175,8 +202,20 @@ as_games! { SerializeSeq serialize_element, SerializeTuple serialize_element, Se
 pub struct StructSerializer<'a, W> {
     serializer: &'a mut Serializer<W>,
     game: GameFields,
+    /// In place of `game`, if the output is EPD.
+    line: Option<LineFields>,
     /// The key of a map whose value comes next.
     key: String,
+}
+
+impl<W: Write> StructSerializer<'_, W> {
+    fn add<T: Serialize + ?Sized>(&mut self, field: &str, computed: Option<Computed>, value: &T) -> Result<()> {
+        let added = match &mut self.line {
+            Some(line) => line.add(field, value).map_err(|error| error.in_field(field)),
+            None => add_field(&mut self.game, field, computed, |holds| Value::holding(holds, value)),
+        };
+        added.map_err(|error| self.serializer.numbered(error))
+    }
 }
 
 impl<W: Write> ser::SerializeStruct for StructSerializer<'_, W> {
@@ -184,12 +223,14 @@ impl<W: Write> ser::SerializeStruct for StructSerializer<'_, W> {
     type Error = Diagnostic;
 
     fn serialize_field<T: Serialize + ?Sized>(&mut self, field: &'static str, value: &T) -> Result<()> {
-        add_field(&mut self.game, field, Computed::named(field), |holds| Value::holding(holds, value))
-            .map_err(|error| self.serializer.numbered(error))
+        self.add(field, Computed::named(field), value)
     }
 
     fn end(self) -> Result<()> {
-        self.serializer.write(into_game(self.game))
+        match self.line {
+            Some(line) => self.serializer.write_line(Ok(line)),
+            None => self.serializer.write(into_game(self.game)),
+        }
     }
 }
 
@@ -209,8 +250,8 @@ impl<W: Write> ser::SerializeMap for StructSerializer<'_, W> {
         // A map that was read from a game may hold a real tag such as `Moves`.
         let is_tag = || self.key.starts_with(char::is_uppercase) && matches!(Value::of(value), Ok(Value::Text(_)));
         let computed = Computed::named(&self.key).filter(|_| !is_tag());
-        add_field(&mut self.game, &self.key, computed, |holds| Value::holding(holds, value))
-            .map_err(|error| self.serializer.numbered(error))
+        let key = std::mem::take(&mut self.key);
+        self.add(&key, computed, value)
     }
 
     fn end(self) -> Result<()> {
