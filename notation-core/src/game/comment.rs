@@ -123,6 +123,17 @@ impl Comment {
     }
 }
 
+/// Removes the commands with these names, and says whether the comment is still worth keeping.
+pub(super) fn remove_commands(comment: &mut Comment, names: &[&str]) -> bool {
+    let was_empty = comment.as_str().is_empty();
+    // A command that lacks its `]` runs on into the writer's own words.
+    let has_words = |value: &str| {
+        value.contains('[') || value.split_whitespace().skip(1).any(|word| word.contains(char::is_alphabetic))
+    };
+    *comment = comment.without(|command| names.contains(&command.name) && !has_words(command.value));
+    was_empty || !comment.as_str().is_empty()
+}
+
 impl From<&str> for Comment {
     fn from(text: &str) -> Comment {
         Comment::new(text)

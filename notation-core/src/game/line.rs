@@ -5,8 +5,8 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::Comment;
+use super::comment::remove_commands;
 use super::meaning::Meaning;
-use super::strip::remove_commands;
 use crate::chess::{Color, Position, San};
 use crate::diagnostic::Diagnostic;
 use crate::stack::descend;

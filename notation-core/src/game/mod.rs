@@ -10,6 +10,7 @@ mod line;
 mod line_wrapper;
 mod meaning;
 mod names;
+mod settle;
 pub(crate) mod stored;
 mod strip;
 mod tags;

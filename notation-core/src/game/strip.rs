@@ -1,3 +1,4 @@
+use super::comment::remove_commands;
 use super::{Comment, Game, Line};
 use crate::stack::descend;
 use crate::values::{EVAL_COMMANDS, TIME_COMMANDS, is_bare_clock};
@@ -88,15 +89,4 @@ fn strip_line(line: &mut Line, kind: Strip) {
         }
         extras.variations.iter_mut().for_each(|variation| descend(|| strip_line(variation, kind)));
     }
-}
-
-/// Removes the commands with these names, and says whether the comment is still worth keeping.
-pub(super) fn remove_commands(comment: &mut Comment, names: &[&str]) -> bool {
-    let was_empty = comment.as_str().is_empty();
-    // A command that lacks its `]` runs on into the writer's own words.
-    let has_words = |value: &str| {
-        value.contains('[') || value.split_whitespace().skip(1).any(|word| word.contains(char::is_alphabetic))
-    };
-    *comment = comment.without(|command| names.contains(&command.name) && !has_words(command.value));
-    was_empty || !comment.as_str().is_empty()
 }

@@ -1,10 +1,18 @@
 //! Passes a stretch of long comments with little between them, as in an engine's games.
 
-use super::marks::Cursor;
 use crate::simd::{Block, ByteSet, Flags, Kernel, STRETCH, Simd, below_lowest, blocks_with, misalignment};
 
 /// A gap between two comments, with a byte on either side.
 const GAP_REACH: usize = 64 + 2;
+
+/// How far the scan of a movetext has come.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    pub offset: usize,
+    /// The line breaks on the way.
+    pub lines: u64,
+    pub in_comment: bool,
+}
 
 /// Advances a cursor over text that clearly has no mark. The 64 bytes before it must be part of a comment, with
 /// no line break.

@@ -1,6 +1,6 @@
 //! Finds marks, 64 bytes at a time: the bytes of a movetext that could end the game or hide its end.
 
-use super::long_comments::LongComments;
+use super::long_comments::{Cursor, LongComments};
 use super::window::{Scanned, Window};
 use crate::simd::{Block, Braces, ByteSet, Flags, Kernel, Simd, below_lowest, padded};
 
@@ -9,15 +9,6 @@ const LONG_COMMENTS: usize = 16;
 
 /// `½` in Windows-1252, and its last byte in UTF-8.
 const HALF: u8 = 0xbd;
-
-/// How far the scan of a movetext has come.
-#[derive(Clone, Copy)]
-pub(super) struct Cursor {
-    pub offset: usize,
-    /// The line breaks on the way.
-    pub lines: u64,
-    pub in_comment: bool,
-}
 
 /// A block, and the same text from one byte later.
 #[derive(Clone, Copy)]

@@ -3,7 +3,8 @@
 //! The scan stops only at marks: the few bytes that could end the game or hide its end.
 
 use super::Ending;
-use super::marks::{Cursor, NextMark, skip_start};
+use super::long_comments::Cursor;
+use super::marks::{NextMark, skip_start};
 use super::tag_pair::Form;
 use super::window::{Scanned, Window, count_line_breaks};
 use crate::simd::Simd;

@@ -3,9 +3,9 @@ use std::str::FromStr;
 
 use smallvec::SmallVec;
 
-use super::decimal::{Fraction, digits, split};
+use super::decimal::{digits, split};
 use super::time_words::periods_in_words;
-use super::{Clock, Speed};
+use super::{Clock, Period, Speed};
 use crate::text::ParseError;
 
 /// The time that each player has: `300+2`, `40/7200:3600`, `*180`, `1/86400`, `?` or `-`.
@@ -29,16 +29,6 @@ pub struct TimeControl {
     periods: SmallVec<[Period; 1]>,
     /// Tells `-` from `?`, as neither has a period.
     is_untimed: bool,
-}
-
-/// One stage of a [`TimeControl`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Period {
-    pub(super) moves: Option<u32>,
-    pub(super) time: Clock,
-    pub(super) increment: Option<Clock>,
-    pub(super) delay: Option<Clock>,
-    is_sandclock: bool,
 }
 
 impl TimeControl {
@@ -76,59 +66,6 @@ impl TimeControl {
             period.time = Clock::from_millis(period.time.millis().saturating_mul(60));
         }
         self
-    }
-}
-
-impl Period {
-    pub(super) fn new(moves: Option<u32>, time: Clock) -> Period {
-        Period { moves, time, increment: None, delay: None, is_sandclock: false }
-    }
-
-    /// How many moves must be made in this period; `None` for the rest of the game.
-    pub fn moves(self) -> Option<u32> {
-        self.moves
-    }
-
-    /// The time that a player gets when the period begins.
-    pub fn time(self) -> Clock {
-        self.time
-    }
-
-    /// The time added for each move, if one was written.
-    pub fn increment(self) -> Option<Clock> {
-        self.increment
-    }
-
-    /// The time of each move that does not count, if one was written, as in `2700d5`.
-    pub fn delay(self) -> Option<Clock> {
-        self.delay
-    }
-
-    /// Whether a player who goes berserk on Lichess gives up half of this time, beside the increment.
-    pub(crate) fn is_halved_by_berserk(self) -> bool {
-        self.time.millis() > 0 && self.time.millis() / 40 >= self.increment.map_or(0, Clock::millis)
-    }
-
-    /// Whether the time that one player uses goes to the other, as in `*180`.
-    pub fn is_sandclock(self) -> bool {
-        self.is_sandclock
-    }
-
-    /// `period = ("*" | "hg") time | [moves "/"] time ["+" time | "d" time]`
-    fn from_ascii(text: &[u8]) -> Option<Period> {
-        let seconds = |text: &[u8]| Clock::from_ascii(text.trim_ascii());
-        if let [b'*', time @ ..] | [b'h', b'g', time @ ..] = text {
-            return Some(Period { is_sandclock: true, ..Period::new(None, seconds(time)?) });
-        }
-        let (moves, times) = match split(text, b'/') {
-            (moves, Some(times)) => (Some(digits(moves.trim_ascii()).filter(|&n| n > 0)?.try_into().ok()?), times),
-            (times, None) => (None, times),
-        };
-        let Some(at) = times.iter().position(|byte| matches!(byte, b'+' | b'd')) else {
-            return Some(Period::new(moves, seconds(times)?));
-        };
-        let (period, extra) = (Period::new(moves, seconds(&times[..at])?), Some(seconds(&times[at + 1..])?));
-        Some(if times[at] == b'+' { Period { increment: extra, ..period } } else { Period { delay: extra, ..period } })
     }
 }
 
@@ -178,18 +115,4 @@ impl fmt::Display for TimeControl {
     }
 }
 
-impl fmt::Display for Period {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_sandclock {
-            f.write_str("*")?;
-        }
-        if let Some(moves) = self.moves {
-            write!(f, "{moves}/")?;
-        }
-        write!(f, "{}{}", self.time.millis() / 1000, Fraction(self.time.millis()))?;
-        let extra = self.increment.map(|time| ('+', time)).or(self.delay.map(|time| ('d', time)));
-        extra.map_or(Ok(()), |(sign, time)| write!(f, "{sign}{}{}", time.millis() / 1000, Fraction(time.millis())))
-    }
-}
-
-crate::text::debug_as_display!(TimeControl, Period);
+crate::text::debug_as_display!(TimeControl);

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::Editor;
-use crate::game::strip::remove_commands;
+use crate::game::comment::remove_commands;
 use crate::game::{Comment, Line};
 use crate::values::{Arrow, CLOCK_COMMANDS, Clock, Eval, Highlight, Nag};
 
