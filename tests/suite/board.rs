@@ -1,6 +1,6 @@
 //! Bitboards, attacks, setting up and Polyglot keys.
 
-use notation_core::{Bitboard, Board, Color, FenField, Game, Piece, Position, Role, Setup, Square, Variant};
+use notation_core::{Bitboard, Board, Color, FenField, Game, Piece, Position, Role, Setup, Square};
 use shakmaty::fen::Fen;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _};

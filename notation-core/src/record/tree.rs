@@ -132,6 +132,7 @@ pub(crate) fn warn_of_respelled(record: &Record<'_>, index: usize, respelled: &s
     }
 }
 
+/// Whether a decisive terminator overrules a Result tag of `*`. If so, the game gets a warning.
 pub fn terminator_overrules(record: &Record<'_>) -> bool {
     if record.ending == Ending::Result && record.decoded().text.ends_with('*') {
         return false;
