@@ -11,11 +11,13 @@ use super::temporary::Listing;
 
 pub struct AtomicFile {
     /// First, so that its threads have ended when the file is removed.
-    writer: ParallelWriter,
-    temporary: NamedTempFile,
+    pub writer: ParallelWriter,
+    /// Where the file is until [`AtomicFile::rename`].
+    pub temporary: NamedTempFile,
     path: PathBuf,
     replaces: bool,
-    side_effects: Vec<&'static str>,
+    /// What replacing the old file changes besides its text.
+    pub side_effects: Vec<&'static str>,
     _listing: Listing,
 }
 
@@ -42,19 +44,9 @@ impl AtomicFile {
         Ok(AtomicFile { writer, temporary, path, replaces: existing.is_some(), side_effects, _listing })
     }
 
-    /// What replacing the old file changes besides its text.
-    pub fn side_effects(&self) -> &[&'static str] {
-        &self.side_effects
-    }
-
-    /// Where the file is until [`AtomicFile::rename`].
-    pub fn temporary_path(&self) -> &Path {
-        self.temporary.path()
-    }
-
     /// Puts all that was written in the temporary file.
     pub fn close(&mut self) -> io::Result<()> {
-        self.flush()?;
+        self.writer.flush()?;
         // A power cut must not leave an empty file in place of somebody's only copy.
         if self.replaces { self.temporary.as_file().sync_all() } else { Ok(()) }
     }
@@ -80,14 +72,4 @@ fn take_over(old: &fs::Metadata, new: &File) -> Vec<&'static str> {
 #[cfg(not(unix))]
 fn take_over(_: &fs::Metadata, _: &File) -> Vec<&'static str> {
     Vec::new()
-}
-
-impl Write for AtomicFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
-    }
 }

@@ -79,8 +79,8 @@ impl<'a> Output<'a> {
         let named = |cause| cannot_write(&self.name, &cause);
         let sink = self.writer.into_inner().map_err(io::IntoInnerError::into_error);
         let Some(file) = sink.and_then(Sink::close).map_err(named)? else { return Ok(Vec::new()) };
-        check(file.temporary_path())?;
-        let side_effects = file.side_effects().to_vec();
+        check(file.temporary.path())?;
+        let side_effects = file.side_effects.clone();
         file.rename().map_err(named)?;
         Ok(side_effects)
     }
@@ -111,7 +111,7 @@ impl Sink<'_> {
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Sink::Stream(stream) => stream,
-            Sink::File(file) => file,
+            Sink::File(file) => &mut file.writer,
             Sink::Compressed(compressor) => compressor,
         }
     }

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::{mem, vec};
 
 use super::spool::{read_bytes, temp_file, write_bytes};
+use crate::input::file::{FileRange, SharedFile};
 
 const USUAL_MEMORY: usize = 128 << 20;
 
@@ -60,17 +60,11 @@ enum RunReader {
 }
 
 struct Merge {
-    runs: Vec<BufReader<Section>>,
+    runs: Vec<BufReader<FileRange>>,
     /// The next key of each run. Of equal keys the earlier run's comes first, which keeps the order.
     heads: BinaryHeap<Reverse<(Vec<u8>, usize)>>,
     key: Vec<u8>,
     payload: Vec<u8>,
-}
-
-/// A part of a file that other readers share, so that any number of runs needs one descriptor.
-struct Section {
-    file: Arc<File>,
-    unread: Range<u64>,
 }
 
 impl Sorter {
@@ -127,11 +121,11 @@ impl Sorter {
             return Ok(Sorted(RunReader::Memory { bytes: self.bytes, items: self.items.into_iter() }));
         };
         drop((self.bytes, self.items));
-        let file = Arc::new(spill.into_inner().map_err(io::IntoInnerError::into_error)?);
+        let file = SharedFile::new(spill.into_inner().map_err(io::IntoInnerError::into_error)?);
         let buffer = (self.memory / self.runs.len()).clamp(4 << 10, 256 << 10);
         let mut merge = Merge { runs: Vec::new(), heads: BinaryHeap::new(), key: Vec::new(), payload: Vec::new() };
         for (index, unread) in self.runs.into_iter().enumerate() {
-            let mut run = BufReader::with_capacity(buffer, Section { file: Arc::clone(&file), unread });
+            let mut run = BufReader::with_capacity(buffer, file.range(unread));
             let mut key = Vec::new();
             read_bytes(&mut run, &mut key)?;
             merge.heads.push(Reverse((key, index)));
@@ -201,16 +195,6 @@ impl Merge {
             read_bytes(run, next_key)?;
         }
         Ok(true)
-    }
-}
-
-impl Read for Section {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = &*self.file;
-        file.seek(SeekFrom::Start(self.unread.start))?;
-        let read = file.take(self.unread.end - self.unread.start).read(buffer)?;
-        self.unread.start += read as u64;
-        Ok(read)
     }
 }
 

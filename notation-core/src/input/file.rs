@@ -55,7 +55,7 @@ impl<R: Seek> Seek for Counted<R> {
 }
 
 #[derive(Clone)]
-pub(super) struct SharedFile {
+pub(crate) struct SharedFile {
     #[cfg(unix)]
     file: Arc<File>,
     #[cfg(not(unix))]
@@ -90,7 +90,7 @@ impl SharedFile {
     }
 }
 
-pub(super) struct FileRange {
+pub(crate) struct FileRange {
     file: SharedFile,
     range: Range<u64>,
 }

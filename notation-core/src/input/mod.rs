@@ -6,7 +6,7 @@ mod buffer;
 mod concatenated;
 mod contents;
 mod decompress;
-mod file;
+pub(crate) mod file;
 mod format;
 mod from_str;
 mod hole;

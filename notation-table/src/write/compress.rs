@@ -2,7 +2,7 @@
 //! and their number does not show in the result.
 
 use std::io::{self, Write};
-use std::{fmt, mem};
+use std::mem;
 
 use crate::format::Compression;
 use crate::pool::Pool;
@@ -109,8 +109,4 @@ impl<W: Write> Write for Compressor<W> {
     }
 }
 
-impl<W> fmt::Debug for Compressor<W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Compressor").finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(Compressor<W> {});
