@@ -200,68 +200,37 @@ impl Diagnostic {
 
 /// A change of one move that gets a broken game past its error. It is a guess, for a person to judge.
 ///
-/// It serializes with the names of its methods, and prints as words.
+/// It prints as words.
 ///
 /// ```
 /// let mut reader = notation_core::Reader::new("1. e4 e5 2. Bc5 Nc6 3. Bxf7+ *".as_bytes());
 /// let error = reader.next_record().unwrap()?.check().pop().unwrap();
 /// assert_eq!(error.mends()[0].to_string(), "2. Bc4 for Bc5");
-/// assert!(error.mends()[0].is_complete());
+/// assert!(error.mends()[0].complete);
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Mend {
-    pub(crate) line: u64,
-    pub(crate) column: u64,
-    pub(crate) move_number: u32,
-    pub(crate) side: &'static str,
-    pub(crate) written: Option<String>,
-    pub(crate) replacement: Option<String>,
-    pub(crate) legal_plies: usize,
-    pub(crate) complete: bool,
+    /// The line of the move to change, or of the one before which a move is missing, from 1.
+    pub line: u64,
+    /// The column of that move, in characters from 1.
+    pub column: u64,
+    /// The number of the move.
+    pub move_number: u32,
+    /// Whose move it is: `white` or `black`.
+    pub side: &'static str,
+    /// The move as the game has it; `None` if one is to be added.
+    pub written: Option<String>,
+    /// The move to write, in SAN with English letters; `None` if one is to be removed.
+    pub replacement: Option<String>,
+    /// How many plies after the one with the error can then be played.
+    pub legal_plies: usize,
+    /// Whether that is all the rest of the main line, or of the variation that has the error.
+    pub complete: bool,
 }
 
 impl Mend {
-    /// The line of the move to change, or of the one before which a move is missing, from 1.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// The column of that move, in characters from 1.
-    pub fn column(&self) -> u64 {
-        self.column
-    }
-
-    /// The number of the move.
-    pub fn move_number(&self) -> u32 {
-        self.move_number
-    }
-
-    /// Whose move it is: `white` or `black`.
-    pub fn side(&self) -> &str {
-        self.side
-    }
-
-    /// The move as the game has it; `None` if one is to be added.
-    pub fn written(&self) -> Option<&str> {
-        self.written.as_deref()
-    }
-
-    /// The move to write, in SAN with English letters; `None` if one is to be removed.
-    pub fn replacement(&self) -> Option<&str> {
-        self.replacement.as_deref()
-    }
-
-    /// How many plies after the one with the error can then be played.
-    pub fn legal_plies(&self) -> usize {
-        self.legal_plies
-    }
-
-    /// Whether that is all the rest of the main line, or of the variation that has the error.
-    pub fn is_complete(&self) -> bool {
-        self.complete
-    }
-
     /// `6.` or `6...`
     pub(crate) fn number(&self) -> String {
         format!("{}{}", self.move_number, if self.side == "white" { "." } else { "..." })
@@ -270,7 +239,7 @@ impl Mend {
 
 impl fmt::Display for Mend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match (self.written(), self.replacement()) {
+        f.pad(&match (self.written.as_deref(), self.replacement.as_deref()) {
             (Some(written), Some(new)) => format!("{} {new} for {written}", self.number()),
             (None, new) => format!("adding {} {}", self.number(), new.unwrap_or_default()),
             (Some(written), None) => format!("removing {} {written}", self.number()),

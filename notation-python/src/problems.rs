@@ -23,12 +23,8 @@ pub fn problem<'py>(py: Python<'py>, diagnostic: &Diagnostic) -> PyResult<Bound<
     let (severity, code) = (found.severity().to_string(), found.code().as_str());
     let module = py.import("notation._problems")?;
     let mend = |mend: &Mend| {
-        let (place, change) = ((mend.line(), mend.column()), (mend.written(), mend.replacement()));
-        let (number, legal) = (mend.move_number(), mend.legal_plies());
-        module.call_method1(
-            "Mend",
-            (place.0, place.1, number, mend.side(), change.0, change.1, legal, mend.is_complete()),
-        )
+        let Mend { line, column, move_number, side, written, replacement, legal_plies, complete, .. } = mend;
+        module.call_method1("Mend", (line, column, move_number, side, written, replacement, legal_plies, complete))
     };
     let mends = PyTuple::new(py, found.mends().iter().map(mend).collect::<PyResult<Vec<_>>>()?)?;
     module.getattr("Problem")?.call1((

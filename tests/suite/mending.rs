@@ -38,7 +38,7 @@ fn the_likeliest_mend_comes_first() {
     ] {
         let error = error(&format!("{moves} *")).expect(moves);
         assert!(error.fen().is_some(), "{moves}");
-        let first = error.mends().first().map(|mend| (mend.to_string(), mend.is_complete()));
+        let first = error.mends().first().map(|mend| (mend.to_string(), mend.complete));
         assert_eq!(first, Some((expected.into(), is_complete)), "{moves}: {error}");
     }
 }
@@ -94,9 +94,9 @@ fn main_line(game: &Game) -> Vec<String> {
 fn mended(game: &Game, moves: &[String]) -> Option<Vec<(Vec<String>, bool)>> {
     let error = error(&text_of(game, moves))?;
     let apply = |mend: &notation_core::Mend| {
-        let (mut moves, index) = (moves.to_vec(), mend.line() as usize - 2);
-        moves.splice(index..index + usize::from(mend.written().is_some()), mend.replacement().map(str::to_owned));
-        (moves, mend.is_complete())
+        let (mut moves, index) = (moves.to_vec(), mend.line as usize - 2);
+        moves.splice(index..index + usize::from(mend.written.is_some()), mend.replacement.clone());
+        (moves, mend.complete)
     };
     Some(error.mends().iter().map(apply).collect())
 }

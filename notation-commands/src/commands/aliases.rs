@@ -37,19 +37,19 @@ impl Aliases {
         let (mut job, format) = (Job::of(&self.input)?, self.to.format(FORMATS)?);
         let output = ReportOutput::with(context, Some(&job), &self.to.destination, format, Content::Draft)?;
         let draft = job.start(context)?.draft_aliases(context)?;
+        let (rows, doubts) = (draft.len(), draft.iter().filter(|row| row.name.is_none()).count());
         let mut table = ReportTable::new(["alias", "fide_id", "name", "games", "reason"]);
-        for row in &draft {
+        for row in draft {
             table.push_row([
-                row.alias().into(),
-                row.fide_id().into(),
-                row.name().into(),
-                row.games().into(),
-                row.reason().into(),
+                row.alias.into(),
+                row.fide_id.into(),
+                row.name.into(),
+                row.games.into(),
+                row.reason.into(),
             ]);
         }
         let report = output.finish(Some(&job), Report::of_draft(Draft(table)))?;
-        let doubts = draft.iter().filter(|row| row.name().is_none()).count();
-        let renamed = plural((draft.len() - doubts) as u64, "spelling");
+        let renamed = plural((rows - doubts) as u64, "spelling");
         context.note(format_args!("{renamed} to rename, and {doubts} left for you to decide"));
         Ok(report)
     }

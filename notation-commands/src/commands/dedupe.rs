@@ -70,10 +70,14 @@ impl Dedupe {
         let (mut duplicates, mut matches) =
             (open(&self.duplicates, Content::Games)?, open(&self.report, Content::Other)?);
 
-        let outputs = DedupeOutputs::new(&mut output).near_misses(self.near_misses);
-        let outputs = outputs.duplicates(duplicates.as_mut()).report(matches.as_mut());
+        let outputs = DedupeOutputs {
+            unique: &mut output,
+            duplicates: duplicates.as_mut().map(|out| out as _),
+            report: matches.as_mut().map(|out| out as _),
+            near_misses: self.near_misses,
+        };
         let summary = job.start(context)?.dedupe(master, Deduper::new().temp_dir(self.temp_dir), outputs, context)?;
-        if summary.in_master() > 0 && duplicates.is_none() {
+        if summary.in_master > 0 && duplicates.is_none() {
             output.refuse_loss("any tags that the master's copies lack")?;
         }
         // The removed games are safe before the output can replace an input.
@@ -83,19 +87,19 @@ impl Dedupe {
             .chain([output])
             .try_for_each(|output| context.finish(Some(&job), output))?;
 
-        let not_selected = note_left_out(summary.not_selected(), context);
-        let (compared, removed, fuller) = (summary.compared(), summary.removed(), summary.fuller_than_master());
+        let not_selected = note_left_out(summary.not_selected, context);
+        let (compared, removed, fuller) = (summary.compared, summary.removed, summary.fuller_than_master);
         context.note(format_args!("{} compared, {} removed", plural(compared, "game"), plural(removed, "duplicate")));
-        if let enriched @ 1.. = summary.enriched() {
+        if let enriched @ 1.. = summary.enriched {
             context.note(format_args!("{} gained tags or notes from a duplicate", plural(enriched, "game")));
         }
-        if let conflicts @ 1.. = summary.with_conflicts() {
+        if let conflicts @ 1.. = summary.with_conflicts {
             let report = context.host.spell_option("report", None);
             context.note(format_args!("{} had other values, which {report} lists", plural(conflicts, "duplicate")));
         }
         if !self.against.is_empty() {
             let new = plural(compared - removed - fuller, "new game");
-            context.note(format_args!("{} already in the master, {new}", summary.in_master()));
+            context.note(format_args!("{} already in the master, {new}", summary.in_master));
         }
         if fuller > 0 {
             context.note(format_args!(
@@ -106,9 +110,9 @@ impl Dedupe {
         Ok(Report::new(Counts(vec![
             ("compared", compared),
             ("removed", removed),
-            ("enriched", summary.enriched()),
-            ("with_conflicts", summary.with_conflicts()),
-            ("in_master", summary.in_master()),
+            ("enriched", summary.enriched),
+            ("with_conflicts", summary.with_conflicts),
+            ("in_master", summary.in_master),
             ("fuller_than_master", fuller),
             not_selected,
         ])))

@@ -64,7 +64,7 @@ impl Fmt {
         if let Some(aliases) = job.scan.query().aliases() {
             edits = edits.aliases(aliases);
         }
-        let rewrite = Rewrite::new().layout(self.layout.write_options()).edits(edits);
+        let rewrite = Rewrite { layout: self.layout.write_options(), edits };
         if self.check {
             return list_changed(&mut job, &rewrite, context);
         }

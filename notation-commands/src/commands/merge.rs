@@ -43,8 +43,8 @@ impl Merge {
         let merger = Merger::new().chapters(!self.no_chapters).max_plies(self.plies);
         let summary = job.start(context)?.merge(merger, &mut output, context)?;
         context.finish(Some(&job), output)?;
-        let (games, trees) = (summary.games(), summary.trees());
+        let (games, trees) = (summary.games, summary.trees);
         context.note(format_args!("{} merged into {}", plural(games, "game"), plural(trees, "tree")));
-        Ok(Report::new(Counts(vec![("games", games), ("trees", trees), ("conflicts", summary.conflicts())])))
+        Ok(Report::new(Counts(vec![("games", games), ("trees", trees), ("conflicts", summary.conflicts)])))
     }
 }

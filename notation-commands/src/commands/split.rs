@@ -64,9 +64,9 @@ impl Split {
         let by =
             by.ok_or_else(|| refusal_with("there is no rule to split by", "pass [[by]], [[games]] or [[size]]"))?;
         let mut parts = job.start(context)?.split(&by, self.spilling.sorter(), context)?;
-        note_left_out(parts.not_selected(), context);
+        note_left_out(parts.not_selected, context);
 
-        let (names, folder) = (parts.file_names().to_vec(), shown(&self.output));
+        let (names, folder) = (parts.file_names.clone(), shown(&self.output));
         let paths: Vec<_> = names.iter().map(|name| self.output.join(name)).collect();
         paths.iter().try_for_each(|path| refuse_existing(path, self.force).and_then(|()| job.inputs.refuse(path)))?;
         fs::create_dir_all(&self.output)
@@ -80,7 +80,7 @@ impl Split {
             context.finish(None, output)?;
         }
 
-        let (games, broken) = (parts.games(), parts.broken());
+        let (games, broken) = (parts.games, parts.broken);
         let files = plural((paths.len() - usize::from(broken.is_some())) as u64, "file");
         context.note(format_args!("{} written to {files} in {folder}", plural(games, "game")));
         let is_numbered = games > 0 && !matches!(by, SplitBy::Column(_));

@@ -40,7 +40,7 @@ fn board_with_mends(error: &Diagnostic) -> Option<Vec<String>> {
 }
 
 fn effect(mend: &Mend) -> String {
-    match (mend.is_complete(), mend.legal_plies() as u64) {
+    match (mend.complete, mend.legal_plies as u64) {
         (true, 0) => "no move follows".into(),
         (true, _) => "all that follows is legal".into(),
         (false, 0) => "the next move fails".into(),

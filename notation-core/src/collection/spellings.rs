@@ -61,7 +61,7 @@ impl Opponents {
 ///     spellings.add(Opponents::from_record(&record?))?;
 /// }
 /// let draft = spellings.draft()?;
-/// assert_eq!((draft[0].alias(), draft[0].name()), ("Ash,M", Some("Ash, Mira")));
+/// assert_eq!((&*draft[0].alias, draft[0].name.as_deref()), ("Ash,M", Some("Ash, Mira")));
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 #[derive(Debug)]
@@ -75,39 +75,18 @@ pub struct Spellings {
 
 /// A row of a drafted table of aliases.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct DraftedAlias {
-    alias: String,
-    fide_id: Option<u32>,
-    name: Option<String>,
-    games: u64,
-    reason: String,
-}
-
-impl DraftedAlias {
     /// The spelling in the games.
-    pub fn alias(&self) -> &str {
-        &self.alias
-    }
-
+    pub alias: String,
     /// The FIDE id that those games give with it.
-    pub fn fide_id(&self) -> Option<u32> {
-        self.fide_id
-    }
-
+    pub fide_id: Option<u32>,
     /// The name to give instead; `None` if a person has to decide.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
+    pub name: Option<String>,
     /// How many games have this spelling and id.
-    pub fn games(&self) -> u64 {
-        self.games
-    }
-
+    pub games: u64,
     /// Why the name is proposed, or what the doubt is, in words.
-    pub fn reason(&self) -> &str {
-        &self.reason
-    }
+    pub reason: String,
 }
 
 /// A spelling with one FIDE id, or with none.

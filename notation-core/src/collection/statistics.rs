@@ -25,18 +25,21 @@ use crate::values::{Date, MAX_RATING, Outcome};
 /// while let Some(record) = reader.next_record() {
 ///     statistics.add(Summary::from_record(&record?)?);
 /// }
-/// assert_eq!(statistics.results().losses(), 1);
+/// assert_eq!(statistics.results.losses(), 1);
 /// assert_eq!(statistics.players()[0].0, "Birch");
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Statistics {
-    results: Score,
+    /// All the games, from White's side.
+    pub results: Score,
     dates: Option<(Date, Date)>,
     players: HashMap<CompactString, Score>,
     openings: HashMap<CompactString, Score>,
-    ratings: Histogram,
-    lengths: Histogram,
+    /// The ratings of both players of each game, by hundreds.
+    pub ratings: Histogram,
+    /// The lengths of the games in moves, by tens. All from 120 on share a bin.
+    pub lengths: Histogram,
 }
 
 /// What [`Statistics`] need to know of a game. It can be taken on any thread.
@@ -131,11 +134,6 @@ impl Statistics {
         self.lengths.add(game.plies.div_ceil(2).try_into().unwrap_or(u32::MAX));
     }
 
-    /// All the games, from White's side.
-    pub fn results(&self) -> Score {
-        self.results
-    }
-
     /// The earliest and the latest date, if any game has a year.
     pub fn dates(&self) -> Option<RangeInclusive<Date>> {
         self.dates.map(|(first, last)| first..=last)
@@ -149,16 +147,6 @@ impl Statistics {
     /// White's results in each opening, in the same order.
     pub fn openings(&self) -> Vec<(&str, Score)> {
         ranked(&self.openings)
-    }
-
-    /// The ratings of both players of each game, by hundreds.
-    pub fn ratings(&self) -> &Histogram {
-        &self.ratings
-    }
-
-    /// The lengths of the games in moves, by tens. All from 120 on share a bin.
-    pub fn lengths(&self) -> &Histogram {
-        &self.lengths
     }
 }
 

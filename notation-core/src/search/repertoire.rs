@@ -33,7 +33,7 @@ const MAX_POSITIONS: usize = 5_000_000;
 /// let mut reader = Reader::new("1. c4 e6 2. d4 Nf6 3. g3 *".as_bytes());
 /// let exit = repertoire.exit(&reader.next_record().unwrap()?)?.unwrap();
 /// assert_eq!((exit.status(), exit.ply(), exit.side()), (RepertoireStatus::Deviated, Some(5), Some(Color::White)));
-/// assert_eq!(exit.expected()[0].to_string(), "Nc3");
+/// assert_eq!(exit.expected[0].to_string(), "Nc3");
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 #[derive(Clone)]
@@ -80,13 +80,19 @@ crate::text::named_enum! {
 /// Where a game left a [`Repertoire`].
 #[derive(Clone, Debug)]
 pub struct RepertoireExit<'a> {
-    expected: &'a [San],
-    chapter: Option<&'a str>,
-    position: Position,
+    /// The moves that the repertoire has there.
+    pub expected: &'a [San],
+    /// The name of the first chapter that has a move there, or else of the first that ends there: its ChapterName tag,
+    /// or else those of Event, White and Black that it has.
+    pub chapter: Option<&'a str>,
+    /// The last position that the game and the repertoire share.
+    pub position: Position,
     /// The plies before `position`.
     plies: usize,
-    played: Option<San>,
-    detour_ply: Option<usize>,
+    /// The move that the game played there; `None` if it ended.
+    pub played: Option<San>,
+    /// The ply of the first move that led out of the repertoire, if the game transposed back after it.
+    pub detour_ply: Option<usize>,
 }
 
 impl Repertoire {
@@ -234,24 +240,14 @@ fn marked_title(tree: &Chapter, comments: &[Comment]) -> Title {
     tree.with(&markers.iter().find(|marker| marker.extent == Extent::AllLines)?.tags).title().map(Into::into)
 }
 
-impl<'a> RepertoireExit<'a> {
+impl RepertoireExit<'_> {
     /// Whether a player deviated, or the line or the game ended.
     pub fn status(&self) -> RepertoireStatus {
-        match (self.played, self.expected()) {
+        match (self.played, self.expected) {
             (None, _) => RepertoireStatus::GameEnded,
             (Some(_), []) => RepertoireStatus::LineEnded,
             (Some(_), _) => RepertoireStatus::Deviated,
         }
-    }
-
-    /// The last position that the game and the repertoire share.
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
-    /// The move that the game played there; `None` if it ended.
-    pub fn played(&self) -> Option<San> {
-        self.played
     }
 
     /// That move's ply, from 1.
@@ -262,22 +258,6 @@ impl<'a> RepertoireExit<'a> {
     /// Who deviated, if a player did.
     pub fn side(&self) -> Option<Color> {
         (self.status() == RepertoireStatus::Deviated).then(|| self.position.turn())
-    }
-
-    /// The moves that the repertoire has there.
-    pub fn expected(&self) -> &'a [San] {
-        self.expected
-    }
-
-    /// The name of the first chapter that has a move there, or else of the first that ends there: its ChapterName tag,
-    /// or else those of Event, White and Black that it has.
-    pub fn chapter(&self) -> Option<&'a str> {
-        self.chapter
-    }
-
-    /// The ply of the first move that led out of the repertoire, if the game transposed back after it.
-    pub fn detour_ply(&self) -> Option<usize> {
-        self.detour_ply
     }
 }
 

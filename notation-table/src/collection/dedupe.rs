@@ -20,31 +20,20 @@ use crate::text::plural;
 /// Where [`Scan::dedupe`] writes.
 #[must_use]
 pub struct DedupeOutputs<'a> {
-    unique: &'a mut dyn Write,
-    duplicates: Option<&'a mut dyn Write>,
-    report: Option<&'a mut dyn Write>,
-    near_misses: bool,
+    /// The games that are kept.
+    pub unique: &'a mut dyn Write,
+    /// The games that are removed.
+    pub duplicates: Option<&'a mut dyn Write>,
+    /// One JSON object a line, which says for each removed game which was kept, and their conflicts.
+    pub report: Option<&'a mut dyn Write>,
+    /// Whether the report also lists the games that were kept although they resemble another, and why.
+    pub near_misses: bool,
 }
 
 impl<'a> DedupeOutputs<'a> {
-    /// The games that are kept go here.
+    /// Only the games that are kept are written.
     pub fn new(unique: &'a mut impl Write) -> DedupeOutputs<'a> {
         DedupeOutputs { unique, duplicates: None, report: None, near_misses: false }
-    }
-
-    /// The games that are removed go here.
-    pub fn duplicates<W: Write + 'a>(self, out: impl Into<Option<&'a mut W>>) -> DedupeOutputs<'a> {
-        DedupeOutputs { duplicates: out.into().map(|out| out as _), ..self }
-    }
-
-    /// One JSON object a line goes here, which says for each removed game which was kept, and their conflicts.
-    pub fn report<W: Write + 'a>(self, out: impl Into<Option<&'a mut W>>) -> DedupeOutputs<'a> {
-        DedupeOutputs { report: out.into().map(|out| out as _), ..self }
-    }
-
-    /// The report also lists the games that were kept although they resemble another, and why.
-    pub fn near_misses(self, near_misses: bool) -> DedupeOutputs<'a> {
-        DedupeOutputs { near_misses, ..self }
     }
 }
 
@@ -56,51 +45,22 @@ impl fmt::Debug for DedupeOutputs<'_> {
 
 /// What [`Scan::dedupe`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct DedupeSummary {
-    compared: u64,
-    removed: u64,
-    enriched: u64,
-    with_conflicts: u64,
-    in_master: u64,
-    fuller_than_master: u64,
-    not_selected: u64,
-}
-
-impl DedupeSummary {
     /// How many games were compared. Broken ones are kept without that.
-    pub fn compared(&self) -> u64 {
-        self.compared
-    }
-
+    pub compared: u64,
     /// How many of those were removed.
-    pub fn removed(&self) -> u64 {
-        self.removed
-    }
-
+    pub removed: u64,
     /// How many of the kept games gained tags or notes from their copies.
-    pub fn enriched(&self) -> u64 {
-        self.enriched
-    }
-
+    pub enriched: u64,
     /// How many of the removed games give a tag or a command a value that the kept game does not take.
-    pub fn with_conflicts(&self) -> u64 {
-        self.with_conflicts
-    }
-
+    pub with_conflicts: u64,
     /// How many of the removed games the master has.
-    pub fn in_master(&self) -> u64 {
-        self.in_master
-    }
-
+    pub in_master: u64,
     /// How many games were kept although the master has them, since they have moves, a result or notes that it lacks.
-    pub fn fuller_than_master(&self) -> u64 {
-        self.fuller_than_master
-    }
-
+    pub fuller_than_master: u64,
     /// How many games were not selected, and so are in no output.
-    pub fn not_selected(&self) -> u64 {
-        self.not_selected
-    }
+    pub not_selected: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -148,7 +108,7 @@ impl Scan {
     /// let mut scan = Query::builder().build()?.scan([Source::bytes("week", format!("{old}{new}"))])?;
     /// let (master, mut out) = ([Source::bytes("master", old)], Vec::new());
     /// let summary = scan.dedupe(master, Deduper::new(), DedupeOutputs::new(&mut out), |_| {})?;
-    /// assert_eq!((summary.in_master(), &out[..]), (1, new.as_bytes()));
+    /// assert_eq!((summary.in_master, &out[..]), (1, new.as_bytes()));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn dedupe(

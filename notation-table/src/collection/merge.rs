@@ -17,27 +17,14 @@ const LINES_BETWEEN_PROGRESS: u64 = 1000;
 
 /// What [`Scan::merge`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct MergeSummary {
-    games: u64,
-    trees: u64,
-    conflicts: u64,
-}
-
-impl MergeSummary {
     /// How many games went in.
-    pub fn games(&self) -> u64 {
-        self.games
-    }
-
+    pub games: u64,
     /// How many trees came out.
-    pub fn trees(&self) -> u64 {
-        self.trees
-    }
-
+    pub trees: u64,
     /// How many [conflicts](Merger::finish) they have.
-    pub fn conflicts(&self) -> u64 {
-        self.conflicts
-    }
+    pub conflicts: u64,
 }
 
 impl Scan {
@@ -54,7 +41,7 @@ impl Scan {
     /// let mut scan = Query::builder().build()?.scan([Source::bytes("lines", "1. e4 e5 *\n1. e4 c5 *")])?;
     /// let mut pgn = Vec::new();
     /// let summary = scan.merge(Merger::new(), &mut pgn, |finding| eprintln!("{finding}"))?;
-    /// assert_eq!((summary.games(), summary.trees()), (2, 1));
+    /// assert_eq!((summary.games, summary.trees), (2, 1));
     /// assert!(pgn.ends_with(b"1. e4 e5 (1... c5) *\n\n"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

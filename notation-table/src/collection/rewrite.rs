@@ -16,27 +16,11 @@ use crate::source::Source;
 
 /// How [`Scan::rewrite`] writes a game. If the query has an opening book, a game first gets its ECO and Opening tags.
 #[derive(Clone, Debug, Default)]
-#[must_use]
 pub struct Rewrite {
-    layout: WriteOptions,
-    edits: Edits,
-}
-
-impl Rewrite {
-    /// Export format, with no edits.
-    pub fn new() -> Rewrite {
-        Rewrite::default()
-    }
-
-    /// How the text is laid out.
-    pub fn layout(self, layout: WriteOptions) -> Rewrite {
-        Rewrite { layout, ..self }
-    }
-
+    /// How the text is laid out; by default in export format.
+    pub layout: WriteOptions,
     /// What is changed first.
-    pub fn edits(self, edits: Edits) -> Rewrite {
-        Rewrite { edits, ..self }
-    }
+    pub edits: Edits,
 }
 
 impl Scan {

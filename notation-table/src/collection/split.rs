@@ -66,10 +66,14 @@ impl OpenPart {
 
 /// The result of [`Scan::split`], to be written part by part.
 pub struct Parts {
-    names: Vec<String>,
-    broken: Option<usize>,
-    games: u64,
-    not_selected: u64,
+    /// A safe and distinct file name for each part, in the order in which they are written.
+    pub file_names: Vec<String>,
+    /// The index of the part that holds the broken games, if there are any.
+    pub broken: Option<usize>,
+    /// How many games the other parts hold, each counted once.
+    pub games: u64,
+    /// How many games were not selected, and so are in no part.
+    pub not_selected: u64,
     sorted: Sorted,
     written: usize,
     /// The first item of the next part, which was read to find the end of the last.
@@ -117,7 +121,7 @@ impl Scan {
         let not_selected = spill(self, step, store, observer)?;
         Ok(Parts {
             broken: numbers.get(&PartKey::Broken).copied(),
-            names: file_names(numbers, open.number),
+            file_names: file_names(numbers, open.number),
             games,
             not_selected,
             sorted: sorter.finish()?,
@@ -141,26 +145,6 @@ fn file_names(numbers: HashMap<PartKey, usize>, numbered: usize) -> Vec<String> 
 }
 
 impl Parts {
-    /// A safe and distinct file name for each part, in the order in which they are written.
-    pub fn file_names(&self) -> &[String] {
-        &self.names
-    }
-
-    /// The index of the part that holds the broken games, if there are any.
-    pub fn broken(&self) -> Option<usize> {
-        self.broken
-    }
-
-    /// How many games the other parts hold, each counted once.
-    pub fn games(&self) -> u64 {
-        self.games
-    }
-
-    /// How many games were not selected, and so are in no part.
-    pub fn not_selected(&self) -> u64 {
-        self.not_selected
-    }
-
     /// Writes the next part. After the last, it writes nothing.
     pub fn write_next(&mut self, mut out: impl Write) -> io::Result<()> {
         let (mut writer, number) = (ItemWriter::default(), self.written.to_be_bytes());
@@ -180,4 +164,4 @@ impl Parts {
     }
 }
 
-notation_core::debug_fields!(Parts { names, written });
+notation_core::debug_fields!(Parts { file_names, written });

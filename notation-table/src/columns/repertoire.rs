@@ -31,13 +31,13 @@ impl RepertoireField {
         match self {
             RepertoireField::Status => Cell::Text(exit.status().name()),
             RepertoireField::Ply => ply(exit.ply()),
-            RepertoireField::Move => exit.played().map_or(Cell::Null, Cell::San),
+            RepertoireField::Move => exit.played.map_or(Cell::Null, Cell::San),
             RepertoireField::Side => Cell::word(exit.side().map(Color::name)),
             RepertoireField::Player => exit.side().and_then(player).map_or(Cell::Null, Cell::Text),
-            RepertoireField::Expected => Cell::List(List::Sans(exit.expected())),
-            RepertoireField::Fen => Cell::Fen(exit.position(), en_passant),
-            RepertoireField::Chapter => exit.chapter().map_or(Cell::Null, Cell::Text),
-            RepertoireField::DetourPly => ply(exit.detour_ply()),
+            RepertoireField::Expected => Cell::List(List::Sans(exit.expected)),
+            RepertoireField::Fen => Cell::Fen(&exit.position, en_passant),
+            RepertoireField::Chapter => exit.chapter.map_or(Cell::Null, Cell::Text),
+            RepertoireField::DetourPly => ply(exit.detour_ply),
         }
     }
 }

@@ -114,14 +114,14 @@ impl Report for Overview {
                 [json!(section), value].into_iter().chain(results.cells()).chain([json!(results.perspective)]),
             );
         };
-        push_results("games", json!(null), Perspective::White.of(statistics.results()));
+        push_results("games", json!(null), Perspective::White.of(statistics.results));
         for (section, scores) in ["playing_as", "player", "opening"].into_iter().zip(self.score_tables()) {
             scores.rows().for_each(|(name, score)| push_results(section, to_json(name), scores.perspective.of(score)));
         }
         table.push_row([json!("players"), json!(null), json!(statistics.players().len())]);
         table.push_row([json!("first_date"), json!(statistics.dates().map(|dates| *dates.start()))]);
         table.push_row([json!("last_date"), json!(statistics.dates().map(|dates| *dates.end()))]);
-        for (section, histogram) in [("rating", statistics.ratings()), ("length", statistics.lengths())] {
+        for (section, histogram) in [("rating", &statistics.ratings), ("length", &statistics.lengths)] {
             bars(histogram)
                 .into_iter()
                 .for_each(|(range, count)| table.push_row([section.into(), range.into(), count.into()]));
@@ -130,7 +130,7 @@ impl Report for Overview {
     }
 
     fn to_text(&self) -> String {
-        let (statistics, results) = (&self.statistics, self.statistics.results());
+        let (statistics, results) = (&self.statistics, self.statistics.results);
         let mut totals = format!("Games    {}\nPlayers  {}\n", results.games(), statistics.players().len());
         if let Some(dates) = statistics.dates() {
             totals += &format!("Dates    {} to {}\n", dates.start(), dates.end());
@@ -139,8 +139,8 @@ impl Report for Overview {
         let outcomes = ["1-0", "1/2-1/2", "0-1", "*"].map(String::from).into_iter().zip(counts);
         let mut sections = vec![totals, chart("Results", &Vec::from_iter(outcomes.filter(|&(_, count)| count > 0)))];
         sections.extend(self.score_tables().iter().filter(|scores| !scores.groups.is_empty()).map(Report::to_text));
-        sections.push(chart("Ratings", &bars(statistics.ratings())));
-        sections.push(chart("Length in moves", &bars(statistics.lengths())));
+        sections.push(chart("Ratings", &bars(&statistics.ratings)));
+        sections.push(chart("Length in moves", &bars(&statistics.lengths)));
         sections.retain(|section| !section.is_empty());
         sections.join("\n")
     }
@@ -155,15 +155,15 @@ impl Report for Overview {
             histogram.bins().map(|(range, count)| Bin { from: *range.start(), to: *range.end(), count }).collect()
         };
         json_line(&OverviewJson {
-            results: Perspective::White.of(statistics.results()),
+            results: Perspective::White.of(statistics.results),
             player,
             first_date: statistics.dates().map(|dates| *dates.start()),
             last_date: statistics.dates().map(|dates| *dates.end()),
             players: statistics.players().len(),
             top_players: players.json_groups(),
             top_openings: openings.json_groups(),
-            ratings: bins(statistics.ratings()),
-            lengths: bins(statistics.lengths()),
+            ratings: bins(&statistics.ratings),
+            lengths: bins(&statistics.lengths),
         })
     }
 }

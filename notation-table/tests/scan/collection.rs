@@ -35,7 +35,7 @@ fn a_sorted_copy_is_verified_against_what_was_read() {
 fn parts_hold_each_selected_game_once() {
     let by = SplitBy::Column("final_fen".into());
     let mut parts = scan(Query::builder().condition("game > 1"), GAMES).split(&by, Sorter::new(), ignore).unwrap();
-    assert_eq!((parts.file_names().len(), parts.broken(), parts.games(), parts.not_selected()), (2, Some(0), 1, 1));
+    assert_eq!((parts.file_names.len(), parts.broken, parts.games, parts.not_selected), (2, Some(0), 1, 1));
     for expected in [&["Birch"][..], &["Cedar"], &[]] {
         let mut part = Vec::new();
         parts.write_next(&mut part).unwrap();
@@ -48,9 +48,15 @@ fn a_removed_copy_is_saved_and_not_expected() {
     let game = "[White \"Ash\"]\n[Black \"Elm\"]\n[Site \"https://lichess.org/abcdefgh\"]\n\n1. e4 e5 1-0\n\n";
     let (mut scan, mut unique, mut copies) = (scan(Query::builder(), &game.repeat(2)), Vec::new(), Vec::new());
     scan.expect_copy();
-    let summary =
-        scan.dedupe([], Deduper::new(), DedupeOutputs::new(&mut unique).duplicates(&mut copies), ignore).unwrap();
-    assert_eq!((summary.compared(), summary.removed()), (2, 1));
+    let summary = scan
+        .dedupe(
+            [],
+            Deduper::new(),
+            DedupeOutputs { duplicates: Some(&mut copies), ..DedupeOutputs::new(&mut unique) },
+            ignore,
+        )
+        .unwrap();
+    assert_eq!((summary.compared, summary.removed), (2, 1));
     assert_eq!([&unique[..], &copies], [game.as_bytes(); 2]);
     assert_eq!(verdict(&scan, &unique), Verdict::Same);
 }
@@ -61,13 +67,14 @@ fn a_game_that_gains_a_note_is_expected_with_it() {
     let [first, second] = ["1. e4 {bold play} e5", "1. e4 e5 {timid}"].map(game);
     let (mut scan, mut unique) = (scan(Query::builder(), &format!("{first}{second}")), Vec::new());
     scan.expect_copy();
-    assert_eq!(scan.dedupe([], Deduper::new(), DedupeOutputs::new(&mut unique), ignore).unwrap().enriched(), 1);
+    assert_eq!(scan.dedupe([], Deduper::new(), DedupeOutputs::new(&mut unique), ignore).unwrap().enriched, 1);
     assert_eq!([&unique, first.as_bytes()].map(|file| verdict(&scan, file)), [Verdict::Same, Verdict::TextDiffers]);
 }
 
 #[test]
 fn a_rewrite_edits_the_games_and_copies_the_broken_one() {
-    let rewrite = Rewrite::new().edits(Edits::new().strip(Strip::Clocks).set_tag("White", "Fir").unwrap());
+    let rewrite =
+        Rewrite { edits: Edits::new().strip(Strip::Clocks).set_tag("White", "Fir").unwrap(), ..Rewrite::default() };
     let (mut first, mut pgn) = (scan(Query::builder(), GAMES), Vec::new());
     first.expect_rewrite(&rewrite);
     first.rewrite(&rewrite, &mut pgn, ignore).unwrap();

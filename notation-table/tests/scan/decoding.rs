@@ -35,7 +35,7 @@ fn decoding_says_how_the_output_differs_from_the_file() {
     ];
     for (bytes, encoding, expected) in table {
         let (mut rewrite, mut copy) = (scan(&bytes, encoding), scan(&bytes, encoding));
-        rewrite.rewrite(&Rewrite::new(), Vec::new(), |_| {}).unwrap();
+        rewrite.rewrite(&Rewrite::default(), Vec::new(), |_| {}).unwrap();
         copy.sort(&[SortKey::ascending("white")], Sorter::new(), Vec::new(), |_| {}).unwrap();
         assert_eq!([rewrite.decoding(), copy.decoding()], expected, "{} as {encoding:?}", bytes.escape_ascii());
     }
@@ -45,7 +45,7 @@ fn decoding_says_how_the_output_differs_from_the_file() {
 fn the_last_finding_names_each_encoding_that_was_guessed() {
     let mut findings = Vec::new();
     let mut scan = scan(&[POLISH, UTF8, WESTERN, POLISH].concat(), None);
-    scan.rewrite(&Rewrite::new(), Vec::new(), |finding| findings.push(finding)).unwrap();
+    scan.rewrite(&Rewrite::default(), Vec::new(), |finding| findings.push(finding)).unwrap();
     let Some(Finding::Summary(last)) = findings.last() else { panic!("{findings:?}") };
     assert_eq!(last.code(), Code::GuessedEncoding);
     assert!(last.message().ends_with("windows-1250 in 2 games, windows-1252 in 1 game"), "{last}");

@@ -24,7 +24,10 @@ fn draft_of(games: impl IntoIterator<Item = String>) -> Vec<DraftedAlias> {
 }
 
 fn described(rows: &[DraftedAlias]) -> String {
-    rows.iter().map(|row| format!("{} > {}", row.alias(), row.name().unwrap_or("?"))).collect::<Vec<_>>().join("|")
+    rows.iter()
+        .map(|row| format!("{} > {}", row.alias, row.name.as_deref().unwrap_or("?")))
+        .collect::<Vec<_>>()
+        .join("|")
 }
 
 #[test]
@@ -105,7 +108,7 @@ fn a_drafted_table_changes_only_names_keeps_opponents_apart_and_is_done_in_one_p
         let games = || games.iter().map(|players| players.each_ref().map(String::as_str));
         let mut aliases = Aliases::new();
         for row in draft(games()) {
-            aliases.insert(Some(row.alias()), row.fide_id(), row.name().unwrap_or(row.alias())).unwrap();
+            aliases.insert(Some(&row.alias), row.fide_id, row.name.as_ref().unwrap_or(&row.alias)).unwrap();
         }
         for players in games() {
             let before: Game = pgn(players).parse().unwrap();

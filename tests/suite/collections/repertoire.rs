@@ -16,13 +16,13 @@ fn chapters() -> [Game; 3] {
 fn exit(repertoire: &Repertoire, game: &str) -> String {
     with_record(game, |record| {
         let Some(exit) = repertoire.exit(record).unwrap() else { return "none".into() };
-        let (status, expected, chapter) = (exit.status().name(), exit.expected(), exit.chapter().unwrap_or("?"));
+        let (status, expected, chapter) = (exit.status().name(), exit.expected, exit.chapter.unwrap_or("?"));
         let text = format!(
             "{status} {:?} {:?} {:?} {expected:?} {chapter} {:?}",
             exit.ply(),
-            exit.played(),
+            exit.played,
             exit.side(),
-            exit.detour_ply()
+            exit.detour_ply
         );
         text.replace("Some", "").replace("San", "").replace("None", "-").replace(['(', ')'], "")
     })
