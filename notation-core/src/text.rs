@@ -37,6 +37,7 @@ macro_rules! debug_fields {
         }
     };
 }
+pub(crate) use debug_fields;
 
 /// Gives types a `Display` that pads the text which the named method returns.
 macro_rules! display_as {

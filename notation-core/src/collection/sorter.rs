@@ -198,6 +198,6 @@ impl Merge {
     }
 }
 
-crate::debug_fields!(Sorter { memory });
+crate::text::debug_fields!(Sorter { memory });
 
-crate::debug_fields!(Sorted {});
+crate::text::debug_fields!(Sorted {});

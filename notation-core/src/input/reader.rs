@@ -262,4 +262,4 @@ impl<R: Read> Reader<R> {
     }
 }
 
-crate::debug_fields!(Reader<R> { decoder.options });
+crate::text::debug_fields!(Reader<R> { decoder.options });

@@ -241,4 +241,4 @@ impl<R: Read> Read for Decompressor<R> {
     }
 }
 
-crate::debug_fields!(Decompressor<R> {});
+crate::text::debug_fields!(Decompressor<R> {});

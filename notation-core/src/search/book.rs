@@ -223,4 +223,4 @@ impl OpeningBook {
     }
 }
 
-crate::debug_fields!(OpeningBook {});
+crate::text::debug_fields!(OpeningBook {});

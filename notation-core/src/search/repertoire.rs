@@ -261,4 +261,4 @@ impl RepertoireExit<'_> {
     }
 }
 
-crate::debug_fields!(Repertoire {});
+crate::text::debug_fields!(Repertoire {});

@@ -167,4 +167,4 @@ impl<B> Iterator for Batches<B> {
     }
 }
 
-crate::debug_fields!(Batches<B> {});
+crate::text::debug_fields!(Batches<B> {});
