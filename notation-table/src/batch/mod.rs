@@ -12,7 +12,7 @@ mod reader;
 mod rows;
 
 #[cfg(feature = "parquet")]
-pub use self::fields::{Scalar, StoredField};
+pub use self::fields::StoredField;
 pub use self::reader::BatchReader;
 #[cfg(feature = "parquet")]
 pub use self::reader::{BatchQueue, BatchSize};

@@ -1,18 +1,19 @@
 //! Parquet. Each batch is a row group, which a thread of the pool encodes; only its finished bytes are written in turn.
 
-mod schema;
-
+use std::collections::HashMap;
 use std::io::Write;
 use std::sync::Arc;
 
 use notation_core::{Code, Diagnostic};
+use parquet::arrow::ArrowSchemaConverter;
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
 
-use crate::batch::{Batch, BatchQueue, BatchSize};
+use crate::batch::{Batch, BatchQueue, BatchSize, StoredField};
+use crate::error::invalid;
 use crate::observer::Observer;
 use crate::pool::Pool;
 use crate::scan::Scan;
@@ -45,16 +46,18 @@ type FileWriter = SerializedFileWriter<Vec<u8>>;
 
 pub fn write(scan: &mut Scan, out: &mut dyn Write, observer: &mut dyn Observer) -> Result<(), Diagnostic> {
     let mut batches = BatchQueue::new(scan, GROUP_SIZE)?;
-    schema::check_names(&batches.stored().fields)?;
+    check_names(&batches.stored().fields)?;
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_offset_index_disabled(true)
         .set_dictionary_page_size_limit(256 << 10)
         .set_created_by(concat!("notation version ", env!("CARGO_PKG_VERSION")).into());
-    let message = schema::message(&batches.stored().fields).map_err(failure)?;
+    let schema = batches.stored().to_arrow();
+    let message =
+        ArrowSchemaConverter::new().schema_root("schema").convert(&schema).map_err(failure)?.root_schema_ptr();
     let mut file = FileWriter::new(Vec::new(), message, Arc::new(properties.build())).map_err(failure)?;
-    let factory = ArrowRowGroupWriterFactory::try_new(&file, batches.stored().to_arrow()).map_err(failure)?;
+    let factory = ArrowRowGroupWriterFactory::try_new(&file, schema).map_err(failure)?;
     let mut pool = Pool::new(scan.query().threads().min(MAX_THREADS), move |batch| encode(&batch, &factory));
 
     let mut write_group = |columns: ParquetResult<_>| {
@@ -70,6 +73,18 @@ pub fn write(scan: &mut Scan, out: &mut dyn Write, observer: &mut dyn Observer) 
         write_group(columns)?;
     }
     Ok(out.write_all(&file.into_inner().map_err(failure)?)?)
+}
+
+/// Spark and Hive ignore the case of names, and open no file in which two are then the same.
+fn check_names(fields: &[StoredField]) -> Result<(), Diagnostic> {
+    let mut seen = HashMap::new();
+    for StoredField { name, .. } in fields {
+        if let Some(first) = seen.insert(name.to_lowercase(), name) {
+            let message = format!("`{first}` and `{name}` are one name to readers of Parquet such as Spark");
+            return Err(invalid(message).with_hint("leave one out, or write tag: before one that stands for a tag"));
+        }
+    }
+    Ok(())
 }
 
 /// One column after the other, so that only one encoder's buffers are in memory.
