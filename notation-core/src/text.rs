@@ -27,7 +27,7 @@ pub(crate) use debug_as_display;
 #[doc(hidden)]
 #[macro_export]
 macro_rules! debug_fields {
-    ($kind:ident $(<$($parameter:ident),+>)? { $($($field:ident).+),* }) => {
+    ($kind:ident $(<$($parameter:tt),+>)? { $($($field:ident).+),* }) => {
         impl $(<$($parameter),+>)? std::fmt::Debug for $kind $(<$($parameter),+>)? {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.debug_struct(stringify!($kind))
@@ -64,6 +64,7 @@ macro_rules! named_enum {
 
         impl $kind {
             /// All of them, in the order of their declaration.
+            #[allow(dead_code)]
             pub const ALL: &'static [$kind] = &[$($kind::$variant),+];
 
             /// The name that it prints as.

@@ -5,36 +5,29 @@ use std::str::FromStr;
 use super::{Move, PieceLetters, Position, Role, San, Square};
 use crate::text::ParseError;
 
-/// How moves are written. It parses from and prints as `san`, `long` or `uci`. All three are read back.
-///
-/// ```
-/// use notation_core::MoveStyle;
-///
-/// assert_eq!("long".parse(), Ok(MoveStyle::Long));
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MoveStyle {
-    /// Standard algebraic notation: `Nf3`, `exd8=Q+`, `O-O`.
-    #[default]
-    San,
-    /// Long algebraic notation: `Ng1-f3`, `e7xd8=Q+`, `O-O`.
-    Long,
-    /// As engines write it: `g1f3`, `e7d8q`, `e1g1`. It has no piece letters to translate.
-    Uci,
+crate::text::named_enum! {
+    name:
+    /// How moves are written. It parses from and prints as `san`, `long` or `uci`. All three are read back.
+    ///
+    /// ```
+    /// use notation_core::MoveStyle;
+    ///
+    /// assert_eq!("long".parse(), Ok(MoveStyle::Long));
+    /// ```
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum MoveStyle {
+        /// Standard algebraic notation: `Nf3`, `exd8=Q+`, `O-O`.
+        #[default]
+        San = "san",
+        /// Long algebraic notation: `Ng1-f3`, `e7xd8=Q+`, `O-O`.
+        Long = "long",
+        /// As engines write it: `g1f3`, `e7d8q`, `e1g1`. It has no piece letters to translate.
+        Uci = "uci",
+    }
 }
 
 impl MoveStyle {
-    const ALL: [MoveStyle; 3] = [MoveStyle::San, MoveStyle::Long, MoveStyle::Uci];
-
-    fn name(self) -> &'static str {
-        match self {
-            MoveStyle::San => "san",
-            MoveStyle::Long => "long",
-            MoveStyle::Uci => "uci",
-        }
-    }
-
     /// Appends a move as UTF-8. `played` is a position of its game and the move that was found; without them it stays SAN.
     pub(crate) fn append_to(
         self,
@@ -81,9 +74,7 @@ impl FromStr for MoveStyle {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<MoveStyle, ParseError> {
-        let found = MoveStyle::ALL.into_iter().find(|style| style.name().eq_ignore_ascii_case(text));
+        let found = MoveStyle::ALL.iter().copied().find(|style| style.name().eq_ignore_ascii_case(text));
         found.ok_or_else(|| ParseError::new(text, "a way to write moves", "choose san, long or uci"))
     }
 }
-
-crate::text::display_as!(name: MoveStyle);

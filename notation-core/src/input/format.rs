@@ -9,17 +9,20 @@ use crate::diagnostic::Diagnostic;
 /// Enough bytes to tell every format.
 pub(super) const MAGIC_LEN: usize = 6;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Format {
-    Plain,
-    Zstd,
-    Gzip,
-    Bzip2,
-    Xz,
-    Zip,
-    SevenZip,
-    /// Plain or compressed.
-    Tar,
+crate::text::named_enum! {
+    name:
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub(super) enum Format {
+        Plain = "plain",
+        Zstd = "zstd",
+        Gzip = "gzip",
+        Bzip2 = "bzip2",
+        Xz = "xz",
+        Zip = "zip",
+        SevenZip = "7z",
+        /// Plain or compressed.
+        Tar = "tar",
+    }
 }
 
 impl Format {
@@ -42,19 +45,6 @@ impl Format {
         if cfg!(feature = "tar") && !format.is_archive() && is_named_tar(name) { Format::Tar } else { format }
     }
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Format::Plain => "plain",
-            Format::Zstd => "zstd",
-            Format::Gzip => "gzip",
-            Format::Bzip2 => "bzip2",
-            Format::Xz => "xz",
-            Format::Zip => "zip",
-            Format::SevenZip => "7z",
-            Format::Tar => "tar",
-        }
-    }
-
     /// Whether it holds files, and not one stream of bytes.
     pub fn is_archive(self) -> bool {
         matches!(self, Format::Zip | Format::SevenZip | Format::Tar)
@@ -62,24 +52,23 @@ impl Format {
 
     /// The error for a format that this build leaves out.
     pub fn not_built(self) -> io::Error {
-        refusal(Code::NotPgn, format!("this is {0} data, and the `{0}` cargo feature is off", self.name()))
+        refusal(Code::NotPgn, format!("this is {self} data, and the `{self}` cargo feature is off"))
     }
 
     /// Words a decoder's error for users. An error of the system passes as it is.
     pub fn describe_error(self, error: io::Error) -> io::Error {
         use io::ErrorKind::{InvalidData, InvalidInput, Other, UnexpectedEof};
-        let name = self.name();
         match error.kind() {
             _ if self == Format::Plain || error.get_ref().is_some_and(|inner| inner.is::<Diagnostic>()) => error,
             UnexpectedEof => {
                 let cut = Diagnostic::new(
                     Code::CutArchive,
-                    format!("the {name} data is cut short, as in a partial download"),
+                    format!("the {self} data is cut short, as in a partial download"),
                 );
                 io::Error::new(UnexpectedEof, cut.with_hint("every complete game before the cut was read"))
             }
             InvalidData | InvalidInput | Other if error.raw_os_error().is_none() => {
-                refusal(Code::DamagedArchive, format!("the {name} data is damaged: {error}"))
+                refusal(Code::DamagedArchive, format!("the {self} data is damaged: {error}"))
             }
             _ => error,
         }

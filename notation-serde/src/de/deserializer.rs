@@ -1,6 +1,5 @@
 //! Deserializes a whole input, as one game or as a sequence of them.
 
-use std::fmt;
 use std::io::Read;
 
 use notation_core::__private::bridge::{GAME, MOVETEXT};
@@ -94,11 +93,7 @@ impl<'de> Deserializer<'de> {
     }
 }
 
-impl fmt::Debug for Deserializer<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Deserializer").finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(Deserializer<'de> {});
 
 impl<'de> de::Deserializer<'de> for &mut Deserializer<'de> {
     type Error = Diagnostic;

@@ -1,7 +1,6 @@
 //! Gathers the games of a scan into batches.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::sync::Arc;
 
 use notation_core::Diagnostic;
@@ -135,8 +134,4 @@ impl<O: Observer> Iterator for BatchReader<O> {
     }
 }
 
-impl<O> fmt::Debug for BatchReader<O> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BatchReader").field("scan", &self.scan).finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(BatchReader<O> { scan });

@@ -1,7 +1,7 @@
 //! A batch: the rows of some games.
 
+use std::mem;
 use std::sync::Arc;
-use std::{fmt, mem};
 
 use super::array::Array;
 use super::chunk::{ChunkArrays, GameRows};
@@ -119,8 +119,4 @@ impl Batch {
     }
 }
 
-impl fmt::Debug for Batch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Batch").field("schema", self.schema()).field("rows", &self.rows).finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(Batch { stored.schema, rows });

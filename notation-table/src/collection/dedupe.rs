@@ -1,8 +1,8 @@
 //! Removes the copies of games, and says which game was kept for each.
 
 use std::collections::HashSet;
+use std::fs;
 use std::io::{self, Write};
-use std::{fmt, fs};
 
 use notation_core::collection::{Conflict, DedupedGame, Deduper, Difference, Fingerprint};
 use notation_core::{Code, Diagnostic};
@@ -37,11 +37,7 @@ impl<'a> DedupeOutputs<'a> {
     }
 }
 
-impl fmt::Debug for DedupeOutputs<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DedupeOutputs").finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(DedupeOutputs<'a> {});
 
 /// What [`Scan::dedupe`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,5 @@
 //! All that a game must meet to be selected.
 
-use std::fmt;
 use std::sync::Arc;
 
 use notation_core::collection::Aliases;
@@ -50,11 +49,7 @@ impl Filter {
     }
 }
 
-impl fmt::Debug for Filter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Filter").finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(Filter {});
 
 /// The tests that a game must pass, the cheapest first.
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! Turns batches of rows into games on worker threads, and gives them back in order.
 
 use std::collections::BTreeMap;
-use std::{fmt, vec};
+use std::vec;
 
 use notation_core::{Diagnostic, Game, Severity, WriteOptions};
 
@@ -236,14 +236,6 @@ impl Iterator for PgnChunks<'_> {
     }
 }
 
-impl fmt::Debug for Games<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Games").field("name", &self.converter.name).finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(Games<'a> { converter.name });
 
-impl fmt::Debug for PgnChunks<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PgnChunks").field("name", &self.0.name).finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(PgnChunks<'a> {});

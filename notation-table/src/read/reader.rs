@@ -1,6 +1,5 @@
 //! Opens a table, and cuts it into rows.
 
-use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -176,8 +175,4 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl fmt::Debug for Reader<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("name", &self.0.name).finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(Reader<'a> {});

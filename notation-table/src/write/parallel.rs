@@ -2,8 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::mem;
 use std::sync::Arc;
-use std::{fmt, mem};
 
 use crate::pool::Pool;
 
@@ -95,11 +95,7 @@ impl Write for ParallelWriter {
     }
 }
 
-impl fmt::Debug for ParallelWriter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ParallelWriter").finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(ParallelWriter {});
 
 #[cfg(unix)]
 type SharedFile = File;

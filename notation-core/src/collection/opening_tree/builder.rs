@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
-use std::{fmt, io, mem};
+use std::{io, mem};
 
 use foldhash::fast::FixedState;
 
@@ -208,8 +208,4 @@ fn ranked_moves(position: &Position, counts: &mut Counts) -> Result<Vec<(Move, T
     Ok(moves)
 }
 
-impl fmt::Debug for TreeBuilder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("TreeBuilder").field("options", &self.options).finish_non_exhaustive()
-    }
-}
+crate::text::debug_fields!(TreeBuilder { options });

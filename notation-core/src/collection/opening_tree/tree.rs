@@ -1,6 +1,5 @@
 //! The finished tree, and the way through it.
 
-use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -235,17 +234,6 @@ fn line_text(start: &Position, moves: &[Move]) -> String {
     numbered_moves(start, 0, sans_of(start, moves))
 }
 
-impl fmt::Debug for OpeningTree {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("OpeningTree")
-            .field("options", &self.options)
-            .field("tally", &self.total)
-            .finish_non_exhaustive()
-    }
-}
+crate::text::debug_fields!(OpeningTree { options, total });
 
-impl fmt::Debug for TreeMove<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("TreeMove").field("san", &self.san).field("tally", &self.tally()).finish_non_exhaustive()
-    }
-}
+crate::text::debug_fields!(TreeMove<'a> { ply, san });
