@@ -81,10 +81,10 @@ impl Host for Shell {
     }
 
     fn progress(&self, progress: ScanProgress) -> io::Result<()> {
-        if progress.is_done() {
+        if progress.is_done {
             self.progress.take();
         } else if !self.quiet {
-            self.progress.borrow_mut().show(progress.bytes(), progress.total_bytes(), progress.games());
+            self.progress.borrow_mut().show(progress.bytes, progress.total_bytes, progress.games);
         }
         Ok(())
     }

@@ -91,7 +91,7 @@ impl<T> Observer for &Link<T> {
     }
 
     fn progress(&mut self, progress: ScanProgress) -> io::Result<()> {
-        if !progress.is_done() && self.last_progress.get().elapsed() < TICK {
+        if !progress.is_done && self.last_progress.get().elapsed() < TICK {
             return Ok(());
         }
         self.last_progress.set(Instant::now());
@@ -184,7 +184,7 @@ impl<T: Send + 'static> Task<T> {
                 Some(Ok(Message::Item(item))) => return Ok(Some(item)),
                 Some(Ok(Message::Report(findings, progress))) => {
                     findings.iter().try_for_each(|finding| report(reporter, finding))?;
-                    let figures = progress.map(|progress| (progress.bytes(), progress.total_bytes(), progress.games()));
+                    let figures = progress.map(|progress| (progress.bytes, progress.total_bytes, progress.games));
                     figures.map(|figures| reporter.call_method1("show_progress", figures)).transpose()?;
                 }
                 Some(Ok(Message::End(Ok(outcome), Unlisted { tally, has_bad_value }))) => {

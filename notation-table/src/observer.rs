@@ -86,31 +86,14 @@ impl fmt::Display for Finding {
 
 /// How far a scan has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ScanProgress {
-    pub(crate) bytes: u64,
-    pub(crate) total_bytes: Option<u64>,
-    pub(crate) games: u64,
-    pub(crate) is_done: bool,
-}
-
-impl ScanProgress {
     /// The bytes read so far, before decompression.
-    pub fn bytes(&self) -> u64 {
-        self.bytes
-    }
-
+    pub bytes: u64,
     /// The size of all sources; `None` if one is a stream, or only a shard is read.
-    pub fn total_bytes(&self) -> Option<u64> {
-        self.total_bytes
-    }
-
+    pub total_bytes: Option<u64>,
     /// The games read so far, selected or not.
-    pub fn games(&self) -> u64 {
-        self.games
-    }
-
+    pub games: u64,
     /// Whether all input has been read.
-    pub fn is_done(&self) -> bool {
-        self.is_done
-    }
+    pub is_done: bool,
 }

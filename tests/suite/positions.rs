@@ -154,7 +154,7 @@ fn lines_are_copies_only_if_all_that_they_say_is_the_same() {
     }
     let mut games = deduper.finish().unwrap();
     let kept: Vec<_> =
-        (0..endings.len()).map(|index| games.next_game().unwrap().unwrap().copy_of().unwrap_or(index)).collect();
+        (0..endings.len()).map(|index| games.next_game().unwrap().unwrap().copy_of.unwrap_or(index)).collect();
     assert_eq!(kept, [0, 0, 2, 3, 3, 5, 5, 7]);
 }
 

@@ -140,7 +140,7 @@ fn time_controls_take_every_form_and_have_a_speed() {
         assert_eq!(parse::<TimeControl>(control).speed(), Some(parse::<Speed>(speed)), "{control}");
     }
     let period = parse::<TimeControl>("40/5400+30:1800").periods()[0];
-    assert_eq!((period.moves(), period.time(), period.increment()), (Some(40), parse("1:30:00"), Some(parse("30"))));
+    assert_eq!((period.moves, period.time, period.increment), (Some(40), parse("1:30:00"), Some(parse("30"))));
 }
 
 #[test]

@@ -25,7 +25,7 @@ use crate::values::{Date, MAX_RATING, Outcome};
 /// while let Some(record) = reader.next_record() {
 ///     statistics.add(Summary::from_record(&record?)?);
 /// }
-/// assert_eq!(statistics.results.losses(), 1);
+/// assert_eq!(statistics.results.losses, 1);
 /// assert_eq!(statistics.players()[0].0, "Birch");
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
@@ -55,11 +55,16 @@ pub struct Summary {
 
 /// Results, from one side's point of view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Score {
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    unfinished: u64,
+    /// The games won.
+    pub wins: u64,
+    /// The games drawn.
+    pub draws: u64,
+    /// The games lost.
+    pub losses: u64,
+    /// The games with no result.
+    pub unfinished: u64,
 }
 
 /// How many numbers fell into each of a row of equal ranges.
@@ -185,26 +190,6 @@ impl Score {
     /// The games, finished or not.
     pub fn games(self) -> u64 {
         self.wins + self.draws + self.losses + self.unfinished
-    }
-
-    /// The games won.
-    pub fn wins(self) -> u64 {
-        self.wins
-    }
-
-    /// The games drawn.
-    pub fn draws(self) -> u64 {
-        self.draws
-    }
-
-    /// The games lost.
-    pub fn losses(self) -> u64 {
-        self.losses
-    }
-
-    /// The games with no result.
-    pub fn unfinished(self) -> u64 {
-        self.unfinished
     }
 
     /// The share of the points in the finished games, from 0 to 1, if there are any.

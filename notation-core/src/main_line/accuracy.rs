@@ -41,14 +41,17 @@ impl Eval {
 /// let (record, mut line) = (reader.next_record().unwrap()?, MainLine::new().annotations(true));
 /// line.read(&record)?;
 /// let [white, black] = Accuracy::of_game(&record, &line).map(Option::unwrap);
-/// assert_eq!((white.count(Judgment::Blunder), black.acpl()), (1, 10.0));
-/// assert!(white.percent() < black.percent());
+/// assert_eq!((white.count(Judgment::Blunder), black.acpl), (1, 10.0));
+/// assert!(white.percent < black.percent);
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Accuracy {
-    percent: f64,
-    acpl: f64,
+    /// From 0 to 100. It leans to the worst moves, and to those that were made while the game swung most.
+    pub percent: f64,
+    /// The average centipawn loss.
+    pub acpl: f64,
     /// By [`Judgment`].
     counts: [u32; 3],
 }
@@ -90,16 +93,6 @@ impl Accuracy {
             mover = !mover;
         }
         sides.map(Sums::finish)
-    }
-
-    /// From 0 to 100. It leans to the worst moves, and to those that were made while the game swung most.
-    pub fn percent(&self) -> f64 {
-        self.percent
-    }
-
-    /// The average centipawn loss.
-    pub fn acpl(&self) -> f64 {
-        self.acpl
     }
 
     /// How many moves were judged so.

@@ -67,7 +67,7 @@ pub(crate) fn times(
                 player.shown = None;
             }
         }
-        let increment = control.as_ref().and_then(|control| control.periods().first()?.increment()).unwrap_or_default();
+        let increment = control.as_ref().and_then(|control| control.periods().first()?.increment).unwrap_or_default();
         let tagged =
             colors.map(|color| record.tag(["WhiteClock", "BlackClock"][color as usize])?.parse::<Clock>().ok());
         let is_refuted =
@@ -90,7 +90,7 @@ pub(crate) fn times(
 
     let first_period = control.as_ref().and_then(|control| control.periods().first());
     let has_lichess_increment =
-        first_period.filter(|period| is_lichess && period.increment().is_some_and(|time| time.millis() > 0));
+        first_period.filter(|period| is_lichess && period.increment.is_some_and(|time| time.millis() > 0));
     if let Some(period) = has_lichess_increment {
         for (index, (player, color)) in players.iter_mut().zip(colors).enumerate() {
             if record.tag(["WhiteBerserk", "BlackBerserk"][color as usize]) == Some("true") {

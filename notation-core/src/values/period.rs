@@ -5,12 +5,18 @@ use super::decimal::{Fraction, digits, split};
 
 /// One stage of a [`TimeControl`](super::TimeControl).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Period {
-    pub(super) moves: Option<u32>,
-    pub(super) time: Clock,
-    pub(super) increment: Option<Clock>,
-    pub(super) delay: Option<Clock>,
-    pub(super) is_sandclock: bool,
+    /// How many moves must be made in this period; `None` for the rest of the game.
+    pub moves: Option<u32>,
+    /// The time that a player gets when the period begins.
+    pub time: Clock,
+    /// The time added for each move, if one was written.
+    pub increment: Option<Clock>,
+    /// The time of each move that does not count, if one was written, as in `2700d5`.
+    pub delay: Option<Clock>,
+    /// Whether the time that one player uses goes to the other, as in `*180`.
+    pub is_sandclock: bool,
 }
 
 impl Period {
@@ -18,34 +24,9 @@ impl Period {
         Period { moves, time, increment: None, delay: None, is_sandclock: false }
     }
 
-    /// How many moves must be made in this period; `None` for the rest of the game.
-    pub fn moves(self) -> Option<u32> {
-        self.moves
-    }
-
-    /// The time that a player gets when the period begins.
-    pub fn time(self) -> Clock {
-        self.time
-    }
-
-    /// The time added for each move, if one was written.
-    pub fn increment(self) -> Option<Clock> {
-        self.increment
-    }
-
-    /// The time of each move that does not count, if one was written, as in `2700d5`.
-    pub fn delay(self) -> Option<Clock> {
-        self.delay
-    }
-
     /// Whether a player who goes berserk on Lichess gives up half of this time, beside the increment.
     pub(crate) fn is_halved_by_berserk(self) -> bool {
         self.time.millis() > 0 && self.time.millis() / 40 >= self.increment.map_or(0, Clock::millis)
-    }
-
-    /// Whether the time that one player uses goes to the other, as in `*180`.
-    pub fn is_sandclock(self) -> bool {
-        self.is_sandclock
     }
 
     /// `period = ("*" | "hg") time | [moves "/"] time ["+" time | "d" time]`

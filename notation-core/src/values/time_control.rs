@@ -20,7 +20,7 @@ use crate::text::ParseError;
 /// use notation_core::{Speed, TimeControl};
 ///
 /// let control: TimeControl = "180+2".parse()?;
-/// assert_eq!(control.periods()[0].time().seconds(), 180.0);
+/// assert_eq!(control.periods()[0].time.seconds(), 180.0);
 /// assert_eq!(control.speed(), Some(Speed::Blitz));
 /// # Ok::<(), notation_core::ParseError>(())
 /// ```

@@ -78,7 +78,7 @@ impl TimeControl {
     #[inline]
     fn first_millis(&self) -> (u64, u64) {
         let first = self.periods().first();
-        first.map_or((0, 0), |period| (period.time().millis(), period.increment().map_or(0, Clock::millis)))
+        first.map_or((0, 0), |period| (period.time.millis(), period.increment.map_or(0, Clock::millis)))
     }
 
     /// Chess.com marks a delay with `D`. A colon that parts no periods is that of a clock time, which has a unit.

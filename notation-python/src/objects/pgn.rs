@@ -68,13 +68,11 @@ fn playable_part(record: &Record<'_>) -> Tree {
 #[pyfunction]
 pub fn time_periods(text: &str) -> PyResult<Vec<Period>> {
     let control: TimeControl = text.parse().map_err(value_error)?;
-    if control.periods().is_empty() && !control.is_untimed() || control.periods().iter().any(|one| one.is_sandclock()) {
+    if control.periods().is_empty() && !control.is_untimed() || control.periods().iter().any(|one| one.is_sandclock) {
         return Err(value_error(format!("the time control {text:?} cannot be given as periods")));
     }
     let seconds = |time: Option<Clock>| time.map_or(0.0, Clock::seconds);
-    let parts = control
-        .periods()
-        .iter()
-        .map(|one| (one.moves(), one.time().seconds(), seconds(one.increment()), seconds(one.delay())));
+    let parts =
+        control.periods().iter().map(|one| (one.moves, one.time.seconds(), seconds(one.increment), seconds(one.delay)));
     Ok(parts.collect())
 }

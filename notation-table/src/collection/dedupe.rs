@@ -140,15 +140,15 @@ impl Scan {
         let mut games = deduper.finish().map_err(spill_failure)?;
         let (mut unique, mut copies) = (ItemWriter::default(), ItemWriter::default());
         while let Some(game) = games.next_game().transpose()? {
-            if let Some(kept) = game.copy_of() {
+            if let Some(kept) = game.copy_of {
                 summary.removed += 1;
                 summary.in_master += u64::from(kept < master_games);
-                summary.with_conflicts += u64::from(!game.conflicts().is_empty());
+                summary.with_conflicts += u64::from(!game.conflicts.is_empty());
                 self.expect_without(game.bytes());
                 outputs.duplicates.as_mut().map_or(Ok(()), |out| copies.write_game(game.bytes(), out))?;
-            } else if game.is_compared() {
+            } else if game.is_compared {
                 summary.enriched += u64::from(game.before_gains().is_some());
-                summary.fuller_than_master += u64::from(matches!(game.near_miss_of(), Some((_, Difference::Fuller))));
+                summary.fuller_than_master += u64::from(matches!(game.near_miss_of, Some((_, Difference::Fuller))));
                 self.expect_gains(&game)?;
                 unique.write_game(game.bytes(), &mut outputs.unique)?;
             } else {
@@ -159,10 +159,10 @@ impl Scan {
                 let (sources, place) = (if index < master_games { &master[..] } else { self.sources() }, places[index]);
                 (sources[place.source].name(), place.game, place.line)
             };
-            let other = match (game.copy_of(), game.near_miss_of().filter(|_| outputs.near_misses)) {
+            let other = match (game.copy_of, game.near_miss_of.filter(|_| outputs.near_misses)) {
                 (Some(kept), _) => {
                     let (kept_file, kept_game, kept_line) = locate(kept);
-                    OtherGame::Kept { kept_file, kept_game, kept_line, conflicts: game.conflicts() }
+                    OtherGame::Kept { kept_file, kept_game, kept_line, conflicts: game.conflicts }
                 }
                 (None, Some((similar, difference))) => {
                     let (similar_file, similar_game, similar_line) = locate(similar);
@@ -170,7 +170,7 @@ impl Scan {
                 }
                 (None, None) => continue,
             };
-            let (file, game, line) = locate(game.index());
+            let (file, game, line) = locate(game.index);
             serde_json::to_writer(&mut *report, &ReportLine { file, game, line, other }).map_err(io::Error::from)?;
             report.write_all(b"\n")?;
         }
@@ -178,7 +178,7 @@ impl Scan {
     }
 
     fn expect_gains(&mut self, game: &DedupedGame<'_>) -> Result<(), Diagnostic> {
-        if game.is_recoded() && self.is_verifying() && self.query.options.encoding.is_none() {
+        if game.is_recoded && self.is_verifying() && self.query.options.encoding.is_none() {
             let message = "the copies of a game are not in one encoding, and a wrong guess would garble the input";
             return Err(Diagnostic::new(Code::BadEncoding, message).with_hint("write to another file"));
         }

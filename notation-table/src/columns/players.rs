@@ -61,8 +61,8 @@ impl Row<'_> {
                 };
                 Cell::number(points)
             }
-            PlayerField::Accuracy => Cell::number(self.accuracy(column)?.map(|played| played.percent())),
-            PlayerField::Acpl => Cell::number(self.accuracy(column)?.map(|played| played.acpl())),
+            PlayerField::Accuracy => Cell::number(self.accuracy(column)?.map(|played| played.percent)),
+            PlayerField::Acpl => Cell::number(self.accuracy(column)?.map(|played| played.acpl)),
             PlayerField::Count(judgment) => Cell::integer(self.accuracy(column)?.map(|played| played.count(judgment))),
         })
     }

@@ -185,24 +185,15 @@ impl Iterator for Games<'_> {
 
 /// Some consecutive rows as PGN.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct PgnChunk {
-    text: Vec<u8>,
-    diagnostics: Vec<Diagnostic>,
+    /// The whole games, in UTF-8.
+    pub text: Vec<u8>,
+    /// The warnings, and an error for each row that is left out, in the order of the input.
+    pub diagnostics: Vec<Diagnostic>,
     /// The rows that were read, broken ones too, and about how many bytes they took once decompressed.
     pub(super) rows: u64,
     pub(super) input_bytes: u64,
-}
-
-impl PgnChunk {
-    /// The whole games, in UTF-8.
-    pub fn text(&self) -> &[u8] {
-        &self.text
-    }
-
-    /// The warnings, and an error for each row that is left out, in the order of the input.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
 }
 
 impl Output for PgnChunk {

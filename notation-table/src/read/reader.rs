@@ -164,8 +164,8 @@ impl<'a> Reader<'a> {
     /// let mut pgn = Vec::new();
     /// for chunk in reader.pgn(notation_core::WriteOptions::new()) {
     ///     let chunk = chunk?;
-    ///     chunk.diagnostics().iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
-    ///     pgn.extend_from_slice(chunk.text());
+    ///     chunk.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+    ///     pgn.extend_from_slice(&chunk.text);
     /// }
     /// assert!(pgn.ends_with(b"1. Nf3 *\n\n"));
     /// # Ok::<(), notation_core::Diagnostic>(())

@@ -62,8 +62,8 @@ impl ReaderBuilder {
                     progress.bytes += chunk.input_bytes;
                     progress.games += chunk.rows;
                     observer.progress(progress)?;
-                    chunk.diagnostics().iter().for_each(|diagnostic| observer.finding(diagnostic.clone().into()));
-                    out.write_all(chunk.text())?;
+                    chunk.diagnostics.iter().for_each(|diagnostic| observer.finding(diagnostic.clone().into()));
+                    out.write_all(&chunk.text)?;
                 }
                 Err(error) if error.code() == Code::Io => return Err(error),
                 Err(error) => observer.finding(Finding::Error(error)),

@@ -45,7 +45,7 @@ impl Perspective {
 impl Results {
     pub fn cells(self) -> [Value; 6] {
         let [games, wins, draws, losses] = self.counts().map(Value::from);
-        [games, wins, draws, losses, self.score.unfinished().into(), self.score.share().into()]
+        [games, wins, draws, losses, self.score.unfinished.into(), self.score.share().into()]
     }
 
     pub fn text_cells(self) -> [String; 5] {
@@ -54,7 +54,7 @@ impl Results {
     }
 
     fn counts(self) -> [u64; 4] {
-        [self.score.games(), self.score.wins(), self.score.draws(), self.score.losses()]
+        [self.score.games(), self.score.wins, self.score.draws, self.score.losses]
     }
 }
 

@@ -135,7 +135,7 @@ impl Report for Overview {
         if let Some(dates) = statistics.dates() {
             totals += &format!("Dates    {} to {}\n", dates.start(), dates.end());
         }
-        let counts = [results.wins(), results.draws(), results.losses(), results.unfinished()];
+        let counts = [results.wins, results.draws, results.losses, results.unfinished];
         let outcomes = ["1-0", "1/2-1/2", "0-1", "*"].map(String::from).into_iter().zip(counts);
         let mut sections = vec![totals, chart("Results", &Vec::from_iter(outcomes.filter(|&(_, count)| count > 0)))];
         sections.extend(self.score_tables().iter().filter(|scores| !scores.groups.is_empty()).map(Report::to_text));

@@ -70,7 +70,7 @@ impl Scan {
         )?;
         let mut groups: Vec<_> = groups.into_values().collect();
         if is_ranked {
-            let points = |score: Score| if is_by_player { 2 * score.wins() + score.draws() } else { 0 };
+            let points = |score: Score| if is_by_player { 2 * score.wins + score.draws } else { 0 };
             groups.sort_by_key(|group| Reverse((group.score.games(), points(group.score))));
         }
         Ok(ScoreTable { by, groups, perspective })

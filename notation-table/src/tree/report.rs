@@ -115,8 +115,8 @@ fn label(next: &TreeMove<'_>) -> String {
 
 /// The wins, draws and losses, each as long as its share of the finished games.
 fn bar(score: Score) -> String {
-    let finished = score.games() - score.unfinished();
+    let finished = score.games() - score.unfinished;
     let cells = |games: u64| (games * BAR_CELLS + finished / 2).checked_div(finished).unwrap_or(0) as usize;
-    let [wins, not_lost, all] = [score.wins(), score.wins() + score.draws(), finished].map(cells);
+    let [wins, not_lost, all] = [score.wins, score.wins + score.draws, finished].map(cells);
     "█".repeat(wins) + &"▒".repeat(not_lost - wins) + &"░".repeat(all - not_lost)
 }

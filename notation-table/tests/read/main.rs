@@ -88,8 +88,8 @@ fn games_and_diagnostics_keep_their_order_on_any_number_of_threads() {
     for threads in [1, 3] {
         let chunks: Vec<_> = open(threads).pgn(WriteOptions::new()).map(Result::unwrap).collect();
         assert!(chunks.len() > 2);
-        assert!(chunks.iter().flat_map(|chunk| chunk.text()).eq(&text));
-        assert!(chunks.iter().flat_map(|chunk| chunk.diagnostics()).map(Diagnostic::to_string).eq(diagnostics.clone()));
+        assert!(chunks.iter().flat_map(|chunk| &chunk.text).eq(&text));
+        assert!(chunks.iter().flat_map(|chunk| &chunk.diagnostics).map(Diagnostic::to_string).eq(diagnostics.clone()));
     }
 }
 

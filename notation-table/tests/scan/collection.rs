@@ -88,6 +88,6 @@ fn a_rewrite_edits_the_games_and_copies_the_broken_one() {
 fn the_top_groups_keep_their_column_s_order() {
     let pgn = "1. e4 e5 2. d4 1-0\n1. e4 e5 2. c4 0-1\n1. e4 e5 *\n1. d4 1-0\n1. c4 1-0\n";
     let table = scan(Query::builder(), pgn).scores_by(["plies"], ignore).unwrap().top(2);
-    let rows: Vec<_> = table.rows().map(|(plies, score)| (plies.clone(), score.wins())).collect();
+    let rows: Vec<_> = table.rows().map(|(plies, score)| (plies.clone(), score.wins)).collect();
     assert_eq!(rows, [(Value::Integer(1), 2), (Value::Integer(3), 1)]);
 }

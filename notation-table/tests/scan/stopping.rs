@@ -97,7 +97,7 @@ fn progress_rises_to_the_size_of_all_sources() {
     let sources = [Source::bytes("a", pgn.clone()), Source::bytes("b", pgn.clone())];
     let mut scan = Query::builder().columns(["game"]).build().unwrap().scan(sources).unwrap();
     scan.write(Format::Csv, io::sink(), Watcher(&mut reports, 0)).unwrap();
-    assert!(reports.is_sorted_by_key(|report| (report.is_done(), report.bytes(), report.games())));
+    assert!(reports.is_sorted_by_key(|report| (report.is_done, report.bytes, report.games)));
     let (last, size) = (reports.last().unwrap(), 2 * pgn.len() as u64);
-    assert_eq!((last.is_done(), last.bytes(), last.total_bytes(), last.games()), (true, size, Some(size), 20_000));
+    assert_eq!((last.is_done, last.bytes, last.total_bytes, last.games), (true, size, Some(size), 20_000));
 }

@@ -40,16 +40,16 @@ fn pgn(tags: &str, moves: &str) -> String {
 /// Gives the game that is kept for each.
 fn kept<T: AsRef<str>, M: AsRef<str>>(games: impl IntoIterator<Item = (T, M)>) -> Vec<usize> {
     let games = games.into_iter().map(|(tags, moves)| pgn(tags.as_ref(), moves.as_ref()));
-    dedupe(games, |game| game.copy_of().unwrap_or(game.index()))
+    dedupe(games, |game| game.copy_of.unwrap_or(game.index))
 }
 
 /// The one game that stays of these, and the conflicts as `name kept removed`.
 fn joined(games: impl IntoIterator<Item = impl AsRef<[u8]>>) -> (Vec<u8>, Vec<String>) {
     let (stay, conflicts): (Vec<_>, Vec<Vec<_>>) = dedupe(games, |game| {
-        let conflicts = game.conflicts().iter();
+        let conflicts = game.conflicts.iter();
         let conflicts =
             conflicts.map(|it| format!("{} {} {}", it.name, it.kept.as_deref().unwrap_or("none"), it.removed));
-        (game.copy_of().is_none().then(|| game.bytes().to_vec()), conflicts.collect())
+        (game.copy_of.is_none().then(|| game.bytes().to_vec()), conflicts.collect())
     })
     .into_iter()
     .unzip();
@@ -249,7 +249,7 @@ fn a_game_that_gains_keeps_its_encoding_line_breaks_and_piece_letters() {
         |moves: &[u8]| [b"[White \"H\xfcbner\"]\r\n[Black \"Elm\"]\r\n[Date \"2024.03.05\"]\r\n\r\n", moves].concat();
     let (options, games) =
         (ReadOptions::new().pieces(PieceLetters::German), [&b"1. Sf3 {sch\xf6n} *"[..], b"1. Sf3 {\xfcbel} *"]);
-    let written = dedupe_with(&options, games.map(game), |game| (game.bytes().to_vec(), game.is_recoded())).remove(0);
+    let written = dedupe_with(&options, games.map(game), |game| (game.bytes().to_vec(), game.is_recoded)).remove(0);
     assert!(written.0.starts_with(b"[White \"H\xfcbner\"]\r\n") && !written.1);
     assert!(written.0.ends_with(b"\r\n\r\n1. Sf3 {sch\xf6n} {\xfcbel} *"), "{}", written.0.escape_ascii());
 }
@@ -258,7 +258,7 @@ fn a_game_that_gains_keeps_its_encoding_line_breaks_and_piece_letters() {
 fn copies_that_no_one_game_can_hold_both_stay() {
     let [first, second] = ["long ", "note "].map(|word| pgn(DAY, &format!("1. d4 {{{}}} *", word.repeat(40))));
     let options = ReadOptions::new().max_game_bytes(400);
-    let verdicts = dedupe_with(&options, [&first, &second, &second], |game| (game.copy_of(), game.near_miss_of()));
+    let verdicts = dedupe_with(&options, [&first, &second, &second], |game| (game.copy_of, game.near_miss_of));
     assert_eq!(verdicts, [(None, None), (None, Some((0, Difference::Unjoinable))), (Some(1), None)]);
 }
 
@@ -309,8 +309,8 @@ fn every_tag_and_note_is_in_the_game_that_stays_or_is_listed_as_a_conflict() {
         };
         let games: Vec<_> = (0..6).map(random_game).collect();
         let results = dedupe(&games, |game| {
-            assert!(!matches!(game.near_miss_of(), Some((_, Difference::Unjoinable))), "{games:#?}");
-            (game.copy_of().unwrap_or(game.index()), parsed(game.bytes()), game.conflicts().to_vec())
+            assert!(!matches!(game.near_miss_of, Some((_, Difference::Unjoinable))), "{games:#?}");
+            (game.copy_of.unwrap_or(game.index), parsed(game.bytes()), game.conflicts.to_vec())
         });
         let all_of = |game: &Game| {
             let tags = game.tags().iter().filter(|tag| !matches!(tag.1, "?" | "*" | "????.??.??"));
@@ -342,7 +342,7 @@ fn every_tag_and_note_is_in_the_game_that_stays_or_is_listed_as_a_conflict() {
 #[test]
 fn a_near_miss_says_what_kept_it() {
     let near_misses = |games: [(&str, &str); 2]| -> Vec<_> {
-        let found = dedupe(games.map(|(tags, moves)| pgn(tags, moves)), |game| game.near_miss_of());
+        let found = dedupe(games.map(|(tags, moves)| pgn(tags, moves)), |game| game.near_miss_of);
         found.into_iter().flatten().map(|(_, difference)| difference).collect()
     };
     let [first, second] = [1, 2].map(|id| format!("{DAY}|GameId={id}"));
@@ -427,7 +427,7 @@ fn against(master: &[String], games: &[String]) -> Vec<(Option<usize>, Option<Di
     master.iter().for_each(|pgn| deduper.push_master(&fingerprint(pgn), pgn.as_bytes()).unwrap());
     games.iter().for_each(|pgn| deduper.push(&fingerprint(pgn), pgn.as_bytes()).unwrap());
     let mut deduped = deduper.finish().unwrap();
-    let verdict = |game: DedupedGame<'_>| (game.copy_of(), game.near_miss_of().map(|(_, difference)| difference));
+    let verdict = |game: DedupedGame<'_>| (game.copy_of, game.near_miss_of.map(|(_, difference)| difference));
     std::iter::from_fn(|| deduped.next_game().map(|game| verdict(game.unwrap()))).collect()
 }
 

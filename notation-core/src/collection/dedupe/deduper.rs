@@ -41,7 +41,7 @@ const SORTER_BYTES: usize = 16 << 20;
 ///     deduper.push(&Fingerprint::from_record(&record)?, record.bytes())?;
 /// }
 /// let mut games = deduper.finish()?;
-/// assert_eq!(games.next_game().unwrap()?.copy_of(), Some(1));
+/// assert_eq!(games.next_game().unwrap()?.copy_of, Some(1));
 /// assert!(games.next_game().unwrap()?.bytes().ends_with(b"1. f3 $2 e5 2. g4 {Oh no.} 2... Qh4# 0-1"));
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
@@ -73,12 +73,19 @@ pub struct Deduped {
 pub struct DedupedGame<'a> {
     original: &'a [u8],
     enriched: Option<&'a [u8]>,
-    is_recoded: bool,
-    index: usize,
-    is_compared: bool,
-    copy_of: Option<usize>,
-    conflicts: &'a [Conflict],
-    near_miss_of: Option<(usize, Difference)>,
+    /// Whether text in an older encoding had to become UTF-8, since the copies were not all in one encoding.
+    pub is_recoded: bool,
+    /// How many games were added before this one.
+    pub index: usize,
+    /// Whether it was added with a fingerprint.
+    pub is_compared: bool,
+    /// If this game is a copy, the [`index`](Self::index) of the one that is kept for it.
+    pub copy_of: Option<usize>,
+    /// If this game is a copy, its values that the kept game does not take.
+    pub conflicts: &'a [Conflict],
+    /// If this game is kept although another kept game has its moves and family names, the
+    /// [`index`](Self::index) of that game and what keeps them apart. Of two such games, one names the other.
+    pub near_miss_of: Option<(usize, Difference)>,
 }
 
 impl Deduper {
@@ -226,36 +233,5 @@ impl<'a> DedupedGame<'a> {
     /// If the game has gained something, the bytes that were added.
     pub fn before_gains(&self) -> Option<&'a [u8]> {
         self.enriched.map(|_| self.original)
-    }
-
-    /// Whether text in an older encoding had to become UTF-8, since the copies were not all in one encoding.
-    pub fn is_recoded(&self) -> bool {
-        self.is_recoded
-    }
-
-    /// How many games were added before this one.
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
-    /// Whether it was added with a fingerprint.
-    pub fn is_compared(&self) -> bool {
-        self.is_compared
-    }
-
-    /// If this game is a copy, the [`index`](Self::index) of the one that is kept for it.
-    pub fn copy_of(&self) -> Option<usize> {
-        self.copy_of
-    }
-
-    /// If this game is a copy, its values that the kept game does not take.
-    pub fn conflicts(&self) -> &'a [Conflict] {
-        self.conflicts
-    }
-
-    /// If this game is kept although another kept game has its moves and family names, the
-    /// [`index`](Self::index) of that game and what keeps them apart. Of two such games, one names the other.
-    pub fn near_miss_of(&self) -> Option<(usize, Difference)> {
-        self.near_miss_of
     }
 }

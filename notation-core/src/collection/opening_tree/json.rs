@@ -70,19 +70,19 @@ fn serialize_tally<S: SerializeStruct>(
 ) -> Result<(), S::Error> {
     let results = tally.results();
     fields.serialize_field("games", &results.games())?;
-    fields.serialize_field("white_wins", &results.wins())?;
-    fields.serialize_field("draws", &results.draws())?;
-    fields.serialize_field("black_wins", &results.losses())?;
-    fields.serialize_field("unfinished", &results.unfinished())?;
+    fields.serialize_field("white_wins", &results.wins)?;
+    fields.serialize_field("draws", &results.draws)?;
+    fields.serialize_field("black_wins", &results.losses)?;
+    fields.serialize_field("unfinished", &results.unfinished)?;
     fields.serialize_field("white_score", &results.share())?;
     fields.serialize_field("average_white_elo", &tally.average_elo(Color::White))?;
     fields.serialize_field("average_black_elo", &tally.average_elo(Color::Black))?;
     let player = tally.player_results().map(|own| PlayerResults {
         games: own.games(),
-        wins: own.wins(),
-        draws: own.draws(),
-        losses: own.losses(),
-        unfinished: own.unfinished(),
+        wins: own.wins,
+        draws: own.draws,
+        losses: own.losses,
+        unfinished: own.unfinished,
         score: own.share(),
         average_opponent_elo: tally.average_opponent_elo(),
     });

@@ -45,7 +45,7 @@ fn figures(tally: &Tally, note: Option<String>) -> Comment {
     let (score, side) = tally.player_results().map_or((tally.results(), "White"), |own| (own, "the player"));
     let mut text = format!("{} game{}", tally.games(), if tally.games() == 1 { "" } else { "s" });
     if let Some(percent) = score.percent() {
-        text += &format!(", +{} ={} -{}, {percent} for {side}", score.wins(), score.draws(), score.losses());
+        text += &format!(", +{} ={} -{}, {percent} for {side}", score.wins, score.draws, score.losses);
     }
     [text].into_iter().chain(note).collect::<Vec<_>>().join("; ").into()
 }

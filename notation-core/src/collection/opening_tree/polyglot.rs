@@ -49,8 +49,8 @@ impl Book {
         };
         let points = |next: &TreeMove<'_>| {
             let results = next.tally().results();
-            let wins = if position.turn() == Color::White { results.wins() } else { results.losses() };
-            2 * wins + results.draws() + results.unfinished()
+            let wins = if position.turn() == Color::White { results.wins } else { results.losses };
+            2 * wins + results.draws + results.unfinished
         };
         let moves: Vec<_> = moves.filter_map(|next| Some((move_code(next.played())?, points(&next)))).collect();
         let most = moves.iter().map(|&(_, points)| points).fold(u64::from(u16::MAX), u64::max);

@@ -131,8 +131,8 @@ impl StandingsBuilder {
 fn mark_copies(games: &mut [Counted], deduper: Deduper) -> io::Result<()> {
     let mut deduped = deduper.finish()?;
     while let Some(game) = deduped.next_game().transpose()? {
-        let index = game.index();
-        let Some(kept) = games[index].copy_of.take().or(game.copy_of()) else { continue };
+        let index = game.index;
+        let Some(kept) = games[index].copy_of.take().or(game.copy_of) else { continue };
         let (score, is_forfeit, kept_game) =
             (games[index].game.score, games[index].game.is_forfeit, &mut games[kept].game);
         // The kept copy may have been saved before the game ended. And the deduper does not read a result such as `+/-`,

@@ -66,10 +66,10 @@ impl GameReader {
                 Cell::word(of_time_control(tags, record, speed).map(|speed| speed.name()))
             }
             GameField::BaseSeconds => {
-                Cell::seconds(of_time_control(tags, record, |control| Some(first_period(control)?.time())))
+                Cell::seconds(of_time_control(tags, record, |control| Some(first_period(control)?.time)))
             }
             GameField::IncrementSeconds => Cell::seconds(of_time_control(tags, record, |control| {
-                Some(first_period(control)?.increment().unwrap_or(Clock::from_millis(0)))
+                Some(first_period(control)?.increment.unwrap_or(Clock::from_millis(0)))
             })),
             GameField::MinElo => of_ratings(tags, record, i64::min),
             GameField::MaxElo => of_ratings(tags, record, i64::max),
