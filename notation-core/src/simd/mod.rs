@@ -71,6 +71,21 @@ pub(crate) trait Flags:
     }
 }
 
+/// Gives a type the operators that [`Flags`] need.
+macro_rules! operators {
+    ($kind:ident: $($operator:ident::$method:ident($this:ident $(, $other:ident)?) = $result:expr;)+) => {$(
+        impl std::ops::$operator for $kind {
+            type Output = $kind;
+
+            #[inline(always)]
+            fn $method($this $(, $other: $kind)?) -> $kind {
+                $result
+            }
+        }
+    )+};
+}
+use operators;
+
 /// Work on blocks. `run` and all that it calls must be `#[inline(always)]` to get the instructions.
 pub(crate) trait Kernel {
     type Output;

@@ -3,9 +3,8 @@
 #![allow(unsafe_code)]
 
 use std::arch::aarch64::*;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Block, ByteSet, Flags, Kernel, Simd};
+use super::{Block, ByteSet, Flags, Kernel, Simd, operators};
 
 #[inline(never)]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -96,30 +95,10 @@ impl Flags for Quarters {
     }
 }
 
-macro_rules! operators {
-    ($($operator:ident $method:ident $instruction:ident,)+) => {$(
-        impl $operator for Quarters {
-            type Output = Quarters;
-
-            #[inline(always)]
-            fn $method(self, other: Quarters) -> Quarters {
-                each_quarter!(left in self, right in other => $instruction(left, right))
-            }
-        }
-    )+};
-}
-
 operators! {
-    BitOr bitor vorrq_u8,
-    BitAnd bitand vandq_u8,
-    BitXor bitxor veorq_u8,
-}
-
-impl Not for Quarters {
-    type Output = Quarters;
-
-    #[inline(always)]
-    fn not(self) -> Quarters {
-        each_quarter!(quarter in self => vmvnq_u8(quarter))
-    }
+    Quarters:
+    BitOr::bitor(self, other) = each_quarter!(left in self, right in other => vorrq_u8(left, right));
+    BitAnd::bitand(self, other) = each_quarter!(left in self, right in other => vandq_u8(left, right));
+    BitXor::bitxor(self, other) = each_quarter!(left in self, right in other => veorq_u8(left, right));
+    Not::not(self) = each_quarter!(quarter in self => vmvnq_u8(quarter));
 }

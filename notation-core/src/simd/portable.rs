@@ -1,8 +1,6 @@
 //! The same operations in safe code, written so that a compiler can vectorize it for any processor.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
-
-use super::{Block, ByteSet, Flags, Kernel, Simd};
+use super::{Block, ByteSet, Flags, Kernel, Simd, operators};
 
 #[inline(never)]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -77,38 +75,10 @@ impl Flags for Bytes {
     }
 }
 
-impl BitOr for Bytes {
-    type Output = Bytes;
-
-    #[inline(always)]
-    fn bitor(self, other: Bytes) -> Bytes {
-        self.map(|index, flag| flag | other.0[index])
-    }
-}
-
-impl BitAnd for Bytes {
-    type Output = Bytes;
-
-    #[inline(always)]
-    fn bitand(self, other: Bytes) -> Bytes {
-        self.map(|index, flag| flag & other.0[index])
-    }
-}
-
-impl BitXor for Bytes {
-    type Output = Bytes;
-
-    #[inline(always)]
-    fn bitxor(self, other: Bytes) -> Bytes {
-        self.map(|index, flag| flag ^ other.0[index])
-    }
-}
-
-impl Not for Bytes {
-    type Output = Bytes;
-
-    #[inline(always)]
-    fn not(self) -> Bytes {
-        self.map(|_, flag| flag ^ 1)
-    }
+operators! {
+    Bytes:
+    BitOr::bitor(self, other) = self.map(|index, flag| flag | other.0[index]);
+    BitAnd::bitand(self, other) = self.map(|index, flag| flag & other.0[index]);
+    BitXor::bitxor(self, other) = self.map(|index, flag| flag ^ other.0[index]);
+    Not::not(self) = self.map(|_, flag| flag ^ 1);
 }

@@ -5,9 +5,8 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Block, ByteSet, Flags, Kernel, Simd};
+use super::{Block, ByteSet, Flags, Kernel, Simd, operators};
 
 /// Defines a type whose values prove that the processor has some features.
 macro_rules! proof {
@@ -113,40 +112,12 @@ impl Flags for Halves {
     }
 }
 
-impl BitOr for Halves {
-    type Output = Halves;
-
-    #[inline(always)]
-    fn bitor(self, other: Halves) -> Halves {
-        each_half!(left in self, right in other => _mm256_or_si256(left, right))
-    }
-}
-
-impl BitAnd for Halves {
-    type Output = Halves;
-
-    #[inline(always)]
-    fn bitand(self, other: Halves) -> Halves {
-        each_half!(left in self, right in other => _mm256_and_si256(left, right))
-    }
-}
-
-impl BitXor for Halves {
-    type Output = Halves;
-
-    #[inline(always)]
-    fn bitxor(self, other: Halves) -> Halves {
-        each_half!(left in self, right in other => _mm256_xor_si256(left, right))
-    }
-}
-
-impl Not for Halves {
-    type Output = Halves;
-
-    #[inline(always)]
-    fn not(self) -> Halves {
-        each_half!(half in self => _mm256_xor_si256(half, _mm256_set1_epi8(-1)))
-    }
+operators! {
+    Halves:
+    BitOr::bitor(self, other) = each_half!(left in self, right in other => _mm256_or_si256(left, right));
+    BitAnd::bitand(self, other) = each_half!(left in self, right in other => _mm256_and_si256(left, right));
+    BitXor::bitxor(self, other) = each_half!(left in self, right in other => _mm256_xor_si256(left, right));
+    Not::not(self) = each_half!(half in self => _mm256_xor_si256(half, _mm256_set1_epi8(-1)));
 }
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,5 @@
 //! What an evaluation means for the chance to win, and how bad a move was. The numbers are Lichess's.
 
-use std::fmt;
-
 use super::{Eval, Nag};
 use crate::chess::Color;
 
@@ -39,23 +37,26 @@ impl Eval {
     }
 }
 
-/// How bad a move was.
-///
-/// ```
-/// use notation_core::{Color, Eval, Judgment};
-///
-/// let (before, after) = (Eval::from_centipawns(30), Eval::from_centipawns(-90));
-/// assert_eq!(Judgment::of(before, after, Color::White), Some(Judgment::Mistake));
-/// assert_eq!(Judgment::of(before, after, Color::Black), None);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Judgment {
-    /// It lost at least 5 points of the chance to win.
-    Inaccuracy,
-    /// It lost at least 10.
-    Mistake,
-    /// It lost at least 15.
-    Blunder,
+crate::text::named_enum! {
+    name:
+    /// How bad a move was.
+    ///
+    /// ```
+    /// use notation_core::{Color, Eval, Judgment};
+    ///
+    /// let (before, after) = (Eval::from_centipawns(30), Eval::from_centipawns(-90));
+    /// assert_eq!(Judgment::of(before, after, Color::White), Some(Judgment::Mistake));
+    /// assert_eq!(Judgment::of(before, after, Color::Black), None);
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub enum Judgment {
+        /// It lost at least 5 points of the chance to win.
+        Inaccuracy = "inaccuracy",
+        /// It lost at least 10.
+        Mistake = "mistake",
+        /// It lost at least 15.
+        Blunder = "blunder",
+    }
 }
 
 impl Judgment {
@@ -87,15 +88,6 @@ impl Judgment {
         }
     }
 
-    /// `inaccuracy`, `mistake` or `blunder`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Judgment::Inaccuracy => "inaccuracy",
-            Judgment::Mistake => "mistake",
-            Judgment::Blunder => "blunder",
-        }
-    }
-
     /// Its glyph: `?!`, `?` or `??`.
     pub const fn nag(self) -> Nag {
         match self {
@@ -103,11 +95,5 @@ impl Judgment {
             Judgment::Mistake => Nag::MISTAKE,
             Judgment::Blunder => Nag::BLUNDER,
         }
-    }
-}
-
-impl fmt::Display for Judgment {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
