@@ -3,7 +3,7 @@
 //! One comment cannot tell whether `1:59` is hours or minutes, or whose advantage `-0.58` is. Columns and the nodes
 //! of a tree both get their answer here.
 
-use super::readings::EvalForm;
+use super::EvalForm;
 use super::{Clock, Eval, Readings, TagLookup, TimeControl, is_lichess_game};
 use crate::chess::Color;
 

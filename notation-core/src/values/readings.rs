@@ -3,7 +3,7 @@
 use super::commands::find_commands;
 use super::decimal::{digits, split};
 use super::reports::{may_open_with_reading, may_open_with_score, read_report};
-use super::{Clock, Eval};
+use super::{Clock, Eval, EvalForm, Readings};
 use crate::text::Span;
 
 /// The commands that give a clock's reading.
@@ -12,31 +12,6 @@ pub(crate) const CLOCK_COMMANDS: &[&str] = &["clk", "clkc"];
 pub(crate) const TIME_COMMANDS: &[&str] = &["clk", "clkc", "emt", "egt", "mct", "timestamp"];
 /// The commands that give an engine's opinion.
 pub(crate) const EVAL_COMMANDS: &[&str] = &["eval", "evp", "wdl"];
-
-/// What the comments after one move say. Of each value, the first counts.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Readings {
-    pub clock: Option<Clock>,
-    /// Whether the clock is written as `1:59`, which only the time control can tell from hours and minutes.
-    pub clock_has_two_parts: bool,
-    pub elapsed: Option<Clock>,
-    pub eval: Option<(Eval, EvalForm)>,
-}
-
-/// How an evaluation is written. The game's conventions say whose side each form is from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum EvalForm {
-    /// `[%eval 0.35]` or `[%eval 0.35,20]`
-    Pawns,
-    /// `[%eval 35,20]`, and any mate with a depth
-    Centipawns,
-    /// `+0.35/20 1.2s` and its kin
-    Report,
-    /// `wv=0.35`
-    NamedValue,
-    /// `+0.35`
-    BareScore,
-}
 
 impl Readings {
     /// Adds what one comment says. `on_bad` gets each command whose value cannot be read.

@@ -1,8 +1,7 @@
 //! The reports that engines' interfaces and match runners write as a move's whole comment.
 
 use super::decimal::{digits, scaled, split};
-use super::readings::EvalForm;
-use super::{Clock, Eval, Readings};
+use super::{Clock, Eval, EvalForm, Readings};
 
 /// What a report counts a mate in, from before the move that it is written after.
 #[derive(Clone, Copy)]
