@@ -190,6 +190,12 @@ impl Node {
         self.extras.as_ref().map_or(&[], |extras| &extras.variations)
     }
 
+    /// Whether it may have a glyph, a comment or a variation. Most moves have none.
+    #[inline]
+    pub(crate) fn may_have_notes(&self) -> bool {
+        self.extras.is_some() || !self.comments.is_empty()
+    }
+
     /// Adds a glyph.
     pub fn add_nag(&mut self, nag: Nag) {
         self.extras().nags.push(nag);

@@ -8,7 +8,7 @@ use crate::split::Window;
 use crate::text::small_number;
 use crate::values::{Nag, find_commands};
 
-pub(super) struct LineWrapper<'a> {
+pub(crate) struct LineWrapper<'a> {
     out: Appender<'a>,
     width: usize,
     /// The characters on the current line.
@@ -149,7 +149,7 @@ impl<'a> LineWrapper<'a> {
         true
     }
 
-    fn comment(&mut self, text: &[u8]) {
+    pub fn comment(&mut self, text: &[u8]) {
         if self.comment_if_tidy(text) {
             return;
         }

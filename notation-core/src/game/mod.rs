@@ -27,6 +27,7 @@ pub(crate) use direct_writer::DirectWriter;
 pub use editor::{EditedGame, Editor};
 pub use history::History;
 pub use line::{Line, Movetext, Node};
+pub(crate) use line_wrapper::LineWrapper;
 pub(crate) use names::{ROSTER, goes_on_after, has_standard_spelling, is_placeholder, standard_spelling};
 pub use names::{known_tags, same_name, tag_name};
 pub use strip::Strip;
@@ -37,7 +38,7 @@ pub use write::WriteOptions;
 pub(crate) use write::{EXPORT_WIDTH, write_tag, write_tags};
 
 use self::tags::export_order;
-use crate::chess::{EnPassant, FenRepair, Move, Position, San, Variant};
+use crate::chess::{EnPassant, FenRepair, Move, Playout, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::stack::descend;
@@ -101,17 +102,18 @@ impl Game {
     /// whose board lacks a king.
     pub fn from_parts(tags: Tags, movetext: Movetext) -> Result<Game, Diagnostic> {
         if movetext.line.nodes.is_empty() && teaching_board(tags.get("Variant"), tags.get("FEN")).is_some() {
-            return Game::validated(&tags, movetext, None);
+            return Game::validated(tags, movetext, None);
         }
-        Game::from_legal_parts(&tags, movetext)
+        Game::from_legal_parts(tags, movetext)
     }
 
-    fn from_legal_parts(tags: &Tags, movetext: Movetext) -> Result<Game, Diagnostic> {
-        Game::validated(tags, movetext, Position::from_tags(tags.get("Variant"), tags.get("FEN"))?)
+    fn from_legal_parts(tags: Tags, movetext: Movetext) -> Result<Game, Diagnostic> {
+        let start = Position::from_tags(tags.get("Variant"), tags.get("FEN"))?;
+        Game::validated(tags, movetext, start)
     }
 
     fn validated(
-        tags: &Tags,
+        tags: Tags,
         mut movetext: Movetext,
         start: Option<(Position, Vec<FenRepair>)>,
     ) -> Result<Game, Diagnostic> {
@@ -122,7 +124,7 @@ impl Game {
             }
             start
         });
-        validate(&mut movetext.line, start.clone())?;
+        validate(&mut movetext.line, start.clone().map(Playout::new))?;
         Ok(Game::assemble(standard, movetext, start))
     }
 
@@ -229,7 +231,7 @@ impl Game {
         let mut tags = self.tags.clone();
         let changed = change(&mut tags)?;
         let game = match self.start {
-            Some(_) => Game::from_legal_parts(&tags, self.movetext.clone())?,
+            Some(_) => Game::from_legal_parts(tags, self.movetext.clone())?,
             None => Game::from_parts(tags, self.movetext.clone())?,
         };
         *self = Game { escape_lines: std::mem::take(&mut self.escape_lines), ..game };
@@ -269,7 +271,7 @@ impl Game {
 
     /// Why a game has no start position.
     fn why_unplayed(&self) -> Diagnostic {
-        Game::from_legal_parts(&self.tags, self.movetext.clone()).err().unwrap_or_else(unplayed_variant)
+        Game::from_legal_parts(self.tags.clone(), self.movetext.clone()).err().unwrap_or_else(unplayed_variant)
     }
 
     /// The position before the first move; `None` for a game that is not played.
@@ -310,23 +312,25 @@ pub(crate) fn too_deep() -> Diagnostic {
 }
 
 /// Makes a line's moves canonical, and folds away variations without moves, which PGN cannot hold.
-fn validate(line: &mut Line, mut position: Option<Position>) -> Result<(), Diagnostic> {
+fn validate(line: &mut Line, mut playout: Option<Playout>) -> Result<(), Diagnostic> {
     for node in &mut line.nodes {
-        for mut variation in node.take_variations() {
-            descend(|| validate(&mut variation, position.clone()))?;
-            node.attach_variation(variation);
+        if !node.variations().is_empty() {
+            for mut variation in node.take_variations() {
+                descend(|| validate(&mut variation, playout.clone()))?;
+                node.attach_variation(variation);
+            }
         }
-        if let Some(position) = &mut position {
-            node.san = play_or_describe(position, node.san)?;
+        if let Some(playout) = &mut playout {
+            node.san = play_or_describe(playout, node.san)?;
         }
     }
     Ok(())
 }
 
 /// A function of its own, to keep the frames of `validate`'s recursion small.
-fn play_or_describe(position: &mut Position, san: San) -> Result<San, Diagnostic> {
-    let played = position.play_canonical(san).map(|(_, canonical)| canonical);
-    played.map_err(|error| Diagnostic::new(error.code(), position.describe_error(&error, &san.to_string())))
+fn play_or_describe(playout: &mut Playout, san: San) -> Result<San, Diagnostic> {
+    let played = playout.play_canonical(san).map(|(_, canonical)| canonical);
+    played.map_err(|error| Diagnostic::new(error.code(), playout.position().describe_error(&error, &san.to_string())))
 }
 
 impl Default for Game {

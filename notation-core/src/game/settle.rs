@@ -31,7 +31,12 @@ impl Movetext {
 
 /// A quick test that spares most games a reading of their comments.
 fn needs_conventions<'a>(line: &Line, tag: impl TagLookup<'a>) -> bool {
-    let comments = line.nodes.iter().flat_map(Node::comments_after_move).map(|comment| comment.as_str());
+    let comments = line
+        .nodes
+        .iter()
+        .filter(|node| node.may_have_notes())
+        .flat_map(Node::comments_after_move)
+        .map(|comment| comment.as_str());
     let mut unsettled = comments.filter(|text| Readings::may_need_conventions(text.as_bytes())).peekable();
     // Lichess's commands always mean what they say.
     let is_only_commands = |text: &str| text.starts_with('[') && text.ends_with(']');

@@ -256,9 +256,7 @@ impl StoredTree {
         }
         let closing = movetext.outcome;
         let game = match may_be_stored_unplayed(&tags) {
-            true => {
-                Game::from_parts(tags.clone(), movetext.clone()).or_else(|_| Game::validated(&tags, movetext, None))
-            }
+            true => Game::from_parts(tags.clone(), movetext.clone()).or_else(|_| Game::validated(tags, movetext, None)),
             false => Game::from_parts(tags, movetext),
         };
         let mut game = game.map_err(|error| error.to_string())?;
@@ -278,13 +276,18 @@ fn may_be_stored_unplayed(tags: &Tags) -> bool {
 
 impl StoredLine {
     /// The line with its variations, and how deep they are nested.
-    fn join(self, waiting: &mut [Option<(Line, usize)>]) -> Result<(Line, usize), String> {
+    fn join(mut self, waiting: &mut [Option<(Line, usize)>]) -> Result<(Line, usize), String> {
         let (mut nodes, mut depth) = (Vec::with_capacity(self.moves.len()), 0);
-        for stored in self.moves {
-            let mut node = Node { comments: stored.comments.into(), ..Node::new(stored.san) };
-            stored.nags.into_iter().for_each(|nag| node.add_nag(nag));
-            stored.comments_before.into_iter().for_each(|comment| node.add_comment_before(comment));
-            for number in stored.variations {
+        for stored in &mut self.moves {
+            let mut node = Node::new(stored.san);
+            if stored.comments.len() + stored.nags.len() + stored.comments_before.len() + stored.variations.len() == 0 {
+                nodes.push(node);
+                continue;
+            }
+            node.comments.extend(stored.comments.drain(..));
+            stored.nags.iter().for_each(|&nag| node.add_nag(nag));
+            stored.comments_before.drain(..).for_each(|comment| node.add_comment_before(comment));
+            for &number in &stored.variations {
                 let missing =
                     || format!("variation {number} is missing, is used twice, or comes before the line that uses it");
                 let (variation, nested) = waiting.get_mut(number).and_then(Option::take).ok_or_else(missing)?;

@@ -4,7 +4,7 @@ use std::fmt;
 use compact_str::CompactString;
 use smallvec::SmallVec;
 
-use super::names::{ROSTER, is_placeholder, standard_spelling};
+use super::names::{ROSTER, has_standard_spelling, is_placeholder, standard_spelling};
 use crate::chess::{EnPassant, Position, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
@@ -148,7 +148,10 @@ impl Tags {
     }
 
     /// The same tags in their [standard spelling](standard_spelling).
-    pub(super) fn respelled(&self) -> Tags {
+    pub(super) fn respelled(self) -> Tags {
+        if self.earlier.is_empty() && self.iter().all(|(name, value)| has_standard_spelling(name.as_bytes(), value)) {
+            return self;
+        }
         let mut tags = Tags { overruled_result: self.overruled_result, ..Tags::with_capacity(self.len()) };
         for (name, value) in self.iter().flat_map(|tag| self.overruled_values(tag.0).chain([tag])) {
             let (name, value) = standard_spelling(name, value);

@@ -13,6 +13,9 @@ pub use crate::record::tree::parse_movetext;
 use crate::text::is_unknown;
 use crate::values::{Clock, Eval, Outcome};
 
+/// Room for the moves of most games, so that a list seldom has to grow.
+const USUAL_PLIES: usize = 128;
+
 /// A field with an item for each ply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ListField {
@@ -140,6 +143,7 @@ pub fn with_both_results(game: Game, ending: Outcome) -> Game {
     game.with_closing_result(ending)
 }
 
+#[inline]
 fn known(item: Option<&str>) -> Option<&str> {
     item.filter(|text| !is_unknown(text))
 }
@@ -162,10 +166,7 @@ pub fn parse_moves<'a>(
     items: impl Iterator<Item = Option<&'a str>> + Clone,
     as_movetext: impl FnOnce() -> Option<Result<Movetext, Diagnostic>>,
 ) -> Result<Option<Movetext>, Diagnostic> {
-    let nodes = parse_items::<San>(items.clone())
-        .zip(1u64..)
-        .map(|(san, ply)| san?.map(Node::new).ok_or_else(|| bad_value(format_args!("ply {ply} has no move"))));
-    match nodes.collect::<Result<Line, _>>() {
+    match parse_list(items.clone()) {
         Ok(line) => Ok((!line.nodes().is_empty()).then(|| Movetext::from_line(line, Outcome::Unknown))),
         Err(list_error) => match as_movetext() {
             Some(Ok(movetext)) => Ok(Some(movetext)),
@@ -174,6 +175,22 @@ pub fn parse_moves<'a>(
             _ => Err(list_error),
         },
     }
+}
+
+fn parse_list<'a>(mut items: impl Iterator<Item = Option<&'a str>>) -> Result<Line, Diagnostic> {
+    let mut line = Line::new();
+    let nodes = line.nodes_mut();
+    nodes.reserve(items.size_hint().0.max(USUAL_PLIES));
+    items.try_for_each(|item| {
+        let ply = nodes.len() + 1;
+        match known(item).map(str::parse::<San>) {
+            Some(Ok(san)) => nodes.push(Node::new(san)),
+            Some(Err(error)) => return Err(bad_value(format_args!("ply {ply}: {error}"))),
+            None => return Err(bad_value(format_args!("ply {ply} has no move"))),
+        }
+        Ok(())
+    })?;
+    Ok(line)
 }
 
 /// Sets the commands that the moves do not have already.

@@ -30,7 +30,7 @@ impl<'a> Cell<'a> {
     pub fn is_blank(&self) -> bool {
         match self {
             Cell::Null => true,
-            Cell::Text(text) => text.trim().is_empty(),
+            Cell::Text(text) => text.chars().all(char::is_whitespace),
             Cell::List(items) => items.iter().all(|item| matches!(item, Cell::Null)),
             Cell::Object(fields) => fields.iter().all(|(_, cell)| cell.is_blank()),
         }
@@ -54,7 +54,7 @@ impl<'a> Cell<'a> {
     pub fn items(&self) -> impl Iterator<Item = Option<&str>> + Clone {
         let text = self.as_str().unwrap_or_default().trim();
         let inner = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
-        let words = inner.unwrap_or(text).split_whitespace();
+        let words = words(inner.unwrap_or(text));
         let words = words.map(move |word| if inner.is_some() { unwrapped(word) } else { word });
         let listed = if let Cell::List(items) = self { &items[..] } else { &[] };
         let listed = listed.iter().map(|item| match item {
@@ -125,6 +125,19 @@ impl<'a> Cell<'a> {
             self.push(name, cell);
         }
     }
+}
+
+/// As [`str::split_whitespace`], but quicker for ASCII with single spaces, which is how lists are written.
+fn words(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let end = text.bytes().position(|byte| !byte.is_ascii_graphic()).unwrap_or(text.len());
+        let word;
+        (word, text) = match text.as_bytes().get(end) {
+            Some(b' ') if end > 0 => (&text[..end], &text[end + 1..]),
+            _ => text.trim_start().split_once(char::is_whitespace).unwrap_or((text.trim_start(), "")),
+        };
+        (!word.is_empty()).then_some(word)
+    })
 }
 
 /// An item of a printed list without its quotes and comma, and without the point that NumPy leaves in `300.`.

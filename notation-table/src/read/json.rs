@@ -40,7 +40,10 @@ fn holds_no_game(object: &Object) -> bool {
 pub fn to_game(Object { text, had_games }: &Object, context: &mut Context) -> Result<Game, Diagnostic> {
     let limits = context.limits;
     let as_tree = || {
-        let game: Game = serde_json::from_slice(text).map_err(without_place)?;
+        // Text that is known to be UTF-8 is not checked again string by string.
+        let game: Game = str::from_utf8(text)
+            .map_or_else(|_| serde_json::from_slice(text), serde_json::from_str)
+            .map_err(without_place)?;
         if is_deeper(game.movetext().line(), limits.depth) {
             let error =
                 Diagnostic::new(Code::TooDeep, format!("variations are nested more than {} deep", limits.depth));

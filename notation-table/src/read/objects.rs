@@ -133,6 +133,9 @@ struct Scanner {
     depth: usize,
     is_in_string: bool,
     is_after_bracket: bool,
+    /// Whether the next byte of a string follows a backslash.
+    is_escaped: bool,
+    /// The last byte that was scanned.
     previous: u8,
     /// The commas and opening brackets so far, of which each value has at least one.
     values: usize,
@@ -141,29 +144,74 @@ struct Scanner {
 impl Scanner {
     /// An object ends at its `}`. A torn one ends before the next `{` that starts a line.
     fn find_stop(&mut self, bytes: &[u8]) -> Option<(usize, Stop)> {
-        for (index, &byte) in bytes.iter().enumerate() {
-            if self.is_after_bracket && !byte.is_ascii_whitespace() {
-                self.is_after_bracket = false;
-                if matches!(byte, b'{' | b']') {
-                    return Some((index, Stop::InList));
-                }
-            }
-            let previous = mem::replace(&mut self.previous, byte);
+        let mut rest = bytes;
+        let stop = self.scan(bytes, &mut rest);
+        let len = bytes.len() - rest.len();
+        self.previous = bytes[..len].last().copied().unwrap_or(self.previous);
+        stop.map(|stop| (len, stop))
+    }
+
+    /// Takes from `rest`, which is the end of `bytes`, all that comes before a stop.
+    #[inline]
+    fn scan(&mut self, bytes: &[u8], rest: &mut &[u8]) -> Option<Stop> {
+        if self.is_in_string && !self.close_string(rest) {
+            return rest.first().map(|_| Stop::End);
+        }
+        if self.is_after_bracket && self.opens_list_of_objects(rest) {
+            return Some(Stop::InList);
+        }
+        loop {
+            let (&byte, after) = rest.split_first()?;
+            let before = mem::replace(rest, after);
             match byte {
-                b'\n' if self.is_in_string || self.depth == 0 => return Some((index, Stop::End)),
-                // An escaped backslash escapes nothing itself.
-                _ if self.is_in_string && previous == b'\\' => self.previous = 0,
-                b'"' => self.is_in_string = !self.is_in_string,
-                _ if self.is_in_string => {}
+                b'"' => {
+                    if !self.close_string(rest) {
+                        return rest.first().map(|_| Stop::End);
+                    }
+                }
                 b',' => self.values += 1,
-                b'[' => (self.is_after_bracket, self.values) = (self.depth == 1, self.values + 1),
-                b'{' if previous == b'\n' => return Some((index, Stop::End)),
-                b'{' => (self.depth, self.values) = (self.depth + 1, self.values + 1),
-                b'}' if self.depth <= 1 => return Some((index + 1, Stop::End)),
+                b'}' if self.depth <= 1 => return Some(Stop::End),
                 b'}' => self.depth -= 1,
+                b'{' if *bytes[..bytes.len() - before.len()].last().unwrap_or(&self.previous) != b'\n' => {
+                    (self.depth, self.values) = (self.depth + 1, self.values + 1);
+                }
+                b'[' => {
+                    self.values += 1;
+                    if self.depth == 1 && self.opens_list_of_objects(rest) {
+                        return Some(Stop::InList);
+                    }
+                }
+                b'{' | b'\n' if byte == b'{' || self.depth == 0 => {
+                    *rest = before;
+                    return Some(Stop::End);
+                }
                 _ => {}
             }
         }
-        None
+    }
+
+    /// Takes the rest of a string with its quote, and says whether it had one before the end of the line or the bytes.
+    #[inline(always)]
+    fn close_string(&mut self, rest: &mut &[u8]) -> bool {
+        let mut is_escaped = mem::take(&mut self.is_escaped);
+        while let [byte, after @ ..] = *rest
+            && *byte != b'\n'
+        {
+            *rest = after;
+            if *byte == b'"' && !is_escaped {
+                self.is_in_string = false;
+                return true;
+            }
+            is_escaped = *byte == b'\\' && !is_escaped;
+        }
+        (self.is_in_string, self.is_escaped) = (true, is_escaped);
+        false
+    }
+
+    /// Takes the white space after a `[`, and says whether an object or the `]` comes next.
+    fn opens_list_of_objects(&mut self, rest: &mut &[u8]) -> bool {
+        *rest = rest.trim_ascii_start();
+        self.is_after_bracket = rest.is_empty();
+        matches!(rest, [b'{' | b']', ..])
     }
 }

@@ -74,12 +74,12 @@ pub struct Context {
     pub kept: BTreeMap<String, String>,
     /// The warnings about the current row.
     pub warnings: Vec<Diagnostic>,
-    meanings: HashMap<String, Rc<Meaning>>,
+    meanings: HashMap<String, Rc<Meaning>, foldhash::fast::RandomState>,
 }
 
 impl Context {
     pub fn new(limits: Limits) -> Context {
-        Context { limits, kept: BTreeMap::new(), warnings: Vec::new(), meanings: HashMap::new() }
+        Context { limits, kept: BTreeMap::new(), warnings: Vec::new(), meanings: Default::default() }
     }
 
     pub fn warn(&mut self, warning: Diagnostic) {

@@ -19,10 +19,11 @@ pub const MOST_NAMED: usize = 8;
 
 /// Whether some field has a name that games have.
 pub fn is_about_games(row: &Cell<'_>) -> bool {
-    // Many an object has a field such as `game` or `event` that is another object.
-    let may_be_object = |name: &str| matches!(name, "white" | "black" | "other_tags");
-    ["players.white", "tags.White", "headers.White"].iter().any(|path| row.get(path).is_some())
-        || row.fields().iter().any(|(name, cell)| is_known(name) && (cell.fields().is_empty() || may_be_object(name)))
+    let is_sure = |name: &str| matches!(name, "white" | "black" | "other_tags");
+    row.fields().iter().any(|(name, _)| is_sure(name))
+        || ["players.white", "tags.White", "headers.White"].iter().any(|path| row.get(path).is_some())
+        // Many an object has a field such as `game` or `event` that is another object.
+        || row.fields().iter().any(|(name, cell)| cell.fields().is_empty() && is_known(name))
 }
 
 /// Whether a field is a table's column: by row numbers as pandas writes it, or a list where a game has one value.

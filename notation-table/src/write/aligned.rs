@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use notation_core::Diagnostic;
-use papergrid::util::string::{get_char_width, get_line_width};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::columns::{Cell, Column, ColumnType, MoveReader, Per, Row};
 use crate::error::invalid;
@@ -130,7 +130,7 @@ impl<W: Write> Screen<W> {
         };
         let mut cells = Vec::new();
         for (column, cell) in self.columns.iter().zip(row).filter(|(column, _)| column.is_shown) {
-            let is_cut = self.width.is_some() && column.is_text && get_line_width(&cell) > column.width;
+            let is_cut = self.width.is_some() && column.is_text && cell.width() > column.width;
             cells.push(if is_cut { cut(&cell, column.width) } else { cell });
             self.is_cut |= is_cut;
         }
@@ -182,7 +182,7 @@ impl ScreenColumn {
 fn cut(text: &str, width: usize) -> String {
     let mut used = 0;
     let fits = |&c: &char| {
-        used += get_char_width(c).max(usize::from(c.is_control()));
+        used += c.width().unwrap_or(0).max(usize::from(c.is_control()));
         used < width
     };
     text.chars().take_while(fits).chain(['…']).collect()

@@ -130,7 +130,7 @@ fn has_moves_within(cell: &Cell<'_>) -> bool {
         matches!(&**name, "pgn" | "movetext" | "moves" | "uci_moves") && cell.text().contains(char::is_alphabetic)
     };
     match cell {
-        Cell::List(items) => items.iter().any(has_moves_within),
+        Cell::List(items) => items.iter().any(|item| item.as_str().is_none() && has_moves_within(item)),
         _ => cell.fields().iter().any(|field| are_moves(field) || has_moves_within(&field.1)),
     }
 }

@@ -73,8 +73,8 @@ impl<'a> Draft<'a> {
         let movetext = match cell.as_str() {
             Some(text) if claim.meaning.role <= Role::Movetext || text.len() > MOST_LIST_BYTES => self.parse(text),
             _ => {
-                let has_gap = cell.as_str().is_none() && cell.items().any(|item| item.is_none_or(is_unknown));
-                parse_moves(cell.items(), || (!has_gap).then(|| self.parse(&cell.text())))
+                let has_gap = || cell.as_str().is_none() && cell.items().any(|item| item.is_none_or(is_unknown));
+                parse_moves(cell.items(), || (!has_gap()).then(|| self.parse(&cell.text())))
                     .map(Option::unwrap_or_default)
             }
         };

@@ -16,6 +16,7 @@ pub fn respelled(cell: &str, column_type: ColumnType) -> Result<Option<Cow<'_, s
     let text = cell.trim();
     let standard = match column_type {
         _ if is_unknown(text) => return Ok(Some(cell.into())),
+        _ if is_standard(cell, column_type) => return Ok(Some(cell.into())),
         ColumnType::Integer => whole_number(text),
         ColumnType::Date => printed::<Date>(&with_month_as_number(text).unwrap_or_else(|| text.into())),
         ColumnType::Eco => printed::<Eco>(text),
@@ -24,6 +25,19 @@ pub fn respelled(cell: &str, column_type: ColumnType) -> Result<Option<Cow<'_, s
         _ => return Ok(Some(cell.into())),
     };
     if is_missing(text) { Ok(None) } else { standard.map(|text| Some(text.into())) }
+}
+
+/// Whether a cell plainly has PGN's spelling already, as nearly all have.
+fn is_standard(cell: &str, column_type: ColumnType) -> bool {
+    match (column_type, cell.as_bytes()) {
+        (ColumnType::Integer, digits) => digits.len() < 10 && digits.iter().all(u8::is_ascii_digit),
+        (ColumnType::Date, [b'0'..=b'9', _, _, _, b'.', _, _, b'.', _, _]) => {
+            cell.parse::<Date>().is_ok_and(Date::is_complete) && cell.bytes().filter(u8::is_ascii_digit).count() == 8
+        }
+        (ColumnType::Eco, [b'A'..=b'E', b'0'..=b'9', b'0'..=b'9']) => true,
+        (ColumnType::Choice(_), b"1-0" | b"0-1" | b"1/2-1/2") => true,
+        _ => false,
+    }
 }
 
 /// The time of day in `2024-03-05T18:30:00`, unless it is midnight, which stands for no time.

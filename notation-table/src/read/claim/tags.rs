@@ -37,7 +37,8 @@ impl<'a> Draft<'a> {
             });
         let Some(value) = value else { return Ok(()) };
         self.add_tag(name, tag, &value)?;
-        match time_after_date(&text).filter(|_| claim.meaning.column_type == ColumnType::Date && value != text) {
+        let is_respelled_date = claim.meaning.column_type == ColumnType::Date && value != text;
+        match is_respelled_date.then(|| time_after_date(&text)).flatten() {
             Some(time) => self.add_tag(name, &tag.replace("Date", "Time"), time),
             None => Ok(()),
         }
