@@ -91,12 +91,7 @@ impl Default for WriteOptions {
 impl Game {
     /// Appends the game to a buffer as UTF-8, with the blank line that follows a game.
     pub fn append_to(&self, options: &WriteOptions, out: &mut Vec<u8>) {
-        write_tags(&self.tags, options, out);
-        for line in &self.escape_lines {
-            out.extend_from_slice(line.as_bytes());
-            out.push(b'\n');
-        }
-        out.push(b'\n');
+        self.append_tag_section(options, out);
         match options.is_english_san() {
             true => self.movetext.write(self.closing_result(), options, &mut EnglishSan, out),
             false => {
@@ -105,6 +100,16 @@ impl Game {
             }
         }
         out.extend_from_slice(b"\n\n");
+    }
+
+    /// The tags and the `%` lines, with the blank line that follows them.
+    pub(crate) fn append_tag_section(&self, options: &WriteOptions, out: &mut Vec<u8>) {
+        write_tags(&self.tags, options, out);
+        for line in &self.escape_lines {
+            out.extend_from_slice(line.as_bytes());
+            out.push(b'\n');
+        }
+        out.push(b'\n');
     }
 }
 

@@ -7,6 +7,7 @@
 use std::fmt::Write;
 
 use compact_str::CompactString;
+use smallvec::SmallVec;
 
 use crate::game::{Comment, Game, ROSTER, Tags};
 use crate::text::is_unknown;
@@ -70,13 +71,15 @@ impl Chapter {
 
     /// Of two tags with one name, the first stays.
     fn new<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -> Chapter {
-        let mut tags: Vec<_> = tags.filter(|tag| !SETUP_TAGS.contains(&tag.0) && !ROSTER.contains(tag)).collect();
         let place_in = |list: &[&str], name: &str| list.iter().position(|&known| known == name);
-        tags.sort_by_key(|&(name, _)| {
-            (place_in(&ENDING_TAGS, name), place_in(&NAME_TAGS, name).unwrap_or(usize::MAX), name)
-        });
-        tags.dedup_by_key(|&mut (name, _)| name);
-        Chapter(tags.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+        let rank = |name| (place_in(&ENDING_TAGS, name), place_in(&NAME_TAGS, name).unwrap_or(usize::MAX), name);
+        let mut ranked = SmallVec::<[_; 32]>::new();
+        for (name, value) in tags.filter(|tag| !SETUP_TAGS.contains(&tag.0) && !ROSTER.contains(tag)) {
+            ranked.push((rank(name), value));
+        }
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.dedup_by_key(|&mut ((.., name), _)| name);
+        Chapter(ranked.iter().map(|&((.., name), value)| (name.into(), value.into())).collect())
     }
 
     /// The tags of a tree with those of one of its markers.
@@ -132,8 +135,15 @@ pub(crate) fn overruled_values(game: &Game) -> Option<Comment> {
 }
 
 fn command<'a>(name: &str, tags: impl Iterator<Item = (&'a str, &'a str)>) -> Option<Comment> {
-    let pairs: Vec<_> = tags.map(|(name, value)| format!("{name}=\"{}\"", escape(value))).collect();
-    (!pairs.is_empty()).then(|| format!("[%{name} {}]", pairs.join(" ")).into())
+    let mut tags = tags.peekable();
+    tags.peek()?;
+    let mut text = String::with_capacity(256) + "[%" + name;
+    for (name, value) in tags {
+        text = text + " " + name + "=\"";
+        push_escaped(&mut text, value);
+        text.push('"');
+    }
+    Some((text + "]").into())
 }
 
 fn is_setup_tag(name: &str) -> bool {
@@ -154,12 +164,12 @@ pub(crate) fn take_markers(comment: &Comment, found: &mut Vec<Marker>) -> Option
 }
 
 /// Writes as in a URL what would end the value, the command or the comment, and the white space that a comment changes.
-fn escape(value: &str) -> String {
-    let mut text = String::new();
+fn push_escaped(text: &mut String, value: &str) {
     for c in value.chars() {
         let is_plain = match c {
             ' ' => !text.ends_with(' '),
             '%' | '"' | '[' | ']' | '{' | '}' | '\u{feff}' => false,
+            '!'..='~' => true,
             _ => !c.is_whitespace() && !c.is_control(),
         };
         if is_plain {
@@ -168,7 +178,6 @@ fn escape(value: &str) -> String {
             c.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| _ = write!(text, "%{byte:02X}"));
         }
     }
-    text
 }
 
 /// `None` also for a line break, which no tag can hold.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use notation_core::collection::{Merger, unmerge};
-use notation_core::{Copier, Diagnostic, Game, MainLine, WriteOptions};
+use notation_core::{Copier, Diagnostic, Game, WriteOptions};
 
 use crate::error::invalid;
 use crate::observer::{Finding, Observer, ScanProgress};
@@ -57,7 +57,7 @@ impl Scan {
             games += 1;
             merger.add(game)
         })?;
-        let merged = merger.finish(|conflict| {
+        let merged = merger.finish_as_pgn(|conflict| {
             conflicts += 1;
             if conflicts <= REPORTED_CONFLICTS {
                 output.observer.finding(Finding::summary(conflict));
@@ -66,11 +66,7 @@ impl Scan {
         let trees = merged.len() as u64;
         for tree in merged {
             output.observer.progress(output.progress)?;
-            let text = pgn_of(&tree);
-            drop(tree);
-            let mut reader = limits.from_reader(&text[..]);
-            reader.next_record().map_or(Ok(()), |record| MainLine::new().read(&record?)).map_err(unreadable_tree)?;
-            output.write(&text)?;
+            output.write(&tree)?;
         }
         if let hidden @ 1.. = conflicts.saturating_sub(REPORTED_CONFLICTS) {
             let warning = invalid(format_args!("{} not shown", plural(hidden, "more conflict")));
@@ -144,11 +140,4 @@ fn pgn_of(game: &Game) -> Vec<u8> {
     let mut pgn = Vec::new();
     game.append_to(&WriteOptions::new(), &mut pgn);
     pgn
-}
-
-fn unreadable_tree(error: Diagnostic) -> Diagnostic {
-    let error = error.name_options(|option, _| format!("[[{option}]]"));
-    let advice = error.hint().map(|hint| format!(", or {hint}")).unwrap_or_default();
-    Diagnostic::new(error.code(), format_args!("the merged tree could not be read back: {}", error.message()))
-        .with_option_hint(format_args!("shorten it with [[plies]]{advice}"))
 }

@@ -2,7 +2,7 @@
 
 use super::notes::Note;
 use super::tree::Tree;
-use crate::game::{Comment, Game, Line};
+use crate::game::{Comment, Game, Line, Tags};
 use crate::search::chapter::{Chapter, Extent, is_chapter, overruled_values, take_markers};
 
 /// A game on its way into a tree.
@@ -10,7 +10,9 @@ struct Adding<'a> {
     tree: &'a mut Tree,
     /// Adding stops once the tree takes more bytes.
     room: usize,
-    /// The game's tags without its result; `None` if chapters are not kept.
+    /// The game's tags; `None` if chapters are not kept.
+    tags: Option<&'a Tags>,
+    /// Those tags without the result, once a marker has needed them.
     name: Option<Chapter>,
     /// The index of the chapter that the game itself is.
     own_chapter: Option<usize>,
@@ -33,9 +35,9 @@ impl Tree {
         self.keep_shared(game.tags(), game.outcome(), is_cut);
         self.has_analysis |= is_chapter;
         self.notes.add(0, game.escape_lines.iter().cloned().map(Note::EscapeLine));
-        let name = keeps_chapters.then(|| Chapter::of(game.tags()));
-        let own_chapter = name.as_ref().filter(|_| is_chapter).map(|name| self.chapters.index_of(name));
-        let mut adding = Adding { tree: self, room, name, own_chapter, marked: Vec::new() };
+        let tags = keeps_chapters.then(|| game.tags());
+        let own_chapter = tags.filter(|_| is_chapter).map(|tags| self.chapters.index_of(&Chapter::of(tags)));
+        let mut adding = Adding { tree: self, room, tags, name: None, own_chapter, marked: Vec::new() };
         let start = adding.add_comments(0, line.comments());
         let end = adding.add_line(start, line, &[], plies);
         self.notes.add(end.branch, line.comments_after().iter().cloned().map(Note::After));
@@ -60,6 +62,10 @@ impl Adding<'_> {
                 return end;
             }
             let branch = self.tree.reply(end.branch, node.san());
+            if lead.is_empty() && !node.may_have_notes() {
+                end = LineEnd { branch, has_game: false };
+                continue;
+            }
             let before = std::mem::take(&mut lead).iter().chain(node.comments_before());
             self.tree.notes.add(branch, before.cloned().map(Note::Before));
             self.tree.notes.add(branch, node.nags().iter().copied().map(Note::Nag));
@@ -86,13 +92,14 @@ impl Adding<'_> {
     /// left where they are, they would also claim the lines that other games add.
     fn add_comments(&mut self, branch: usize, comments: &[Comment]) -> LineEnd {
         let (mut markers, mut has_game) = (Vec::new(), false);
-        let rest = comments.iter().filter_map(|comment| match &self.name {
+        let rest = comments.iter().filter_map(|comment| match self.tags {
             Some(_) => take_markers(comment, &mut markers),
             None => Some(comment.clone()),
         });
         self.tree.notes.add(branch, rest.map(Note::After));
         for marker in markers {
-            let Some(name) = self.name.as_ref().filter(|_| self.tree.bytes() <= self.room) else { break };
+            let Some(tags) = self.tags.filter(|_| self.tree.bytes() <= self.room) else { break };
+            let name = self.name.get_or_insert_with(|| Chapter::of(tags));
             let (chapter, chapters) = (name.with(&marker.tags), &mut self.tree.chapters);
             match marker.extent {
                 Extent::AllLines => self.marked.push(chapters.index_of(&chapter)),

@@ -8,10 +8,12 @@ mod markers;
 mod notes;
 mod size;
 mod tree;
+mod write;
 
 use std::collections::HashMap;
 
 use self::tree::{Start, Tree};
+use self::write::WrittenTree;
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;
 use crate::options::ReadOptions;
@@ -35,7 +37,7 @@ use crate::record::size::memory_limit;
 pub struct Merger {
     max_plies: usize,
     keeps_chapters: bool,
-    max_bytes: usize,
+    limits: ReadOptions,
     /// The [`size`] of the trees.
     bytes: usize,
     trees: Vec<Tree>,
@@ -46,8 +48,7 @@ impl Merger {
     /// A merger with no games.
     pub fn new() -> Merger {
         let (trees, starts) = Default::default();
-        Merger { max_plies: usize::MAX, keeps_chapters: true, max_bytes: 0, bytes: 0, trees, starts }
-            .limits(&ReadOptions::new())
+        Merger { max_plies: usize::MAX, keeps_chapters: true, limits: ReadOptions::new(), bytes: 0, trees, starts }
     }
 
     /// Ends each line after so many plies. The notes on later moves go with them, and so do the tags of a played game
@@ -68,7 +69,11 @@ impl Merger {
     /// about four million plies.
     #[must_use]
     pub fn limits(self, options: &ReadOptions) -> Merger {
-        Merger { max_bytes: memory_limit(options).try_into().unwrap_or(usize::MAX), ..self }
+        Merger { limits: options.clone(), ..self }
+    }
+
+    fn max_bytes(&self) -> usize {
+        memory_limit(&self.limits).try_into().unwrap_or(usize::MAX)
     }
 
     /// Adds a game with all of its variations. It is an error if the trees outgrow their [limit](Merger::limits).
@@ -78,10 +83,10 @@ impl Merger {
         if index == self.trees.len() {
             self.trees.push(Tree::new(game));
         }
-        let tree = &mut self.trees[index];
-        tree.add(game, self.max_plies, self.keeps_chapters, self.max_bytes.saturating_sub(other_bytes));
+        let (max_bytes, tree) = (self.max_bytes(), &mut self.trees[index]);
+        tree.add(game, self.max_plies, self.keeps_chapters, max_bytes.saturating_sub(other_bytes));
         self.bytes = other_bytes + tree.bytes();
-        if self.bytes > self.max_bytes { Err(size::too_large(self.max_bytes)) } else { Ok(()) }
+        if self.bytes > max_bytes { Err(size::too_large(max_bytes)) } else { Ok(()) }
     }
 
     /// The trees, in the order in which their starting positions were met. It is an error if one is too large, or
@@ -99,17 +104,33 @@ impl Merger {
     /// assert_eq!(warnings[0].message(), "1. e4 f5 has the glyphs $1 and $2, which contradict each other");
     /// # Ok::<(), notation_core::Diagnostic>(())
     /// ```
-    pub fn finish(self, mut warn: impl FnMut(Diagnostic)) -> Result<Vec<Game>, Diagnostic> {
-        let Merger { max_plies, keeps_chapters, max_bytes, mut bytes, trees, starts } = self;
+    pub fn finish(self, warn: impl FnMut(Diagnostic)) -> Result<Vec<Game>, Diagnostic> {
+        self.write(warn, WrittenTree::into_game)
+    }
+
+    /// As [`finish`](Merger::finish), but each tree is in export format, which takes far less time and memory than a
+    /// game. It is also an error if a tree could not be read back within the [limits](Merger::limits).
+    pub fn finish_as_pgn(self, warn: impl FnMut(Diagnostic)) -> Result<Vec<Vec<u8>>, Diagnostic> {
+        let limits = self.limits.clone();
+        self.write(warn, |tree| tree.into_pgn(&limits))
+    }
+
+    fn write<T>(
+        self,
+        mut warn: impl FnMut(Diagnostic),
+        convert: impl Fn(WrittenTree) -> Result<T, Diagnostic>,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let max_bytes = self.max_bytes();
+        let Merger { max_plies, keeps_chapters, mut bytes, trees, starts, .. } = self;
         let trees = if keeps_chapters { graft::graft(trees, &starts, max_plies) } else { trees };
         conflicts::find(&trees, &mut warn);
-        let into_game = |mut tree: Tree| {
+        let write = |mut tree: Tree| {
             let other_bytes = bytes.saturating_sub(tree.bytes());
             tree.mark_chapters(max_bytes.saturating_sub(other_bytes));
             bytes = other_bytes + tree.bytes();
-            if bytes > max_bytes { Err(size::too_large(max_bytes)) } else { tree.into_game() }
+            if bytes > max_bytes { Err(size::too_large(max_bytes)) } else { convert(WrittenTree::new(tree)?) }
         };
-        trees.into_iter().map(into_game).collect()
+        trees.into_iter().map(write).collect()
     }
 }
 

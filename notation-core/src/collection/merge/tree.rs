@@ -1,13 +1,11 @@
 //! The merged moves and notes of the games that start from one position.
 
 use super::chapters::Chapters;
-use super::notes::{Note, Notes, of_branch};
+use super::notes::Notes;
 use super::size;
 use crate::chess::{Position, PositionKey, San};
-use crate::diagnostic::Diagnostic;
-use crate::game::{Game, Line, Movetext, Node, Tags, too_deep};
+use crate::game::{Game, Tags};
 use crate::search::chapter::SETUP_TAGS;
-use crate::syntax::DEPTH_CEILING;
 use crate::values::Outcome;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -137,63 +135,5 @@ impl Tree {
             }));
             pending[first..].reverse();
         }
-    }
-
-    /// The tree as a game. Its moves come from games and need no second check.
-    pub fn into_game(mut self) -> Result<Game, Diagnostic> {
-        let notes: Vec<_> = std::mem::take(&mut self.notes).into_sorted().collect();
-        let (mut line, mut escape_lines) = (Line::new(), Vec::new());
-        for note in of_branch(&notes, 0).cloned() {
-            match note {
-                Note::Before(comment) | Note::After(comment) => line.comments_mut().push(comment),
-                Note::EscapeLine(text) => escape_lines.push(text),
-                Note::Nag(_) => {}
-            }
-        }
-        self.continue_line(&mut line, 0, 0, &notes)?;
-        let mut game = Game::assemble(self.tags, Movetext::from_line(line, self.outcome), self.start);
-        game.escape_lines = escape_lines;
-        Ok(game)
-    }
-
-    /// Adds the first replies from `parent` on, each with the others as its variations.
-    fn continue_line(
-        &self,
-        line: &mut Line,
-        mut parent: usize,
-        depth: usize,
-        notes: &[(usize, Note)],
-    ) -> Result<(), Diagnostic> {
-        if depth > DEPTH_CEILING {
-            return Err(too_deep());
-        }
-        while let Some(mut node) = self.node(self.branches[parent].first_reply as usize, None, notes) {
-            for alternative in self.replies(parent).skip(1) {
-                let mut variation = Line::new();
-                let first = self.node(alternative, Some(&mut variation), notes);
-                variation.nodes_mut().extend(first);
-                self.continue_line(&mut variation, alternative, depth + 1, notes)?;
-                node.attach_variation(variation);
-            }
-            line.nodes_mut().push(node);
-            parent = self.branches[parent].first_reply as usize;
-        }
-        line.nodes_mut().shrink_to_fit();
-        Ok(())
-    }
-
-    /// A branch's move with its notes. If it opens a `variation`, the comments before it go there.
-    fn node(&self, branch: usize, mut variation: Option<&mut Line>, notes: &[(usize, Note)]) -> Option<Node> {
-        let mut node = Node::new(self.branches[branch].san?);
-        for note in of_branch(notes, branch).cloned() {
-            match (note, &mut variation) {
-                (Note::Before(comment), Some(variation)) => variation.comments_mut().push(comment),
-                (Note::Before(comment), None) => node.add_comment_before(comment),
-                (Note::Nag(nag), _) => node.add_nag(nag),
-                (Note::After(comment), _) => node.add_comment(comment),
-                (Note::EscapeLine(_), _) => {}
-            }
-        }
-        Some(node)
     }
 }
