@@ -169,6 +169,17 @@ impl San {
         matches!(self.form(), 0 | DROP).then(|| self.target())
     }
 
+    /// The file on which the move ends, if that is not on a first or last rank. Every spelling of a move, castling
+    /// included, gives the same.
+    #[inline]
+    pub(crate) fn inner_target_file(self) -> Option<File> {
+        let is_inner = match self.form() {
+            0 | DROP => matches!(self.target().rank().index(), 1..7),
+            form => form == FILES && self.promotion().is_none(),
+        };
+        is_inner.then(|| self.target().file())
+    }
+
     /// The piece that a pawn becomes, if any.
     #[inline]
     pub fn promotion(self) -> Option<Role> {

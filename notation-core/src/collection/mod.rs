@@ -7,6 +7,7 @@ mod merge;
 mod numbered;
 mod opening_tree;
 mod player;
+mod respellings;
 mod sorter;
 mod spellings;
 mod spool;

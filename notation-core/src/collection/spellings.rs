@@ -1,50 +1,50 @@
 //! Drafts a table of aliases from the ways in which a collection spells its players.
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 
+use compact_str::CompactString;
 use serde::Serialize;
 
-use super::dedupe::{Fingerprint, IdentityTags};
 use super::player::{
-    Aliases, MOST_FITS, PLAYER_TAGS, fitting_names, is_bare, is_named, is_person, is_plain_variant, may_be_respelling,
+    Aliases, MOST_FITS, PLAYER_TAGS, first_sounds, fitting_names, is_bare, is_named, is_person, is_plain_variant,
     names_fit, names_resemble, positive_number, spelling_rank,
 };
-use super::sorter::Sorter;
+use super::respellings::{LongGame, LongGames};
 use crate::record::Record;
 
 /// How many other spellings a reason names.
 const LISTED: usize = 4;
 
-/// How many games with the same first moves a game is compared with, so that the time stays linear.
-const COMPARED_GAMES: usize = 32;
-
-const SORTER_BYTES: usize = 16 << 20;
-
 /// A name as it is written, with any FIDE id.
-type Spelling = (String, Option<u32>);
+type Spelling = (CompactString, Option<u32>);
+
+/// What is known of one spelling.
+#[derive(Debug)]
+struct Usage {
+    games: u64,
+    /// Its [`first_sounds`], which spare most opponents a comparison of their names.
+    sounds: u64,
+}
 
 /// The players of one game, for [`Spellings`]. They can be taken on any thread.
 #[derive(Clone, Debug)]
 pub struct Opponents {
     sides: [Option<Spelling>; 2],
-    are_alike: bool,
-    long_game: Option<(u64, IdentityTags)>,
+    long_game: Option<LongGame>,
 }
 
 impl Opponents {
-    /// Plays the game only if one of its players has the name of a person. A broken game still gives its names.
+    /// Reads the moves only if one of its players has the name of a person. A broken game still gives its names.
     pub fn from_record(record: &Record<'_>) -> Opponents {
-        let sides = PLAYER_TAGS.map(|[name, id]| {
+        let sides: [Option<Spelling>; 2] = PLAYER_TAGS.map(|[name, id]| {
             let name =
                 record.tag(name).map(str::trim).filter(|name| is_named(name) && !name.contains(char::is_control));
-            Some((name?.to_owned(), positive_number(record.tag(id))))
+            Some((name?.into(), positive_number(record.tag(id))))
         });
-        let are_alike = matches!(&sides, [Some(white), Some(black)] if names_resemble(&white.0, &black.0));
-        let has_person = sides.iter().flatten().any(|(name, _)| is_person(name));
-        let quiet = Record { warnings: &Default::default(), ..*record };
-        let long_game = has_person.then(|| Fingerprint::from_record(&quiet).ok()?.into_long_game()).flatten();
-        Opponents { sides, are_alike, long_game }
+        let names = sides.each_ref().map(|side| side.as_ref().map_or("", |(name, _)| name));
+        let long_game = names.into_iter().any(is_person).then(|| LongGame::new(record, names)).flatten();
+        Opponents { sides, long_game }
     }
 }
 
@@ -64,13 +64,12 @@ impl Opponents {
 /// assert_eq!((&*draft[0].alias, draft[0].name.as_deref()), ("Ash,M", Some("Ash, Mira")));
 /// # Ok::<(), notation_core::Diagnostic>(())
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Spellings {
-    games: HashMap<Spelling, u64>,
+    usages: HashMap<Spelling, Usage, foldhash::fast::RandomState>,
     /// Names that are alike, and yet played each other.
     rivals: HashSet<(String, String)>,
-    /// By a hash of its first moves, the names and identifying tags of each long game.
-    long_games: Sorter,
+    long_games: LongGames,
 }
 
 /// A row of a drafted table of aliases.
@@ -105,27 +104,34 @@ type Proposal<'a> = (Option<Seen<'a>>, String);
 impl Spellings {
     /// No spellings yet.
     pub fn new() -> Spellings {
-        Spellings { games: HashMap::new(), rivals: HashSet::new(), long_games: Sorter::new().memory(SORTER_BYTES) }
+        Spellings::default()
     }
 
     /// Adds a game's players. An error comes from the temporary file in which long games wait.
     pub fn add(&mut self, opponents: Opponents) -> io::Result<()> {
-        let [white, black] = opponents.sides.each_ref().map(|side| side.as_ref().map_or("", |(name, _)| name));
-        if opponents.are_alike && opponents.sides[0] != opponents.sides[1] {
+        let [white_sounds, black_sounds] = opponents.sides.clone().map(|side| {
+            let Some(spelling) = side else { return 0 };
+            let usage = self
+                .usages
+                .entry(spelling)
+                .or_insert_with_key(|(name, _)| Usage { games: 0, sounds: first_sounds(name) });
+            usage.games += 1;
+            usage.sounds
+        });
+        if let [Some(white), Some(black)] = &opponents.sides
+            && white_sounds & black_sounds != 0
+            && white != black
+            && names_resemble(&white.0, &black.0)
+        {
+            let (white, black) = (white.0.as_str(), black.0.as_str());
             self.rivals.extend([(white.into(), black.into()), (black.into(), white.into())]);
         }
-        if let Some((moves, tags)) = &opponents.long_game {
-            let mut game = format!("{white}\0{black}\0").into_bytes();
-            tags.encode(&mut game);
-            self.long_games.push(&moves.to_be_bytes(), &game)?;
-        }
-        opponents.sides.into_iter().flatten().for_each(|spelling| *self.games.entry(spelling).or_default() += 1);
-        Ok(())
+        opponents.long_game.map_or(Ok(()), |game| self.long_games.add(&game))
     }
 
     /// A row for each spelling that has a better one, in order of spelling. The rows with a name make valid [`Aliases`].
     pub fn draft(mut self) -> io::Result<Vec<DraftedAlias>> {
-        let respellings = respellings(std::mem::take(&mut self.long_games))?;
+        let respellings = std::mem::take(&mut self.long_games).respellings()?;
         let all = self.ranked();
         let mut proposals = self.proposals(&all);
         self.join_respellings(&respellings, &all, &mut proposals);
@@ -144,7 +150,7 @@ impl Spellings {
     /// The spellings in order of name, and then of id.
     fn ranked(&self) -> Vec<Seen<'_>> {
         let mut all: Vec<_> =
-            self.games.iter().map(|((name, id), &games)| Seen { name, id: *id, games, rank: 0 }).collect();
+            self.usages.iter().map(|((name, id), usage)| Seen { name, id: *id, games: usage.games, rank: 0 }).collect();
         all.sort_unstable_by_key(|seen| (seen.name, seen.id));
         let mut names: Vec<_> = all.chunk_by_mut(|one, other| one.name == other.name).collect();
         names.sort_by_cached_key(|same| spelling_rank(same[0].name, same.iter().map(|seen| seen.games).sum()));
@@ -251,35 +257,4 @@ impl Spellings {
         one.id.zip(other.id).is_some_and(|(one, other)| one != other)
             || !self.rivals.is_empty() && self.rivals.contains(&(one.name.into(), other.name.into()))
     }
-}
-
-impl Default for Spellings {
-    fn default() -> Spellings {
-        Spellings::new()
-    }
-}
-
-/// The pairs of names that do not fit, and yet stand for one player in two copies of a long game.
-fn respellings(long_games: Sorter) -> io::Result<BTreeSet<[String; 2]>> {
-    let (mut games, mut pairs, mut moves) = (long_games.finish()?, BTreeSet::new(), Vec::new());
-    let mut earlier = VecDeque::<([String; 2], IdentityTags)>::new();
-    while let Some((key, game)) = games.next_item().transpose()? {
-        if key != moves {
-            key.clone_into(&mut moves);
-            earlier.clear();
-        }
-        let mut parts = game.splitn(3, |&byte| byte == 0);
-        let names = [(); 2].map(|()| String::from_utf8_lossy(parts.next().unwrap_or_default()).into_owned());
-        let tags = IdentityTags::decode(parts.next().unwrap_or_default());
-        for (others, _) in earlier.iter().filter(|(_, other)| other.difference(&tags).is_none()) {
-            let fits = [0, 1].map(|side| names[side] == others[side] || names_fit(&names[side], &others[side]));
-            let side = usize::from(fits[0]);
-            if fits[0] != fits[1] && may_be_respelling(&names[side], &others[side]) {
-                pairs.insert([names[side].clone(), others[side].clone()]);
-            }
-        }
-        earlier.truncate(COMPARED_GAMES);
-        earlier.push_front((names, tags));
-    }
-    Ok(pairs)
 }

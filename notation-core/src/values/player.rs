@@ -20,8 +20,8 @@ pub fn player_name(text: &str) -> Option<&str> {
 
 /// Whether a name is missing or is a placeholder such as `NN` or `-`, so that two games with it need not share a player.
 pub fn is_anonymous(text: &str) -> bool {
-    player_name(text)
-        .is_none_or(|name| PLACEHOLDERS.iter().chain(&SPREADSHEET_ERRORS).any(|mark| mark.eq_ignore_ascii_case(name)))
+    let is_among = |marks: &[&str], name: &str| marks.iter().any(|mark| mark.eq_ignore_ascii_case(name));
+    player_name(text).is_none_or(|name| is_among(&PLACEHOLDERS, name) || is_among(&SPREADSHEET_ERRORS, name))
 }
 
 /// Who played one side: a person, a program, or several in consultation, joined by `:`.

@@ -1,5 +1,6 @@
 //! Removes copies from a collection of any size.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::{io, mem};
@@ -50,8 +51,8 @@ pub struct Deduper {
     store: GameStore,
     candidates: Sorter,
     entry: Vec<u8>,
-    /// Half of the hash of each long game's first moves, and its index.
-    openings: Vec<(u32, u32)>,
+    /// Each of a long game's keys for finding lookalikes, with its index.
+    lookalike_keys: Vec<(u32, u32)>,
 }
 
 /// The games of a [`Deduper`], in the order in which they were added.
@@ -92,7 +93,7 @@ impl Deduper {
     /// A deduper with no games.
     pub fn new() -> Deduper {
         let store = GameStore::default();
-        Deduper { candidates: new_sorter(&store), store, entry: Vec::new(), openings: Vec::new() }
+        Deduper { candidates: new_sorter(&store), store, entry: Vec::new(), lookalike_keys: Vec::new() }
     }
 
     /// Where to put the temporary files, instead of the system's folder for them.
@@ -129,7 +130,9 @@ impl Deduper {
     fn add(&mut self, origin: Origin, fingerprint: &Fingerprint, game: &[u8]) -> io::Result<()> {
         let index = self.store.origins.len();
         Candidate::encode(index, fingerprint, &mut self.entry, &mut self.candidates)?;
-        self.openings.extend(fingerprint.opening.map(|opening| opening as u32).zip(u32::try_from(index).ok()));
+        if let Ok(index) = u32::try_from(index) {
+            self.lookalike_keys.extend(fingerprint.lookalike_keys.iter().map(|&key| (key, index)));
+        }
         self.store.push(origin, fingerprint.contents, game)
     }
 
@@ -156,13 +159,14 @@ impl Deduper {
         })
     }
 
-    /// The long games that begin alike and are still apart, as candidates that need to share only one player.
+    /// The long games that begin alike, share a player and are still apart, as candidates that need share no more.
     /// They are few, so reading them again is cheaper than sorting every game three times.
     fn long_lookalikes(&mut self, finder: &DuplicateFinder) -> io::Result<Sorter> {
-        let (mut openings, mut candidates) = (mem::take(&mut self.openings), new_sorter(&self.store));
-        openings.retain(|&(_, index)| !finder.is_copy(index as usize));
-        openings.sort_unstable();
-        for &(_, index) in openings.chunk_by(|one, other| one.0 == other.0).filter(|alike| alike.len() > 1).flatten() {
+        let (mut keys, mut candidates) = (mem::take(&mut self.lookalike_keys), new_sorter(&self.store));
+        keys.retain(|&(_, index)| !finder.is_copy(index as usize));
+        keys.sort_unstable();
+        let alike = keys.chunk_by(|one, other| one.0 == other.0).filter(|alike| alike.len() > 1);
+        for index in alike.flatten().map(|&(_, index)| index).collect::<BTreeSet<_>>() {
             let game = self.store.fetch(index as usize)?;
             if let Some(fingerprint) = game.read(|record| Fingerprint::new(record, Grouping::EitherPlayer).ok()) {
                 Candidate::encode(index as usize, &fingerprint, &mut self.entry, &mut candidates)?;

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::annotations::read_annotated;
-use super::identity::{Identity, IdentityBuilder, IdentityTags, LONG_GAME};
+use super::identity::{Identity, IdentityBuilder, LONG_GAME};
 use super::tags::says_nothing;
 use crate::chess::{Playout, Position, San};
 use crate::code::Code;
-use crate::collection::hash::hash;
+use crate::collection::hash::{hash, short_hash};
 use crate::collection::player::{is_person, parse_name};
 use crate::diagnostic::Diagnostic;
 use crate::main_line::MainLine;
@@ -26,6 +26,8 @@ pub struct Fingerprint {
     pub(super) contents: Contents,
     /// For a long game with a person among its players, a hash of its start and first moves.
     pub(super) opening: Option<u64>,
+    /// Hashes of that opening with one player's family name. A copy that spells the opponent another way shares one.
+    pub(super) lookalike_keys: SmallVec<[u32; 4]>,
 }
 
 /// How much a game holds. Two copies of a game are exactly alike if this is equal.
@@ -107,20 +109,25 @@ impl Fingerprint {
         }
 
         let (players, tags) = builder.finish(result);
-        let is_person = |side: usize| {
+        let are_persons = [0, 1].map(|side: usize| {
             let kind = || record.tag(["WhiteType", "BlackType"][side]).unwrap_or_default();
             is_person(players[side]) && !kind().eq_ignore_ascii_case("program")
-        };
+        });
         let is_long = sans.len() >= LONG_GAME;
-        let opening = (is_long && (0..2).any(is_person)).then(|| hash((start, &moves[..2 * LONG_GAME])));
+        let opening = (is_long && are_persons.contains(&true)).then(|| hash((start, &moves[..2 * LONG_GAME])));
         let (names, mut identities) = (players.map(parse_name), SmallVec::new());
+        let mut lookalike_keys = SmallVec::new();
         if grouping == Grouping::BothPlayers {
+            for loose in (0..2).filter(|&side| are_persons[side] && is_long) {
+                lookalike_keys
+                    .extend(names[1 - loose].iter().map(|player| short_hash((opening, player.family, loose))));
+            }
             for (white, black) in names[0].iter().flat_map(|white| names[1].iter().map(move |black| (white, black))) {
                 identities
                     .push((hash((start, white.family, black.family)), Identity::new(tags.clone(), [white, black])));
             }
         } else {
-            for loose in (0..2).filter(|&side| is_person(side)) {
+            for loose in (0..2).filter(|&side| are_persons[side]) {
                 identities.extend(names[1 - loose].iter().map(|player| {
                     (
                         hash((start, player.family, loose as u8)),
@@ -138,6 +145,7 @@ impl Fingerprint {
             moves,
             contents: Contents { plies: sans.len(), fullness, digest, notes },
             opening,
+            lookalike_keys,
         })
     }
 
@@ -148,12 +156,15 @@ impl Fingerprint {
     /// From now on it is compared only with games that were given the same key.
     pub(crate) fn confine_to(&mut self, key: u64) {
         self.identities.iter_mut().for_each(|(group, _)| *group = hash((*group, key)));
-        self.opening = None;
+        self.lookalike_keys.clear();
     }
 
-    /// For a long game with a person among its players: a hash of its first moves, and the tags that identify it.
-    pub(crate) fn into_long_game(self) -> Option<(u64, IdentityTags)> {
-        Some((self.opening?, self.identities.into_iter().next()?.1.tags))
+    /// Whether both are long games with a person among their players, begin alike, and have no tag that tells them apart.
+    pub(crate) fn is_same_long_game(&self, other: &Fingerprint) -> bool {
+        let mut identities = self.identities.iter().zip(&other.identities);
+        self.opening.is_some()
+            && self.opening == other.opening
+            && identities.next().is_some_and(|((_, ours), (_, theirs))| ours.tags.difference(&theirs.tags).is_none())
     }
 }
 

@@ -8,7 +8,7 @@ use crate::text::is_unknown;
 use crate::values::{Date, parse_rating};
 
 /// From this many plies on, equal moves are evidence enough, and outweigh the spelling of one name.
-pub(super) const LONG_GAME: usize = 60;
+pub(crate) const LONG_GAME: usize = 60;
 
 crate::text::named_enum! {
     as_str:
@@ -60,7 +60,7 @@ const ANY_TAG: u32 = 0;
 
 /// The known values of a game's identifying tags, as pairs of a [`key`] and a hash, sorted by key.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct IdentityTags(SmallVec<[[u32; 2]; 16]>);
+pub(super) struct IdentityTags(SmallVec<[[u32; 2]; 16]>);
 
 impl IdentityTags {
     fn find(&self, key: u32) -> Result<usize, usize> {

@@ -21,4 +21,5 @@ pub use conflict::Conflict;
 pub use deduper::{Deduped, DedupedGame, Deduper};
 pub use fingerprint::Fingerprint;
 pub use identity::Difference;
-pub(super) use identity::IdentityTags;
+pub(super) use identity::LONG_GAME;
+pub(super) use store::read_game;

@@ -113,7 +113,7 @@ fn start_of(index: usize, ends: &[u64]) -> u64 {
 }
 
 /// Hands `work` the game in `bytes`; `None` unless they are exactly one game.
-pub(super) fn read_game<T>(
+pub(crate) fn read_game<T>(
     bytes: &[u8],
     options: &ReadOptions,
     work: impl FnOnce(&Record<'_>) -> Option<T>,

@@ -34,6 +34,16 @@ pub fn names_resemble(one: &str, other: &str) -> bool {
     })
 }
 
+/// A bit for each sound with which a name's family name may begin. Names that [resemble](names_resemble) each other
+/// share a bit.
+pub(crate) fn first_sounds(name: &str) -> u64 {
+    let place = |parsed: &ParsedName| match sounds(&parsed.family_word).next() {
+        Some(sound) => sound.bytes().find(|letter| !VOWELS.contains(letter)).map_or(0, u64::from),
+        None => parsed.family,
+    };
+    parse_name(name).iter().fold(0, |bits, parsed| bits | 1 << (place(parsed) % 64))
+}
+
 /// Whether two names can be taken for one person's, given that the same long game is recorded under both.
 pub(crate) fn may_be_respelling(one: &str, other: &str) -> bool {
     // A comma shows which word is the family name. Given names may then differ as `Bobby` and `Robert` do.

@@ -6,7 +6,7 @@ mod name;
 
 pub use aliases::Aliases;
 pub use likeness::names_resemble;
-pub(super) use likeness::{is_person, may_be_respelling};
+pub(super) use likeness::{first_sounds, is_person, may_be_respelling};
 pub use name::names_fit;
 pub(super) use name::{
     GivenNames, MOST_FITS, PLAYER_TAGS, ParsedName, fitting_names, is_bare, is_named, is_plain_variant, parse_name,

@@ -139,7 +139,7 @@ pub(crate) fn is_bare(name: &str) -> bool {
 
 /// Whether a name stands for somebody, as `?` and `NN` do not.
 pub(crate) fn is_named(name: &str) -> bool {
-    parse_name(name).iter().any(|parsed| parsed.family != 0)
+    !is_anonymous(name)
 }
 
 /// Greatest for the best of a player's spellings: the fullest, then one with no title, then the standard's form, then
