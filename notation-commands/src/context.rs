@@ -22,6 +22,11 @@ pub trait Host {
     /// A closing line for a person, such as how many games were merged.
     fn note(&self, _note: &str) {}
 
+    /// Whether it takes note of what is [`checked`](Host::checked). If not, the findings that are not shown are only counted.
+    fn keeps_findings(&self) -> bool {
+        false
+    }
+
     /// `check` found this, and has also written it to its output.
     fn checked(&self, _found: &Diagnostic) {}
 

@@ -130,6 +130,10 @@ impl Host for Caller<'_> {
         Observer::progress(&mut &*self.link, progress)
     }
 
+    fn keeps_findings(&self) -> bool {
+        true
+    }
+
     fn checked(&self, found: &Diagnostic) {
         self.checked.borrow_mut().push(found.clone());
         if self.checked.borrow().len() >= CHECKED_AT_ONCE {

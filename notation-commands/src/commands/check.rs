@@ -50,11 +50,12 @@ impl Check {
         let rejects = self.rejects.as_ref().map(|path| self.to.destination.beside(path));
         let mut rejects = rejects.map(|to| context.create(Some(&job), &to, Content::Games)).transpose()?;
         let (strict, keeps_rejects, mut copier) = (self.strict, rejects.is_some(), Copier::new());
+        let checker = list.checker();
         job.start(&list)?.run(
             if keeps_rejects { Keep::Bytes } else { Keep::Nothing },
             move |row, out| {
-                let found = if strict { row.record().check_strict() } else { row.record().check() };
-                if keeps_rejects && found.iter().any(|found| found.severity() == Severity::Error) {
+                let found = checker.check(row.record(), strict);
+                if keeps_rejects && found.has_error() {
                     out.extend_from_slice(row.record().bytes());
                 }
                 Ok(found)
@@ -74,7 +75,8 @@ impl Check {
                         kind.copy(bytes, &mut copier, rejects)?;
                     }
                     (Event::Finding(Finding::TextBetweenGames(text)), _) => {
-                        list.add(&[if strict { text.with_severity(Severity::Error) } else { text }], false)?;
+                        let finding = if strict { text.with_severity(Severity::Error) } else { text };
+                        list.add(&finding.into(), false)?;
                     }
                     // The check of each game has found these already, in more detail.
                     (Event::Finding(Finding::Warning(_) | Finding::NonStandardSyntax(_)), _) => {}

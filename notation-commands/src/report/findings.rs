@@ -3,8 +3,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Seek, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use notation_core::{Code, Diagnostic, Mend, Severity};
+use notation_core::{Code, Diagnostic, Mend, Record, Severity};
 use notation_table::__private::plural;
 use notation_table::{Finding, Observer, ReportTable, ScanProgress};
 use serde::Serialize;
@@ -35,7 +37,54 @@ pub(crate) struct FindingList<'a> {
     format: Option<ReportFormat>,
     shows_all: bool,
     has_color: bool,
+    checker: Checker,
     state: RefCell<State<'a>>,
+}
+
+/// Checks games on any thread. It only counts a finding that the list is sure to hide, since wording one costs far more
+/// than finding it.
+#[derive(Clone)]
+pub(crate) struct Checker {
+    /// By code, for errors and for warnings: whether the list has shown all of them that it will.
+    is_full: Arc<[[AtomicBool; 2]]>,
+}
+
+/// The findings of one game.
+#[derive(Default)]
+pub(crate) struct Checked {
+    worded: Vec<Diagnostic>,
+    counted: Vec<(Severity, Code, u64)>,
+}
+
+impl Checker {
+    pub fn check(&self, record: &Record<'_>, strict: bool) -> Checked {
+        let mut counted = Vec::<(Severity, Code, u64)>::new();
+        let worded = record.check_only(strict, |severity, code| {
+            let is_full = self.is_full(severity, code).load(Ordering::Relaxed);
+            match counted.iter_mut().find(|kind| (kind.0, kind.1) == (severity, code)) {
+                Some((.., count)) => *count += u64::from(is_full),
+                None => counted.extend(is_full.then_some((severity, code, 1))),
+            }
+            !is_full
+        });
+        Checked { worded, counted }
+    }
+
+    fn is_full(&self, severity: Severity, code: Code) -> &AtomicBool {
+        &self.is_full[code as usize][usize::from(severity == Severity::Warning)]
+    }
+}
+
+impl Checked {
+    pub fn has_error(&self) -> bool {
+        self.worded.iter().any(is_error) || self.counted.iter().any(|&(severity, ..)| severity == Severity::Error)
+    }
+}
+
+impl From<Diagnostic> for Checked {
+    fn from(finding: Diagnostic) -> Checked {
+        Checked { worded: vec![finding], ..Checked::default() }
+    }
 }
 
 struct State<'a> {
@@ -78,19 +127,30 @@ impl<'a> FindingList<'a> {
             State { output, warnings, games: 0, broken_games: 0, counts: BTreeMap::new(), hidden: 0, failure: None };
         let format = (file.is_some() || context.host.standard_output().is_some()).then_some(format);
         let has_color = file.is_none() && context.host.has_color();
-        Ok(FindingList { context, format, shows_all, has_color, state: state.into() })
+        let checker = Checker { is_full: Code::ALL.iter().map(|_| Default::default()).collect() };
+        Ok(FindingList { context, format, shows_all, has_color, checker, state: state.into() })
+    }
+
+    pub fn checker(&self) -> Checker {
+        self.checker.clone()
     }
 
     /// Adds the findings of one game, or one that is about no game.
-    pub fn add(&self, found: &[Diagnostic], is_game: bool) -> io::Result<()> {
+    pub fn add(&self, found: &Checked, is_game: bool) -> io::Result<()> {
         let (state, host) = (&mut *self.state.borrow_mut(), self.context.host);
-        let is_broken = found.iter().any(is_error);
+        let is_broken = found.has_error();
         state.games += u64::from(is_game);
         state.broken_games += u64::from(is_game && is_broken);
         if is_broken {
             host.fail();
         }
-        for finding in found.iter().filter(|finding| is_error(finding) || !host.is_quiet()) {
+        for &(severity, code, count) in &found.counted {
+            if severity == Severity::Error || !host.is_quiet() {
+                *state.counts.entry((severity != Severity::Error, code)).or_default() += count;
+                state.hidden += count;
+            }
+        }
+        for finding in found.worded.iter().filter(|finding| is_error(finding) || !host.is_quiet()) {
             host.checked(finding);
             let count = state.counts.entry((!is_error(finding), finding.code())).or_default();
             *count += 1;
@@ -100,7 +160,12 @@ impl<'a> FindingList<'a> {
             let worded = || finding.clone().name_options(|option, value| host.spell_option(option, value));
             match self.format {
                 None => {}
-                Some(ReportFormat::Text) if !is_shown => state.hidden += 1,
+                Some(ReportFormat::Text) if !is_shown => {
+                    state.hidden += 1;
+                    self.checker
+                        .is_full(finding.severity(), finding.code())
+                        .store(!host.keeps_findings(), Ordering::Relaxed);
+                }
                 Some(ReportFormat::Text) => {
                     let text = render_snippet(&worded(), self.has_color) + "\n\n";
                     let out: &mut dyn Write = if is_error(finding) { &mut state.output } else { &mut state.warnings };
@@ -146,7 +211,7 @@ impl Observer for &FindingList<'_> {
             return self.context.host.finding(finding);
         };
         let is_game = is_error(&found) && found.game().is_some();
-        if let Err(failure) = self.add(&[found], is_game) {
+        if let Err(failure) = self.add(&found.into(), is_game) {
             self.state.borrow_mut().failure.get_or_insert(failure);
         }
     }

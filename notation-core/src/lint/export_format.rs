@@ -15,12 +15,15 @@ use crate::values::{Date, Nag, Site};
 /// The most characters in a tag's value.
 const LONGEST_STRING: usize = 255;
 
+const IN_EXPORT_FORMAT: &str = "in export format, ";
+
 /// Looks at how moves are numbered and glyphs are written.
 struct ExportFormatSink<'a> {
     text: &'a str,
     warnings: &'a Warnings,
-    /// For each open line, whether Black is to move.
-    black_to_move: Vec<bool>,
+    is_black_to_move: bool,
+    /// The same for the lines around a variation.
+    outer_turns: Vec<bool>,
     number: Option<Span>,
     /// Whether a comment or a variation has come since the last move.
     interrupted: bool,
@@ -31,35 +34,34 @@ struct ExportFormatSink<'a> {
 }
 
 impl Sink for ExportFormatSink<'_> {
+    #[inline(always)]
     fn move_number(&mut self, span: Span) {
         self.number = Some(span);
     }
 
+    #[inline(always)]
     fn san(&mut self, _: San, span: Span, _: usize) -> Parsed {
-        let black = self.black_to_move.last_mut().is_some_and(|black| std::mem::replace(black, !*black));
-        let periods = if black { "..." } else { "." };
+        let (text, black) = (self.text.as_bytes(), self.is_black_to_move);
+        self.is_black_to_move = !black;
+        let has_right_periods = |number: Span| {
+            let (number, periods) = (&text[number], if black { &b"..."[..] } else { b"." });
+            number.strip_suffix(periods).is_some_and(|digits| digits.iter().all(u8::is_ascii_digit))
+        };
         let complaint = match self.number.take() {
             None if !black || self.interrupted => Some("needs its move number"),
             Some(_) if black && !self.interrupted && !self.follows_nag => Some("needs no move number"),
-            Some(number)
-                if self.text[number.clone()].trim_start_matches(|c: char| c.is_ascii_digit()) != periods
-                    || number.end == span.start =>
-            {
-                Some(if black {
-                    "needs a number like `1... ` before it"
-                } else {
-                    "needs a number like `1. ` before it"
-                })
-            }
-            _ if self.text[span.end..].starts_with(['!', '?']) => {
+            Some(number) if number.end == span.start || !has_right_periods(number.clone()) => Some(if black {
+                "needs a number like `1... ` before it"
+            } else {
+                "needs a number like `1. ` before it"
+            }),
+            _ if matches!(text.get(span.end), Some(b'!' | b'?')) => {
                 Some("needs a NAG such as $1 in place of its `!` or `?`")
             }
             _ => None,
         };
         if let Some(complaint) = complaint {
-            self.warnings.warn(Code::ExportFormat, span.clone(), || {
-                format!("in export format, {} {complaint}", quoted(&self.text[span]))
-            });
+            self.warnings.quoting_after(Code::ExportFormat, span, IN_EXPORT_FORMAT, complaint);
         }
         (self.interrupted, self.follows_nag) = (false, false);
         Ok(())
@@ -79,12 +81,13 @@ impl Sink for ExportFormatSink<'_> {
     }
 
     fn enter_variation(&mut self) {
-        self.black_to_move.push(self.black_to_move.last() == Some(&false));
+        self.outer_turns.push(self.is_black_to_move);
+        self.is_black_to_move = !self.is_black_to_move;
         self.interrupted = true;
     }
 
     fn leave_variation(&mut self) {
-        self.black_to_move.pop();
+        self.is_black_to_move = self.outer_turns.pop().unwrap_or_default();
         self.interrupted = true;
     }
 }
@@ -99,7 +102,8 @@ pub(crate) fn hold_to_export_format(record: &Record<'_>) {
     let mut sink = ExportFormatSink {
         text,
         warnings,
-        black_to_move: vec![black_first],
+        is_black_to_move: black_first,
+        outer_turns: Vec::new(),
         number: None,
         interrupted: true,
         follows_nag: false,
@@ -126,9 +130,9 @@ fn check_tag_text(record: &Record<'_>) {
     for (index, (name, value)) in record.tags().enumerate() {
         let rule = if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
             "a name has only letters, digits and `_`"
-        } else if value.contains(char::is_control) {
+        } else if value.bytes().any(|byte| !(b' '..=b'~').contains(&byte)) && value.contains(char::is_control) {
             "a value has no tab or other control character"
-        } else if value.chars().count() > LONGEST_STRING {
+        } else if value.len() > LONGEST_STRING && value.chars().count() > LONGEST_STRING {
             "a value has at most 255 characters"
         } else {
             continue;
@@ -140,16 +144,17 @@ fn check_tag_text(record: &Record<'_>) {
 
 fn check_roster(record: &Record<'_>) {
     let warn = |place, message: String| record.warnings.warn(Code::Roster, place, || message);
-    let missing: Vec<_> = ROSTER.iter().map(|&(name, _)| name).filter(|name| record.tag(name).is_none()).collect();
-    if !missing.is_empty() {
-        warn(0..0, format!("the Seven Tag Roster lacks {}", missing.join(", ")));
-    } else if let Some(index) =
-        (0..ROSTER.len()).find(|&index| !record.name_at(index).eq_ignore_ascii_case(ROSTER[index].0))
-    {
-        warn(
-            span(record.decoded().tags[index].name),
-            format!("tag {} stands where the roster has `{}`", quoted(record.name_at(index)), ROSTER[index].0),
-        );
+    let stands_at =
+        |index: usize| record.tag_at(index).is_some_and(|(name, _)| name.eq_ignore_ascii_case(ROSTER[index].0));
+    if let Some(index) = (0..ROSTER.len()).find(|&index| !stands_at(index)) {
+        let missing: Vec<_> = ROSTER.iter().map(|&(name, _)| name).filter(|name| record.tag(name).is_none()).collect();
+        if missing.is_empty() {
+            let message =
+                format!("tag {} stands where the roster has `{}`", quoted(record.name_at(index)), ROSTER[index].0);
+            warn(span(record.decoded().tags[index].name), message);
+        } else {
+            warn(0..0, format!("the Seven Tag Roster lacks {}", missing.join(", ")));
+        }
     }
     for (index, (name, value)) in record.tags().enumerate() {
         let advice = match name {
@@ -164,59 +169,63 @@ fn check_roster(record: &Record<'_>) {
             "Result" if crate::text::is_unknown(value) => "an unknown result is *",
             _ => continue,
         };
-        warn(record.value_span(index), format!("{name} {} breaks the roster's convention: {advice}", quoted(value)));
+        warn(
+            record.value_span(index),
+            [name, " ", &quoted(value), " breaks the roster's convention: ", advice].concat(),
+        );
     }
 }
 
 fn check_tag_lines(record: &Record<'_>) {
     let warn = |place, message: String| record.warnings.warn(Code::ExportFormat, place, || message);
-    let is_break = |gap: Span, breaks: usize| {
-        ["\n", "\r\n"].iter().any(|end| record.decoded().text[gap.clone()] == end.repeat(breaks))
-    };
-    let is_extra = |index: usize| ROSTER.iter().all(|(name, _)| !name.eq_ignore_ascii_case(record.name_at(index)));
-    let mut is_sorted = true;
-    for (index, tag) in record.decoded().tags.iter().enumerate() {
-        let (name, whole) = (quoted(record.name_at(index)), span((tag.start, tag.end)));
+    let (text, tags) = (record.decoded().text.as_bytes(), record.decoded().tags);
+    let is_extra = |name: &str| ROSTER.iter().all(|(known, _)| !known.eq_ignore_ascii_case(name));
+    let (mut is_sorted, mut last_name) = (true, "");
+    for (index, (tag, name)) in tags.iter().zip(record.tag_names()).enumerate() {
+        let whole = span((tag.start, tag.end));
         let is_tight = tag.name.0 == tag.start + 1
-            && &record.decoded().text[span((tag.name.1, tag.value.0))] == " \""
+            && text[span((tag.name.1, tag.value.0))] == *b" \""
             && tag.end == tag.value.1 + 2;
-        if !is_tight || index > 0 && !is_break(span((record.decoded().tags[index - 1].end, tag.start)), 1) {
-            warn(whole.clone(), format!("in export format, tag {name} fills one line, as [Name \"value\"]"));
+        if !is_tight || index > 0 && !matches!(text[span((tags[index - 1].end, tag.start))], [b'\n'] | [b'\r', b'\n']) {
+            warn(whole.clone(), format!("in export format, tag {} fills one line, as [Name \"value\"]", quoted(name)));
         }
-        if is_sorted
-            && index > 0
-            && is_extra(index - 1)
-            && is_extra(index)
-            && record.name_at(index - 1) > record.name_at(index)
-        {
+        if is_sorted && is_extra(name) && is_extra(last_name) && last_name > name {
             is_sorted = false;
-            warn(whole, format!("in export format, tags after the roster are in ASCII order, and {name} is not"));
+            warn(
+                whole,
+                format!("in export format, tags after the roster are in ASCII order, and {} is not", quoted(name)),
+            );
         }
+        last_name = name;
     }
     let gap = gap_after_tags(record);
-    if !record.draft.tags.is_empty() && !is_break(gap.clone(), 2) {
+    if !tags.is_empty() && !matches!(&text[gap.clone()], b"\n\n" | b"\r\n\r\n") {
         warn(gap.end..gap.end, "in export format, one empty line follows the tags".into());
     }
 }
 
 fn check_movetext_lines(record: &Record<'_>) {
-    let mut start = record.decoded().text.len() - record.movetext().len();
-    for line in record.movetext().split_inclusive('\n') {
-        let words = line.trim_end_matches(['\n', '\r']);
-        let complaint = match words.char_indices().nth(EXPORT_WIDTH) {
+    let (text, movetext) = (record.decoded().text, record.movetext());
+    let mut start = text.len() - movetext.len();
+    let has_other_spaces = memchr::memchr3(b'\t', b'\x0b', b'\x0c', movetext.as_bytes()).is_some();
+    let has_returns = memchr::memchr(b'\r', movetext.as_bytes()).is_some();
+    let first = start;
+    for end in memchr::memchr_iter(b'\n', movetext.as_bytes()).chain([movetext.len()]) {
+        let words = text[start..first + end].trim_end_matches('\r');
+        let excess = if words.len() > EXPORT_WIDTH { words.char_indices().nth(EXPORT_WIDTH) } else { None };
+        let complaint = match excess {
             _ if words.starts_with('%') => None,
             Some((excess, _)) if can_be_wrapped(words.trim()) => Some((excess, "a line has at most 79 characters")),
             _ if words.ends_with(' ') => Some((words.len() - 1, "a line does not end with a space")),
-            _ => words
+            _ if has_other_spaces || has_returns && words.contains('\r') => words
                 .find(['\t', '\x0b', '\x0c', '\r'])
                 .map(|index| (index, "tokens are separated by one space or one line feed")),
+            _ => None,
         };
         if let Some((index, rule)) = complaint {
-            record
-                .warnings
-                .warn(Code::ExportFormat, start + index..start + words.len(), || format!("in export format, {rule}"));
+            record.warnings.fixed(Code::ExportFormat, start + index..start + words.len(), IN_EXPORT_FORMAT, rule, None);
         }
-        start += line.len();
+        start = first + end + 1;
     }
 }
 

@@ -65,36 +65,57 @@ impl Record<'_> {
     /// A finding about a move has [the board before it](Diagnostic::fen), and an error has its likely
     /// [mends](Diagnostic::mends).
     pub fn check(&self) -> Vec<Diagnostic> {
-        findings(self, false)
+        findings(self, false, &mut |_, _| true)
     }
 
     /// As [`check`](Record::check), but the game is also held to export format and to the conventions
     /// of the Seven Tag Roster, and every finding is an error. A line of FEN or EPD has neither.
     pub fn check_strict(&self) -> Vec<Diagnostic> {
-        findings(self, true)
+        findings(self, true, &mut |_, _| true)
+    }
+
+    /// As [`check`](Record::check) or [`check_strict`](Record::check_strict), with only the findings that are wanted, and
+    /// the error that breaks the game. `is_wanted` is asked once about each other finding, and so can count those that
+    /// it refuses at almost no cost.
+    ///
+    /// ```
+    /// let (mut reader, mut count) = (notation_core::Reader::new("1.e4 e5 2.Nf3 *".as_bytes()), 0);
+    /// let first = reader.next_record().unwrap()?.check_only(true, |_, _| {
+    ///     count += 1;
+    ///     count == 1
+    /// });
+    /// assert!(first.len() == 1 && count > 2);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn check_only(&self, strict: bool, mut is_wanted: impl FnMut(Severity, Code) -> bool) -> Vec<Diagnostic> {
+        findings(self, strict, &mut is_wanted)
     }
 }
 
-fn findings(record: &Record<'_>, strict: bool) -> Vec<Diagnostic> {
+fn findings(record: &Record<'_>, strict: bool, is_wanted: &mut dyn FnMut(Severity, Code) -> bool) -> Vec<Diagnostic> {
     let fault = audit(record).err();
     if strict && !record.is_position() {
         hold_to_export_format(record);
     }
-    let warnings = record.problems();
-    let mut findings = locate_all(record, &warnings, if strict { Severity::Error } else { Severity::Warning });
+    let severity = if strict { Severity::Error } else { Severity::Warning };
+    let warnings = record.problems(|code| match code {
+        // The standard allows any comment, so a guess that one is unclosed must not fail a strict check.
+        Code::UnclosedComment if strict => false,
+        // The game's end is not known once it is broken.
+        Code::MissingResult if fault.is_some() => false,
+        Code::UnsupportedVariant => is_wanted(Severity::Warning, code),
+        _ => is_wanted(severity, code),
+    });
+    let mut findings = locate_all(record, &warnings, severity);
     let start = || setup(&Record { warnings: &Warnings::default(), ..*record }).ok().flatten();
     if let Some(start) = warnings.iter().any(is_about_move).then(start).flatten() {
         add_fens(record, &start, &warnings, &mut findings);
     }
-    // The standard allows any comment, so a guess that one is unclosed must not fail a strict check.
-    findings.retain(|finding| !strict || finding.code() != Code::UnclosedComment);
     if let Some(fault) = fault {
         let mut error = locate(record, &fault, Severity::Error);
         if let Some(start) = start() {
             error = mend::explain(record, &start, &fault, error);
         }
-        // The game's end is not known once it is broken.
-        findings.retain(|finding| finding.code() != Code::MissingResult);
         let place = |finding: &Diagnostic| (finding.line(), finding.column());
         findings.insert(findings.partition_point(|finding| place(finding) <= place(&error)), error);
     }

@@ -151,7 +151,7 @@ impl<'a> Record<'a> {
     ///
     /// Past a thousand, only the first of each further kind is listed.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        locate_all(self, &self.problems(), Severity::Warning)
+        locate_all(self, &self.problems(|_| true), Severity::Warning)
     }
 
     /// The codes of [`Record::warnings`], each once. No message is worded for this.
@@ -267,8 +267,8 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The warnings so far, in the order of the text.
-    pub(crate) fn problems(&self) -> Vec<Problem> {
+    /// The warnings so far that are wanted, in the order of the text.
+    pub(crate) fn problems(&self, is_wanted: impl FnMut(Code) -> bool) -> Vec<Problem> {
         if !self.has_warnings() {
             return Vec::new();
         }
@@ -276,7 +276,7 @@ impl<'a> Record<'a> {
         if let Some(warning) = encoding_warning(self.recoding(), self.raw, text) {
             self.warnings.push(*warning);
         }
-        self.warnings.sorted(text)
+        self.warnings.sorted(text, is_wanted)
     }
 
     pub(crate) fn value_span(&self, index: usize) -> Span {

@@ -46,8 +46,8 @@ type Wording = fn(&str, &str) -> String;
 #[derive(Clone, Debug)]
 enum Message {
     ReadAs(Reading),
-    /// The rest of a sentence that opens with the warning's text in quotes.
-    Quoting(&'static str),
+    /// The words before and after the warning's text, which stands in quotes.
+    Quoting(&'static str, &'static str),
     /// Worded from two parts of the game's text.
     Deferred(Wording, [(u32, u32); 2]),
     /// A sentence, the name that ends it, and a hint.
@@ -82,7 +82,12 @@ impl Warnings {
 
     /// Warns with the text in `span`, quoted, and then `rest`.
     pub fn quoting(&self, code: Code, span: Span, rest: &'static str) {
-        self.add(code, span, || Message::Quoting(rest));
+        self.quoting_after(code, span, "", rest);
+    }
+
+    /// The same, with `opening` before the quoted text.
+    pub fn quoting_after(&self, code: Code, span: Span, opening: &'static str, rest: &'static str) {
+        self.add(code, span, || Message::Quoting(opening, rest));
     }
 
     /// Warns with what `wording` makes of two parts of the text.
@@ -144,7 +149,9 @@ impl Warnings {
     }
 
     /// In the order of the game's `text`, and once each, although a game may be parsed more than once.
-    pub fn sorted(&self, text: &str) -> Vec<Problem> {
+    ///
+    /// `is_wanted` is asked once about each warning, and one that it refuses is not put into words.
+    pub fn sorted(&self, text: &str, mut is_wanted: impl FnMut(Code) -> bool) -> Vec<Problem> {
         let in_words = |(code, span, message): (Code, Span, Message)| {
             let part = |span: Span| text.get(span).unwrap_or_default();
             let (message, hint) = match message {
@@ -156,7 +163,7 @@ impl Warnings {
                     };
                     (format!("{} is read as `{reading}`", quoted(part(span.clone()))), None)
                 }
-                Message::Quoting(rest) => (format!("{} {rest}", quoted(part(span.clone()))), None),
+                Message::Quoting(opening, rest) => (format!("{opening}{} {rest}", quoted(part(span.clone()))), None),
                 Message::Deferred(wording, parts) => {
                     let [first, second] = parts.map(|(start, end)| part(start as usize..end as usize));
                     (wording(first, second), None)
@@ -166,9 +173,19 @@ impl Warnings {
             };
             Problem { code, span, message, hint }
         };
-        let mut warnings: Vec<_> = self.0.borrow().iter().cloned().map(in_words).collect();
-        warnings.sort_by(|a, b| (a.span.start, a.code, &a.message).cmp(&(b.span.start, b.code, &b.message)));
-        warnings.dedup_by(|a, b| (a.span.start, a.code, &a.message) == (b.span.start, b.code, &b.message));
-        warnings
+        let (all, mut problems) = (self.0.borrow(), Vec::new());
+        let mut warnings: Vec<_> = all.iter().collect();
+        warnings.sort_by_key(|(code, span, _)| (span.start, *code));
+        for alike in warnings.chunk_by(|one, other| (one.0, one.1.start) == (other.0, other.1.start)) {
+            if let [only] = alike {
+                problems.extend(is_wanted(only.0).then(|| in_words((*only).clone())));
+                continue;
+            }
+            let mut worded: Vec<_> = alike.iter().map(|&warning| in_words(warning.clone())).collect();
+            worded.sort_by(|one, other| one.message.cmp(&other.message));
+            worded.dedup_by(|one, other| one.message == other.message);
+            problems.extend(worded.into_iter().filter(|problem| is_wanted(problem.code)));
+        }
+        problems
     }
 }

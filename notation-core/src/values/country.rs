@@ -13,5 +13,20 @@ const CODES: &str = "\
 
 /// Whether `code` may end a Site tag.
 pub(crate) fn is_ioc_code(code: &str) -> bool {
-    code.len() == 3 && CODES.as_bytes().chunks(4).any(|known| known.starts_with(code.as_bytes()))
+    let ((codes, last), &[first, second, third]) = (CODES.as_bytes().as_chunks::<4>(), code.as_bytes()) else {
+        return false;
+    };
+    let wanted = u32::from_be_bytes([first, second, third, b' ']);
+    last == code.as_bytes() || codes.binary_search_by_key(&wanted, |&known| u32::from_be_bytes(known)).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_code_is_found() {
+        assert!(CODES.split(' ').all(is_ioc_code));
+        assert!(!["AAA", "ned", "NE", "NED ", "ZZZ"].into_iter().any(is_ioc_code));
+    }
 }

@@ -1,9 +1,10 @@
 //! The white space of export format. The standard leaves the layout of comments open, so they are passed over.
 
+use super::IN_EXPORT_FORMAT;
 use crate::code::Code;
 use crate::game::EXPORT_WIDTH;
 use crate::record::Record;
-use crate::text::{Span, quoted};
+use crate::text::Span;
 
 /// Checks each gap between the tokens from `start` on. `notes` are the comments and `%` lines, in order.
 pub(super) fn check_gaps(record: &Record<'_>, start: usize, notes: &[Span]) {
@@ -16,35 +17,63 @@ pub(super) fn check_gaps(record: &Record<'_>, start: usize, notes: &[Span]) {
             closed_line = (!text[..note.start].ends_with('{')).then_some(note.end);
             continue;
         }
+        let next_note = notes.peek().map_or(text.len(), |note| text.len().min(note.start + 1));
+        if let plain @ 1.. = plain_len(&text.as_bytes()[index..next_note]) {
+            index += plain;
+            if notes.peek().is_some_and(|note| note.start <= index) {
+                continue;
+            }
+        }
         let rest = &text.as_bytes()[index..];
         let gap = index..index + rest.iter().take_while(|byte| byte.is_ascii_whitespace()).count();
-        let complaint = match rest {
+        match rest {
             [before, b'$', ..] if gap.is_empty() && !b"({;".contains(before) => {
-                Some((index + 1..index + 2, "a space stands before a NAG".into()))
+                complain(record, index + 1..index + 2, "a space stands before a NAG");
             }
-            _ if gap.is_empty() || gap.end == text.len() => None,
-            _ => complaint_about(text, gap.clone(), closed_line == Some(gap.start)),
-        };
-        if let Some((place, rule)) = complaint {
-            record.warnings.warn(Code::ExportFormat, place, || format!("in export format, {rule}"));
+            _ if gap.is_empty() || gap.end == text.len() => {}
+            _ => check_gap(record, gap.clone(), closed_line == Some(gap.start)),
         }
         index = gap.end.max(index + 1);
     }
 }
 
+/// How many bytes are surely tokens and single spaces, with no NAG after any. The last byte is never among them.
+fn plain_len(text: &[u8]) -> usize {
+    const STEP: usize = 16;
+    let is_doubtful = |byte: u8, next: u8| (byte < b' ') | (next == b'$') | (byte == b' ') & (next <= b' ');
+    let mut len = 0;
+    // With no early exit, the compiler tests all the pairs of a step at once.
+    while let Some(bytes) = text[len..].first_chunk::<{ STEP + 1 }>()
+        && !(0..STEP).fold(false, |found, index| found | is_doubtful(bytes[index], bytes[index + 1]))
+    {
+        len += STEP;
+    }
+    len + text[len..].windows(2).take_while(|pair| !is_doubtful(pair[0], pair[1])).count()
+}
+
+fn complain(record: &Record<'_>, place: Span, rule: &'static str) {
+    record.warnings.fixed(Code::ExportFormat, place, IN_EXPORT_FORMAT, rule, None);
+}
+
 /// Tabs and spaces at the end of a line are reported with the lines.
-fn complaint_about(text: &str, gap: Span, is_line_closed: bool) -> Option<(Span, String)> {
-    let (space, next) = (&text[gap.clone()], text[gap.end..].split_ascii_whitespace().next()?);
-    let next_place = gap.end..gap.end + next.len();
-    match space.matches('\n').count() {
-        0 => space.contains("  ").then(|| (gap, "tokens are separated by one space".into())),
-        2.. => Some((next_place, "the movetext has no empty line, but one stands before this".into())),
-        _ if space.ends_with(' ') => Some((next_place, "a line does not start with a space".into())),
-        _ if is_line_closed || next.contains(['{', ';', '%']) => None,
+fn check_gap(record: &Record<'_>, gap: Span, is_line_closed: bool) {
+    let text = record.decoded().text;
+    let (before, space, after) = (&text[..gap.start], &text.as_bytes()[gap.clone()], &text[gap.end..]);
+    let next = || &after[..after.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(after.len())];
+    let next_place = |next: &str| gap.end..gap.end + next.len();
+    match space.iter().filter(|&&byte| byte == b'\n').count() {
+        0 if space.windows(2).any(|pair| pair == b"  ") => complain(record, gap, "tokens are separated by one space"),
+        0 => {}
+        2.. => complain(record, next_place(next()), "the movetext has no empty line, but one stands before this"),
+        _ if space.ends_with(b" ") => complain(record, next_place(next()), "a line does not start with a space"),
+        _ if is_line_closed => {}
         _ => {
-            let line = text[..gap.start].rsplit('\n').next()?;
-            let fits = line.chars().count() + 1 + next.chars().count() <= EXPORT_WIDTH;
-            fits.then(|| (next_place, format!("lines are filled, and {} fits on the line before", quoted(next))))
+            let (line, next) = (&before[memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |end| end + 1)..], next());
+            let width = |text: &str| if text.is_ascii() { text.len() } else { text.chars().count() };
+            if width(line) + 1 + width(next) <= EXPORT_WIDTH && !next.contains(['{', ';', '%']) {
+                let opening = "in export format, lines are filled, and ";
+                record.warnings.quoting_after(Code::ExportFormat, next_place(next), opening, "fits on the line before");
+            }
         }
     }
 }
@@ -54,6 +83,6 @@ pub(super) fn check_gap_after_game(record: &Record<'_>) {
     let next = record.following.strip_prefix(b"\n\n").or_else(|| record.following.strip_prefix(b"\r\n\r\n"));
     if record.ending.has_result() && next.is_none_or(|next| next.first().is_some_and(u8::is_ascii_whitespace)) {
         let end = record.decoded().text.len();
-        record.warnings.warn(Code::ExportFormat, end..end, || "in export format, one empty line follows a game".into());
+        complain(record, end..end, "one empty line follows a game");
     }
 }
