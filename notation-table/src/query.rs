@@ -294,6 +294,15 @@ impl Query {
         !self.options.has_tests() && self.options.skip.or(self.options.limit).is_none()
     }
 
+    /// The tags that its table is made of, if it names its columns, and neither they nor its tests need more of a game.
+    pub fn tags_alone(&self) -> Option<&[String]> {
+        let QueryBuilder { per, search, sample, aliases, skip, .. } = &self.options;
+        let needs_more = search.is_some() || sample.is_some() || aliases.is_some() || skip.is_some();
+        self.columns
+            .tags_alone()
+            .filter(|_| self.names_columns() && per.unwrap_or_default() == Per::Game && !needs_more)
+    }
+
     /// Whether it reads only a share of each source.
     pub fn is_sharded(&self) -> bool {
         self.options.shard.is_some()

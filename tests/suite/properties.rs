@@ -189,7 +189,9 @@ fn depths_agree(record: &Record<'_>) {
 /// Writing with no tree changes nothing, whether it succeeds or not.
 fn writes_as_its_tree_does(record: &Record<'_>) {
     let unusual = WriteOptions::new().compact(true).keep_tag_order(true).width(Some(20));
-    for options in [WriteOptions::new(), unusual] {
+    let long = WriteOptions::new().move_style(notation_core::MoveStyle::Long);
+    let figurines = unusual.clone().piece_style(notation_core::PieceLetters::Figurines);
+    for options in [WriteOptions::new(), unusual, long, figurines] {
         // Each way gets a record of its own, since a record gathers warnings.
         let outcome = |is_direct: bool| {
             let (mut reader, mut out) = (Reader::new(record.bytes()), b"before".to_vec());

@@ -53,10 +53,11 @@ impl Tables {
 
     /// Puts a file of PGN in the place of each table, for as long as `self` lives.
     pub fn replace(&mut self, scan: &mut Scan, observer: impl Observer + Copy) -> Result<()> {
+        let reader = self.reader.clone().only_tags(scan.query().tags_alone());
         for (index, source) in scan.sources_mut().iter_mut().enumerate() {
             let Some(format) = self.format(index, source)? else { continue };
             let mut copy = Scratch::new()?;
-            self.reader.write_pgn(source, format, copy.file(), observer)?;
+            reader.write_pgn(source, format, copy.file(), observer)?;
             *source = copy.source_for(source)?.in_export_format();
             self.known[index] = Some(Format::Pgn);
             self.copies.push(copy);

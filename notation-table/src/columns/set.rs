@@ -35,6 +35,8 @@ pub struct ColumnSet {
     pub(super) until_error: bool,
     watched: Vec<Column>,
     shares_line: bool,
+    /// Whether a column needs more of a game than some of its tags.
+    reads_beyond_tags: bool,
     /// Where `book` is from, if none was given and a column needed one.
     found_book: Option<PathBuf>,
 }
@@ -47,6 +49,11 @@ impl ColumnSet {
     /// The book that was given. One that was only found serves the columns that asked for it, and nothing else.
     pub fn book(&self) -> Option<Arc<OpeningBook>> {
         self.book.clone().filter(|_| self.found_book.is_none())
+    }
+
+    /// The tags that the columns read, if they read nothing else.
+    pub fn tags_alone(&self) -> Option<&[String]> {
+        (!self.reads_beyond_tags).then_some(&self.tags)
     }
 
     pub fn found_book(&self) -> Option<&Path> {
@@ -179,6 +186,7 @@ impl ColumnSet {
             let error = invalid(format_args!("`{}` needs a repertoire", known.name));
             return Err(error.with_option_hint("pass [[repertoire]] with a PGN file of your lines"));
         }
+        self.reads_beyond_tags |= !known.id.is_tag();
         let mut slots = [0; 2];
         for (slot, tag) in slots.iter_mut().zip(known.tags) {
             *slot = self.slot(tag);

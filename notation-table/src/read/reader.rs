@@ -30,11 +30,19 @@ pub struct ReaderBuilder {
     limits: Limits,
     threads: usize,
     name: Option<String>,
+    only_tags: Option<Vec<String>>,
 }
 
 impl Default for ReaderBuilder {
     fn default() -> ReaderBuilder {
-        ReaderBuilder { encoding: None, raw_cells: false, limits: Limits::DEFAULT, threads: 1, name: None }
+        ReaderBuilder {
+            encoding: None,
+            raw_cells: false,
+            limits: Limits::DEFAULT,
+            threads: 1,
+            name: None,
+            only_tags: None,
+        }
     }
 }
 
@@ -69,6 +77,12 @@ impl ReaderBuilder {
         ReaderBuilder { threads, ..self }
     }
 
+    /// Says that only these tags are wanted. The games of a Parquet file may then lack their other tags and their moves,
+    /// and a fault in a column that is not read is not found.
+    pub fn only_tags(self, tags: Option<&[String]>) -> ReaderBuilder {
+        ReaderBuilder { only_tags: tags.map(Vec::from), ..self }
+    }
+
     /// Names the input in diagnostics. A file's name is its path unless this is set.
     pub fn name(self, name: impl Into<String>) -> ReaderBuilder {
         ReaderBuilder { name: Some(name.into()), ..self }
@@ -82,7 +96,7 @@ impl ReaderBuilder {
             let file = File::open(path)?;
             match Format::from_path(path) {
                 #[cfg(feature = "parquet")]
-                Some(Format::Parquet) => Ok(boxed(super::parquet::Rows::of_file(file, self.limits)?, Content::Parquet)),
+                Some(Format::Parquet) => Ok(self.projected(super::parquet::Rows::of_file(file, self.limits)?)),
                 Some(format) if format != Format::Html => self.rows(file, format),
                 _ => Format::detect(file).map_err(Into::into).and_then(|(format, input)| self.rows(input, format)),
             }
@@ -107,6 +121,11 @@ impl ReaderBuilder {
         Ok(Reader(Input { rows, name, threads, limits: self.limits }))
     }
 
+    #[cfg(feature = "parquet")]
+    fn projected<'a>(&self, rows: super::parquet::Rows) -> Rows<'a> {
+        boxed(rows.only_tags(self.only_tags.as_deref()), Content::Parquet)
+    }
+
     fn rows<'a>(&self, input: impl Read + Send + 'a, format: Format) -> Result<Rows<'a>, Diagnostic> {
         let cells = |input, delimiter| {
             let (encoding, max_row_bytes) = (self.encoding, self.limits.bytes);
@@ -126,7 +145,7 @@ impl ReaderBuilder {
                 Ok(boxed(json::rows(decode(input, self.encoding), self.limits)?, Content::Json))
             }
             #[cfg(feature = "parquet")]
-            Format::Parquet => Ok(boxed(super::parquet::Rows::of_stream(input, self.limits)?, Content::Parquet)),
+            Format::Parquet => Ok(self.projected(super::parquet::Rows::of_stream(input, self.limits)?)),
             #[cfg(not(feature = "parquet"))]
             Format::Parquet => {
                 Err(Diagnostic::new(Code::NotPgn, "this is Parquet, and the `parquet` cargo feature is off"))

@@ -12,7 +12,7 @@ use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
 
-use crate::batch::{Batch, BatchQueue, BatchSize, StoredField};
+use crate::batch::{Batch, BatchQueue, BatchSize, Scalar, StoredField};
 use crate::error::invalid;
 use crate::observer::Observer;
 use crate::pool::Pool;
@@ -47,12 +47,18 @@ type FileWriter = SerializedFileWriter<Vec<u8>>;
 pub fn write(scan: &mut Scan, out: &mut dyn Write, observer: &mut dyn Observer) -> Result<(), Diagnostic> {
     let mut batches = BatchQueue::new(scan, GROUP_SIZE)?;
     check_names(&batches.stored().fields)?;
-    let properties = WriterProperties::builder()
+    let mut properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_offset_index_disabled(true)
         .set_dictionary_page_size_limit(256 << 10)
         .set_created_by(concat!("notation version ", env!("CARGO_PKG_VERSION")).into());
+    // Every row group has much the same least and greatest move or position, so no reader could skip one by them.
+    for field in &batches.stored().fields {
+        if field.column.is_per_move() && field.scalar == Scalar::Text {
+            properties = properties.set_column_statistics_enabled(field.name.as_str().into(), EnabledStatistics::None);
+        }
+    }
     let schema = batches.stored().to_arrow();
     let message =
         ArrowSchemaConverter::new().schema_root("schema").convert(&schema).map_err(failure)?.root_schema_ptr();

@@ -1,5 +1,6 @@
 //! Rows of Parquet, read as Arrow batches.
 
+mod projection;
 mod types;
 mod values;
 
@@ -11,14 +12,17 @@ use std::sync::Arc;
 
 use arrow_array::RecordBatch;
 use arrow_schema::{DataType, Schema};
-use notation_core::{Code, Decompressor, Diagnostic, Game};
+use notation_core::{Code, Decompressor, Diagnostic, Game, Outcome};
+use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
 };
 use parquet::basic::Compression;
 use parquet::file::metadata::RowGroupMetaData;
 
+use self::projection::Projection;
 use super::cell::Cell;
+use super::claim::Draft;
 use super::columns::{Meaning, is_known};
 use super::format::PARQUET_MAGIC;
 use super::row::{Context, Limits, Place, RawRow, in_column};
@@ -33,6 +37,7 @@ const VALUE_BYTES: usize = 24;
 /// Real games do not shrink to less than one part in this many.
 const MOST_COMPRESSION: usize = 1000;
 
+#[derive(Clone)]
 struct Column {
     name: String,
     /// The type that the writer had, which Parquet may lack.
@@ -43,6 +48,7 @@ pub struct Row {
     columns: Arc<[Column]>,
     batch: Arc<RecordBatch>,
     index: usize,
+    is_whole: bool,
 }
 
 pub struct Rows {
@@ -50,12 +56,29 @@ pub struct Rows {
     metadata: ArrowReaderMetadata,
     limits: Limits,
     columns: Arc<[Column]>,
+    /// The columns that are read first, if not all.
+    projection: Option<(Projection, Arc<[Column]>)>,
     next_group: usize,
-    /// The batches of the current row group.
-    batches: Option<ParquetRecordBatchReader>,
-    batch: Arc<RecordBatch>,
-    next_index: usize,
+    /// `None` between row groups.
+    group: Option<Group>,
     rows_read: u64,
+}
+
+/// The row group that is being read.
+struct Group {
+    batch_rows: usize,
+    next_row: usize,
+    /// Each is opened when a row needs it.
+    projected: Option<Batches>,
+    whole: Option<Batches>,
+}
+
+/// Some or all of the columns of a row group.
+struct Batches {
+    reader: ParquetRecordBatchReader,
+    batch: Arc<RecordBatch>,
+    /// The rows of the group before `batch`.
+    passed: usize,
 }
 
 impl Rows {
@@ -90,39 +113,92 @@ impl Rows {
         let written = decode(|| types::written_schema(plain.metadata()))?;
         let columns = columns(plain.schema(), written.as_ref())?;
         let schema = Arc::new(Schema::new(plain.schema().fields().iter().map(types::with_views).collect::<Vec<_>>()));
-        let batch = Arc::new(RecordBatch::new_empty(schema.clone()));
         let metadata = decode(|| ArrowReaderMetadata::try_new(plain.metadata().clone(), options.with_schema(schema)))?;
-        Ok(Rows { file, metadata, limits, columns, next_group: 0, batches: None, batch, next_index: 0, rows_read: 0 })
+        Ok(Rows { file, metadata, limits, columns, projection: None, next_group: 0, group: None, rows_read: 0 })
+    }
+
+    /// Reads only the columns that these tags come from, where that can be told.
+    pub fn only_tags(self, tags: Option<&[String]>) -> Rows {
+        let projection = tags.and_then(|tags| Projection::new(self.metadata.schema(), tags)).map(|projection| {
+            let columns = projection.columns.iter().map(|&index| self.columns[index].clone()).collect();
+            (projection, columns)
+        });
+        Rows { projection, ..self }
     }
 
     fn next_row(&mut self) -> Result<Option<RawRow<Row>>, Diagnostic> {
-        while self.next_index == self.batch.num_rows() {
-            if let Some(batch) = decode(|| self.batches.as_mut().and_then(Iterator::next).transpose())? {
-                (self.batch, self.next_index) = (Arc::new(batch), 0);
-                continue;
+        let row = loop {
+            if let Some(row) = self.next_in_group()? {
+                break row;
             }
+            self.group = None;
             let Some(group) = self.metadata.metadata().row_groups().get(self.next_group) else { return Ok(None) };
             self.next_group += 1;
-            let batch_rows = match batch_rows(group, self.limits) {
-                Ok(rows) => rows,
+            match batch_rows(group, self.limits) {
+                Ok(batch_rows) => self.group = Some(Group { batch_rows, next_row: 0, projected: None, whole: None }),
                 Err(error) => {
                     let place = Place::Row(self.rows_read + 1);
                     self.rows_read = self.rows_read.saturating_add(count(group.num_rows()) as u64);
                     return Ok(Some(RawRow { content: Err(error), place, bytes: 0 }));
                 }
-            };
-            let builder =
-                ParquetRecordBatchReaderBuilder::new_with_metadata(self.file.try_clone()?, self.metadata.clone());
-            let builder = builder.with_row_groups(vec![self.next_group - 1]).with_batch_size(batch_rows);
-            self.batches = Some(decode(|| builder.build())?);
-        }
-        let (index, mut size) = (self.next_index, values::Size::default());
-        self.batch.columns().iter().for_each(|array| size.add(array, index..index + 1));
-        let row = Row { columns: self.columns.clone(), batch: self.batch.clone(), index };
-        self.next_index += 1;
+            }
+        };
+        let mut size = values::Size::default();
+        row.batch.columns().iter().for_each(|array| size.add(array, row.index..row.index + 1));
         self.rows_read += 1;
         let content = self.limits.check(size.bytes, size.values).map(|()| row);
         Ok(Some(RawRow { content, place: Place::Row(self.rows_read), bytes: size.bytes + size.values }))
+    }
+
+    fn next_in_group(&mut self) -> Result<Option<Row>, Diagnostic> {
+        let Some(Group { batch_rows, next_row, projected, whole }) = &mut self.group else { return Ok(None) };
+        let wanted = std::mem::replace(next_row, *next_row + 1);
+        let read = |batches: &mut Option<Batches>, only: Option<&[usize]>, columns: &Arc<[Column]>| {
+            let batches = match batches {
+                Some(batches) => batches,
+                None => {
+                    batches.insert(Batches::open(&self.file, &self.metadata, self.next_group - 1, *batch_rows, only)?)
+                }
+            };
+            let index = batches.seek(wanted)?;
+            let row =
+                |index| Row { columns: columns.clone(), batch: batches.batch.clone(), index, is_whole: only.is_none() };
+            Ok::<_, Diagnostic>(index.map(row))
+        };
+        if let Some((projection, columns)) = &self.projection {
+            let row = read(projected, Some(&projection.columns), columns)?;
+            if row.as_ref().zip(projection.result).is_none_or(|(row, result)| row.has_result_in(result)) {
+                return Ok(row);
+            }
+        }
+        read(whole, None, &self.columns)
+    }
+}
+
+impl Batches {
+    fn open(
+        file: &File,
+        metadata: &ArrowReaderMetadata,
+        group: usize,
+        batch_rows: usize,
+        only: Option<&[usize]>,
+    ) -> Result<Batches, Diagnostic> {
+        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(file.try_clone()?, metadata.clone());
+        let mask = only.map_or(ProjectionMask::all(), |only| {
+            ProjectionMask::roots(builder.parquet_schema(), only.iter().copied())
+        });
+        let builder = builder.with_row_groups(vec![group]).with_batch_size(batch_rows).with_projection(mask);
+        let batch = Arc::new(RecordBatch::new_empty(metadata.schema().clone()));
+        Ok(Batches { reader: decode(|| builder.build())?, batch, passed: 0 })
+    }
+
+    /// Reads on to the batch with this row of the group, and gives its place there. `None` past the last row.
+    fn seek(&mut self, row: usize) -> Result<Option<usize>, Diagnostic> {
+        while row - self.passed >= self.batch.num_rows() {
+            let Some(batch) = decode(|| self.reader.next().transpose())? else { return Ok(None) };
+            (self.passed, self.batch) = (self.passed + self.batch.num_rows(), Arc::new(batch));
+        }
+        Ok(Some(row - self.passed))
     }
 }
 
@@ -196,12 +272,22 @@ fn columns(schema: &Schema, written: Option<&Schema>) -> Result<Arc<[Column]>, D
 }
 
 impl Row {
+    fn has_result_in(&self, column: usize) -> bool {
+        let cell = values::cell(self.batch.column(column), None, self.index);
+        cell.is_ok_and(|cell| cell.text().parse().is_ok_and(|outcome: Outcome| outcome != Outcome::Unknown))
+    }
+
     pub fn to_game(&self, context: &mut Context) -> Result<Game, Diagnostic> {
         let fields = self.columns.iter().zip(self.batch.columns()).map(|(Column { name, written_type }, array)| {
             let cell =
                 values::cell(array, written_type.as_ref(), self.index).map_err(|cause| in_column(name, cause))?;
             Ok((name.as_str().into(), cell))
         });
-        shape::to_game(Cell::Object(fields.collect::<Result<_, Diagnostic>>()?), context)
+        let fields = fields.collect::<Result<_, Diagnostic>>()?;
+        if self.is_whole {
+            shape::to_game(Cell::Object(fields), context)
+        } else {
+            Draft::new(fields, context)?.finish()
+        }
     }
 }
