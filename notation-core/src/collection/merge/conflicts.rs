@@ -45,31 +45,66 @@ pub(super) fn find(trees: &[Tree], warn: &mut dyn FnMut(Diagnostic)) {
     let mut warn = |code, message: String| warn(Diagnostic::new(code, message).with_severity(Severity::Warning));
     // By position, the tree, branch and ply of the first line that goes on from it.
     let mut first_lines = HashMap::<PositionId, [u32; 3], FixedState>::default();
-    for (index, lines) in trees.iter().enumerate() {
+    let positions: Vec<_> = trees.iter().map(|lines| analysed_positions(lines.tree)).collect();
+    let repeats = Repeats::among(&positions);
+    for (index, (lines, positions)) in trees.iter().zip(positions).enumerate() {
         let noted = lines.nags.chunk_by(|one, other| one.0 == other.0).map(|nags| End { lines, branch: nags[0].0 });
         for (end, (one, other)) in noted.filter_map(|end| Some((end, contradiction(end, end)?))) {
             let message = format!("{} has the glyphs {one} and {other}, which contradict each other", end.quote());
             warn(Code::ConflictingGlyphs, message);
         }
-        // Games that were played need not agree with each other.
-        if !lines.tree.has_analysis {
-            continue;
-        }
         let mut path = Vec::new();
-        lines.tree.visit_positions(|branch, ply, position| {
+        for ((branch, ply), position) in lines.tree.walk().zip(positions) {
             path.truncate(ply);
             path.push(branch);
             let (end, here) = (End { lines, branch }, [index, branch, ply].map(|number| number as u32));
-            if end.replies().next().is_none() {
-                return;
+            if !repeats.may_hold(position) || end.replies().next().is_none() {
+                continue;
             }
             let [first_tree, first_branch, first_ply] =
-                first_lines.entry(PositionId::of(position)).or_insert(here).map(|number| number as usize);
+                first_lines.entry(position).or_insert(here).map(|number| number as usize);
             let is_on_this_line = first_tree == index && path.get(first_ply) == Some(&first_branch);
             if !is_on_this_line {
                 compare(End { lines: &trees[first_tree], branch: first_branch }, end, &mut warn);
             }
-        });
+        }
+    }
+}
+
+/// The positions in the order of [`Tree::walk`]. None in a tree of played games, which need not agree with each other.
+fn analysed_positions(tree: &Tree) -> Vec<PositionId> {
+    let mut positions = Vec::new();
+    if tree.has_analysis {
+        positions.reserve_exact(tree.branches.len());
+        tree.visit_positions(|_, position| positions.push(PositionId::of(position)));
+    }
+    positions
+}
+
+/// A bit that is set for each position that occurs twice, and for a few others. Nearly all positions occur once, and
+/// a table of them all would take several times the memory of the trees.
+struct Repeats(Vec<u64>);
+
+impl Repeats {
+    fn among(positions: &[Vec<PositionId>]) -> Repeats {
+        // With 16 bits for each position, about one in 16 shares its bit by chance.
+        let words = (positions.iter().map(Vec::len).sum::<usize>() / 4).next_power_of_two();
+        let (mut seen, mut repeats) = (vec![0; words], Repeats(vec![0; words]));
+        for &position in positions.iter().flatten() {
+            let (word, bit) = repeats.place_of(position);
+            repeats.0[word] |= seen[word] & bit;
+            seen[word] |= bit;
+        }
+        repeats
+    }
+
+    fn may_hold(&self, position: PositionId) -> bool {
+        let (word, bit) = self.place_of(position);
+        self.0[word] & bit != 0
+    }
+
+    fn place_of(&self, position: PositionId) -> (usize, u64) {
+        ((position.0 >> 6) as usize & (self.0.len() - 1), 1 << (position.0 % 64))
     }
 }
 

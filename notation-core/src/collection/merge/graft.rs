@@ -57,7 +57,7 @@ fn find_hosts(trees: &[Tree], starts: &HashMap<Start, usize>) -> Vec<Option<Tree
     // By tree, its host or else itself. Two trees that reach each other must not become each other's guests.
     let mut joined: Vec<_> = (0..trees.len()).collect();
     for (index, tree) in trees.iter().enumerate() {
-        tree.visit_positions(|branch, _, position| {
+        tree.visit_positions(|branch, position| {
             let Some(&guest) = starts.get(&Start::of(position)) else { return };
             if hosts[guest].is_none() && may_move(&trees[guest]) && outermost(&mut joined, index) != guest {
                 (hosts[guest], joined[guest]) = (Some(TreeBranch { tree: index, branch }), index);

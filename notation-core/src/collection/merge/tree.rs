@@ -3,7 +3,7 @@
 use super::chapters::Chapters;
 use super::notes::Notes;
 use super::size;
-use crate::chess::{Position, PositionKey, San};
+use crate::chess::{Playout, Position, PositionKey, San};
 use crate::game::{Game, Tags};
 use crate::search::chapter::SETUP_TAGS;
 use crate::values::Outcome;
@@ -122,18 +122,35 @@ impl Tree {
         plies
     }
 
-    /// Visits each branch before its replies, with its ply and the position after it. Nothing, if the moves are not played.
-    pub fn visit_positions(&self, mut visit: impl FnMut(usize, usize, &Position)) {
-        let mut pending = Vec::from_iter(self.start.clone().map(|start| (0, 0, start)));
-        while let Some((branch, ply, position)) = pending.pop() {
-            visit(branch, ply, &position);
-            let first = pending.len();
-            pending.extend(self.replies(branch).filter_map(|reply| {
-                let mut after = position.clone();
-                after.play_san(self.branches[reply].san?).ok()?;
-                Some((reply, ply + 1, after))
-            }));
-            pending[first..].reverse();
+    /// Each branch before its replies, with its ply.
+    pub fn walk(&self) -> impl Iterator<Item = (usize, usize)> {
+        let mut alternatives = Vec::new();
+        std::iter::successors(Some((0, 0)), move |&(branch, ply)| {
+            let Branch { first_reply, next_alternative, .. } = self.branches[branch];
+            if next_alternative != 0 {
+                alternatives.push((next_alternative as usize, ply));
+            }
+            if first_reply != 0 { Some((first_reply as usize, ply + 1)) } else { alternatives.pop() }
+        })
+    }
+
+    /// Visits the branches in the order of [`Tree::walk`], each with the position after it. Nothing, if the moves are not played.
+    pub fn visit_positions(&self, mut visit: impl FnMut(usize, &Position)) {
+        let Some(mut playout) = self.start.clone().map(Playout::new) else { return };
+        let mut before_alternatives = Vec::new();
+        for (index, _) in self.walk() {
+            let branch = self.branches[index];
+            if branch.next_alternative != 0 {
+                before_alternatives.push(playout.clone());
+            }
+            // Every move was legal in its own game.
+            _ = branch.san.map(|san| playout.play(san));
+            visit(index, playout.position());
+            if branch.first_reply == 0
+                && let Some(before) = before_alternatives.pop()
+            {
+                playout = before;
+            }
         }
     }
 }
