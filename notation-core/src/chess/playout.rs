@@ -6,7 +6,7 @@
 use super::{Move, MoveError, Position, Role, San, Square, Suffix, attacks};
 
 /// A position in which a line of moves is being played.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Playout {
     position: Position,
     /// The king of the side to move. `king`, `aimed` and `is_check` are kept only in standard chess.

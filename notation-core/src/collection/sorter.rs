@@ -46,6 +46,8 @@ pub struct Sorter {
 
 /// Where a key and the payload after it lie in memory.
 struct Item {
+    /// The first bytes of the key, which settle most comparisons without a look into memory.
+    prefix: u64,
     start: usize,
     key_end: usize,
     end: usize,
@@ -107,7 +109,8 @@ impl Sorter {
         }
         self.bytes.extend_from_slice(key);
         self.bytes.extend_from_slice(payload);
-        self.items.push(Item { start, key_end: start + key.len(), end: start + size });
+        let prefix = u64::from_be_bytes(std::array::from_fn(|index| key.get(index).copied().unwrap_or(0)));
+        self.items.push(Item { prefix, start, key_end: start + key.len(), end: start + size });
         Ok(())
     }
 
@@ -136,7 +139,7 @@ impl Sorter {
 
     fn sort(&mut self) {
         let key = |item: &Item| (&self.bytes[item.start..item.key_end], item.start, item.end);
-        self.items.sort_unstable_by(|a, b| key(a).cmp(&key(b)));
+        self.items.sort_unstable_by(|a, b| a.prefix.cmp(&b.prefix).then_with(|| key(a).cmp(&key(b))));
     }
 
     fn spill_run(&mut self) -> io::Result<()> {

@@ -1,5 +1,5 @@
 use super::{Game, History, Node};
-use crate::chess::{Move, Position};
+use crate::chess::{Move, Playout, Position};
 use crate::diagnostic::Diagnostic;
 
 /// The moves of a game with their positions; see [`Game::main_line`] and [`Game::walk`].
@@ -13,7 +13,7 @@ pub struct Walk<'a> {
 #[derive(Clone, Debug)]
 struct Pending<'a> {
     nodes: &'a [Node],
-    position: Position,
+    playout: Playout,
     ply: usize,
     depth: usize,
 }
@@ -47,9 +47,9 @@ impl Game {
     /// Every move in the order in which it is written: a move, its variations, the next move.
     /// For a game that is not played, the error says why.
     pub fn walk(&self) -> Result<Walk<'_>, Diagnostic> {
-        let position = self.start.clone().ok_or_else(|| self.why_unplayed())?;
+        let playout = Playout::new(self.start.clone().ok_or_else(|| self.why_unplayed())?);
         Ok(Walk {
-            lines: vec![Pending { nodes: &self.movetext.line.nodes, position, ply: 0, depth: 0 }],
+            lines: vec![Pending { nodes: &self.movetext.line.nodes, playout, ply: 0, depth: 0 }],
             variations: true,
         })
     }
@@ -81,14 +81,15 @@ impl<'a> Iterator for Walk<'a> {
         while self.lines.pop_if(|line| line.nodes.is_empty()).is_some() {}
         let line = self.lines.last_mut()?;
         let node = line.nodes.split_off_first()?;
-        let before = line.position.clone();
-        let played = line.position.play_san(node.san()).ok()?;
+        let before = line.playout.position().clone();
+        let played = line.playout.play(node.san()).ok()?;
         line.ply += 1;
-        let step = Step { node, played, before, after: line.position.clone(), ply: line.ply, depth: line.depth };
+        let step =
+            Step { node, played, before, after: line.playout.position().clone(), ply: line.ply, depth: line.depth };
         for variation in node.variations().iter().rev().filter(|_| self.variations) {
             self.lines.push(Pending {
                 nodes: &variation.nodes,
-                position: step.before.clone(),
+                playout: Playout::new(step.before.clone()),
                 ply: step.ply - 1,
                 depth: step.depth + 1,
             });

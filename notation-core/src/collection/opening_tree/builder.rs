@@ -141,23 +141,23 @@ impl OpeningTree {
     /// Goes one ply at a time, so that each position is met first by its shortest line.
     fn grow(&mut self, counts: &mut Counts, progress: &mut dyn FnMut() -> io::Result<()>) -> Result<(), Diagnostic> {
         let mut known = HashMap::<PositionId, u32, FixedState>::default();
-        known.insert(PositionId::of(&self.options.root), 0);
-        let mut next = vec![self.options.root.clone()];
+        let mut next = vec![(self.options.root.clone(), PositionId::of(&self.options.root))];
+        known.insert(next[0].1, 0);
         for ply in 1..=self.options.plies {
             let (level, first_new) = (mem::take(&mut next), self.nodes.len());
-            for (from, position) in (first_new - level.len()..).zip(&level) {
+            for (from, (position, id)) in (first_new - level.len()..).zip(&level) {
                 if from.is_multiple_of(POSITIONS_BETWEEN_PROGRESS) {
                     progress()?;
                 }
                 let first_branch = self.branches.len() as u32;
-                for (played, tally) in ranked_moves(position, counts)? {
+                for (played, tally) in ranked_moves(position, counts.moves_of(*id)?) {
                     let reached_by = Some(self.branches.len() as u32);
                     let to = (ply < self.options.plies).then(|| {
                         let mut after = position.clone();
                         after.apply(played);
                         match known.entry(PositionId::of(&after)) {
                             Entry::Vacant(entry) => {
-                                next.push(after);
+                                next.push((after, *entry.key()));
                                 self.nodes.push(TreeNode { reached_by, ..TreeNode::default() });
                                 *entry.insert(self.nodes.len() as u32 - 1)
                             }
@@ -192,20 +192,19 @@ impl OpeningTree {
 }
 
 /// The moves with the most games first, and then by the alphabet.
-fn ranked_moves(position: &Position, counts: &mut Counts) -> Result<Vec<(Move, Tally)>, Diagnostic> {
-    let counted = counts.moves_of(PositionId::of(position))?;
+fn ranked_moves(position: &Position, counted: Vec<(u16, Tally)>) -> Vec<(Move, Tally)> {
     let mut moves = Vec::with_capacity(counted.len());
     let mut look_up = |played: Move| {
         if let Ok(index) = counted.binary_search_by_key(&played.short_code(), |&(code, _)| code) {
             moves.push((played, counted[index].1));
         }
     };
-    look_up(Move::NULL);
-    position.for_each_legal_move(look_up);
-    moves.sort_by_cached_key(|(played, tally)| {
-        (Reverse(tally.games()), position.san(*played).map(|san| san.to_string()).ok())
-    });
-    Ok(moves)
+    if !counted.is_empty() {
+        look_up(Move::NULL);
+        position.for_each_legal_move(look_up);
+    }
+    moves.sort_by_cached_key(|(played, tally)| (Reverse(tally.games()), position.san(*played).ok()));
+    moves
 }
 
 crate::text::debug_fields!(TreeBuilder { options });

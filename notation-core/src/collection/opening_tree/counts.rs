@@ -18,6 +18,9 @@ use crate::search::position_id::PositionId;
 /// What an entry takes at the worst moment, when the table has just grown.
 const ENTRY_BYTES: usize = 64;
 
+/// About how many counts in memory are looked at to find one position. A binary search would miss the cache at most steps.
+const BUCKET_ENTRIES: usize = 4;
+
 /// About how much of the file is read to find one position.
 const BLOCK_BYTES: usize = 4 << 10;
 
@@ -92,13 +95,12 @@ pub(super) enum Counts {
     Memory {
         entries: Vec<(MoveKey, Games)>,
         tallies: Vec<Tally>,
+        /// Where each [bucket](bucket_of) starts among the entries, and then their end.
+        buckets: Vec<usize>,
     },
     /// Keys with their packed tallies, in blocks that hold whole positions. `blocks` has each one's last position and
     /// its end.
-    Disk {
-        file: File,
-        blocks: Vec<(PositionId, u64)>,
-    },
+    Disk { file: File, blocks: Vec<(PositionId, u64)> },
 }
 
 impl Counter {
@@ -156,8 +158,18 @@ impl Counter {
         let mut entries = Vec::from_iter(self.table);
         entries.retain(|(_, games)| games.tally(&tallies).games() >= min_games);
         entries.sort_unstable_by_key(|&(key, _)| key);
-        Ok(Counts::Memory { entries, tallies })
+        let (count, mut buckets) = (entries.len() / BUCKET_ENTRIES + 1, Vec::new());
+        for (index, (key, _)) in entries.iter().enumerate() {
+            buckets.resize(bucket_of(key.position(), count) + 1, index);
+        }
+        buckets.resize(count + 1, entries.len());
+        Ok(Counts::Memory { entries, tallies, buckets })
     }
+}
+
+/// Which of so many equal ranges of ids a position is in. Ids are hashes, so each range has about as many.
+fn bucket_of(position: PositionId, buckets: usize) -> usize {
+    ((u128::from(position.0) * buckets as u128) >> 64) as usize
 }
 
 /// Adds up the tallies that a move got each time the table was spilled, and writes the sums to a file.
@@ -205,9 +217,10 @@ impl Counts {
     pub fn moves_of(&mut self, position: PositionId) -> io::Result<Vec<(u16, Tally)>> {
         let mut moves = Vec::new();
         match self {
-            Counts::Memory { entries, tallies } => {
-                let first = entries.partition_point(|(key, _)| key.position() < position);
-                let own = entries[first..].iter().take_while(|(key, _)| key.position() == position);
+            Counts::Memory { entries, tallies, buckets } => {
+                let bucket = bucket_of(position, buckets.len() - 1);
+                let own =
+                    entries[buckets[bucket]..buckets[bucket + 1]].iter().filter(|(key, _)| key.position() == position);
                 moves.extend(own.map(|(key, games)| (key.move_code(), games.tally(tallies))));
             }
             Counts::Disk { file, blocks } => {
