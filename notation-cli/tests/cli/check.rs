@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
 
-use crate::support::{Folder, MESSY};
+use crate::support::{Folder, MESSY, numbered_games};
 
 fn folder() -> Folder {
     Folder::new().with("messy.pgn", MESSY)
@@ -69,4 +69,18 @@ fn errors_come_before_warnings_however_many_those_are() {
     let listed = folder.run("check many.pgn --all").exits(1).stdout;
     assert!(listed.starts_with("error[illegal-move]") && listed.len() > 600_000);
     assert_eq!(listed.matches("warning[nonstandard-move]").count(), 6000);
+}
+
+#[test]
+fn findings_that_are_not_shown_are_still_counted() {
+    let folder = Folder::new().with("many.pgn", numbered_games(3000).replace(". ", "."));
+    for threads in [1, 3] {
+        let run = |flags: &str| folder.run(&format!("check many.pgn --strict --threads {threads} {flags}")).exits(1);
+        let (few, all) = (run("--rejects rejects.pgn"), run("--json"));
+        assert!(few.stderr.starts_with(&all.stderr), "{}{}", few.stderr, all.stderr);
+        let hidden = all.stdout.lines().count() - few.stdout.matches("error[").count();
+        assert!(hidden > 3000 && few.stderr.contains(&format!("\n{hidden} findings not shown")), "{}", few.stderr);
+        assert_eq!(folder.run("count rejects.pgn").ok(), "3000\n");
+        std::fs::remove_file(folder.path("rejects.pgn")).unwrap();
+    }
 }

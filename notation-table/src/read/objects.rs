@@ -128,7 +128,7 @@ enum Stop {
     InList,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Scanner {
     depth: usize,
     is_in_string: bool,
@@ -144,15 +144,16 @@ struct Scanner {
 impl Scanner {
     /// An object ends at its `}`. A torn one ends before the next `{` that starts a line.
     fn find_stop(&mut self, bytes: &[u8]) -> Option<(usize, Stop)> {
-        let mut rest = bytes;
-        let stop = self.scan(bytes, &mut rest);
+        // A copy can be held in registers.
+        let (mut scanner, mut rest) = (*self, bytes);
+        let stop = scanner.scan(bytes, &mut rest);
         let len = bytes.len() - rest.len();
-        self.previous = bytes[..len].last().copied().unwrap_or(self.previous);
+        *self = Scanner { previous: bytes[..len].last().copied().unwrap_or(self.previous), ..scanner };
         stop.map(|stop| (len, stop))
     }
 
     /// Takes from `rest`, which is the end of `bytes`, all that comes before a stop.
-    #[inline]
+    #[inline(always)]
     fn scan(&mut self, bytes: &[u8], rest: &mut &[u8]) -> Option<Stop> {
         if self.is_in_string && !self.close_string(rest) {
             return rest.first().map(|_| Stop::End);
@@ -193,25 +194,62 @@ impl Scanner {
     /// Takes the rest of a string with its quote, and says whether it had one before the end of the line or the bytes.
     #[inline(always)]
     fn close_string(&mut self, rest: &mut &[u8]) -> bool {
-        let mut is_escaped = mem::take(&mut self.is_escaped);
-        while let [byte, after @ ..] = *rest
-            && *byte != b'\n'
-        {
-            *rest = after;
-            if *byte == b'"' && !is_escaped {
-                self.is_in_string = false;
-                return true;
+        let mut end = usize::from(mem::take(&mut self.is_escaped) && rest.first() != Some(&b'\n'));
+        loop {
+            match rest.get(end) {
+                Some(b'"') => {
+                    (*rest, self.is_in_string) = (&rest[end + 1..], false);
+                    return true;
+                }
+                Some(b'\\') if rest.get(end + 1) != Some(&b'\n') => end += 2,
+                Some(b'\n') | None => break,
+                Some(_) => end += 1,
             }
-            is_escaped = *byte == b'\\' && !is_escaped;
         }
-        (self.is_in_string, self.is_escaped) = (true, is_escaped);
+        (self.is_in_string, self.is_escaped) = (true, end > rest.len());
+        *rest = rest.get(end..).unwrap_or_default();
         false
     }
 
     /// Takes the white space after a `[`, and says whether an object or the `]` comes next.
+    #[inline(always)]
     fn opens_list_of_objects(&mut self, rest: &mut &[u8]) -> bool {
         *rest = rest.trim_ascii_start();
         self.is_after_bracket = rest.is_empty();
         matches!(rest, [b'{' | b']', ..])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The lengths of the pieces between stops, with the values in each, if the text comes so many bytes at a time.
+    fn pieces(mut text: &[u8], step: usize) -> Vec<(usize, usize)> {
+        let (mut pieces, mut scanner, mut len) = (Vec::new(), Scanner::default(), 0);
+        while !text.is_empty() {
+            let bytes = &text[..step.min(text.len())];
+            let (taken, stop) = scanner.find_stop(bytes).unzip();
+            (len, text) = (len + taken.unwrap_or(bytes.len()), &text[taken.unwrap_or(bytes.len())..]);
+            if stop == Some(Stop::End) {
+                pieces.push((mem::take(&mut len), mem::take(&mut scanner).values));
+                text = text.trim_ascii_start();
+            }
+        }
+        pieces
+    }
+
+    #[test]
+    fn objects_end_at_the_same_places_however_the_bytes_come() {
+        let objects = [
+            (r#"{"a": "}\"{\\", "b": [ {"c": 1}, {} ]}"#, 6),
+            (r#"{"torn": "in a string\"#, 1),
+            ("{\"torn\": [1,\n", 3),
+            (r#"{"games": [  ]}"#, 2),
+        ];
+        let text = objects.map(|(object, _)| object.trim_end()).join("\n");
+        for step in 1..text.len() {
+            assert_eq!(pieces(text.as_bytes(), step), objects.map(|(object, values)| (object.len(), values)), "{step}");
+        }
     }
 }

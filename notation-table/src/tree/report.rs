@@ -159,7 +159,7 @@ fn measure(tree: &OpeningTree) -> (Layout, BTreeMap<[u64; 4], Vec<String>>) {
 }
 
 fn counts(score: Score) -> [u64; 4] {
-    [score.games(), score.wins(), score.draws(), score.losses()]
+    [score.games(), score.wins, score.draws, score.losses]
 }
 
 fn label(next: &TreeMove<'_>) -> String {

@@ -12,7 +12,8 @@ use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
 
-use crate::batch::{Batch, BatchQueue, BatchSize, Scalar, StoredField};
+use crate::batch::{Batch, BatchQueue, BatchSize, StoredField};
+use crate::columns::ColumnType;
 use crate::error::invalid;
 use crate::observer::Observer;
 use crate::pool::Pool;
@@ -55,7 +56,8 @@ pub fn write(scan: &mut Scan, out: &mut dyn Write, observer: &mut dyn Observer) 
         .set_created_by(concat!("notation version ", env!("CARGO_PKG_VERSION")).into());
     // Every row group has much the same least and greatest move or position, so no reader could skip one by them.
     for field in &batches.stored().fields {
-        if field.column.is_per_move() && field.scalar == Scalar::Text {
+        if field.column.is_per_move() && matches!(field.column.column_type(), ColumnType::Text | ColumnType::Choice(_))
+        {
             properties = properties.set_column_statistics_enabled(field.name.as_str().into(), EnabledStatistics::None);
         }
     }

@@ -132,3 +132,62 @@ fn the_size_limit_holds_for_each_row() {
     let codes: Vec<_> = games.map(|game| game.err().map(|error| error.code())).collect();
     assert_eq!(codes, [Some(Code::GameTooLarge), None, Some(Code::GameTooLarge)]);
 }
+
+fn games_with(file: &[u8], only_tags: Option<&[String]>) -> Vec<Game> {
+    let reader = ReaderBuilder::new().only_tags(only_tags).from_reader(file, Format::Parquet).unwrap();
+    reader.games().map(Result::unwrap).collect()
+}
+
+#[test]
+fn a_tag_is_the_same_when_only_its_columns_are_read() {
+    let columns: [(&str, &[&str]); 12] = [
+        ("white", &["Ash", "?"]),
+        ("result", &["1-0", "*", "?", "+/-"]),
+        ("winner", &["black", "Ash", "nobody"]),
+        ("movetext", &["1. e4 e5 0-1", "1. e4 e5"]),
+        ("date", &["2024-03-05 18:30:00", "?"]),
+        ("year", &["1999"]),
+        ("plies", &["2", "7"]),
+        ("fen", &["rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"]),
+        ("other_tags", &[r#"{"White": "Elm", "Board": "3", "Result": "1/2-1/2"}"#, "{}"]),
+        ("board", &["4", ""]),
+        ("White", &["Fir", ""]),
+        ("pgn", &["[White \"Oak\"] 1. e4 e5 *", ""]),
+    ];
+    let tags = ["White", "White2", "Result", "Date", "Time", "Board", "Plies", "Winner", "SetUp"];
+    let (mut random, mut without_moves) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..40 {
+        let mut table = Vec::new();
+        for (name, values) in columns {
+            let cells: Vec<_> = (0..12).map(|_| *random.choice(values).unwrap()).collect();
+            if name == "movetext" || random.u8(..if name == "pgn" { 8 } else { 2 }) == 0 {
+                table.push((name, Arc::new(StringArray::from(cells)) as ArrayRef));
+            }
+        }
+        let file = file(table);
+        let whole = games_with(&file, None);
+        for tag in tags {
+            let projected = games_with(&file, Some(&[tag.into()]));
+            assert!(projected.iter().map(|game| game.tag(tag)).eq(whole.iter().map(|game| game.tag(tag))), "{tag}");
+            without_moves += projected.iter().filter(|game| game.movetext().line().nodes().is_empty()).count();
+        }
+    }
+    assert!(without_moves > 500, "only {without_moves} rows were read in part");
+}
+
+#[test]
+fn a_row_with_no_result_is_read_whole_wherever_it_stands() {
+    let results = (0..1000).map(|row| (row % 333 != 1).then_some("1-0"));
+    let columns: [(_, ArrayRef); 2] = [
+        ("result", Arc::new(StringArray::from_iter(results.clone()))),
+        ("movetext", Arc::new(StringArray::from_iter_values((0..1000).map(|row| format!("{{{row}}} 1. e4 0-1"))))),
+    ];
+    let (batch, mut file) = (RecordBatch::try_from_iter(columns).unwrap(), Vec::new());
+    let mut writer = ArrowWriter::try_new(&mut file, batch.schema(), None).unwrap();
+    for group in [batch.slice(0, 300), batch.slice(300, 700)] {
+        writer.write(&group).and_then(|()| writer.flush()).unwrap();
+    }
+    writer.close().unwrap();
+    let expected = results.zip(0..).map(|(result, row)| result.map_or(format!("{{{row}}} 1. e4 0-1"), String::from));
+    assert!(games_with(&file, Some(&["Result".into()])).iter().map(|game| game.movetext().to_string()).eq(expected));
+}

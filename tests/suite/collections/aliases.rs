@@ -72,6 +72,21 @@ fn two_copies_of_a_long_game_show_two_spellings_of_one_name() {
 }
 
 #[test]
+fn copies_of_a_long_game_are_found_by_their_moves_however_those_are_spelled() {
+    let filler = "Nb1 Nb8 Nc3 Nc6 ".repeat(12);
+    let game = |white, moves: &str| pgn([white, "Elm, Ana"]).replace("1. e4", &moves.replace('_', &filler));
+    let standard = "e4 d5 exd5 Nf6 Nf3 g6 Be2 Bg7 O-O O-O Nc3 Nc6 _";
+    for (moves, is_copy) in [
+        ("e2e4 d7d5 ed Ng8-f6 Nf3 g6 Be2 Bg7 e1g1 0-0 Nc3 Nc6 _", true),
+        ("e4 d5 exd5 Nf6 Nf3 g5 Be2 Bg7 O-O O-O Nc3 Nc6 _", false),
+        ("e4 d5 exd5 Nf6 Nf3 g6 Be2 Bg7 O-O O-O Nc3 Nc6 _ Ke5", false),
+    ] {
+        let draft = draft_of([game("Ash, Mihail", standard), game("Ash, Mikhail", moves)]);
+        assert_eq!(described(&draft), if is_copy { "Ash, Mihail > Ash, Mikhail" } else { "" }, "{moves}");
+    }
+}
+
+#[test]
 fn thousands_of_namesakes_or_of_names_with_one_id_are_drafted_quickly() {
     let given = |number: usize| {
         number
