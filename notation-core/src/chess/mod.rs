@@ -11,6 +11,7 @@ mod key;
 mod language;
 mod legal;
 mod loose;
+mod move_code;
 mod move_style;
 mod moves;
 mod piece;

@@ -96,6 +96,14 @@ impl Playout {
         self.find_threats();
     }
 
+    /// Plays a move of standard chess that is known to be legal, and gives its canonical SAN.
+    #[inline]
+    pub fn apply_canonical(&mut self, legal: Move) -> San {
+        let unmarked = self.position.unmarked_san(legal);
+        self.apply(legal);
+        if legal.is_null() { unmarked } else { unmarked.with_suffix(self.suffix()) }
+    }
+
     #[inline(never)]
     fn play_canonical_any(&mut self, written: San) -> Result<(Move, San), MoveError> {
         self.position.play_canonical(written).inspect(|_| self.find_threats())

@@ -19,7 +19,7 @@ pub use dedupe::{Conflict, Deduped, DedupedGame, Deduper, Difference, Fingerprin
 pub use file_names::FileNames;
 pub use merge::Merger;
 pub use opening_tree::{OpeningTree, Tally, TreeBuilder, TreeGame, TreeMove, TreeOptions, TreeReader};
-pub use player::{Aliases, names_fit, names_resemble};
+pub use player::{Aliases, NameProbe, NameSketch, names_fit, names_resemble};
 pub use sorter::{Sorted, Sorter};
 pub use spellings::{DraftedAlias, Opponents, Spellings};
 pub use standings::{

@@ -13,6 +13,8 @@ mod hole;
 mod members;
 mod parallel;
 mod reader;
+#[cfg(feature = "search")]
+mod resume;
 mod shard;
 mod sniff;
 mod source;

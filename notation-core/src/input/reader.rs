@@ -41,7 +41,7 @@ pub struct Reader<R> {
     /// The error that ends the input or marks a hole in it. It is given after the games before it.
     pub(super) failure: Option<Diagnostic>,
     progress: Progress,
-    opened: bool,
+    pub(super) opened: bool,
     tags: Vec<TagSpan>,
     /// The game that was given out last.
     current: Option<Segment>,

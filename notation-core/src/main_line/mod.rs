@@ -1,6 +1,7 @@
 //! A game's main line, read no deeper than is asked.
 
 pub(crate) mod accuracy;
+mod codes;
 pub(crate) mod fens;
 mod play;
 pub(crate) mod plies;

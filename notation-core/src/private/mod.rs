@@ -5,3 +5,5 @@ pub mod bridge;
 #[cfg(feature = "search")]
 pub mod delimited;
 pub mod fields;
+#[cfg(feature = "search")]
+pub mod index;

@@ -33,9 +33,15 @@ impl Material {
     /// Whether the position has this material.
     #[inline]
     pub fn matches(&self, position: &Position) -> bool {
+        self.allows(|color, role| position.set_of(color, role).count_ones())
+    }
+
+    /// The same for a function that counts the pieces.
+    #[inline]
+    pub(super) fn allows(&self, pieces: impl Fn(Color, Role) -> u32) -> bool {
         Color::ALL.into_iter().zip(&self.sides).all(|(color, side)| {
             Role::ALL.into_iter().zip(side).all(|(role, count)| {
-                let found = position.set_of(color, role).count_ones();
+                let found = pieces(color, role);
                 found == count.least || (count.or_more && found > count.least)
             })
         })

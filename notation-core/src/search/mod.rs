@@ -15,5 +15,5 @@ mod repertoire;
 pub use book::{Opening, OpeningBook};
 pub use material::Material;
 pub use pattern::Pattern;
-pub use query::Search;
+pub use query::{Match, Search};
 pub use repertoire::{Repertoire, RepertoireExit, RepertoireStatus};

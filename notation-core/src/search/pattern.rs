@@ -80,6 +80,15 @@ impl Pattern {
         Pattern::new(ranks.collect(), self.turn.map(|turn| !turn))
     }
 
+    /// The squares that allow only one piece, each with that piece.
+    pub(super) fn fixed_pieces(&self) -> Vec<(Piece, Square)> {
+        let only = |square: Square| {
+            let mut allowed = pieces().filter(|&piece| self.squares_for(piece) & square.bit() != 0);
+            allowed.next().filter(|_| allowed.next().is_none() && self.allowed[0] & square.bit() == 0)
+        };
+        Square::all().filter_map(|square| Some((only(square)?, square))).collect()
+    }
+
     pub(super) fn needs(&self) -> Prerequisites {
         let mut needs = Prerequisites::default();
         for piece in pieces() {

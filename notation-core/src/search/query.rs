@@ -5,10 +5,12 @@ use smallvec::SmallVec;
 use super::line::Paths;
 use super::prerequisites::{Prerequisites, is_irreversible};
 use super::{Material, Pattern};
+use crate::__private::index::Clue;
 use crate::chess::{Color, Move, Position, PositionKey};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Game, Movetext, Tags};
+use crate::main_line::MainLine;
 use crate::record::Record;
 use crate::record::parse::visit_positions;
 
@@ -45,7 +47,7 @@ enum Target {
     Position {
         white: u64,
         key: PositionKey,
-        in_any_variant: bool,
+        position: Box<Position>,
     },
     Pattern(Pattern),
     Material(Material),
@@ -72,8 +74,8 @@ impl Search {
     #[must_use]
     pub fn position(mut self, position: &Position) -> Search {
         let target = |position: &Position| {
-            let (white, in_any_variant) = (position.side(Color::White), position.has_standard_rules());
-            (Target::Position { white, key: position.key(), in_any_variant }, Prerequisites::of(position))
+            let (white, key) = (position.side(Color::White), position.key());
+            (Target::Position { white, key, position: Box::new(position.clone()) }, Prerequisites::of(position))
         };
         self.goals.push(Goal::Board(vec![target(position), target(&position.mirrored())]));
         self
@@ -135,40 +137,74 @@ impl Search {
     /// It is an error if a move is broken before the answer is known, or if the game is of a
     /// variant that cannot be played.
     pub fn matches(&self, record: &Record<'_>) -> Result<bool, Diagnostic> {
-        if self.is_empty() {
-            return Ok(true);
+        Ok(self.is_empty() || self.find(record)?.is_some())
+    }
+
+    /// Where the game meets the last of the conditions; `None` if it does not meet them all.
+    ///
+    /// ```
+    /// use notation_core::{Reader, search::Search};
+    ///
+    /// let search = Search::new().pattern("*/*/*/*/*/*N??/*/*".parse()?);
+    /// let mut reader = Reader::new("1. e4 c5 2. Nf3 d6 *".as_bytes());
+    /// assert_eq!(search.find(&reader.next_record().unwrap()?)?.unwrap().ply(), Some(3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn find(&self, record: &Record<'_>) -> Result<Option<Match>, Diagnostic> {
+        let mut hunt = Hunt::new(self);
+        visit_positions(record, self.variations, |position, played, depth| hunt.visit(position, played, depth))?;
+        Ok(hunt.found)
+    }
+
+    /// The same for a main line that has been played. Its variations are not known.
+    pub fn find_in(&self, line: &MainLine) -> Option<Match> {
+        let (mut hunt, mut position, mut moves) = (Hunt::new(self), line.start()?.clone(), line.moves().iter());
+        let mut played = None;
+        while hunt.visit(&position, played, 0).is_continue()
+            && let Some(&next) = moves.next()
+        {
+            position.apply(next);
+            played = Some(next);
         }
-        let mut progress: SmallVec<[Progress; 2]> = smallvec::smallvec![Progress::default(); self.goals.len()];
-        let (mut unmet, mut is_hopeless) = (self.goals.len(), false);
-        visit_positions(record, self.variations, |position, played, depth| {
-            // A goal is given up one move late, because the variations of the move that lost it come after that move.
-            if is_hopeless && depth == 0 && progress.iter().any(|goal| goal.is_out_of_reach && !goal.is_met) {
-                return ControlFlow::Break(());
+        hunt.found
+    }
+
+    /// Whether it looks in variations.
+    pub fn has_variations(&self) -> bool {
+        self.variations
+    }
+
+    /// For each goal, the clues of which a game must have one.
+    #[doc(hidden)]
+    pub fn clues(&self) -> impl Iterator<Item = Vec<Clue<'_>>> {
+        self.goals.iter().map(|goal| match goal {
+            Goal::Board(targets) => self.wanted(targets).iter().map(|(target, _)| target.clue()).collect(),
+            Goal::Line(moves) => {
+                let mut end = Position::new();
+                moves.iter().for_each(|&played| end.apply(played));
+                vec![Clue::EndOfLine(end)]
             }
-            for (goal, progress) in self.goals.iter().zip(&mut progress).filter(|(_, progress)| !progress.is_met) {
-                self.advance(goal, progress, position, played, depth);
-                unmet -= usize::from(progress.is_met);
-                is_hopeless |= progress.is_out_of_reach;
-            }
-            if unmet == 0 || (is_hopeless && !self.variations) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })?;
-        Ok(unmet == 0)
+        })
+    }
+
+    #[inline]
+    fn wanted<'a, T>(&self, targets: &'a [T]) -> &'a [T] {
+        if self.either_color { targets } else { &targets[..1] }
     }
 
     #[inline]
     fn advance(&self, goal: &Goal, progress: &mut Progress, position: &Position, played: Option<Move>, depth: usize) {
         match goal {
             Goal::Board(targets) => {
-                let targets = if self.either_color { targets } else { &targets[..1] };
+                let targets = self.wanted(targets);
                 let has_changed = is_irreversible(played);
                 progress.is_met = targets.iter().any(|(target, _)| match target {
-                    Target::Position { white, key, in_any_variant } => {
+                    Target::Position { white, key, position: wanted } => {
                         position.side(Color::White) == *white
-                            && if *in_any_variant { position.key().has_same_board(key) } else { position.key() == *key }
+                            && match wanted.has_standard_rules() {
+                                true => position.key().has_same_board(key),
+                                false => position.key() == *key,
+                            }
                     }
                     Target::Pattern(pattern) => pattern.matches(position),
                     Target::Material(material) => has_changed && material.matches(position),
@@ -183,5 +219,74 @@ impl Search {
                 progress.is_out_of_reach |= matched.is_none() && depth == 0;
             }
         }
+    }
+}
+
+impl Target {
+    fn clue(&self) -> Clue<'_> {
+        match self {
+            Target::Position { position, .. } => Clue::Position(position),
+            Target::Pattern(pattern) => Clue::Pieces(pattern.fixed_pieces()),
+            Target::Material(material) => Clue::Material(Box::new(|counts| {
+                material.allows(|color, role| counts[color as usize][role as usize - 1])
+            })),
+        }
+    }
+}
+
+/// The place in a game where a [`Search`] found the last thing that it asks for.
+#[derive(Clone, Debug)]
+pub struct Match {
+    ply: Option<usize>,
+    position: Position,
+}
+
+impl Match {
+    /// The plies of the main line that lead there; `None` if it is in a variation.
+    pub fn ply(&self) -> Option<usize> {
+        self.ply
+    }
+
+    /// The position there.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+}
+
+/// A search of one game.
+struct Hunt<'a> {
+    search: &'a Search,
+    progress: SmallVec<[Progress; 2]>,
+    unmet: usize,
+    is_hopeless: bool,
+    plies: usize,
+    found: Option<Match>,
+}
+
+impl<'a> Hunt<'a> {
+    #[inline]
+    fn new(search: &'a Search) -> Hunt<'a> {
+        let progress = smallvec::smallvec![Progress::default(); search.goals.len()];
+        Hunt { search, progress, unmet: search.goals.len(), is_hopeless: false, plies: 0, found: None }
+    }
+
+    /// Takes the game's start or its next move, and breaks off once the answer is known.
+    #[inline]
+    fn visit(&mut self, position: &Position, played: Option<Move>, depth: usize) -> ControlFlow<()> {
+        // A goal is given up one move late, because the variations of the move that lost it come after that move.
+        if self.is_hopeless && depth == 0 && self.progress.iter().any(|goal| goal.is_out_of_reach && !goal.is_met) {
+            return ControlFlow::Break(());
+        }
+        self.plies += usize::from(depth == 0 && played.is_some());
+        for (goal, progress) in self.search.goals.iter().zip(&mut self.progress).filter(|(_, so_far)| !so_far.is_met) {
+            self.search.advance(goal, progress, position, played, depth);
+            self.unmet -= usize::from(progress.is_met);
+            self.is_hopeless |= progress.is_out_of_reach;
+        }
+        if self.unmet == 0 {
+            self.found = Some(Match { ply: (depth == 0).then_some(self.plies), position: position.clone() });
+            return ControlFlow::Break(());
+        }
+        if self.is_hopeless && !self.search.variations { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -14,7 +14,7 @@ const SOUNDS: [(&[&str], &str); 8] = [
     (&["j"], "i"),
 ];
 
-const VOWELS: &[u8] = b"aeiou";
+pub(super) const VOWELS: &[u8] = b"aeiou";
 
 /// Comparing two words takes the square of their length, and no name is longer than this.
 const LONGEST_WORD: usize = 64;
@@ -68,12 +68,14 @@ fn any_parse(one: &str, other: &str, test: impl Fn(&ParsedName, &ParsedName) -> 
 
 fn families_resemble(ours: &ParsedName, theirs: &ParsedName) -> bool {
     // Few names begin with the same sound, and so few are compared in full.
-    let first = |name: &ParsedName| {
-        sounds(&name.family_word).next().map(|sound| sound.bytes().find(|letter| !VOWELS.contains(letter)))
-    };
     ours.family != 0 && ours.family == theirs.family
-        || first(ours).is_some_and(|sound| Some(sound) == first(theirs))
+        || first_sound(ours).is_some_and(|sound| Some(sound) == first_sound(theirs))
             && sounds_resemble(&sound(&ours.family_word), &sound(&theirs.family_word))
+}
+
+/// `None` for a handle, and `Some(None)` for any vowel.
+pub(super) fn first_sound(name: &ParsedName) -> Option<Option<u8>> {
+    sounds(&name.family_word).next().map(|sound| sound.bytes().find(|letter| !VOWELS.contains(letter)))
 }
 
 fn given_names_resemble(ours: &[u8], theirs: &[u8]) -> bool {
@@ -94,7 +96,7 @@ fn sounds_resemble(one: &str, other: &str) -> bool {
 }
 
 /// The word with one letter for each sound, and no sound doubled.
-fn sound(word: &[u8]) -> String {
+pub(super) fn sound(word: &[u8]) -> String {
     sounds(word).fold(String::new(), |word, sound| if word.ends_with(sound) { word } else { word + sound })
 }
 

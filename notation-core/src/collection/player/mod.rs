@@ -3,6 +3,7 @@
 mod aliases;
 mod likeness;
 mod name;
+mod sketch;
 
 pub use aliases::Aliases;
 pub use likeness::names_resemble;
@@ -12,3 +13,4 @@ pub(super) use name::{
     GivenNames, MOST_FITS, PLAYER_TAGS, ParsedName, fitting_names, is_bare, is_named, is_plain_variant, parse_name,
     positive_number, spelling_rank, trimmed,
 };
+pub use sketch::{NameProbe, NameSketch};

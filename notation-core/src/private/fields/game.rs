@@ -86,17 +86,34 @@ impl GameReader {
             }
             GameField::Clocks => Cell::List(List::Clocks(line()?.clocks())),
             GameField::Evals => Cell::List(List::Evals(line()?.evals())),
-            GameField::Moves => Cell::List(List::Sans(line()?.sans())),
-            GameField::UciMoves => Cell::List(List::Ucis(line()?)),
-            GameField::Fens => Cell::List(List::Fens(bounded(record, line()?)?)),
-            GameField::FinalFen => {
-                let line = line()?;
-                line.end().map_or(Cell::Null, |end| Cell::Fen(end, line.en_passant_rule()))
+            GameField::Fens => field.of_moves(bounded(record, line()?)?),
+            GameField::Moves | GameField::UciMoves | GameField::FinalFen | GameField::Ending | GameField::DrawClaim => {
+                field.of_moves(line()?)
             }
-            GameField::Ending => Cell::word(line()?.end().and_then(|end| Some(end.ending()?.name()))),
-            GameField::DrawClaim => Cell::word(line()?.draw_claim().map(|claim| claim.name())),
             GameField::GameBucket => Cell::Int(bucket::of_game(bucket::game_hash(record, line()?))),
         })
+    }
+}
+
+impl GameField {
+    /// Whether [`GameField::of_moves`] gives its value.
+    pub fn needs_only_moves(self) -> bool {
+        use GameField::{DrawClaim, Ending, Fens, FinalFen, Moves, UciMoves};
+        matches!(self, Moves | UciMoves | Fens | FinalFen | Ending | DrawClaim)
+    }
+
+    /// The value of a field that depends on nothing but the moves; null for any other.
+    #[inline]
+    pub fn of_moves(self, line: &MainLine) -> Cell<'_> {
+        match self {
+            GameField::Moves => Cell::List(List::Sans(line.sans())),
+            GameField::UciMoves => Cell::List(List::Ucis(line)),
+            GameField::Fens => Cell::List(List::Fens(line)),
+            GameField::FinalFen => line.end().map_or(Cell::Null, |end| Cell::Fen(end, line.en_passant_rule())),
+            GameField::Ending => Cell::word(line.end().and_then(|end| Some(end.ending()?.name()))),
+            GameField::DrawClaim => Cell::word(line.draw_claim().map(|claim| claim.name())),
+            _ => Cell::Null,
+        }
     }
 }
 

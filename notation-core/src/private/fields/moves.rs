@@ -1,6 +1,6 @@
 //! Works out the values of each move of a line.
 
-use super::{Cell, List, MoveField, MoveFields, TagReader, board, bucket, score};
+use super::{Cell, List, MoveField, MoveFields, TagReader, Work, board, bucket, score};
 use crate::chess::running_fen::RunningFen;
 use crate::chess::{Color, Position, Role};
 use crate::diagnostic::Diagnostic;
@@ -86,11 +86,32 @@ impl<'a> Moves<'a> {
                 (moves.start_clocks, moves.spent) = timing::times(record, line, control, wants_spent);
             }
         }
-        if fields.has(Field::Repetitions) {
-            moves.repetitions = line.repetitions().collect();
-        }
         moves.game_hash = fields.has(Field::MoveBucket).then(|| bucket::game_hash(record, line));
-        moves
+        moves.with_repetitions()
+    }
+
+    /// Whether [`Moves::of_bare_line`] serves for these fields.
+    pub fn needs_only_moves(fields: MoveFields) -> bool {
+        Work::CANONICAL.covers(fields.work()) && !fields.has(Field::MoveBucket)
+    }
+
+    /// The moves of a main line that has no notes, with its players' names and ratings.
+    pub fn of_bare_line(
+        fields: MoveFields,
+        line: &'a MainLine,
+        names: impl FnOnce() -> [Option<&'a str>; 2],
+        ratings: [Option<i64>; 2],
+    ) -> Moves<'a> {
+        let names = if fields.has_any(PLAYERS) { names() } else { [None; 2] };
+        Moves { names, ratings, ..Moves::of_line(fields, line) }.with_repetitions()
+    }
+
+    #[inline]
+    fn with_repetitions(mut self) -> Moves<'a> {
+        if self.fields.has(Field::Repetitions) {
+            self.repetitions = self.line.repetitions().collect();
+        }
+        self
     }
 
     fn of_line(fields: MoveFields, line: &'a MainLine) -> Moves<'a> {
