@@ -72,8 +72,10 @@ impl Host for Shell {
         if matches!(finding, Finding::Error(_)) {
             self.fail();
         }
-        if let Finding::Note(note) = &finding {
-            self.note(note);
+        match &finding {
+            Finding::Note(note) => self.note(note),
+            Finding::Tip(tip) if io::stderr().is_terminal() => self.note(tip),
+            _ => {}
         }
         if let Some(found) = self.tally.borrow_mut().add(&finding) {
             self.show(found);

@@ -18,6 +18,10 @@
 //! A segment *holds* each sound game of standard chess from the usual start. It only *lists* any other game, which
 //! must then be read from the text.
 
+// What only `notation-table` calls is documented where its name does not say enough.
+#![allow(missing_docs)]
+
+#[warn(missing_docs)]
 mod build;
 mod keys;
 mod manifest;
@@ -37,7 +41,7 @@ pub use manifest::index_path;
 /// What `notation-table` reads an index with. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use fixedbitset::FixedBitSet as GameSet;
+    pub use fixedbitset::{FixedBitSet as GameSet, IntoOnes as Games};
 
     pub use crate::open::{Index, Unusable};
     pub use crate::search::Bounds;

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use notation_core::__private::index::{answer_key, read_from};
-use notation_core::{ReadOptions, Reader};
+use notation_core::{Code, Diagnostic, ReadOptions, Reader};
+use tempfile::TempDir;
 use twox_hash::XxHash3_128;
 
 use crate::manifest::{MANIFEST, Manifest, index_path};
@@ -48,8 +49,12 @@ static LAST: Mutex<Option<Arc<Checked>>> = Mutex::new(None);
 pub struct Index {
     checked: Arc<Checked>,
     file: Arc<Mutex<File>>,
+    path: Arc<Path>,
     len: u64,
     options: ReadOptions,
+    /// It comes after the segments, so that they are unmapped before it is removed.
+    #[allow(dead_code)] // It is kept to be dropped.
+    temporary: Option<Arc<TempDir>>,
 }
 
 impl Index {
@@ -59,13 +64,22 @@ impl Index {
         options: &ReadOptions,
         tick: &mut dyn FnMut() -> io::Result<()>,
     ) -> Result<Index, Unusable> {
-        let (key, folder) = (answer_key(options).ok_or(Unusable::OtherOptions)?, index_path(path));
+        Index::open_in(&index_path(path), path, options, tick)
+    }
+
+    pub(crate) fn open_in(
+        folder: &Path,
+        path: &Path,
+        options: &ReadOptions,
+        tick: &mut dyn FnMut() -> io::Result<()>,
+    ) -> Result<Index, Unusable> {
+        let key = answer_key(options).ok_or(Unusable::OtherOptions)?;
         let read_manifest = || fs::read(folder.join(MANIFEST)).map_err(|_| Unusable::Missing);
         let mut bytes = read_manifest()?;
         let file = File::open(path).map_err(|_| Unusable::Missing)?;
         let metadata = file.metadata().map_err(|_| Unusable::Missing)?;
         let checked = loop {
-            match check(&folder, bytes.clone(), &key, (&file, &metadata), tick) {
+            match check(folder, bytes.clone(), &key, (&file, &metadata), tick) {
                 // A builder may have replaced the manifest, and removed the segments of the older one.
                 Err(fault @ Unusable::Stale(_)) => {
                     bytes = read_manifest().ok().filter(|new| *new != bytes).ok_or(fault)?
@@ -77,7 +91,14 @@ impl Index {
         if let Ok(mut last) = LAST.try_lock() {
             *last = Some(checked.clone());
         }
-        Ok(Index { checked, file: Arc::new(file.into()), len: metadata.len(), options: options.clone() })
+        Ok(Index {
+            checked,
+            file: Arc::new(file.into()),
+            path: path.into(),
+            len: metadata.len(),
+            options: options.clone(),
+            temporary: None,
+        })
     }
 
     pub fn segments(&self) -> impl ExactSizeIterator<Item = &Arc<Segment>> {
@@ -92,6 +113,11 @@ impl Index {
         TextReader::new(self.checked.manifest.is_plain.then(|| self.file.clone()), self.options.clone())
     }
 
+    /// The error for a game that is not where the index has it.
+    pub fn failure(&self) -> Diagnostic {
+        Diagnostic::new(Code::Io, format_args!("{} or its index changed while it was read", self.path.display()))
+    }
+
     /// How many bytes of the file the segments stand for, and how many follow.
     pub fn bytes(&self) -> (u64, u64) {
         let indexed = self.checked.manifest.next().map_or(self.len, |next| next.offset.min(self.len));
@@ -104,6 +130,10 @@ impl Index {
         let Some(next) = self.checked.manifest.next() else { return Ok(None) };
         let file = self.file.lock().map_err(|_| io::Error::other("a thread failed"))?.try_clone()?;
         Ok(Some(read_from(file, next, self.len, &self.options)))
+    }
+
+    pub(crate) fn owning(self, folder: TempDir) -> Index {
+        Index { temporary: Some(Arc::new(folder)), ..self }
     }
 
     pub(crate) fn manifest(&self) -> &Manifest {

@@ -39,6 +39,7 @@ pub const FIELDS: &[Field<'static>] = &[
     Field::Tag("FEN"),
     Field::Game(GameField::Date),
     Field::Game(GameField::Year),
+    Field::Game(GameField::Month),
     Field::Game(GameField::Result),
     Field::Game(GameField::Winner),
     Field::Game(GameField::Speed),

@@ -5,6 +5,7 @@
 //!
 //! | to get | call |
 //! |---|---|
+//! | the number of games | [`Scan::count`] |
 //! | typed columns, or Arrow | [`Scan::batches`] |
 //! | CSV, TSV, JSON, Parquet or PGN | [`Scan::write`] |
 //! | scores by any column | [`Scan::scores_by`], [`Scan::overview`] |
@@ -43,6 +44,7 @@ mod openings;
 mod pool;
 mod query;
 pub mod read;
+mod reference;
 pub mod report;
 mod scan;
 mod source;
@@ -52,9 +54,9 @@ mod text;
 mod tree;
 mod write;
 
-pub use notation_core;
 #[cfg(feature = "arrow")]
 pub use {arrow_array, arrow_schema};
+pub use {notation_core, notation_index};
 
 pub use batch::{Batch, BatchReader};
 pub use collection::read_aliases;
@@ -66,6 +68,7 @@ pub use format::{Compression, Format, format_extension};
 pub use observer::{Finding, Observer, ScanProgress};
 pub use openings::find_openings;
 pub use query::{Query, QueryBuilder};
+pub use reference::Reference;
 pub use report::{Report, ReportTable};
 pub use scan::{Decoding, Event, Keep, Scan, Unprocessed, Verdict};
 pub use source::Source;

@@ -41,6 +41,8 @@ pub enum Finding {
     Summary(Diagnostic),
     /// A closing line for a person, such as the spellings that a name matched. Nothing is wrong.
     Note(String),
+    /// Advice for a person at a terminal, such as that an index would have helped. A log has no use for it.
+    Tip(String),
 }
 
 impl Finding {
@@ -51,7 +53,7 @@ impl Finding {
             | Finding::Warning(found)
             | Finding::TextBetweenGames(found)
             | Finding::Summary(found) => Some(found),
-            Finding::NonStandardSyntax(_) | Finding::Note(_) => None,
+            Finding::NonStandardSyntax(_) | Finding::Note(_) | Finding::Tip(_) => None,
         }
     }
 
@@ -77,7 +79,7 @@ impl fmt::Display for Finding {
             let names: Vec<_> = codes.iter().map(|code| code.as_str()).collect();
             return write!(f, "warning: a game has non-standard syntax ({})", names.join(", "));
         }
-        if let Finding::Note(note) = self {
+        if let Finding::Note(note) | Finding::Tip(note) = self {
             return f.write_str(note);
         }
         self.diagnostic().map_or(Ok(()), |diagnostic| write!(f, "{}: {diagnostic}", diagnostic.severity()))

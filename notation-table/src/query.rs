@@ -12,6 +12,7 @@ use notation_core::{Diagnostic, EnPassant, Encoding, PieceLetters, ReadOptions, 
 use crate::columns::{Column, ColumnSet, Per, RowReader, Schema};
 use crate::error::{QueryError, invalid};
 use crate::filter::{Conditions, Filter, Players, Sample};
+use crate::reference::Reference;
 
 /// More threads than any machine has cores would only exhaust memory.
 const MAX_THREADS: usize = 1024;
@@ -45,6 +46,8 @@ pub struct QueryBuilder {
     threads: usize,
     book: Option<Arc<OpeningBook>>,
     repertoire: Option<Arc<Repertoire>>,
+    reference: Option<Arc<Reference>>,
+    pub(crate) no_index: bool,
     pub(crate) encoding: Option<Encoding>,
     pub(crate) pieces: Option<PieceLetters>,
     pub(crate) max_game_bytes: Option<usize>,
@@ -167,6 +170,16 @@ impl QueryBuilder {
         QueryBuilder { repertoire: Some(repertoire.into()), ..self }
     }
 
+    /// The known games for `novelty_ply` and the other columns that say where a game left them.
+    pub fn reference(self, reference: impl Into<Arc<Reference>>) -> QueryBuilder {
+        QueryBuilder { reference: Some(reference.into()), ..self }
+    }
+
+    /// Reads the text of a file even if it has an [index](notation_index). The results are the same.
+    pub fn no_index(self, no_index: bool) -> QueryBuilder {
+        QueryBuilder { no_index, ..self }
+    }
+
     /// As [`ReadOptions::encoding`].
     pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> QueryBuilder {
         QueryBuilder { encoding: encoding.into(), ..self }
@@ -203,6 +216,7 @@ impl QueryBuilder {
         }
         let mut columns = ColumnSet::new(self.book.clone());
         columns.repertoire = self.repertoire.clone();
+        (columns.reference, columns.search) = (self.reference.clone(), self.search.clone().map(Arc::new));
         columns.en_passant = self.en_passant;
         let per = self.per.unwrap_or_default();
         columns.per = per;
@@ -234,7 +248,7 @@ impl QueryBuilder {
         Ok(Query { options: self, columns, conditions, players, named })
     }
 
-    fn has_tests(&self) -> bool {
+    pub(crate) fn has_tests(&self) -> bool {
         let texts = [&self.conditions, &self.players, &self.white, &self.black];
         texts.iter().any(|texts| !texts.is_empty()) || self.search.is_some() || self.sample.is_some()
     }
@@ -358,7 +372,8 @@ impl Query {
         options.mover_evals(self.options.mover_evals)
     }
 
-    pub(crate) fn read_options(&self) -> ReadOptions {
+    /// The options that it reads a file with, which are also those to index it with.
+    pub fn read_options(&self) -> ReadOptions {
         self.limits().encoding(self.options.encoding).pieces(self.options.pieces).shard(self.options.shard)
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use notation_core::{Code, Diagnostic, is_pgn_file};
+use notation_index::index_path;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::io_failure;
@@ -125,7 +126,13 @@ fn is_backup(path: &Path) -> bool {
 }
 
 fn pgn_files_under(folder: &Path, mut observer: impl Observer) -> Result<Vec<Source>, Diagnostic> {
-    let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_index = |entry: &DirEntry| {
+        let games = entry.path().with_extension("");
+        entry.file_type().is_dir() && index_path(&games) == entry.path() && games.is_file()
+    };
+    let is_visible = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".") && !is_index(entry)
+    };
     let mut sources = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
         let path = match entry {

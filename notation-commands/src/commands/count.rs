@@ -1,7 +1,5 @@
 //! `notation count`
 
-use notation_core::Diagnostic;
-
 use crate::context::Context;
 use crate::error::Result;
 use crate::job::Job;
@@ -28,13 +26,9 @@ pub struct Count {
 
 impl Count {
     pub(super) fn run(self, context: &Context<'_>) -> Result<Report> {
-        let (mut job, mut games) = (Job::of(&self.input)?, 0u64);
+        let mut job = Job::of(&self.input)?;
         let output = ReportOutput::new(context, Some(&job), &self.to)?;
-        let count = |_: &[u8], ()| {
-            games += 1;
-            Ok::<(), Diagnostic>(())
-        };
-        job.start(context)?.for_each(|_, _| Ok(()), count, context)?;
+        let games = job.start(context)?.count(context)?;
         output.finish(Some(&job), Report::new(Printed::lines("games", [games])))
     }
 }

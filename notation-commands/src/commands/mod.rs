@@ -9,6 +9,7 @@ mod dedupe;
 mod fen;
 mod filter;
 mod fmt;
+mod index;
 mod merge;
 mod show;
 mod sort;
@@ -30,6 +31,7 @@ pub use self::dedupe::Dedupe;
 pub use self::fen::Fen;
 pub use self::filter::Filter;
 pub use self::fmt::Fmt;
+pub use self::index::Index;
 pub use self::merge::Merge;
 pub use self::show::{Drawing, Show};
 pub use self::sort::Sort;
@@ -55,6 +57,7 @@ pub enum Command {
     Count(Count),
     Stats(Stats),
     Tree(Tree),
+    Index(Index),
     Standings(Standings),
     Sort(Sort),
     Split(Split),
@@ -79,6 +82,7 @@ impl Command {
             Command::Count(command) => command.run(context),
             Command::Stats(command) => command.run(context),
             Command::Tree(command) => command.run(context),
+            Command::Index(command) => command.run(context),
             Command::Standings(command) => command.run(context),
             Command::Sort(command) => command.run(context),
             Command::Split(command) => command.run(context),
@@ -115,7 +119,7 @@ impl Command {
             | Command::Merge(Merge { input, .. })
             | Command::Unmerge(Unmerge { input, .. })
             | Command::Show(Show { input, .. }) => Some(input),
-            Command::Fen(_) | Command::Columns(_) => None,
+            Command::Index(_) | Command::Fen(_) | Command::Columns(_) => None,
         }
     }
 }

@@ -33,6 +33,10 @@ pub struct Tree {
     #[arg(long, value_name = "N")]
     pub min_games: Option<u64>,
 
+    /// Also list the N highest-rated games that had the tree's position, in text and JSON
+    #[arg(long, value_name = "N")]
+    pub top_games: Option<usize>,
+
     /// Count the games of this variant, such as atomic [default: standard chess and Chess960]
     #[arg(long, value_name = "NAME")]
     pub variant: Option<Variant>,
@@ -59,8 +63,11 @@ impl Tree {
         {
             return Err(refusal_with("a Polyglot book is not text", "pass [[output=book.bin]]"));
         }
+        if self.top_games.is_some() && !matches!(format, ReportFormat::Text | ReportFormat::Json) {
+            return Err(refusal_with("this format has no place for games", "[[top_games]] needs text or [[json]]"));
+        }
         let plies = self.plies.unwrap_or(format.usual_plies());
-        let options = self.take_root()?.plies(plies).min_games(self.min_games);
+        let options = self.take_root()?.plies(plies).min_games(self.min_games).top_games(self.top_games);
         let options = options.memory(self.spilling.memory).temp_dir(self.spilling.temp_dir);
         let mut job = Job::of(&self.input)?;
         let output = ReportOutput::with(context, Some(&job), &self.to.destination, format, Content::of(format))?;

@@ -17,6 +17,7 @@ pub enum Role {
     Named,
     Book,
     Repertoire,
+    Reference,
     Aliases,
     Master,
 }
@@ -28,6 +29,7 @@ impl Role {
             Role::Named => "it is one of the inputs",
             Role::Book => "it is the opening book",
             Role::Repertoire => "it is the repertoire",
+            Role::Reference => "it is the reference",
             Role::Aliases => "it is the table of aliases",
             Role::Master => "it is the master, which is only read",
         }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use notation_table::{Finding, Observer, QueryBuilder, Scan, Source};
 
+pub(crate) use self::sources::expand;
 use self::tables::Tables;
 use crate::error::{Error, Result};
 use crate::guard::inputs::{Inputs, Role};
@@ -36,6 +37,7 @@ impl Job {
         }
         inputs.add(Role::Book, input.openings.as_deref().or(query.found_openings()));
         inputs.add(Role::Repertoire, input.repertoire.as_deref());
+        inputs.add(Role::Reference, input.reference.as_deref());
         inputs.add(Role::Aliases, input.aliases.as_deref());
         let (tables, reading) = (Tables::new(input, formats, query.threads()), Reading::of(inputs.paths()));
         let scan = query.scan(sources).map_err(|error| Error::Refusal(error.into()))?;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use notation_core::collection::Aliases;
 use notation_core::search::{OpeningBook, Repertoire};
 use notation_core::{Encoding, PieceLetters, Shard};
-use notation_table::{Format, Query, QueryBuilder, Source, read_aliases};
+use notation_table::{Format, Query, QueryBuilder, Reference, Source, read_aliases};
 
 use super::searching::Searching;
 use super::values::{format_parser, parse_depth, parse_game_size, parse_share};
@@ -120,6 +120,14 @@ pub struct Input {
     #[arg(long, value_name = "PATH", help_heading = READING)]
     pub repertoire: Option<PathBuf>,
 
+    /// Known games, for novelty_ply and the columns like it: a PGN file, best with an index, or a folder of them
+    #[arg(long, value_name = "PATH", help_heading = READING)]
+    pub reference: Option<PathBuf>,
+
+    /// Read the text even of a file that has an index; the output is the same
+    #[arg(long, help_heading = READING)]
+    pub no_index: bool,
+
     /// How many threads work; the output is the same for any number [default: all cores]
     #[arg(short = 'j', long, value_name = "N", help_heading = READING)]
     pub threads: Option<usize>,
@@ -152,6 +160,7 @@ impl Input {
             .mover_evals(self.mover_evals)
             .threads(self.threads.unwrap_or(0))
             .shard(self.shard)
+            .no_index(self.no_index)
             .max_game_bytes(self.max_game_size)
             .max_depth(self.max_depth);
         for condition in &self.conditions {
@@ -168,6 +177,9 @@ impl Input {
         }
         if let Some(path) = &self.repertoire {
             query = query.repertoire(Repertoire::from_path(path)?);
+        }
+        if let Some(path) = &self.reference {
+            query = query.reference(Reference::from_path(path)?);
         }
         if let Some(path) = &self.openings {
             query = query.openings(OpeningBook::from_path(path)?);

@@ -18,7 +18,7 @@ mod unmerge;
 pub use dedupe::{Conflict, Deduped, DedupedGame, Deduper, Difference, Fingerprint};
 pub use file_names::FileNames;
 pub use merge::Merger;
-pub use opening_tree::{OpeningTree, Tally, TreeBuilder, TreeGame, TreeMove, TreeOptions, TreeReader};
+pub use opening_tree::{OpeningTree, Tally, TopGame, TreeBuilder, TreeGame, TreeMove, TreeOptions, TreeReader};
 pub use player::{Aliases, NameProbe, NameSketch, names_fit, names_resemble};
 pub use sorter::{Sorted, Sorter};
 pub use spellings::{DraftedAlias, Opponents, Spellings};

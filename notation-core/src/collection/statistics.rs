@@ -82,18 +82,36 @@ impl Summary {
     ///
     /// The opening is the Opening tag, else the ECO tag. A date or rating that cannot be read is left out.
     pub fn from_record(record: &Record<'_>) -> Result<Summary, Diagnostic> {
-        let known = |name| record.tag(name).map(str::trim).filter(|value| !is_unknown(value));
+        let known = |name| record.tag(name).filter(|value| !is_unknown(value));
         let mut line = MainLine::new();
         line.read(record)?;
-        let date = known("Date").or_else(|| known("UTCDate")).and_then(|date| date.parse::<Date>().ok());
-        Ok(Summary {
-            outcome: record.outcome(),
+        let players = Color::ALL.map(|side| (record.player(side), record.rating(side)));
+        Ok(Summary::new(
+            record.outcome(),
+            record.date(),
+            players,
+            known("Opening").or_else(|| known("ECO")),
+            line.len(),
+        ))
+    }
+
+    /// The same from values that are known already. Each player has a name and a rating.
+    #[doc(hidden)]
+    pub fn new(
+        outcome: Outcome,
+        date: Option<Date>,
+        players: [(Option<&str>, Option<u32>); 2],
+        opening: Option<&str>,
+        plies: usize,
+    ) -> Summary {
+        Summary {
+            outcome,
             date: date.filter(|date| date.year().is_some()),
-            players: Color::ALL.map(|side| record.player(side).map(Into::into)),
-            ratings: Color::ALL.map(|side| record.rating(side)),
-            opening: known("Opening").or_else(|| known("ECO")).map(Into::into),
-            plies: line.len(),
-        })
+            players: players.map(|(name, _)| name.map(Into::into)),
+            ratings: players.map(|(_, rating)| rating),
+            opening: opening.map(|name| name.trim().into()),
+            plies,
+        }
     }
 
     /// The name that the game's opening is counted under.

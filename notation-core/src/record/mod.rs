@@ -41,8 +41,8 @@ use crate::game::{Builder, Game, Movetext};
 use crate::options::ReadOptions;
 use crate::split::{Ending, Place, TagSpan};
 use crate::syntax::{self, Problem, Warnings, closing_result};
-use crate::text::Span;
-use crate::values::{Outcome, parse_rating, player_name};
+use crate::text::{Span, is_unknown};
+use crate::values::{Date, Outcome, parse_rating, player_name};
 
 /// One game, split from its input, with its moves still unread.
 ///
@@ -139,6 +139,12 @@ impl<'a> Record<'a> {
     /// A player's rating, by the rule of [`parse_rating`]. `None` also for a value that is no rating.
     pub fn rating(&self, side: Color) -> Option<u32> {
         parse_rating(self.tag(["WhiteElo", "BlackElo"][side as usize])?).ok()?
+    }
+
+    /// The Date tag, else UTCDate. `None` if that is unknown or is no date.
+    pub fn date(&self) -> Option<Date> {
+        let known = |name| self.tag(name).filter(|value| !is_unknown(value));
+        known("Date").or_else(|| known("UTCDate"))?.parse().ok().filter(|&date| date != Date::UNKNOWN)
     }
 
     /// The Result tag; if that is missing or names no result, the result that ends the movetext.

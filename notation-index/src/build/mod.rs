@@ -63,21 +63,42 @@ pub fn build(
     threads: usize,
     mut progress: impl FnMut(BuildProgress) -> io::Result<()>,
 ) -> Result<Built, Diagnostic> {
-    let (path, folder) = (path.as_ref(), index_path(&path));
+    build_in(&index_path(&path), path.as_ref(), options, threads, &mut progress)
+}
+
+impl Index {
+    /// Indexes a file in a temporary folder, which is removed with the last clone of the index.
+    pub fn temporary(path: &Path, options: &ReadOptions, threads: usize) -> Result<Index, Diagnostic> {
+        let folder = tempfile::tempdir()?;
+        build_in(folder.path(), path, options, threads, &mut |_| Ok(()))?;
+        let index = Index::open_in(folder.path(), path, options, &mut || Ok(()));
+        Index::forget_last();
+        let changed = |_| Diagnostic::new(Code::Io, format!("{} changed while it was read", path.display()));
+        Ok(index.map_err(changed)?.owning(folder))
+    }
+}
+
+fn build_in(
+    folder: &Path,
+    path: &Path,
+    options: &ReadOptions,
+    threads: usize,
+    progress: Progress<'_>,
+) -> Result<Built, Diagnostic> {
     let name = path.to_string_lossy();
     let cannot = |cause: &dyn std::fmt::Display| Diagnostic::new(Code::Io, format!("cannot index {name}: {cause}"));
     let metadata = fs::metadata(path).map_err(|cause| cannot(&cause))?;
     let key = answer_key(options).filter(|_| metadata.is_file()).ok_or_else(|| cannot(&"only a whole file can be"))?;
     let in_folder = |cause: io::Error| cannot(&format_args!("{}: {cause}", printable(&folder.to_string_lossy())));
-    let lock = create_folder(&folder, &metadata).and_then(|()| File::create(folder.join(LOCK))).map_err(in_folder)?;
+    let lock = create_folder(folder, &metadata).and_then(|()| File::create(folder.join(LOCK))).map_err(in_folder)?;
     if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
         return Err(cannot(&"another program is indexing it"));
     }
     let threads = NonZero::new(threads).or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
-    let job = Job { path, folder: &folder, options: options.clone().name(&*name), threads };
-    let built = job.run(key, &mut progress);
+    let job = Job { path, folder, options: options.clone().name(&*name), threads };
+    let built = job.run(key, progress);
     Index::forget_last();
-    tidy(&folder);
+    tidy(folder);
     built.map_err(|error| match error.code() {
         Code::Io if error.file().is_none() => cannot(&error.message()),
         _ => error,
@@ -125,7 +146,7 @@ impl Job<'_> {
         let file = File::open(self.path)?;
         let (stamp, before) = (Stamp::settled(&file)?, file.metadata()?);
         let tick = &mut || progress(BuildProgress::default());
-        let older = match Index::open(self.path, &self.options, tick) {
+        let older = match Index::open_in(self.folder, self.path, &self.options, tick) {
             Err(Unusable::Stopped(error)) => return Err(error.into()),
             opened => opened.ok().map(|index| (index.manifest().clone(), games_in(&index))),
         };

@@ -22,6 +22,7 @@ from ._commands import (
     fen,
     filter,
     fmt,
+    index,
     merge,
     show,
     sort,

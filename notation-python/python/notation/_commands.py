@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ._game import Game
 from ._games import parse
+from ._options import FilePath
 from ._problems import NotationError, Problem, QueryError
 from ._running import Output, Report, Run, data_frame, run
 from ._sources import GameStream, NoSources, Source, inputs
@@ -129,6 +131,16 @@ def count(source: Source, output: Output | None = None, **options: Unpack[keywor
     2
     """
     return int(_only_cell(run("count", source, output, options)))
+
+
+def index(source: FilePath | Iterable[FilePath], **options: Unpack[keywords.IndexOptions]) -> Report:
+    """Writes `FILE.index` beside each file, or brings it up to date. Every call then uses it, and answers sooner.
+
+    >>> notation.index("games.pgn")["games"]
+    3
+    """
+    paths = [source] if isinstance(source, (str, os.PathLike)) else source
+    return Report(run("index", None, None, options, [os.path.expanduser(path) for path in paths]))
 
 
 def stats(source: Source, output: Output | None = None, **options: Unpack[keywords.StatsOptions]) -> Report:

@@ -3,6 +3,7 @@
 use notation_core::__private::fields::{GameField, MoveField};
 use notation_core::{Judgment, same_name};
 
+use super::novelty::NoveltyField;
 use super::players::PlayerField;
 use super::repertoire::RepertoireField;
 use super::{ColumnType, Per, Work};
@@ -20,6 +21,8 @@ pub enum ColumnId {
     BookEco,
     BookName,
     Repertoire(RepertoireField),
+    Novelty(NoveltyField),
+    MatchPly,
     Game(GameField),
     OfPlayer(PlayerField),
     Move(MoveField),
@@ -167,6 +170,15 @@ const fn of_player(
     BuiltIn { name, id: ColumnId::OfPlayer(field), column_type, needs, tags, description }
 }
 
+const fn of_novelty(
+    name: &'static str,
+    field: NoveltyField,
+    column_type: ColumnType,
+    description: &'static str,
+) -> BuiltIn {
+    BuiltIn { tags: GameField::Date.tags(), ..replayed(name, ColumnId::Novelty(field), column_type, description) }
+}
+
 const fn of_game(field: GameField, column_type: ColumnType, description: &'static str) -> BuiltIn {
     let (name, needs, tags) = (field.name(), field.work(), field.tags());
     BuiltIn { name, id: ColumnId::Game(field), column_type, needs, tags, description }
@@ -239,6 +251,14 @@ const BUILT_IN: &[BuiltIn] = {
         of_repertoire("repertoire_fen", RepertoireField::Fen, Text, "The last position that is in the repertoire"),
         of_repertoire("repertoire_chapter", RepertoireField::Chapter, Text, "The first chapter that has a move there"),
         of_repertoire("repertoire_detour_ply", RepertoireField::DetourPly, Integer, "The first ply outside the repertoire, if the game transposed back"),
+        of_novelty("novelty_ply", NoveltyField::Ply, Integer, "The ply of the first move that no earlier game of the reference knows"),
+        of_novelty("novelty_move", NoveltyField::Move, Text, "That move, in canonical SAN"),
+        of_novelty("reference_game", NoveltyField::Game, Integer, "The number of the highest-rated game that was followed up to there"),
+        of_novelty("reference_file", NoveltyField::File, Text, "That game's file"),
+        of_novelty("reference_white", NoveltyField::White, Text, "Its White"),
+        of_novelty("reference_black", NoveltyField::Black, Text, "Its Black"),
+        of_novelty("reference_date", NoveltyField::Date, Date, "Its date"),
+        replayed("match_ply", ColumnId::MatchPly, Integer, "The ply after which the search of the board was met; null in a variation"),
 
         of_move(MoveField::Ply, Integer, "The move's number in the main line, from 1, counting both sides"),
         of_move(MoveField::MoveNumber, Integer, "The number that a score sheet gives the move"),

@@ -3,9 +3,9 @@
 //! Deeper work finds more errors. So a test that only parses has its own line: a replayed one would fail on an
 //! illegal move, which does not matter to that test.
 
-use notation_core::{Diagnostic, EnPassant, MainLine, Record};
+use notation_core::{Diagnostic, EnPassant, MainLine};
 
-use super::Work;
+use super::{GameSource, Work};
 
 #[derive(Clone)]
 pub struct MainLines {
@@ -57,7 +57,7 @@ impl MainLines {
     }
 
     /// A line that has what a column `needs`. A row is written whole or not at all, so its columns share one.
-    pub fn read(&mut self, record: &Record<'_>, needs: Work) -> Result<&MainLine, Diagnostic> {
+    pub fn read(&mut self, game: GameSource<'_>, needs: Work) -> Result<&MainLine, Diagnostic> {
         let (own, needs) = match self.is_selected {
             true => (OUTPUT, self.lines[OUTPUT].needs),
             false => (usize::from(needs.covers(Work::REPLAY)), needs),
@@ -65,9 +65,11 @@ impl MainLines {
         let ready = self.lines.iter().position(|lazy| lazy.is_read && lazy.needs.covers(needs));
         let lazy = &mut self.lines[ready.unwrap_or(own)];
         if !lazy.is_read {
-            if !self.until_error {
-                lazy.line.read(record)?;
-            } else if let Some(error) = lazy.line.read_until_error(record) {
+            if let Some(held) = game.indexed().filter(|_| Work::CANONICAL.covers(lazy.needs)) {
+                held.segment.read_line(held.game, &mut lazy.line);
+            } else if !self.until_error {
+                lazy.line.read(game.record())?;
+            } else if let Some(error) = lazy.line.read_until_error(game.record()) {
                 if lazy.line.is_empty() {
                     return Err(error);
                 }

@@ -71,9 +71,8 @@ impl Row<'_> {
         if self.sides.accuracies.is_none() {
             // Most games have no evaluations, and that is found without parsing them.
             let has_evals = matches!(self.cell(&column.with_field(GameField::HasEvals))?, Cell::Bool(true));
-            let record = self.record();
             self.sides.accuracies = Some(match has_evals {
-                true => Accuracy::of_game(record, self.lines.read(record, Work::ANNOTATIONS)?),
+                true => Accuracy::of_game(self.record(), self.lines.read(self.game, Work::ANNOTATIONS)?),
                 false => [None; 2],
             });
         }

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use notation_core::search::{OpeningBook, Repertoire};
+use notation_core::search::{OpeningBook, Repertoire, Search};
 use notation_core::{Diagnostic, EnPassant, Tags, known_tags, same_name};
 
 use super::misplaced::check_tag_name;
 use super::{BuiltIn, Column, ColumnId, ColumnType, Per, Work};
 use crate::error::invalid;
 use crate::openings::{find_openings, no_book, with_origin};
+use crate::reference::Reference;
 use crate::text::{clip, nearest};
 
 const MAX_SUGGESTIONS: usize = 4;
@@ -29,6 +30,8 @@ pub struct ColumnSet {
     pub(super) book: Option<Arc<OpeningBook>>,
     pub(super) outputs: Vec<Column>,
     pub repertoire: Option<Arc<Repertoire>>,
+    pub reference: Option<Arc<Reference>>,
+    pub search: Option<Arc<Search>>,
     pub en_passant: EnPassant,
     /// The rows that names are looked up for, since `side` is a column of moves and one of players.
     pub per: Per,
@@ -109,6 +112,10 @@ impl ColumnSet {
         }
     }
 
+    pub fn tag_in(&self, slot: usize) -> &str {
+        &self.tags[slot]
+    }
+
     pub fn watched_slots(&self) -> impl Iterator<Item = usize> {
         self.watched.iter().map(|column| column.slots[0])
     }
@@ -187,6 +194,14 @@ impl ColumnSet {
             return Err(error.with_option_hint("pass [[repertoire]] with a PGN file of your lines"));
         }
         self.reads_beyond_tags |= !known.id.is_tag();
+        if matches!(known.id, ColumnId::Novelty(_)) && self.reference.is_none() {
+            let error = invalid(format_args!("`{}` needs a reference", known.name));
+            return Err(error.with_option_hint("pass [[reference]] with a PGN file of known games"));
+        }
+        if known.id == ColumnId::MatchPly && self.search.is_none() {
+            let error = invalid("`match_ply` needs a search of the board");
+            return Err(error.with_option_hint("pass [[position]], [[pattern]], [[material]] or [[line]]"));
+        }
         let mut slots = [0; 2];
         for (slot, tag) in slots.iter_mut().zip(known.tags) {
             *slot = self.slot(tag);
@@ -204,9 +219,10 @@ impl ColumnSet {
 }
 
 impl Column {
-    /// The book, the repertoire and `movetext` replay a game in their own ways.
+    /// The book, the repertoire, a search and `movetext` replay a game in their own ways.
     fn main_line_needs(&self) -> Work {
-        if matches!(self.id, ColumnId::BookEco | ColumnId::BookName | ColumnId::Repertoire(_) | ColumnId::Movetext) {
+        use ColumnId::{BookEco, BookName, MatchPly, Movetext, Repertoire};
+        if matches!(self.id, BookEco | BookName | Repertoire(_) | Movetext | MatchPly) {
             Work::TAGS
         } else {
             self.needs

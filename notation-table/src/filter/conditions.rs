@@ -5,6 +5,7 @@ use std::sync::Arc;
 use notation_core::collection::Aliases;
 use notation_core::search::Search;
 use notation_core::{Color, Diagnostic, Record};
+use notation_index::__private::{Bounds, Segment};
 
 use super::expr::{Expr, MoveTest};
 use super::parser;
@@ -13,7 +14,7 @@ use super::sample::Sample;
 use super::sides::SideTest;
 use super::spellings::NameMatch;
 use super::test::{NotANumber, Scratch, Test};
-use crate::columns::{ColumnSet, Per, Row, RowReader};
+use crate::columns::{Column, ColumnSet, GameSource, Per, Row, RowReader};
 use crate::error::QueryError;
 
 /// Tests one record at a time, for a program that does its own reading.
@@ -45,7 +46,7 @@ impl Filter {
     pub fn matches(&mut self, record: &Record<'_>) -> Result<bool, Diagnostic> {
         let renamed = self.aliases.as_ref().and_then(|aliases| aliases.renamed(record));
         let record = renamed.as_ref().map_or(*record, |renamed| renamed.record());
-        self.conditions.accepts(&mut self.rows.row(&record, 0))
+        self.conditions.accepts(&mut self.rows.row(GameSource::Text(&record), 0))
     }
 }
 
@@ -118,12 +119,24 @@ impl Conditions {
         self.scratch.names.met.drain(..)
     }
 
+    /// Which of the games that a segment holds are selected. `columns` finds a column among those that it stores.
+    pub fn bounds(&mut self, segment: &Segment, columns: &dyn Fn(&Column) -> Option<usize>) -> Bounds {
+        let mut bounds = self.expr.bounds(segment, columns, &mut self.scratch);
+        if let Some(search) = &self.search {
+            bounds = segment.search(search, bounds);
+        }
+        if self.sample.is_some() || self.moves.is_some() || self.sides.is_some() {
+            bounds.sure.clear();
+        }
+        if self.is_inverted { bounds.negated() } else { bounds }
+    }
+
     /// Whether the game is selected. If rows are tested, it must have one that is picked.
     pub fn accepts(&mut self, row: &mut Row<'_>) -> Result<bool, Diagnostic> {
         self.scratch.names.met.clear();
-        let is_met = self.sample.is_none_or(|sample| sample.picks(row.source(), row.record().number()))
+        let is_met = self.sample.is_none_or(|sample| sample.picks(row.source(), row.number()))
             && self.expr.holds(row, &mut self.scratch)?
-            && self.search.as_ref().map_or(Ok(true), |search| search.matches(row.record()))?;
+            && self.search.as_ref().map_or(Ok(true), |search| row.find(search).map(|found| found.is_some()))?;
         self.scratch.names.met.retain(|(found, _)| is_met != (*found == NameMatch::Similar));
         match (&mut self.moves, &mut self.sides) {
             (Some(moves), _) if is_met => moves.pick(row, self.is_inverted, &mut self.scratch),

@@ -1,5 +1,6 @@
 //! Which games and moves are selected: a small language of tests on columns, players, a sample and board searches.
 
+mod bounds;
 mod checks;
 mod conditions;
 mod expr;

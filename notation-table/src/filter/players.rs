@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use notation_core::collection::{Aliases, names_fit, names_resemble};
-use notation_core::{Color, Diagnostic, Record};
+use notation_core::collection::{Aliases, NameProbe, names_fit, names_resemble};
+use notation_core::{Color, Diagnostic};
 use regex::{Regex, RegexBuilder};
 
 use super::spellings::NameMatch;
+use crate::columns::Row;
 use crate::error::invalid;
 
 /// How many names a thread remembers its verdict on.
@@ -62,8 +63,8 @@ impl Players {
     /// The names of [`player`](crate::QueryBuilder::player) count if there are any, else those of
     /// [`white`](crate::QueryBuilder::white), else those of [`black`](crate::QueryBuilder::black). If they fit both
     /// sides, it is White.
-    pub fn color_in(&self, record: &Record<'_>) -> Option<Color> {
-        Color::ALL.into_iter().find(|&color| record.tag(color.name()).is_some_and(|name| self.include(name, color)))
+    pub fn color_in(&self, row: &Row<'_>) -> Option<Color> {
+        Color::ALL.into_iter().find(|&color| row.player(color).is_some_and(|name| self.include(name, color)))
     }
 
     /// Whether the player of this name and colour is a selected one, by the rule of [`color_in`](Self::color_in).
@@ -93,6 +94,11 @@ impl Names {
         // The games are renamed before they are tested, so a player must still be found by an old spelling.
         let renamed = aliases.into_iter().flat_map(Aliases::spellings).filter(|(old, _)| names.include(old));
         Ok(Names { renamed: renamed.map(|(_, new)| new.into()).collect(), ..names })
+    }
+
+    /// They tell most of the names that [`Names::test`] would neither take nor note.
+    pub fn probes(&self) -> Vec<NameProbe> {
+        self.asked.iter().map(|name| NameProbe::new(name)).collect()
     }
 
     fn include(&self, name: &str) -> bool {

@@ -2,6 +2,7 @@
 
 mod digests;
 mod event;
+mod indexed;
 mod open_source;
 mod pass;
 mod read_ahead;
@@ -12,6 +13,7 @@ mod verify;
 mod worker;
 
 pub use self::event::{Decoding, Event, Keep, Unprocessed};
+pub use self::indexed::GameSelection;
 pub use self::pass::Pass;
 pub use self::state::Scan;
 pub use self::verify::Verdict;

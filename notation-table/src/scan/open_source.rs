@@ -5,11 +5,16 @@ use std::fs::File;
 use std::io::Read;
 
 use notation_core::{Batches, Code, Diagnostic, Progress, ReadOptions, Reader};
+use notation_index::__private::Index;
 
+use super::indexed::IndexedChunks;
 use super::state::Scan;
 use super::threads::WorkerThreads;
 use super::worker::{Chunk, ChunkData, StepFn, Worker};
 use crate::source::Source;
+
+/// A larger source is shared out by blocks.
+pub const SMALL_BYTES: u64 = 1 << 20;
 
 /// A chunk, with how many bytes of its source have been read. An error ends the source.
 pub type ReadChunk<T, S> = Result<(Chunk<T, S>, u64), Diagnostic>;
@@ -17,6 +22,8 @@ pub type ReadChunk<T, S> = Result<(Chunk<T, S>, u64), Diagnostic>;
 pub struct OpenSource<T, S> {
     /// What was read ahead of its turn.
     ready: VecDeque<ReadChunk<T, S>>,
+    /// The games that an index has. The rest of the file comes after them.
+    indexed: Option<Box<dyn Iterator<Item = ReadChunk<T, S>> + Send>>,
     /// `None` at the end, when the file is closed.
     rest: Option<Reading<T, S>>,
 }
@@ -26,6 +33,8 @@ struct Reading<T, S> {
     chunks: Batches<Chunk<T, S>>,
     _threads: WorkerThreads,
     progress: Progress,
+    /// The bytes of the source before those that are read.
+    start: u64,
     /// A plain file, its length when it was opened, and its name.
     file: Option<(File, u64, String)>,
 }
@@ -52,7 +61,23 @@ impl<T: Send + 'static, S: ChunkData> OpenSource<T, S> {
         } else {
             Reading::start(options.from_reader(threads.watch_reads(source.open()?)), worker, thread_count, threads)
         };
-        Ok(OpenSource { ready: VecDeque::new(), rest: Some(reading) })
+        Ok(OpenSource { ready: VecDeque::new(), indexed: None, rest: Some(reading) })
+    }
+
+    pub fn through_index(
+        index: Index,
+        scan: &Scan,
+        source: usize,
+        worker: Worker<impl StepFn<T, S>>,
+        threads: usize,
+    ) -> Result<Self, Diagnostic> {
+        let (start, left) = index.bytes();
+        let rest = index.rest()?.map(|reader| {
+            let threads = if left <= SMALL_BYTES { 1 } else { threads };
+            Reading { start, ..Reading::start(reader, worker.clone(), threads, WorkerThreads::default()) }
+        });
+        let indexed = Box::new(IndexedChunks::new(index, scan, source, worker, threads));
+        Ok(OpenSource { ready: VecDeque::new(), indexed: Some(indexed), rest })
     }
 
     pub fn next_chunk(&mut self) -> Option<ReadChunk<T, S>> {
@@ -77,9 +102,13 @@ impl<T: Send + 'static, S: ChunkData> OpenSource<T, S> {
     }
 
     fn read(&mut self) -> Option<ReadChunk<T, S>> {
+        if let Some(read) = self.indexed.as_mut().and_then(Iterator::next) {
+            return Some(read);
+        }
+        self.indexed = None;
         let reading = self.rest.as_mut()?;
         match reading.chunks.next() {
-            Some(Ok(chunk)) => Some(Ok((chunk, reading.progress.bytes_read()))),
+            Some(Ok(chunk)) => Some(Ok((chunk, reading.start + reading.progress.bytes_read()))),
             Some(Err(error)) => self.rest.take().map(|_| Err(error)),
             None => self.stop().map(Err),
         }
@@ -100,7 +129,7 @@ impl<T: Send + 'static, S: ChunkData> Reading<T, S> {
             let (worker, _running) = &mut state;
             worker.add(chunk, entry);
         });
-        Reading { chunks, _threads: threads, progress, file: None }
+        Reading { chunks, _threads: threads, progress, start: 0, file: None }
     }
 }
 

@@ -1,9 +1,11 @@
 //! The part of a scan that runs on the caller's thread: it opens each source, and hands on the workers' chunks.
 
+use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
 use notation_core::{Code, Diagnostic};
+use notation_index::__private::Index;
 
 use super::event::{Decoding, Event, Keep, Unprocessed};
 use super::open_source::OpenSource;
@@ -57,7 +59,8 @@ impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> Pass<T, S, F> {
             },
             None => {
                 let Some(index) = self.sources.next().filter(|_| !is_done) else { return Ok(false) };
-                match self.open(scan, index) {
+                let found = self.find_index(scan, index, consume)?;
+                match self.open(scan, index, found) {
                     Ok(source) => {
                         (self.current, self.bytes_before) = (Some(source), scan.progress.bytes);
                         return Ok(true);
@@ -77,8 +80,39 @@ impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> Pass<T, S, F> {
         consume(Event::Finding(Finding::Error(error)), &Arc::default()).map(|()| true)
     }
 
-    fn open(&mut self, scan: &Scan, index: usize) -> Result<OpenSource<T, S>, Diagnostic> {
+    fn find_index<E>(
+        &self,
+        scan: &mut Scan,
+        source: usize,
+        consume: &mut impl FnMut(Event<'_, T>, &Arc<S>) -> Result<(), E>,
+    ) -> Result<Option<Index>, E> {
+        if self.read_ahead.is_some() && is_small(&scan.sources[source]) {
+            return Ok(None);
+        }
+        // Checking an index may mean hashing a large file, which the caller must be able to stop.
+        let (progress, mut stop) = (scan.progress, None);
+        let found = scan.find_index(source, self.keep, &mut || {
+            stop = consume(Event::Progress(progress), &Arc::default()).err();
+            stop.as_ref().map_or(Ok(()), |_| Err(io::ErrorKind::Interrupted.into()))
+        });
+        match (found, stop) {
+            (_, Some(error)) => Err(error),
+            (Err(Some(finding)), _) => consume(Event::Finding(finding), &Arc::default()).map(|()| None),
+            (found, _) => Ok(found.ok()),
+        }
+    }
+
+    fn open(&mut self, scan: &Scan, index: usize, found: Option<Index>) -> Result<OpenSource<T, S>, Diagnostic> {
         let worker = || Worker::new(scan, self.keep, self.step.clone());
+        if let Some(found) = found {
+            return OpenSource::through_index(
+                found,
+                scan,
+                index,
+                worker().for_source(index, scan.to_skip),
+                self.threads,
+            );
+        }
         self.read_ahead.as_mut().and_then(|ahead| ahead.take(scan, index, worker)).unwrap_or_else(|| {
             let source = &scan.sources[index];
             OpenSource::open(source, &scan.options_for(source), worker().for_source(index, scan.to_skip), self.threads)
@@ -134,6 +168,10 @@ impl Scan {
                 if keep != Keep::Nothing {
                     consume(Event::Unprocessed(reason, &bytes[original]))?;
                 }
+            }
+            Item::Set(set) => {
+                self.selected += set.games.count_ones(..) as u64;
+                self.sets.get_or_insert_default().push(*set);
             }
             Item::Unprocessed(reason, range) => consume(Event::Unprocessed(reason, &bytes[range]))?,
             Item::Finding(finding) if finding.concerns_whole_input() => {

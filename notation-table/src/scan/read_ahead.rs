@@ -7,14 +7,11 @@ use std::thread;
 
 use notation_core::{Diagnostic, ReadOptions};
 
-use super::open_source::OpenSource;
+use super::open_source::{OpenSource, SMALL_BYTES};
 use super::state::Scan;
 use super::worker::{ChunkData, StepFn, Worker};
 use crate::pool::Pool;
 use crate::source::Source;
-
-/// A larger source is shared out by blocks.
-const SMALL_BYTES: u64 = 1 << 20;
 
 /// A job takes sources until it has this many bytes, or this many sources.
 const JOB_BYTES: u64 = 256 << 10;

@@ -59,6 +59,26 @@ impl Scan {
         })
     }
 
+    /// The number of selected games.
+    ///
+    /// ```
+    /// use notation_table::{Query, Source};
+    ///
+    /// let query = Query::builder().condition("plies > 1").build()?;
+    /// assert_eq!(query.scan([Source::bytes("games", "1. e4 e5 *\n1. d4 *")])?.count(|_| {})?, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn count(&mut self, observer: impl Observer) -> Result<u64, Diagnostic> {
+        let mut games = 0;
+        self.sets = Some(Vec::new());
+        let count = |_: &[u8], ()| {
+            games += 1;
+            Ok::<(), Diagnostic>(())
+        };
+        let (counted, sets) = (self.for_each(|_, _| Ok(()), count, observer), self.sets.take());
+        counted.map(|()| games + sets.iter().flatten().map(|set| set.games.count_ones(..) as u64).sum::<u64>())
+    }
+
     /// Ends a scan whose sources were read one by one: it reports what holds for all of them.
     pub fn finish(&mut self, mut observer: impl Observer) -> Result<(), Diagnostic> {
         self.closing_events::<()>().try_for_each(|event| event.report_to(&mut observer))

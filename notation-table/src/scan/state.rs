@@ -7,6 +7,7 @@ use notation_core::{Diagnostic, Digest};
 
 use super::digests::ExpectedDigest;
 use super::event::Decoding;
+use super::indexed::GameSelection;
 use crate::columns::Schema;
 use crate::error::invalid;
 use crate::filter::SpellingCounts;
@@ -43,6 +44,10 @@ pub struct Scan {
     /// Only while the output is to be verified.
     pub(super) expectation: Option<ExpectedDigest>,
     pub(super) expected: Digest,
+    /// If the caller needs no rows for the games that an index shows to be selected, they are gathered here.
+    pub(crate) sets: Option<Vec<GameSelection>>,
+    /// Whether it has been said that an index would have helped.
+    pub(super) has_given_tip: bool,
 }
 
 impl Query {
@@ -71,6 +76,8 @@ impl Query {
             decoding: Decoding::Utf8,
             expectation: None,
             expected: Digest::default(),
+            sets: None,
+            has_given_tip: false,
         })
     }
 }
@@ -109,6 +116,11 @@ impl Scan {
     /// How far the text that the last call gave may differ from that of its sources.
     pub fn decoding(&self) -> Decoding {
         self.decoding
+    }
+
+    pub(super) fn has_skip_or_limit(&self) -> bool {
+        // No input has so many games that an absent limit counts down to this.
+        self.to_skip > 0 || self.to_take < u64::MAX / 2
     }
 
     pub(crate) fn add_table_columns(&mut self) -> Schema {

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use notation_core::collection::Aliases;
 use notation_core::{Code, Diagnostic, Digest, Encoding, Entry, Passage, Recoding, Record, Severity};
+use notation_index::__private::{Bounds, LazyRecord, Segment};
 
 use super::digests::ExpectedDigest;
 use super::event::{Decoding, Keep, Unprocessed};
+use super::indexed::GameSelection;
 use super::state::Scan;
-use crate::columns::{Row, RowReader};
+use crate::columns::{Column, GameSource, Row, RowReader};
 use crate::filter::{Conditions, NameMatch, NotANumber};
 use crate::observer::Finding;
 
@@ -74,6 +76,8 @@ pub enum Item<T> {
         original: Range<usize>,
     },
     Unprocessed(Unprocessed, Range<usize>),
+    /// Selected games that get no rows, since the scan takes them as a set.
+    Set(Box<GameSelection>),
     Finding(Finding),
     /// What a file that replaces an input must hold for the next piece. The skip and the limit decide which.
     Expected {
@@ -91,41 +95,67 @@ pub enum Item<T> {
 
 #[derive(Clone)]
 pub struct Worker<F> {
-    step: F,
-    conditions: Conditions,
+    judge: Judge<F>,
     rows: RowReader,
     aliases: Option<Arc<Aliases>>,
     watched_slots: Vec<usize>,
     source: usize,
-    keep: Keep,
     /// Whether the output has the bytes of the games, and not their text.
     copies_bytes: bool,
+    expectation: Option<ExpectedDigest>,
+}
+
+/// What a worker does with a row, wherever the row's values come from.
+#[derive(Clone)]
+struct Judge<F> {
+    step: F,
+    conditions: Conditions,
+    keep: Keep,
     to_skip: u64,
     has_skip_or_limit: bool,
-    expectation: Option<ExpectedDigest>,
 }
 
 impl<F> Worker<F> {
     pub fn new(scan: &Scan, keep: Keep, step: F) -> Self {
+        let (conditions, has_skip_or_limit) = (scan.query.conditions.clone(), scan.has_skip_or_limit());
         Worker {
-            step,
-            conditions: scan.query.conditions.clone(),
+            judge: Judge { step, conditions, keep, to_skip: 0, has_skip_or_limit },
             rows: RowReader::new(&scan.query.columns),
             aliases: scan.query.aliases(),
             watched_slots: scan.query.columns.watched_slots().collect(),
             source: 0,
-            keep,
             copies_bytes: keep == Keep::Bytes || scan.expectation.as_ref().is_some_and(ExpectedDigest::is_of_copy),
-            to_skip: 0,
-            // No input has so many games that an absent limit counts down to this.
-            has_skip_or_limit: scan.to_skip > 0 || scan.to_take < u64::MAX / 2,
             expectation: scan.expectation.clone(),
         }
     }
 
     /// Sets it to work on a source, whose first `to_skip` selected games are sure to be skipped.
     pub fn for_source(self, source: usize, to_skip: u64) -> Self {
-        Worker { source, to_skip, ..self }
+        Worker { source, judge: Judge { to_skip, ..self.judge }, ..self }
+    }
+
+    /// Which games of a segment are selected.
+    pub fn bounds(&mut self, segment: &Segment) -> Bounds {
+        // The index has the names as they were before they were renamed.
+        let is_renamed = |column: &Column| self.aliases.is_some() && column.is_player();
+        let place = |column: &Column| self.rows.stored_columns().place(column).filter(|_| !is_renamed(column));
+        self.judge.conditions.bounds(segment, &place)
+    }
+
+    /// Works on a game that an index holds. It keeps nothing of a game that gives no result.
+    #[inline]
+    pub fn add_held<'a, T, S>(&'a mut self, chunk: &mut Chunk<T, S>, game: &'a LazyRecord<'a>, is_sure: bool)
+    where
+        F: StepFn<T, S>,
+    {
+        let item = self.judge.select(chunk, &mut self.rows.row(GameSource::Index(game), self.source), is_sure);
+        if let Some(record) = game.if_read() {
+            if record.has_warnings() {
+                chunk.items.push(Item::Finding(Finding::NonStandardSyntax(record.warning_codes())));
+            }
+            chunk.note(record.recoding(), self.copies_bytes, 1);
+        }
+        chunk.items.extend(item);
     }
 
     pub fn add<T, S>(&mut self, chunk: &mut Chunk<T, S>, entry: Entry<'_>)
@@ -137,7 +167,7 @@ impl<F> Worker<F> {
             chunk.items.push(Item::Expected { if_wanted: digest, otherwise: digest });
         }
         if let Entry::Unreadable(passage) | Entry::Text(passage) = &entry
-            && (self.keep != Keep::Nothing
+            && (self.judge.keep != Keep::Nothing
                 || passage.diagnostic().is_some_and(|error| error.code() == Code::BadEncoding))
         {
             chunk.note(passage.recoding(), self.copies_bytes, passage.is_whole_game().into());
@@ -148,16 +178,16 @@ impl<F> Worker<F> {
                 None => self.add_game(chunk, &record, &record),
             },
             Entry::Unreadable(passage) if passage.is_whole_game() => {
-                chunk.add_passage(Unprocessed::Broken, &passage, self.keep)
+                chunk.add_passage(Unprocessed::Broken, &passage, self.judge.keep)
             }
             Entry::Unreadable(passage) => {
                 chunk.add_passage(
                     Unprocessed::Oversized { is_first: passage.diagnostic().is_some() },
                     &passage,
-                    self.keep,
+                    self.judge.keep,
                 );
             }
-            Entry::Text(passage) => chunk.add_passage(Unprocessed::Text, &passage, self.keep),
+            Entry::Text(passage) => chunk.add_passage(Unprocessed::Text, &passage, self.judge.keep),
         }
     }
 
@@ -168,7 +198,7 @@ impl<F> Worker<F> {
     {
         chunk.games += 1;
         chunk.input_bytes += record.bytes().len();
-        let mut row = self.rows.row(record, self.source);
+        let mut row = self.rows.row(GameSource::Text(record), self.source);
         for &slot in &self.watched_slots {
             if !chunk.seen_slots.contains(&slot) && row.has_tag(slot) {
                 chunk.seen_slots.push(slot);
@@ -179,29 +209,51 @@ impl<F> Worker<F> {
             chunk.items.push(Item::SeenNames(record.tag_names().take(SUGGESTED_NAMES).map(String::from).collect()));
         }
 
-        let accepted = self.conditions.accepts(&mut row);
+        let item = self.judge.select(chunk, &mut row, false);
+        if as_read.has_warnings() {
+            chunk.items.push(Item::Finding(Finding::NonStandardSyntax(as_read.warning_codes())));
+        }
+        if let Some(expectation) = &self.expectation {
+            let is_made = matches!(item, Some(Item::Selected { result: Some(Ok(_)), .. }));
+            let if_wanted = if is_made { expectation.of_made(record) } else { expectation.of_copied(as_read) };
+            let otherwise =
+                if is_made && self.judge.has_skip_or_limit { expectation.of_copied(as_read) } else { if_wanted };
+            chunk.items.push(Item::Expected { if_wanted, otherwise });
+        }
+        chunk.note(as_read.recoding(), self.copies_bytes, 1);
+        chunk.items.extend(item);
+    }
+}
+
+impl<F> Judge<F> {
+    /// Tests a game unless it `is_sure` to be selected, and runs the step. Gives its item, which must come last.
+    #[inline]
+    fn select<T, S>(&mut self, chunk: &mut Chunk<T, S>, row: &mut Row<'_>, is_sure: bool) -> Option<Item<T>>
+    where
+        F: StepFn<T, S>,
+    {
+        let accepted = if is_sure { Ok(true) } else { self.conditions.accepts(row) };
         let is_tested = accepted.is_ok();
         let item = match accepted {
             Ok(true) => {
                 row.begin_output();
                 let start = chunk.bytes.len();
                 // The Nth game of a source is at most the Nth that is selected from it.
-                let result =
-                    (record.number() > self.to_skip).then(|| (self.step)(&mut row, &mut chunk.bytes, &mut chunk.data));
+                let result = (row.number() > self.to_skip).then(|| (self.step)(row, &mut chunk.bytes, &mut chunk.data));
                 let is_made = matches!(result, Some(Ok(_)));
                 if !is_made {
                     chunk.bytes.truncate(start);
                 }
                 let made = start..chunk.bytes.len();
                 let original =
-                    chunk.copy(record, if is_made && !self.has_skip_or_limit { Keep::Nothing } else { self.keep });
+                    chunk.copy(row, if is_made && !self.has_skip_or_limit { Keep::Nothing } else { self.keep });
                 Some(Item::Selected { result, made, original })
             }
-            Ok(false) => chunk.unprocessed(Unprocessed::NotSelected, record, self.keep),
+            Ok(false) => chunk.unprocessed(Unprocessed::NotSelected, row, self.keep),
             Err(error) => {
                 row.take_error();
                 chunk.items.push(Item::Finding(error.into()));
-                chunk.unprocessed(Unprocessed::Broken, record, self.keep)
+                chunk.unprocessed(Unprocessed::Broken, row, self.keep)
             }
         };
 
@@ -224,17 +276,7 @@ impl<F> Worker<F> {
         if let Some(found) = self.conditions.take_not_a_number() {
             chunk.items.push(Item::NotANumber(Box::new(found)));
         }
-        if as_read.has_warnings() {
-            chunk.items.push(Item::Finding(Finding::NonStandardSyntax(as_read.warning_codes())));
-        }
-        if let Some(expectation) = &self.expectation {
-            let is_made = matches!(item, Some(Item::Selected { result: Some(Ok(_)), .. }));
-            let if_wanted = if is_made { expectation.of_made(record) } else { expectation.of_copied(as_read) };
-            let otherwise = if is_made && self.has_skip_or_limit { expectation.of_copied(as_read) } else { if_wanted };
-            chunk.items.push(Item::Expected { if_wanted, otherwise });
-        }
-        chunk.note(as_read.recoding(), self.copies_bytes, 1);
-        chunk.items.extend(item);
+        item
     }
 }
 
@@ -253,29 +295,29 @@ impl<T, S> Chunk<T, S> {
         };
     }
 
-    fn copy(&mut self, record: &Record<'_>, keep: Keep) -> Range<usize> {
+    fn copy(&mut self, row: &Row<'_>, keep: Keep) -> Range<usize> {
         let start = self.bytes.len();
         match keep {
             Keep::Nothing => {}
-            Keep::Bytes => self.bytes.extend_from_slice(record.bytes()),
-            Keep::Text => self.bytes.extend_from_slice(record.text().as_bytes()),
+            Keep::Bytes => self.bytes.extend_from_slice(row.record().bytes()),
+            Keep::Text => self.bytes.extend_from_slice(row.record().text().as_bytes()),
         }
         start..self.bytes.len()
     }
 
-    fn unprocessed(&mut self, unprocessed: Unprocessed, record: &Record<'_>, keep: Keep) -> Option<Item<T>> {
-        (keep != Keep::Nothing).then(|| Item::Unprocessed(unprocessed, self.copy(record, keep)))
+    fn unprocessed(&mut self, unprocessed: Unprocessed, row: &Row<'_>, keep: Keep) -> Option<Item<T>> {
+        (keep != Keep::Nothing).then(|| Item::Unprocessed(unprocessed, self.copy(row, keep)))
+    }
+
+    pub fn add_passage_finding(&mut self, found: Diagnostic) {
+        let is_error = found.severity() == Severity::Error;
+        self.items.push(Item::Finding(if is_error { Finding::Error(found) } else { Finding::TextBetweenGames(found) }));
     }
 
     fn add_passage(&mut self, unprocessed: Unprocessed, passage: &Passage<'_>, keep: Keep) {
         self.input_bytes += passage.bytes().len();
         if let Some(diagnostic) = passage.diagnostic().cloned() {
-            let is_error = diagnostic.severity() == Severity::Error;
-            self.items.push(Item::Finding(if is_error {
-                Finding::Error(diagnostic)
-            } else {
-                Finding::TextBetweenGames(diagnostic)
-            }));
+            self.add_passage_finding(diagnostic);
         }
         if keep == Keep::Nothing || passage.bytes().is_empty() {
             return;

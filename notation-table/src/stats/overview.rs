@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use notation_core::collection::{Histogram, Score, Statistics, Summary};
+use notation_core::collection::{Histogram, Score, Statistics};
 use notation_core::{Color, Date, Diagnostic, Outcome};
 use serde::Serialize;
 use serde_json::json;
@@ -44,11 +44,11 @@ impl Scan {
         let mut own = players.is_some().then(OwnScores::default);
         self.for_each(
             move |row, _| {
-                let (record, mut summary) = (row.record(), Summary::from_record(row.record())?);
+                let mut summary = row.summary()?;
                 if let Some(book) = &book {
-                    summary = summary.with_opening(book.classify(record)?);
+                    summary = summary.with_opening(book.classify(row.record())?);
                 }
-                Ok((summary, players.as_ref().and_then(|players| Some((record.outcome(), players.color_in(record)?)))))
+                Ok((summary, players.as_ref().and_then(|players| Some((row.outcome(), players.color_in(row)?)))))
             },
             |_, (summary, played)| {
                 if let (Some(own), Some((outcome, color))) = (&mut own, played) {

@@ -48,13 +48,13 @@ impl Scan {
         let mut groups = BTreeMap::<Vec<u8>, Group>::new();
         self.for_each(
             move |row, bytes| {
-                let selected = players.as_ref().filter(|_| !has_both_sides).and_then(|own| own.color_in(row.record()));
+                let selected = players.as_ref().filter(|_| !has_both_sides).and_then(|own| own.color_in(row));
                 let sides = [Some(selected.unwrap_or(Color::White)), has_both_sides.then_some(Color::Black)];
                 let [first, second] = sides.map(|side| match side {
                     Some(color) => entry(&keys, accuracy.as_ref(), color, row, bytes),
                     None => Ok(None),
                 });
-                Ok(([first?, second?], row.record().outcome()))
+                Ok(([first?, second?], row.outcome()))
             },
             |mut bytes, (entries, outcome)| {
                 for Entry { key_len, value, color, accuracy } in entries.into_iter().flatten() {

@@ -1,14 +1,20 @@
 //! The moves that were played from a position, with their results.
 
+mod indexed;
 mod report;
+mod top_games;
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
-use notation_core::Diagnostic;
-use notation_core::collection::{OpeningTree, TreeBuilder, TreeOptions, names_fit};
+use notation_core::collection::{OpeningTree, TopGame, TreeBuilder, TreeGame, TreeOptions, names_fit};
 use notation_core::search::OpeningBook;
+use notation_core::{Color, Diagnostic};
+use notation_index::__private::Segment;
 
+use self::indexed::IndexedGames;
+use self::top_games::TopGames;
 use crate::error::invalid;
 use crate::format::format_extension;
 use crate::observer::{Finding, Observer, ScanProgress};
@@ -37,6 +43,14 @@ pub enum ReportFormat {
     Pgn,
     /// A Polyglot book.
     Polyglot,
+}
+
+/// What the step gives for a selected game.
+enum Counted {
+    /// With its entry for the top games, if they are wanted and it had the tree's position.
+    Read(TreeGame, Option<Box<TopGame>>),
+    /// Its source, its place in an index, and the colour of the selected player.
+    Held(usize, Arc<Segment>, usize, Option<Color>),
 }
 
 impl Scan {
@@ -69,26 +83,59 @@ impl Scan {
         }
         let (mut reader, players, mut has_games) = (builder.reader(), self.query.players().cloned(), false);
         let (mut names, mut progress) = (Vec::<String>::new(), ScanProgress::default());
-        self.run(
+        let ((root, plies, wanted), mut indexed) = (options.extent(), IndexedGames::default());
+        let mut top = TopGames::new(wanted);
+        // Each game of a selected player needs its row, which says what colour the player has.
+        self.sets = players.is_none().then(Vec::new);
+        let read = self.run(
             Keep::Nothing,
             move |row, _| {
-                let color = players.as_ref().and_then(|players| players.color_in(row.record()));
-                let name = color.and_then(|color| row.record().tag(color.name())).map(Box::<str>::from);
-                Ok((reader.read(row.record(), color)?, name))
+                let color = players.as_ref().and_then(|players| players.color_in(row));
+                let name = color.and_then(|color| row.player(color)).map(Box::<str>::from);
+                if let Some(held) = row.indexed() {
+                    return Ok((Counted::Held(row.source(), held.segment.clone(), held.game, color), name));
+                }
+                let game = reader.read(row.record(), color)?;
+                let listed = (wanted > 0 && game.move_at_root().is_some()).then(|| Box::new(top_games::of_row(row)));
+                Ok((Counted::Read(game, listed), name))
             },
             |event| match event {
-                Event::Game(_, (game, name)) => {
+                Event::Game(_, (counted, name)) => {
                     let is_new = |name: &str| !names.iter().any(|known| known == name || names_fit(known, name));
                     let new = name.filter(|name| names.len() <= LISTED_NAMES && is_new(name));
                     names.extend(new.map(String::from));
                     has_games = true;
-                    builder.add(&game)
+                    match counted {
+                        Counted::Held(source, segment, game, color) => indexed.add(source, segment, game, color),
+                        Counted::Read(game, listed) => {
+                            if let Some(listed) = listed {
+                                let ratings = listed.white_elo.unwrap_or(0) + listed.black_elo.unwrap_or(0);
+                                let played = game.move_at_root().flatten();
+                                top.offer((ratings, listed.source), played, || listed.game, || (*listed).clone());
+                            }
+                            builder.add(&game)?;
+                        }
+                    }
+                    Ok(())
                 }
                 Event::Progress(latest) => Ok(observer.progress(latest).map(|()| progress = latest)?),
                 other => other.report_to(&mut observer),
             },
-        )?;
-        let tree = builder.finish(|| observer.progress(progress))?;
+        );
+        self.sets.take().into_iter().flatten().for_each(|set| indexed.add_set(set));
+        read?;
+        has_games |= !indexed.is_empty();
+        let tick = &mut || observer.progress(progress);
+        let mut tree = if indexed.is_empty() || indexed.is_better_played(root, plies) {
+            indexed.play_into(&mut builder, tick)?;
+            builder.finish(tick)?
+        } else {
+            builder.finish_with(Some(&mut |position| indexed.tallies(position)), tick)?
+        };
+        if wanted > 0 {
+            indexed.offer_to(&mut top, root);
+            top.add_to(&mut tree, self.sources());
+        }
         if names.len() > 1 {
             let more = if names.len() > LISTED_NAMES { " and others" } else { "" };
             let listed: Vec<_> = names.iter().take(LISTED_NAMES).map(|name| clip(name)).collect();

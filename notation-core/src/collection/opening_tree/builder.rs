@@ -8,7 +8,7 @@ use std::{io, mem};
 
 use foldhash::fast::FixedState;
 
-use super::counts::{Counter, Counts, MoveKey};
+use super::counts::{Counter, MoveKey};
 use super::options::TreeOptions;
 use super::reader::{TreeGame, TreeReader};
 use super::tally::Tally;
@@ -103,14 +103,46 @@ impl TreeBuilder {
     ///
     /// A large tree takes seconds, so `progress` is called often. An error from it stops the work.
     pub fn finish(self, mut progress: impl FnMut() -> io::Result<()>) -> Result<OpeningTree, Diagnostic> {
+        self.finish_with(None, &mut progress)
+    }
+
+    /// The same with further games, which `known` looks up for each position that the tree comes to.
+    #[doc(hidden)]
+    pub fn finish_with(
+        self,
+        mut known: Option<KnownGames<'_>>,
+        progress: &mut dyn FnMut() -> io::Result<()>,
+    ) -> Result<OpeningTree, Diagnostic> {
         let TreeBuilder { options, counter, book, total, .. } = self;
-        let mut counts = counter.finish(options.min_games, &mut progress)?;
+        let mut counts = counter.finish(if known.is_some() { 1 } else { options.min_games }, progress)?;
         let (nodes, branches, tallies) = (vec![TreeNode::default()], Vec::new(), Vec::new());
-        let mut tree = OpeningTree { options, book, total, nodes, branches, tallies };
-        tree.grow(&mut counts, &mut progress)?;
+        let (min_games, mut at_root) = (options.min_games, None);
+        let mut tree = OpeningTree { options, book, total, nodes, branches, tallies, top_games: None };
+        let mut moves_of = |position: &Position, id| {
+            let mut moves = counts.moves_of(id)?;
+            let more = known.as_mut().map_or(Vec::new(), |known| known(position));
+            for &(code, tally) in &more {
+                match code.map(|code| (code, moves.binary_search_by_key(&code, |&(code, _)| code))) {
+                    Some((_, Ok(index))) => moves[index].1.add(&tally),
+                    Some((code, Err(index))) => moves.insert(index, (code, tally)),
+                    None => {}
+                }
+            }
+            at_root.get_or_insert(more);
+            moves.retain(|(_, tally)| tally.games() >= min_games);
+            Ok(moves)
+        };
+        tree.grow(&mut moves_of, progress)?;
+        at_root.iter().flatten().for_each(|(_, tally)| tree.total.add(tally));
         Ok(tree)
     }
 }
+
+/// Gives the tally of each move of a position by the move's code, with `None` for the games that ended there.
+type KnownGames<'a> = &'a mut dyn FnMut(&Position) -> Vec<(Option<u16>, Tally)>;
+
+/// Gives the tallies of a position's moves, in the order of their codes.
+type MoveCounts<'a> = &'a mut dyn FnMut(&Position, PositionId) -> io::Result<Vec<(u16, Tally)>>;
 
 /// Counts different moves with one bit for each. Two moves may share a bit, so the count is never too high.
 struct DifferentMoves {
@@ -139,7 +171,7 @@ fn too_large(moves: usize) -> Diagnostic {
 
 impl OpeningTree {
     /// Goes one ply at a time, so that each position is met first by its shortest line.
-    fn grow(&mut self, counts: &mut Counts, progress: &mut dyn FnMut() -> io::Result<()>) -> Result<(), Diagnostic> {
+    fn grow(&mut self, counts: MoveCounts<'_>, progress: &mut dyn FnMut() -> io::Result<()>) -> Result<(), Diagnostic> {
         let mut known = HashMap::<PositionId, u32, FixedState>::default();
         let mut next = vec![(self.options.root.clone(), PositionId::of(&self.options.root))];
         known.insert(next[0].1, 0);
@@ -150,7 +182,7 @@ impl OpeningTree {
                     progress()?;
                 }
                 let first_branch = self.branches.len() as u32;
-                for (played, tally) in ranked_moves(position, counts.moves_of(*id)?) {
+                for (played, tally) in ranked_moves(position, counts(position, *id)?) {
                     let reached_by = Some(self.branches.len() as u32);
                     let to = (ply < self.options.plies).then(|| {
                         let mut after = position.clone();

@@ -47,7 +47,7 @@ impl MoveKey {
         PositionId(self.0, self.1 & !0xffff)
     }
 
-    fn move_code(self) -> u16 {
+    pub fn move_code(self) -> u16 {
         self.1 as u16
     }
 

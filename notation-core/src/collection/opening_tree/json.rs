@@ -43,10 +43,12 @@ impl Serialize for OpeningTree {
                  ask for fewer plies or more games for a move, or write it as text or PGN"
             )));
         }
-        let mut fields = serializer.serialize_struct("OpeningTree", TALLY_FIELDS + 2)?;
+        let mut fields =
+            serializer.serialize_struct("OpeningTree", TALLY_FIELDS + 2 + usize::from(self.top_games.is_some()))?;
         fields.serialize_field("fen", &self.position().to_string())?;
         serialize_tally(&mut fields, &self.tally(), self.opening())?;
         fields.serialize_field("moves", &Moves(|| self.moves()))?;
+        self.top_games().map(|games| fields.serialize_field("top_games", games)).transpose()?;
         fields.end()
     }
 }

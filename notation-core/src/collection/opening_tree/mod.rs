@@ -12,10 +12,12 @@ mod pgn;
 mod polyglot;
 mod reader;
 mod tally;
+mod top_game;
 mod tree;
 
 pub use builder::TreeBuilder;
 pub use options::TreeOptions;
 pub use reader::{TreeGame, TreeReader};
 pub use tally::Tally;
+pub use top_game::TopGame;
 pub use tree::{OpeningTree, TreeMove};

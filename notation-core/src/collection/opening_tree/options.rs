@@ -27,6 +27,7 @@ pub struct TreeOptions {
     pub(super) root: Position,
     pub(super) plies: usize,
     pub(super) min_games: u64,
+    pub(super) top_games: usize,
     pub(super) memory: usize,
     pub(super) temp_dir: Option<PathBuf>,
 }
@@ -40,6 +41,7 @@ impl TreeOptions {
             root: Position::new(),
             plies: USUAL_PLIES,
             min_games: 1,
+            top_games: 0,
             memory: USUAL_MEMORY,
             temp_dir: None,
         }
@@ -71,6 +73,17 @@ impl TreeOptions {
     /// Leaves out a move that was played in fewer games, with all that only it leads to.
     pub fn min_games(self, games: impl Into<Option<u64>>) -> TreeOptions {
         TreeOptions { min_games: games.into().unwrap_or(1), ..self }
+    }
+
+    /// Has a scan also list this many of the games that had the tree's position, the highest rated first.
+    pub fn top_games(self, games: impl Into<Option<usize>>) -> TreeOptions {
+        TreeOptions { top_games: games.into().unwrap_or(0), ..self }
+    }
+
+    /// The tree's position, its plies, and the number of top games.
+    #[doc(hidden)]
+    pub fn extent(&self) -> (&Position, usize, usize) {
+        (&self.root, self.plies, self.top_games)
     }
 
     /// About how many bytes the counts may take before they go to a temporary file: by default 256 MiB, and 64 KiB at

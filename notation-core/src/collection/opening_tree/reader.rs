@@ -42,6 +42,14 @@ pub struct TreeGame {
     pub(super) from_root: Range<usize>,
 }
 
+impl TreeGame {
+    /// If the game had the tree's position, the code of the move that its main line played there.
+    #[doc(hidden)]
+    pub fn move_at_root(&self) -> Option<Option<u16>> {
+        self.has_root.then(|| self.moves[self.from_root.clone()].first().map(|key| key.move_code()))
+    }
+}
+
 fn rules(variant: Variant) -> Variant {
     if variant.has_standard_rules() { Variant::Standard } else { variant }
 }
@@ -71,11 +79,7 @@ impl TreeReader {
     /// It is an error if any move that is played is broken, so that a count does not depend on how deep the tree goes.
     pub fn read(&mut self, record: &Record<'_>, player: Option<Color>) -> Result<TreeGame, Diagnostic> {
         self.line.read(record)?;
-        self.moves.clear();
-        self.seen.clear();
-        // Clearing takes as long as the set is large.
-        self.seen.shrink_to(USUAL_POSITIONS);
-        let from_root = match self.line.start().filter(|start| rules(start.variant()) == self.rules).cloned() {
+        let from_root = match self.begin_game() {
             None => None,
             Some(start) if is_repertoire(record) => {
                 let has_root = self.list_all_lines(&record.to_game()?) || PositionId::of(&start) == self.root;
@@ -83,8 +87,34 @@ impl TreeReader {
             }
             Some(start) => self.list_main_line(start),
         };
-        let (facts, moves) = (GameFacts::new(record, player), self.moves.as_slice().into());
-        Ok(TreeGame { facts, has_root: from_root.is_some(), moves, from_root: from_root.unwrap_or_default() })
+        Ok(self.end_game(GameFacts::new(record, player), from_root))
+    }
+
+    /// The same for a game that an index knows, whose moves `fill` puts into a line. A rating of 0 stands for none.
+    #[doc(hidden)]
+    pub fn read_known(
+        &mut self,
+        fill: impl FnOnce(&mut MainLine),
+        (outcome, ratings): (Outcome, [u32; 2]),
+        player: Option<Color>,
+    ) -> TreeGame {
+        fill(&mut self.line);
+        let from_root = self.begin_game().and_then(|start| self.list_main_line(start));
+        self.end_game(GameFacts::of(outcome, ratings, player), from_root)
+    }
+
+    /// Gives the start of the line that was just read, if it has the rules of the tree.
+    fn begin_game(&mut self) -> Option<Position> {
+        self.moves.clear();
+        self.seen.clear();
+        // Clearing takes as long as the set is large.
+        self.seen.shrink_to(USUAL_POSITIONS);
+        self.line.start().filter(|start| rules(start.variant()) == self.rules).cloned()
+    }
+
+    fn end_game(&self, facts: GameFacts, from_root: Option<Range<usize>>) -> TreeGame {
+        let moves = self.moves.as_slice().into();
+        TreeGame { facts, has_root: from_root.is_some(), moves, from_root: from_root.unwrap_or_default() }
     }
 
     /// Lists the move that was played first in each position. If the game has the root, gives the moves straight after.

@@ -22,8 +22,13 @@ pub(super) struct GameFacts(pub u32);
 
 impl GameFacts {
     pub fn new(record: &Record<'_>, player: Option<Color>) -> GameFacts {
-        let [white, black] = Color::ALL.map(|side| record.rating(side).unwrap_or(0));
-        let result = match record.outcome() {
+        GameFacts::of(record.outcome(), Color::ALL.map(|side| record.rating(side).unwrap_or(0)), player)
+    }
+
+    /// A rating of 0 stands for none.
+    #[inline]
+    pub fn of(outcome: Outcome, [white, black]: [u32; 2], player: Option<Color>) -> GameFacts {
+        let result = match outcome {
             Outcome::WhiteWins => 0,
             Outcome::Draw => 1,
             Outcome::BlackWins => 2,
@@ -88,6 +93,13 @@ impl Tally {
     fn mean(&self, group: usize) -> Option<u32> {
         let (games, sum) = (self.0[RATINGS + 2 * group], self.0[RATINGS + 2 * group + 1]);
         (sum + games / 2).checked_div(games).map(|mean| mean as u32)
+    }
+
+    /// Counts a game that an index knows. A rating of 0 stands for none.
+    #[doc(hidden)]
+    #[inline]
+    pub fn add_known(&mut self, outcome: Outcome, ratings: [u32; 2], player: Option<Color>) {
+        self.add_game(GameFacts::of(outcome, ratings, player));
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::options::TreeOptions;
 use super::tally::Tally;
+use super::top_game::TopGames;
 use crate::chess::{Move, Position, San, Uci};
 use crate::collection::numbered::numbered_moves;
 use crate::search::{Opening, OpeningBook};
@@ -30,6 +31,7 @@ pub struct OpeningTree {
     pub(super) branches: Vec<Branch>,
     /// The packed tallies of the branches.
     pub(super) tallies: Vec<u8>,
+    pub(super) top_games: Option<TopGames>,
 }
 
 #[derive(Clone, Default)]

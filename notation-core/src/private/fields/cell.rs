@@ -54,6 +54,19 @@ pub enum List<'a> {
     OpenFiles(&'a Board),
 }
 
+impl<'a> Cell<'a> {
+    #[inline]
+    pub fn date(self) -> Option<Date> {
+        if let Cell::Date(date) = self { Some(date) } else { None }
+    }
+
+    /// The value, if it is text from a file.
+    #[inline]
+    pub fn as_text(self) -> Option<&'a str> {
+        if let Cell::Text(text) = self { Some(text) } else { None }
+    }
+}
+
 impl List<'_> {
     #[inline]
     pub fn for_each(self, mut visit: impl FnMut(Cell<'_>)) {

@@ -99,10 +99,9 @@ impl<'a> Moves<'a> {
     pub fn of_bare_line(
         fields: MoveFields,
         line: &'a MainLine,
-        names: impl FnOnce() -> [Option<&'a str>; 2],
+        names: [Option<&'a str>; 2],
         ratings: [Option<i64>; 2],
     ) -> Moves<'a> {
-        let names = if fields.has_any(PLAYERS) { names() } else { [None; 2] };
         Moves { names, ratings, ..Moves::of_line(fields, line) }.with_repetitions()
     }
 
