@@ -47,5 +47,5 @@ pub mod __private {
     pub use crate::search::Bounds;
     pub use crate::segment::{IndexedGame, Segment};
     pub use crate::text::{LazyRecord, TextReader};
-    pub use crate::values::{Field, Values};
+    pub use crate::values::{FIELDS, Field, Values};
 }

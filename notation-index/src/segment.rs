@@ -116,7 +116,9 @@ impl Segment {
     }
 
     pub fn all_games(&self) -> FixedBitSet {
-        FixedBitSet::with_capacity_and_blocks(self.games(), std::iter::repeat(usize::MAX))
+        let mut games = self.no_games();
+        games.insert_range(..);
+        games
     }
 
     #[inline]

@@ -51,7 +51,7 @@ pub struct TextReader {
 }
 
 impl TextReader {
-    pub(crate) fn new(file: Option<Arc<Mutex<File>>>, options: ReadOptions) -> TextReader {
+    pub fn new(file: Option<Arc<Mutex<File>>>, options: ReadOptions) -> TextReader {
         TextReader { file, options, opener: None, buffer: Vec::new(), start: 0, has_failed: false }
     }
 

@@ -61,9 +61,9 @@ impl Batch {
         self.games.iter().filter(|game| !game.is_held).count() as u64
     }
 
-    /// If a game starts at this offset, drops it and all that follows, and gives its place.
-    pub fn end_before(&mut self, offset: u64) -> Option<Bookmark> {
-        let first = self.games.iter().position(|game| game.place.start.offset == offset)?;
+    /// Drops the last game that starts at one of these offsets, with all that follows, and gives its place.
+    pub fn end_before(&mut self, offsets: &[u64]) -> Option<Bookmark> {
+        let first = self.games.iter().rposition(|game| offsets.contains(&game.place.start.offset))?;
         self.passages.retain(|passage| passage.before <= first);
         self.games.drain(first..).next().map(|game| game.place.start)
     }

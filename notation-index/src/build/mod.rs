@@ -13,7 +13,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::thread;
 
-use notation_core::__private::index::{Bookmark, answer_key, is_plain, last_split_point, read_from};
+use notation_core::__private::index::{Bookmark, answer_key, is_plain, last_split_points, read_from};
 use notation_core::{Code, Diagnostic, ReadOptions, printable};
 use twox_hash::XxHash3_128;
 
@@ -179,7 +179,7 @@ impl Job<'_> {
 
     fn add_segments(&self, file: &File, manifest: &mut Manifest, progress: Progress<'_>) -> Result<Built, Diagnostic> {
         let (len, start) = (manifest.source.len, manifest.next());
-        let stop = if manifest.is_plain { last_split_point(file, len)? } else { None };
+        let stops = if manifest.is_plain { last_split_points(file, len)? } else { Vec::new() };
         let reader = match start {
             Some(start) => read_from(file.try_clone()?, start, len, &self.options),
             None => self.options.from_path(self.path)?,
@@ -201,7 +201,7 @@ impl Job<'_> {
             if next.is_some() {
                 continue;
             }
-            next = stop.and_then(|stop| batch.end_before(stop));
+            next = batch.end_before(&stops);
             if !segment.has_room_for(&batch) {
                 manifest.segments.push(self.write(std::mem::take(&mut segment), None, &mut || progress(so_far))?);
             }

@@ -113,7 +113,7 @@ pub fn text_lines(tree: &OpeningTree) -> impl Iterator<Item = String> {
         }
         Layout::end_line(line)
     });
-    title.into_iter().flatten().chain([header]).chain(lines)
+    title.into_iter().flatten().chain([header]).chain(lines).chain([super::top_games::text(tree)])
 }
 
 /// A row of the text. `next` is `None` for the tree's own position.

@@ -8,8 +8,10 @@ use notation_core::__private::index::code_of;
 use notation_core::collection::{OpeningTree, TopGame};
 use notation_core::{Color, Date, Move, Outcome, is_unknown};
 use notation_index::__private::{Field, IndexedGame};
+use serde_json::json;
 
 use crate::columns::{Row, stored};
+use crate::report::{Report, ReportTable};
 use crate::source::Source;
 
 /// The best game is the least: by the sum of its ratings, and then by its source and its number there.
@@ -93,4 +95,30 @@ fn top_game(place: (usize, u64), score: (Outcome, [u32; 2]), date: Option<Date>,
     [game.white_elo, game.black_elo] = score.1.map(|rating| (rating > 0).then_some(rating));
     [game.white, game.black, game.event] = texts.map(|text| text.map(String::from));
     game
+}
+
+/// The top games as a table for people, after a blank line. It is empty if the tree lists none.
+pub fn text(tree: &OpeningTree) -> String {
+    let games = tree.top_games().unwrap_or_default();
+    let has_files = games.iter().any(|game| game.source > 0);
+    let names = ["game", "white", "elo", "black", "elo", "result", "date", "move", "event", "file"];
+    let mut table = ReportTable::new(names.into_iter().take(names.len() - usize::from(!has_files)));
+    for game in games {
+        let played = game.uci.and_then(|uci| tree.position().clone().play(&uci.to_string()).ok());
+        let san = played.and_then(|played| tree.position().san(played).ok());
+        let cells = json!([
+            game.game,
+            game.white,
+            game.white_elo,
+            game.black,
+            game.black_elo,
+            game.result,
+            game.date,
+            san,
+            game.event,
+            game.file
+        ]);
+        table.push_row(cells.as_array().into_iter().flatten().take(table.columns().len()).cloned());
+    }
+    if games.is_empty() { String::new() } else { format!("\n{}", table.to_text()) }
 }

@@ -92,12 +92,14 @@ pub fn is_plain(file: &File, options: &ReadOptions) -> io::Result<bool> {
     Reader::reads_in_place(file, options)
 }
 
-/// The start of a late game, such that nothing which is appended to a plain file can change the games before it.
-pub fn last_split_point(mut file: &File, len: u64) -> io::Result<Option<u64>> {
+/// The starts of the last few games, such that nothing which is appended to a plain file can change what comes before.
+pub fn last_split_points(mut file: &File, len: u64) -> io::Result<Vec<u64>> {
     let (start, mut tail) = (len.saturating_sub(TAIL_BYTES), Vec::new());
     file.seek(SeekFrom::Start(start))?;
     file.take(len - start).read_to_end(&mut tail)?;
-    Ok(Window { bytes: &tail, complete: false }.last_split_point().map(|index| start + index as u64))
+    let before = |&end: &usize| Window { bytes: &tail[..end], complete: false }.last_split_point();
+    // The very last game may be torn, as while a download goes on.
+    Ok(std::iter::successors(before(&tail.len()), before).take(4).map(|index| start + index as u64).collect())
 }
 
 /// Reads a plain file from a split point to `len`.
