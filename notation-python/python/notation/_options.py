@@ -36,6 +36,8 @@ class Options(TypedDict, total=False):
     mover_evals: bool | None
     openings: FilePath | None
     repertoire: FilePath | None
+    reference: FilePath | None
+    no_index: bool | None
     threads: int | None
     shard: str | tuple[int, int] | None
     max_game_size: int | None
@@ -139,12 +141,19 @@ class StatsOptions(Options, total=False):
 class TreeOptions(Options, total=False):
     plies: int | None
     min_games: int | None
+    top_games: int | None
     variant: str | None
     json: bool | None
     overwrite: bool | None
     memory: int | None
     temp_dir: FilePath | None
     to: Literal["text", "csv", "tsv", "json", "pgn", "polyglot"] | None
+
+
+class IndexOptions(TypedDict, total=False):
+    encoding: str | None
+    pieces: str | None
+    threads: int | None
 
 
 class StandingsOptions(Options, total=False):
