@@ -4,7 +4,6 @@ use notation_core::__private::fields::{GameField, MoveField};
 use notation_core::{Judgment, same_name};
 
 use super::novelty::NoveltyField;
-use super::players::PlayerField;
 use super::repertoire::RepertoireField;
 use super::{ColumnType, Per, Work};
 
@@ -26,6 +25,19 @@ pub enum ColumnId {
     Game(GameField),
     OfPlayer(PlayerField),
     Move(MoveField),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlayerField {
+    Name,
+    Side,
+    Rating,
+    Score,
+    Opponent,
+    OpponentRating,
+    Accuracy,
+    Acpl,
+    Count(Judgment),
 }
 
 impl ColumnId {

@@ -5,31 +5,7 @@ use std::sync::Arc;
 use notation_core::__private::fields::{GameField, MoveField};
 
 use super::catalog::ColumnId;
-use super::{ColumnType, Work};
-
-/// What a row stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Per {
-    /// A game.
-    #[default]
-    Game,
-    /// A move of a game's main line. The columns of its game are repeated beside it.
-    Move,
-    /// One side of a game: each side, or only that of a selected player. The columns of the game are beside it.
-    Player,
-}
-
-impl Per {
-    /// `game`, `move` or `player`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Per::Game => "game",
-            Per::Move => "move",
-            Per::Player => "player",
-        }
-    }
-}
+use super::{ColumnType, Per, Work};
 
 /// A column of a query.
 #[derive(Clone, Debug)]

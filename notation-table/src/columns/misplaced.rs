@@ -2,9 +2,8 @@
 
 use notation_core::Diagnostic;
 
-use super::{BuiltIn, Column, ColumnSet, Per};
+use super::{BuiltIn, Column, Per};
 use crate::error::invalid;
-use crate::text::clip;
 
 /// Columns that tell the same of a move and of a player.
 const COUNTERPARTS: [(&str, &str); 5] = [
@@ -36,24 +35,4 @@ impl Column {
         Err(invalid(format_args!("`{}` is a column of {own}s, not of {}s", self.name(), per.name()))
             .with_option_hint(hint))
     }
-}
-
-/// Refuses a name such as `eval_before`. No program writes such a tag, so it is a guess at a column of moves.
-pub fn check_tag_name(name: &str) -> Result<(), Diagnostic> {
-    let lower = name.to_ascii_lowercase();
-    let stem_and_end = ["_before", "_after"].into_iter().find_map(|end| Some((lower.strip_suffix(end)?, end)));
-    let Some((stem, end)) = stem_and_end.filter(|_| !name.starts_with("tag:")) else { return Ok(()) };
-    // A column with neither ending is about the position after the move.
-    let fits = |other: &&str| other.starts_with(stem) && other.ends_with("_before") == (end == "_before");
-    let of_moves = || BuiltIn::all().iter().filter(|column| column.per() == Per::Move).map(BuiltIn::name);
-    let fitting: Vec<_> = of_moves().filter(fits).take(3).collect();
-    let advice = if !fitting.is_empty() {
-        format!("did you mean `{}`?", fitting.join("` or `"))
-    } else if let Some(other) = of_moves().find(|other| other.starts_with(stem)) {
-        format!("there is only `{other}`.")
-    } else {
-        format!("did you mean {}?", ColumnSet::suggestion(name, []).unwrap_or(format!("`fen{end}`")))
-    };
-    Err(invalid(format_args!("there is no column `{}`", clip(name)))
-        .with_hint(format_args!("{advice} For a tag of this name, write tag:{}", clip(name))))
 }

@@ -1,35 +1,10 @@
 //! The columns of one side of a game. Most are a column of games, seen from that side.
 
 use notation_core::__private::fields::GameField;
-use notation_core::{Accuracy, Color, Diagnostic, Judgment, Outcome};
+use notation_core::{Accuracy, Color, Diagnostic, Outcome};
 
+use super::catalog::PlayerField;
 use super::{Cell, Column, ColumnId, Row, Work};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PlayerField {
-    Name,
-    Side,
-    Rating,
-    Score,
-    Opponent,
-    OpponentRating,
-    Accuracy,
-    Acpl,
-    Count(Judgment),
-}
-
-/// What a game's row knows of its two sides.
-pub struct Sides {
-    /// The side that the columns of players are about.
-    pub current: Color,
-    /// By colour, whether the side gets a row.
-    pub picked: [bool; 2],
-    accuracies: Option<[Option<Accuracy>; 2]>,
-}
-
-impl Sides {
-    pub const BOTH: Sides = Sides { current: Color::White, picked: [true; 2], accuracies: None };
-}
 
 impl Row<'_> {
     /// Turns to each side that gets a row, White first.

@@ -10,8 +10,8 @@ use notation_core::search::{Opening, OpeningBook, Repertoire, RepertoireExit, Se
 use notation_core::{Code, Color, Diagnostic, EnPassant, MainLine, Record, TagSelector, same_name};
 
 use super::main_lines::MainLines;
-use super::players::Sides;
 use super::repertoire::RepertoireField;
+use super::sides::Sides;
 use super::{Cell, Column, ColumnId, ColumnSet, ColumnType, GameSource, StoredColumns, Value, Work};
 use crate::reference::{Novelty, Reference};
 use crate::text::{append_json_string, clip};

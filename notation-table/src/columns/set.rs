@@ -7,7 +7,6 @@ use std::sync::Arc;
 use notation_core::search::{OpeningBook, Repertoire, Search};
 use notation_core::{Diagnostic, EnPassant, Tags, known_tags, same_name};
 
-use super::misplaced::check_tag_name;
 use super::{BuiltIn, Column, ColumnId, ColumnType, Per, Work};
 use crate::error::invalid;
 use crate::openings::{find_openings, no_book, with_origin};
@@ -228,4 +227,24 @@ impl Column {
             self.needs
         }
     }
+}
+
+/// Refuses a name such as `eval_before`. No program writes such a tag, so it is a guess at a column of moves.
+fn check_tag_name(name: &str) -> Result<(), Diagnostic> {
+    let lower = name.to_ascii_lowercase();
+    let stem_and_end = ["_before", "_after"].into_iter().find_map(|end| Some((lower.strip_suffix(end)?, end)));
+    let Some((stem, end)) = stem_and_end.filter(|_| !name.starts_with("tag:")) else { return Ok(()) };
+    // A column with neither ending is about the position after the move.
+    let fits = |other: &&str| other.starts_with(stem) && other.ends_with("_before") == (end == "_before");
+    let of_moves = || BuiltIn::all().iter().filter(|column| column.per() == Per::Move).map(BuiltIn::name);
+    let fitting: Vec<_> = of_moves().filter(fits).take(3).collect();
+    let advice = if !fitting.is_empty() {
+        format!("did you mean `{}`?", fitting.join("` or `"))
+    } else if let Some(other) = of_moves().find(|other| other.starts_with(stem)) {
+        format!("there is only `{other}`.")
+    } else {
+        format!("did you mean {}?", ColumnSet::suggestion(name, []).unwrap_or(format!("`fen{end}`")))
+    };
+    Err(invalid(format_args!("there is no column `{}`", clip(name)))
+        .with_hint(format_args!("{advice} For a tag of this name, write tag:{}", clip(name))))
 }
