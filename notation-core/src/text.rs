@@ -131,7 +131,7 @@ pub fn quoted(text: &str) -> String {
 
 /// The text with a space for each line break.
 pub(crate) fn one_line(value: &str) -> Cow<'_, str> {
-    if value.contains(['\n', '\r']) {
+    if value.bytes().any(|byte| matches!(byte, b'\n' | b'\r')) {
         value.replace("\r\n", " ").replace(['\n', '\r'], " ").into()
     } else {
         value.into()

@@ -31,8 +31,9 @@ impl Computed {
         let plain = |field| {
             let own =
                 [("other_tags", Computed::OtherTags), ("movetext", Computed::Movetext), ("moves", Computed::Moves)];
-            let derived = WITHOUT_DOLLAR.map(|derived| (derived.name(), Computed::Derived(derived)));
-            own.into_iter().chain(derived).find(|(name, _)| same_name(name, field)).map(|(_, computed)| computed)
+            let derived = || WITHOUT_DOLLAR.into_iter().find(|derived| same_name(derived.name(), field));
+            let own = own.into_iter().find(|(name, _)| same_name(name, field));
+            own.map(|(_, computed)| computed).or_else(|| derived().map(Computed::Derived))
         };
         let Some(name) = field.strip_prefix('$') else { return plain(field) };
         GameField::from_name(name).map(Computed::Derived).or_else(|| plain(name)).or(Some(Computed::Unknown))

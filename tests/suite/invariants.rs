@@ -7,7 +7,7 @@ use notation_core::{Entry, Game, ReadOptions, Reader, Shard, WriteOptions};
 
 use crate::compressed::pzstd;
 use crate::properties::{self, describe, entries};
-use crate::support::{cases, numbered_games, pick, random, roster};
+use crate::support::{cases, numbered_games, pick, random, roster, summary};
 
 const SPLINTERS: [&[u8]; 44] = [
     b"\n",
@@ -87,6 +87,15 @@ fn damaged_input_reads_the_same_at_every_depth_and_buffer_size() {
     for mut rng in cases(300) {
         let options = ReadOptions::new().max_game_bytes(*pick(&mut rng, &[usize::MAX, usize::MAX, 300]));
         properties::reads_soundly(&messy_file(&mut rng, 600), &options, *pick(&mut rng, &[3, 17, 64, 500]));
+    }
+}
+
+#[test]
+fn a_slice_reads_as_a_stream_does() {
+    for mut rng in cases(300) {
+        let len = rng.usize(..600);
+        let file = messy_file(&mut rng, len);
+        assert_eq!(summary(Reader::from_slice(&file)), summary(Reader::new(&file[..])), "{}", file.escape_ascii());
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use fastrand::Rng;
 use notation_core::collection::{Deduper, Fingerprint};
-use notation_core::{Copier, Digest, Entry, Epd, Game, ReadOptions, Reader, Shard};
+use notation_core::{Copier, Digest, Entry, Epd, Game, Position, ReadOptions, Reader, Shard};
 
 use crate::properties::{describe, entries, reads_soundly};
 use crate::support::{cases, check, numbered_games, pick, random};
@@ -39,6 +39,30 @@ fn operations_are_tags() {
     assert_eq!(record.tags().collect::<Vec<_>>(), tags);
     assert_eq!((record.line(), record.bytes(), record.movetext()), (2, &input[1..], ""));
     assert_eq!(record.to_epd().unwrap(), record.text().parse().unwrap());
+}
+
+/// A line near the end of the input is always scanned word by word, and any other may be known as a bare FEN.
+#[test]
+fn a_line_of_fen_reads_the_same_wherever_it_stands() {
+    let read = |text: &str| {
+        let mut reader = Reader::new(text.as_bytes());
+        reader.next_record();
+        let record = reader.next_entry().map(|entry| match entry.unwrap() {
+            Entry::Game(record) => format!("{:?} {:?}", record.tags().collect::<Vec<_>>(), record.start_position()),
+            Entry::Text(passage) | Entry::Unreadable(passage) => format!("{:?}", passage.diagnostic()),
+        });
+        record.unwrap()
+    };
+    for mut rng in cases(600) {
+        let mut fen = random::<Position>(&mut rng).to_string();
+        for _ in 0..rng.usize(..3) {
+            let start = rng.usize(..fen.len());
+            let by = *pick(&mut rng, &["", " ", "/", "-", "7", "Q", "+", ";", ",", "\t", " 5", "[]", "~"]);
+            fen.replace_range(start..start + rng.usize(..2), by);
+        }
+        let text = format!("{ROOK}\n{fen}{}", pick(&mut rng, &["\n", "\r\n"]));
+        assert_eq!(read(&format!("{text}# {}", "more ".repeat(30))), read(&text), "{fen}");
+    }
 }
 
 /// Lines of every kind, with games among them if `has_games`.

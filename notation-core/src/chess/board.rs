@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::{Bitboard, Color, Piece, Role, Square, attacks};
+use super::{Bitboard, Color, File, Piece, Role, Square, attacks};
 
 /// Pieces on squares, in any arrangement: it need not be legal, and may have no king.
 ///
@@ -185,6 +185,25 @@ impl Board {
             attacks::rook(square, occupied) & (rooks | queens) | attacks::bishop(square, occupied) & (bishops | queens);
         let steppers = attacks::knight(square) & knights | attacks::king(square) & kings;
         (sliders | steppers | attacks::pawn(!by, square) & pawns) & self.colors[by as usize]
+    }
+
+    /// The squares that one side would attack if only these squares were in the sliders' way. It must have one king.
+    #[inline(always)]
+    pub(super) fn attacked_through(&self, by: Color, occupied: u64) -> u64 {
+        let [_, pawns, knights, bishops, rooks, queens, kings, _] = self.roles;
+        let (side, ahead) = (self.colors[by as usize], if by == Color::White { 8 } else { 56 });
+        let ahead = (pawns & side).rotate_left(ahead);
+        let mut attacked = (ahead & !File::A.bits()) >> 1 | (ahead & !File::H.bits()) << 1;
+        for from in Bitboard(knights & side) {
+            attacked |= attacks::knight(from);
+        }
+        for from in Bitboard((bishops | queens) & side) {
+            attacked |= attacks::bishop(from, occupied);
+        }
+        for from in Bitboard((rooks | queens) & side) {
+            attacked |= attacks::rook(from, occupied);
+        }
+        attacked | attacks::king(Square::first_of(kings & side))
     }
 
     /// The pieces of one side that alone stand between their king and an enemy bishop, rook or queen.

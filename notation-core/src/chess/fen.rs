@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::placement::split_pockets;
+use super::placement::{first_word, split_pockets};
 use super::variant_rules::CHECKS_TO_WIN;
 use super::{CastlingSide, Color, File, Position, Square, Variant};
 use crate::code::Code;
@@ -94,15 +94,28 @@ impl Position {
     /// # Ok::<(), notation_core::FenError>(())
     /// ```
     pub fn from_variant_fen(fen: &str, variant: Variant) -> Result<(Position, Vec<FenRepair>), FenError> {
+        let mut position = Position::EMPTY;
+        position.read_variant_fen(fen, variant).map(|repairs| (position, repairs))
+    }
+
+    #[inline]
+    pub(super) fn read_variant_fen(&mut self, fen: &str, variant: Variant) -> Result<Vec<FenRepair>, FenError> {
         if variant.has_standard_rules() {
-            return Position::read_fen(fen, variant == Variant::Chess960);
+            self.read(fen, variant, false)
+        } else {
+            self.read_keeping_rights(fen, variant)
         }
-        Position::read_keeping_rights(fen, variant)
     }
 
     /// Reads a FEN that comes with no word on its variant.
     pub(crate) fn from_lone_fen(fen: &str) -> Result<Position, FenError> {
-        let read = |variant| Position::read_keeping_rights(fen, variant).map(|(position, _)| position);
+        let mut position = Position::EMPTY;
+        position.read_lone_fen(fen).map(|_| position)
+    }
+
+    #[inline]
+    fn read_lone_fen(&mut self, fen: &str) -> Result<Vec<FenRepair>, FenError> {
+        let mut read = |variant| self.read_keeping_rights(fen, variant);
         read(Variant::Standard).or_else(|error| {
             let mut fields = fen.split_whitespace();
             if split_pockets(fields.next().unwrap_or_default()).1.is_some() {
@@ -115,75 +128,92 @@ impl Position {
         })
     }
 
-    fn read_keeping_rights(fen: &str, rules: Variant) -> Result<(Position, Vec<FenRepair>), FenError> {
+    #[inline]
+    fn read_keeping_rights(&mut self, fen: &str, rules: Variant) -> Result<Vec<FenRepair>, FenError> {
         let drops = |repairs: &[FenRepair]| repairs.iter().any(|r| matches!(r, FenRepair::DroppedCastlingRight(_)));
-        let usual = Position::read_fields(fen, rules, false)?;
-        let as_chess960 = || Position::read_fields(fen, rules, true).ok().filter(|(_, repairs)| !drops(repairs));
-        Ok(drops(&usual.1).then(as_chess960).flatten().unwrap_or(usual))
+        let mut repairs = self.read(fen, rules, false)?;
+        if drops(&repairs)
+            && let Ok(as_chess960) = Position::read_fields(fen, rules, true)
+            && !drops(&as_chess960.1)
+        {
+            (*self, repairs) = as_chess960;
+        }
+        Ok(repairs)
     }
 
+    #[inline]
     pub(crate) fn read_fen(fen: &str, chess960: bool) -> Result<(Position, Vec<FenRepair>), FenError> {
         Position::read_fields(fen, Variant::Standard, chess960)
     }
 
     /// Reads the FEN of a position whose [variant](Position::variant) and way of castling are both known.
+    #[inline]
     pub(crate) fn read_fields(
         fen: &str,
         variant: Variant,
         chess960: bool,
     ) -> Result<(Position, Vec<FenRepair>), FenError> {
-        let mut fields = Fields(fen);
-        let mut required = |field| fields.next().ok_or_else(|| FenError::new(field, "it is missing"));
         let mut position = Position::EMPTY;
+        position.read(fen, variant, chess960).map(|repairs| (position, repairs))
+    }
+
+    /// Reads a FEN in place of this position, which is too large to be handed up through several calls.
+    fn read(&mut self, fen: &str, variant: Variant, chess960: bool) -> Result<Vec<FenRepair>, FenError> {
+        let (position, mut repairs) = (self, Vec::new());
+        *position = Position::EMPTY;
         position.set_variant(variant);
         position.chess960 |= chess960;
-        let mut repairs = Vec::new();
 
-        position.read_placement(required(FenField::Placement)?)?;
+        let fen = if fen.starts_with(|first: char| first.is_ascii_graphic()) { fen } else { fen.trim_start() };
+        if fen.is_empty() {
+            return Err(FenError::missing(FenField::Placement));
+        }
+        let mut fields = Fields(position.read_first_field(fen)?);
         position.validate_material()?;
-        position.turn = match required(FenField::SideToMove)? {
+        position.turn = match fields.required(FenField::SideToMove)? {
             "w" | "W" => Color::White,
             "b" | "B" => Color::Black,
             other => return Err(FenError::expected(FenField::SideToMove, other, "w or b")),
         };
-        position.read_castling(required(FenField::Castling)?, &mut repairs)?;
-        position.skipped = match required(FenField::EnPassant)? {
+        position.read_castling(fields.required(FenField::Castling)?, &mut repairs)?;
+        position.skipped = match fields.required(FenField::EnPassant)? {
             "-" | "–" => 0,
             name => Square::from_ascii(name.as_bytes())
                 .ok_or_else(|| FenError::expected(FenField::EnPassant, name, "a square or -"))?
                 .bit(),
         };
+        // Three-check has its counts before, between or after the move counters.
         let mut checks = None;
-        let mut fields = fields.filter(|field| {
-            if variant != Variant::ThreeCheck || checks.is_some() {
-                return true;
+        let mut pass_checks = |fields: &mut Fields<'_>| {
+            if variant == Variant::ThreeCheck && checks.is_none() {
+                checks = fields.checks();
             }
-            checks = read_checks(field);
-            checks.is_none()
-        });
-        let mut counter = |field| {
-            let read = |text| whole_number(text).ok_or_else(|| FenError::expected(field, text, "a whole number"));
-            fields.next().map(read).transpose()
         };
-        position.halfmoves = counter(FenField::HalfmoveClock)?.unwrap_or(0);
-        match counter(FenField::FullmoveNumber)? {
+        pass_checks(&mut fields);
+        position.halfmoves = fields.counter(FenField::HalfmoveClock)?.unwrap_or(0);
+        pass_checks(&mut fields);
+        match fields.counter(FenField::FullmoveNumber)? {
             None => repairs.push(FenRepair::MissingCounters),
             Some(0) => repairs.push(FenRepair::FullmoveZero),
             Some(number) => position.fullmoves = number,
         }
+        pass_checks(&mut fields);
         if let Some(extra) = fields.next() {
             let reason = format!("it is the last field, but {} follows", quoted(extra));
             return Err(FenError::new(FenField::FullmoveNumber, reason));
         }
-        checks.map_or(Ok(()), |checks| position.set_checks(checks))?;
+        if let Some(checks) = checks {
+            position.set_checks(checks)?;
+        }
         position.validate_en_passant()?;
         position.validate_checks()?;
         if position.validate_reachable().is_err() {
             repairs.push(FenRepair::Unreachable);
         }
-        Ok((position, repairs))
+        Ok(repairs)
     }
 
+    #[inline(always)]
     fn read_castling(&mut self, text: &str, repairs: &mut Vec<FenRepair>) -> Result<(), FenError> {
         let wrong = || FenError::expected(FenField::Castling, text, "-, or each right once as KQkq or a rook's file");
         let letters = if matches!(text, "-" | "–") { "" } else { text };
@@ -256,24 +286,40 @@ impl Position {
     }
 }
 
-/// The words of a FEN, as `split_whitespace` gives them. ASCII takes a shorter way.
+/// The words of a FEN after the first, as `split_whitespace` gives them. ASCII takes a shorter way.
+#[derive(Clone, Copy)]
 struct Fields<'a>(&'a str);
 
-impl<'a> Iterator for Fields<'a> {
-    type Item = &'a str;
-
-    #[inline]
+impl<'a> Fields<'a> {
+    #[inline(always)]
     fn next(&mut self) -> Option<&'a str> {
         let text = self.0.strip_prefix(' ').unwrap_or(self.0);
         let end = text.bytes().position(|byte| !byte.is_ascii_graphic()).unwrap_or(text.len());
-        let (field, rest) = if end > 0 && matches!(text.as_bytes().get(end), None | Some(b' ')) {
-            text.split_at(end)
-        } else {
-            let text = text.trim_start();
-            text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()))
+        let field;
+        (field, self.0) = match text.as_bytes().get(end) {
+            None => (text, ""),
+            Some(b' ') if end > 0 => text.split_at(end),
+            _ => first_word(text.trim_start()),
         };
-        self.0 = rest;
         (!field.is_empty()).then_some(field)
+    }
+
+    #[inline(always)]
+    fn required(&mut self, field: FenField) -> Result<&'a str, FenError> {
+        self.next().ok_or_else(|| FenError::missing(field))
+    }
+
+    #[inline(always)]
+    fn counter(&mut self, field: FenField) -> Result<Option<u32>, FenError> {
+        let Some(text) = self.next() else { return Ok(None) };
+        let add = |number: u32, byte: u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?);
+        text.bytes().try_fold(0, add).map(Some).ok_or_else(|| FenError::expected(field, text, "a whole number"))
+    }
+
+    /// Takes the next word if it is a count of checks.
+    fn checks(&mut self) -> Option<[u32; 2]> {
+        let mut after = *self;
+        read_checks(after.next()?).inspect(|_| *self = after)
     }
 }
 
@@ -292,8 +338,10 @@ impl FromStr for Position {
 
     /// Reads a FEN; see [`Position::from_fen`].
     fn from_str(fen: &str) -> Result<Position, FenError> {
-        let position = Position::from_lone_fen(fen)?;
-        position.validate_reachable()?;
+        let mut position = Position::EMPTY;
+        if position.read_lone_fen(fen)?.contains(&FenRepair::Unreachable) {
+            position.validate_reachable()?;
+        }
         Ok(position)
     }
 }
@@ -309,6 +357,12 @@ impl FenError {
         FenError { field, reason: reason.into() }
     }
 
+    #[cold]
+    fn missing(field: FenField) -> FenError {
+        FenError::new(field, "it is missing")
+    }
+
+    #[cold]
     fn expected(field: FenField, found: &str, wanted: &str) -> FenError {
         FenError::new(field, format!("found {}, but it must be {wanted}", quoted(found)))
     }

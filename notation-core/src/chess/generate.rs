@@ -3,16 +3,22 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::bitboard::squares;
-use super::{Bitboard, CastlingSide, Color, File, Move, Piece, Position, Role, Square, attacks};
+use super::moves::Arrival;
+use super::{Bitboard, Board, CastlingSide, Color, File, Move, Piece, Position, Role, Square, attacks};
 
 /// Receives legal moves. Returning `Break` stops the generator.
 pub(super) trait MoveSink {
     fn one(&mut self, legal: Move) -> ControlFlow<()>;
 
-    /// One move to each of these squares. A sink that only counts need not make them.
+    /// One move to each of these squares, which are seldom more than `USUAL`. A sink that only counts need not make them.
     #[inline(always)]
-    fn each(&mut self, targets: u64, make: impl Fn(Square) -> Move) -> ControlFlow<()> {
-        squares(targets).try_for_each(|to| self.one(make(to)))
+    fn each<const USUAL: usize>(
+        &mut self,
+        board: &Board,
+        targets: u64,
+        make: impl Fn(Arrival) -> Move,
+    ) -> ControlFlow<()> {
+        squares(targets).try_for_each(|to| self.one(make(board.arrival(to))))
     }
 }
 
@@ -34,9 +40,57 @@ impl MoveSink for Count {
     }
 
     #[inline(always)]
-    fn each(&mut self, targets: u64, _: impl Fn(Square) -> Move) -> ControlFlow<()> {
+    fn each<const USUAL: usize>(&mut self, _: &Board, targets: u64, _: impl Fn(Arrival) -> Move) -> ControlFlow<()> {
         self.0 += targets.count_ones() as usize;
         Continue(())
+    }
+}
+
+pub(super) struct List {
+    pub moves: Vec<Move>,
+    /// By square, and a last one that stands for none.
+    arrivals: [Arrival; 65],
+}
+
+impl List {
+    #[inline(always)]
+    pub fn new(board: &Board) -> List {
+        let mut arrivals = [Arrival::default(); 65];
+        for (index, arrival) in (0..64).zip(&mut arrivals) {
+            *arrival = board.arrival(Square::wrapping(index));
+        }
+        List { moves: Vec::with_capacity(72), arrivals }
+    }
+}
+
+impl MoveSink for List {
+    #[inline(always)]
+    fn one(&mut self, legal: Move) -> ControlFlow<()> {
+        self.moves.push(legal);
+        Continue(())
+    }
+
+    /// Makes the usual number of moves and drops the surplus, since a processor cannot foresee where a loop would end.
+    #[inline(always)]
+    fn each<const USUAL: usize>(
+        &mut self,
+        _: &Board,
+        mut targets: u64,
+        make: impl Fn(Arrival) -> Move,
+    ) -> ControlFlow<()> {
+        let end = self.moves.len() + targets.count_ones() as usize;
+        loop {
+            let mut moves = [Move::NULL; USUAL];
+            for slot in &mut moves {
+                *slot = make(self.arrivals[targets.trailing_zeros() as usize]);
+                targets &= targets.wrapping_sub(1);
+            }
+            self.moves.extend_from_slice(&moves);
+            if targets == 0 {
+                self.moves.truncate(end);
+                return Continue(());
+            }
+        }
     }
 }
 
@@ -52,16 +106,15 @@ impl MoveSink for StopAtFirst {
 impl Position {
     #[inline]
     pub(super) fn generate(&self, sink: &mut impl MoveSink) -> ControlFlow<()> {
-        if !self.has_standard_rules() {
-            return self.generate_in_variant(sink);
-        }
-        let (us, king, occupied) = (self.turn, self.king(self.turn), self.occupied());
+        if self.has_standard_rules() { self.generate_standard(sink) } else { self.generate_in_variant(sink) }
+    }
+
+    #[inline(always)]
+    pub(super) fn generate_standard(&self, sink: &mut impl MoveSink) -> ControlFlow<()> {
+        let (us, king) = (self.turn, self.king(self.turn));
         // The king comes first: it is the likeliest way out of a check.
-        for to in squares(attacks::king(king) & !self.side(us)) {
-            if self.board.attackers_through(to, !us, occupied ^ king.bit()) == 0 {
-                sink.one(self.plain_step(Role::King, king, to))?;
-            }
-        }
+        let attacked = self.board.attacked_through(!us, self.occupied() ^ king.bit());
+        sink.each::<4>(&self.board, attacks::king(king) & !self.side(us) & !attacked, |to| to.by(Role::King, king))?;
         let (checkers, pinned) = self.board.checks_and_pins(king, us);
         let allowed = match checkers {
             0 => !self.side(us),
@@ -88,7 +141,9 @@ impl Position {
     pub(super) fn generate_castling(&self, sink: &mut impl MoveSink) -> ControlFlow<()> {
         let king = self.king(self.turn);
         for rook in squares(self.castling & self.side(self.turn)) {
-            if let Ok(castling) = self.castle_with(king, rook, CastlingSide::between(king, rook)) {
+            if attacks::between(king, rook) & self.occupied() == 0
+                && let Ok(castling) = self.castle_with(king, rook, CastlingSide::between(king, rook))
+            {
                 sink.one(castling)?;
             }
         }
@@ -102,7 +157,7 @@ impl Position {
             if pinned & from.bit() != 0 {
                 targets &= attacks::ray(self.king(self.turn), from);
             }
-            sink.each(targets, |to| self.plain_step(role, from, to))?;
+            sink.each::<8>(&self.board, targets, |to| to.by(role, from))?;
         }
         Continue(())
     }
@@ -119,18 +174,18 @@ impl Position {
         let right = (pawns & !File::H.bits()).rotate_left(ahead + 1) & prey;
         let last_rank = self.turn.rank(7).bits();
         let step = |distance: u32| {
-            move |to: Square| {
-                self.plain_step(Role::Pawn, Square::wrapping((to.index() as u32).wrapping_sub(distance)), to)
-            }
+            move |to: Arrival| to.by(Role::Pawn, Square::wrapping((to.square().index() as u32).wrapping_sub(distance)))
         };
-        sink.each(single & allowed & !last_rank, step(ahead))?;
-        sink.each(double & allowed, step(2 * ahead))?;
-        sink.each(left & allowed & !last_rank, step(ahead - 1))?;
-        sink.each(right & allowed & !last_rank, step(ahead + 1))?;
+        sink.each::<8>(&self.board, single & allowed & !last_rank, step(ahead))?;
+        sink.each::<4>(&self.board, double & allowed, step(2 * ahead))?;
+        sink.each::<1>(&self.board, left & allowed & !last_rank, step(ahead - 1))?;
+        sink.each::<1>(&self.board, right & allowed & !last_rank, step(ahead + 1))?;
         if (single | left | right) & last_rank != 0 {
             for (targets, distance) in [(single, ahead), (left, ahead - 1), (right, ahead + 1)] {
                 for &role in self.promotions() {
-                    sink.each(targets & allowed & last_rank, |to| step(distance)(to).promoting(role))?;
+                    sink.each::<1>(&self.board, targets & allowed & last_rank, |to| {
+                        step(distance)(to).promoting(role)
+                    })?;
                 }
             }
         }

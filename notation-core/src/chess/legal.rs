@@ -1,8 +1,9 @@
 //! Which moves are legal, and how a position ends the game.
 
 use super::bitboard::squares;
-use super::generate::{Count, StopAtFirst};
+use super::generate::{Count, List, StopAtFirst};
 use super::{Color, Move, Piece, Position, Role, Square, Variant, attacks};
+use crate::simd::with_bit_instructions;
 
 crate::text::named_enum! {
     name:
@@ -30,9 +31,19 @@ crate::text::named_enum! {
 impl Position {
     /// Every legal move, in no particular order. The null move is not among them.
     pub fn legal_moves(&self) -> Vec<Move> {
-        let mut moves = Vec::with_capacity(48);
-        self.for_each_legal_move(|legal| moves.push(legal));
-        moves
+        if !self.has_standard_rules() {
+            let mut moves = Vec::new();
+            _ = self.generate_in_variant(&mut |legal| moves.push(legal));
+            return moves;
+        }
+        with_bit_instructions(
+            #[inline(always)]
+            || {
+                let mut list = List::new(&self.board);
+                _ = self.generate_standard(&mut list);
+                list.moves
+            },
+        )
     }
 
     /// Calls a function with every legal move. This allocates nothing.
@@ -55,9 +66,17 @@ impl Position {
     /// assert_eq!(notation_core::Position::new().count_legal_moves(), 20);
     /// ```
     pub fn count_legal_moves(&self) -> usize {
-        let mut count = Count(0);
-        let _ = self.generate(&mut count);
-        count.0
+        if !self.has_standard_rules() {
+            return self.legal_moves().len();
+        }
+        with_bit_instructions(
+            #[inline(always)]
+            || {
+                let mut count = Count(0);
+                _ = self.generate_standard(&mut count);
+                count.0
+            },
+        )
     }
 
     /// Whether a move is among the [legal moves](Position::legal_moves).
@@ -68,7 +87,15 @@ impl Position {
     /// assert!(!position.is_legal(played) && notation_core::Position::new().is_legal(played));
     /// # Ok::<(), notation_core::MoveError>(())
     /// ```
+    #[inline]
     pub fn is_legal(&self, candidate: Move) -> bool {
+        match self.usual_step_between(candidate.origin(), candidate.target()) {
+            Some(step) if self.has_standard_rules() && step.to_move() == candidate => self.spares_king(step.to_move()),
+            _ => self.is_any_legal(candidate),
+        }
+    }
+
+    fn is_any_legal(&self, candidate: Move) -> bool {
         let Some(role) = candidate.role().filter(|_| !self.is_variant_end()) else { return false };
         let (from, to) = (candidate.origin(), candidate.target());
         if let Some(side) = candidate.castling_side() {
@@ -107,10 +134,11 @@ impl Position {
         if self.is_variant_end() {
             return Some(Ending::VariantEnd);
         }
-        if !self.has_legal_move() {
+        if !self.has_free_pawn() && !self.has_legal_move() {
             return Some(if self.is_check() { Ending::Checkmate } else { Ending::Stalemate });
         }
-        self.is_dead().then_some(Ending::InsufficientMaterial)
+        let has_pawns = self.has_standard_rules() && self.board.roles[Role::Pawn as usize] != 0;
+        (!has_pawns && self.is_dead()).then_some(Ending::InsufficientMaterial)
     }
 
     /// The side that has won on the board; `None` if the game is drawn or goes on.
@@ -150,6 +178,7 @@ impl Position {
         next.perft(depth)
     }
 
+    #[inline]
     pub(super) fn after(&self, legal: Move) -> Position {
         let mut next = self.clone();
         next.apply(legal);
@@ -159,6 +188,15 @@ impl Position {
     #[inline(never)]
     pub(super) fn has_legal_move(&self) -> bool {
         self.generate(&mut StopAtFirst).is_break()
+    }
+
+    /// Whether a pawn that cannot be pinned may step ahead, which spares most positions the search for a move.
+    #[inline]
+    fn has_free_pawn(&self) -> bool {
+        let (straight, diagonal) = attacks::rays(self.king(self.turn));
+        let pawns = self.set_of(self.turn, Role::Pawn) & !(straight | diagonal);
+        let ahead = pawns.rotate_left(if self.turn == Color::White { 8 } else { 56 });
+        self.has_standard_rules() && ahead & !self.occupied() != 0 && self.standard_checkers(self.turn) == 0
     }
 
     /// The en-passant square, if a pawn may really capture there.
@@ -226,12 +264,6 @@ impl Position {
         if role == Role::Pawn && to.bit() == self.skipped {
             return Move::new_en_passant(from, to);
         }
-        self.plain_step(role, from, to)
-    }
-
-    /// The move to a target square, for any move but en passant.
-    #[inline(always)]
-    pub(super) fn plain_step(&self, role: Role, from: Square, to: Square) -> Move {
-        Move::new(role as u32, from, to, u32::from(self.board.squares[to.index()] & 7))
+        self.board.arrival(to).by(role, from)
     }
 }

@@ -16,6 +16,7 @@ mod move_style;
 mod moves;
 mod piece;
 mod placement;
+pub(crate) mod plain_san;
 mod playout;
 mod policy;
 mod polyglot;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{CastlingSide, Role, Square};
+use super::{Board, CastlingSide, Role, Square};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 
@@ -32,6 +32,29 @@ impl Step {
     #[inline(always)]
     pub fn to_move(self) -> Move {
         Move::new(self.role, self.from, self.to, self.captured)
+    }
+}
+
+/// The bits of a move that follow from its target: the square, and the piece that is taken there.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Arrival(u32);
+
+impl Arrival {
+    #[inline(always)]
+    pub fn square(self) -> Square {
+        Move(self.0).target()
+    }
+
+    #[inline(always)]
+    pub fn by(self, role: Role, from: Square) -> Move {
+        Move(self.0 | Move::new(role as u32, from, Square::A1, 0).0)
+    }
+}
+
+impl Board {
+    #[inline(always)]
+    pub(super) fn arrival(&self, to: Square) -> Arrival {
+        Arrival(Move::new(0, Square::A1, to, u32::from(self.squares[to.index()] & 7)).0)
     }
 }
 

@@ -5,22 +5,76 @@ use std::str::FromStr;
 
 use super::piece::FEN_LETTERS;
 use super::{Board, Color, FenError, FenField, File, Piece, Position, Rank, Role, Square, Variant};
+use crate::simd::{Block, Flags, InstructionSet, Kernel, Simd};
 use crate::text::{pad_ascii, quoted};
 
-/// By byte: the code of the piece that it stands for, or 0.
-static PIECE_CODES: [u8; 256] = {
-    let (mut codes, mut code) = ([0; 256], 0);
-    while code < FEN_LETTERS.len() {
-        if FEN_LETTERS[code].is_ascii_alphabetic() {
-            codes[FEN_LETTERS[code] as usize] = code as u8;
+/// While a board is read, each rank has so many cells: its squares, and the `/` after them.
+const ROW: usize = 16;
+
+/// The code of a `/`, which is no piece's.
+const SLASH: u8 = 7;
+
+/// By byte: the code that it puts in a cell, and how many cells it passes. No board has a byte that passes none.
+static CELLS: [(u8, u8); 256] = {
+    let (mut cells, mut i) = ([(0, 0); 256], 0);
+    while i < FEN_LETTERS.len() {
+        if FEN_LETTERS[i].is_ascii_alphabetic() {
+            cells[FEN_LETTERS[i] as usize] = (i as u8, 1);
         }
-        code += 1;
+        cells[b'1' as usize + i % 8] = (0, 1 + i as u8 % 8);
+        i += 1;
     }
-    codes
+    cells[b'/' as usize] = (SLASH, ROW as u8 - 8);
+    cells
 };
+
+/// Reads the board that opens a text. It takes no branch on what a byte is, and tests the ranks only at the end.
+struct ReadBoard<'a> {
+    text: &'a [u8],
+    allows_marks: bool,
+    board: &'a mut Board,
+}
+
+impl Kernel for ReadBoard<'_> {
+    /// The board's length in the text, and the pieces that a `~` marks as promoted.
+    type Output = Option<(usize, u64)>;
+
+    #[inline(always)]
+    fn run(self, simd: impl Simd) -> Option<(usize, u64)> {
+        let ReadBoard { text, allows_marks, board } = self;
+        let (mut cells, mut next, mut len, mut promoted) = ([0; 8 * ROW], 0, 0, 0);
+        while let Some(&byte) = text.get(len) {
+            let (code, width) = CELLS[usize::from(byte)];
+            if width == 0 {
+                if byte != b'~' || !allows_marks || !(1..=8).contains(&(next % ROW)) {
+                    break;
+                }
+                promoted |= 1 << (8 * (7 - next / ROW % 8) + next % ROW - 1);
+            }
+            cells[next % (8 * ROW)] = code;
+            (next, len) = (next + usize::from(width), len + 1);
+        }
+        let (rows, mut is_whole) = (cells.as_chunks::<ROW>().0, next == 7 * ROW + 8);
+        for (rank, squares) in board.squares.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            squares.copy_from_slice(&rows[7 - rank][..8]);
+            is_whole &= rank == 0 || rows[7 - rank][8] == SLASH;
+        }
+        let squares = simd.load(&board.squares);
+        for (role, set) in (0..).zip(&mut board.roles).skip(1) {
+            *set = squares.with_bits(8).equal(8 | role).bits();
+        }
+        board.colors = [squares.within(1, 7).bits(), squares.within(9, 15).bits()];
+        (is_whole && board.roles[usize::from(SLASH)] == 0).then_some((len, promoted))
+    }
+}
 
 fn wrong(reason: String) -> FenError {
     FenError::new(FenField::Placement, reason)
+}
+
+/// The text up to the first white space, and the rest.
+pub(super) fn first_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()))
 }
 
 /// The board, and the pockets if they follow it as a ninth rank or in brackets.
@@ -34,26 +88,22 @@ pub(super) fn split_pockets(text: &str) -> (&str, Option<&str>) {
 }
 
 impl Board {
-    /// Fills an empty board. Gives the pieces that a `~` marks as promoted, if such marks are allowed.
+    /// Reads the board that is the first word of a text. Gives the rest, and the pieces that a `~` marks as promoted.
     #[inline]
-    fn read(&mut self, text: &str, allows_marks: bool) -> Result<u64, FenError> {
-        let (mut rank, mut file, mut promoted) = (7, 0, 0);
-        for &byte in text.as_bytes() {
-            match (PIECE_CODES[usize::from(byte)], byte) {
-                (code @ 1.., _) if file < 8 => {
-                    let square = Square::wrapping(8 * rank + file);
-                    self.squares[square.index()] = code;
-                    self.roles[usize::from(code & 7)] |= square.bit();
-                    self.colors[usize::from(code >> 3 & 1)] |= square.bit();
-                    file += 1;
-                }
-                (_, b'1'..=b'8') if file < 8 => file += u32::from(byte - b'0'),
-                (_, b'/') if file == 8 && rank > 0 => (rank, file) = (rank - 1, 0),
-                (_, b'~') if allows_marks && (1..=8).contains(&file) => promoted |= 1 << (8 * rank + file - 1),
-                _ => return Err(explain(text, allows_marks)),
-            }
+    fn read<'t>(&mut self, text: &'t str, allows_marks: bool) -> Result<(&'t str, u64), FenError> {
+        let read = InstructionSet::best().run(ReadBoard { text: text.as_bytes(), allows_marks, board: self });
+        match read.and_then(|(len, promoted)| Some((text.get(len..)?, promoted))) {
+            Some((rest, promoted)) if rest.chars().next().is_none_or(char::is_whitespace) => Ok((rest, promoted)),
+            _ => Err(explain(first_word(text).0, allows_marks)),
         }
-        if (rank, file) == (0, 8) { Ok(promoted) } else { Err(explain(text, allows_marks)) }
+    }
+
+    /// As `read`, for a text with nothing after the board.
+    fn read_alone(&mut self, text: &str, allows_marks: bool) -> Result<u64, FenError> {
+        match self.read(text, allows_marks) {
+            Ok(("", promoted)) => Ok(promoted),
+            _ => Err(explain(text, allows_marks)),
+        }
     }
 
     #[inline]
@@ -107,13 +157,22 @@ fn explain(text: &str, allows_marks: bool) -> FenError {
 }
 
 impl Position {
+    /// Reads the first word of a FEN, and gives the rest.
     #[inline]
+    pub(super) fn read_first_field<'t>(&mut self, fen: &'t str) -> Result<&'t str, FenError> {
+        if self.rules != Variant::Crazyhouse {
+            return self.board.read(fen, false).map(|(rest, _)| rest);
+        }
+        let (placement, rest) = first_word(fen);
+        self.read_placement(placement).map(|()| rest)
+    }
+
     pub(super) fn read_placement(&mut self, text: &str) -> Result<(), FenError> {
         if self.rules != Variant::Crazyhouse {
-            return self.board.read(text, false).map(drop);
+            return self.board.read_alone(text, false).map(drop);
         }
         let (board, pockets) = split_pockets(text);
-        self.promoted = self.board.read(board, true)?;
+        self.promoted = self.board.read_alone(board, true)?;
         let mut counts = [[0u32; 6]; 2];
         let mut rest = pockets.filter(|&pockets| pockets != "-").unwrap_or_default();
         while !rest.is_empty() {
@@ -197,7 +256,7 @@ impl FromStr for Board {
     /// Reads the first field of a FEN, with nothing after it.
     fn from_str(text: &str) -> Result<Board, FenError> {
         let mut board = Board::empty();
-        board.read(text.trim(), false)?;
+        board.read_alone(text.trim(), false)?;
         Ok(board)
     }
 }

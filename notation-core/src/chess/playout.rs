@@ -3,6 +3,7 @@
 //! After each move, the threats to the other king are noted. Most moves then need no search for attackers, neither to
 //! be known as legal nor to get their check mark.
 
+use super::moves::Step;
 use super::{Move, MoveError, Position, Role, San, Square, Suffix, attacks};
 
 /// A position in which a line of moves is being played.
@@ -46,27 +47,32 @@ impl Playout {
     /// Plays a move and gives its canonical SAN.
     #[inline(always)]
     pub fn play_canonical(&mut self, written: San) -> Result<(Move, San), MoveError> {
-        // With no origin to narrow the choice, one candidate means that none is needed.
-        let unmarked = if written.is_terse() { Some(written) } else { self.with_needed_origin(written) };
-        if let Some(unmarked) = unmarked
-            && let Some(played) = self.play_usual(written)
-        {
-            return Ok((played, unmarked.with_suffix(self.suffix())));
+        if let Some(step) = self.position.usual_step(written) {
+            // With no origin to narrow the choice, one candidate means that none is needed.
+            let unmarked = if written.is_terse() { written } else { self.unmarked_san(step.to_move()) };
+            if let Some(played) = self.play_step(step) {
+                return Ok((played, unmarked.with_suffix(self.suffix())));
+            }
         }
         self.play_canonical_any(written)
     }
 
-    /// A usual move with only as much of its origin as SAN asks for.
+    /// Not inlined, since most files need it for few moves.
     #[inline(never)]
-    fn with_needed_origin(&self, written: San) -> Option<San> {
-        self.position.usual_step(written).map(|step| self.position.unmarked_san(step.to_move()))
+    fn unmarked_san(&self, played: Move) -> San {
+        self.position.unmarked_san(played)
     }
 
     /// Plays a move of standard chess if a single piece fits and the capture mark is right.
     #[inline(always)]
     pub fn play_usual(&mut self, written: San) -> Option<Move> {
+        self.play_step(self.position.usual_step(written)?)
+    }
+
+    /// Gives `None` if the step leaves the king in check.
+    #[inline(always)]
+    fn play_step(&mut self, step: Step) -> Option<Move> {
         let position = &mut self.position;
-        let step = position.usual_step(written)?;
         let is_king = step.role == Role::King as u32;
         let may_expose = is_king | self.is_check | (attacks::ray(self.king, step.from) & self.aimed != 0);
         if may_expose && !position.spares_king(step.to_move()) {
@@ -86,7 +92,7 @@ impl Playout {
 
     #[inline(never)]
     fn play_any(&mut self, written: San) -> Result<Move, MoveError> {
-        self.position.resolve_any(written).inspect(|&legal| self.apply(legal))
+        self.position.play_any(written).inspect(|_| self.find_threats())
     }
 
     /// Plays a move that is known to be legal.
@@ -136,7 +142,7 @@ mod tests {
     use super::*;
     use crate::chess::{File, Variant};
 
-    /// `Position::play_canonical` is the reference, since it has none of the playout's short cuts.
+    /// `resolve_any` and `Position::play_canonical` are the references, since they have none of the playout's short cuts.
     #[test]
     fn it_plays_and_refuses_what_a_search_for_attackers_does() {
         let (mut random, mut checks) = (fastrand::Rng::with_seed(1), 0);
@@ -153,6 +159,9 @@ mod tests {
                     let file = File::from_index(random.usize(..8)).filter(|_| is_capture && role == Role::Pawn);
                     let san = San::new(Some(role), file, None, is_capture, to);
                     assert_eq!(playout.clone().play(san).ok(), position.resolve_any(san).ok(), "{san} in {position}");
+                    let from = random.choice(position.board.occupied().iter().collect::<Vec<_>>()).unwrap();
+                    let uci = San::new(None, Some(from.file()), Some(from.rank()), false, to);
+                    assert_eq!(playout.clone().play(uci).ok(), position.resolve_any(uci).ok(), "{uci} in {position}");
                 }
                 let Some(legal) = random.choice(position.legal_moves()) else { break };
                 let mut after = position.clone();

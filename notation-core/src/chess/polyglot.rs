@@ -7,9 +7,12 @@ const CASTLING: usize = 768;
 const EN_PASSANT: usize = 772;
 const WHITE_TO_MOVE: usize = 780;
 
+/// By a piece's code: where its numbers start.
+const FIRST_NUMBERS: [u16; 16] = [0, 64, 192, 320, 448, 576, 704, 0, 0, 0, 128, 256, 384, 512, 640, 0];
+
 #[inline]
 fn piece_number(color: Color, role: Role, square: Square) -> u64 {
-    NUMBERS[64 * (2 * (role as usize - 1) + usize::from(color == Color::White)) + square.index()]
+    NUMBERS[usize::from(FIRST_NUMBERS[usize::from(Piece::new(color, role).code())]) + square.index()]
 }
 
 impl Position {
@@ -22,10 +25,13 @@ impl Position {
     /// assert_eq!(notation_core::Position::new().polyglot_key(), 0x463b_9618_1691_fc9c);
     /// ```
     pub fn polyglot_key(&self) -> u64 {
-        let number = |(square, piece): (_, Piece)| piece_number(piece.color(), piece.role(), square);
+        let number = |square: Square| {
+            let first = FIRST_NUMBERS[usize::from(self.board.squares[square.index()] & 15)];
+            NUMBERS[usize::from(first) + square.index()]
+        };
         let turn = if self.turn == Color::White { NUMBERS[WHITE_TO_MOVE] } else { 0 };
         let rest = turn ^ self.castling_number() ^ self.en_passant_number();
-        self.board.pieces().map(number).fold(rest, |key, number| key ^ number)
+        self.board.occupied().iter().map(number).fold(rest, |key, number| key ^ number)
     }
 
     /// Plays a move, and gives the new Polyglot key from the old one. This is quicker than making it anew.
@@ -59,9 +65,11 @@ impl Position {
     }
 
     fn castling_number(&self) -> u64 {
-        let rights = Color::ALL.into_iter().flat_map(|color| CastlingSide::ALL.map(|side| (color, side)));
-        let held = rights.zip(&NUMBERS[CASTLING..]).filter(|&((color, side), _)| self.has_castling_right(color, side));
-        held.fold(0, |key, (_, number)| key ^ number)
+        let number = |rook: Square| {
+            let color = if rook.rank() == Color::White.rank(0) { Color::White } else { Color::Black };
+            NUMBERS[CASTLING + 2 * color as usize + CastlingSide::between(self.king(color), rook) as usize]
+        };
+        self.castling_rooks().iter().map(number).fold(0, |key, number| key ^ number)
     }
 
     #[inline]

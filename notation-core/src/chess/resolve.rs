@@ -3,14 +3,19 @@
 use super::bitboard::squares;
 use super::moves::Step;
 use super::{
-    CastlingSide, Move, MoveError, MoveErrorKind, Piece, PieceLetters, Position, Role, San, Square, Suffix, Uci,
-    attacks, spelling,
+    CastlingSide, Move, MoveError, MoveErrorKind, Piece, Position, Role, San, Square, Suffix, Uci, attacks, plain_san,
+    spelling,
 };
 
 impl San {
     /// Reads a move that is about to be played, in SAN or UCI. A glyph such as `!?` after it is passed over.
+    #[inline(always)]
     pub(crate) fn from_text(text: &str) -> Result<San, MoveError> {
-        spelling::whole_move(San::split_glyph(text).0, PieceLetters::English)
+        plain_san::whole_move(text).map_or_else(|| San::from_any_text(text), Ok)
+    }
+
+    fn from_any_text(text: &str) -> Result<San, MoveError> {
+        spelling::whole_move(San::split_glyph(text).0)
             .ok_or_else(|| MoveError::new(MoveErrorKind::Unreadable, text, "write it like Nf3 or g1f3"))
     }
 
@@ -29,10 +34,18 @@ impl Position {
     }
 
     /// Plays a move in SAN. Wrong check and capture marks and a needless origin are forgiven.
+    #[inline(always)]
     pub fn play_san(&mut self, san: San) -> Result<Move, MoveError> {
-        let legal = self.resolve_san(san)?;
-        self.apply(legal);
-        Ok(legal)
+        let Some(step) = self.usual_step(san).filter(|step| self.spares_king(step.to_move())) else {
+            return self.play_any(san);
+        };
+        self.apply_step(step);
+        Ok(step.to_move())
+    }
+
+    #[inline(never)]
+    pub(super) fn play_any(&mut self, san: San) -> Result<Move, MoveError> {
+        self.resolve_any(san).inspect(|&legal| self.apply(legal))
     }
 
     /// Plays a move from [`Position::legal_moves`], or the null move.
@@ -61,7 +74,18 @@ impl Position {
     }
 
     pub(crate) fn canonical_san(&self, legal: Move) -> San {
-        self.unmarked_san(legal).with_suffix(self.after(legal).suffix())
+        let suffix = if self.may_give_check(legal) { self.after(legal).suffix() } else { Suffix::None };
+        self.unmarked_san(legal).with_suffix(suffix)
+    }
+
+    /// False for most moves that get no mark, which then need not be played.
+    #[inline(always)]
+    fn may_give_check(&self, legal: Move) -> bool {
+        let (from, to, king) = (legal.origin(), legal.target(), self.king(!self.turn));
+        let is_open = attacks::between(king, to) & self.occupied() & !from.bit() == 0;
+        let is_aimed = attacks::checking(!self.turn, legal.role_code(), king) & to.bit() != 0;
+        let uncovered = attacks::ray(king, from) & self.board.aimed_at(king) & self.side(self.turn) & !from.bit();
+        is_open & is_aimed | (uncovered != 0) | !legal.is_simple() | !self.has_standard_rules()
     }
 
     /// A move in UCI, with castling written as this position's variant has it.
@@ -105,6 +129,7 @@ impl Position {
     }
 
     /// The mark of the move that led here. As on Lichess, any move that decides a variant's game has `#`.
+    #[inline]
     fn suffix(&self) -> Suffix {
         if self.has_standard_rules() {
             return if self.is_check() { self.check_suffix() } else { Suffix::None };
@@ -128,6 +153,9 @@ impl Position {
         if !san.is_simple() || !self.has_standard_rules() {
             return None;
         }
+        if let Some(from) = san.bare_origin() {
+            return self.usual_step_between(from, san.target());
+        }
         let (role, to, ours, occupied) = (san.role_code(), san.target(), self.side(self.turn), self.occupied());
         let reaching = attacks::origins(self.turn, role, san.is_pawn_capture(), to);
         let mut fitting = reaching & san.origins() & self.board.roles[role as usize] & ours;
@@ -142,6 +170,17 @@ impl Position {
         let (passed, captured) = (attacks::between(to, from), u32::from(self.board.squares[to.index()] & 7));
         let is_free = passed & occupied | ours & to.bit() == 0;
         (is_free && (captured != 0) == san.is_capture()).then_some(Step { role, from, to, captured, passed })
+    }
+
+    /// The move between two squares in standard chess, checks aside, unless it is castling, promotion or en passant.
+    #[inline(always)]
+    pub(super) fn usual_step_between(&self, from: Square, to: Square) -> Option<Step> {
+        let role_on = |square: Square| u32::from(self.board.squares[square.index()] & 7);
+        let (role, captured, ours) = (role_on(from), role_on(to), self.side(self.turn));
+        let reaching = attacks::origins(self.turn, role, (role == Role::Pawn as u32) & (captured != 0), to);
+        let passed = attacks::between(to, from);
+        let is_free = passed & self.occupied() | ours & to.bit() == 0;
+        (is_free && reaching & ours & from.bit() != 0).then_some(Step { role, from, to, captured, passed })
     }
 
     #[inline(never)]
@@ -247,7 +286,18 @@ impl Position {
     }
 
     /// A legal move's SAN without its check mark.
+    #[inline(always)]
     pub(super) fn unmarked_san(&self, legal: Move) -> San {
+        let (role, from, to) = (legal.role_code(), legal.origin(), legal.target());
+        let others = self.board.roles[role as usize] & self.side(self.turn) & !from.bit();
+        if legal.is_simple() && attacks::origins(self.turn, role, false, to) & others == 0 {
+            return San::new_terse(role, from, legal.captured_code() != 0, to);
+        }
+        self.any_unmarked_san(legal)
+    }
+
+    #[inline(never)]
+    fn any_unmarked_san(&self, legal: Move) -> San {
         let Some(role) = legal.role() else { return San::NULL };
         if let Some(side) = legal.castling_side() {
             return San::new_castling(side);
@@ -259,7 +309,10 @@ impl Position {
         if role == Role::Pawn {
             return San::new(Some(role), capture.then(|| from.file()), None, capture, to).promoting(legal.promotion());
         }
-        let rivals = self.allowed(role, to, self.reaching(role, to, !from.bit()));
+        let rivals = match self.reaching(role, to, !from.bit()) {
+            0 => 0,
+            others => self.allowed(role, to, others),
+        };
         let (same_file, same_rank) = (rivals & from.file().bits() != 0, rivals & from.rank().bits() != 0);
         let file = (rivals != 0 && (!same_file || same_rank)).then(|| from.file());
         San::new(Some(role), file, same_file.then(|| from.rank()), capture, to)

@@ -3,7 +3,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::piece::FEN_LETTERS;
-use super::{CastlingSide, File, PieceLetters, Rank, Role, Square, spelling};
+use super::{CastlingSide, File, Rank, Role, Square, plain_san, spelling};
 use crate::text::ParseError;
 
 /// A move in Standard Algebraic Notation, such as `Nbd2`, `exd8=Q+` or `O-O`.
@@ -95,6 +95,13 @@ impl San {
         let file = if let Some(file) = file { file.0 as u32 + 1 } else { 0 };
         let rank = if let Some(rank) = rank { rank.0 as u32 + 1 } else { 0 };
         San(Role::code(role) << ROLE | file << FROM_FILE | rank << FROM_RANK | (capture as u32 * CAPTURE)).onto(to)
+    }
+
+    /// A move with no more of its origin than a pawn's capture must name. The role is given by number.
+    #[inline(always)]
+    pub(super) fn new_terse(role: u32, from: Square, capture: bool, to: Square) -> San {
+        let file = (from.file().0 as u32 + 1) * u32::from(capture & (role == Role::Pawn as u32));
+        San(role << ROLE | file << FROM_FILE | (u32::from(capture) * CAPTURE)).onto(to)
     }
 
     pub(crate) const fn new_castling(side: CastlingSide) -> San {
@@ -250,6 +257,13 @@ impl San {
         self.0 & (7 << ROLE | CAPTURE) == (Role::Pawn as u32) << ROLE | CAPTURE
     }
 
+    /// The origin of a move such as `g1f3`, which names no piece.
+    #[inline]
+    pub(super) fn bare_origin(self) -> Option<Square> {
+        let (file, rank) = (self.0 >> FROM_FILE & 15, self.0 >> FROM_RANK & 15);
+        (self.role_code() == 0).then(|| Square::wrapping((8 * rank + file).wrapping_sub(9)))
+    }
+
     #[inline]
     pub(super) fn role_code(self) -> u32 {
         self.0 >> ROLE & 7
@@ -342,9 +356,14 @@ impl PartialOrd for San {
 impl FromStr for San {
     type Err = ParseError;
 
+    #[inline(always)]
     fn from_str(text: &str) -> Result<San, ParseError> {
-        spelling::whole_move(text.trim(), PieceLetters::English)
-            .ok_or_else(|| ParseError::new(text, "a move in SAN", "write it like e4, Nbd2, exd8=Q+ or O-O"))
+        #[inline(never)]
+        fn in_any_spelling(text: &str) -> Result<San, ParseError> {
+            spelling::whole_move(text)
+                .ok_or_else(|| ParseError::new(text, "a move in SAN", "write it like e4, Nbd2, exd8=Q+ or O-O"))
+        }
+        plain_san::whole_move(text).map_or_else(|| in_any_spelling(text), Ok)
     }
 }
 

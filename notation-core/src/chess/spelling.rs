@@ -9,9 +9,9 @@ const CHECK_MARKS: [(&str, Suffix); 5] =
 const CAPTURE_MARKS: [char; 5] = ['x', 'X', ':', '×', 'х'];
 const CASTLING_RINGS: [char; 4] = ['O', '0', 'o', 'О'];
 
-/// A move with its marks and nothing after them.
-pub(crate) fn whole_move(text: &str, letters: PieceLetters) -> Option<San> {
-    let (san, rest) = strip_any_move(text, letters)?;
+/// A move in English with its marks, and nothing after them.
+pub(super) fn whole_move(text: &str) -> Option<San> {
+    let (san, rest) = strip_any_move(text.trim(), PieceLetters::English)?;
     let (suffix, rest) = check_marks(rest).next().unwrap_or((Suffix::None, rest));
     let rest = strip_en_passant(rest.trim_start()).unwrap_or(rest);
     rest.is_empty().then(|| san.marked(suffix))

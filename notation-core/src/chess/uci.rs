@@ -75,6 +75,7 @@ impl Uci {
     }
 
     /// The same move in long algebraic notation, which is resolved like any other SAN.
+    #[inline]
     pub(crate) fn to_long_san(self) -> San {
         match (self.from, self.to, self.role) {
             (Some(from), Some(to), role) => {
@@ -86,7 +87,7 @@ impl Uci {
     }
 
     #[inline]
-    fn spell(self) -> ([u8; 5], usize) {
+    pub(crate) fn spell(self) -> ([u8; 5], usize) {
         let Some([c, d]) = self.to.map(Square::ascii) else { return (*b"0000 ", 4) };
         let letter = self.role.map_or(0, |role| role.letter() as u8);
         let Some([a, b]) = self.from.map(Square::ascii) else { return ([letter, b'@', c, d, 0], 4) };
@@ -100,7 +101,16 @@ impl Uci {
         crate::text::append_prefix(out, &text, len);
     }
 
-    fn from_ascii(text: &[u8]) -> Option<Uci> {
+    /// Reads four bytes such as `e2e4`, of which the first is the lowest.
+    #[inline]
+    pub(super) fn from_two_squares(text: u32) -> Option<Uci> {
+        let parts = text.wrapping_sub(u32::from_le_bytes(*b"a1a1"));
+        let squares = parts | parts >> 5;
+        (parts & 0xf8f8_f8f8 == 0).then(|| Uci::new(Square::wrapping(squares), Square::wrapping(squares >> 16), None))
+    }
+
+    fn from_any_text(text: &str) -> Option<Uci> {
+        let text = text.trim().as_bytes();
         if text == b"0000" {
             return Some(Uci::NULL);
         }
@@ -112,16 +122,22 @@ impl Uci {
             [letter] => Some(Role::from_letter(letter.to_ascii_uppercase().into()).filter(|&role| role != Role::Pawn)?),
             _ => return None,
         };
-        Some(Uci::new(Square::from_ascii(&text[..2])?, Square::from_ascii(&text[2..4])?, promotion))
+        Some(Uci { role: promotion, ..Uci::from_two_squares(u32::from_le_bytes(*text.first_chunk()?))? })
     }
 }
 
 impl FromStr for Uci {
     type Err = ParseError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Uci, ParseError> {
-        Uci::from_ascii(text.trim().as_bytes())
-            .ok_or_else(|| ParseError::new(text, "a move in UCI", "write it like e2e4 or e7e8q"))
+        #[inline(never)]
+        fn of_any_form(text: &str) -> Result<Uci, ParseError> {
+            Uci::from_any_text(text)
+                .ok_or_else(|| ParseError::new(text, "a move in UCI", "write it like e2e4 or e7e8q"))
+        }
+        let word = text.as_bytes().try_into().ok().map(u32::from_le_bytes);
+        word.and_then(Uci::from_two_squares).map_or_else(|| of_any_form(text), Ok)
     }
 }
 

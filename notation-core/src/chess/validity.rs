@@ -65,6 +65,7 @@ impl Position {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn validate_en_passant(&self) -> Result<(), FenError> {
         let Some(skipped) = self.en_passant() else { return Ok(()) };
         let mover = !self.turn;
@@ -84,10 +85,18 @@ impl Position {
         Ok(())
     }
 
+    /// Whether a side has more of some piece than it starts with.
+    #[inline]
+    fn has_surplus(&self, color: Color) -> bool {
+        let beyond = |role, count| (0..count).fold(self.set_of(color, role), |set, _| set & set.wrapping_sub(1));
+        beyond(Role::Queen, 1) | beyond(Role::Rook, 2) | beyond(Role::Bishop, 2) | beyond(Role::Knight, 2) != 0
+            || self.set_of(color, Role::Pawn).count_ones() > 8
+    }
+
     /// Puzzles and lessons do use such positions, and the rules work in them.
     pub(super) fn validate_reachable(&self) -> Result<(), FenError> {
         let has_usual_men = !matches!(self.rules, Variant::Crazyhouse | Variant::Horde);
-        for color in Color::ALL.into_iter().filter(|_| has_usual_men) {
+        for color in Color::ALL.into_iter().filter(|&color| has_usual_men && self.has_surplus(color)) {
             let count = |role| self.set_of(color, role).count_ones();
             let usual = [(Role::Queen, 1), (Role::Rook, 2), (Role::Bishop, 2), (Role::Knight, 2)];
             let promoted: u32 = usual.into_iter().map(|(role, usual)| count(role).saturating_sub(usual)).sum();

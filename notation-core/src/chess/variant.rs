@@ -136,13 +136,22 @@ impl Position {
         variant: Option<&str>,
         fen: Option<&str>,
     ) -> Result<Option<(Position, Vec<FenRepair>)>, FenError> {
-        let start = |variant| match fen.filter(|fen| !is_unknown(fen)) {
-            Some(fen) => Position::from_variant_fen(fen, variant),
+        let (Some(variant), mut start) = (Variant::from_tag(variant), Position::EMPTY) else { return Ok(None) };
+        start.read_fen_tag(variant, fen).map(|repairs| Some((start, repairs)))
+    }
+
+    /// Becomes the start of a game of this variant that has this FEN tag, or none.
+    #[inline]
+    pub(crate) fn read_fen_tag(&mut self, variant: Variant, fen: Option<&str>) -> Result<Vec<FenRepair>, FenError> {
+        match fen.filter(|fen| !is_unknown(fen)) {
+            Some(fen) => self.read_variant_fen(fen, variant),
             None if fen.is_some() && variant == Variant::Chess960 => {
                 Err(FenError::new(FenField::Placement, "it is unknown, and a game of Chess960 has no usual start"))
             }
-            None => Ok((Position::start_of(variant), Vec::new())),
-        };
-        Variant::from_tag(variant).map(start).transpose()
+            None => {
+                *self = Position::start_of(variant);
+                Ok(Vec::new())
+            }
+        }
     }
 }

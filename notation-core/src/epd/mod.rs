@@ -9,6 +9,7 @@ use self::scan::{LineSpans, Malformed, is_opcode, is_padding, names_position, ta
 use crate::chess::{EnPassant, MoveError, Position, San, Variant};
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
+use crate::simd::as_text;
 use crate::text::{is_unknown, one_line, quoted};
 
 /// A position with its operations, such as the best move and an id. It parses from and prints as a line of EPD.
@@ -255,23 +256,23 @@ impl FromStr for Epd {
     fn from_str(line: &str) -> Result<Epd, Diagnostic> {
         let line =
             line.trim_matches(|c| matches!(c, '\n' | '\r' | '\u{feff}') || u8::try_from(c).is_ok_and(is_padding));
-        if line.contains(['\n', '\r']) {
+        if memchr::memchr2(b'\n', b'\r', line.as_bytes()).is_some() {
             return Err(Diagnostic::new(Code::GameCount, "the text has more than one line"));
         }
-        let (mut spans, mut fen) = (LineSpans::default(), Vec::new());
+        let (mut spans, mut fen) = (LineSpans::default(), Vec::with_capacity(96));
         let scanned = spans.scan(line.as_bytes());
         spans.append_fen(line.as_bytes(), &mut fen);
-        let fen = String::from_utf8_lossy(&fen);
+        let fen = as_text(&fen).unwrap_or_default();
         let variant =
             spans.operations.iter().rfind(|span| span.opcode(line.as_bytes()).eq_ignore_ascii_case(b"variant"));
         let variant = variant.map(|span| String::from_utf8_lossy(&span.unescaped(line.as_bytes())).into_owned());
         let position = match variant.as_deref() {
-            Some(name) if !is_unknown(&fen) => {
+            Some(name) if !is_unknown(fen) => {
                 let unplayed =
                     || Diagnostic::new(Code::UnsupportedVariant, format!("variant {} is not played", quoted(name)));
-                Position::from_tags(Some(name), Some(&fen))?.ok_or_else(unplayed)?.0
+                Position::from_tags(Some(name), Some(fen))?.ok_or_else(unplayed)?.0
             }
-            _ => Position::from_fen(&fen)?.0,
+            _ => Position::from_fen(fen)?.0,
         };
         scanned.map_err(|malformed| {
             Diagnostic::new(Code::BadOperation, malformed.describe(line)).with_hint(Malformed::HINT)

@@ -121,6 +121,13 @@ pub(crate) struct LineSpans {
 }
 
 impl LineSpans {
+    /// In place of a scan, for a line that is known to be a whole FEN and nothing else.
+    #[inline]
+    pub fn set_bare_fen(&mut self, len: usize) {
+        (self.position_end, self.counters) = (len, None);
+        self.operations.clear();
+    }
+
     /// `line = position { ";" | operation | free-text }`
     #[inline]
     pub fn scan(&mut self, line: &[u8]) -> Result<(), Malformed> {
@@ -149,21 +156,20 @@ impl LineSpans {
             end = word_after(line, 0).end;
         }
         let has_pocket = has_pocket(&line[..end]);
-        let mut take = |fits: fn(&[u8]) -> bool| {
-            let mut word = word_after(line, end);
-            // Training sets put a score straight after the FEN.
-            word.end = word.start + line[word.clone()].iter().take_while(|byte| !matches!(byte, b',' | b'|')).count();
-            if word.is_empty() || !fits(&line[word.clone()]) {
+        let mut next = field_after(line, end);
+        let mut take = |fits: bool, next: &mut Span| {
+            if !fits || next.start == next.end {
                 return end..end;
             }
-            end = word.end;
-            word
+            end = next.end;
+            std::mem::replace(next, field_after(line, end))
         };
-        let has_fields = (0..3).all(|_| !take(|_| true).is_empty());
+        let has_fields = (0..3).all(|_| !take(true, &mut next).is_empty());
+        let is_number = |word: &Span| line[word.clone()].iter().all(u8::is_ascii_digit);
         // Three-check has the checks that are left before the counters, or those given after them.
-        let checks_left = take(|word| matches!(word, [b'0'..=b'9', b'+', b'0'..=b'9']));
-        let counters = [(); 2].map(|()| take(|word| word.iter().all(u8::is_ascii_digit)));
-        let checks_given = take(|word| matches!(word, [b'+', b'0'..=b'9', b'+', b'0'..=b'9']));
+        let checks_left = take(matches!(line[next.clone()], [b'0'..=b'9', b'+', b'0'..=b'9']), &mut next);
+        let counters = [take(is_number(&next), &mut next), take(is_number(&next), &mut next)];
+        let checks_given = take(matches!(line[next.clone()], [b'+', b'0'..=b'9', b'+', b'0'..=b'9']), &mut next);
         (self.position_end, self.counters) = (end, has_fields.then_some(counters));
         let has_checks = !checks_left.is_empty() || !checks_given.is_empty();
         has_pocket.then_some("Crazyhouse").or(has_checks.then_some("Three-check"))
@@ -222,13 +228,14 @@ impl LineSpans {
     #[inline]
     pub fn has_whole_fen(&self, line: &[u8]) -> bool {
         self.counters.as_ref().is_none_or(|[_, fullmoves]| !fullmoves.is_empty())
-            && self.counter_operations(line) == [None; 2]
+            && (self.operations.is_empty() || self.counter_operations(line) == [None; 2])
     }
 
     #[inline]
     fn counter_operations<'a>(&self, line: &'a [u8]) -> [Option<&'a [u8]>; 2] {
         let named = |name: &[u8]| self.operations.iter().rfind(|operation| operation.opcode(line) == name);
-        [b"hmvc", b"fmvn"].map(|name| named(name).map(|operation| &line[operation.value.clone()]))
+        let value = |name| named(name).map(|operation| &line[operation.value.clone()]);
+        [value(b"hmvc"), value(b"fmvn")]
     }
 
     /// Appends the FEN, with the counters of `hmvc` and `fmvn`, else those after the position, else `0 1`.
@@ -267,7 +274,7 @@ fn has_pocket(board: &[u8]) -> bool {
 /// then closes at the end of a word, as a path that ends in a backslash does not.
 #[inline]
 fn has_escapes(operations: &[u8]) -> bool {
-    if memchr::memchr(b'\\', operations).is_none() {
+    if operations.is_empty() || memchr::memchr(b'\\', operations).is_none() {
         return false;
     }
     let mut next = 0;
@@ -291,6 +298,22 @@ fn word_after(line: &[u8], mut start: usize) -> Span {
         start += len;
     }
     start..(start..line.len()).find(|&end| line[end] == b';' || space_len(&line[end..]) > 0).unwrap_or(line.len())
+}
+
+/// The next word as a field of the position. Training sets put a score straight after the last, with a `,` or `|`.
+#[inline(always)]
+fn field_after(line: &[u8], mut start: usize) -> Span {
+    while let len @ 1.. = space_len(&line[start..]) {
+        start += len;
+    }
+    let mut end = start;
+    while let Some(&byte) = line.get(end)
+        && (matches!(byte, b'-'..=b':' | b'<'..=b'z')
+            || !matches!(byte, b';' | b',' | b'|') && space_len(&line[end..]) == 0)
+    {
+        end += 1;
+    }
+    start..end
 }
 
 /// The length of the space that opens `text`, or 0. Text from a web page has no-break spaces.

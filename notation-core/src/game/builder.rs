@@ -12,6 +12,8 @@ pub(crate) struct Builder<'a> {
     warnings: &'a Warnings,
     line: Line,
     outer_lines: Vec<Line>,
+    /// A variation grows in one of these, and is then moved to a vector of its size.
+    spare_nodes: Vec<Vec<Node>>,
     /// Whether a move number has come and its move has not.
     numbered: bool,
     /// The comments since that number.
@@ -30,6 +32,7 @@ impl<'a> Builder<'a> {
             warnings,
             line,
             outer_lines,
+            spare_nodes: Vec::new(),
             numbered: false,
             pending,
             after_result: false,
@@ -63,7 +66,9 @@ impl<'a> Builder<'a> {
     /// No move follows the number after all.
     fn forget_number(&mut self) {
         self.numbered = false;
-        std::mem::take(&mut self.pending).into_iter().for_each(|comment| self.attach(comment));
+        if !self.pending.is_empty() {
+            std::mem::take(&mut self.pending).into_iter().for_each(|comment| self.attach(comment));
+        }
     }
 }
 
@@ -110,12 +115,17 @@ impl Sink for Builder<'_> {
 
     fn enter_variation(&mut self) {
         self.forget_number();
-        self.outer_lines.push(std::mem::take(&mut self.line));
+        let variation = Line { nodes: self.spare_nodes.pop().unwrap_or_default(), ..Line::default() };
+        self.outer_lines.push(std::mem::replace(&mut self.line, variation));
     }
 
     fn leave_variation(&mut self) {
         self.forget_number();
-        let variation = std::mem::replace(&mut self.line, self.outer_lines.pop().unwrap_or_default());
+        let mut variation = std::mem::replace(&mut self.line, self.outer_lines.pop().unwrap_or_default());
+        let mut grown = std::mem::take(&mut variation.nodes);
+        variation.nodes.reserve_exact(grown.len());
+        variation.nodes.append(&mut grown);
+        self.spare_nodes.push(grown);
         if let Some(node) = self.line.nodes.last_mut() {
             node.attach_variation(variation);
         }

@@ -2,11 +2,11 @@
 //!
 //! It follows a game whose parts come in the order of export format, and gives up on any other.
 
-use super::Comment;
 use super::line::first_ply_of;
 use super::line_wrapper::LineWrapper;
-use super::write::{MoveSpeller, WriteOptions};
-use crate::chess::{Move, Position, San};
+use super::write::{MoveSpeller, WriteOptions, write_tags};
+use super::{Comment, Game, Movetext, Tags};
+use crate::chess::{Move, Playout, Position, San};
 use crate::syntax::{Parsed, Sink, Stop, Warnings};
 use crate::text::Span;
 use crate::values::{Nag, Outcome};
@@ -95,6 +95,12 @@ impl<'a> DirectWriter<'a> {
         self.moved()
     }
 
+    /// As `san`, out of the way of the loop that copies moves.
+    #[inline(never)]
+    fn respelled_san(&mut self, san: San, span: Span, depth: usize) -> Parsed {
+        self.san(san, span, depth)
+    }
+
     #[inline(never)]
     fn any_comment(&mut self, span: Span) {
         self.warnings.inspect_comment(self.text, span.clone());
@@ -110,7 +116,24 @@ impl<'a> DirectWriter<'a> {
     }
 }
 
+/// Appends a game that has tags and moves alone. Gives `None`, perhaps after writing a part, if it cannot be played.
+pub(crate) fn append_bare_game(tags: &Tags, sans: &[San], options: &WriteOptions, out: &mut Vec<u8>) -> Option<()> {
+    let (head, warnings) = (Game::from_legal_parts(tags.clone(), Movetext::default()).ok()?, Warnings::default());
+    let start = head.start_position()?;
+    write_tags(head.tags(), options, out);
+    out.push(b'\n');
+    let mut writer = DirectWriter::new("", &warnings, start, head.closing_result(), options, out);
+    let mut playout = Playout::new(start.clone());
+    for &written in sans {
+        let (played, san) = playout.play_canonical(written).ok()?;
+        writer.san(san, 0..0, 0).ok()?;
+        writer.played(played, playout.position(), 0).ok()?;
+    }
+    writer.finish().then(|| out.extend_from_slice(b"\n\n"))
+}
+
 impl Sink for DirectWriter<'_> {
+    #[inline(always)]
     fn san(&mut self, san: San, _: Span, _: usize) -> Parsed {
         if self.speller.is_some() {
             self.unspelled = Some(san);
@@ -131,7 +154,7 @@ impl Sink for DirectWriter<'_> {
     #[inline(always)]
     fn san_as_printed(&mut self, san: San, span: Span, depth: usize) -> Parsed {
         let Some(&word) = self.text.as_bytes()[span.start..].first_chunk().filter(|_| self.copies_moves) else {
-            return self.san(san, span, depth);
+            return self.respelled_san(san, span, depth);
         };
         if self.needs_number() {
             self.page.move_number(self.ply / 2 + 1, self.ply % 2 == 1, None);

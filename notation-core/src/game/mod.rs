@@ -23,7 +23,7 @@ use std::borrow::Cow;
 
 pub(crate) use builder::Builder;
 pub use comment::Comment;
-pub(crate) use direct_writer::DirectWriter;
+pub(crate) use direct_writer::{DirectWriter, append_bare_game};
 pub use editor::{EditedGame, Editor};
 pub use history::History;
 pub use line::{Line, Movetext, Node};

@@ -98,8 +98,12 @@ pub fn known_tags() -> &'static [&'static str] {
 }
 
 /// Whether two names are the same but for letter case, `_` and `-`, as `white_elo` and `WhiteElo` are.
+#[inline]
 pub fn same_name(a: &str, b: &str) -> bool {
-    folded(a).eq(folded(b))
+    let first_letter = |name: &str| name.bytes().next().filter(u8::is_ascii_alphabetic).map(|letter| letter | 0x20);
+    // Most names differ in the first letter.
+    first_letter(a).zip(first_letter(b)).is_none_or(|(a, b)| a == b)
+        && (a.eq_ignore_ascii_case(b) || goes_on_after(a, b) == Some(false))
 }
 
 /// If `name` begins with `start` by the rule of [`same_name`], whether it has more.
@@ -120,17 +124,18 @@ fn folded(name: &str) -> impl Iterator<Item = u8> {
 /// assert_eq!(notation_core::tag_name("board_colour"), "BoardColour");
 /// ```
 pub fn tag_name(field: &str) -> Cow<'_, str> {
-    if field.contains(char::is_uppercase) {
+    if field.contains(|c: char| !c.is_ascii_lowercase() && c.is_uppercase()) {
         return field.into();
     }
-    if let Some(known) = KNOWN.into_iter().find(|known| same_name(known, field)) {
-        return known.into();
+    if let Some(known) = KNOWN.iter().find(|known| same_name(known, field)) {
+        return Cow::Borrowed(known);
     }
     let letters = field.split(['_', '-']).flat_map(|word| word.chars().enumerate());
     letters.map(|(index, c)| if index == 0 { c.to_ascii_uppercase() } else { c }).collect()
 }
 
 /// Puts right the spellings that other programs depend on: of the essential names, the date and the result.
+#[inline(always)]
 pub(crate) fn standard_spelling<'a>(name: &'a str, value: &'a str) -> (&'a str, Cow<'a, str>) {
     let name = respelled_name(name.as_bytes()).unwrap_or(name);
     (name, respelled_value(name.as_bytes(), value).unwrap_or(value.into()))

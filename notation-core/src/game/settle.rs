@@ -31,16 +31,14 @@ impl Movetext {
 
 /// A quick test that spares most games a reading of their comments.
 fn needs_conventions<'a>(line: &Line, tag: impl TagLookup<'a>) -> bool {
-    let comments = line
-        .nodes
-        .iter()
-        .filter(|node| node.may_have_notes())
-        .flat_map(Node::comments_after_move)
-        .map(|comment| comment.as_str());
-    let mut unsettled = comments.filter(|text| Readings::may_need_conventions(text.as_bytes())).peekable();
+    let any_unsettled = |test: &dyn Fn(&str) -> bool| {
+        let passes = |text: &str| Readings::may_need_conventions(text.as_bytes()) && test(text);
+        let mut annotated = line.nodes.iter().filter(|node| node.may_have_notes());
+        annotated.any(|node| node.comments_after_move().any(|comment| passes(comment.as_str())))
+    };
     // Lichess's commands always mean what they say.
     let is_only_commands = |text: &str| text.starts_with('[') && text.ends_with(']');
-    unsettled.peek().is_some() && !(is_lichess_game(tag) && unsettled.all(is_only_commands))
+    any_unsettled(&|_| true) && (!is_lichess_game(tag) || any_unsettled(&|text| !is_only_commands(text)))
 }
 
 fn read(line: &Line) -> (Vec<Readings>, Annotations) {

@@ -126,7 +126,10 @@ impl Tags {
     /// Adds a tag that is known to be valid, and says whether it is a repeated one.
     #[inline]
     pub(crate) fn push(&mut self, name: &str, value: &str) -> bool {
-        let Some(index) = self.position(name) else { return self.insert(name, value) };
+        let Some(index) = self.position(name) else {
+            self.append(name, value);
+            return false;
+        };
         if self.pairs[index].1 != value {
             let (name, value) = std::mem::replace(&mut self.pairs[index], (name.into(), value.into()));
             self.keep_overruled(&name, &value);
@@ -180,6 +183,13 @@ impl Tags {
             self.pairs[index].1 = value.into();
             return true;
         }
+        self.append(name, value);
+        false
+    }
+
+    /// Adds a tag that is known to be new.
+    #[inline]
+    fn append(&mut self, name: &str, value: &str) {
         self.pairs.push((name.into(), value.into()));
         self.name_bits |= name_bit(name);
         if !self.index.is_empty() {
@@ -187,7 +197,6 @@ impl Tags {
         } else if self.pairs.len() > FEW {
             self.reindex();
         }
-        false
     }
 
     /// Writes a repaired FEN. If only the old one's castling files showed Chess960, the Variant tag now does.

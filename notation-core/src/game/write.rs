@@ -6,12 +6,16 @@ use super::line_wrapper::LineWrapper;
 use super::tags::export_order;
 use super::{Game, Line, Movetext, Node, ROSTER, Tags, Walk, words};
 use crate::chess::{Move, MoveStyle, PieceLetters, Position, San};
+use crate::simd::as_text;
 use crate::stack::descend;
 use crate::text::append_number;
 use crate::values::Outcome;
 
 /// The longest line of export format, in characters.
 pub(crate) const EXPORT_WIDTH: usize = 79;
+
+/// Room for most games, so that their text is not moved as it grows.
+const USUAL_GAME_BYTES: usize = 2048;
 
 /// How games are written. The default is the standard's export format.
 #[derive(Clone, Debug)]
@@ -254,9 +258,9 @@ fn write_move(
 }
 
 fn write_utf8(f: &mut fmt::Formatter<'_>, write: impl FnOnce(&mut Vec<u8>)) -> fmt::Result {
-    let mut text = Vec::new();
+    let mut text = Vec::with_capacity(USUAL_GAME_BYTES);
     write(&mut text);
-    f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
+    f.write_str(as_text(&text).ok_or(fmt::Error)?)
 }
 
 impl fmt::Display for Game {

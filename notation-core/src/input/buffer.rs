@@ -8,7 +8,7 @@ use crate::split::{LOOK_AHEAD, NeedMoreInput, Place, Scanned, Segment, SegmentKi
 // The lengths of reads are powers of two, so that none is cut short at the end of a part of a file.
 const FIRST_READ: usize = 4 << 10;
 /// Small enough that the bytes are still in the processor's cache when they are split.
-const USUAL_READ: usize = 128 << 10;
+pub(super) const USUAL_READ: usize = 128 << 10;
 const LONGEST_READ: usize = 256 << 10;
 
 /// Reads go to an address that is a multiple of this. A large vector starts 16 bytes into a page, and some AMD
@@ -175,7 +175,7 @@ impl SplitBuffer {
                 after.is_empty() && !["1-0", "0-1", "1/2-1/2", "*", "}"].iter().any(is_final)
             }
             SegmentKind::Game { .. } => after.trim_ascii().is_empty(),
-            SegmentKind::Position => memchr::memchr2(b'\n', b'\r', after).is_none(),
+            SegmentKind::Position { .. } => memchr::memchr2(b'\n', b'\r', after).is_none(),
             SegmentKind::Text { separator, .. } | SegmentKind::NoPosition { separator } => {
                 !separator.is_empty() && after.is_empty()
             }
@@ -217,6 +217,11 @@ impl SplitBuffer {
             }
         }
         Ok(())
+    }
+
+    /// Makes these bytes all of the input.
+    pub fn hold_whole(&mut self, bytes: &[u8]) {
+        (self.bytes, self.filled, self.end) = (bytes.to_vec(), bytes.len(), End::Whole);
     }
 
     pub fn push(&mut self, bytes: &[u8]) {

@@ -21,6 +21,11 @@ impl Progress {
         Progress { read: Arc::default(), total }
     }
 
+    /// Of a stream that has been read to its end.
+    pub(super) fn of_whole(len: usize) -> Progress {
+        Progress { read: Arc::new(AtomicU64::new(len as u64)), total: None }
+    }
+
     /// The bytes read so far.
     pub fn bytes_read(&self) -> u64 {
         // Parts of an archive are read twice.

@@ -5,8 +5,9 @@ use std::io::Read;
 use std::path::Path;
 
 use super::archive::Member;
-use super::buffer::{End, SplitBuffer};
+use super::buffer::{End, SplitBuffer, USUAL_READ};
 use super::file::Progress;
+use super::format::Format;
 use super::hole::{closing_error, fatal};
 use super::members::OpenArchive;
 use super::sniff::{self, Content};
@@ -55,6 +56,17 @@ impl ReadOptions {
         Reader::with_source(ByteSource::from_reader(reader, &progress), progress, self.clone())
     }
 
+    /// A short text is taken whole, which spares it the reads and the look for compression.
+    #[inline]
+    pub(super) fn into_reader(self, bytes: &[u8]) -> Reader<&[u8]> {
+        if bytes.len() > USUAL_READ || Format::of(bytes) != Format::Plain {
+            return self.from_reader(bytes);
+        }
+        let mut reader = Reader::with_source(ByteSource::empty(), Progress::of_whole(bytes.len()), self);
+        reader.buffer.hold_whole(bytes);
+        reader
+    }
+
     /// Opens a file.
     pub fn from_path(&self, path: impl AsRef<Path>) -> Result<Reader<File>, Diagnostic> {
         let path = path.as_ref();
@@ -73,15 +85,28 @@ impl Reader<File> {
     }
 }
 
+impl<'a> Reader<&'a [u8]> {
+    /// As [`Reader::new`], and quicker for a few games.
+    ///
+    /// ```
+    /// assert!(notation_core::Reader::from_slice(b"1. e4 *").next_record().is_some());
+    /// ```
+    #[inline]
+    pub fn from_slice(bytes: &'a [u8]) -> Reader<&'a [u8]> {
+        ReadOptions::new().into_reader(bytes)
+    }
+}
+
 impl<R: Read> Reader<R> {
     /// Reads with the default options from any source of bytes, which needs no buffering of its own.
     pub fn new(reader: R) -> Reader<R> {
         ReadOptions::new().from_reader(reader)
     }
 
+    #[inline]
     pub(super) fn with_source(source: ByteSource<R>, progress: Progress, options: ReadOptions) -> Reader<R> {
         let buffer = SplitBuffer::new(Splitter::new(options.max_game_bytes));
-        let (tags, free_text) = (Vec::new(), Vec::new());
+        let (tags, free_text) = (Vec::with_capacity(24), Vec::new());
         Reader {
             archive: None,
             source,
@@ -244,6 +269,10 @@ impl<R: Read> Reader<R> {
             match sniff::sniff(self.buffer.window(), self.decoder.options.name.as_deref()) {
                 Ok(Ok(Content::Positions)) => {
                     self.buffer.splitter.expect_positions();
+                    return Ok(());
+                }
+                Ok(Ok(Content::FirstGame)) => {
+                    self.buffer.resume_at(self.buffer.splitter.place);
                     return Ok(());
                 }
                 // A damaged first frame is no reason to refuse the frames after it.

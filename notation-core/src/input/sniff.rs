@@ -2,7 +2,7 @@
 
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
-use crate::split::{BOM, LineKind, NeedMoreInput, SegmentKind, Splitter, Window, is_binary};
+use crate::split::{BOM, LOOK_AHEAD, LineKind, NeedMoreInput, SegmentKind, Splitter, Window, is_binary};
 
 /// Input that has this much free text before any game is refused.
 const LONGEST_PREFACE: usize = 1 << 20;
@@ -12,6 +12,8 @@ const LONGEST_HEADING: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Content {
+    /// Games, with nothing before the first.
+    FirstGame,
     Games,
     Positions,
 }
@@ -43,6 +45,9 @@ const CHESSBASE_EXTENSIONS: [&str; 8] = [".cbh", ".cbv", ".cbg", ".cbz", ".cbf",
 /// Judges the start of the input. Asks for more until a game starts, or until the text is clearly not PGN.
 pub(super) fn sniff(start: Window<'_>, name: Option<&str>) -> Result<Result<Content, Diagnostic>, NeedMoreInput> {
     start.at(64)?;
+    if start.bytes.starts_with(b"[Event \"") && start.ending_at(2 * LOOK_AHEAD).tag_pair(0)?.is_some() {
+        return Ok(Ok(Content::FirstGame));
+    }
     let text = start.bytes.strip_prefix(BOM).unwrap_or(start.bytes).trim_ascii_start();
     let opens_with =
         |signature: &[u8]| text.get(..signature.len()).is_some_and(|text| text.eq_ignore_ascii_case(signature));

@@ -120,6 +120,10 @@ impl<R: Read> ByteSource<R> {
         ByteSource { ready: VecDeque::new(), rest: Rest::Unopened(progress.count(reader)) }
     }
 
+    pub fn empty() -> ByteSource<R> {
+        ByteSource { ready: VecDeque::new(), rest: Rest::Done }
+    }
+
     pub fn from_parts(parts: Parts) -> ByteSource<R> {
         ByteSource { ready: VecDeque::new(), rest: Rest::Parts(parts) }
     }
@@ -137,7 +141,7 @@ impl<R: Read> ByteSource<R> {
     /// Puts back the bytes that have been read, and turns everything into UTF-8.
     pub fn transcode(&mut self, read: Vec<u8>, encoding: Encoding) {
         self.ready.push_front(Box::new(Cursor::new(read)));
-        let raw = std::mem::replace(self, ByteSource { ready: VecDeque::new(), rest: Rest::Done });
+        let raw = std::mem::replace(self, ByteSource::empty());
         let decoder = DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding.0))
             .bom_override(true)

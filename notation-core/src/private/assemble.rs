@@ -8,7 +8,7 @@ use std::str::FromStr;
 use crate::chess::San;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
-use crate::game::{Game, Line, Movetext, Node, Tags};
+use crate::game::{Game, Line, Movetext, Node, Tags, WriteOptions, append_bare_game};
 pub use crate::record::tree::parse_movetext;
 use crate::text::is_unknown;
 use crate::values::{Clock, Eval, Outcome};
@@ -33,6 +33,36 @@ pub struct AssemblyError {
     pub cause: Diagnostic,
 }
 
+#[derive(Debug)]
+enum Moves {
+    /// At least one move, and nothing else.
+    Bare(Vec<San>),
+    Tree(Movetext),
+}
+
+impl Moves {
+    fn read<'a>(
+        items: impl Iterator<Item = Option<&'a str>> + Clone,
+        as_movetext: impl FnOnce() -> Option<Result<Movetext, Diagnostic>>,
+    ) -> Result<Option<Moves>, Diagnostic> {
+        let mut sans = Vec::with_capacity(160);
+        for item in items.clone() {
+            let Some(Ok(san)) = item.map(str::parse) else {
+                return Ok(parse_moves(items, as_movetext)?.map(Moves::Tree));
+            };
+            sans.push(san);
+        }
+        Ok((!sans.is_empty()).then_some(Moves::Bare(sans)))
+    }
+
+    fn into_movetext(self) -> Movetext {
+        match self {
+            Moves::Bare(sans) => Movetext::from_line(sans.into_iter().map(Node::new).collect(), Outcome::Unknown),
+            Moves::Tree(movetext) => movetext,
+        }
+    }
+}
+
 /// The fields of one game.
 ///
 /// The moves come from `movetext`, else `moves`, else `uci_moves`. A field that is empty counts as missing.
@@ -42,8 +72,8 @@ pub struct GameFields {
     other_tags: Tags,
     derived_tags: Tags,
     movetext: Option<Movetext>,
-    moves: Option<Movetext>,
-    uci_moves: Option<Movetext>,
+    moves: Option<Moves>,
+    uci_moves: Option<Moves>,
     clocks: Vec<Option<Clock>>,
     evals: Vec<Option<Eval>>,
 }
@@ -79,7 +109,13 @@ impl GameFields {
 
     /// Sets `moves`, with all that hangs from them.
     pub fn set_moves(&mut self, line: Line) {
-        self.moves = Some(Movetext::from_line(line, Outcome::Unknown));
+        self.moves = Some(Moves::Tree(Movetext::from_line(line, Outcome::Unknown)));
+    }
+
+    /// Sets `uci_moves`, or else `moves`.
+    pub fn set_bare_moves(&mut self, field: ListField, sans: Vec<San>) {
+        let moves = if field == ListField::UciMoves { &mut self.uci_moves } else { &mut self.moves };
+        *moves = (!sans.is_empty()).then_some(Moves::Bare(sans));
     }
 
     pub fn set_tree(&mut self, movetext: Movetext) {
@@ -97,6 +133,9 @@ impl GameFields {
 
     /// Sets a list from one string, with white space between its items.
     pub fn set_joined_list(&mut self, field: ListField, text: &str) -> Result<(), Diagnostic> {
+        if text.is_ascii() && !text.contains('\x0b') {
+            return self.set(field, text.split_ascii_whitespace().map(Some), || Some(text.parse()));
+        }
         self.set(field, text.split_whitespace().map(Some), || Some(text.parse()))
     }
 
@@ -114,10 +153,33 @@ impl GameFields {
         as_movetext: impl FnOnce() -> Option<Result<Movetext, Diagnostic>>,
     ) -> Result<(), Diagnostic> {
         match field {
-            ListField::Moves => self.moves = parse_moves(items, as_movetext)?,
-            ListField::UciMoves => self.uci_moves = parse_moves(items, as_movetext)?,
+            ListField::Moves => self.moves = Moves::read(items, as_movetext)?,
+            ListField::UciMoves => self.uci_moves = Moves::read(items, as_movetext)?,
             ListField::Clocks => self.clocks = parse_items(items).collect::<Result<_, _>>()?,
             ListField::Evals => self.evals = parse_items(items).collect::<Result<_, _>>()?,
+        }
+        Ok(())
+    }
+
+    /// Appends the game in export format. A list of bare moves is written as it is played, with no tree.
+    pub fn append_to(mut self, options: &WriteOptions, out: &mut Vec<u8>) -> Result<(), AssemblyError> {
+        let written = out.len();
+        self.gather_tags()?;
+        if let (None, [], []) = (&self.movetext, &*self.clocks, &*self.evals)
+            && let Some(Moves::Bare(sans)) = self.moves.as_ref().or(self.uci_moves.as_ref())
+            && append_bare_game(&self.tags, sans, options, out).is_some()
+        {
+            return Ok(());
+        }
+        out.truncate(written);
+        self.into_game().map(|game| game.append_to(options, out))
+    }
+
+    fn gather_tags(&mut self) -> Result<(), AssemblyError> {
+        for (name, value) in self.other_tags.iter().chain(self.derived_tags.iter()) {
+            if self.tags.get(name).is_none() {
+                self.tags.set(name, value).map_err(|cause| AssemblyError { field: None, cause })?;
+            }
         }
         Ok(())
     }
@@ -125,12 +187,8 @@ impl GameFields {
     /// Plays the moves, and adds the clocks and evaluations to them.
     pub fn into_game(mut self) -> Result<Game, AssemblyError> {
         let of_game = |cause| AssemblyError { field: None, cause };
-        for (name, value) in self.other_tags.iter().chain(self.derived_tags.iter()) {
-            if self.tags.get(name).is_none() {
-                self.tags.set(name, value).map_err(of_game)?;
-            }
-        }
-        let movetext = self.movetext.or(self.moves).or(self.uci_moves).unwrap_or_default();
+        self.gather_tags()?;
+        let movetext = self.movetext.or(self.moves.or(self.uci_moves).map(Moves::into_movetext)).unwrap_or_default();
         let (outcome, mut line) = (movetext.outcome(), movetext.into_line());
         annotate(&mut line, "clocks", &self.clocks, Node::clock, Node::set_clock)?;
         annotate(&mut line, "evals", &self.evals, Node::eval, Node::set_eval)?;

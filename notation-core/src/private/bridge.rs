@@ -20,6 +20,7 @@ use crate::game::stored::{StoredTree, TreeRef};
 use crate::game::{Game, Movetext};
 pub use crate::record::tree::terminator_overrules;
 use crate::record::{Record, TagSelector};
+use crate::simd::as_short_text;
 use crate::syntax::Problem;
 pub use crate::text::quoted;
 use crate::values::Clock;
@@ -73,6 +74,11 @@ pub fn is_san_visitor<V>() -> bool {
 #[inline]
 pub fn packed_san(san: San) -> u128 {
     PACKED_SAN | u128::from(san.bits())
+}
+
+/// The move that prints as this text, unless it is of a rare form.
+pub fn plain_move(text: &str) -> Option<San> {
+    crate::chess::plain_san::whole_move(text)
 }
 
 /// Names the input that an error is about.
@@ -307,9 +313,10 @@ pub fn clock_being_serialized() -> Option<Clock> {
 }
 
 impl Serialize for San {
+    #[inline(always)]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (text, len) = self.spell();
-        serializer.serialize_str(str::from_utf8(&text[..len]).map_err(serde::ser::Error::custom)?)
+        serializer.serialize_str(as_short_text(&text, len).unwrap_or_default())
     }
 }
 

@@ -70,7 +70,7 @@ impl RecordDecoder {
             separator,
         };
         match segment.kind {
-            SegmentKind::Game { .. } | SegmentKind::Position => match self.prepare(bytes, segment, tags) {
+            SegmentKind::Game { .. } | SegmentKind::Position { .. } => match self.prepare(bytes, segment, tags) {
                 Ok(text) => Entry::Game(self.record(bytes, text, segment, tags)),
                 Err(error) => {
                     Entry::Unreadable(passage(&self.options, Some(error), Some(segment.place.games + 1), "\n\n"))
@@ -183,7 +183,7 @@ impl RecordDecoder {
     ) -> Result<&'t str, Diagnostic> {
         let (movetext, ending, layout) = match segment.kind {
             SegmentKind::Game { movetext, ending, layout } => (Some(movetext), ending, layout),
-            SegmentKind::Position => (None, Ending::NoResult, TagLayout::Plain),
+            SegmentKind::Position { .. } => (None, Ending::NoResult, TagLayout::Plain),
             _ => return Err(Diagnostic::new(Code::NotPgn, "this is no game")),
         };
         let (raw, own_tags) = (&bytes[segment.bytes.clone()], &tags[segment.tags.clone()]);
@@ -213,10 +213,13 @@ impl RecordDecoder {
             (Some(_), _) => {}
         }
         let text = valid.unwrap_or_default();
-        if segment.kind == SegmentKind::Position {
+        if let SegmentKind::Position { is_bare } = segment.kind {
             valid.inspect(|&line| line.clone_into(&mut self.decoded.text));
             self.source = Source::Decoded;
-            let tagged = self.lines.add_tags(&mut self.decoded, &mut self.unescaped);
+            let tagged = self.lines.add_tags(&mut self.decoded, is_bare, &mut self.unescaped);
+            if is_bare && self.trusts_utf8 {
+                return Ok("");
+            }
             let record = self.record(bytes, "", segment, tags);
             refuse_wrong_encoding(&record)?;
             return tagged.map(|()| "").map_err(|fault| {

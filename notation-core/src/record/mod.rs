@@ -110,7 +110,10 @@ impl<'a> Record<'a> {
     #[inline]
     pub fn tags(&self) -> impl ExactSizeIterator<Item = (&'a str, &'a str)> + DoubleEndedIterator + use<'a> {
         let record = *self;
-        (0..self.draft.tags.len()).map(move |index| (record.name_at(index), record.value_at(index)))
+        (0..self.draft.tags.len()).map(
+            #[inline(always)]
+            move |index| (record.name_at(index), record.value_at(index)),
+        )
     }
 
     /// The names of the tags, in order.
@@ -120,9 +123,9 @@ impl<'a> Record<'a> {
     }
 
     /// The name and value of the tag at this place in [`Record::tags`].
-    #[inline]
+    #[inline(always)]
     pub fn tag_at(&self, index: usize) -> Option<(&'a str, &'a str)> {
-        (index < self.draft.tags.len()).then(|| (self.name_at(index), self.value_at(index)))
+        if index < self.draft.tags.len() { Some((self.name_at(index), self.value_at(index))) } else { None }
     }
 
     /// A tag's value. Letter case in the name is ignored, and of repeated tags the last counts.
@@ -260,8 +263,9 @@ impl<'a> Record<'a> {
     #[inline(never)]
     fn recoded_value_at(&self, index: usize) -> &'a str {
         let value = self.draft.value_at(index);
-        let is_as_written = self.raw.get(span(self.draft.tags[index].value)) == Some(value.as_bytes());
-        if is_as_written { value } else { self.decoded().value_at(index) }
+        let is_deferred = self.lazy.is_some_and(|lazy| lazy.is_deferred);
+        let is_as_written = || self.raw.get(span(self.draft.tags[index].value)) == Some(value.as_bytes());
+        if !is_deferred || is_as_written() { value } else { self.decoded().value_at(index) }
     }
 
     /// The whole text with the places of its parts. Every span of the parser and of a warning points into it.

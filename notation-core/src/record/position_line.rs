@@ -23,9 +23,12 @@ pub(super) struct LineDecoder {
 
 impl LineDecoder {
     /// Finds the tags of the line that `decoded` holds. Values that differ from their text go in `values`.
-    pub fn add_tags(&mut self, decoded: &mut Decoded, values: &mut Vec<String>) -> Result<(), Fault> {
+    pub fn add_tags(&mut self, decoded: &mut Decoded, is_bare: bool, values: &mut Vec<String>) -> Result<(), Fault> {
         let (Decoded { text, tags, movetext, .. }, spans) = (decoded, &mut self.spans);
-        let scanned = spans.scan(text.as_bytes());
+        if is_bare {
+            spans.set_bare_fen(text.len());
+        }
+        let scanned = if is_bare { Ok(()) } else { spans.scan(text.as_bytes()) };
         let scanned = scanned.map_err(|malformed| {
             Problem::new(Code::BadOperation, malformed.span.clone(), malformed.describe(text)).hint(Malformed::HINT)
         });

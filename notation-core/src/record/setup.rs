@@ -26,17 +26,19 @@ impl Record<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn playable_start(record: &Record<'_>) -> Result<Position, Fault> {
     setup(record)?.ok_or_else(|| unplayed_variant(record))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn setup(record: &Record<'_>) -> Result<Option<Position>, Fault> {
-    match (record.tag("Variant"), record.find_tag("FEN")) {
-        (None, None) => Ok(Some(Position::new())),
-        (variant, fen) => unusual_setup(record, variant, fen),
-    }
+    let mut start = Position::new();
+    let is_played = match (record.tag("Variant"), record.find_tag("FEN")) {
+        (None, None) => true,
+        (variant, fen) => read_setup(record, variant, fen, &mut start)?,
+    };
+    Ok(is_played.then_some(start))
 }
 
 /// As [`setup`], but a teaching diagram has no position and a warning, and is no error.
@@ -62,18 +64,21 @@ pub(crate) fn is_teaching_diagram(record: &Record<'_>) -> bool {
     teaching_board(record.tag("Variant"), record.tag("FEN")).is_some() && has_no_moves()
 }
 
-fn unusual_setup(record: &Record<'_>, variant: Option<&str>, fen: Option<usize>) -> Result<Option<Position>, Fault> {
-    let place = fen.map_or(0..0, |index| record.value_span(index));
-    let setup = Position::from_tags(variant, fen.map(|index| record.value_at(index)));
-    let Some((position, repairs)) =
-        setup.map_err(|error| Problem::new(Code::BadFen, place.clone(), error.to_string()))?
-    else {
-        return Ok(None);
-    };
+/// Changes `start` to what the tags say. Gives false for a variant that is not played.
+fn read_setup(
+    record: &Record<'_>,
+    variant: Option<&str>,
+    fen: Option<usize>,
+    start: &mut Position,
+) -> Result<bool, Fault> {
+    let Some(variant) = Variant::from_tag(variant) else { return Ok(false) };
+    let place = || fen.map_or(0..0, |index| record.value_span(index));
+    let repairs = start.read_fen_tag(variant, fen.map(|index| record.value_at(index)));
+    let repairs = repairs.map_err(|error| Problem::new(Code::BadFen, place(), error.to_string()))?;
     for repair in repairs {
-        record.warnings.warn(Code::RepairedFen, place.clone(), || repair.to_string());
+        record.warnings.warn(Code::RepairedFen, place(), || repair.to_string());
     }
-    Ok(Some(position))
+    Ok(true)
 }
 
 #[cold]

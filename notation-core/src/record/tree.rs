@@ -95,12 +95,12 @@ pub(crate) fn standard_tags(record: &Record<'_>, start: Option<&Position>) -> Ta
     let mut tags = Tags::with_capacity(record.draft.tags.len());
     for (index, (name, value)) in record.tags().enumerate() {
         let (usual, respelled) = standard_spelling(name, value);
-        if usual != name {
+        if !std::ptr::eq(usual, name) {
             record.warnings.warn(Code::TagCase, span(record.decoded().tags[index].name), || {
                 format!("tag `{name}` is read as `{usual}`")
             });
         }
-        if respelled != value {
+        if !std::ptr::eq(&*respelled, value) {
             warn_of_respelled(record, index, &respelled);
         }
         if tags.push(usual, &respelled) {

@@ -14,6 +14,14 @@ pub(crate) fn as_text(bytes: &[u8]) -> Option<&str> {
     as_other_text(bytes)
 }
 
+/// The first `len` of a few bytes, if all are ASCII.
+#[inline(always)]
+pub(crate) fn as_short_text<const N: usize>(bytes: &[u8; N], len: usize) -> Option<&str> {
+    let start = bytes.get(..len).filter(|_| bytes.iter().fold(0, |all, byte| all | byte).is_ascii())?;
+    // SAFETY: ASCII is valid UTF-8.
+    Some(unsafe { str::from_utf8_unchecked(start) })
+}
+
 fn as_other_text(bytes: &[u8]) -> Option<&str> {
     // Text in a one-byte encoding usually shows at its first accent.
     let second = bytes.get(ascii_len(bytes) + 1)?;
@@ -66,6 +74,14 @@ impl Kernel for AsciiLen<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_text_is_what_the_standard_library_reads() {
+        for byte in 0..=255 {
+            assert_eq!(as_short_text(&[b'e', byte, b'4'], 2), str::from_utf8(&[b'e', byte]).ok());
+        }
+        assert_eq!(as_short_text(b"e4", 3), None);
+    }
 
     #[test]
     fn every_instruction_set_finds_the_first_high_byte() {

@@ -16,7 +16,7 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
-pub(crate) use ascii::as_text;
+pub(crate) use ascii::{as_short_text, as_text};
 pub(crate) use byte_set::ByteSet;
 pub(crate) use masks::{Braces, below_lowest, padded};
 pub(crate) use search::{STRETCH, blocks_with, misalignment};
@@ -136,6 +136,32 @@ impl InstructionSet {
             InstructionSet::Avx512(simd) => simd.run(kernel),
         }
     }
+}
+
+/// Runs plain code with the instructions that count, find and shift bits, which an x86-64 build cannot assume.
+///
+/// As for a [`Kernel`], `work` and what it calls must be `#[inline(always)]` to get them.
+#[inline(always)]
+pub(crate) fn with_bit_instructions<T>(work: impl FnOnce() -> T) -> T {
+    struct Plain<F>(F);
+
+    impl<T, F: FnOnce() -> T> Kernel for Plain<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn run(self, _: impl Simd) -> T {
+            (self.0)()
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    {
+        static AVX2: LazyLock<Option<x86::Avx2>> = LazyLock::new(x86::Avx2::detect);
+        if let Some(simd) = *AVX2 {
+            return simd.run(Plain(work));
+        }
+    }
+    portable::run(Plain(work))
 }
 
 #[cfg(test)]

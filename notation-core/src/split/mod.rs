@@ -81,7 +81,10 @@ pub(crate) enum SegmentKind {
     /// Free text, a `%` line, or a blank line after either. A gap between games has one warning.
     Text { warn: bool, separator: &'static str },
     /// A line of a file of positions that opens with a board. It counts as a game.
-    Position,
+    Position {
+        /// Whether it is known to hold the six fields of a FEN and nothing else, and so no operation.
+        is_bare: bool,
+    },
     /// A line of such a file that is neither that nor a comment.
     NoPosition { separator: &'static str },
 }
@@ -122,7 +125,7 @@ pub(crate) enum TagLayout {
 impl SegmentKind {
     /// Whether it is decoded into a record.
     pub fn is_record(self) -> bool {
-        matches!(self, SegmentKind::Game { .. } | SegmentKind::Position)
+        matches!(self, SegmentKind::Game { .. } | SegmentKind::Position { .. })
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::tag_pair::LOOK_AHEAD;
 use super::window::{BOM, Scanned, Window, is_line_break};
-use super::{Mode, SegmentKind, Splitter, piece_end};
+use super::{Mode, Place, SegmentKind, Splitter, piece_end};
 use crate::epd::scan::{is_padding, opens_with_board};
+use crate::simd::{Block, Flags, Kernel, Simd};
 
 /// So many positions in a row are taken to stand in no comment of a game.
 const RUN_OF_POSITIONS: usize = 3;
@@ -38,6 +39,34 @@ impl LineKind {
     }
 }
 
+/// Finds the end of a line that is eight ranks, three fields and two numbers, with single spaces between them.
+struct BareFen<'a>(&'a [u8; 128]);
+
+impl Kernel for BareFen<'_> {
+    type Output = Option<usize>;
+
+    #[inline(always)]
+    fn run(self, simd: impl Simd) -> Option<usize> {
+        let (first, second) = (simd.load(self.0.first_chunk()?), simd.load(self.0.last_chunk()?));
+        macro_rules! mask {
+            ($($test:tt)+) => { u128::from(first.$($test)+.kept_bits()) | u128::from(second.$($test)+.kept_bits()) << 64 };
+        }
+        let (spaces, slashes, dashes) = (mask!(equal(b' ')), mask!(equal(b'/')), mask!(equal(b'-')));
+        let (digits, letters) = (mask!(within(b'0', b'9')), mask!(with_bits(0x20).within(b'a', b'z')));
+        let (without_first, before_first) =
+            (|set: u128| set & set.wrapping_sub(1), |set: u128| !set & set.wrapping_sub(1));
+
+        let line = before_first(!(spaces | slashes | dashes | digits | letters));
+        let (end, spaces) = (line.count_ones() as usize, spaces & line);
+        let (board, counters) =
+            (before_first(spaces), line & !before_first(without_first(without_first(without_first(spaces)))));
+        let has_six_fields = spaces.count_ones() == 5 && spaces & (spaces << 1 | !line >> 1) == 0;
+        let has_board = (slashes & board).count_ones() == 7 && (slashes & 1 | dashes & board) == 0;
+        let is_bare = has_six_fields && has_board && counters & !(digits | spaces) == 0;
+        (is_bare && is_line_break(*self.0.get(end)?)).then_some(end)
+    }
+}
+
 impl Splitter {
     /// Goes on from the start of a line in a file of positions.
     pub fn expect_positions(&mut self) {
@@ -51,6 +80,13 @@ impl Splitter {
     /// Takes one line, or the white space before it.
     #[inline(never)]
     pub(super) fn position_line(&mut self, rest: Window<'_>) -> Scanned<Option<(SegmentKind, usize)>> {
+        let bare_fen = rest.bytes.first_chunk().and_then(|bytes| self.instructions.run(BareFen(bytes)));
+        if let Some(end) = bare_fen.filter(|&end| end <= self.max_game_bytes) {
+            let Place { games, line, offset, .. } = self.place;
+            let offset = offset + rest.past_line_break(end)? as u64;
+            self.place = Place { games: games + 1, line: line + 1, column: 0, offset };
+            return Ok(Some((SegmentKind::Position { is_bare: true }, end)));
+        }
         let space = match rest.bytes[0] {
             b'\n' | b'\r' => rest.past_line_break(0)?,
             0xef if rest.has(0, BOM)? => BOM.len(),
@@ -78,7 +114,10 @@ impl Splitter {
         Ok(Some(match LineKind::of(line) {
             LineKind::Position => {
                 self.place.games += 1;
-                (SegmentKind::Position, end - line.iter().rev().take_while(|&&byte| is_padding(byte)).count())
+                (
+                    SegmentKind::Position { is_bare: false },
+                    end - line.iter().rev().take_while(|&&byte| is_padding(byte)).count(),
+                )
             }
             LineKind::Other => (SegmentKind::NoPosition { separator }, len),
             LineKind::Comment | LineKind::Blank => (SegmentKind::Text { warn: false, separator }, len),

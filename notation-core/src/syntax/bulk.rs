@@ -8,9 +8,9 @@
 
 use super::lexer::leading_digits;
 use super::nonstandard::{self, Nonstandard};
-use super::plain_san::{self, Ends, word_at};
 use super::reports::ReportedMoves;
 use crate::chess::San;
+use crate::chess::plain_san::{self, Ends, word_at};
 use crate::simd::{Block, Braces, ByteSet, Flags, InstructionSet, Kernel, Simd, below_lowest};
 
 /// The bytes that may end a move, in text without annotations and in text with them.
@@ -120,7 +120,7 @@ impl<const IS_ANNOTATED: bool, const HAS_SYMBOLS: bool> Kernel for Pass<'_, IS_A
                     &copy
                 }
             });
-            let Some(Masks { moves, symbols, main_line, mut oddities }) =
+            let Some(Masks { moves, usual_moves, symbols, main_line, mut oddities }) =
                 state.classify::<IS_ANNOTATED, HAS_SYMBOLS>(simd, chunk, max_depth)
             else {
                 let Some(end) = comment_end(simd, text, offset + 64) else { break text.len() };
@@ -137,8 +137,8 @@ impl<const IS_ANNOTATED: bool, const HAS_SYMBOLS: bool> Kernel for Pass<'_, IS_A
                 (offset, state.braces, state.gaps) = (end, Braces::default(), u64::MAX);
                 continue;
             };
-            // A variation's moves are decoded only to be sure of them.
-            let mut words = moves & !main_line;
+            // A variation's moves are decoded only to be sure of them, and most are sure by their shape.
+            let mut words = moves & !main_line & !usual_moves;
             while words != 0 {
                 oddities |= if plain_san::decode(chunk.first_word(words), ends).is_none() { words } else { 0 };
                 words &= words - 1;
@@ -218,6 +218,8 @@ fn comment_end(simd: impl Simd, text: &[u8], start: usize) -> Option<usize> {
 struct Masks {
     /// Where the words start that should be moves.
     moves: u64,
+    /// Among other places, where those start that certainly are. It is only worked out for variations.
+    usual_moves: u64,
     /// Where those start that should be symbols.
     symbols: u64,
     main_line: u64,
@@ -272,7 +274,7 @@ impl State {
         let digits = outside(block.within(b'0', b'9').kept_bits());
         let digit_pairs = digits & shifted(digits, self.digits, 1);
         let long_numbers = digit_pairs & shifted(digit_pairs, self.digit_pairs, 2);
-        let mut masks = Masks { moves: 0, symbols: 0, main_line: u64::MAX, oddities: long_numbers };
+        let mut masks = Masks { moves: 0, usual_moves: 0, symbols: 0, main_line: u64::MAX, oddities: long_numbers };
 
         let (mut dollars, mut left_parens) = (0, 0);
         let marks = if IS_ANNOTATED { outside(block.among(const { ByteSet::new(b"!?$()") }).kept_bits()) } else { 0 };
@@ -286,6 +288,9 @@ impl State {
         // Any other byte, such as a stray `}`, is part of a word, which then is no move or number.
         let gaps = block.among(const { ByteSet::new(b" \n\r.") }).kept_bits() | comments | marks;
         let words = !gaps & shifted(gaps, self.gaps, 1);
+        if IS_ANNOTATED && masks.main_line != u64::MAX {
+            masks.usual_moves = usual_moves(block, gaps & !left_parens & !block.equal(b'.').kept_bits());
+        }
         let numbers = words & digits & !shifted(dollars, self.dollars, 1);
         if HAS_SYMBOLS {
             let is_no_move = !block.within(b'A', b'z') | chunk.block(simd, 1).within(0, b' ');
@@ -321,6 +326,18 @@ impl State {
         }
         oddities
     }
+}
+
+/// Where a move such as `e4`, `exd5` or `Nbxd2+` starts that one of `ends` follows. It is matched from its end.
+#[inline(always)]
+fn usual_moves(block: impl Block, ends: u64) -> u64 {
+    let (files, ranks) = (block.within(b'a', b'h').kept_bits(), block.within(b'1', b'8').kept_bits());
+    let pieces = (block.among(const { ByteSet::new(b"KQRN") }) | block.equal(b'B')).kept_bits();
+    let ends = ends | block.among(const { ByteSet::new(b"+#") }).kept_bits() & ends >> 1;
+    let squares = files & (ranks & ends >> 1) >> 1;
+    let captures = block.equal(b'x').kept_bits() & squares >> 1;
+    let origins = (files | ranks) & (squares | captures) >> 1;
+    squares | files & captures >> 1 | pieces & (squares | captures | origins) >> 1
 }
 
 /// Reads the words at `symbols` in the block at `offset`, with their warnings, and gives the first that is no NAG.
@@ -381,7 +398,7 @@ mod tests {
         let usual: Vec<_> =
             "e4 |Nbxd2+ |12. |7... |3.|O-O\n|O-O-O# |exd8=Q+ |{ [%clk 0:01:00] } |e5!? |d5 $14 |Nf3 $146\n|c4 (c5 $2 (1. b4) ({a} a3) b3)|\r\n".split('|').collect();
         let odd: Vec<_> =
-            "{|}|(|) |(e5) |;|%|\n|\t|.|\n1. |0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|$|$200 |$1000|((|(e4 (d4 (c4 (b4)))) |(e.p.)|N |e.p. |e4|Sf3 |e8Q |+|=|é|\0|{a.1}"
+            "{|}|(|) |(e5) |;|%|\n|\t|.|\n1. |0|12|2 |00|0.5-0.5|1-0|1/2|*|!?|$3|$|$200 |$1000|((|(e4 (d4 (c4 (b4)))) |(e.p.)|N |e.p. |e4|Sf3 |e8Q |(Nbxd2+ axb9) |(R1a3# Nxxd2) |(exd5.) |(e4(d4)) |(Bb5++) |(1xa2) |+|=|é|\0|{a.1}"
                 .split('|')
                 .collect();
         let symbols = ["+= ", "D ", "N ", "=", "+/-\n", "± ", "-+) ", "(e4 ~) ", "(= e4) ", "5. D ", "+", "--", "+-+ "];

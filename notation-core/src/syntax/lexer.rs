@@ -4,9 +4,9 @@
 
 use logos::{Lexer, Logos};
 
-use super::plain_san::{self, Ends, word_at};
 use super::result::{is_glued, result_at};
 use crate::chess::San;
+use crate::chess::plain_san::{self, Ends, word_at};
 use crate::text::Span;
 use crate::values::{Nag, Outcome};
 

@@ -5,7 +5,6 @@ mod lexer;
 mod nonstandard;
 mod numbering;
 mod parser;
-mod plain_san;
 mod replay;
 mod reports;
 mod result;

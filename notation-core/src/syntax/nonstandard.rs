@@ -3,9 +3,9 @@
 use logos::Logos;
 
 use super::lexer::ENDS_MOVE;
-use super::plain_san::{self, word_at};
 use super::result::is_glued;
 use super::{Fault, Problem, Reading, Warnings, result_at};
+use crate::chess::plain_san::{self, word_at};
 use crate::chess::spelling::{DASHES, check_marks, strip_any_move, strip_en_passant};
 use crate::chess::{PieceLetters, Role, San};
 use crate::code::Code;

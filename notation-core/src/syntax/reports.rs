@@ -1,8 +1,8 @@
 //! Takes a stretch in which every move has one long comment, as an engine's games have, for the bulk pass.
 
 use super::lexer::move_number_end;
-use super::plain_san::{self, Ends, word_at};
 use crate::chess::San;
+use crate::chess::plain_san::{self, Ends, word_at};
 use crate::simd::{Block, Flags, Kernel, STRETCH, Simd, blocks_with, misalignment};
 
 static ENDS_MOVE: Ends = Ends::new(b" \n");

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Date, Eco, Eval, Outcome, Player, Round, Site, Speed, TimeControl};
 use crate::chess::{Color, Role, Square, Uci};
+use crate::simd::as_short_text;
 
 struct Parse<T> {
     expecting: &'static str,
@@ -36,13 +37,19 @@ macro_rules! serde_as_text {
             }
         }
 
+        deserialize_from_text!($name: $expecting);
+    )+};
+}
+
+macro_rules! deserialize_from_text {
+    ($name:ident: $expecting:literal) => {
         impl<'de> Deserialize<'de> for $name {
             #[inline]
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<$name, D::Error> {
                 deserializer.deserialize_str(Parse { expecting: $expecting, wanted: PhantomData })
             }
         }
-    )+};
+    };
 }
 
 serde_as_text! {
@@ -58,5 +65,15 @@ serde_as_text! {
     Speed: "a speed such as \"blitz\"",
     Square: "a square such as \"e4\"",
     TimeControl: "a time control such as \"300+2\"",
-    Uci: "a move in UCI such as \"e2e4\"",
+}
+
+deserialize_from_text!(Uci: "a move in UCI such as \"e2e4\"");
+
+/// A game has so many of these that formatting them would take most of its time.
+impl Serialize for Uci {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (text, len) = self.spell();
+        serializer.serialize_str(as_short_text(&text, len).unwrap_or_default())
+    }
 }

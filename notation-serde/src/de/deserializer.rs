@@ -1,5 +1,6 @@
 //! Deserializes a whole input, as one game or as a sequence of them.
 
+use std::cell::Cell;
 use std::io::Read;
 
 use notation_core::__private::bridge::{GAME, MOVETEXT};
@@ -12,6 +13,11 @@ use super::forward::forward_to_run;
 use super::game::{GameDecoder, GameDeserializer};
 use crate::Result;
 use crate::error::{SerdeError, SerdeResult};
+
+thread_local! {
+    /// The decoder of the last call, since working out a struct's layout costs more than reading a game.
+    static KEPT_DECODER: Cell<Option<Box<GameDecoder>>> = const { Cell::new(None) };
+}
 
 /// Reads PGN text. A struct or a map demands exactly one game; a sequence takes any number, and
 /// fails at the first broken one.
@@ -35,14 +41,20 @@ pub fn from_str<'de, T: Deserialize<'de>>(pgn: &'de str) -> Result<T> {
 
 /// As [`from_str`], for bytes in any supported encoding or compression.
 pub fn from_slice<'de, T: Deserialize<'de>>(pgn: &'de [u8]) -> Result<T> {
-    let mut decoder = GameDecoder::new(false);
-    loop {
+    // A thread that is ending has lost its decoder, and a call from within a user's `Deserialize` finds it taken.
+    let mut decoder =
+        KEPT_DECODER.try_with(Cell::take).ok().flatten().unwrap_or_else(|| GameDecoder::new(false).into());
+    let value = loop {
         match T::deserialize(InputDeserializer::new(pgn, &mut decoder)) {
-            Ok(value) => return Ok(value),
+            Ok(value) => break value,
             Err(_) if decoder.should_retry() => {}
             Err(error) => return Err(error.into_diagnostic(Diagnostic::new)),
         }
+    };
+    if decoder.is_small() {
+        _ = KEPT_DECODER.try_with(|kept| kept.set(Some(decoder)));
     }
+    Ok(value)
 }
 
 /// As [`from_slice`], after reading all of the input into memory. To stream, use a [`Reader`](crate::Reader).
@@ -108,8 +120,9 @@ struct InputDeserializer<'a, 'de> {
 }
 
 impl<'a, 'de> InputDeserializer<'a, 'de> {
+    #[inline(always)]
     fn new(bytes: &'de [u8], decoder: &'a mut GameDecoder) -> Self {
-        InputDeserializer { bytes, reader: Reader::new(bytes), decoder }
+        InputDeserializer { bytes, reader: Reader::from_slice(bytes), decoder }
     }
 
     fn next_game<T>(
@@ -117,6 +130,7 @@ impl<'a, 'de> InputDeserializer<'a, 'de> {
         read: impl FnOnce(GameDeserializer<'_, '_, FromInput<'de>>) -> SerdeResult<T>,
     ) -> SerdeResult<Option<T>> {
         let Some(record) = self.reader.next_record().transpose()? else { return Ok(None) };
+        self.decoder.note_size(&record);
         let game = GameDeserializer {
             record: &record,
             borrow_from: FromInput::new(self.bytes, &record),
@@ -126,14 +140,14 @@ impl<'a, 'de> InputDeserializer<'a, 'de> {
     }
 
     fn only_game<T>(
-        mut self,
+        &mut self,
         read: impl FnOnce(GameDeserializer<'_, '_, FromInput<'de>>) -> SerdeResult<T>,
     ) -> SerdeResult<T> {
         let value = self.next_game(read)?.ok_or_else(|| SerdeError::new(Code::GameCount, "the input holds no game"))?;
         self.end().map(|()| value)
     }
 
-    fn end(mut self) -> SerdeResult<()> {
+    fn end(&mut self) -> SerdeResult<()> {
         let Some(record) = self.reader.next_record().transpose()? else { return Ok(()) };
         let error = record.error(Code::GameCount, "the input holds more games than the type does");
         Err(error.with_hint("read a Vec, or use a Reader").into())
@@ -151,12 +165,12 @@ impl<'de> SeqAccess<'de> for InputDeserializer<'_, 'de> {
 impl<'de> de::Deserializer<'de> for InputDeserializer<'_, 'de> {
     type Error = SerdeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> SerdeResult<V::Value> {
         self.only_game(|game| game.deserialize_any(visitor))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
-        self,
+        mut self,
         name: &'static str,
         fields: &'static [&str],
         visitor: V,
@@ -164,7 +178,7 @@ impl<'de> de::Deserializer<'de> for InputDeserializer<'_, 'de> {
         self.only_game(|game| game.deserialize_struct(name, fields, visitor))
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> SerdeResult<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(mut self, name: &'static str, visitor: V) -> SerdeResult<V::Value> {
         match name {
             GAME | MOVETEXT => self.only_game(|game| game.deserialize_newtype_struct(name, visitor)),
             _ => visitor.visit_newtype_struct(self),
@@ -172,7 +186,11 @@ impl<'de> de::Deserializer<'de> for InputDeserializer<'_, 'de> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> SerdeResult<V::Value> {
-        if Reader::new(self.bytes).next_record().is_some() { visitor.visit_some(self) } else { visitor.visit_none() }
+        if Reader::from_slice(self.bytes).next_record().is_some() {
+            visitor.visit_some(self)
+        } else {
+            visitor.visit_none()
+        }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(mut self, visitor: V) -> SerdeResult<V::Value> {

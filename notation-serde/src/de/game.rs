@@ -1,7 +1,5 @@
 //! One game, read as a struct, a map or a tree.
 
-use std::any::type_name;
-
 use notation_core::__private::bridge::{GAME, MOVETEXT, Tree, offer};
 use notation_core::{Code, Diagnostic, MainLine, Record};
 use serde::de::{Deserialize, Deserializer, Expected, Visitor};
@@ -25,11 +23,20 @@ pub(crate) struct GameDecoder {
     /// Whether a user's own call drives serde. Then a game cannot be read again, and the caller sees every tag.
     is_external: bool,
     external: Option<Box<GameDecoder>>,
+    /// The bytes of the longest game that was noted, to which the buffers have grown.
+    longest_game: usize,
 }
 
 impl GameDecoder {
     pub fn new(replay: bool) -> GameDecoder {
-        GameDecoder { replay, layouts: Vec::new(), should_retry: false, is_external: false, external: None }
+        GameDecoder {
+            replay,
+            layouts: Vec::new(),
+            should_retry: false,
+            is_external: false,
+            external: None,
+            longest_game: 0,
+        }
     }
 
     /// The decoder behind the public deserializers. It shares no layouts, so its results do not depend on this one's.
@@ -47,6 +54,16 @@ impl GameDecoder {
                 Err(error) => return Err(error.at_game(record)),
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn note_size(&mut self, record: &Record<'_>) {
+        self.longest_game = self.longest_game.max(record.bytes().len());
+    }
+
+    /// Whether it holds so little memory that a thread may keep it.
+    pub(super) fn is_small(&self) -> bool {
+        self.longest_game <= 16 << 10 && self.layouts.len() <= 16
     }
 
     pub(super) fn should_retry(&mut self) -> bool {
@@ -86,7 +103,7 @@ impl<'de, 'r, L: BorrowSource<'de, 'r>> Deserializer<'de> for GameDeserializer<'
         fields: &'static [&str],
         visitor: V,
     ) -> SerdeResult<V::Value> {
-        let index = self.decoder.index_of_layout(StructId { visitor: type_name::<V>(), fields });
+        let index = self.decoder.index_of_layout(StructId { visitor: typeid::of::<V>(), fields });
         let layout = &mut self.decoder.layouts[index];
         layout.prepare(self.record)?;
         let mut value = FieldAccess::visit(self.record, self.borrow_from, layout, 0, visitor);

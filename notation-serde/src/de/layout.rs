@@ -1,5 +1,6 @@
 //! Which tags and how much of the moves one struct needs, worked out once for all games.
 
+use std::any::TypeId;
 use std::mem;
 
 use notation_core::__private::bridge::{begins_longer_tag, terminator_overrules};
@@ -17,14 +18,14 @@ use crate::fields::{Computed, is_own_tag, nested_name};
 /// Tells one struct from another. The fields alone do not, since equal lists may share an address.
 #[derive(Clone, Copy)]
 pub(super) struct StructId {
-    pub visitor: &'static str,
+    pub visitor: TypeId,
     pub fields: &'static [&'static str],
 }
 
 impl PartialEq for StructId {
     #[inline]
     fn eq(&self, other: &StructId) -> bool {
-        std::ptr::eq(self.visitor, other.visitor) && std::ptr::eq(self.fields, other.fields)
+        self.visitor == other.visitor && std::ptr::eq(self.fields, other.fields)
     }
 }
 

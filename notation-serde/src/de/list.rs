@@ -1,11 +1,12 @@
 //! The computed fields that hold one item a ply.
 
 use std::fmt::{Display, Write};
+use std::marker::PhantomData;
 
 use notation_core::__private::bridge::{Rules, VariantScope, is_san_visitor, packed_san};
 use notation_core::__private::fields::GAP;
 use notation_core::{Clock, Code, Eval, Position, San, Uci};
-use serde::de::{DeserializeSeed, Deserializer, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::forward::usual_methods;
@@ -138,14 +139,20 @@ impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>, R: Structs> Deseriali
     }
 }
 
-impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>, R: Structs> SeqAccess<'de> for List<'_, I, R> {
+/// serde's own impl for `&mut` would keep `next_element` from being inlined.
+impl<'de, T: Item, I: ExactSizeIterator<Item = Option<T>>, R: Structs> SeqAccess<'de> for &mut List<'_, I, R> {
     type Error = SerdeError;
 
-    #[inline]
+    #[inline(always)]
+    fn next_element<V: Deserialize<'de>>(&mut self) -> SerdeResult<Option<V>> {
+        self.next_element_seed(PhantomData)
+    }
+
+    #[inline(always)]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> SerdeResult<Option<S::Value>> {
         let Some(item) = self.items.next() else { return Ok(None) };
         let (later_items, structs) = (self.items.len(), self.structs.as_deref_mut());
-        seed.deserialize(Element { item, later_items, scratch: self.scratch, structs }).map(Some)
+        Ok(Some(seed.deserialize(Element { item, later_items, scratch: self.scratch, structs })?))
     }
 
     #[inline]

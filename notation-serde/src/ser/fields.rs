@@ -3,7 +3,7 @@
 use notation_core::__private::assemble::{AssemblyError, GameFields, ListField};
 use notation_core::__private::bridge::{quoted, watch_variant};
 use notation_core::__private::fields::GameField;
-use notation_core::{Code, Color, Date, Game, Outcome, same_name, tag_name};
+use notation_core::{Code, Color, Date, Outcome, WriteOptions, same_name, tag_name};
 
 use super::moves::to_line;
 use super::value::{Holds, Value};
@@ -18,8 +18,10 @@ pub(super) fn add_field(
     value: impl FnOnce(Holds) -> SerdeResult<Value>,
 ) -> SerdeResult<()> {
     use Computed::Derived;
-    let holds =
-        if matches!(computed, Some(Computed::Moves | Derived(GameField::Moves))) { Holds::Moves } else { Holds::Tags };
+    let holds = match computed {
+        Some(Computed::Moves | Derived(GameField::Moves | GameField::UciMoves)) => Holds::Moves,
+        _ => Holds::Tags,
+    };
     let value = || value(holds);
     let add = || match computed {
         None => add_tag(game, field, value),
@@ -80,8 +82,8 @@ fn add_moves(game: &mut GameFields, value: Value) -> SerdeResult<()> {
     Ok(())
 }
 
-pub(super) fn into_game(game: GameFields) -> SerdeResult<Game> {
-    game.into_game().map_err(|AssemblyError { field, cause }| match field {
+pub(super) fn append_game(game: GameFields, options: &WriteOptions, out: &mut Vec<u8>) -> SerdeResult<()> {
+    game.append_to(options, out).map_err(|AssemblyError { field, cause }| match field {
         Some(field) => unplaced(cause).in_field(field),
         None => cause.into(),
     })
@@ -156,6 +158,10 @@ fn add_clocks(game: &mut GameFields, value: Value) -> SerdeResult<()> {
 }
 
 fn add_list(game: &mut GameFields, field: ListField, value: Value) -> SerdeResult<()> {
+    if let Value::Moves(sans) = value {
+        game.set_bare_moves(field, sans);
+        return Ok(());
+    }
     let Value::List(items) = value else {
         return game.set_joined_list(field, &value.into_text()?.unwrap_or_default()).map_err(unplaced);
     };

@@ -94,6 +94,7 @@ impl MoveParts {
 pub(super) fn to_line(items: Vec<Value>) -> SerdeResult<Line> {
     let node = |item| match item {
         Value::Move(node) => Ok(node),
+        Value::San(san) => Ok(Node::new(san)),
         text => parsed(text)?.map(Node::new).ok_or_else(|| SerdeError::new(Code::BadValue, "there is no move")),
     };
     items
@@ -107,6 +108,7 @@ fn items(list: Value) -> SerdeResult<Vec<Value>> {
     match list {
         Value::Nothing => Ok(Vec::new()),
         Value::List(items) => Ok(items),
+        Value::Moves(sans) => Ok(sans.into_iter().map(Value::San).collect()),
         Value::Text(text) => Ok(text.split_whitespace().map(|item| Value::Text(item.into())).collect()),
         _ => Err(SerdeError::new(Code::UnsupportedType, "it must be a list")),
     }

@@ -7,7 +7,7 @@ use notation_core::__private::bridge::{GAME, MOVETEXT, in_game};
 use notation_core::{Code, Diagnostic, Game, WriteOptions};
 use serde::ser::{self, Impossible, Serialize};
 
-use super::fields::{add_field, into_game};
+use super::fields::{add_field, append_game};
 use super::line::LineFields;
 use super::value::{Value, tree_of};
 use crate::Result;
@@ -44,7 +44,7 @@ impl<W: Write> Serializer<W> {
 
     /// The same, with another width or layout.
     pub fn with_options(out: W, options: WriteOptions) -> Serializer<W> {
-        Serializer { out, options, buffer: Vec::new(), games: 0, writes_epd: false }
+        Serializer { out, options, buffer: Vec::with_capacity(2048), games: 0, writes_epd: false }
     }
 
     pub(crate) fn of_positions(out: W) -> Serializer<W> {
@@ -59,6 +59,12 @@ impl<W: Write> Serializer<W> {
     fn write(&mut self, game: SerdeResult<Game>) -> Result<()> {
         self.buffer.clear();
         game.map_err(|error| self.numbered(error))?.append_to(&self.options, &mut self.buffer);
+        self.write_buffer()
+    }
+
+    fn write_fields(&mut self, game: GameFields) -> Result<()> {
+        self.buffer.clear();
+        append_game(game, &self.options, &mut self.buffer).map_err(|error| self.numbered(error))?;
         self.write_buffer()
     }
 
@@ -229,7 +235,7 @@ impl<W: Write> ser::SerializeStruct for StructSerializer<'_, W> {
     fn end(self) -> Result<()> {
         match self.line {
             Some(line) => self.serializer.write_line(Ok(line)),
-            None => self.serializer.write(into_game(self.game)),
+            None => self.serializer.write_fields(self.game),
         }
     }
 }

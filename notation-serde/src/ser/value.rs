@@ -1,7 +1,7 @@
 //! The value of one field, reduced to the few shapes that PGN has a use for.
 
-use notation_core::__private::bridge::{GAME, MOVETEXT, capture, clock_being_serialized};
-use notation_core::{Clock, Code, Movetext, Node};
+use notation_core::__private::bridge::{GAME, MOVETEXT, capture, clock_being_serialized, plain_move};
+use notation_core::{Clock, Code, Movetext, Node, San};
 use serde::ser::{
     Impossible, Serialize, SerializeMap, SerializeSeq, SerializeStruct, SerializeTuple, SerializeTupleStruct,
     Serializer,
@@ -15,6 +15,10 @@ pub(crate) enum Value {
     Nothing,
     Text(String),
     Clock(Clock),
+    /// An item of a list of moves, whose text is the move as it prints.
+    San(San),
+    /// A list of such items alone.
+    Moves(Vec<San>),
     List(Vec<Value>),
     Struct(Vec<(&'static str, Value)>),
     Tree(Box<Movetext>),
@@ -35,6 +39,7 @@ impl Value {
         Value::holding(Holds::Tags, value)
     }
 
+    #[inline(always)]
     pub(super) fn holding<T: Serialize + ?Sized>(holds: Holds, value: &T) -> SerdeResult<Value> {
         value.serialize(ValueSerializer(holds))
     }
@@ -44,7 +49,8 @@ impl Value {
             Value::Nothing => Ok(None),
             Value::Text(text) => Ok(Some(text)),
             Value::Clock(clock) => Ok(Some(clock.to_string())),
-            Value::List(_) => Err(unsupported("a list or a map")),
+            Value::San(san) => Ok(Some(san.to_string())),
+            Value::List(_) | Value::Moves(_) => Err(unsupported("a list or a map")),
             Value::Struct(_) | Value::Move(_) => Err(unsupported("a struct")),
             Value::Tree(_) => Err(unsupported("a tree of moves")),
         }
@@ -91,7 +97,13 @@ impl Serializer for ValueSerializer {
     as_text! {
         serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128,
         serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64, serialize_u128 u128,
-        serialize_char char, serialize_str &str,
+        serialize_char char,
+    }
+
+    #[inline(always)]
+    fn serialize_str(self, text: &str) -> SerdeResult<Value> {
+        let san = if self.0 == Holds::Move { plain_move(text) } else { None };
+        Ok(if let Some(san) = san { Value::San(san) } else { Value::Text(text.into()) })
     }
 
     fn serialize_bool(self, value: bool) -> SerdeResult<Value> {
@@ -146,19 +158,19 @@ impl Serializer for ValueSerializer {
     }
 
     fn serialize_seq(self, _: Option<usize>) -> SerdeResult<Items> {
-        Ok(Items(Vec::new(), self.0))
+        Ok(Items::new(self.0))
     }
 
     fn serialize_tuple(self, _: usize) -> SerdeResult<Items> {
-        Ok(Items(Vec::new(), self.0))
+        Ok(Items::new(self.0))
     }
 
     fn serialize_tuple_struct(self, _: &str, _: usize) -> SerdeResult<Items> {
-        Ok(Items(Vec::new(), self.0))
+        Ok(Items::new(self.0))
     }
 
     fn serialize_map(self, _: Option<usize>) -> SerdeResult<Items> {
-        Ok(Items(Vec::new(), self.0))
+        Ok(Items::new(self.0))
     }
 
     fn serialize_tuple_variant(self, _: &str, _: u32, _: &str, _: usize) -> SerdeResult<Self::SerializeTupleVariant> {
@@ -204,21 +216,53 @@ impl SerializeStruct for StructFields {
 }
 
 /// Collects the items of a list. A map becomes a list of pairs.
-struct Items(Vec<Value>, Holds);
+struct Items {
+    /// The first items, as long as all are plain moves.
+    sans: Vec<San>,
+    others: Vec<Value>,
+    holds: Holds,
+}
 
 impl Items {
+    fn new(holds: Holds) -> Items {
+        Items { sans: Vec::with_capacity(if holds == Holds::Moves { 160 } else { 0 }), others: Vec::new(), holds }
+    }
+
+    #[inline(always)]
     fn push<T: Serialize + ?Sized>(&mut self, item: &T) -> SerdeResult<()> {
-        let (number, holds) = (self.0.len() + 1, self.1);
-        self.0.push(match holds {
-            Holds::Moves => {
-                Value::holding(Holds::Move, item).map_err(|error| error.within(format_args!("ply {number}")))?
-            }
-            Holds::Variations => {
-                Value::holding(Holds::Moves, item).map_err(|error| error.within(format_args!("variation {number}")))?
-            }
-            Holds::Tags | Holds::Move => Value::of(item)?,
-        });
+        let (holds, noun) = match self.holds {
+            Holds::Moves => (Holds::Move, "ply"),
+            Holds::Variations => (Holds::Moves, "variation"),
+            Holds::Tags | Holds::Move => return Value::of(item).map(|value| self.others.push(value)),
+        };
+        match Value::holding(holds, item) {
+            Ok(Value::San(san)) => self.push_san(san),
+            Ok(value) => self.others.push(value),
+            Err(error) => return Err(error.within(format_args!("{noun} {}", self.sans.len() + self.others.len() + 1))),
+        }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn push_san(&mut self, san: San) {
+        if self.others.is_empty() { self.sans.push(san) } else { self.others.push(Value::San(san)) }
+    }
+
+    fn into_value(mut self) -> Value {
+        // A move that does not print as it was given, such as `e7e8q`, is respelled only in a list of moves alone.
+        let as_move = |item: &Value| match item {
+            Value::San(san) => Some(*san),
+            Value::Text(text) if self.holds == Holds::Moves => text.parse().ok(),
+            _ => None,
+        };
+        match self.others.iter().map(as_move).collect::<Option<Vec<_>>>() {
+            Some(rest) if self.sans.len() + rest.len() > 0 => {
+                self.sans.extend(rest);
+                Value::Moves(self.sans)
+            }
+            _ if self.sans.is_empty() => Value::List(self.others),
+            _ => Value::List(self.sans.into_iter().map(Value::San).chain(self.others).collect()),
+        }
     }
 }
 
@@ -228,12 +272,13 @@ macro_rules! as_list {
             type Ok = Value;
             type Error = SerdeError;
 
+            #[inline]
             fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> SerdeResult<()> {
                 self.push(item)
             }
 
             fn end(self) -> SerdeResult<Value> {
-                Ok(Value::List(self.0))
+                Ok(self.into_value())
             }
         }
     )+};
@@ -246,18 +291,18 @@ impl SerializeMap for Items {
     type Error = SerdeError;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> SerdeResult<()> {
-        self.0.push(Value::List(vec![Value::of(key)?]));
+        self.others.push(Value::List(vec![Value::of(key)?]));
         Ok(())
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> SerdeResult<()> {
-        if let Some(Value::List(pair)) = self.0.last_mut() {
+        if let Some(Value::List(pair)) = self.others.last_mut() {
             pair.push(Value::of(value)?);
         }
         Ok(())
     }
 
     fn end(self) -> SerdeResult<Value> {
-        Ok(Value::List(self.0))
+        Ok(Value::List(self.others))
     }
 }

@@ -51,6 +51,47 @@ fn a_field_reads_the_same_beside_any_others() {
     }
 }
 
+/// A thread keeps what `from_str` has learnt of a struct.
+#[test]
+fn a_call_reads_the_same_after_any_others() {
+    #[derive(Debug, Deserialize)]
+    #[expect(dead_code)]
+    struct Side {
+        name: String,
+        elo: Option<u16>,
+    }
+    #[derive(Debug, Deserialize)]
+    #[expect(dead_code)]
+    struct Ply {
+        uci: Uci,
+        clock: Option<Clock>,
+    }
+    #[derive(Debug, Deserialize)]
+    #[expect(dead_code)]
+    struct Mixed {
+        white: Option<Side>,
+        #[serde(alias = "venue")]
+        site: Option<String>,
+        moves: Vec<Ply>,
+        #[serde(rename = "$min_elo")]
+        min_elo: Option<u16>,
+    }
+    let tags = [
+        "[White \"Ash\"]",
+        "[WhiteElo \"2310\"]",
+        "[BlackElo \"x\"]",
+        "[Site \"Riga\"]",
+        "[Venue \"Oslo\"]",
+        "[A \"\"]",
+    ];
+    let read = |pgn: &str| format!("{:?}", notation_serde::from_str::<Mixed>(pgn));
+    for mut rng in cases(200) {
+        let tags: String = tags.into_iter().filter(|_| rng.bool()).collect();
+        let pgn = format!("[Event \"?\"]{tags} {} *", pick(&mut rng, &["", "1. e4 {[%clk 0:01:00]} e5", "1. e5"]));
+        assert_eq!(read(&pgn), std::thread::scope(|scope| scope.spawn(|| read(&pgn)).join().unwrap()), "{pgn}");
+    }
+}
+
 #[test]
 fn a_nested_deserializer_does_not_get_the_games_variant() {
     let alone = Nested::deserialize(serde_json::Value::Null).unwrap();

@@ -1,12 +1,40 @@
 use std::collections::BTreeMap;
 
 use insta::assert_snapshot;
+use notation_core::MoveStyle;
 use notation_serde::{Clock, Game, WriteOptions, Writer, to_string};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::support::{cases, pick, random};
+
 fn movetext(game: Value) -> String {
     to_string(&game).unwrap().split("\n\n").nth(1).unwrap().to_owned()
+}
+
+#[test]
+fn bare_moves_are_written_as_their_tree_is() {
+    for mut rng in cases(150) {
+        let game: Game = random(&mut rng);
+        let Ok(steps) = game.main_line() else { continue };
+        let uci: Vec<_> = steps.map(|step| step.before().uci(step.played()).to_string()).collect();
+        let options = WriteOptions::new().compact(rng.bool()).width(Some(rng.usize(10..90)));
+        let options = options.move_style(*pick(&mut rng, &[MoveStyle::San, MoveStyle::San, MoveStyle::Long]));
+        let write = |field: &str, moves: Value| {
+            let (tags, mut writer) =
+                (game.tags().iter().collect::<Vec<_>>(), Writer::with_options(Vec::new(), options.clone()));
+            writer.serialize(&json!({"other_tags": tags, field: moves})).unwrap();
+            String::from_utf8(writer.into_inner()).unwrap()
+        };
+        let of_tree = write("movetext", json!(uci.join(" ")));
+        assert_eq!([&write("moves", json!(uci)), &write("uci_moves", json!(uci.join(" ")))], [&of_tree; 2]);
+    }
+}
+
+#[test]
+fn a_list_of_words_keeps_the_moves_in_its_comments_as_they_are() {
+    let words = ["e4", "{not", "0-0", "de", "e7e8q", "Nf3", "yet}", "e7e5"];
+    assert_eq!(movetext(json!({"moves": words})), "1. e4 {not 0-0 de e7e8q Nf3 yet} 1... e5 *");
 }
 
 #[test]

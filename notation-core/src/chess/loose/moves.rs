@@ -61,6 +61,14 @@ impl LoosePosition {
             (None, Some(to)) => return self.drop(uci.dropped()?, to),
             (_, None) => return Some(Move::NULL),
         };
+        if let Some(step) = position.usual_step_between(from, to).filter(|_| uci.promotion().is_none()) {
+            return Some(step.to_move());
+        }
+        self.find_any(uci, from, to)
+    }
+
+    fn find_any(&self, uci: Uci, from: Square, to: Square) -> Option<Move> {
+        let position = &self.position;
         let role = position.piece_at(from).filter(|piece| piece.color() == position.turn)?.role();
         if position.targets(role, from) & to.bit() == 0 {
             let castling = position.castle(self.castling_side(uci)?).ok();

@@ -2,7 +2,7 @@
 //!
 //! A move is a prefix (`Nbx`) and a square. The few hundred possible prefixes are in a perfect hash table.
 
-use crate::chess::{CastlingSide, File, Rank, Role, San, Square, Suffix};
+use super::{CastlingSide, File, Rank, Role, San, Square, Suffix, Uci};
 
 const SLOT_BITS: u32 = 9;
 
@@ -46,7 +46,7 @@ static PREFIXES: [Slot; 1 << SLOT_BITS] = {
 };
 
 /// The bytes that may follow a move, as tables that also tell its check mark.
-pub(super) struct Ends {
+pub(crate) struct Ends {
     /// By the byte after a square: `END`, or the number of its `Suffix`.
     first: [u8; 256],
     /// By the byte after that: which of those may stand before it.
@@ -55,6 +55,8 @@ pub(super) struct Ends {
 
 const END: u8 = 4;
 const SUFFIXES: u8 = 3;
+
+static SPACE: Ends = Ends::new(b" ");
 
 impl Ends {
     pub const fn new(bytes: &[u8]) -> Ends {
@@ -85,7 +87,7 @@ impl Ends {
 
 /// The eight bytes from `index`, padded with spaces.
 #[inline(always)]
-pub(super) fn word_at(text: &[u8], index: usize) -> [u8; 8] {
+pub(crate) fn word_at(text: &[u8], index: usize) -> [u8; 8] {
     #[cold]
     fn padded(text: &[u8], start: usize) -> [u8; 8] {
         let Some(&last) = text.last_chunk().filter(|_| start < text.len()) else {
@@ -97,9 +99,29 @@ pub(super) fn word_at(text: &[u8], index: usize) -> [u8; 8] {
     text.get(index..index + 8).and_then(<[u8]>::first_chunk).copied().unwrap_or_else(|| padded(text, index))
 }
 
+/// The move, if the text is a standard one of up to six bytes, and no promotion.
+#[inline(always)]
+pub(crate) fn whole_move(text: &str) -> Option<San> {
+    let (bytes, len) = (text.as_bytes(), text.len());
+    if !(2..7).contains(&len) {
+        return None;
+    }
+    // Loads that overlap cover every length, on which a branch would be a coin toss.
+    let pair =
+        |start: usize| bytes.get(start..start + 2)?.try_into().ok().map(|pair| u64::from(u16::from_le_bytes(pair)));
+    let (last, middle) = (len - 2, len / 2 - 1);
+    let word = pair(0)? | pair(middle)? << (8 * middle) | (pair(last)? | u64::from(b' ') << 16) << (8 * last);
+    if let Some(uci) = Uci::from_two_squares(word as u32).filter(|_| len == 4) {
+        return Some(uci.to_long_san());
+    }
+    // `decode` takes a promotion on any rank, and leaves its refusal to a board.
+    let (san, found) = decode(word.to_le_bytes(), &SPACE)?;
+    (found == len && san.promotion().is_none()).then_some(san)
+}
+
 /// The standard move that opens these bytes, and its length, if one of `ends` follows it.
 #[inline(always)]
-pub(super) fn decode(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
+pub(crate) fn decode(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
     decode_usual(bytes, ends).or_else(|| decode_rare(bytes, ends))
 }
 
@@ -146,7 +168,6 @@ fn promotion(bytes: [u8; 8], equals_sign: usize, letter: u8) -> Option<San> {
 
 /// The usual move that takes exactly the bytes before `end`.
 fn decode_before(mut bytes: [u8; 8], end: usize) -> Option<(San, usize)> {
-    static SPACE: Ends = Ends::new(b" ");
     bytes[end] = b' ';
     decode_usual(bytes, &SPACE).filter(|&(_, len)| len == end)
 }
@@ -171,6 +192,7 @@ fn decode_usual(bytes: [u8; 8], ends: &Ends) -> Option<(San, usize)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::spelling;
 
     #[test]
     fn agrees_with_the_general_spelling_on_every_short_word() {
@@ -183,8 +205,10 @@ mod tests {
                 }
                 if let Some((san, len)) = decode(word, &ends) {
                     decoded += 1;
-                    assert_eq!(Ok(san), str::from_utf8(&word[..len]).unwrap().parse());
-                    assert_eq!(san.to_string().as_bytes(), &word[..len]);
+                    let text = str::from_utf8(&word[..len]).unwrap();
+                    assert_eq!(spelling::whole_move(text), Some(san), "{text}");
+                    assert_eq!(whole_move(text), (len < 7 && san.promotion().is_none()).then_some(san), "{text}");
+                    assert_eq!(san.to_string(), text);
                 }
             }
         }
