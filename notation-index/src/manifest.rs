@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use notation_core::__private::index::Bookmark;
+use notation_core::__private::index::Place;
 use notation_core::Position;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
@@ -41,7 +41,7 @@ pub struct Manifest {
 pub struct SegmentEntry {
     pub content: Content,
     /// The game after the segment, if reading can go on from there whatever is appended to the file.
-    pub next: Option<Bookmark>,
+    pub next: Option<Place>,
 }
 
 impl SegmentEntry {
@@ -73,7 +73,7 @@ impl Manifest {
     }
 
     /// Where the games start that are not indexed. With `None` there are none, and the file may not grow.
-    pub fn next(&self) -> Option<Bookmark> {
+    pub fn next(&self) -> Option<Place> {
         self.segments.last()?.next
     }
 }

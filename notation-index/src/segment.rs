@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use notation_core::__private::fields::Cell;
-use notation_core::__private::index::{Bookmark, GamePlace, Origin, StoredDiagnostic, read_codes};
+use notation_core::__private::index::{GamePlace, Origin, Place, StoredDiagnostic, read_codes};
 use notation_core::{Diagnostic, MainLine, Outcome, ReadOptions, same_name};
 
 use crate::keys::GAME_BITS;
@@ -199,7 +199,7 @@ impl Segment {
         let (games, line, column) = (self.number(game).wrapping_sub(1), get(self.lines), get(self.columns_in_line));
         // Counting on from a place must not overflow.
         let [games, line, column, offset] = [games, line, column, get(self.offsets)].map(|count| count % (1 << 62));
-        let start = Bookmark { games, line, column, offset };
+        let start = Place { games, line, column, offset };
         let origin = str::from_utf8(self.origins.bytes_of(game, self.bytes())).unwrap_or_default();
         let (encoding, member) = origin.split_once(' ').unwrap_or_default();
         (GamePlace { start, len: get(self.lengths), shape: get(self.shapes) as u8 }, Origin { member, encoding })

@@ -24,8 +24,9 @@ pub(crate) use window::{BOM, NeedMoreInput, Scanned, Window};
 use window::{count_line_breaks, trim_end};
 
 /// A place in the input. All four count from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Place {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[doc(hidden)]
+pub struct Place {
     /// The games that began before it.
     pub games: u64,
     pub line: u64,

@@ -1,7 +1,7 @@
 //! The part of building that runs on every thread: it works out all that is stored of each game.
 
 use notation_core::__private::fields::{Cell, GameReader};
-use notation_core::__private::index::{Bookmark, GamePlace, Origin, StoredDiagnostic};
+use notation_core::__private::index::{GamePlace, Origin, Place, StoredDiagnostic};
 use notation_core::{
     Code, Color, Diagnostic, Entry, MainLine, Outcome, Position, ReadOptions, Record, Severity, same_name,
 };
@@ -62,7 +62,7 @@ impl Batch {
     }
 
     /// Drops the last game that starts at one of these offsets, with all that follows, and gives its place.
-    pub fn end_before(&mut self, offsets: &[u64]) -> Option<Bookmark> {
+    pub fn end_before(&mut self, offsets: &[u64]) -> Option<Place> {
         let first = self.games.iter().rposition(|game| offsets.contains(&game.place.start.offset))?;
         self.passages.retain(|passage| passage.before <= first);
         self.games.drain(first..).next().map(|game| game.place.start)

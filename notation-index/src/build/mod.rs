@@ -13,7 +13,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::thread;
 
-use notation_core::__private::index::{Bookmark, answer_key, is_plain, last_split_points, read_from};
+use notation_core::__private::index::{Place, answer_key, is_plain, last_split_points, read_from};
 use notation_core::{Code, Diagnostic, ReadOptions, printable};
 use twox_hash::XxHash3_128;
 
@@ -186,7 +186,7 @@ impl Job<'_> {
         };
         let (read, start) = (reader.progress(), start.unwrap_or_default());
         let mut encoder = GameEncoder::new(&self.options, manifest.is_plain);
-        let (mut segment, mut next) = (SegmentBuilder::default(), None::<Bookmark>);
+        let (mut segment, mut next) = (SegmentBuilder::default(), None::<Place>);
         let mut built = Built { games: start.games, ..Built::default() };
         for batch in reader.par_fold(self.threads, move |batch: &mut Batch, entry| encoder.add(batch, entry)) {
             let mut batch = batch?;
@@ -215,7 +215,7 @@ impl Job<'_> {
     fn write(
         &self,
         segment: SegmentBuilder,
-        next: Option<Bookmark>,
+        next: Option<Place>,
         tick: &mut dyn FnMut() -> io::Result<()>,
     ) -> io::Result<SegmentEntry> {
         let mut file = unfinished_file(self.folder)?;

@@ -1,11 +1,8 @@
 //! Reads one game, or the rest of a file, from a place that an earlier reading has noted.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
 
 use crate::encoding::Encoding;
 use crate::input::Reader;
@@ -21,19 +18,10 @@ const TAIL_BYTES: u64 = 4 << 20;
 
 const ENDINGS: [Ending; 4] = [Ending::Result, Ending::NoResult, Ending::EndOfInput, Ending::CommentsAfterResult];
 
-/// Where a game starts. All four count from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Bookmark {
-    pub games: u64,
-    pub line: u64,
-    pub column: u64,
-    pub offset: u64,
-}
-
 /// All that is needed, besides its bytes, to open a game as it was read.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GamePlace {
-    pub start: Bookmark,
+    pub start: Place,
     /// The length of the game and of the few bytes after it that belong to its record.
     pub len: u64,
     /// How the game ends, and how many of those bytes there are.
@@ -47,20 +35,13 @@ pub struct Origin<'a> {
     pub encoding: &'a str,
 }
 
-impl Bookmark {
-    fn place(self) -> Place {
-        Place { games: self.games, line: self.line, column: self.column, offset: self.offset }
-    }
-}
-
 impl GamePlace {
     /// The place of a game, and the bytes after it that belong to its record.
     pub fn of<'a>(record: &Record<'a>) -> (GamePlace, &'a [u8]) {
-        let Place { games, line, column, offset } = *record.place;
         let following = &record.following[..record.following.len().min(FOLLOWING)];
         let ending = ENDINGS.iter().position(|&ending| ending == record.ending).unwrap_or(0);
         let (len, shape) = ((record.raw.len() + following.len()) as u64, (following.len() << 2 | ending) as u8);
-        (GamePlace { start: Bookmark { games, line, column, offset }, len, shape }, following)
+        (GamePlace { start: *record.place, len, shape }, following)
     }
 }
 
@@ -103,8 +84,8 @@ pub fn last_split_points(mut file: &File, len: u64) -> io::Result<Vec<u64>> {
 }
 
 /// Reads a plain file from a split point to `len`.
-pub fn read_from(file: File, start: Bookmark, len: u64, options: &ReadOptions) -> Reader<File> {
-    Reader::resume(file, start.place(), len, options.clone())
+pub fn read_from(file: File, start: Place, len: u64, options: &ReadOptions) -> Reader<File> {
+    Reader::resume(file, start, len, options.clone())
 }
 
 /// Makes records of games that are fetched one by one.
@@ -142,7 +123,7 @@ impl GameOpener {
         }
         let game = &bytes[..bytes.len().saturating_sub(usize::from(place.shape >> 2))];
         let mut splitter = Splitter::new(self.options.max_game_bytes);
-        splitter.resume_at(place.start.place());
+        splitter.resume_at(place.start);
         self.tags.clear();
         let split = splitter.next(Window { bytes: game, complete: true }, &mut 0, &mut self.tags);
         if let Ok(Some(segment @ Segment { kind: SegmentKind::Game { movetext, layout, .. }, .. })) = split {
@@ -165,8 +146,4 @@ const EMPTY_GAME: Segment = Segment {
     place: Place { games: 0, line: 0, column: 0, offset: 0 },
 };
 
-impl fmt::Debug for GameOpener {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GameOpener").field("options", &self.options).finish_non_exhaustive()
-    }
-}
+crate::text::debug_fields!(GameOpener { options });
