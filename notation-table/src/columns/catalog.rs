@@ -3,7 +3,6 @@
 use notation_core::__private::fields::{GameField, MoveField};
 use notation_core::{Judgment, same_name};
 
-use super::novelty::NoveltyField;
 use super::repertoire::RepertoireField;
 use super::{ColumnType, Per, Work};
 
@@ -38,6 +37,17 @@ pub enum PlayerField {
     Accuracy,
     Acpl,
     Count(Judgment),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoveltyField {
+    Ply,
+    Move,
+    Game,
+    File,
+    White,
+    Black,
+    Date,
 }
 
 impl ColumnId {

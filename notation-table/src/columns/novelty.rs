@@ -3,18 +3,8 @@
 use notation_core::__private::fields::GameField;
 use notation_core::Diagnostic;
 
+use super::catalog::NoveltyField;
 use super::{Cell, Column, ColumnId, Row};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NoveltyField {
-    Ply,
-    Move,
-    Game,
-    File,
-    White,
-    Black,
-    Date,
-}
 
 impl Row<'_> {
     pub(super) fn of_novelty(&mut self, field: NoveltyField, column: &Column) -> Result<Cell<'_>, Diagnostic> {

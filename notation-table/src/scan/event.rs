@@ -1,8 +1,10 @@
 //! What a scan hands on.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use notation_core::{Copier, Diagnostic};
+use notation_index::__private::{GameSet, Segment};
 
 use crate::observer::{Finding, Observer, ScanProgress};
 
@@ -82,4 +84,11 @@ pub enum Decoding {
     Legacy,
     /// Some text is not in the encoding that was chosen, or that its file opens with.
     Mixed,
+}
+
+/// Some games that a segment holds.
+pub struct GameSelection {
+    pub source: usize,
+    pub segment: Arc<Segment>,
+    pub games: GameSet,
 }

@@ -13,10 +13,9 @@ use std::{thread, vec};
 use notation_core::{Code, Diagnostic, Entry};
 use notation_index::__private::{GameSet, Games, Index, IndexedGame, LazyRecord, Segment, Unusable};
 
-use super::event::Keep;
-use super::open_source::ReadChunk;
+use super::event::{GameSelection, Keep};
 use super::state::Scan;
-use super::worker::{Chunk, ChunkData, Item, StepFn, Worker};
+use super::worker::{Chunk, ChunkData, Item, ReadChunk, StepFn, Worker};
 use crate::observer::Finding;
 use crate::pool::Pool;
 use crate::source::Source;
@@ -26,13 +25,6 @@ const JOB_TEXT_BYTES: u64 = 1 << 20;
 
 /// From this size on, a file takes long enough to read for an index to be worth a tip.
 const LARGE_FILE_BYTES: u64 = 100 << 20;
-
-/// Some games that a segment holds.
-pub struct GameSelection {
-    pub source: usize,
-    pub segment: Arc<Segment>,
-    pub games: GameSet,
-}
 
 impl Scan {
     /// The index of a source, if it has one that serves. If not, there may be something to say about that.

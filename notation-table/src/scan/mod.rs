@@ -12,8 +12,7 @@ mod threads;
 mod verify;
 mod worker;
 
-pub use self::event::{Decoding, Event, Keep, Unprocessed};
-pub use self::indexed::GameSelection;
+pub use self::event::{Decoding, Event, GameSelection, Keep, Unprocessed};
 pub use self::pass::Pass;
 pub use self::state::Scan;
 pub use self::verify::Verdict;

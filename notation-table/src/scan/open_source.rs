@@ -10,14 +10,11 @@ use notation_index::__private::Index;
 use super::indexed::IndexedChunks;
 use super::state::Scan;
 use super::threads::WorkerThreads;
-use super::worker::{Chunk, ChunkData, StepFn, Worker};
+use super::worker::{Chunk, ChunkData, ReadChunk, StepFn, Worker};
 use crate::source::Source;
 
 /// A larger source is shared out by blocks.
 pub const SMALL_BYTES: u64 = 1 << 20;
-
-/// A chunk, with how many bytes of its source have been read. An error ends the source.
-pub type ReadChunk<T, S> = Result<(Chunk<T, S>, u64), Diagnostic>;
 
 pub struct OpenSource<T, S> {
     /// What was read ahead of its turn.

@@ -1,13 +1,11 @@
 //! A query applied to sources, and what it has met so far.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
 use notation_core::{Diagnostic, Digest};
 
 use super::digests::ExpectedDigest;
-use super::event::Decoding;
-use super::indexed::GameSelection;
+use super::event::{Decoding, GameSelection};
 use crate::columns::Schema;
 use crate::error::invalid;
 use crate::filter::SpellingCounts;
@@ -128,8 +126,4 @@ impl Scan {
     }
 }
 
-impl fmt::Debug for Scan {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Scan").field("query", &self.query).field("sources", &self.sources).finish_non_exhaustive()
-    }
-}
+notation_core::debug_fields!(Scan { query, sources });

@@ -8,8 +8,7 @@ use notation_core::{Code, Diagnostic, Digest, Encoding, Entry, Passage, Recoding
 use notation_index::__private::{Bounds, LazyRecord, Segment};
 
 use super::digests::ExpectedDigest;
-use super::event::{Decoding, Keep, Unprocessed};
-use super::indexed::GameSelection;
+use super::event::{Decoding, GameSelection, Keep, Unprocessed};
 use super::state::Scan;
 use crate::columns::{Column, GameSource, Row, RowReader};
 use crate::filter::{Conditions, NameMatch, NotANumber};
@@ -36,6 +35,9 @@ impl ChunkData for () {}
 
 /// How many tag names of a file's first game serve to suggest a column.
 const SUGGESTED_NAMES: usize = 100;
+
+/// A chunk, with how many bytes of its source have been read. An error ends the source.
+pub type ReadChunk<T, S> = Result<(Chunk<T, S>, u64), Diagnostic>;
 
 /// The results for a part of the input. Where chunks end depends on the number of threads, so
 /// whatever is printed comes from `items`, which the consumer can stop in the middle of.

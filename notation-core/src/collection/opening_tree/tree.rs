@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::options::TreeOptions;
 use super::tally::Tally;
-use super::top_game::TopGames;
+use super::top_game::{TopGame, TopGames};
 use crate::chess::{Move, Position, San, Uci};
 use crate::collection::numbered::numbered_moves;
 use crate::search::{Opening, OpeningBook};
@@ -136,6 +136,24 @@ impl OpeningTree {
             }
             Some(next)
         })
+    }
+
+    /// The [top games](super::TreeOptions::top_games), by the sum of their ratings and then in the order of the input.
+    /// `None` if none were asked for.
+    pub fn top_games(&self) -> Option<&[TopGame]> {
+        self.top_games.as_ref().map(|games| &*games.best)
+    }
+
+    /// `of_moves` has a game for each move that was played in the tree's position.
+    #[doc(hidden)]
+    pub fn set_top_games(&mut self, best: Vec<TopGame>, of_moves: Vec<TopGame>) {
+        self.top_games = Some(TopGames { best, of_moves });
+    }
+
+    /// The game that played one of the tree's first moves, if only one did and top games were asked for.
+    pub fn only_game(&self, played: &TreeMove<'_>) -> Option<&TopGame> {
+        let games = self.top_games.as_ref().filter(|_| played.ply() == 1 && played.tally().games() == 1)?;
+        games.of_moves.iter().find(|game| game.uci == Some(played.uci()))
     }
 }
 
