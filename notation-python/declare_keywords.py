@@ -11,7 +11,7 @@ HEAD = '''"""The types of each call's keywords. `declare_keywords.py` writes thi
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias, TypedDict
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -21,7 +21,9 @@ Texts: TypeAlias = str | Iterable[str]
 # These take a form in Python that no flag has.
 OWN_TYPES = {
     "aliases": "FilePath | dict[str, str]",
+    "engine_option": "Mapping[str, str | int | bool]",
     "move": "int | str",
+    "rating": "str | tuple[int, int]",
     "set_tag": "dict[str, str]",
     "shard": "str | tuple[int, int]",
 }

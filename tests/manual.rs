@@ -11,6 +11,7 @@ macro_rules! pages {
 
 pages! {
     readme "../README.md"
+    analysis "../docs/analysis.md"
     chess "../docs/chess.md"
     collections "../docs/collections.md"
     cookbook "../docs/cookbook.md"

@@ -64,9 +64,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
     signals::watch();
     let shell = Shell::new(cli.quiet);
-    shell.finish(match cli.command {
+    let status = shell.finish(match cli.command {
         Command::OnGames(command) => command.run(&shell).map(drop),
         Command::Completions(args) => manual::completions(args, Cli::command()).map_err(Into::into),
         Command::Man(args) => manual::man(args, Cli::command()).map_err(Into::into),
-    })
+    });
+    signals::obey_deferred();
+    status
 }

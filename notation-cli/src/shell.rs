@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice, stderr};
 use clap::builder::styling::{AnsiColor, Style};
-use notation_commands::{Error, Host, Tally};
+use notation_commands::{AnalysisProgress, Error, Host, Tally};
 use notation_core::{Diagnostic, Severity, printable};
 use notation_table::{Finding, ScanProgress};
 
 use crate::progress::Progress;
+use crate::signals;
 
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -89,6 +90,13 @@ impl Host for Shell {
             self.progress.borrow_mut().show(progress.bytes, progress.total_bytes, progress.games);
         }
         Ok(())
+    }
+
+    fn analysing(&self, progress: AnalysisProgress) -> io::Result<()> {
+        if !self.quiet {
+            self.progress.borrow_mut().show_analysis(progress);
+        }
+        if signals::wants_stop() { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
     }
 
     fn note(&self, note: &str) {

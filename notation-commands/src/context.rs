@@ -19,6 +19,12 @@ pub trait Host {
         Ok(())
     }
 
+    /// How far the engines have come; it is called many times a second. An error stops them, and the command then
+    /// keeps the games that are done and ends in good order.
+    fn analysing(&self, _progress: AnalysisProgress) -> io::Result<()> {
+        Ok(())
+    }
+
     /// A closing line for a person, such as how many games were merged.
     fn note(&self, _note: &str) {}
 
@@ -67,6 +73,20 @@ pub trait Host {
     fn spell_option(&self, option: &str, value: Option<&str>) -> String {
         value.map_or_else(|| format!("`{option}`"), |value| format!("`{option}` as `{value}`"))
     }
+}
+
+/// How far the engines of a command have come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AnalysisProgress {
+    /// The work that is done, roughly in searches.
+    pub done: u64,
+    /// All the work.
+    pub total: u64,
+    /// The games that are done.
+    pub games: u64,
+    /// All the games that need an engine.
+    pub total_games: u64,
 }
 
 impl<F: Fn(Finding)> Host for F {

@@ -16,6 +16,7 @@
 
 mod commands;
 mod context;
+mod engines;
 mod error;
 mod guard;
 mod job;
@@ -24,10 +25,16 @@ mod output;
 mod report;
 
 pub use commands::*;
-pub use context::Host;
+pub use context::{AnalysisProgress, Host};
 pub use error::Error;
 pub use guard::ledger::Reading;
 pub use job::Job;
 pub use options::*;
-pub use output::remove_temporary_files;
 pub use report::{Report, ReportFormat, Tally};
+
+/// Kills the engines and removes the temporary files of the commands that are running, and then calls `end`.
+///
+/// It is for a process that is about to end with no destructors run, as when a signal ends it.
+pub fn clean_up(end: impl FnOnce()) {
+    notation_engine::kill_engines(|| output::remove_temporary_files(end));
+}

@@ -98,5 +98,9 @@ crate::text::named_enum! {
         ConflictingLines = "conflicting-lines",
         /// A move of a merged tree has glyphs that contradict each other.
         ConflictingGlyphs = "conflicting-glyphs",
+        /// An engine could not be started, died, hung, or gave an answer that cannot be.
+        Engine = "engine",
+        /// A puzzle's solution is illegal, or does not do its task.
+        UnsoundPuzzle = "unsound-puzzle",
     }
 }

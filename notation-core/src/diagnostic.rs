@@ -120,6 +120,13 @@ impl Diagnostic {
         self
     }
 
+    /// Gives it the file, game and line of `other`, for an error that is found when the record is gone.
+    #[must_use]
+    pub fn placed_as(self, other: &Diagnostic) -> Diagnostic {
+        let Details { severity, code, message, hint, option_hint, io, .. } = *self.0;
+        Diagnostic(Box::new(Details { severity, code, message, hint, option_hint, io, ..(*other.0).clone() }))
+    }
+
     pub(crate) fn in_file(mut self, file: &Option<Arc<str>>) -> Diagnostic {
         self.0.file.clone_from(file);
         self

@@ -82,7 +82,7 @@ pub use digest::Digest;
 pub use encoding::{Encoding, Recoding};
 pub use epd::Epd;
 pub use game::{
-    Comment, EditedGame, Editor, Game, History, Line, Movetext, Node, Step, Strip, Tags, Walk, WriteOptions,
+    Comment, EditedGame, Editor, Game, History, Line, Movetext, Node, Puzzle, Step, Strip, Tags, Walk, WriteOptions,
 };
 pub use game::{known_tags, same_name, tag_name};
 pub use input::{Batches, Decompressor, Progress, Reader, is_pgn_file};

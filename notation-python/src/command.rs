@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use notation_commands::{Error, Host, ReportDestination, ReportFormat};
+use notation_commands::{AnalysisProgress, Error, Host, ReportDestination, ReportFormat};
 use notation_core::Diagnostic;
 use notation_table::{Finding, Observer, ScanProgress};
 use pyo3::IntoPyObjectExt;
@@ -132,6 +132,10 @@ impl Host for Caller<'_> {
 
     fn keeps_findings(&self) -> bool {
         true
+    }
+
+    fn analysing(&self, progress: AnalysisProgress) -> io::Result<()> {
+        self.link.analysing(progress)
     }
 
     fn checked(&self, found: &Diagnostic) {

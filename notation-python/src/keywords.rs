@@ -20,7 +20,7 @@ use crate::problems::mistake;
 
 /// An empty list for one of these changes nothing. For the others it is refused, since passing over it would select
 /// every game.
-const MAY_BE_EMPTY: [&str; 5] = ["where", "strip", "drop_tags", "set_tag", "by"];
+const MAY_BE_EMPTY: [&str; 6] = ["where", "strip", "drop_tags", "set_tag", "by", "engine_option"];
 
 /// The keywords of one call that are no flags.
 #[derive(Default)]
@@ -119,7 +119,10 @@ fn add_flag(name: &str, flag: &Arg, value: &Bound<'_, PyAny>, words: &mut Vec<Os
             return Ok(());
         }
         ArgAction::Append if value.is_instance_of::<PyDict>() => {
-            let pairs = value.extract::<BTreeMap<String, String>>()?;
+            let pairs = value.extract::<BTreeMap<String, Bound<'_, PyAny>>>()?;
+            if name != "engine_option" && pairs.values().any(|value| !value.is_instance_of::<PyString>()) {
+                return Err(PyTypeError::new_err(format!("the values of {name} must be of type str")));
+            }
             pairs.iter().map(|(name, value)| format!("{name}={value}").into()).collect()
         }
         ArgAction::Append if !value.is_instance_of::<PyString>() && value.try_iter().is_ok() => {
@@ -143,6 +146,9 @@ fn to_word(name: &str, flag: &Arg, value: &Bound<'_, PyAny>) -> PyResult<OsStrin
         "int" | "float" if !value.is_instance_of::<PyBool>() && value.hasattr("__float__")? => value.str()?.extract(),
         _ if name == "shard" && value.is_instance_of::<PyTuple>() => {
             value.extract::<(i64, i64)>().map(|(number, count)| format!("{number}/{count}").into())
+        }
+        _ if name == "rating" && value.is_instance_of::<PyTuple>() => {
+            value.extract::<(i64, i64)>().map(|(lowest, highest)| format!("{lowest}..{highest}").into())
         }
         _ if name == "move" => value.str()?.extract(),
         _ => Err(wrong_type(name, value)),

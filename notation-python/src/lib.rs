@@ -5,6 +5,7 @@
 #![allow(missing_debug_implementations)]
 
 mod command;
+mod engine;
 mod frames;
 mod job;
 mod keywords;
@@ -36,10 +37,10 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     status
 }
 
-/// For the end of the interpreter, which does not wait for a thread to remove its own.
+/// For the end of the interpreter, which does not wait for a thread to end its engines and remove its files.
 #[pyfunction]
-fn remove_temporary_files() {
-    notation_commands::remove_temporary_files(|| {});
+fn clean_up() {
+    notation_commands::clean_up(|| {});
 }
 
 #[pymodule]
@@ -48,13 +49,14 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<command::Command>()?;
     module.add_class::<command::Figures>()?;
+    module.add_class::<engine::Engine>()?;
     module.add_class::<frames::ParquetEncoder>()?;
     module.add_function(wrap_pyfunction!(policy_moves, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add_function(wrap_pyfunction!(sources::can_shard, module)?)?;
     module.add_function(wrap_pyfunction!(sources::note_read, module)?)?;
     module.add_function(wrap_pyfunction!(keywords::keywords, module)?)?;
-    module.add_function(wrap_pyfunction!(remove_temporary_files, module)?)?;
+    module.add_function(wrap_pyfunction!(clean_up, module)?)?;
     tables::register(module)?;
 
     // A module of their own, so that the objects have a stub of their own.

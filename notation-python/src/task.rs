@@ -5,15 +5,17 @@
 
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, mem, process, thread};
 
 use crossbeam_channel::{Receiver, Sender, bounded, select};
-use notation_commands::{Error, Tally};
+use notation_commands::{AnalysisProgress, Error, Tally};
 use notation_core::{Code, Diagnostic};
 use notation_table::{Finding, Observer, ScanProgress};
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 
 use crate::problems::{command_failure, problem};
@@ -32,6 +34,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 enum Message<T> {
     Report(Vec<Finding>, Option<ScanProgress>),
+    Analysing(Vec<Finding>, AnalysisProgress),
     Item(T),
     End(thread::Result<Result<(), Error>>, Unlisted),
 }
@@ -44,12 +47,20 @@ struct Unlisted {
     has_bad_value: bool,
 }
 
+/// While engines work, the first Ctrl-C only asks for a stop, so that the games that are done are kept.
+#[derive(Default)]
+struct Stop {
+    is_orderly: AtomicBool,
+    is_wanted: AtomicBool,
+}
+
 /// The working thread's way to the caller.
 pub struct Link<T> {
     sender: Sender<Message<T>>,
     findings: RefCell<Vec<Finding>>,
     unlisted: RefCell<Unlisted>,
     last_progress: Cell<Instant>,
+    stop: Arc<Stop>,
 }
 
 impl<T> Link<T> {
@@ -63,6 +74,16 @@ impl<T> Link<T> {
     pub fn wait_for_caller(&self) -> io::Result<()> {
         // The channel holds no message, so the second is taken only after the first has been handled.
         self.send_findings().and_then(|()| self.send_message(Message::Report(Vec::new(), None)))
+    }
+
+    /// Tells how far the engines have come. It fails once the caller has left, or wants them stopped.
+    pub fn analysing(&self, progress: AnalysisProgress) -> io::Result<()> {
+        self.stop.is_orderly.store(true, SeqCst);
+        if self.last_progress.get().elapsed() >= TICK || progress.games == progress.total_games {
+            self.last_progress.set(Instant::now());
+            self.send_message(Message::Analysing(self.findings.take(), progress))?;
+        }
+        if self.stop.is_wanted.load(SeqCst) { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
     }
 
     fn send_findings(&self) -> io::Result<()> {
@@ -121,6 +142,9 @@ struct Running<T> {
     thread_end: Option<Receiver<()>>,
     /// A child of `fork` has this value, but not the thread.
     process: u32,
+    stop: Arc<Stop>,
+    /// The Ctrl-C that is raised when the work has stopped.
+    interrupt: Option<PyErr>,
 }
 
 impl<T: Send + 'static> Task<T> {
@@ -134,9 +158,20 @@ impl<T: Send + 'static> Task<T> {
 
     /// Waits for the next item. After an exception, or the end, there are no more.
     pub fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
-        let outcome = self.wait(py);
+        let mut outcome = self.wait(py);
+        if let (Err(error), State::Running(running)) = (&outcome, &mut self.state)
+            && error.is_instance_of::<PyKeyboardInterrupt>(py)
+            && running.stop.is_orderly.load(SeqCst)
+            && !running.stop.is_wanted.swap(true, SeqCst)
+        {
+            running.interrupt = outcome.err();
+            outcome = self.wait(py);
+        }
         if matches!(outcome, Ok(Some(_))) {
             return outcome;
+        }
+        if let State::Running(Running { interrupt: interrupt @ Some(_), .. }) = &mut self.state {
+            outcome = interrupt.take().map_or(outcome, Err);
         }
         let closed = self.close(py);
         outcome.and_then(|end| closed.map(|()| end))
@@ -187,6 +222,10 @@ impl<T: Send + 'static> Task<T> {
                     let figures = progress.map(|progress| (progress.bytes, progress.total_bytes, progress.games));
                     figures.map(|figures| reporter.call_method1("show_progress", figures)).transpose()?;
                 }
+                Some(Ok(Message::Analysing(findings, AnalysisProgress { done, total, games, total_games, .. }))) => {
+                    findings.iter().try_for_each(|finding| report(reporter, finding))?;
+                    reporter.call_method1("show_analysis", (done, total, games, total_games))?;
+                }
                 Some(Ok(Message::End(Ok(outcome), Unlisted { tally, has_bad_value }))) => {
                     outcome.map_err(command_failure)?;
                     let counts = tally.closing_lines().pop().map(|line| line.message().to_owned());
@@ -209,6 +248,8 @@ fn report(reporter: &Bound<'_, PyAny>, finding: &Finding) -> PyResult<()> {
 impl<T: Send + 'static> Running<T> {
     fn start(work: Work<T>, streams: Streams) -> io::Result<Running<T>> {
         let ((sender, messages), (alive, thread_end)) = (bounded(0), bounded::<()>(0));
+        let stop = Arc::new(Stop::default());
+        let stop_for_link = stop.clone();
         thread::Builder::new().name("notation".into()).stack_size(STACK_BYTES).spawn(move || {
             let _alive = alive;
             let link = Link {
@@ -216,11 +257,18 @@ impl<T: Send + 'static> Running<T> {
                 findings: RefCell::default(),
                 unlisted: RefCell::default(),
                 last_progress: Cell::new(Instant::now()),
+                stop: stop_for_link,
             };
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&link)));
             let _ = link.send_findings().and_then(|()| link.send_message(Message::End(outcome, link.unlisted.take())));
         })?;
-        Ok(Running { channels: Some((messages, streams)), thread_end: Some(thread_end), process: process::id() })
+        Ok(Running {
+            channels: Some((messages, streams)),
+            thread_end: Some(thread_end),
+            process: process::id(),
+            stop,
+            interrupt: None,
+        })
     }
 }
 

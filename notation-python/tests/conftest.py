@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,16 @@ ROOT = Path(__file__).resolve().parents[2]
 def in_a_folder_with_games(tmp_path, monkeypatch):
     shutil.copy(ROOT / "examples" / "games.pgn", tmp_path)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def with_a_fake_stockfish(tmp_path_factory):
+    program = tmp_path_factory.mktemp("bin") / "stockfish"
+    program.write_text(f"#!/bin/sh\nexec '{sys.executable}' '{Path(__file__).with_name('fake_engine.py')}'\n")
+    program.chmod(0o755)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(program.parent), prepend=os.pathsep)
+        yield
 
 
 @pytest.fixture

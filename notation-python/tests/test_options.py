@@ -57,7 +57,7 @@ def test_each_column_is_the_command_s():
     Path("mine.pgn").write_text("1. e4 c5 2. c3 *")
     books = ["--openings", "book.tsv", "--repertoire", "mine.pgn"]
     listed = [json.loads(line) for line in command("columns", "--json").stdout.splitlines()]
-    for per in ("game", "move"):
+    for per in ("game", "move", "player"):
         columns = [column for column in listed if column["per"] == per]
         names = [column["name"] for column in columns]
         table = notation.read("games.pgn", names, per=per, openings="book.tsv", repertoire="mine.pgn", errors="ignore")

@@ -89,13 +89,13 @@ fn a_game_reads_as_in_a_book() {
 fn positions_are_puzzles_with_their_solutions_apart() {
     let epd = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; dm 1; id \"Back rank\"; c0 \"no air\";\n\
                4k3/8/8/8/8/8/4p3/K7 b - - bm e1=Q+ e1=R+; pv e1=Q+ Kb2; am e1=N;\n\
-               4k3/8/8/8/8/8/8/K7 w - - bm Qh8;\n\
+               4k3/8/8/8/8/8/8/K7 w - - am Kb1;\n\
                4k3/8/8/8/8/8/8/K7 w - -\n";
     assert_eq!(
         shown(epd, PageOptions::new()),
         "1 Back rank [] White to move and mate in 1 Solution Puzzle 2 [] Black to move Solution \
-         Puzzle 3 [] White to move Solution Puzzle 4 [] White to move \
-         Solutions 1 1.Ra8# no air 2 1…e1=Q+ |or 1…e1=R+ |not 1…e1=N? 2.Kb2 3 bm Qh8 (not legal here) ? mistake"
+         Puzzle 3 [] White to move and avoid Kb1 Solution Puzzle 4 [] White to move \
+         Solutions 1 1.Ra8# no air 2 1…e1=Q+ |or 1…e1=R+ |not 1…e1=N? 2.Kb2 3 not 1.Kb1? ? mistake"
     );
 }
 
@@ -104,7 +104,7 @@ fn a_game_from_a_fen_is_a_puzzle_only_if_asked() {
     let pgn = "[FEN \"6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 30\"]\n\n{Mate!} 30. Ra8# {no air} *";
     let game = "Game 1 [] White to move Mate! 30.Ra8# no air [] After 30.Ra8#";
     assert_eq!(shown(pgn, PageOptions::new()), game);
-    let puzzle = "Puzzle 1 [] White to move Mate! Solution Solutions 1 30.Ra8# no air";
+    let puzzle = "Puzzle 1 [] White to move and mate in 1 Mate! Solution Solutions 1 30.Ra8# no air";
     assert_eq!(shown(pgn, PageOptions::new().puzzles(true)), puzzle);
 }
 
@@ -120,7 +120,7 @@ fn no_text_of_a_game_becomes_markup() {
     games[1].edit().unwrap().comment(text);
     for (index, game) in games.iter_mut().enumerate() {
         let players = ["White", "Black", "WhiteElo", "BlackElo"].iter().filter(|_| index == 1);
-        let others = "Event Site Date Round ECO Opening Annotator StudyName id dm bm c0".split(' ');
+        let others = "Event Site Date Round ECO Opening Annotator StudyName id c1 bm c0".split(' ');
         others.chain(players.copied()).for_each(|tag| game.set_tag(tag, text).unwrap());
     }
     for options in [PageOptions::new(), PageOptions::new().title(text)] {

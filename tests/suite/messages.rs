@@ -115,7 +115,9 @@ fn every_code_comes_from_some_input() {
     let of_positions = [Code::BadOperation, Code::TeachingDiagram];
     // The tests of merging make these.
     let of_merging = [Code::ConflictingLines, Code::ConflictingGlyphs];
-    let elsewhere = [&of_serde[..], &of_archives, &of_merging, &of_positions].concat();
+    // The tests of `analyse` and of puzzles make these.
+    let of_analysis = [Code::Engine, Code::UnsoundPuzzle];
+    let elsewhere = [&of_serde[..], &of_analysis, &of_archives, &of_merging, &of_positions].concat();
     let met: Vec<_> = [errors(), warnings(), strict_errors()].iter().flatten().map(Diagnostic::code).collect();
     Code::ALL.iter().for_each(|code| assert!(met.contains(code) || elsewhere.contains(code), "{code}"));
 }

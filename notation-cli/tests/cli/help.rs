@@ -23,7 +23,16 @@ fn run_example(folder: &Folder, example: &str) {
 #[test]
 fn every_help_opens_with_what_it_does_and_examples_that_run() {
     for command in commands().iter().map(String::as_str).chain([""]) {
-        let folder = Folder::new();
+        let folder = match command {
+            #[cfg(unix)]
+            "analyse" | "puzzles" => {
+                let folder = Folder::new().with("suite.epd", "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7;");
+                folder.with("lichess.csv", crate::puzzles::TABLE).with_engine()
+            }
+            #[cfg(not(unix))]
+            "analyse" | "puzzles" => continue,
+            _ => Folder::new(),
+        };
         let help = folder.run(&format!("{command} --help")).ok();
         let (about, rest) = help.split_once("\n\nExample").expect(&help);
         let examples: Vec<_> = rest.lines().skip(1).map_while(|line| line.strip_prefix("  ")).collect();

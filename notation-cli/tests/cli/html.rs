@@ -25,8 +25,8 @@ fn flags_reach_the_page() {
 fn what_is_broken_is_reported_and_costs_nothing_else() {
     let run = Folder::new().pipe("convert --to html", MESSY).exits(1);
     assert_eq!((run.stdout.matches("<article id=\"game-").count(), run.stderr.matches("error: ").count()), (3, 2));
-    let run = Folder::new().pipe("convert --to html", "4k3/8/8/8/8/8/8/K7 w - - bm Qh8;");
-    assert!(run.stderr.contains("warning") && run.stdout.contains("bm Qh8 (not legal here)"), "{}", run.stderr);
+    let run = Folder::new().pipe("convert --to html", "4k3/8/8/8/8/8/8/K7 w - - bm Qh8;").exits(1);
+    assert!(run.stderr.contains("`Qh8` is illegal") && !run.stdout.contains("Qh8"), "{}", run.stderr);
 }
 
 #[test]

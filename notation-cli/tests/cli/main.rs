@@ -1,12 +1,16 @@
 //! The `notation` binary, run as a user runs it. One module a topic.
 
 mod aliases;
+#[cfg(unix)]
+mod analyse;
 mod archives;
 mod check;
 mod columns;
 mod convert;
 mod copies;
 mod dedupe;
+#[cfg(unix)]
+mod fake_engine;
 mod fen;
 mod fmt;
 mod help;
@@ -21,6 +25,8 @@ mod output;
 mod parquet;
 mod pictures;
 mod positions;
+#[cfg(unix)]
+mod puzzles;
 mod repertoire;
 mod search;
 mod selecting;

@@ -13,12 +13,13 @@ fn pages() -> Vec<(PathBuf, String)> {
     paths.chain([root().join("README.md")]).map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
-/// The blocks of a page run in order in one folder. Those that call cargo are left to `.ci/run`.
+/// The blocks of a page run in order in one folder. Those that call cargo are left to `.ci/run`, and `stockfish` is a fake.
 #[test]
 #[cfg(unix)]
 fn every_shell_example_runs() {
     let binaries = Path::new(env!("CARGO_BIN_EXE_notation")).parent().unwrap();
-    let search_path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
+    let engine = crate::support::Folder::new().with_engine();
+    let search_path = format!("{}:{}:{}", binaries.display(), engine.path("bin").display(), env::var("PATH").unwrap());
     let mut count = 0;
     for (path, page) in pages() {
         let folder = crate::support::Folder::new();

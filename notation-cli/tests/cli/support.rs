@@ -51,6 +51,8 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_notation"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        // The only program that it may need is the engine of `with_engine`.
+        command.env("PATH", self.path("bin"));
         command.env_remove("CLICOLOR_FORCE").env_remove("COLUMNS").env_remove("NO_COLOR");
         command
             .env_remove("NOTATION_OPENINGS")

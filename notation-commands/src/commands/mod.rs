@@ -1,6 +1,7 @@
 //! One module for each command, with its struct of options and its `run`.
 
 mod aliases;
+mod analyse;
 mod check;
 mod columns;
 mod convert;
@@ -11,6 +12,7 @@ mod filter;
 mod fmt;
 mod index;
 mod merge;
+mod puzzles;
 mod show;
 mod sort;
 mod split;
@@ -23,6 +25,7 @@ mod unmerge;
 use notation_table::__private::shown;
 
 pub use self::aliases::Aliases;
+pub use self::analyse::Analyse;
 pub use self::check::Check;
 pub use self::columns::Columns;
 pub use self::convert::Convert;
@@ -33,6 +36,7 @@ pub use self::filter::Filter;
 pub use self::fmt::Fmt;
 pub use self::index::Index;
 pub use self::merge::Merge;
+pub use self::puzzles::Puzzles;
 pub use self::show::{Drawing, Show};
 pub use self::sort::Sort;
 pub use self::split::Split;
@@ -65,6 +69,8 @@ pub enum Command {
     Aliases(Aliases),
     Merge(Merge),
     Unmerge(Unmerge),
+    Analyse(Analyse),
+    Puzzles(Puzzles),
     Show(Show),
     Fen(Fen),
     Columns(Columns),
@@ -90,6 +96,8 @@ impl Command {
             Command::Aliases(command) => command.run(context),
             Command::Merge(command) => command.run(context),
             Command::Unmerge(command) => command.run(context),
+            Command::Analyse(command) => command.run(context),
+            Command::Puzzles(command) => command.run(context),
             Command::Show(command) => command.run(context),
             Command::Fen(command) => command.run(context),
             Command::Columns(command) => command.run(context),
@@ -118,6 +126,8 @@ impl Command {
             | Command::Aliases(Aliases { input, .. })
             | Command::Merge(Merge { input, .. })
             | Command::Unmerge(Unmerge { input, .. })
+            | Command::Analyse(Analyse { input, .. })
+            | Command::Puzzles(Puzzles { input, .. })
             | Command::Show(Show { input, .. }) => Some(input),
             Command::Index(_) | Command::Fen(_) | Command::Columns(_) => None,
         }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-use notation_core::{Comment, Diagnostic, Digest, Entry, Game, Line, Reader, Record, is_unknown};
+use notation_core::{Comment, Diagnostic, Digest, Entry, Epd, Game, Line, Reader, Record, is_unknown};
 
 use crate::error::Result;
 
@@ -36,6 +36,14 @@ pub fn first_loss(old: &Path, new: &Path) -> Result<Option<String>> {
     Ok(None)
 }
 
+/// Whether the text of one game holds all that another text of it does.
+pub fn holds_all_of_game(old: &str, new: &str) -> bool {
+    let facts_of = |text: &str| Reader::new(text.as_bytes()).next_entry()?.ok().as_ref().map(facts);
+    let Some((old, mut new)) = facts_of(old).zip(facts_of(new)) else { return false };
+    new.sort_unstable();
+    old.iter().all(|fact| new.binary_search(fact).is_ok())
+}
+
 fn facts(entry: &Entry<'_>) -> Vec<u64> {
     match entry {
         Entry::Game(record) => match whole_game(record) {
@@ -60,6 +68,10 @@ fn facts_of_game(game: &Game, record: &Record<'_>) -> Vec<u64> {
     let [white, black] = ["White", "Black"].map(|side| game.tag(side).filter(|name| !is_unknown(name)));
     let identity = hash((white, black));
     let tags = game.tags().iter().filter(|&(_, value)| !is_unknown(value) && !matches!(value, "*" | "????.??.??"));
+    // How the moves of an operation are spelled is layout, as it is in the movetext.
+    let epd = game.tags().iter().any(|(name, _)| Epd::takes_moves(name)).then(|| record.to_epd().ok()).flatten();
+    let respelled = |name| epd.as_ref().filter(|_| Epd::takes_moves(name))?.get(name);
+    let tags = tags.map(|(name, value)| (name, respelled(name).unwrap_or(value)));
     let escape_lines = record.text().lines().filter(|line| line.starts_with('%')).flat_map(str::split_whitespace);
     let mut facts = vec![identity];
     facts.extend(tags.map(|tag| hash((identity, tag))));

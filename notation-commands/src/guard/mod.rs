@@ -12,16 +12,18 @@ mod proof;
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
+use notation_core::PieceLetters;
 use notation_table::__private::shown;
 use notation_table::{ReportFormat, Rewrite, format_extension};
 
+pub use self::containment::holds_all_of_game;
 use self::inputs::Role;
 use self::original::Original;
-use self::proof::left_alone;
+pub use self::proof::left_alone;
 use crate::context::Context;
 use crate::error::{Result, refusal, refusal_with};
 use crate::job::Job;
-use crate::options::Destination;
+use crate::options::{Destination, Input};
 use crate::output::Output;
 
 const GAME_EXTENSIONS: [&str; 3] = ["pgn", "epd", "fen"];
@@ -93,6 +95,31 @@ impl<'a> Context<'a> {
             (false, false) => Err(left_alone(path, "the games that are not selected would be lost")),
             (_, true) => self.open(Some(job), destination, Content::Games),
         }
+    }
+
+    /// Opens an output whose games only gain, and so may replace a named file. Gives that file too, if it does.
+    ///
+    /// The new file must then prove to hold all that the older one does when it is finished.
+    pub fn create_for_additions<'d>(
+        &self,
+        job: &Job,
+        destination: &'d Destination,
+        input: &Input,
+    ) -> Result<(Guarded<'a>, Option<&'d Path>)> {
+        let Some(path) = destination.file().filter(|path| job.inputs.role_of(path) == Some(Role::Named)) else {
+            return Ok((self.create(Some(job), destination, Content::Games)?, None));
+        };
+        if !destination.overwrite {
+            Original::open(path).map_err(|cause| left_alone(path, cause))?;
+            proof::refuse_other_format(path, false)?;
+            if job.scan.query().is_sharded() {
+                return Err(left_alone(path, "the games of the other shards would be lost"));
+            }
+            if job.scan.query().aliases().is_some() || input.pieces.is_some_and(|own| own != PieceLetters::English) {
+                return Err(left_alone(path, "its names or piece letters would change"));
+            }
+        }
+        Ok((self.open(Some(job), destination, Content::Games)?, Some(path)))
     }
 
     /// Opens the file that is to take the place of an input.

@@ -1,10 +1,9 @@
 //! Which games are puzzles, and the solution that a line of EPD gives.
 
-use super::escape::Escaped;
 use super::heading::known;
 use super::options::PageOptions;
 use crate::chess::{Color, Position, San};
-use crate::epd::read_moves;
+use crate::game::puzzle::operation;
 use crate::game::{Game, Line, Movetext, Node};
 use crate::values::{Nag, Outcome};
 
@@ -19,37 +18,14 @@ pub(super) fn is_puzzle(game: &Game, options: &PageOptions) -> bool {
     known(game, "FEN").is_some() && game.start_position().is_some() && (options.puzzles || is_bare)
 }
 
-/// A puzzle of Lichess's table, from after its first move. That move is the opponent's, and the solver has the last.
-pub(super) fn after_opponents_move(game: &Game) -> Option<Game> {
-    let line = game.movetext().line();
-    known(game, "PuzzleId").filter(|_| line.nodes().len().is_multiple_of(2))?;
-    let first = game.main_line().ok()?.next().filter(|first| first.node().variations().is_empty())?;
-    let (mut tags, mut solution) = (game.tags().clone(), line.clone());
-    tags.set("FEN", &first.after().to_string()).ok()?;
-    solution.nodes_mut().remove(0);
-    solution.comments_mut().extend(first.node().comments_before().iter().chain(first.node().comments()).cloned());
-    Game::from_parts(tags, Movetext::from_line(solution, game.outcome())).ok()
-}
-
 pub(super) fn side_to_move(position: &Position) -> &'static str {
     if position.turn() == Color::White { "White to move" } else { "Black to move" }
 }
 
-/// Who is to move, and the length of the mate if the operation `dm` gives it.
-pub(super) fn task(game: &Game, start: &Position) -> String {
-    let mate = known(game, "dm").map(|moves| format!(" and mate in {}", Escaped(moves)));
-    format!("{}{}", side_to_move(start), mate.unwrap_or_default())
-}
-
-/// The moves of a position's operations as a game, with what cannot be played and its comments `c0` to `c9` as notes.
+/// The moves of a position's operations as a game, with its comments `c0` to `c9` as notes.
 pub(super) fn solution_of_operations(game: &Game, start: &Position) -> (Option<Game>, Vec<String>) {
-    let mut notes = Vec::new();
-    let [best, expected, avoided] = MOVE_OPERATIONS.map(|opcode| {
-        let value = known(game, opcode).unwrap_or_default();
-        let moves = read_moves(start, opcode, value);
-        moves.inspect_err(|_| notes.push(format!("{opcode} {value} (not legal here)"))).unwrap_or_default()
-    });
-    notes.extend((0..10).filter_map(|index| known(game, &format!("c{index}"))).map(str::to_owned));
+    let [best, expected, avoided] = MOVE_OPERATIONS.map(|opcode| operation(game, start, opcode));
+    let notes = (0..10).filter_map(|index| known(game, &format!("c{index}"))).map(str::to_owned).collect();
 
     let line = |moves: &[San], remark: Option<&str>| {
         let mut line: Line = moves.iter().copied().map(Node::new).collect();

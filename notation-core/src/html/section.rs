@@ -5,11 +5,12 @@ use super::glyphs::Legend;
 use super::heading::{Heading, collection_name, known, result};
 use super::moves::{MoveList, figure, has_diagram_mark, write_comments};
 use super::options::PageOptions;
-use super::puzzle::{after_opponents_move, is_puzzle, side_to_move, solution_of_operations, task};
+use super::puzzle::{is_puzzle, side_to_move, solution_of_operations};
 use super::state::{write_changes, write_check_and_hand};
 use crate::chess::{Board, Color, Position};
 use crate::diagram::Diagram;
 use crate::game::Game;
+use crate::game::puzzle::{after_opponents_move, task};
 
 /// One game or puzzle, laid out for a [`Page`](super::Page). This is the slow part, and any thread can do it.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +31,8 @@ pub struct Section {
 
 impl Section {
     /// Lays a game out. One that is not played has its moves and comments, but no board.
+    ///
+    /// A solution that cannot be played is left out, so [check](crate::Puzzle::check) a puzzle first.
     pub fn new(game: &Game, options: &PageOptions) -> Section {
         let advanced = is_puzzle(game, options).then(|| after_opponents_move(game)).flatten();
         let game = advanced.as_ref().unwrap_or(game);

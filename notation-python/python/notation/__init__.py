@@ -7,13 +7,14 @@
 
 # `_native` must be first: it makes the module `_objects`.
 from . import _native as _native
-from . import pgn, polyglot, svg, variant
+from . import engine, pgn, polyglot, svg, variant
 from ._base_board import BaseBoard
 from ._bitboards import *
 from ._commands import (
     Findings,
     OpeningTree,
     aliases,
+    analyse,
     check,
     columns,
     convert,
@@ -24,6 +25,7 @@ from ._commands import (
     fmt,
     index,
     merge,
+    puzzles,
     show,
     sort,
     split,
@@ -81,7 +83,11 @@ __all__ = [
     "Scan",
     "Table",
     "__version__",
+    "analyse",
+    "engine",
+    "index",
     "planes",
+    "puzzles",
     "read",
     "scan",
     "write",

@@ -236,6 +236,24 @@ def unmerge(source: Source, output: Output, **options: Unpack[keywords.UnmergeOp
     return Report(run("unmerge", source, _required(output), options))
 
 
+def analyse(source: Source, output: Output, **options: Unpack[keywords.AnalyseOptions]) -> Report:
+    """Annotates games with an engine, or runs a test suite. Ctrl-C keeps the games that are done.
+
+    >>> notation.analyse("games.pgn", "annotated.pgn", depth=1, engine_option={"Hash": 32})["undone"]
+    0
+    """
+    return Report(run("analyse", source, _required(output), options))
+
+
+def puzzles(source: Source, output: Output, **options: Unpack[keywords.PuzzlesOptions]) -> Report:
+    """Makes puzzles of the chances that players missed, or picks some from Lichess's table.
+
+    >>> notation.puzzles(b"1. f3 e5 2. g4 Nc6 *", "sheet.html", depth=1)["puzzles"]
+    1
+    """
+    return Report(run("puzzles", source, _required(output), options))
+
+
 def show(source: Source, output: Output | None = None, **options: Unpack[keywords.ShowOptions]) -> str:
     """Draws a position of a game, as text or SVG. The source may also be a FEN, or moves.
 

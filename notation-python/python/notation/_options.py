@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypeAlias, TypedDict
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -204,6 +204,31 @@ class MergeOptions(Options, total=False):
 
 class UnmergeOptions(Options, total=False):
     overwrite: bool | None
+
+
+class AnalyseOptions(Options, total=False):
+    overwrite: bool | None
+    engine: FilePath | None
+    nodes: int | None
+    depth: int | None
+    time: float | None
+    engine_option: Mapping[str, str | int | bool] | None
+    engine_timeout: float | None
+
+
+class PuzzlesOptions(Options, total=False):
+    to: Literal["pgn", "epd", "html"] | None
+    overwrite: bool | None
+    title: str | None
+    piece_style: str | None
+    rating: str | tuple[int, int] | None
+    theme: Texts | None
+    engine: FilePath | None
+    nodes: int | None
+    depth: int | None
+    time: float | None
+    engine_option: Mapping[str, str | int | bool] | None
+    engine_timeout: float | None
 
 
 class ShowOptions(Options, total=False):

@@ -24,10 +24,12 @@ class ProgressBar:
         self._width = 0
 
     def show(self, read: int, total: int | None, games: int) -> None:
+        self.show_share(read, total, f"{read / 1e6:,.1f} MB, {plural(games, 'game')}")
+
+    def show_share(self, done: int, total: int | None, line: str) -> None:
         now = time.monotonic()
-        line = f"{read / 1e6:,.1f} MB, {plural(games, 'game')}"
         if total:
-            share = min(read / total, 1)
+            share = min(done / total, 1)
             line = f"{share:4.0%} [{'#' * int(share * BAR_WIDTH):{BAR_WIDTH}}] {line}"
             if 0 < share < 1:
                 minutes, seconds = divmod(round((now - self._started) * (1 - share) / share), 60)

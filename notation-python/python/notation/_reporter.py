@@ -55,6 +55,10 @@ class Reporter:
         if self._bar:
             self._bar.show(read, total, games)
 
+    def show_analysis(self, done: int, total: int, games: int, total_games: int) -> None:
+        if self._bar:
+            self._bar.show_share(done, total, f"{games:,} of {plural(total_games, 'game')}")
+
     def finish(self, unlisted: str | None = None, has_bad_value: bool = False) -> None:
         """`unlisted` counts the games with non-standard syntax by code. Alone, it warns only if a value was lost."""
         self.close()

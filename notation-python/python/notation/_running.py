@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 Output: TypeAlias = FilePath | IO[bytes] | IO[str]
 
-atexit.register(_native.remove_temporary_files)
+atexit.register(_native.clean_up)
 
 
 class Run:

@@ -7,13 +7,18 @@ use super::catalog::PlayerField;
 use super::{Cell, Column, ColumnId, Row, Work};
 
 impl Row<'_> {
+    /// The sides that get a row with [`Per::Player`](crate::Per::Player), White first.
+    pub fn sides(&self) -> impl Iterator<Item = Color> + use<> {
+        let picked = self.sides.picked;
+        Color::ALL.into_iter().filter(move |&color| picked[color as usize])
+    }
+
     /// Turns to each side that gets a row, White first.
     pub(crate) fn for_each_side(
         &mut self,
         mut visit: impl FnMut(&mut Self) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let picked = self.sides.picked;
-        Color::ALL.into_iter().filter(|&color| picked[color as usize]).try_for_each(|color| {
+        self.sides().try_for_each(|color| {
             self.sides.current = color;
             visit(self)
         })

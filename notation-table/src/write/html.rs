@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use notation_core::Diagnostic;
 use notation_core::html::{Page, PageOptions, Section};
+use notation_core::{Diagnostic, Puzzle};
 
 use crate::columns::Row;
 use crate::error::invalid;
@@ -22,10 +22,8 @@ pub fn write(
     let mut page = Page::new(&options);
     let step = move |row: &mut Row<'_>, _: &mut Vec<u8>| {
         let game = row.record().to_game()?;
-        if game.start_position().is_some() {
-            // Reading these warns of a solution that cannot be played.
-            row.record().best_moves()?;
-            row.record().avoid_moves()?;
+        if Puzzle::is_stated(&game) {
+            Puzzle::check(&game).map_err(|error| row.record().error(error.code(), error.message()))?;
         }
         Ok(Section::new(&game, &options))
     };
