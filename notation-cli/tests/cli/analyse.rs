@@ -119,6 +119,24 @@ fn a_stopped_run_keeps_what_is_done_and_loses_nothing() {
 }
 
 #[test]
+fn the_same_command_goes_on_from_an_unfinished_output() {
+    let folder = folder(&games("e4 d4 c4"));
+    let done = analyse(&folder, "in.pgn --limit 2").ok().replace("0.00", "0.07");
+    // The second game has gained a note since.
+    let folder = folder.with("in.pgn", games("e4 d4 c4").replace("d4 e5", "d4 {new} e5"));
+    let kept = |folder: &Folder, flags| {
+        analyse(folder, &format!("in.pgn -o out.pgn {flags}")).ok();
+        assert!(evaluated(folder, "out.pgn") == "e4 d4 c4" && folder.read("out.pgn").contains("{new}"));
+        folder.read("out.pgn").split("[Event").map(|game| game.contains("0.07")).skip(1).collect::<Vec<_>>()
+    };
+    let unfinished = done + &games("c4");
+    let folder = folder.with("out.pgn", &unfinished);
+    assert_eq!(kept(&folder, ""), [true, false, false]);
+    assert_eq!(kept(&folder, ""), [false; 3], "a finished output is made anew");
+    assert_eq!(kept(&folder.with("out.pgn", &unfinished), "--overwrite"), [false; 3]);
+}
+
+#[test]
 fn a_selection_is_written_alone_unless_it_replaces_its_input() {
     let folder = folder(&games("e4 d4 c4"));
     analyse(&folder, "in.pgn --white d4 -o out.pgn").ok();

@@ -1,14 +1,15 @@
 //! `notation analyse`
 
 use std::io::Write;
+use std::sync::Arc;
 
-use notation_core::{Code, Copier, Diagnostic, Game};
-use notation_engine::{is_analysed, is_solved, plies_to_analyse};
-use notation_table::__private::{plural, shown};
+use notation_core::{Code, Copier, Diagnostic, Epd};
+use notation_engine::{EngineError, is_analysed, is_solved, plies_to_analyse};
+use notation_table::__private::plural;
 use notation_table::{Decoding, Keep, Row};
 
 use crate::context::Context;
-use crate::engines::{EngineRun, Piece, Task};
+use crate::engines::{EarlierRun, EngineRun, Piece, Task};
 use crate::error::Result;
 use crate::guard::{holds_all_of_game, left_alone};
 use crate::job::Job;
@@ -41,15 +42,23 @@ pub struct Analyse {
 
 /// What became of a game or a position.
 struct Analysed {
-    /// `None` if it was analysed already, and is copied.
-    text: Option<String>,
+    text: Text,
     /// Whether the engine passed the position's test, if it has one.
     is_solved: Option<bool>,
+}
+
+enum Text {
+    New(String),
+    /// From the output of a run that was stopped.
+    Earlier(String),
+    /// The input has nothing left to analyse, and is copied.
+    Unchanged,
 }
 
 #[derive(Default)]
 struct Totals {
     analysed: u64,
+    resumed: u64,
     skipped: u64,
     tests: u64,
     solved: u64,
@@ -57,99 +66,117 @@ struct Totals {
 
 impl Analyse {
     pub(super) fn run(self, context: &Context<'_>) -> Result<Report> {
-        let mut job = Job::of(&self.input)?;
+        let (mut job, file) = (Job::of(&self.input)?, self.destination.file());
         let (mut output, replaced) = context.create_for_additions(&job, &self.destination, &self.input)?;
         // An input that is replaced keeps the games that are not selected.
         let keep = if replaced.is_some() || job.scan.query().selects_all() { Keep::Text } else { Keep::Nothing };
         let is_proved = replaced.is_some() && !self.destination.overwrite;
-        let run = EngineRun::measure(&mut job, context, keep, move |row: &mut Row<'_>, text: &mut Vec<u8>| {
-            prepare(row, text, is_proved)
-        })?;
+        let older_output = file.filter(|_| replaced.is_none() && !self.destination.overwrite);
+        let earlier = Arc::new(older_output.map(EarlierRun::read).unwrap_or_default());
+        let step = move |row: &mut Row<'_>, text: &mut Vec<u8>| prepare(row, text, &earlier, is_proved);
+        let run = EngineRun::measure(&mut job, context, keep, step)?;
         // The guard would refuse these too, but only after hours of work.
-        match replaced.filter(|_| is_proved) {
-            Some(path) if run.measured.is_incomplete() => {
+        if let Some(path) = replaced.filter(|_| is_proved) {
+            if run.measured.is_incomplete() {
                 return Err(left_alone(path, "an input cannot be read to its end"));
             }
-            Some(path) if run.measured.decoding() != Decoding::Utf8 => return Err(left_alone(path, "it is not UTF-8")),
-            _ => {}
+            if run.measured.decoding() != Decoding::Utf8 {
+                return Err(left_alone(path, "it is not UTF-8"));
+            }
         }
 
         let (mut copier, mut totals) = (Copier::new(), Totals::default());
         let undone = run.run(&mut job, (&self.engine, &self.input), context, |piece| {
             match piece {
                 Piece::Unprocessed(kind, bytes) => kind.copy(bytes, &mut copier, &mut output)?,
-                Piece::Game(original, result) => {
-                    result.iter().for_each(|result| totals.add(result));
-                    let text = result.and_then(|result| result.text);
-                    copier.write(text.as_ref().map_or(original, |text| text.as_bytes()), &mut output)?;
-                    // Whoever reads a pipe gets each game when it is done.
-                    if text.is_some() && self.destination.file().is_none() {
-                        output.flush()?;
+                Piece::Game(original, result) => match result.map(|result| totals.add(result)) {
+                    None | Some(Text::Unchanged) => copier.write(original, &mut output)?,
+                    Some(Text::New(text) | Text::Earlier(text)) => {
+                        copier.write(text.as_bytes(), &mut output)?;
+                        // Whoever reads a pipe gets each game when it is done.
+                        if file.is_none() {
+                            output.flush()?;
+                        }
                     }
-                }
+                },
             }
             Ok(())
         })?;
         context.finish(Some(&job), output)?;
-        context.note(totals.in_words());
+        context.note(totals.in_words(&context.host.spell_option("overwrite", None)));
         if undone > 0 {
-            let file = self.destination.file().map_or("the output".into(), shown);
-            context.note(format_args!(
-                "stopped with {undone} to go, copied as they were; to go on, analyse {file} onto itself"
-            ));
+            let way_on = if file.is_some() { "run the same command again" } else { "analyse the output" };
+            context.note(format_args!("stopped with {undone} to go, copied as they were; to go on, {way_on}"));
         }
-        let Totals { analysed, skipped, tests, solved, .. } = totals;
-        let counts =
-            [("analysed", analysed), ("skipped", skipped), ("undone", undone), ("tests", tests), ("solved", solved)];
-        Ok(Report::new(Counts(counts.into())))
+        let Totals { analysed, resumed, skipped, tests, solved } = totals;
+        let counts = [("analysed", analysed), ("skipped", skipped + resumed), ("undone", undone)];
+        Ok(Report::new(Counts(counts.into_iter().chain([("tests", tests), ("solved", solved)]).collect())))
     }
 }
 
 /// Appends the game as it is. With `is_proved`, a new text that would not hold all of it is an error.
-fn prepare(row: &mut Row<'_>, text: &mut Vec<u8>, is_proved: bool) -> Result<Task<Analysed>, Diagnostic> {
+fn prepare(
+    row: &mut Row<'_>,
+    text: &mut Vec<u8>,
+    earlier: &EarlierRun,
+    is_proved: bool,
+) -> Result<Task<Analysed>, Diagnostic> {
     let record = row.record();
     text.extend_from_slice(record.text().as_bytes());
     let original = is_proved.then(|| record.text().to_owned());
-    let analysed =
-        move |text: String, is_solved| match original.as_ref().is_none_or(|old| holds_all_of_game(old, &text)) {
-            true => Ok(Analysed { text: Some(text), is_solved }),
-            false => Err(Diagnostic::new(
-                Code::BadValue,
-                "it is left as it was, since rewriting it would change some of its text",
-            )
-            .with_hint("see `check`, or write to another file")
-            .into()),
-        };
     if record.is_position() {
         let mut line = record.to_epd()?;
-        let is_solved = is_solved(&line).map_err(|error| error.placed_as(&record.error(Code::BadValue, "")))?;
-        if is_analysed(&line) || line.position().count_legal_moves() == 0 {
-            return Ok(Task::Done(Analysed { text: None, is_solved }));
-        }
-        return Ok(Task::for_engine(1, move |engine, limit, _| {
-            let is_solved = engine.run_test(&mut line, limit)?;
-            analysed(line.to_string(), is_solved)
-        }));
+        let verdict = |line: &Epd| is_solved(line).map_err(|error| error.placed_as(&record.error(Code::BadValue, "")));
+        let is_solved = verdict(&line)?;
+        return Ok(if is_analysed(&line) || line.position().count_legal_moves() == 0 {
+            Task::Done(Analysed { text: Text::Unchanged, is_solved })
+        } else if let Some(text) = earlier.find(record) {
+            Task::Done(Analysed { text: Text::Earlier(text.into()), is_solved: verdict(&text.parse()?)? })
+        } else {
+            Task::for_engine(1, move |engine, limit, _| {
+                let is_solved = engine.run_test(&mut line, limit)?;
+                Ok(Analysed { text: in_place_of(original, line.to_string())?, is_solved })
+            })
+        });
     }
-    let mut game: Game = record.to_game()?;
-    Ok(match plies_to_analyse(&game) {
-        0 => Task::Done(Analysed { text: None, is_solved: None }),
-        plies => Task::for_engine(plies, move |engine, limit, progress| {
+    let (mut game, analysed) = (record.to_game()?, |text| Analysed { text, is_solved: None });
+    Ok(match (plies_to_analyse(&game), earlier.find(record)) {
+        (0, _) => Task::Done(analysed(Text::Unchanged)),
+        (_, Some(text)) => Task::Done(analysed(Text::Earlier(text.into()))),
+        (plies, None) => Task::for_engine(plies, move |engine, limit, progress| {
             engine.annotate(&mut game, limit, progress)?;
-            analysed(game.to_string().trim_end().into(), None)
+            in_place_of(original, game.to_string().trim_end().into()).map(analysed)
         }),
     })
 }
 
+/// One game that cannot be rewritten whole must not make the guard refuse all the others.
+fn in_place_of(original: Option<String>, text: String) -> Result<Text, EngineError> {
+    if original.is_some_and(|original| !holds_all_of_game(&original, &text)) {
+        let error = Diagnostic::new(Code::BadValue, "it is left as it was, since rewriting it would change some text");
+        return Err(error.with_hint("see `check`, or write to another file").into());
+    }
+    Ok(Text::New(text))
+}
+
 impl Totals {
-    fn add(&mut self, result: &Analysed) {
-        *if result.text.is_some() { &mut self.analysed } else { &mut self.skipped } += 1;
-        self.tests += u64::from(result.is_solved.is_some());
-        self.solved += u64::from(result.is_solved == Some(true));
+    fn add(&mut self, Analysed { text, is_solved }: Analysed) -> Text {
+        match text {
+            Text::New(_) => self.analysed += 1,
+            Text::Earlier(_) => self.resumed += 1,
+            Text::Unchanged => self.skipped += 1,
+        }
+        self.tests += u64::from(is_solved.is_some());
+        self.solved += u64::from(is_solved == Some(true));
+        text
     }
 
-    fn in_words(&self) -> String {
+    /// `overwrite` is that option, as the front end spells it.
+    fn in_words(&self, overwrite: &str) -> String {
         let mut words = format!("analysed {}", plural(self.analysed, if self.tests > 0 { "position" } else { "game" }));
+        if self.resumed > 0 {
+            words += &format!(", and kept {} from the unfinished output ({overwrite} starts afresh)", self.resumed);
+        }
         if self.skipped > 0 {
             words += &format!(", and skipped {} with nothing left to analyse", self.skipped);
         }

@@ -2,6 +2,7 @@
 //!
 //! The input is read twice: first to measure the work, so that the time left can be told.
 
+mod earlier;
 mod queue;
 
 use std::io;
@@ -10,6 +11,7 @@ use notation_core::{Code, Diagnostic};
 use notation_engine::{Engine, EngineError, Limit};
 use notation_table::{Event, Keep, Observer, Row, Scan, Unprocessed};
 
+pub use self::earlier::EarlierRun;
 use self::queue::Queue;
 use crate::context::{AnalysisProgress, Context};
 use crate::error::Result;
