@@ -47,6 +47,8 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     OnGames(Box<notation_commands::Command>),
+    #[cfg(feature = "explorer")]
+    Explore(notation_explorer::Explore),
     /// Print a script that completes commands in a shell
     Completions(manual::CompletionsArgs),
     /// Print the manual as a man page
@@ -66,6 +68,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let shell = Shell::new(cli.quiet);
     let status = shell.finish(match cli.command {
         Command::OnGames(command) => command.run(&shell).map(drop),
+        #[cfg(feature = "explorer")]
+        Command::Explore(command) => command.run(&shell),
         Command::Completions(args) => manual::completions(args, Cli::command()).map_err(Into::into),
         Command::Man(args) => manual::man(args, Cli::command()).map_err(Into::into),
     });

@@ -29,7 +29,7 @@
 //! # Features
 //!
 //! `collection`, `search`, `diagram` and `html` give the modules of their names. They are on by default, but
-//! `notation-serde` does not ask for them.
+//! `notation-serde` does not ask for them. `pictures` adds PNG and GIF to `diagram`.
 //!
 //! `zstd`, `gzip`, `bzip2`, `xz`, `zip`, `7z` and `tar` read compressed input, and are on by default. `arbitrary`
 //! generates positions, tag values and whole legal games for property tests. `grow-stack` lets deeply nested

@@ -37,7 +37,7 @@ def more_files(in_a_folder_with_games, sample):
 
 def test_the_shell_and_python_have_the_same_commands_and_options():
     listed = command("--help").stdout.decode().partition("Commands:")[2].partition("Options:")[0]
-    names = set(re.findall(r"^  (\w+)", listed, re.MULTILINE)) - {"completions", "man", "help"}
+    names = set(re.findall(r"^  (\w+)", listed, re.MULTILINE)) - {"completions", "man", "help", "explore"}
     assert len(names) >= 17 and names <= set(notation.__all__)
     for name in names:
         found = re.findall(r"^ {2,6}(?:-\w, )?--([\w-]+)", command(name, "--help").stdout.decode(), re.MULTILINE)

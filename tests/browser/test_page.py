@@ -1,58 +1,47 @@
-"""The pages of `notation convert --to html`, as a browser shows and prints them. Start it with `run`."""
+"""The pages of `notation convert --to html`, as a browser shows and prints them."""
 
 import io
 import os
 import subprocess
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from pypdf import PdfReader
+from support import (
+    DESKTOP,
+    HERE,
+    LESSON,
+    PHONE,
+    PHONE_SIDEWAYS,
+    TABLET,
+    TOUCH,
+    copied,
+    current,
+    drag,
+    drawn,
+    press,
+    saved,
+    tap,
+)
 
-HERE = Path(__file__).parent
-LESSON = (HERE / "lesson.pgn").read_text(encoding="utf-8")
 PUZZLES = (HERE / "puzzles.epd").read_text(encoding="utf-8")
-DESKTOP, PHONE, PHONE_SIDEWAYS, TABLET = (1366, 768), (360, 680), (740, 340), (820, 1100)
-OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
-@pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=os.environ["CHROMIUM"], args=OFFLINE)
-        yield browser
-        browser.close()
+def notation(*arguments, games):
+    command = [os.environ["NOTATION"], *arguments, "-q"]
+    return subprocess.run(command, input=games, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
 
 @pytest.fixture
-def show(browser, tmp_path, request):
-    """Converts games and opens the page. Any error or request of the page fails the test."""
-    faults, pages = [], []
+def show(visit, tmp_path):
+    """Converts games and opens the page."""
 
-    def show(games, *flags, size=DESKTOP, address="", **context):
-        path = tmp_path / f"{len(pages)}.html"
-        subprocess.run([os.environ["NOTATION"], "convert", "-q", "-o", path, *flags], input=games.encode(), check=True)
-        page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **context)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda sent: sent.url.startswith(path.as_uri()) or faults.append(sent.url))
-        page.goto(path.as_uri() + address, timeout=120_000)
-        pages.append(page)
-        return page
+    def show(games, *flags, command="convert", **context):
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.html"
+        notation(command, "-o", path, *flags, games=games)
+        return visit(path.as_uri(), **context)
 
-    yield show
-    for index, page in enumerate(pages):
-        if folder := os.environ.get("PICTURES"):
-            page.screenshot(path=f"{folder}/{request.node.name}-{index}.png")
-        page.close()
-    assert faults == []
+    return show
 
 
 def printed(page, name, paper="A4"):
@@ -60,28 +49,6 @@ def printed(page, name, paper="A4"):
     folder = os.environ.get("PICTURES")
     pdf = page.pdf(format=paper, path=f"{folder}/{name}.pdf" if folder else None)
     return [" ".join(sheet.extract_text().split()) for sheet in PdfReader(io.BytesIO(pdf)).pages]
-
-
-def drawn(page, board="#board"):
-    """The rows of a board as they are drawn, from the top, in FEN's letters."""
-    rows = [["1"] * 8 for _ in range(8)]
-    script = "all => all.map(use => [use.href.baseVal[1], use.x.baseVal.value, use.y.baseVal.value])"
-    for piece, x, y in page.locator(f"{board} use[x]").evaluate_all(script):
-        if 0 <= y < 800:
-            rows[y // 100][x // 100] = piece
-    text = "/".join(map("".join, rows))
-    for run in range(8, 1, -1):
-        text = text.replace("1" * run, str(run))
-    return text
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def current(page):
-    return page.locator("#text [aria-current]")
 
 
 def test_keys_step_through_moves_and_variations(show):
@@ -139,7 +106,7 @@ def test_pieces_in_hand_are_drawn(show):
     page = show(LESSON, address="#game-3")
     press(page, "End")
     expect(page.locator("#board .count")).to_have_text(["2"])
-    expect(page.locator('#board use[href="#p"][y="-110"]')).to_have_count(1)
+    expect(page.locator('#board use[href="#p"][y="-100"]')).to_have_count(1)
 
 
 def test_a_game_with_no_board_and_with_markup_in_its_text(show):
@@ -153,20 +120,24 @@ def test_a_game_with_no_board_and_with_markup_in_its_text(show):
 
 
 def test_the_list_is_searched_and_followed_on_a_phone(show):
-    page = show(LESSON, size=PHONE, has_touch=True, is_mobile=True)
-    page.tap("#show-list")
+    page = show(LESSON, **TOUCH)
     page.locator("#search").press_sequentially("ZOE el")
     expect(page.locator("#list a:visible")).to_have_count(1)
     page.tap("#list a:visible")
     expect(page.locator("#text h2")).to_contain_text("Cedar, Zoë")
     expect(page.locator("#board")).to_be_in_viewport(ratio=1)
+    page.tap("#forward")
     page.go_back()
-    expect(page.locator("#text h2")).to_contain_text("Ash, Mira")
+    expect(page.locator("#list a:visible")).to_have_count(1)
+    page.go_forward()
+    expect(current(page)).to_have_text("1.e4")
+    page.tap("#show-list")
+    expect(page.locator("#search")).to_be_visible()
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE, PHONE_SIDEWAYS, TABLET], ids=str)
 def test_the_board_and_the_move_are_both_in_view(show, size):
-    page = show(LESSON, size=size)
+    page = show(LESSON, size=size, address="#game-1")
     press(page, "End")
     for part in [page.locator("#board"), page.locator("#controls"), current(page)]:
         expect(part).to_be_in_viewport(ratio=0.99)
@@ -198,12 +169,31 @@ def test_no_key_is_lost_however_quickly_it_follows_another(show):
     page = show("1. a3 *\n\n1. b3 *\n\n1. e4 *\n")
     page.evaluate("['n', 'n', 'End'].forEach((key) => dispatchEvent(new KeyboardEvent('keydown', { key })))")
     page.evaluate("new Promise((done) => setTimeout(done, 100))")
-    assert page.url.endswith("#game-3")
+    assert page.url.endswith("#game-3/1")
     assert drawn(page) == "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR"
 
 
-def test_all_games_are_printed_whichever_is_open(show):
-    text = " ".join(printed(show(LESSON, address="#game-3", color_scheme="dark"), "handout"))
+def print_list(page):
+    """Headless Chromium has no dialog, so the button only chooses the games for the next print."""
+    page.evaluate("window.print = () => {}")
+    page.click("#print-list")
+    return page
+
+
+def test_the_open_game_is_printed_or_else_the_searchs(show):
+    page = show(LESSON, address="#game-3")
+
+    def names():
+        text = " ".join(printed(page, "some"))
+        return [name for name in ["Mira", "Castling", "Cedar"] if name in text]
+
+    assert names() == ["Cedar"]
+    page.fill("#search", "philidor")
+    assert names() == ["Mira"]
+
+
+def test_the_whole_list_is_printed_on_request(show):
+    text = " ".join(printed(print_list(show(LESSON, address="#game-3", color_scheme="dark")), "handout"))
     for words in ["Ash, Mira", "why it is free", "After 4…g6", "Three special moves", "Cedar", "brilliant move"]:
         assert text.count(words) == 1, words
     assert "Keys and symbols" not in text
@@ -222,7 +212,8 @@ def test_a_long_page_is_printed_whole(show, has_script):
     games = "".join(
         f'[White "Player {number}"]\n[Variant "Duck"]\n\n1. e4 {{note {number}.}} *\n\n' for number in range(120)
     )
-    text = " ".join(printed(show(games, java_script_enabled=has_script), "long"))
+    page = show(games, java_script_enabled=has_script)
+    text = " ".join(printed(print_list(page) if has_script else page, "long"))
     assert all(f"note {number}." in text for number in range(120))
 
 
@@ -241,3 +232,129 @@ def test_of_a_thousand_games_most_are_not_built(show):
     assert page.locator("main .moves").count() == 101
     page.fill("#search", "crazyhouse")
     expect(page.locator("#list li:not([hidden])")).to_have_count(250)
+
+
+def test_a_link_a_reload_and_the_fen_are_of_the_move(show):
+    page = show(LESSON)
+    page.locator("#text b", has_text="4…g6").click()
+    assert copied(page, "#copy-link") == page.url
+    page.reload()
+    expect(current(page)).to_have_text("4…g6")
+    assert copied(page, "#copy-fen") == "rnbqkbnr/pppp3p/6p1/4p2Q/4P3/8/PPPP1PPP/RNB1KB1R w KQkq - 0 5"
+    expect(page.locator(".seat")).to_have_text(["Birch, Tom 1325", "Ash, Mira 1480"])
+    press(page, "Escape")
+    expect(current(page)).to_have_text("♔e7")
+    press(page, "Escape", "f")
+    expect(current(page)).to_have_text("d6")
+    expect(page.locator("#near-seat")).to_contain_text("Birch")
+
+
+def test_each_fen_is_the_one_that_the_command_gives(show):
+    games = (
+        LESSON.rpartition('[Event "')[0]
+        + """
+        1. Nf3 Nf6 2. Rg1 -- 3. e4 d5 4. e5 Kd7 5. Ke2 *
+
+        [Variant "Chess960"] [FEN "1k6/8/8/8/8/8/7R/1K3R2 w F - 7 9"] 9. Rhh1 Kc8 10. Rh2 Kb8 11. O-O *
+
+        [Variant "Three-check"] 1. e4 f6 2. Qh5+ g6 *"""
+    )
+    fens, page = [], show(games)
+    for _ in range(page.locator("#list a").count()):
+        fens += page.evaluate("""() => {
+            const [forward, button, fens] = [...["forward", "copy-fen"].map((id) => document.getElementById(id)), []];
+            while (!forward.disabled) forward.click(), button.click(), fens.push(copied);
+            return fens;
+        }""")
+        press(page, "n")
+    assert fens == notation("convert", "--per", "move", "--columns", "fen_after", games=games).splitlines()[1:]
+
+
+def test_the_saved_pgn_is_the_games(show):
+    page = show(LESSON, address="#game-4")
+    whole = notation("fmt", games=LESSON)
+    assert saved(page, "#save-list") == whole
+    assert saved(page, "#save-game") == whole[whole.rindex("[Event ") :]
+
+
+def test_a_search_knows_initials_and_accents(show):
+    names = ["Rapport,R", "Rapport,J", "Wojtaszek, Radosław", "Hübner, Robert", "Petrosian,TL", "Pert, Richard"]
+    tags = '[Black "Elm"] [Round "3"] [Date "2024.03.05"]'
+    page = show(
+        "".join(
+            f'[White "{name}"] {tags} [Site "{site}"] 1. e4 *\n\n' for name, site in zip(names, ["Oslo", "Riga"] * 3)
+        )
+    )
+    expect(page.locator("#list a").first).to_contain_text("round 3 · 5 Mar 2024")
+    for query, found in {
+        "Richard Rapport": [0],
+        "rapport riga": [1],
+        "Radoslaw": [2],
+        "huebner": [3],
+        "Tigran Levonovich Petrosian": [4],
+        "richard": [5],
+        "Carlsen": [],
+    }.items():
+        page.fill("#search", query)
+        expect(page.locator("#list a:visible .white")).to_have_text([names[place] for place in found])
+    expect(page.locator("#found")).to_have_text("No game matches")
+
+
+def test_the_text_stays_under_the_finger(show):
+    page = show(LESSON, address="#game-1", **TOUCH)
+    move = page.locator("#text b", has_text="2.♘f3")
+    move.evaluate("move => move.scrollIntoView({ block: 'end' })")
+    before = move.bounding_box()
+    move.tap()
+    expect(current(page)).to_have_text("2.♘f3")
+    assert move.bounding_box() == before
+
+
+def test_arrows_before_a_variation_are_on_the_board(show):
+    page = show("1. e4 e5 ({[%cal Gc7c5]} 1... c5) *")
+    for key, arrows in [("ArrowRight", 1), ("ArrowRight", 0), ("ArrowDown", 1)]:
+        press(page, key)
+        expect(page.locator("#board .marks path")).to_have_count(arrows)
+
+
+def test_a_puzzle_is_solved_by_moving_the_pieces(show):
+    page = show(PUZZLES, address="#game-3")
+    drag(page, "b5b6")
+    expect(page.locator("#verdict")).to_have_text("Move a piece.")
+    drag(page, "b5d6")
+    expect(page.locator("#verdict")).to_contain_text("not it")
+    drag(page, "b5c7")
+    expect(page.locator("#status")).to_contain_text("♔d7")
+    page.reload()
+    press(page, "End")
+    assert "a8" not in page.inner_text("body")
+    drag(page, "c7a8")
+    expect(page.locator("#verdict")).to_have_text("Solved!")
+    expect(current(page)).to_have_text("2.♘xa8")
+
+
+def test_each_best_move_solves_a_puzzle_by_tap_or_by_keys(show):
+    page = show(PUZZLES, address="#game-4", **TOUCH)
+    tap(page, "b2", "b1")
+    expect(page.locator("#verdict")).to_contain_text("not it")
+    tap(page, "b2", "b7")
+    expect(page.locator("#verdict")).to_have_text("Solved!")
+    page = show(PUZZLES)
+    page.focus("#board")
+    press(page, *["ArrowLeft"] * 4, "ArrowDown", "Enter", *["ArrowUp"] * 7, "Enter")
+    expect(page.locator("#verdict")).to_have_text("Solved!")
+
+
+def test_a_promotion_asks_for_the_piece(show):
+    page = show("8/5P1k/5K2/8/8/8/8/8 w - - bm f8=R;", **TOUCH)
+    tap(page, "f7", "f8", "f8")
+    expect(page.locator("#verdict")).to_contain_text("not it")
+    tap(page, "f7", "f8", "f6")
+    expect(page.locator("#verdict")).to_have_text("Solved!")
+
+
+def test_standings_fit_a_phone(show):
+    games = "".join(f'[White "Player {n}"] [Black "Player {m}"] 1. e4 1-0\n\n' for n in range(9) for m in range(n))
+    page = show(games, "--crosstable", command="standings", **TOUCH)
+    expect(page.locator("tbody tr").first.locator("td")).to_contain_text(["1", "Player 8", "x", *"11111111", "8.0"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE[0]

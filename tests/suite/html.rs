@@ -7,10 +7,22 @@ use notation_core::{Game, Position, ReadOptions};
 
 use crate::support::{cases, random};
 
-/// The page from its heading on, without the style, script and drawings that every page has.
 fn page_of(games: &[Game], options: &PageOptions) -> String {
+    page_of_sections(games.iter().map(|game| Section::new(game, options)), options)
+}
+
+fn page_of_text(text: &str, options: &PageOptions) -> String {
+    let (mut reader, mut sections) = (ReadOptions::new().from_reader(text.as_bytes()), Vec::new());
+    while let Some(record) = reader.next_record() {
+        sections.push(Section::from_record(&record.unwrap(), options).0);
+    }
+    page_of_sections(sections, options)
+}
+
+/// The page from its heading on, without the style, script and drawings that every page has.
+fn page_of_sections(sections: impl IntoIterator<Item = Section>, options: &PageOptions) -> String {
     let (mut page, mut html) = (Page::new(options), Vec::new());
-    games.iter().for_each(|game| page.push(Section::new(game, options)).unwrap());
+    sections.into_iter().for_each(|section| page.push(section).unwrap());
     page.write(&mut html).unwrap();
     let html = String::from_utf8(html).unwrap();
     let heading = between(&html, "<h1", "</h1>").next().unwrap();
@@ -29,8 +41,10 @@ fn between<'a>(text: &'a str, start: &'a str, end: &'a str) -> impl Iterator<Ite
     text.split(start).skip(1).map(move |rest| rest.split(end).next().unwrap())
 }
 
-/// The words that a reader sees, with `[]` for a diagram and `|` for the start of a variation.
+/// The words that a reader sees, with `[]` for a diagram, `|` for the start of a variation and `/` for a line break.
 fn words(html: &str) -> String {
+    let scripts: Vec<_> = between(html, "<script", "</script>").collect();
+    let html = scripts.iter().fold(html.replace("<br>", " / "), |html, script| html.replace(script, ">"));
     let html = html.replace("<figure", " []<").replace("<div class=\"variation", " |<").replace("<figcaption", " <");
     let text = ["</h1>", "</h2>", "</p>", "</div>", "</dt>", "</a>", "</figure>"]
         .iter()
@@ -40,7 +54,7 @@ fn words(html: &str) -> String {
 }
 
 fn shown(text: &str, options: PageOptions) -> String {
-    let html = page_of(&read(text), &options.piece_style("en".parse().unwrap()));
+    let html = page_of_text(text, &options.piece_style("en".parse().unwrap()));
     words(&html[html.find("<main").unwrap()..])
 }
 
@@ -151,4 +165,85 @@ fn a_puzzle_of_lichess_starts_after_the_opponents_move() {
         "[FEN \"6k1/4rppp/8/8/8/8/5PPP/R5K1 b - - 0 30\"] [PuzzleId \"ab12C\"] 30... Re6 31. Ra8+ Re8 32. Rxe8# *";
     let sheet = words(&page_of(&read(pgn), &PageOptions::new().puzzles(true)));
     assert!(sheet.contains("White to move") && sheet.contains("31.♖a8+") && !sheet.contains("e6"), "{sheet}");
+}
+
+#[test]
+fn a_game_that_was_not_played_is_no_puzzle() {
+    let start =
+        "[FEN \"bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN w KQkq - 0 1\"]\n[White \"Ash\"]\n[Black \"Birch\"]";
+    for (result, end, shown_result) in [("1-0", "1-0", " 1–0"), ("+/-", "*", " +/-"), ("*", "*", "")] {
+        let pgn = format!("{start}\n[Result \"{result}\"]\n\n{end}");
+        for options in [PageOptions::new(), PageOptions::new().puzzles(true)] {
+            assert_eq!(shown(&pgn, options), format!("1 Ash – Birch [] White to move{shown_result}"));
+        }
+    }
+}
+
+#[test]
+fn a_game_that_cannot_be_read_keeps_its_place_and_its_text() {
+    assert_eq!(
+        shown("[Variant \"Sittuyin\"]\n\n1. F@g3 S@b6 {<quiet>} 1-0", PageOptions::new()),
+        "Game 1 Sittuyin 1–0 This variant has no board here. Its moves are given as written. 1. F@g3 S@b6 {&lt;quiet&gt;} 1-0"
+    );
+    let broken = shown("1. e4 e5 2. Bc5 Nc6 *", PageOptions::new());
+    assert!(broken.starts_with("Game 1 1.e4 e5 [] After 1…e5 This game has an error: "), "{broken}");
+    assert!(broken.ends_with("as written. 1. e4 e5 2. Bc5 Nc6 *"), "{broken}");
+}
+
+#[test]
+fn a_code_in_a_comment_is_its_symbol_and_money_is_money() {
+    for (comment, read_as) in [
+        ("$140 f4 $16", "∆ f4 ±"),
+        ("$140 an attack", "∆ an attack"),
+        ("$142 22... Nb4 $15, or $140 Nd2-f1", "⌓ 22... Nb4 =+, or ∆ Nd2-f1"),
+        ("He won $20, and $1,000 or $140 more", "He won $20, and $1,000 or $140 more"),
+        ("$5 was the prize", "$5 was the prize"),
+    ] {
+        let text = shown(&format!("1. e4 {{{comment}}} *"), PageOptions::new());
+        assert!(text.starts_with(&format!("Game 1 1.e4 {read_as} []")), "{text}");
+    }
+}
+
+#[test]
+fn an_authors_line_breaks_stay_and_those_that_wrap_the_file_do_not() {
+    let typed = "1. e4 {Two plans:\r\na) d4 [%cal\nGd2d4]\nb) f4} *";
+    assert!(shown(typed, PageOptions::new()).ends_with("Two plans: / a) d4 / b) f4"));
+    for mut rng in cases(100) {
+        let mut game: Game = "1. e4 *".parse().unwrap();
+        let words: Vec<_> = (0..rng.usize(1..60)).map(|_| "word.".repeat(rng.usize(1..5))).collect();
+        game.edit().unwrap().comment(&*words.join(" "));
+        assert!(!page_of_text(&game.to_string(), &PageOptions::new()).contains("<br>"), "{game}");
+    }
+}
+
+#[test]
+fn arrows_before_a_move_are_drawn_on_the_position_before_it() {
+    let pgn = "1. e4 e5 ({Or [%cal Gc7c5]} 1... c5 2. Nf3) *";
+    assert_eq!(shown(pgn, PageOptions::new()), "Game 1 1.e4 e5 |Or [] Before 1…c5 1…c5 2.Nf3 [] After 1…e5");
+    assert!(page_of_text(pgn, &PageOptions::new()).contains("<figure data-move=\"1 3\">"));
+}
+
+#[test]
+fn each_chapter_of_a_study_has_its_own_heading() {
+    for tags in [
+        "[StudyName \"Endings\"] [ChapterName \"NAME\"] [White \"Me\"] [Black \"You\"]",
+        "[Event \"Endings\"] [ChapterName \"NAME\"] [White \"My lines\"]",
+        "[Event \"Endings: NAME\"] [Site \"https://lichess.org/study/abcdefgh\"]",
+        "[Event \"Endings: NAME\"] [StudyName \"Endings\"]",
+    ] {
+        let pgn = ["Rooks", "Pawns"].map(|name| format!("{}\n\n1. e4 *\n\n", tags.replace("NAME", name))).concat();
+        let html = page_of_text(&pgn, &PageOptions::new());
+        let headings: Vec<_> = between(&html, "<h2", "</h2>").map(|heading| words(&format!("<{heading}"))).collect();
+        assert!(words(&html).starts_with("Endings 1") && headings == ["1 Rooks", "2 Pawns"], "{tags}: {headings:?}");
+    }
+}
+
+#[test]
+fn a_puzzle_lists_the_legal_moves_and_marks_the_right_ones() {
+    let pgn = "[FEN \"7k/8/6K1/8/8/8/8/R7 w - - 0 1\"]\n\n1. Ra7 (1. Ra8#!) (1. Ra2) Kg8 2. Ra8# *";
+    let html = page_of_text(pgn, &PageOptions::new().puzzles(true));
+    let tries: Vec<_> = between(&html, "data-uci=\"", ">").map(|rest| (&rest[..4], rest.contains("right"))).collect();
+    assert_eq!(tries, [("a1a7", true), ("a1a8", true), ("a1a2", false), ("a7a8", true)]);
+    let legal: Vec<Vec<_>> = between(&html, "data-legal=\"", "\"").map(|list| list.split(' ').collect()).collect();
+    assert!(legal[0].len() == 20 && legal[0].contains(&"a1a8#") && legal[1].contains(&"a7a8#"), "{legal:?}");
 }

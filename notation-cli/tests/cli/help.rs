@@ -1,6 +1,6 @@
 //! `--help`, completions and man pages.
 
-use crate::support::Folder;
+use crate::support::{Folder, runs_here};
 
 /// The commands that the main help lists.
 fn commands() -> Vec<String> {
@@ -37,7 +37,7 @@ fn every_help_opens_with_what_it_does_and_examples_that_run() {
         let (about, rest) = help.split_once("\n\nExample").expect(&help);
         let examples: Vec<_> = rest.lines().skip(1).map_while(|line| line.strip_prefix("  ")).collect();
         assert!(about.len() > 10 && !about.contains("Usage:") && !examples.is_empty(), "{help}");
-        for example in examples.iter().filter(|example| cfg!(feature = "parquet") || !example.contains("parquet")) {
+        for example in examples.iter().filter(|example| runs_here(example)) {
             run_example(&folder, example);
         }
     }

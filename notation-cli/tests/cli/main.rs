@@ -9,6 +9,8 @@ mod columns;
 mod convert;
 mod copies;
 mod dedupe;
+#[cfg(feature = "explorer")]
+mod explore;
 #[cfg(unix)]
 mod fake_engine;
 mod fen;

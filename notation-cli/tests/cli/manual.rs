@@ -24,8 +24,9 @@ fn every_shell_example_runs() {
     for (path, page) in pages() {
         let folder = crate::support::Folder::new();
         let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-        let runs_here = |block: &&str| cfg!(feature = "parquet") || !block.contains("parquet");
-        for block in blocks.filter(|block| !block.starts_with("cargo ")).filter(runs_here) {
+        for block in
+            blocks.filter(|block| !block.starts_with("cargo ")).filter(|block| crate::support::runs_here(block))
+        {
             let mut shell = std::process::Command::new("sh");
             let output =
                 shell.args(["-ec", block]).current_dir(folder.path(".")).env("PATH", &search_path).output().unwrap();

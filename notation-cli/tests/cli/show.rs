@@ -42,7 +42,7 @@ fn what_cannot_be_drawn_is_explained() {
     assert_snapshot!(Folder::new().with("duck.pgn", "[Variant \"Duck\"]\n\n1. e4 *").transcript(&[
         "show games.pgn --game 4",
         "show games.pgn --ply 14",
-        "show games.pgn -o board.png",
+        "show games.pgn -o board.jpg",
         "show start --ply 1",
         "show '8/8/8/8/8/8/8/7 w - - 0 1'",
         "show duck.pgn",
@@ -74,4 +74,46 @@ fn a_move_is_found_by_its_number() {
     {
         assert!(folder.run(&format!("show late.pgn --move {number}")).exits(2).stderr.contains(message), "{number}");
     }
+}
+
+#[test]
+#[cfg(feature = "pictures")]
+fn a_png_is_the_drawing_and_a_gif_has_a_frame_for_the_start_and_each_ply() {
+    let folder = Folder::new().with("short.pgn", "1. e4 -- 2. d4 *");
+    folder.run("show short.pgn -o board.PNG").ok();
+    let png = folder.bytes("board.PNG");
+    assert!(png.starts_with(b"\x89PNG") && png[16..24] == [872u32.to_be_bytes(); 2].concat());
+    assert_eq!(folder.run("show short.pgn --to png").exits(0).bytes, png);
+
+    // Paints the frames over one another, and gives the colour at the middle of e4 after each.
+    let colors = |arguments: &str| {
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let mut decoder = options.read_info(std::io::Cursor::new(folder.run(arguments).exits(0).bytes)).unwrap();
+        let (mut colors, (x, y)) = (Vec::<[u8; 3]>::new(), (27 + 4 * 75 + 37, 27 + 4 * 75 + 60));
+        while let Some(frame) = decoder.read_next_frame().unwrap() {
+            let place = usize::checked_sub(y, frame.top.into()).map(|row| row * usize::from(frame.width) + x);
+            let pixel = place.and_then(|place| frame.buffer.chunks(4).nth(place)).filter(|pixel| pixel[3] > 0);
+            colors.push(pixel.map_or_else(|| colors[colors.len() - 1], |pixel| [pixel[0], pixel[1], pixel[2]]));
+        }
+        colors
+    };
+    let (square, pawn) = ([0xec, 0xdc, 0xb9], [0xff, 0xfd, 0xf7]);
+    assert_eq!(colors("show short.pgn --to gif"), [square, pawn, pawn, pawn]);
+    assert_eq!(colors("show short.pgn --to gif --ply 1 --flip"), [square, square]);
+    assert_eq!(colors("show start --to gif"), [square]);
+}
+
+#[test]
+fn a_search_is_drawn_where_it_matched() {
+    let folder = Folder::new().with("one.pgn", "1. e4 e5 (1... c5) 2. Nf3 Nc6 *");
+    let (knight, sicilian) = ("--pattern '*/*/*/*/*/*N??/*/*'", "--pattern '*/*/*/??p*/*/*/*/*' --variations");
+    assert_eq!(folder.run(&format!("show one.pgn {knight}")).ok(), folder.run("show one.pgn --ply 3").ok());
+    assert_eq!(folder.run(&format!("show one.pgn {knight} --ply 1")).ok(), folder.run("show one.pgn --ply 1").ok());
+    assert!(
+        folder
+            .run(&format!("show one.pgn {sicilian}"))
+            .ok()
+            .contains("rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w")
+    );
 }

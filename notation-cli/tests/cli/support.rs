@@ -11,6 +11,14 @@ use tempfile::TempDir;
 /// Three games, with clocks, evaluations, comments, variations and a partial date.
 pub const GAMES: &str = include_str!("../../../examples/games.pgn");
 
+/// Whether this build has what an example needs. The explorer never ends, so its examples have a test of their own.
+pub fn runs_here(example: &str) -> bool {
+    let needs = |words: &[&str]| words.iter().any(|word| example.contains(word));
+    (cfg!(feature = "parquet") || !needs(&["parquet"]))
+        && (cfg!(feature = "pictures") || !needs(&[".png", ".gif"]))
+        && !needs(&["notation explore"])
+}
+
 /// A temporary working folder, which starts with [`GAMES`] as `games.pgn`.
 pub struct Folder(TempDir);
 

@@ -4,19 +4,22 @@ use notation_core::collection::{StandingsBuilder, TieBreak};
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::guard::Content;
 use crate::job::Job;
-use crate::options::{Input, ReportDestination};
-use crate::report::{FORMATS, Report, ReportFormat, ReportOutput};
+use crate::options::{Input, ReportDestination, one_of};
+use crate::report::{Report, ReportFormat, ReportOutput, STANDINGS_FORMATS};
 
 const EXAMPLES: &str = "\
 Examples:
   notation standings games.pgn
   notation standings games.pgn --combine --crosstable
+  notation standings games.pgn --crosstable -o standings.html
   notation standings games.pgn --tie-breaks direct_encounter,wins -o standings.csv";
 
 /// Rank the players of each event, with tie-breaks and a crosstable
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(before_help = EXAMPLES)]
+#[command(mut_arg("to", |flag| flag.value_parser(one_of(STANDINGS_FORMATS))))]
 pub struct Standings {
     /// Show each result: by opponent in an all-play-all, else by round
     #[arg(long)]
@@ -47,10 +50,11 @@ impl Standings {
         if let Some(aliases) = job.scan.query().aliases() {
             builder = builder.aliases(aliases);
         }
-        let output = ReportOutput::new(context, Some(&job), &self.to)?;
+        let format = self.to.format(STANDINGS_FORMATS)?;
+        let output = ReportOutput::with(context, Some(&job), &self.to.destination, format, Content::Other)?;
         let standings = job.start(context)?.standings(builder, context)?.crosstable(self.crosstable);
         // A table has no place for the notes.
-        if matches!(self.to.format(FORMATS)?, ReportFormat::Csv | ReportFormat::Tsv) {
+        if matches!(format, ReportFormat::Csv | ReportFormat::Tsv) {
             for event in standings.events() {
                 event
                     .notes()
@@ -58,6 +62,6 @@ impl Standings {
                     .for_each(|note| context.warn(format_args!("{}: {note}", event.event().unwrap_or("?"))));
             }
         }
-        output.finish(Some(&job), Report::new(standings))
+        output.finish(Some(&job), Report::of_standings(standings))
     }
 }

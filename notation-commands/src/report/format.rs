@@ -18,6 +18,10 @@ pub const TREE_FORMATS: &[(&str, ReportFormat)] = &[
     ("polyglot", ReportFormat::Polyglot),
 ];
 
+/// Those of standings.
+pub const STANDINGS_FORMATS: &[(&str, ReportFormat)] =
+    &[FORMATS[0], FORMATS[1], FORMATS[2], FORMATS[3], ("html", ReportFormat::Html)];
+
 /// Those of every other report.
 pub const FORMATS: &[(&str, ReportFormat)] = TREE_FORMATS.split_at(4).0;
 

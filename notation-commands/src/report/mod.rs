@@ -11,11 +11,11 @@ use std::io::Write;
 
 use notation_core::collection::OpeningTree;
 pub use notation_table::ReportFormat;
-use notation_table::{Report as Figures, ReportTable};
+use notation_table::{Report as Figures, ReportTable, Standings};
 
 pub use self::counts::{Counts, Printed};
 pub(crate) use self::findings::FindingList;
-pub use self::format::{FORMATS, TREE_FORMATS, choose_format};
+pub use self::format::{FORMATS, STANDINGS_FORMATS, TREE_FORMATS, choose_format};
 pub use self::tally::Tally;
 use crate::context::{Context, Host};
 use crate::error::{Result, refusal_with};
@@ -30,6 +30,7 @@ enum Kind {
     Figures(Box<dyn Figures + Send + Sync>),
     /// A table for the user to edit.
     Draft(Box<dyn Figures + Send + Sync>),
+    Standings(Standings),
     /// With the depth of the tree, if that was not asked for but chosen to suit its first format.
     Tree(Box<OpeningTree>, Option<usize>),
 }
@@ -41,6 +42,10 @@ impl Report {
 
     pub(crate) fn of_draft(figures: impl Figures + Send + Sync + 'static) -> Report {
         Report(Kind::Draft(Box::new(figures)))
+    }
+
+    pub(crate) fn of_standings(standings: Standings) -> Report {
+        Report(Kind::Standings(standings))
     }
 
     pub(crate) fn of_tree(tree: OpeningTree, default_plies: Option<usize>) -> Report {
@@ -57,6 +62,7 @@ impl Report {
         let text = match (choose_format(Some(format), None, self.formats())?, &self.0) {
             // A tree can be far larger than a table, so it is written as it is walked.
             (format, Kind::Tree(tree, _)) => return Ok(format.write_tree(tree, out)?),
+            (ReportFormat::Html, Kind::Standings(standings)) => standings.to_html(),
             (ReportFormat::Csv, _) => self.table().to_csv(),
             (ReportFormat::Tsv, _) => self.table().to_tsv(),
             (ReportFormat::Json, _) => self.figures().to_json(),
@@ -81,12 +87,17 @@ impl Report {
     }
 
     fn formats(&self) -> &'static [(&'static str, ReportFormat)] {
-        if matches!(self.0, Kind::Tree(..)) { TREE_FORMATS } else { FORMATS }
+        match self.0 {
+            Kind::Figures(_) | Kind::Draft(_) => FORMATS,
+            Kind::Standings(_) => STANDINGS_FORMATS,
+            Kind::Tree(..) => TREE_FORMATS,
+        }
     }
 
     fn figures(&self) -> &dyn Figures {
         match &self.0 {
             Kind::Figures(figures) | Kind::Draft(figures) => &**figures,
+            Kind::Standings(standings) => standings,
             Kind::Tree(tree, _) => &**tree,
         }
     }

@@ -8,12 +8,14 @@ use super::svg::{INK, Svg, draw_piece};
 use super::{Diagram, is_light};
 use crate::chess::{Board, Color, Piece, Position, Role, Square};
 
-/// The drawings that every [`Embedded`] diagram refers to: each piece by its FEN letter, and the board from each side.
+/// The drawings that every [`Embedded`] diagram refers to: each piece by its FEN letter, the squares, and the board
+/// from each side.
 pub(crate) struct Definitions;
 
 impl fmt::Display for Definitions {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, r#"<svg class="definitions" aria-hidden="true"><defs>"#)?;
+        squares(f)?;
         for color in Color::ALL {
             for piece in Role::ALL.map(|role| Piece::new(color, role)) {
                 write!(f, r#"<g id="{piece}" stroke="{INK}" stroke-width="3" "#)?;
@@ -27,13 +29,18 @@ impl fmt::Display for Definitions {
     }
 }
 
-fn empty_board(f: &mut Formatter<'_>, viewer: Color) -> fmt::Result {
-    let diagram = Diagram::from_board(&Board::empty()).seen_by(viewer);
-    write!(f, r#"<g id="board-{}"><path class="light" d="M0 0h800v800H0z"/><path class="dark" d=""#, viewer.name())?;
+fn squares(f: &mut Formatter<'_>) -> fmt::Result {
+    let diagram = Diagram::from_board(&Board::empty());
+    write!(f, r#"<g id="squares"><path class="light" d="M0 0h800v800H0z"/><path class="dark" d=""#)?;
     for (x, y) in Square::all().filter(|&square| !is_light(square)).map(|square| Svg(&diagram).corner(square)) {
         write!(f, "M{x} {y}h100v100h-100z")?;
     }
-    write!(f, r#""/><path class="edge" d="M0 0h800v800H0z"/>"#)?;
+    write!(f, r#""/></g>"#)
+}
+
+fn empty_board(f: &mut Formatter<'_>, viewer: Color) -> fmt::Result {
+    let diagram = Diagram::from_board(&Board::empty()).seen_by(viewer);
+    write!(f, r##"<g id="board-{}"><use href="#squares"/><path class="edge" d="M0 0h800v800H0z"/>"##, viewer.name())?;
     for index in 0..8 {
         let (square, middle) = (diagram.square_at(index, index), index * 100 + 50);
         write!(f, r#"<text class="label" x="{middle}" y="834">{}</text>"#, square.file())?;

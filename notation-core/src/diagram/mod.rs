@@ -1,7 +1,10 @@
-//! Draws a position for a terminal or as SVG.
+//! Draws a position for a terminal, as SVG, or with the feature `pictures` as PNG and GIF.
 
 #[cfg(feature = "html")]
 mod embedded;
+mod lettering;
+#[cfg(feature = "pictures")]
+mod picture;
 mod pieces;
 mod svg;
 mod terminal;
@@ -9,7 +12,7 @@ mod terminal;
 #[cfg(feature = "html")]
 pub(crate) use self::embedded::{Definitions, Embedded};
 use crate::chess::{Board, Color, Move, Piece, Position, Role, Square, Variant};
-use crate::game::{Game, Step, teaching_board};
+use crate::game::{Comment, Game, Step, teaching_board};
 use crate::text::is_unknown;
 use crate::values::{Arrow, Highlight};
 
@@ -83,14 +86,32 @@ impl Diagram {
             let board_alone =
                 || teaching_board(game.tag("Variant"), game.tag("FEN")).map(|board| Diagram::from_board(&board));
             diagram = game.start_position().map(Diagram::new).or_else(board_alone)?;
-            let marks = |name| game.movetext().line().comments().iter().flat_map(move |comment| comment.marks(name));
-            diagram.arrows = marks("cal").filter_map(Arrow::parse).collect();
-            diagram.highlights = marks("csl").filter_map(Highlight::parse).collect();
+            diagram = diagram.marked_by(game.movetext().line().comments());
         }
         Some(diagram.title(match ["White", "Black"].map(|tag| game.tag(tag).filter(|name| !is_unknown(name))) {
             [None, None] => format!("Position {moment}"),
             [white, black] => format!("{} - {}, {moment}", white.unwrap_or("?"), black.unwrap_or("?")),
         }))
+    }
+
+    /// The start of a game, and the position after each ply of its main line, with their marks and with no titles.
+    ///
+    /// ```
+    /// let game: notation_core::Game = "1. e4 e5 2. Nf3 *".parse()?;
+    /// assert_eq!(notation_core::diagram::Diagram::all_of_game(&game).count(), 4);
+    /// # Ok::<(), notation_core::Diagnostic>(())
+    /// ```
+    pub fn all_of_game(game: &Game) -> impl Iterator<Item = Diagram> {
+        let start = Diagram::from_game(game, 0).map(|start| Diagram { title: None, ..start });
+        start.into_iter().chain(game.main_line().into_iter().flatten().map(|step| Diagram::after(&step)))
+    }
+
+    /// Adds the `[%cal]` and `[%csl]` marks of comments.
+    pub(crate) fn marked_by(mut self, comments: &[Comment]) -> Diagram {
+        let marks = |name| comments.iter().flat_map(move |comment| comment.marks(name));
+        self.arrows.extend(marks("cal").filter_map(Arrow::parse));
+        self.highlights.extend(marks("csl").filter_map(Highlight::parse));
+        self
     }
 
     /// The position after a move, with that move and its marks.
@@ -180,7 +201,7 @@ impl Diagram {
         self.board.king(self.position.as_ref().filter(|position| position.is_check())?.turn())
     }
 
-    fn fen(&self) -> String {
+    pub(crate) fn fen(&self) -> String {
         self.position.as_ref().map_or_else(|| self.board.to_string(), Position::to_string)
     }
 

@@ -1,5 +1,6 @@
 use std::fmt::{self, Formatter};
 
+use super::lettering::draw_label;
 use super::{Diagram, is_light, pieces};
 use crate::chess::{Color, Piece, Position, Square};
 use crate::values::{Arrow, MarkColor};
@@ -69,11 +70,11 @@ impl Svg<'_> {
 
     /// The letters and numbers, and a dot beside the side that is to move.
     fn coordinates(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, r#"<g fill="{LIGHT}" font-family="sans-serif" font-size="24" text-anchor="middle">"#)?;
+        writeln!(f, r#"<g stroke="{LIGHT}" stroke-width="2.2" stroke-linejoin="round" stroke-linecap="round">"#)?;
         for index in 0..8 {
             let square = self.0.square_at(index, index);
-            writeln!(f, r#"<text x="{}" y="826">{}</text>"#, index * 100 + 50, square.file())?;
-            writeln!(f, r#"<text x="-18" y="{}">{}</text>"#, index * 100 + 58, square.rank())?;
+            draw_label(f, (index as i32 * 100 + 50, 826), 1.0, square.file())?;
+            draw_label(f, (-18, index as i32 * 100 + 58), 1.0, square.rank())?;
         }
         if let Some(turn) = self.0.position.as_ref().map(Position::turn) {
             let dot = if turn == Color::White { "#fff" } else { "#000" };
@@ -97,8 +98,7 @@ impl Svg<'_> {
         writeln!(f, r#"<rect y="{y}" width="800" height="100" fill="{DARK}" stroke="none"/>"#)?;
         for ((piece, count), x) in pocket.zip((0..).step_by(160)) {
             draw_piece(f, (x, y), piece)?;
-            write!(f, r#"<text x="{}" y="{}" fill="{INK}" stroke="none" "#, x + 96, y + 86)?;
-            writeln!(f, r#"font-family="sans-serif" font-size="44">{count}</text>"#)?;
+            draw_label(f, (x + 108, y + 85), 1.75, count)?;
         }
         Ok(())
     }

@@ -3,7 +3,8 @@ use std::fmt;
 use crate::text::printable;
 
 /// A game's text, safe in an element and in a quoted attribute.
-pub(super) struct Escaped<'a>(pub &'a str);
+#[derive(Debug)]
+pub struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -20,4 +21,20 @@ impl fmt::Display for Escaped<'_> {
         }
         Ok(())
     }
+}
+
+/// Appends text as a JSON string that cannot end the `script` element around it. Unlike [`Escaped`], it loses nothing.
+pub(super) fn push_json_string(out: &mut String, mut text: &str) {
+    out.push('"');
+    while let Some(place) = text.bytes().position(|byte| matches!(byte, ..b' ' | b'"' | b'\\' | b'<' | 0x7f..)) {
+        let mut rest = text[place..].chars();
+        out.push_str(&text[..place]);
+        match rest.next().unwrap_or_default() {
+            '\n' => out.push_str("\\n"),
+            quoted @ ('"' | '\\') => out.extend(['\\', quoted]),
+            other => other.encode_utf16(&mut [0; 2]).iter().for_each(|unit| out.push_str(&format!("\\u{unit:04x}"))),
+        }
+        text = rest.as_str();
+    }
+    out.extend([text, "\""]);
 }

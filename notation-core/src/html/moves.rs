@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Write};
 
-use super::escape::Escaped;
-use super::glyphs::{Legend, asks_for_diagram, is_prefix};
+use super::comments::{Notes, has_diagram_mark, prose};
+use super::glyphs::{asks_for_diagram, is_prefix};
 use super::heading::result;
 use super::options::PageOptions;
-use super::state::{write_changes, write_check_and_hand};
+use super::solving::Solver;
+use super::state::{write_changes, write_check_and_hand, write_fen_change};
 use crate::chess::{Color, Variant};
 use crate::diagram::{Diagram, Embedded};
 use crate::game::{Comment, Game, Line, Node, Step, Walk};
@@ -17,12 +18,8 @@ use crate::text::append_number;
 const MOST_INDENTS: usize = 7;
 /// A variation within a variation goes in brackets if it is alone, has no others, and has at most this many plies.
 const SHORT_VARIATION: usize = 6;
-/// A comment on the main line with more characters than this is a paragraph.
-const LONG_COMMENT: usize = 100;
 /// The least plies between the diagrams that we add at comments and variations.
 const DIAGRAM_SPACING: usize = 16;
-/// How ChessBase asks for a diagram in a comment.
-const DIAGRAM_MARK: &str = "[#]";
 
 /// Writes moves as `b` elements. The script numbers them from 1 in that order, with 0 for the start; a move follows
 /// the one before it unless its `data-after` names another.
@@ -31,11 +28,14 @@ pub(super) struct MoveList<'a> {
     options: &'a PageOptions,
     viewer: Color,
     out: &'a mut String,
-    legend: Legend,
+    notes: &'a mut Notes,
+    /// Only for a solution.
+    solver: Option<Solver>,
     steps: Option<Walk<'a>>,
     written: usize,
     /// The move that is being written, after its number.
     numbered_move: Vec<u8>,
+    fen: Vec<u8>,
     /// Whether diagrams are added at notes, because the author has asked for none.
     adds_diagrams: bool,
     plies_since_diagram: usize,
@@ -44,16 +44,24 @@ pub(super) struct MoveList<'a> {
 }
 
 impl<'a> MoveList<'a> {
-    pub fn new(game: &'a Game, options: &'a PageOptions, viewer: Color, out: &'a mut String) -> MoveList<'a> {
+    pub fn new(
+        game: &'a Game,
+        options: &'a PageOptions,
+        viewer: Color,
+        notes: &'a mut Notes,
+        out: &'a mut String,
+    ) -> MoveList<'a> {
         MoveList {
             game,
             options,
             viewer,
             out,
-            legend: Legend::default(),
+            notes,
+            solver: None,
             steps: game.walk().ok(),
             written: 0,
             numbered_move: Vec::new(),
+            fen: Vec::new(),
             adds_diagrams: false,
             plies_since_diagram: 0,
             final_diagram: None,
@@ -61,24 +69,24 @@ impl<'a> MoveList<'a> {
     }
 
     /// All of the game after its opening comments, and its last position.
-    pub fn write_game(mut self) -> Result<Legend, fmt::Error> {
+    pub fn write_game(mut self) -> fmt::Result {
         self.adds_diagrams = !has_diagrams(self.game.movetext().line());
         self.main_line()?;
         self.out.extend(self.final_diagram);
-        Ok(self.legend)
+        Ok(())
     }
 
     /// The same, with only the diagrams that the author asked for.
-    pub fn write_solution(mut self) -> Result<Legend, fmt::Error> {
-        self.main_line()?;
-        Ok(self.legend)
+    pub fn write_solution(mut self, solver: Solver) -> fmt::Result {
+        self.solver = Some(solver);
+        self.main_line()
     }
 
     fn main_line(&mut self) -> fmt::Result {
         let movetext = self.game.movetext();
         self.line(movetext.line(), movetext.first_ply(), 0, 0)?;
         self.out.push_str(&result(self.game));
-        write_comments(movetext.line().comments_after(), true, self.out).map(drop)
+        self.notes.write(movetext.line().comments_after(), true, self.out).map(drop)
     }
 
     /// `after` is the number of the move that the line's first follows.
@@ -86,7 +94,8 @@ impl<'a> MoveList<'a> {
         let mut needs_number = true;
         for (index, (node, ply)) in line.nodes().iter().zip(first_ply..).enumerate() {
             let is_last = depth == 0 && index + 1 == line.nodes().len();
-            needs_number = self.node(node, MoveContext { ply, after, depth, needs_number, is_last })?;
+            let opens = (depth > 0 && index == 0).then_some(line);
+            needs_number = self.node(node, MoveContext { ply, after, depth, needs_number, is_last, opens })?;
             let this = self.written;
             for variation in node.variations() {
                 let is_short = variation.nodes().len() <= SHORT_VARIATION
@@ -94,11 +103,11 @@ impl<'a> MoveList<'a> {
                     && variation.nodes().iter().all(|node| node.variations().is_empty());
                 let is_bracketed = depth >= MOST_INDENTS || depth > 0 && is_short;
                 self.out.push_str(if is_bracketed { "(" } else { "<div class=\"variation\">" });
-                write_comments(variation.comments(), false, self.out)?;
+                self.notes.write(variation.comments(), false, self.out)?;
                 descend(|| self.line(variation, ply, after, depth + 1))?;
                 self.out.truncate(self.out.trim_end().len());
                 self.out.push_str(if is_bracketed { ") " } else { "</div>\n" });
-                write_comments(variation.comments_after(), depth == 0, self.out)?;
+                self.notes.write(variation.comments_after(), depth == 0, self.out)?;
                 needs_number = true;
             }
             after = this;
@@ -109,9 +118,9 @@ impl<'a> MoveList<'a> {
     /// A move with its diagram and comments. Says whether any follow it, so that the next move needs its number.
     // Kept out of the frames of the recursion.
     #[inline(never)]
-    fn node(&mut self, node: &Node, place: MoveContext) -> Result<bool, fmt::Error> {
+    fn node(&mut self, node: &Node, place: MoveContext<'_>) -> Result<bool, fmt::Error> {
         let (step, is_main) = (self.steps.as_mut().and_then(Walk::next), place.depth == 0);
-        let is_introduced = write_comments(node.comments_before(), is_main, self.out)?;
+        let is_introduced = self.notes.write(node.comments_before(), is_main, self.out)?;
         let is_black = place.ply % 2 == 1;
         self.numbered_move.clear();
         append_number(&mut self.numbered_move, place.ply / 2 + 1);
@@ -120,9 +129,12 @@ impl<'a> MoveList<'a> {
         let played = step.as_ref().map(|step| (step.before(), step.played()));
         self.options.move_style.append_to(node.san(), played, self.options.piece_style, &mut self.numbered_move);
 
+        if let Some(step) = step.as_ref().filter(|_| place.opens.is_some() || !node.comments_before().is_empty()) {
+            self.marks_before(step, place);
+        }
         self.out.push_str("<b");
         if let Some(step) = &step {
-            self.attributes(step, place.after)?;
+            self.attributes(step, place)?;
         }
         self.out.push('>');
         self.written += 1;
@@ -144,12 +156,27 @@ impl<'a> MoveList<'a> {
                 self.final_diagram = Some(figure);
             }
         }
-        Ok(write_comments(node.comments(), is_main, self.out)? || is_drawn)
+        Ok(self.notes.write(node.comments(), is_main, self.out)? || is_drawn)
     }
 
-    fn attributes(&mut self, step: &Step<'_>, after: usize) -> fmt::Result {
+    /// A diagram for the arrows and marked squares that stand before a move. The script shows them at the move too.
+    fn marks_before(&mut self, step: &Step<'_>, place: MoveContext<'_>) {
+        let comments: &[Comment] = place.opens.map_or(&[], Line::comments);
+        let diagram = Diagram::new(step.before()).marked_by(comments).marked_by(step.node().comments_before());
+        if diagram.has_marks() {
+            let moves = format_args!("{} {}", place.after, self.written + 1);
+            let caption = format!("Before {}", String::from_utf8_lossy(&self.numbered_move));
+            self.out.push_str(&figure(&diagram.seen_by(self.viewer), moves, &caption));
+        }
+    }
+
+    fn attributes(&mut self, step: &Step<'_>, MoveContext { after, opens, .. }: MoveContext<'_>) -> fmt::Result {
         write_changes(step.before().board(), Some(step.played()), step.after().board(), self.out)?;
         write_check_and_hand(step.after(), self.out)?;
+        write_fen_change(step.before(), step.after(), &mut self.fen, self.out);
+        if let Some(solver) = self.solver {
+            solver.write_attributes(step, opens.is_some(), self.out)?;
+        }
         if after != self.written {
             write!(self.out, r#" data-after="{after}""#)?;
         }
@@ -189,7 +216,7 @@ impl<'a> MoveList<'a> {
         let mut nags: Vec<_> = node.nags().iter().copied().filter(|&nag| is_prefix(nag) == before_move).collect();
         // `!` and `?` belong to the move itself, and so come first.
         nags.sort_by_key(|nag| nag.number() > 6);
-        nags.into_iter().try_for_each(|nag| self.legend.write_glyph(nag, self.out))
+        nags.into_iter().try_for_each(|nag| self.notes.legend.write_glyph(nag, self.out))
     }
 
     fn figure(&self, step: &Step<'_>, caption: &str) -> String {
@@ -201,27 +228,25 @@ impl<'a> MoveList<'a> {
 
 /// Where a move stands.
 #[derive(Clone, Copy)]
-struct MoveContext {
+struct MoveContext<'a> {
     ply: u64,
     after: usize,
     depth: usize,
     needs_number: bool,
     /// Whether it ends the main line.
     is_last: bool,
+    /// The variation whose first move it is.
+    opens: Option<&'a Line>,
 }
 
-/// A diagram of the position after the move with this number. The script takes its marks from it.
-pub(super) fn figure(diagram: &Diagram, after: usize, caption: &str) -> String {
-    format!("<figure data-move=\"{after}\">{}<figcaption>{caption}</figcaption></figure>\n", Embedded(diagram))
+/// The script shows a diagram's marks at the moves with these numbers.
+pub(super) fn figure(diagram: &Diagram, moves: impl fmt::Display, caption: &str) -> String {
+    format!("<figure data-move=\"{moves}\">{}<figcaption>{caption}</figcaption></figure>\n", Embedded(diagram))
 }
 
 fn checks_given(step: &Step<'_>) -> Option<String> {
     let [white, black] = Color::ALL.map(|color| step.after().checks_given(color));
     (step.after().variant() == Variant::ThreeCheck).then(|| format!("checks {white}–{black}"))
-}
-
-pub(super) fn has_diagram_mark(comments: &[Comment]) -> bool {
-    comments.iter().any(|comment| comment.as_str().contains(DIAGRAM_MARK))
 }
 
 /// Whether a comment may follow the move, or one of its variations.
@@ -241,34 +266,4 @@ fn wants_diagram(node: &Node) -> bool {
 
 fn has_diagrams(line: &Line) -> bool {
     line.nodes().iter().any(wants_diagram)
-}
-
-/// What a comment says to a reader: its text without commands and the mark for a diagram.
-fn prose(comment: &Comment) -> String {
-    let rest = comment.without_commands(|_| true);
-    match rest.as_str() {
-        text if text.contains(DIAGRAM_MARK) => {
-            text.replace("Diagram [#]", "").replace(DIAGRAM_MARK, "").trim().to_owned()
-        }
-        text => text.trim().to_owned(),
-    }
-}
-
-/// Says whether any of them had something to show.
-#[inline]
-pub(super) fn write_comments(comments: &[Comment], is_main: bool, out: &mut String) -> Result<bool, fmt::Error> {
-    let start = out.len();
-    comments.iter().try_for_each(|comment| write_prose(&prose(comment), is_main, out))?;
-    Ok(out.len() > start)
-}
-
-fn write_prose(text: &str, is_main: bool, out: &mut String) -> fmt::Result {
-    if !text.is_empty() {
-        let is_paragraph = text.contains('\n') || is_main && text.chars().count() > LONG_COMMENT;
-        let element = if is_paragraph { "p" } else { "span" };
-        for paragraph in text.split("\n\n") {
-            writeln!(out, r#"<{element} class="comment" dir="auto">{}</{element}>"#, Escaped(paragraph))?;
-        }
-    }
-    Ok(())
 }

@@ -2,18 +2,22 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
+use super::__private::{Head, STAGE_SCRIPT, STAGE_STYLE, Stage, THEME};
 use super::escape::Escaped;
 use super::glyphs::Legend;
+use super::heading::Heading;
 use super::options::PageOptions;
 use super::section::Section;
-use crate::diagram::Definitions;
+use crate::diagnostic::Diagnostic;
 
-const STYLE: &str = concat!(include_str!("document.css"), include_str!("viewer.css"), include_str!("print.css"));
-const SCRIPT: &str = concat!(include_str!("board.js"), include_str!("viewer.js"));
-const VIEWER: &str = include_str!("viewer.html");
+const STYLE: &str =
+    concat!(include_str!("assets/document.css"), include_str!("assets/viewer.css"), include_str!("assets/print.css"));
+const SCRIPT: &str =
+    concat!(include_str!("assets/puzzle.js"), include_str!("assets/search.js"), include_str!("assets/viewer.js"));
+const VIEWER: &str = include_str!("assets/viewer.html");
 
-/// A content security policy, under which the browser loads nothing from outside the page.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+/// How many of the errors that cost a game the page lists.
+const LISTED_ERRORS: usize = 20;
 
 /// How much of each part of a page is held in memory; the rest goes to a temporary file.
 const MEMORY: usize = 8 << 20;
@@ -45,6 +49,8 @@ pub struct Page {
     puzzles: u64,
     has_solutions: bool,
     legend: Legend,
+    /// How many parts of the input are missing, and the first reasons, as markup.
+    missing: (u64, Vec<String>),
     // The list stands before the games and the solutions after them, so each part is gathered by itself.
     list: Part,
     articles: Part,
@@ -64,6 +70,7 @@ impl Page {
             puzzles: 0,
             has_solutions: false,
             legend: Legend::default(),
+            missing: (0, Vec::new()),
             list: part(),
             articles: part(),
             solutions: part(),
@@ -72,7 +79,8 @@ impl Page {
 
     /// Adds a game after the others. A large page is kept in temporary files, which is how this can fail.
     pub fn push(&mut self, section: Section) -> io::Result<()> {
-        let Section { collection, name, details, summary, attributes, body, solution, legend } = section;
+        let Section { heading, summary, attributes, body, solution, legend, pgn } = section;
+        let Heading { collection, name, is_named_by_event, details, brief } = heading;
         self.sections += 1;
         self.puzzles += u64::from(solution.is_some());
         self.legend |= legend;
@@ -82,10 +90,15 @@ impl Page {
             (self.sections, if solution.is_some() { ("puzzle", "Puzzle") } else { ("game", "Game") });
         let (label, name) = match name.is_empty() {
             true => (String::new(), format!("{kind} {number}")),
+            // An event that all games share is the page's heading, and tells no game from another.
+            false if is_named_by_event => (
+                String::new(),
+                format!(r#"<span class="collection">{name}</span><span class="stand-in">{kind} {number}</span>"#),
+            ),
             false => (format!(r#"<span class="number">{number}</span> "#), name),
         };
         write!(self.list, r##"<li><a href="#game-{number}"><span class="number">{number}</span>"##)?;
-        writeln!(self.list, "<span>{name}</span> {summary}</a></li>")?;
+        writeln!(self.list, r#"<span>{name} <small class="when">{brief}</small></span> {summary}</a></li>"#)?;
         write!(self.articles, r#"<article id="game-{number}" class="{class}"{attributes}>"#)?;
         writeln!(self.articles, r#"<header><h2>{label}{name}</h2><p class="details">{details}</p></header>"#)?;
         let (open, close) = if number > UNPACKED_GAMES { ("<noscript>", "</noscript>") } else { ("", "") };
@@ -96,7 +109,19 @@ impl Page {
             write!(self.solutions, r##"<article id="solution-{number}"><a class="number" href="#game-{number}">"##)?;
             writeln!(self.solutions, r#"{number}</a><div class="moves">{solution}</div></article>"#)?;
         }
-        writeln!(self.articles, "</article>")
+        writeln!(self.articles, r#"<script type="application/json" class="pgn">{pgn}</script></article>"#)
+    }
+
+    /// Tells the reader that a game is not on the page, because of this error. The name of its file is left out.
+    pub fn push_missing(&mut self, error: &Diagnostic) {
+        self.missing.0 += 1;
+        if self.missing.1.len() < LISTED_ERRORS {
+            // An error about a whole input may have that input's path in its message.
+            self.missing.1.push(match error.game() {
+                Some(number) => format!("Game {number} of the file: {}", Escaped(error.message())),
+                None => format!("A part of the input ({})", error.code()),
+            });
+        }
     }
 
     /// Writes the whole page as UTF-8. `out` should be buffered, and is not flushed.
@@ -107,21 +132,21 @@ impl Page {
             1 => ("single", "Chess game"),
             _ => ("games", "Chess games"),
         };
-        let title = Escaped(self.title.as_deref().or(self.collection.as_deref()).unwrap_or(usual_title));
+        let title = self.title.as_deref().or(self.collection.as_deref()).unwrap_or(usual_title);
         let scope = if self.title.is_none() && self.collection.is_some() { " one-collection" } else { "" };
-        writeln!(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">")?;
-        writeln!(out, r#"<meta http-equiv="Content-Security-Policy" content="{POLICY}">"#)?;
-        writeln!(out, r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#)?;
-        writeln!(out, "<title>{title}</title>\n<style>\n{STYLE}</style>")?;
+        write!(out, "{}", Head { title, style: &[THEME, STAGE_STYLE, STYLE] })?;
         if self.sections > 0 {
-            writeln!(out, "<script type=\"module\">\n{SCRIPT}</script>")?;
+            writeln!(out, "<script type=\"module\">\n{STAGE_SCRIPT}{SCRIPT}</script>")?;
             // The module runs last, and a long document should not be laid out only to be hidden then.
             writeln!(out, r#"<script>document.documentElement.className = "scripted"</script>"#)?;
         }
-        writeln!(
-            out,
-            "</head>\n<body class=\"{class}{scope}\">\n{Definitions}<h1 dir=\"auto\">{title}</h1>\n{VIEWER}"
-        )?;
+        writeln!(out, "</head>\n<body class=\"{class}{scope}\">\n<h1 dir=\"auto\">{}</h1>", Escaped(title))?;
+        if let (count @ 1.., reasons) = &self.missing {
+            let games = if *count == 1 { "A game is".into() } else { format!("At least {count} games are") };
+            let summary = format_args!("<summary>{games} missing from this page</summary>");
+            writeln!(out, r#"<details id="missing" class="notice">{summary}{}</details>"#, reasons.join("<br>"))?;
+        }
+        writeln!(out, "{Stage}{VIEWER}")?;
         write_part("<nav id=\"list\"><ol>", self.list, "</ol></nav>", &mut out)?;
         write_part("<main>", self.articles, "</main>", &mut out)?;
         if self.has_solutions {

@@ -1,6 +1,6 @@
 //! Which games are puzzles, and the solution that a line of EPD gives.
 
-use super::heading::known;
+use super::heading::{known, result};
 use super::options::PageOptions;
 use crate::chess::{Color, Position, San};
 use crate::game::puzzle::operation;
@@ -15,7 +15,17 @@ pub(super) fn is_puzzle(game: &Game, options: &PageOptions) -> bool {
     let line = game.movetext().line();
     let has_solution = || MOVE_OPERATIONS.iter().any(|opcode| known(game, opcode).is_some());
     let is_bare = line.nodes().is_empty() && (line.comments().is_empty() || has_solution());
-    known(game, "FEN").is_some() && game.start_position().is_some() && (options.puzzles || is_bare)
+    let is_set_up = known(game, "FEN").is_some() && game.start_position().is_some();
+    is_set_up && (options.puzzles || is_bare) && (has_solution() || !is_unplayed(game))
+}
+
+/// A forfeit, a bye or a game that has not begun: no moves, but a player, and a result or a start of Chess960.
+fn is_unplayed(game: &Game) -> bool {
+    let is_first =
+        |start: &Position| start.fullmove_number() == 1 && start.pieces().count() == 32 && start.is_chess960();
+    game.movetext().line().nodes().is_empty()
+        && ["White", "Black"].iter().any(|tag| known(game, tag).is_some())
+        && (!result(game).is_empty() || game.start_position().is_some_and(is_first))
 }
 
 pub(super) fn side_to_move(position: &Position) -> &'static str {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::chess::{Board, Color, Move, Piece, Position, Role, Square, Variant};
+use crate::chess::{Board, Color, EnPassant, Move, Piece, Position, Role, Square, Variant};
 
 /// `data-set`: each square that differs, with the FEN letter of its piece or `-`. The move's own two come first.
 pub(super) fn write_changes(before: &Board, played: Option<Move>, after: &Board, out: &mut String) -> fmt::Result {
@@ -37,4 +37,25 @@ pub(super) fn write_check_and_hand(position: &Position, out: &mut String) -> fmt
         write!(out, r#" data-hand="{hand}""#)?;
     }
     Ok(())
+}
+
+/// What the script cannot tell of the FEN after a move. `data-rest` has the castling rights, the en passant square and
+/// the clock, unless the move is a quiet one. A variant has all of it in `data-fen`.
+#[inline]
+pub(super) fn write_fen_change(before: &Position, after: &Position, scratch: &mut Vec<u8>, out: &mut String) {
+    let is_quiet = before.halfmove_clock().checked_add(1) == Some(after.halfmove_clock())
+        && before.castling_rooks() == after.castling_rooks()
+        // In Chess960, a right is spelled by its file while another rook stands beyond its own.
+        && (!after.is_chess960() || after.castling_rooks().is_empty());
+    if is_quiet && after.has_standard_rules() {
+        return;
+    }
+    scratch.clear();
+    after.append_fen_to(EnPassant::Always, scratch);
+    let [first, last] = [memchr::memchr(b' ', scratch), memchr::memrchr(b' ', scratch)].map(Option::unwrap_or_default);
+    let (name, fields) = match after.has_standard_rules() {
+        true => (r#" data-rest=""#, &scratch[first + " w ".len()..last]),
+        false => (r#" data-fen=""#, &scratch[..]),
+    };
+    out.extend([name, str::from_utf8(fields).unwrap_or_default(), "\""]);
 }

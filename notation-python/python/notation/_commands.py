@@ -257,6 +257,8 @@ def puzzles(source: Source, output: Output, **options: Unpack[keywords.PuzzlesOp
 def show(source: Source, output: Output | None = None, **options: Unpack[keywords.ShowOptions]) -> str:
     """Draws a position of a game, as text or SVG. The source may also be a FEN, or moves.
 
+    An output named `.png` or `.gif` gets a picture, and the board is then given back as text.
+
     >>> notation.show("1. e4 c5", to="svg")[:4]
     '<svg'
     """

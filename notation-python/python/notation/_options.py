@@ -160,9 +160,9 @@ class StandingsOptions(Options, total=False):
     crosstable: bool | None
     tie_breaks: Texts | None
     combine: bool | None
-    to: Literal["text", "csv", "tsv", "json"] | None
     json: bool | None
     overwrite: bool | None
+    to: Literal["text", "csv", "tsv", "json", "html"] | None
 
 
 class SortOptions(Options, total=False):
@@ -236,7 +236,7 @@ class ShowOptions(Options, total=False):
     ply: int | None
     move: int | str | None
     flip: bool | None
-    to: Literal["text", "color", "svg"] | None
+    to: Literal["text", "color", "svg", "png", "gif"] | None
     overwrite: bool | None
 
 

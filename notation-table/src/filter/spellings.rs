@@ -30,6 +30,16 @@ impl SpellingCounts {
         *self.0.entry(spelling).or_default() += 1;
     }
 
+    /// The spellings that were taken, and the similar ones that were left, each with the commonest first.
+    pub fn lists(&self) -> [Vec<&str>; 2] {
+        let mut all: Vec<_> = self.0.iter().collect();
+        all.sort_by_key(|(_, games)| Reverse(**games));
+        [false, true].map(|is_left| {
+            let kind = all.iter().filter(|((found, _), _)| (*found == NameMatch::Similar) == is_left);
+            kind.map(|((_, name), _)| name.as_str()).collect()
+        })
+    }
+
     /// A warning if similar names were left; else a note, unless each of the `asked` names found just one spelling.
     pub fn finding(&self, asked: usize) -> Option<Finding> {
         let (left, taken): (Vec<_>, Vec<_>) = self.0.iter().partition(|((found, _), _)| *found == NameMatch::Similar);

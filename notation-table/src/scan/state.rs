@@ -101,6 +101,11 @@ impl Scan {
         &mut self.sources
     }
 
+    /// The spellings that its players' names have matched so far, and the similar ones that they have left.
+    pub fn spellings(&self) -> [Vec<&str>; 2] {
+        self.spellings.lists()
+    }
+
     /// Whether the last call that read could not read all of a source.
     pub fn is_incomplete(&self) -> bool {
         self.is_incomplete

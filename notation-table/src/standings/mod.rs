@@ -1,7 +1,9 @@
-//! The standings of the events among the selected games, and their text, CSV and JSON.
+//! The standings of the events among the selected games, and their text, web page, CSV and JSON.
 
 mod columns;
 mod crosstable;
+mod page;
+mod sheet;
 mod text;
 
 use std::collections::BTreeSet;
@@ -14,6 +16,7 @@ use serde_json::{Value, json};
 
 use self::columns::COLUMNS;
 use self::crosstable::Heading;
+use self::sheet::Sheet;
 use crate::error::io_failure;
 use crate::observer::Observer;
 use crate::report::{Report, ReportTable, json_line};
@@ -61,6 +64,11 @@ impl Standings {
         Standings { crosstable, ..self }
     }
 
+    /// What its text says, as one web page that needs no other file.
+    pub fn to_html(&self) -> String {
+        page::StandingsPage(self).to_string()
+    }
+
     /// The events.
     pub fn events(&self) -> &[Tournament] {
         &self.events
@@ -99,7 +107,7 @@ impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, event) in self.events.iter().enumerate() {
             f.write_str(if index == 0 { "" } else { "\n\n" })?;
-            text::write_event(f, event, self.crosstable)?;
+            text::write_sheet(f, &Sheet::new(event, self.crosstable))?;
         }
         Ok(())
     }

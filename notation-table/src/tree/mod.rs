@@ -27,7 +27,7 @@ use crate::write::delimited_row;
 /// How many of the players that a name selects are listed in the warning.
 const LISTED_NAMES: usize = 4;
 
-/// A way to write a [`Report`](crate::Report). Only an [`OpeningTree`] has the last two.
+/// A way to write a [`Report`](crate::Report). Only an [`OpeningTree`] is PGN or a book, and only standings are a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ReportFormat {
@@ -43,6 +43,8 @@ pub enum ReportFormat {
     Pgn,
     /// A Polyglot book.
     Polyglot,
+    /// A web page.
+    Html,
 }
 
 /// What the step gives for a selected game.
@@ -150,7 +152,7 @@ impl Scan {
 }
 
 impl ReportFormat {
-    /// The format of this name or extension, in any letter case: `text` or `txt`, `csv`, `tsv`, `json`, `pgn`, `polyglot` or `bin`.
+    /// The format of this name or extension, in any letter case: `text` or `txt`, `csv`, `tsv`, `json`, `pgn`, `polyglot` or `bin`, `html` or `htm`.
     pub fn from_name(name: &str) -> Option<ReportFormat> {
         Some(match &*name.to_ascii_lowercase() {
             "text" | "txt" => ReportFormat::Text,
@@ -159,6 +161,7 @@ impl ReportFormat {
             "json" => ReportFormat::Json,
             "pgn" => ReportFormat::Pgn,
             "polyglot" | "bin" => ReportFormat::Polyglot,
+            "html" | "htm" => ReportFormat::Html,
             _ => return None,
         })
     }
@@ -172,7 +175,7 @@ impl ReportFormat {
     /// played through.
     pub fn usual_plies(self) -> usize {
         match self {
-            ReportFormat::Text | ReportFormat::Csv | ReportFormat::Tsv | ReportFormat::Json => 2,
+            ReportFormat::Text | ReportFormat::Csv | ReportFormat::Tsv | ReportFormat::Json | ReportFormat::Html => 2,
             ReportFormat::Pgn | ReportFormat::Polyglot => 20,
         }
     }
@@ -193,6 +196,7 @@ impl ReportFormat {
             }
             ReportFormat::Pgn => write!(out, "{}", tree.to_game())?,
             ReportFormat::Polyglot => tree.write_polyglot(out)?,
+            ReportFormat::Html => return Err(invalid("a tree is not written as a web page")),
         }
         Ok(())
     }

@@ -7,26 +7,41 @@ use notation_core::{Diagnostic, Puzzle};
 
 use crate::columns::Row;
 use crate::error::invalid;
-use crate::observer::Observer;
-use crate::scan::Scan;
+use crate::observer::{Finding, Observer};
+use crate::scan::{Event, Keep, Scan};
 
 pub fn write(
     scan: &mut Scan,
     options: PageOptions,
     out: impl Write,
-    observer: impl Observer,
+    mut observer: impl Observer,
 ) -> Result<(), Diagnostic> {
     if scan.query.asks_for_table() {
         return Err(invalid("a page holds whole games").with_option_hint("[[columns]] and [[per]] are for tables"));
     }
     let mut page = Page::new(&options);
     let step = move |row: &mut Row<'_>, _: &mut Vec<u8>| {
-        let game = row.record().to_game()?;
-        if Puzzle::is_stated(&game) {
-            Puzzle::check(&game).map_err(|error| row.record().error(error.code(), error.message()))?;
+        let record = row.record();
+        if let Some(Ok(game)) = record.tag("FEN").map(|_| record.to_game())
+            && Puzzle::is_stated(&game)
+        {
+            Puzzle::check(&game).map_err(|error| record.error(error.code(), error.message()))?;
         }
-        Ok(Section::new(&game, &options))
+        Ok(Section::from_record(record, &options))
     };
-    scan.for_each(step, |_, section| Ok::<(), Diagnostic>(page.push(section)?), observer)?;
+    scan.run(Keep::Nothing, step, |event| {
+        match event {
+            Event::Game(_, (section, error)) => {
+                error.into_iter().for_each(|error| observer.finding(error.into()));
+                page.push(section)?;
+            }
+            Event::Finding(Finding::Error(error)) => {
+                page.push_missing(&error);
+                observer.finding(Finding::Error(error));
+            }
+            other => other.report_to(&mut observer)?,
+        }
+        Ok::<(), Diagnostic>(())
+    })?;
     Ok(page.write(out)?)
 }
