@@ -174,14 +174,17 @@ impl Warnings {
             Problem { code, span, message, hint }
         };
         let (all, mut problems) = (self.0.borrow(), Vec::new());
-        let mut warnings: Vec<_> = all.iter().collect();
-        warnings.sort_by_key(|(code, span, _)| (span.start, *code));
-        for alike in warnings.chunk_by(|one, other| (one.0, one.1.start) == (other.0, other.1.start)) {
-            if let [only] = alike {
-                problems.extend(is_wanted(only.0).then(|| in_words((*only).clone())));
+        let mut warnings: Vec<_> =
+            all.iter().map(|warning| ((warning.1.start as u64) << 8 | warning.0 as u64, warning)).collect();
+        warnings.sort_by_key(|&(place_and_code, _)| place_and_code);
+        for alike in warnings.chunk_by(|one, other| one.0 == other.0) {
+            if let &[(_, only)] = alike {
+                if is_wanted(only.0) {
+                    problems.push(in_words(only.clone()));
+                }
                 continue;
             }
-            let mut worded: Vec<_> = alike.iter().map(|&warning| in_words(warning.clone())).collect();
+            let mut worded: Vec<_> = alike.iter().map(|&(_, warning)| in_words(warning.clone())).collect();
             worded.sort_by(|one, other| one.message.cmp(&other.message));
             worded.dedup_by(|one, other| one.message == other.message);
             problems.extend(worded.into_iter().filter(|problem| is_wanted(problem.code)));
