@@ -52,7 +52,7 @@ mod tests {
 
     #[test]
     fn the_engine_gets_the_moves_since_the_last_null_move() {
-        assert_eq!(command("*"), "position startpos");
+        assert_eq!(command("[White \"Ash\"] *"), "position startpos");
         assert_eq!(command("1. e4 e5 *"), "position startpos moves e2e4 e7e5");
         assert_eq!(
             command("1. Nf3 -- 2. e4 *"),
