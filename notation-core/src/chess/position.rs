@@ -109,6 +109,7 @@ impl Position {
     }
 
     /// The square that a pawn skipped on the last move, whether or not it can be captured there.
+    #[inline]
     pub fn en_passant(&self) -> Option<Square> {
         (self.skipped != 0).then(|| Square::first_of(self.skipped))
     }

@@ -37,11 +37,16 @@ impl Uci {
         Uci { from: None, to: Some(to), role: Some(role) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(played: Move, chess960: bool) -> Uci {
         if played.is_simple() {
-            return Uci::new(played.origin(), played.target(), None);
+            Uci::new(played.origin(), played.target(), None)
+        } else {
+            Uci::of_any(played, chess960)
         }
+    }
+
+    fn of_any(played: Move, chess960: bool) -> Uci {
         match played.to() {
             to @ Some(_) if played.is_drop() => Uci { from: None, to, role: played.role() },
             Some(to) => Uci::new(played.origin(), if chess960 { played.target() } else { to }, played.promotion()),
@@ -50,21 +55,25 @@ impl Uci {
     }
 
     /// The first square; `None` for a null move and a drop.
+    #[inline]
     pub fn from(self) -> Option<Square> {
         self.from
     }
 
     /// The second square; `None` for a null move.
+    #[inline]
     pub fn to(self) -> Option<Square> {
         self.to
     }
 
     /// The piece that a pawn becomes, if any.
+    #[inline]
     pub fn promotion(self) -> Option<Role> {
         self.from.and(self.role)
     }
 
     /// The piece that is dropped, if any.
+    #[inline]
     pub fn dropped(self) -> Option<Role> {
         self.role.filter(|_| self.from.is_none())
     }

@@ -52,7 +52,7 @@ pub struct Move {
 
 impl Move {
     /// The one object for this move, so that listing moves allocates nothing.
-    #[inline]
+    #[inline(always)]
     pub fn of(py: Python<'_>, uci: Uci) -> PyResult<Py<Move>> {
         let number = |role: Option<Role>| role.map_or(0, |role| role as usize);
         let (row, from) = match uci.from() {
@@ -185,9 +185,13 @@ impl FromPyObject<'_, '_> for Arg<Uci> {
 
     #[inline]
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        if let Ok(ours) = object.cast_exact::<Move>() {
-            return Ok(Arg(ours.get().uci));
-        }
+        object.cast_exact::<Move>().map_or_else(|_| Arg::of_foreign_move(object), |ours| Ok(Arg(ours.get().uci)))
+    }
+}
+
+impl Arg<Uci> {
+    #[cold]
+    fn of_foreign_move(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let Ok(method) = object.getattr("to_square").and_then(|_| object.getattr("uci")) else {
             return Err(PyTypeError::new_err(format!("a Move is needed, not {:?}", &*object)));
         };

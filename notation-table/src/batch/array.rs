@@ -47,6 +47,16 @@ impl Array {
         self.valid.len()
     }
 
+    /// Makes room for so many more values, but not for their text or items.
+    pub fn reserve(&mut self, values: usize) {
+        self.valid.reserve(values);
+        match &mut self.data {
+            Data::Numbers(numbers) => numbers.reserve(values),
+            Data::Squares(boards) => boards.reserve(values),
+            Data::Text { offsets, .. } | Data::List { offsets, .. } => offsets.reserve(values),
+        }
+    }
+
     #[inline(always)]
     pub fn push(&mut self, cell: Cell<'_>) {
         let mut is_valid = !cell.is_null();

@@ -92,6 +92,7 @@ impl Batch {
         std::iter::from_fn(move || {
             games.peek()?;
             let (mut out, mut bytes) = (Array::new(field), 0);
+            out.reserve(if max_bytes == usize::MAX { self.rows } else { 0 });
             while let Some(&(array, game)) = games.peek().filter(|_| bytes < max_bytes) {
                 let values = game.values_of(field);
                 let size = array.bytes_in(values.clone());

@@ -2,6 +2,7 @@
 
 use super::LoosePosition;
 use crate::chess::bitboard::squares;
+use crate::chess::moves::Step;
 use crate::chess::variant_rules::CHECKS_TO_WIN;
 use crate::chess::{CastlingSide, Color, Move, MoveError, MoveErrorKind, Piece, Rank, Role, Square, Uci, Variant};
 
@@ -61,14 +62,6 @@ impl LoosePosition {
             (None, Some(to)) => return self.drop(uci.dropped()?, to),
             (_, None) => return Some(Move::NULL),
         };
-        if let Some(step) = position.usual_step_between(from, to).filter(|_| uci.promotion().is_none()) {
-            return Some(step.to_move());
-        }
-        self.find_any(uci, from, to)
-    }
-
-    fn find_any(&self, uci: Uci, from: Square, to: Square) -> Option<Move> {
-        let position = &self.position;
         let role = position.piece_at(from).filter(|piece| piece.color() == position.turn)?.role();
         if position.targets(role, from) & to.bit() == 0 {
             let castling = position.castle(self.castling_side(uci)?).ok();
@@ -104,11 +97,24 @@ impl LoosePosition {
     }
 
     /// Plays a pseudo-legal move or the null move, and gives it as this position writes it. An error changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, uci: Uci) -> Result<Uci, MoveError> {
+        let is_usual = self.is_playable && self.position.has_standard_rules() && self.promoted == 0;
+        let Some(step) = self.usual_step(uci).filter(|_| is_usual) else { return self.play_any(uci) };
+        self.position.apply_step(step);
+        self.settle_standard_move();
+        Ok(uci)
+    }
+
+    fn play_any(&mut self, uci: Uci) -> Result<Uci, MoveError> {
         let found = self.find(uci).ok_or_else(|| self.refusal(uci))?;
         self.apply(found);
         Ok(self.uci(found))
+    }
+
+    #[inline(always)]
+    fn usual_step(&self, uci: Uci) -> Option<Step> {
+        self.position.usual_step_between(uci.from()?, uci.to()?).filter(|_| uci.promotion().is_none())
     }
 
     /// The wing to which a move castles, going by its squares alone.
@@ -186,8 +192,13 @@ impl LoosePosition {
         if !(self.is_playable && self.position.has_standard_rules()) {
             return self.apply_with_care(played);
         }
-        let position = &mut self.position;
-        position.apply_standard(played);
+        self.position.apply_standard(played);
+        self.settle_standard_move();
+    }
+
+    #[inline(always)]
+    fn settle_standard_move(&mut self) {
+        let position = &self.position;
         (self.claimed_castling, self.claimed_en_passant) = (position.castling, position.en_passant());
         self.is_playable = position.standard_checkers(!position.turn) == 0;
     }

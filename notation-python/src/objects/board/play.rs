@@ -32,11 +32,17 @@ pub fn write_move(position: &LoosePosition, uci: Uci, style: MoveStyle) -> PyRes
 }
 
 impl Board {
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, uci: Uci) -> PyResult<Uci> {
-        let before = self.now.clone();
-        let played = self.now.play(uci).map_err(|error| loose_move_error(&error, &before))?;
-        self.stack.push((before, played));
+        // `push` would build the pair first, and then copy it.
+        self.stack.extend(std::iter::once(&self.now).map(|before| (before.clone(), uci)));
+        let played = self.now.play(uci).map_err(|error| {
+            self.stack.pop();
+            loose_move_error(&error, &self.now)
+        })?;
+        if let Some((_, kept)) = self.stack.last_mut() {
+            *kept = played;
+        }
         Ok(played)
     }
 
@@ -90,8 +96,9 @@ impl Board {
 
     /// Takes back the last move, and gives it.
     fn pop(&mut self, py: Python<'_>) -> PyResult<Py<Move>> {
-        let last;
-        (self.now, last) = self.stack.pop().ok_or_else(no_move)?;
+        let &(ref before, last) = self.stack.last().ok_or_else(no_move)?;
+        self.now = before.clone();
+        self.stack.truncate(self.stack.len() - 1);
         Move::of(py, last)
     }
 
