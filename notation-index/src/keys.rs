@@ -1,12 +1,10 @@
 //! The numbers by which positions are looked up.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 use foldhash::quality::FixedState;
-use notation_core::__private::index::{PieceCounts, piece_counts, play_code};
-use notation_core::{Bitboard, Color, Move, Position, Role};
-
-use crate::moves::Codes;
+use notation_core::__private::index::{PieceCounts, code_of, piece_counts};
+use notation_core::{Color, Move, Position, Role};
 
 /// How many bits a game's place in its segment takes.
 pub const GAME_BITS: u32 = 19;
@@ -17,46 +15,75 @@ pub const HASH_MASK: u64 = u64::MAX << GAME_BITS;
 /// The pawns and the material of a position. Only a pawn's move or a capture changes it, and it never comes back.
 #[derive(Clone, Copy)]
 pub struct Structure {
-    /// Within [`HASH_MASK`].
-    pub hash: u64,
+    pawns: [u64; 2],
     /// The number of each kind of man, at four bits each.
     pub material: u64,
 }
 
+/// Where the number of some men is in [`Structure::material`]. `role` counts from 0.
+#[inline(always)]
+const fn shift(color: usize, role: usize) -> usize {
+    4 * (6 * color + role)
+}
+
 impl Structure {
-    #[inline]
     pub fn of(position: &Position) -> Structure {
-        let material = piece_counts(position).as_flattened().iter().fold(0, |key, &count| key << 4 | u64::from(count));
-        Structure::with_material(position, material)
+        let board = position.board();
+        let pawns = Color::ALL.map(|color| (board.by_role(Role::Pawn) & board.by_color(color)).bits());
+        Structure { pawns, material: packed(piece_counts(position)) }
     }
 
-    #[inline]
-    fn with_material(position: &Position, material: u64) -> Structure {
-        let pawns = position.board().by_role(Role::Pawn);
-        let pawns = [pawns, pawns & position.board().by_color(Color::White)].map(Bitboard::bits);
-        let hash = FixedState::with_seed(1).hash_one((pawns[0], pawns[1], material));
-        Structure { hash: hash & HASH_MASK, material }
-    }
-
-    /// The structure after a move, if the move changed it.
+    /// It lies within [`HASH_MASK`].
     #[inline(always)]
-    fn after(self, played: Move, position: &Position) -> Option<Structure> {
-        if position.halfmove_clock() != 0 {
-            return None;
-        }
-        let one = |color: Color, role: Role| 1 << (4 * (12 - 6 * color as u32 - role as u32));
-        let (mover, mut material) = (!position.turn(), self.material);
-        material -= played.captured().map_or(0, |role| one(!mover, role));
+    pub fn hash(&self) -> u64 {
+        let mut hasher = FixedState::with_seed(1).build_hasher();
+        [self.pawns[0], self.pawns[1], self.material].into_iter().for_each(|part| hasher.write_u64(part));
+        hasher.finish() & HASH_MASK
+    }
+
+    /// Follows the move of a game's ply, counted from 0, and says whether it changed the structure.
+    ///
+    /// Which moves do is too hard to predict, so the usual ones take no branch.
+    #[inline(always)]
+    pub fn play(&mut self, played: Move, ply: usize) -> bool {
+        let (us, them, code) = (ply % 2, 1 - ply % 2, code_of(played));
+        let (from, to) = (1_u64 << (code & 63), 1_u64 << (code >> 6 & 63));
+        let (is_pawn, captured) =
+            (played.role() == Some(Role::Pawn), played.captured().map_or(0, |role| role as usize));
+        self.pawns[us] ^= (from | to) * u64::from(is_pawn);
+        self.pawns[them] &= !to;
+        self.material -= u64::from(captured != 0) << shift(them, captured.saturating_sub(1));
         if let Some(role) = played.promotion() {
-            material = material + one(mover, role) - one(mover, Role::Pawn);
+            self.pawns[us] ^= to;
+            self.material = self.material + (1 << shift(us, role as usize - 1)) - (1 << shift(us, 0));
+        } else if played.is_en_passant() {
+            self.pawns[them] &= !(if us == 0 { to >> 8 } else { to << 8 });
         }
-        Some(Structure::with_material(position, material))
+        is_pawn | (captured != 0)
     }
 }
 
-/// Undoes [`Structure::material`].
+/// Appends the hash and the material of each structure that a game had, from the usual start.
+pub fn append_structures(moves: &[Move], out: &mut Vec<(u64, u64)>) {
+    let (mut structure, first) = (Structure::of(&Position::new()), out.len());
+    let mut len = first + 1;
+    out.resize(len + moves.len(), (structure.hash(), structure.material));
+    for (ply, &played) in moves.iter().enumerate() {
+        let has_changed = structure.play(played, ply);
+        out[len] = (structure.hash(), structure.material);
+        len += usize::from(has_changed);
+    }
+    out.truncate(len);
+}
+
+/// Numbers of men as a [`Structure::material`]. Nobody has more than 15 of a kind in standard chess.
+pub fn packed(counts: PieceCounts) -> u64 {
+    counts.as_flattened().iter().rev().fold(0, |material, &count| material << 4 | u64::from(count.min(15)))
+}
+
+/// Undoes [`packed`].
 pub fn counts_of(material: u64) -> PieceCounts {
-    [0, 1].map(|color| std::array::from_fn(|role| (material >> (4 * (11 - 6 * color - role)) & 15) as u32))
+    [0, 1].map(|color| std::array::from_fn(|role| (material >> shift(color, role) & 15) as u32))
 }
 
 /// A position's hash, of which the first part lies within [`HASH_MASK`]. Together they have 93 bits.
@@ -64,19 +91,4 @@ pub fn counts_of(material: u64) -> PieceCounts {
 pub fn position_hash(position: &Position) -> (u64, u64) {
     let key = position.key();
     (FixedState::with_seed(2).hash_one(key) & HASH_MASK, FixedState::with_seed(3).hash_one(key) >> 16)
-}
-
-/// Visits each position of a game that has just been encoded: with its structure if that is new, and the next move.
-#[inline(always)]
-pub fn walk(moves: &[u8], mut visit: impl FnMut(&Position, Option<Structure>, Option<u16>)) {
-    let (mut position, mut codes) = (Position::new(), Codes::new(moves));
-    let mut structure = Structure::of(&position);
-    let mut changed = Some(structure);
-    loop {
-        let next = codes.next();
-        visit(&position, changed, next);
-        let Some(played) = next.and_then(|code| play_code(&mut position, code)) else { return };
-        changed = structure.after(played, &position);
-        structure = changed.unwrap_or(structure);
-    }
 }

@@ -14,7 +14,7 @@ use fixedbitset::FixedBitSet;
 use notation_core::__private::index::{PieceCounts, play_code};
 use notation_core::{Color, Position};
 
-use crate::keys::{GAME_BITS, Structure, counts_of, position_hash};
+use crate::keys::{GAME_BITS, Structure, counts_of, packed, position_hash};
 use crate::moves::Codes;
 use crate::sections::{ListSection, Section, SectionReader, rising};
 use crate::segment::Segment;
@@ -77,7 +77,7 @@ impl Segment {
         wanted: impl Fn(usize) -> bool,
         mut visit: impl FnMut(usize, Option<u16>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let (at, structure) = (&self.positions, Structure::of(position).hash);
+        let (at, structure) = (&self.positions, Structure::of(position).hash());
         let is_wanted = |&game: &usize| game < self.games() && wanted(game);
         let structures = self.numbers(at.common_structures);
         let mut hash = structure;
@@ -115,11 +115,17 @@ impl Segment {
         games
     }
 
-    /// Adds the games that are held and had material that passes `test`.
-    pub(crate) fn add_by_material(&self, test: &dyn Fn(&PieceCounts) -> bool, games: &mut FixedBitSet) {
-        let lists = self.list(self.positions.games_by_material);
+    /// Adds the games that are held and had from `least` to `most` of each kind of man.
+    pub(crate) fn add_by_material(&self, [least, most]: [PieceCounts; 2], games: &mut FixedBitSet) {
+        let (lists, wanted) = (self.list(self.positions.games_by_material), packed(least));
+        let is_fixed = |color: usize, role: usize| least[color][role] == most[color][role];
+        let fixed = packed([0, 1].map(|color| std::array::from_fn(|role| 15 * u32::from(is_fixed(color, role)))));
+        let is_within = |counts: PieceCounts| {
+            let limits = least.as_flattened().iter().zip(most.as_flattened());
+            limits.zip(counts.as_flattened()).all(|((least, most), count)| (least..=most).contains(&count))
+        };
         for (index, material) in self.numbers(self.positions.materials).iter().enumerate() {
-            if test(&counts_of(material)) {
+            if (material ^ wanted) & fixed == 0 && is_within(counts_of(material)) {
                 self.add_to(games, rising(lists.get(index)));
             }
         }

@@ -63,7 +63,7 @@ impl Segment {
             for clue in clues {
                 match clue {
                     Clue::Position(position) => self.add_by_position(position, &mut sure),
-                    Clue::Material(test) => self.add_by_material(&test, &mut sure),
+                    Clue::Material(limits) => self.add_by_material(limits, &mut sure),
                     Clue::EndOfLine(position) => self.add_by_position(&position, &mut possible),
                     Clue::Pieces(pieces) => {
                         let (arrivals, moves) = (Arrivals::new(&pieces), self.list(self.moves));

@@ -144,28 +144,41 @@ pub struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    /// Tests each different value once. Gives the games whose value passed, and those for which `test` gave `None`.
+    /// The place in the dictionary of a game's value.
+    #[inline]
+    pub fn place_of(&self, game: usize) -> usize {
+        self.places.get(game) as usize
+    }
+
+    /// Asks two questions of each different value, by its place. Gives the games that each was answered with yes for.
     ///
     /// In a player's column, `probes` spare the test the names that are nothing like any of them.
     pub fn select(
         &self,
         probes: Option<&[NameProbe]>,
-        mut test: impl FnMut(Cell<'a>) -> Option<bool>,
+        mut test: impl FnMut(usize, Cell<'a>) -> [bool; 2],
     ) -> [FixedBitSet; 2] {
-        let probes = probes.filter(|_| self.sketches[0].len() == self.dictionary.len());
-        let mut mark = |index: usize| {
-            let sketch = || NameSketch([self.sketches[0].get(index), self.sketches[1].get(index)]);
-            if probes.is_some_and(|probes| !probes.iter().any(|probe| probe.may_match(sketch()))) {
-                return 0;
-            }
-            test(cell_of(self.dictionary.get(index))).map_or(2, u8::from)
-        };
         // No dictionary has more values than there are games.
-        let marks: Vec<u8> = (0..self.dictionary.len().min(self.places.len())).map(&mut mark).collect();
+        let mut marks = vec![0; self.dictionary.len().min(self.places.len())];
+        match probes.filter(|_| self.sketches[0].len() == marks.len()) {
+            Some(probes) => probes.iter().for_each(|probe| self.mark_similar(probe, &mut marks)),
+            None => marks.fill(1),
+        }
+        for (place, mark) in marks.iter_mut().enumerate().filter(|(_, mark)| **mark != 0) {
+            let [first, second] = test(place, cell_of(self.dictionary.get(place))).map(u8::from);
+            *mark = first | second << 1;
+        }
         self.places.marked(&marks).map(|words| {
             let parts =
                 |word: u64| (0..u64::BITS / usize::BITS).map(move |part| (word >> (part * usize::BITS)) as usize);
             FixedBitSet::with_capacity_and_blocks(self.places.len(), words.into_iter().flat_map(parts))
         })
+    }
+
+    fn mark_similar(&self, probe: &NameProbe, marks: &mut [u8]) {
+        let [pairs, families] = self.sketches;
+        for (place, mark) in marks.iter_mut().enumerate() {
+            *mark |= u8::from(probe.may_match(NameSketch([pairs.get(place), families.get(place)])));
+        }
     }
 }

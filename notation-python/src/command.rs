@@ -84,8 +84,10 @@ impl Command {
         let work = move |link: &Link<Item>| {
             let host = Caller { link, file, checked: RefCell::default() };
             let report = work(&host)?;
-            link.send(Item::Checked(host.checked.take()))?;
-            Ok(report.map_or(Ok(()), |report| link.send(Item::Done(report)))?)
+            let checked = Some(host.checked.take()).filter(|checked| !checked.is_empty());
+            checked.map(|checked| link.send(Item::Checked(checked))).transpose()?;
+            report.into_iter().for_each(|report| link.send_last(Item::Done(report)));
+            Ok(())
         };
         Ok(Command(Task::new(work, streams, extras.reporter(py, Vec::new())?)))
     }

@@ -2,6 +2,7 @@
 //! ends have the same options, values and defaults.
 
 use std::any::TypeId;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::ffi::OsString;
@@ -53,7 +54,7 @@ pub struct TextOptions {
 pub fn parse<T: Args>(keywords: &Bound<'_, PyDict>) -> PyResult<(T, Extras)> {
     let parser = parser_of::<T>();
     let (flags, extras) = to_flags(&parser, keywords)?;
-    Ok((read(parser, flags)?, extras))
+    Ok((read(&mut parser.no_binary_name(true), flags)?, extras))
 }
 
 /// The same for the command with this name. `arguments` are those that the shell takes with no flag.
@@ -62,10 +63,15 @@ pub fn parse_command(
     arguments: Vec<OsString>,
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<(Command, Extras)> {
-    let command = command_named(name)?;
-    let (flags, extras) = to_flags(&command, keywords)?;
+    thread_local! {
+        /// Setting a parser up takes longer than an index needs for an answer, so it is kept.
+        static PARSER: RefCell<clap::Command> = RefCell::new(all_commands().clone().no_binary_name(true));
+    }
+    let command = all_commands().find_subcommand(name);
+    let (flags, extras) =
+        to_flags(command.ok_or_else(|| mistake(format_args!("there is no command {name:?}")))?, keywords)?;
     let words = [vec![name.into()], flags, vec!["--".into()], arguments].concat();
-    Ok((read(clap::Command::new("").subcommand(command), words)?, extras))
+    Ok((PARSER.with_borrow_mut(|parser| read(parser, words))?, extras))
 }
 
 fn parser_of<T: Args>() -> clap::Command {
@@ -77,13 +83,9 @@ fn all_commands() -> &'static clap::Command {
     COMMANDS.get_or_init(|| Command::augment_subcommands(clap::Command::new("")))
 }
 
-fn command_named(name: &str) -> PyResult<clap::Command> {
-    all_commands().find_subcommand(name).cloned().ok_or_else(|| mistake(format_args!("there is no command {name:?}")))
-}
-
-fn read<T: FromArgMatches>(parser: clap::Command, words: Vec<OsString>) -> PyResult<T> {
-    let matches = parser.no_binary_name(true).try_get_matches_from(words);
-    matches.and_then(|matches| T::from_arg_matches(&matches)).map_err(|error| mistake(in_keywords(&error)))
+fn read<T: FromArgMatches>(parser: &mut clap::Command, words: Vec<OsString>) -> PyResult<T> {
+    let matches = parser.try_get_matches_from_mut(words);
+    matches.and_then(|mut matches| T::from_arg_matches_mut(&mut matches)).map_err(|error| mistake(in_keywords(&error)))
 }
 
 /// `from` is a word of Python's own.
@@ -99,13 +101,15 @@ fn to_flags(parser: &clap::Command, keywords: &Bound<'_, PyDict>) -> PyResult<(V
     let (mut words, mut extras) = (Vec::new(), Extras::default());
     for (name, value) in keywords {
         let name: String = name.extract()?;
-        match (&*name, flags_of(parser).find(|(keyword, _)| *keyword == name)) {
+        // Only a flag that begins like the keyword is worth spelling as one.
+        let may_be = |long: &str| long.as_bytes().first() == name.as_bytes().first() && keyword_of(long) == name;
+        match (&*name, parser.get_arguments().find(|flag| flag.get_long().is_some_and(may_be))) {
             ("errors", _) => extras.errors = value.extract()?,
             ("progress", _) => extras.progress = value.is_truthy()?,
             (_, None) => return Err(unknown_keyword(keywords.py(), &name, parser)?),
             _ if value.is_none() => {}
             ("aliases", _) if value.is_instance_of::<PyDict>() => extras.alias_table = Some(alias_table(&value)?),
-            (_, Some((_, flag))) => add_flag(&name, flag, &value, &mut words)?,
+            (_, Some(flag)) => add_flag(&name, flag, &value, &mut words)?,
         }
     }
     Ok((words, extras))

@@ -6,10 +6,15 @@ use std::io;
 use notation_commands::Error;
 use notation_core::{Diagnostic, Mend};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyTuple, PyType};
 
 pyo3::import_exception!(notation._problems, NotationError);
 pyo3::import_exception!(notation._problems, QueryError);
+
+const MODULE: &str = "notation._problems";
+static PROBLEM: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+static MEND: PyOnceLock<Py<PyType>> = PyOnceLock::new();
 
 /// The keyword for an option that a library's hint names.
 pub fn keyword_for(option: &str, value: Option<&str>) -> String {
@@ -21,13 +26,21 @@ pub fn keyword_for(option: &str, value: Option<&str>) -> String {
 pub fn problem<'py>(py: Python<'py>, diagnostic: &Diagnostic) -> PyResult<Bound<'py, PyAny>> {
     let found = diagnostic.clone().name_options(keyword_for);
     let (severity, code) = (found.severity().to_string(), found.code().as_str());
-    let module = py.import("notation._problems")?;
     let mend = |mend: &Mend| {
         let Mend { line, column, move_number, side, written, replacement, legal_plies, complete, .. } = mend;
-        module.call_method1("Mend", (line, column, move_number, side, written, replacement, legal_plies, complete))
+        MEND.import(py, MODULE, "Mend")?.call1((
+            line,
+            column,
+            move_number,
+            side,
+            written,
+            replacement,
+            legal_plies,
+            complete,
+        ))
     };
     let mends = PyTuple::new(py, found.mends().iter().map(mend).collect::<PyResult<Vec<_>>>()?)?;
-    module.getattr("Problem")?.call1((
+    PROBLEM.import(py, MODULE, "Problem")?.call1((
         found.file(),
         found.game(),
         found.line(),

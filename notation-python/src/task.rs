@@ -36,7 +36,16 @@ enum Message<T> {
     Report(Vec<Finding>, Option<ScanProgress>),
     Analysing(Vec<Finding>, AnalysisProgress),
     Item(T),
-    End(thread::Result<Result<(), Error>>, Unlisted),
+    End(Box<End<T>>),
+}
+
+/// All that is left to say when the work is over. Waking the other thread takes as long as a small job, so it is done once.
+struct End<T> {
+    outcome: thread::Result<Result<(), Error>>,
+    findings: Vec<Finding>,
+    progress: Option<ScanProgress>,
+    unlisted: Unlisted,
+    last_item: Option<T>,
 }
 
 /// The games with non-standard syntax, which are counted and not listed as problems.
@@ -61,6 +70,9 @@ pub struct Link<T> {
     unlisted: RefCell<Unlisted>,
     last_progress: Cell<Instant>,
     stop: Arc<Stop>,
+    /// The latest progress, if it came too soon to be worth a message.
+    unsent_progress: Cell<Option<ScanProgress>>,
+    last_item: Cell<Option<T>>,
 }
 
 impl<T> Link<T> {
@@ -68,6 +80,11 @@ impl<T> Link<T> {
     pub fn send(&self, item: T) -> Result<(), Diagnostic> {
         self.send_findings()?;
         Ok(self.send_message(Message::Item(item))?)
+    }
+
+    /// Leaves an item for the caller to take when the work is over.
+    pub fn send_last(&self, item: T) {
+        self.last_item.set(Some(item));
     }
 
     /// Waits until the caller has seen every finding so far. It fails if one of them, or Ctrl-C, made the caller leave.
@@ -112,10 +129,12 @@ impl<T> Observer for &Link<T> {
     }
 
     fn progress(&mut self, progress: ScanProgress) -> io::Result<()> {
-        if !progress.is_done && self.last_progress.get().elapsed() < TICK {
+        if self.last_progress.get().elapsed() < TICK {
+            self.unsent_progress.set(Some(progress));
             return Ok(());
         }
         self.last_progress.set(Instant::now());
+        self.unsent_progress.take();
         self.send_message(Message::Report(self.findings.take(), Some(progress)))
     }
 }
@@ -195,7 +214,7 @@ impl<T: Send + 'static> Task<T> {
             }
             other => other,
         };
-        let State::Running(Running { channels: Some((messages, streams)), process, .. }) = &mut self.state else {
+        let State::Running(Running { channels: Some((messages, streams)), process, interrupt, .. }) = &mut self.state else {
             return Ok(None);
         };
         if *process != process::id() {
@@ -217,32 +236,37 @@ impl<T: Send + 'static> Task<T> {
             match message {
                 None => {}
                 Some(Ok(Message::Item(item))) => return Ok(Some(item)),
-                Some(Ok(Message::Report(findings, progress))) => {
-                    findings.iter().try_for_each(|finding| report(reporter, finding))?;
-                    let figures = progress.map(|progress| (progress.bytes, progress.total_bytes, progress.games));
-                    figures.map(|figures| reporter.call_method1("show_progress", figures)).transpose()?;
-                }
+                Some(Ok(Message::Report(findings, progress))) => report(reporter, &findings, progress)?,
                 Some(Ok(Message::Analysing(findings, AnalysisProgress { done, total, games, total_games, .. }))) => {
-                    findings.iter().try_for_each(|finding| report(reporter, finding))?;
+                    report(reporter, &findings, None)?;
                     reporter.call_method1("show_analysis", (done, total, games, total_games))?;
                 }
-                Some(Ok(Message::End(Ok(outcome), Unlisted { tally, has_bad_value }))) => {
-                    outcome.map_err(command_failure)?;
-                    let counts = tally.closing_lines().pop().map(|line| line.message().to_owned());
-                    return reporter.call_method1("finish", (counts, has_bad_value)).map(|_| None);
+                Some(Ok(Message::End(end))) => {
+                    let End { outcome, findings, progress, unlisted, last_item } = *end;
+                    report(reporter, &findings, progress)?;
+                    outcome.map_err(|_| stopped_by_bug())?.map_err(command_failure)?;
+                    let counts = unlisted.tally.closing_lines().pop().map(|line| line.message().to_owned());
+                    reporter.call_method1("finish", (counts, unlisted.has_bad_value))?;
+                    let outcome = interrupt.take().map_or(Ok(last_item), Err);
+                    return self.close(py).and(outcome);
                 }
-                Some(Ok(Message::End(Err(_), _)) | Err(_)) => {
-                    return Err(PyRuntimeError::new_err("the reading stopped because of a bug in Notation"));
-                }
+                Some(Err(_)) => return Err(stopped_by_bug()),
             }
         }
     }
 }
 
-fn report(reporter: &Bound<'_, PyAny>, finding: &Finding) -> PyResult<()> {
-    let Some(diagnostic) = finding.diagnostic() else { return Ok(()) };
-    let is_summary = matches!(finding, Finding::Summary(_));
-    reporter.call_method1("add", (problem(reporter.py(), diagnostic)?, is_summary)).map(drop)
+fn stopped_by_bug() -> PyErr {
+    PyRuntimeError::new_err("the reading stopped because of a bug in Notation")
+}
+
+fn report(reporter: &Bound<'_, PyAny>, findings: &[Finding], progress: Option<ScanProgress>) -> PyResult<()> {
+    for (finding, diagnostic) in findings.iter().filter_map(|finding| Some((finding, finding.diagnostic()?))) {
+        let is_summary = matches!(finding, Finding::Summary(_));
+        reporter.call_method1("add", (problem(reporter.py(), diagnostic)?, is_summary))?;
+    }
+    let figures = progress.map(|progress| (progress.bytes, progress.total_bytes, progress.games));
+    figures.map_or(Ok(()), |figures| reporter.call_method1("show_progress", figures).map(drop))
 }
 
 impl<T: Send + 'static> Running<T> {
@@ -258,9 +282,13 @@ impl<T: Send + 'static> Running<T> {
                 unlisted: RefCell::default(),
                 last_progress: Cell::new(Instant::now()),
                 stop: stop_for_link,
+                unsent_progress: Cell::new(None),
+                last_item: Cell::new(None),
             };
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&link)));
-            let _ = link.send_findings().and_then(|()| link.send_message(Message::End(outcome, link.unlisted.take())));
+            let (findings, unlisted) = (link.findings.take(), link.unlisted.take());
+            let (progress, last_item) = (link.unsent_progress.take(), link.last_item.take());
+            let _ = link.send_message(Message::End(Box::new(End { outcome, findings, progress, unlisted, last_item })));
         })?;
         Ok(Running {
             channels: Some((messages, streams)),

@@ -167,6 +167,7 @@ impl Move {
     }
 
     /// Two bytes that tell this move from every other in its position.
+    #[inline]
     pub(crate) fn short_code(self) -> u16 {
         let dropped = if self.is_drop() { self.role_code() << PROMOTION } else { 0 };
         (self.0 & ((1 << ROLE) - 1) | dropped) as u16

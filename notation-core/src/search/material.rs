@@ -33,18 +33,18 @@ impl Material {
     /// Whether the position has this material.
     #[inline]
     pub fn matches(&self, position: &Position) -> bool {
-        self.allows(|color, role| position.set_of(color, role).count_ones())
-    }
-
-    /// The same for a function that counts the pieces.
-    #[inline]
-    pub(super) fn allows(&self, pieces: impl Fn(Color, Role) -> u32) -> bool {
         Color::ALL.into_iter().zip(&self.sides).all(|(color, side)| {
             Role::ALL.into_iter().zip(side).all(|(role, count)| {
-                let found = pieces(color, role);
+                let found = position.set_of(color, role).count_ones();
                 found == count.least || (count.or_more && found > count.least)
             })
         })
+    }
+
+    /// The least and the most of each kind.
+    pub(super) fn limits(&self) -> [[[u32; 6]; 2]; 2] {
+        let most = |count: Count| if count.or_more { u32::MAX } else { count.least };
+        [self.needs().counts, self.sides.map(|side| side.map(most))]
     }
 
     pub(super) fn mirrored(&self) -> Material {

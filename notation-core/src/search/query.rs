@@ -227,9 +227,7 @@ impl Target {
         match self {
             Target::Position { position, .. } => Clue::Position(position),
             Target::Pattern(pattern) => Clue::Pieces(pattern.fixed_pieces()),
-            Target::Material(material) => Clue::Material(Box::new(|counts| {
-                material.allows(|color, role| counts[color as usize][role as usize - 1])
-            })),
+            Target::Material(material) => Clue::Material(material.limits()),
         }
     }
 }

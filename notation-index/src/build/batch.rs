@@ -6,7 +6,7 @@ use notation_core::{
     Code, Color, Diagnostic, Entry, MainLine, Outcome, Position, ReadOptions, Record, Severity, same_name,
 };
 
-use crate::keys::{Structure, walk};
+use crate::keys::append_structures;
 use crate::moves::encode;
 use crate::sections::ListBuilder;
 use crate::segment::score_of;
@@ -44,7 +44,8 @@ pub struct Batch {
     /// For each game, its origin and then the value of each of the [`FIELDS`].
     pub values: ListBuilder,
     pub moves: ListBuilder,
-    pub structures: Vec<Structure>,
+    /// The hash and the material of each.
+    pub structures: Vec<(u64, u64)>,
     pub passages: Vec<Passage>,
     pub tag_names: Vec<String>,
     /// If the file is not plain, its text in compressed blocks, each with the length of its text.
@@ -158,10 +159,10 @@ impl GameEncoder {
             batch.values.end_item();
         }
 
-        let (first_move, first_structure) = (batch.moves.bytes.len(), batch.structures.len());
+        let first_structure = batch.structures.len();
         if is_held {
             encode(self.line.moves(), &mut batch.moves.bytes);
-            walk(&batch.moves.bytes[first_move..], |_, structure, _| batch.structures.extend(structure));
+            append_structures(self.line.moves(), &mut batch.structures);
         }
         batch.moves.end_item();
         let score = score_of(record.outcome(), Color::ALL.map(|side| record.rating(side).unwrap_or(0)));

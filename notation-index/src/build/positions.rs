@@ -6,11 +6,15 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::thread;
 
 use foldhash::fast::FixedState;
+use notation_core::__private::index::play_code;
+use notation_core::Position;
 
-use crate::keys::{GAME_BITS, HASH_MASK, Structure, position_hash, walk};
+use crate::keys::{GAME_BITS, HASH_MASK, Structure, position_hash};
+use crate::moves::Codes;
 use crate::positions::{MOST_REPLAYED, NO_MOVE, bucket_and_entry};
 use crate::sections::{ListBuilder, SectionWriter, append_rising};
 
@@ -66,12 +70,14 @@ struct Share {
 }
 
 impl Share {
-    fn set_common_structures_apart(&mut self) {
+    /// Also counts, by game, its common structures.
+    fn set_common_structures_apart(&mut self, counts: &[AtomicU8]) {
         self.pairs.sort_unstable();
         let mut rare = Vec::new();
         for same in self.pairs.chunk_by(|one, other| (one ^ other) & HASH_MASK == 0) {
             if same.len() > MOST_REPLAYED {
                 self.common_structures.push(same[0] & HASH_MASK);
+                same.iter().for_each(|&pair| _ = counts[game_in(pair) as usize].fetch_add(1, Ordering::Relaxed));
             } else {
                 rare.extend_from_slice(same);
             }
@@ -108,12 +114,13 @@ impl Default for PositionBuilder {
 }
 
 impl PositionBuilder {
-    pub fn add(&mut self, game: u32, structures: &[Structure]) {
-        for structure in structures {
-            self.shares[share_of(structure.hash)].pairs.push(structure.hash | u64::from(game));
+    /// `structures` has the hash and the material of each.
+    pub fn add(&mut self, game: u32, structures: &[(u64, u64)]) {
+        for &(hash, _) in structures {
+            self.shares[share_of(hash)].pairs.push(hash | u64::from(game));
         }
-        for same in structures.chunk_by(|one, other| one.material == other.material) {
-            self.by_material.entry(same[0].material).or_default().push(game);
+        for same in structures.chunk_by(|one, other| one.1 == other.1) {
+            self.by_material.entry(same[0].1).or_default().push(game);
         }
     }
 
@@ -130,13 +137,19 @@ impl PositionBuilder {
         write_materials(by_material, out)?;
         // A small segment is not worth a thread.
         let threads = threads.min(held.len() / GAMES_PER_JOB);
-        share_out(threads, shares.iter_mut(), Share::set_common_structures_apart, tick)?;
+        // A game has at most 127 structures: 96 moves of pawns, and 30 captures.
+        let counts: Vec<_> = std::iter::repeat_with(AtomicU8::default).take(moves.len()).collect();
+        share_out(threads, shares.iter_mut(), |share| share.set_common_structures_apart(&counts), tick)?;
         out.numbers(shares.iter().flat_map(|share| &share.common_structures).copied())?;
         let common: HashSet<_, FixedState> =
             shares.iter().flat_map(|share| &share.common_structures).copied().collect();
         let all = Mutex::new(&mut shares);
         let visit = |games: &[u32]| {
-            let visits = visits_of(games, moves, &common);
+            let mut visits = Vec::new();
+            for &game in games {
+                let count = counts[game as usize].load(Ordering::Relaxed);
+                add_visits(game, moves.get(game as usize), (&common, count), &mut visits);
+            }
             let mut shares = all.lock().expect("no thread fails while it has the lock");
             visits.into_iter().for_each(|visit| shares[share_of(visit.hash().0)].visits.push(visit));
         };
@@ -147,25 +160,30 @@ impl PositionBuilder {
     }
 }
 
-/// The positions that these games had within common structures, each the first time only.
-fn visits_of(games: &[u32], moves: &ListBuilder, common: &HashSet<u64, FixedState>) -> Vec<Visit> {
-    let mut visits = Vec::<Visit>::new();
-    for &game in games {
-        // Where the visits to the current structure start, if it is common.
-        let mut first = None;
-        walk(moves.get(game as usize), |position, structure, next| {
-            if let Some(structure) = structure {
-                first = common.contains(&structure.hash).then_some(visits.len());
+/// Adds the positions that a game had within common structures, each the first time only. It has `left` of those.
+fn add_visits(game: u32, moves: &[u8], (common, mut left): (&HashSet<u64, FixedState>, u8), visits: &mut Vec<Visit>) {
+    let (mut position, mut codes) = (Position::new(), Codes::new(moves));
+    let (mut structure, mut has_changed) = (Structure::of(&position), true);
+    // Where the visits to the current structure start, if it is common.
+    let mut first = None;
+    for ply in 0.. {
+        if has_changed {
+            if left == 0 {
+                return;
             }
-            if let Some(first) = first {
-                let hash = position_hash(position);
-                if visits[first..].iter().all(|earlier| earlier.hash() != hash) {
-                    visits.push(Visit::new(hash, next, game));
-                }
+            first = common.contains(&structure.hash()).then_some(visits.len());
+            left -= u8::from(first.is_some());
+        }
+        let next = codes.next();
+        if let Some(first) = first {
+            let hash = position_hash(&position);
+            if visits[first..].iter().all(|earlier| earlier.hash() != hash) {
+                visits.push(Visit::new(hash, next, game));
             }
-        });
+        }
+        let Some(played) = next.and_then(|code| play_code(&mut position, code)) else { return };
+        has_changed = structure.play(played, ply);
     }
-    visits
 }
 
 fn write_materials(

@@ -29,8 +29,10 @@ struct ColumnBuilder {
 impl ColumnBuilder {
     #[inline]
     fn push(&mut self, value: &[u8]) {
-        // Games that follow each other often share a value.
-        let last = self.places.last().filter(|&&place| self.dictionary.get(place as usize) == value);
+        // Games that follow each other often share a value. Values are too short for a call to memcmp to pay.
+        let is_same =
+            |known: &[u8]| known.len() == value.len() && known.iter().zip(value).all(|(one, other)| one == other);
+        let last = self.places.last().filter(|&&place| is_same(self.dictionary.get(place as usize)));
         let place = last.or_else(|| self.known.get(value)).copied().unwrap_or_else(|| {
             self.dictionary.push(value);
             *self.known.entry(value.into()).or_insert(self.dictionary.len() as u32 - 1)

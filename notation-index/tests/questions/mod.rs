@@ -14,7 +14,7 @@ pub fn ask_all(bytes: Vec<u8>) -> Option<usize> {
     let search = Search::new().variations(true).material("KP*-KP*".parse().unwrap());
     segment.search(&search.pattern("*/*/*/*/*/??N*/*/*".parse().unwrap()), Bounds::unknown(&segment));
     for place in 0..FIELDS.len() {
-        segment.column(place).select(None, |cell| Some(cell.to_string().is_empty()));
+        segment.column(place).select(None, |_, cell| [cell.to_string().is_empty(); 2]);
     }
     for game in (0..segment.games()).take(20) {
         segment.read_line(game, &mut line);

@@ -1,5 +1,6 @@
 //! All that a game must meet to be selected.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use notation_core::collection::Aliases;
@@ -7,12 +8,13 @@ use notation_core::search::Search;
 use notation_core::{Color, Diagnostic, Record};
 use notation_index::__private::{Bounds, Segment};
 
+use super::bounds::Inquiry;
 use super::expr::{Expr, MoveTest};
 use super::parser;
 use super::players::Players;
 use super::sample::Sample;
 use super::sides::SideTest;
-use super::spellings::NameMatch;
+use super::spellings::{NameMatch, Spelling};
 use super::test::{NotANumber, Scratch, Test};
 use crate::columns::{Column, ColumnSet, GameSource, Per, Row, RowReader};
 use crate::error::QueryError;
@@ -119,16 +121,24 @@ impl Conditions {
         self.scratch.names.met.drain(..)
     }
 
-    /// Which of the games that a segment holds are selected. `columns` finds a column among those that it stores.
-    pub fn bounds(&mut self, segment: &Segment, columns: &dyn Fn(&Column) -> Option<usize>) -> Bounds {
-        let mut bounds = self.expr.bounds(segment, columns, &mut self.scratch);
+    /// Which of the games that a segment holds are selected, and the spellings in those that need no test for that.
+    ///
+    /// `columns` finds a column among those that it stores.
+    pub fn bounds(
+        &mut self,
+        segment: &Segment,
+        columns: &dyn Fn(&Column) -> Option<usize>,
+    ) -> (Bounds, BTreeMap<Spelling, u64>) {
+        let mut inquiry = Inquiry { segment, columns, scratch: &mut self.scratch, names: Vec::new() };
+        let mut bounds = inquiry.bounds(&self.expr);
         if let Some(search) = &self.search {
             bounds = segment.search(search, bounds);
         }
         if self.sample.is_some() || self.moves.is_some() || self.sides.is_some() {
             bounds.sure.clear();
         }
-        if self.is_inverted { bounds.negated() } else { bounds }
+        let spellings = inquiry.spellings(&bounds);
+        (if self.is_inverted { bounds.negated() } else { bounds }, spellings)
     }
 
     /// Whether the game is selected. If rows are tested, it must have one that is picked.

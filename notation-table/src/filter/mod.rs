@@ -18,5 +18,5 @@ mod test;
 pub use self::conditions::{Conditions, Filter};
 pub use self::players::Players;
 pub use self::sample::Sample;
-pub use self::spellings::{NameMatch, SpellingCounts};
+pub use self::spellings::{Spelling, SpellingCounts};
 pub use self::test::NotANumber;

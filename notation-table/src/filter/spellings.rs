@@ -21,13 +21,16 @@ pub enum NameMatch {
     Similar,
 }
 
+/// A name as a game spells it.
+pub type Spelling = (NameMatch, String);
+
 /// By spelling, the number of games.
 #[derive(Default)]
-pub struct SpellingCounts(BTreeMap<(NameMatch, String), u64>);
+pub struct SpellingCounts(BTreeMap<Spelling, u64>);
 
 impl SpellingCounts {
-    pub fn add(&mut self, spelling: (NameMatch, String)) {
-        *self.0.entry(spelling).or_default() += 1;
+    pub fn add(&mut self, spelling: Spelling, games: u64) {
+        *self.0.entry(spelling).or_default() += games;
     }
 
     /// The spellings that were taken, and the similar ones that were left, each with the commonest first.

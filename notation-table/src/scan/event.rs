@@ -92,3 +92,10 @@ pub struct GameSelection {
     pub segment: Arc<Segment>,
     pub games: GameSet,
 }
+
+impl GameSelection {
+    pub fn len(&self) -> u64 {
+        // Most words are empty, and a processor may have no instruction to count bits.
+        self.games.as_slice().iter().filter(|&&word| word != 0).map(|word| u64::from(word.count_ones())).sum()
+    }
+}

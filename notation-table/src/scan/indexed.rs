@@ -116,7 +116,8 @@ impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> IndexedChunks<T, S, F> {
 
     /// Asks the index about a segment. Gives a chunk with what holds for all of it.
     fn begin(&mut self, segment: Arc<Segment>) -> Chunk<T, S> {
-        let (mut bounds, mut listed, mut chunk) = (self.worker.bounds(&segment), segment.listed(), Chunk::default());
+        let (mut listed, mut chunk) = (segment.listed(), Chunk::default());
+        let mut bounds = self.worker.bounds(&mut chunk, &segment);
         let seen = self.watched_tags.iter().filter(|(_, tag)| segment.may_have_tag(tag));
         chunk.items.extend(seen.map(|&(slot, _)| Item::SeenSlot(slot)));
         if !self.watched_tags.is_empty() {

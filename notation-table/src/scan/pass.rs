@@ -170,7 +170,7 @@ impl Scan {
                 }
             }
             Item::Set(set) => {
-                self.selected += set.games.count_ones(..) as u64;
+                self.selected += set.len();
                 self.sets.get_or_insert_default().push(*set);
             }
             Item::Unprocessed(reason, range) => consume(Event::Unprocessed(reason, &bytes[range]))?,
@@ -183,7 +183,7 @@ impl Scan {
             Item::Expected { if_wanted, otherwise } => self.expected += if is_wanted { if_wanted } else { otherwise },
             Item::Guessed(encoding, games) => *self.guessed.entry(encoding.to_string()).or_default() += games,
             Item::SeenSlot(slot) => _ = self.seen_slots.insert(slot),
-            Item::Spelling(spelling) => self.spellings.add(spelling),
+            Item::Spelling(spelling, games) => self.spellings.add(spelling, games),
             Item::SeenNames(names) => self.seen_names.extend(names),
             Item::NotANumber(found) => self.not_numbers.entry(found.column).or_insert((0, found.text)).0 += 1,
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use notation_core::{Code, Diagnostic};
 
 use super::event::{Event, Keep};
+use super::indexed::GameSelection;
 use super::pass::Pass;
 use super::state::Scan;
 use crate::columns::Row;
@@ -76,7 +77,7 @@ impl Scan {
             Ok::<(), Diagnostic>(())
         };
         let (counted, sets) = (self.for_each(|_, _| Ok(()), count, observer), self.sets.take());
-        counted.map(|()| games + sets.iter().flatten().map(|set| set.games.count_ones(..) as u64).sum::<u64>())
+        counted.map(|()| games + sets.iter().flatten().map(GameSelection::len).sum::<u64>())
     }
 
     /// Ends a scan whose sources were read one by one: it reports what holds for all of them.

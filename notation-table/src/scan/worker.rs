@@ -11,7 +11,7 @@ use super::digests::ExpectedDigest;
 use super::event::{Decoding, GameSelection, Keep, Unprocessed};
 use super::state::Scan;
 use crate::columns::{Column, GameSource, Row, RowReader};
-use crate::filter::{Conditions, NameMatch, NotANumber};
+use crate::filter::{Conditions, NotANumber, Spelling};
 use crate::observer::Finding;
 
 /// The work on one selected game. It may append to its chunk's bytes and to its [`ChunkData`], and gives a value.
@@ -89,7 +89,8 @@ pub enum Item<T> {
     /// A game has the tag of this column.
     SeenSlot(usize),
     SeenNames(Vec<String>),
-    Spelling((NameMatch, String)),
+    /// A spelling of a name that was asked for, in so many games.
+    Spelling(Spelling, u64),
     NotANumber(Box<NotANumber>),
     /// The encoding of so many games was guessed: one, or none for text between games.
     Guessed(Encoding, u64),
@@ -137,11 +138,13 @@ impl<F> Worker<F> {
     }
 
     /// Which games of a segment are selected.
-    pub fn bounds(&mut self, segment: &Segment) -> Bounds {
+    pub fn bounds<T, S>(&mut self, chunk: &mut Chunk<T, S>, segment: &Segment) -> Bounds {
         // The index has the names as they were before they were renamed.
         let is_renamed = |column: &Column| self.aliases.is_some() && column.is_player();
         let place = |column: &Column| self.rows.stored_columns().place(column).filter(|_| !is_renamed(column));
-        self.judge.conditions.bounds(segment, &place)
+        let (bounds, spellings) = self.judge.conditions.bounds(segment, &place);
+        chunk.items.extend(spellings.into_iter().map(|(spelling, games)| Item::Spelling(spelling, games)));
+        bounds
     }
 
     /// Works on a game that an index holds. It keeps nothing of a game that gives no result.
@@ -273,7 +276,7 @@ impl<F> Judge<F> {
                 .map(|warning| Item::Finding(Finding::Warning(warning.with_severity(Severity::Warning)))),
         );
         for spelling in self.conditions.take_spellings() {
-            chunk.items.push(Item::Spelling(spelling));
+            chunk.items.push(Item::Spelling(spelling, 1));
         }
         if let Some(found) = self.conditions.take_not_a_number() {
             chunk.items.push(Item::NotANumber(Box::new(found)));

@@ -98,7 +98,7 @@ impl IndexedGames {
     /// Whether a tree has so many positions that playing through every game is quicker than looking them up.
     pub fn is_better_played(&self, root: &Position, plies: usize) -> bool {
         let at_root = || self.tallies(root).iter().map(|(_, tally)| tally.games()).sum::<u64>();
-        let all = || self.0.iter().map(|part| part.selected.games.count_ones(..) as u64).sum::<u64>();
+        let all = || self.0.iter().map(|part| part.selected.len()).sum::<u64>();
         plies > ALWAYS_LOOKED_UP && at_root() * plies as u64 * GAMES_PER_LOOKUP > all()
     }
 

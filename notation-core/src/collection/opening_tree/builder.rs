@@ -146,18 +146,28 @@ type MoveCounts<'a> = &'a mut dyn FnMut(&Position, PositionId) -> io::Result<Vec
 
 /// Counts different moves with one bit for each. Two moves may share a bit, so the count is never too high.
 struct DifferentMoves {
+    /// Empty until there are enough moves to be worth the room.
     bits: Vec<u64>,
+    words: usize,
+    unchecked: usize,
     count: usize,
 }
 
 impl DifferentMoves {
-    /// With 16 bits or more for each of `most` moves, the count is at most 3% too low.
+    /// With 16 bits or more for each of `most` moves, the count is at most 4% too low.
     fn new(most: usize) -> DifferentMoves {
-        DifferentMoves { bits: vec![0; (most / 4).min(1 << 24).next_power_of_two()], count: 0 }
+        let words = (most / 4).min(1 << 24).next_power_of_two();
+        DifferentMoves { bits: Vec::new(), words, unchecked: most / 128, count: 0 }
     }
 
     #[inline]
     fn insert(&mut self, key: MoveKey) {
+        if self.bits.is_empty() {
+            match self.unchecked.checked_sub(1) {
+                Some(left) => return self.unchecked = left,
+                None => self.bits = vec![0; self.words],
+            }
+        }
         let (index, bit) = ((key.mixed() >> 6) as usize & (self.bits.len() - 1), 1 << (key.mixed() % 64));
         self.count += usize::from(self.bits[index] & bit == 0);
         self.bits[index] |= bit;

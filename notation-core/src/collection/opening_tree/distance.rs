@@ -3,13 +3,22 @@
 //! A game can reach a position late, by losing time, so the ply of a position says nothing about its distance. But each piece needs some
 //! moves to get to its square, and each piece that is gone needs a capture.
 
-use crate::chess::{CastlingSide, Color, Move, Position, Role, Square};
+use std::sync::LazyLock;
+
+use crate::chess::{Bitboard, CastlingSide, Color, Move, Position, Role, Square};
 
 /// More moves than any tree has.
 const NEVER: u16 = 1000;
 
 /// More moves than a pawn needs to promote and then to cross the board.
-const LONGEST_WAY: u16 = 24;
+const LONGEST_WAY: usize = 24;
+
+/// By colour, role and square: where a piece [could go](is_step).
+static STEPS: LazyLock<[[[u64; 64]; 6]; 2]> = LazyLock::new(|| {
+    let targets = |color, role, from| Square::all().filter(|&to| is_step(color, role, from, to)).map(Square::bit).sum();
+    let of_role = |color, role| std::array::from_fn(|from| targets(color, role, Square::wrapping(from as u32)));
+    Color::ALL.map(|color| Role::ALL.map(|role| of_role(color, role)))
+});
 
 #[derive(Clone, Debug)]
 pub(super) struct Distances {
@@ -119,14 +128,17 @@ fn fewest_moves(root: &Position, color: Color) -> [[u16; 64]; 6] {
             };
             moves[square.index()] = moves[square.index()].min(cost);
         }
+        // By the number of moves, the squares that take so many.
+        let (mut rings, mut reached) = ([0; LONGEST_WAY + 1], 0);
+        for square in Square::all() {
+            rings.get_mut(usize::from(moves[square.index()])).into_iter().for_each(|ring| *ring |= square.bit());
+        }
         for count in 0..LONGEST_WAY {
-            for from in Square::all() {
-                if moves[from.index()] == count {
-                    for to in Square::all().filter(|&to| is_step(color, role, from, to)) {
-                        moves[to.index()] = moves[to.index()].min(count + 1);
-                    }
-                }
+            for from in Bitboard::from_bits(rings[count] & !reached) {
+                moves[from.index()] = count as u16;
+                rings[count + 1] |= STEPS[color as usize][role as usize - 1][from.index()];
             }
+            reached |= rings[count];
         }
         if role == Role::Pawn {
             pawns = moves;

@@ -17,7 +17,7 @@ pub struct NameSketch(pub [u64; 2]);
 pub struct NameProbe {
     pairs: u64,
     /// Each with the most letters that a similar name may add or lack.
-    families: Vec<(u32, u32)>,
+    families: [(u32, u32); 2],
     vowels: u32,
 }
 
@@ -35,20 +35,26 @@ impl NameProbe {
     pub fn new(asked: &str) -> NameProbe {
         // One slip is allowed for five letters of the longer name, which is one for four of the shorter.
         let family = |parsed: &ParsedName| (family_bits(parsed), sound(&parsed.family_word).chars().count() as u32 / 4);
+        let parses = parse_name(asked);
+        let families = [parses.first(), parses.last()].map(|parsed| parsed.map_or((0, 0), family));
         let vowels = letter_bits(VOWELS.iter().map(|&vowel| char::from(vowel)));
-        NameProbe { pairs: letter_pairs(asked), families: parse_name(asked).iter().map(family).collect(), vowels }
+        NameProbe { pairs: letter_pairs(asked), families, vowels }
     }
 
     /// False only if the name neither has the words that were asked for nor [resembles](super::names_resemble) them.
     #[inline]
     pub fn may_match(&self, NameSketch([pairs, families]): NameSketch) -> bool {
-        let is_near = |&(ours, slips): &(u32, u32), theirs: u32| {
+        let [first, last] = [(families >> 32) as u32, families as u32];
+        let has_first_sound = |(ours, _): (u32, u32)| (ours ^ first <= LETTERS) | (ours ^ last <= LETTERS);
+        let is_near = |(ours, slips): (u32, u32), theirs: u32| {
             ours ^ theirs <= LETTERS
                 && ((ours ^ theirs) & !self.vowels == 0
                     || (ours & !theirs).count_ones() <= slips && (theirs & !ours).count_ones() <= slips)
         };
-        self.pairs & !pairs == 0
-            || self.families.iter().any(|ours| is_near(ours, families as u32) || is_near(ours, (families >> 32) as u32))
+        // The first test takes no branch, and settles nearly every name.
+        (self.pairs & !pairs == 0)
+            | (has_first_sound(self.families[0]) | has_first_sound(self.families[1])
+                && self.families.into_iter().any(|ours| is_near(ours, first) || is_near(ours, last)))
     }
 }
 

@@ -9,14 +9,14 @@ use crate::main_line::MainLine;
 pub type PieceCounts = [[u32; 6]; 2];
 
 /// What a game's main line must have to meet one goal of a search.
-#[allow(missing_debug_implementations)] // It holds a closure.
+#[derive(Debug)]
 pub enum Clue<'a> {
     /// This position, which also meets the goal.
     Position(&'a Position),
     /// This position, which may have been reached by other moves than those that are wanted.
     EndOfLine(Position),
-    /// Material that passes this test, which also meets the goal.
-    Material(Box<dyn Fn(&PieceCounts) -> bool + 'a>),
+    /// Material from the first of these to the second, which also meets the goal.
+    Material([PieceCounts; 2]),
     /// Each of these pieces on its square, at some time.
     Pieces(Vec<(Piece, Square)>),
 }
