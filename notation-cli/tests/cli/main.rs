@@ -18,6 +18,7 @@ mod fmt;
 mod help;
 mod html;
 mod import;
+mod index;
 mod manual;
 mod merge;
 mod only_copy;
