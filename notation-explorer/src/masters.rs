@@ -82,7 +82,7 @@ fn uci(played: Move, position: &Position) -> String {
     let rooks =
         position.castling_rooks().iter().filter(|rook| played.from().is_some_and(|king| king.rank() == rook.rank()));
     let rook = match played.castling_side() {
-        Some(CastlingSide::Kingside) => rooks.last(),
+        Some(CastlingSide::Kingside) => rooks.max(),
         Some(_) => rooks.min(),
         None => None,
     };

@@ -74,7 +74,7 @@ pub fn append_cell(cell: Cell<'_>, out: &mut Vec<u8>) -> bool {
         Cell::Null => {}
         Cell::Bool(truth) => add(b'b', &[truth.into()]),
         Cell::Int(number) => add(b'i', &number.to_le_bytes()),
-        Cell::Seconds(clock) => add(b's', &u64::from(clock.millis()).to_le_bytes()),
+        Cell::Seconds(clock) => add(b's', &clock.millis().to_le_bytes()),
         Cell::Date(date) => {
             let [low, high] = date.year().unwrap_or(u16::MAX).to_le_bytes();
             add(b'd', &[low, high, date.month().unwrap_or(0), date.day().unwrap_or(0)]);

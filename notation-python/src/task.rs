@@ -214,7 +214,8 @@ impl<T: Send + 'static> Task<T> {
             }
             other => other,
         };
-        let State::Running(Running { channels: Some((messages, streams)), process, interrupt, .. }) = &mut self.state else {
+        let State::Running(Running { channels: Some((messages, streams)), process, interrupt, .. }) = &mut self.state
+        else {
             return Ok(None);
         };
         if *process != process::id() {

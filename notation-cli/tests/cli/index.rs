@@ -12,7 +12,8 @@ fn each_file_of_a_folder_gets_an_index_that_is_not_taken_for_games() {
 
 #[test]
 fn what_is_no_file_of_games_is_refused_and_gets_no_folder() {
-    let folder = Folder::new().with("games.csv", "white,moves\nAsh,e4\n").with("set.epd", "4k3/8/8/8/8/8/8/4K3 w - -\n");
+    let folder =
+        Folder::new().with("games.csv", "white,moves\nAsh,e4\n").with("set.epd", "4k3/8/8/8/8/8/8/4K3 w - -\n");
     let folder = folder.with("games.pgn.index", "my notes").with("cut.pgn.gz", b"\x1f\x8b\x08\0\0\0\0\0\0\x03\x8b");
     let before = folder.list(".");
     for file in ["games.csv", "set.epd", "missing.pgn", "games.pgn", "cut.pgn.gz"] {

@@ -10,7 +10,14 @@ use notation_index::__private::{Bounds, FIELDS, Segment, TextReader};
 pub fn ask_all(bytes: Vec<u8>) -> Option<usize> {
     let segment = Segment::new(bytes)?;
     let (mut line, mut at_start) = (MainLine::new().canonical(true), 0);
-    _ = segment.games_at(&Position::new(), |_| true, |_, _| ControlFlow::<()>::Continue(at_start += 1));
+    _ = segment.games_at(
+        &Position::new(),
+        |_| true,
+        |_, _| {
+            at_start += 1;
+            ControlFlow::<()>::Continue(())
+        },
+    );
     let search = Search::new().variations(true).material("KP*-KP*".parse().unwrap());
     segment.search(&search.pattern("*/*/*/*/*/??N*/*/*".parse().unwrap()), Bounds::unknown(&segment));
     for place in 0..FIELDS.len() {

@@ -81,6 +81,8 @@ impl Meaning {
             }
             // In a table of games, a name such as `comment` can only be a tag.
             (ColumnId::Move(_) | ColumnId::OfPlayer(_), _) | (_, Some(GameField::Month)) => Role::Tag,
+            // These follow from a reference or a search, and not from the row.
+            (ColumnId::Novelty(_) | ColumnId::MatchPly, _) => Role::Tag,
             _ => Role::Computed,
         };
         Ok(Meaning { field, ..plain(role, &tag) })

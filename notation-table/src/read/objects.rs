@@ -165,11 +165,7 @@ impl Scanner {
             let (&byte, after) = rest.split_first()?;
             let before = mem::replace(rest, after);
             match byte {
-                b'"' => {
-                    if !self.close_string(rest) {
-                        return rest.first().map(|_| Stop::End);
-                    }
-                }
+                b'"' if !self.close_string(rest) => return rest.first().map(|_| Stop::End),
                 b',' => self.values += 1,
                 b'}' if self.depth <= 1 => return Some(Stop::End),
                 b'}' => self.depth -= 1,

@@ -93,8 +93,10 @@ pub struct IndexedChunks<T, S, F> {
     /// The games of the earlier segments, and of all.
     games: (u64, u64),
     threads: usize,
-    pool: Option<Pool<Job<F>, thread::Result<ReadChunk<T, S>>>>,
+    pool: Option<JobPool<T, S, F>>,
 }
+
+type JobPool<T, S, F> = Pool<Job<F>, thread::Result<ReadChunk<T, S>>>;
 
 impl<T: Send + 'static, S: ChunkData, F: StepFn<T, S>> IndexedChunks<T, S, F> {
     pub fn new(index: Index, scan: &Scan, source: usize, worker: Worker<F>, threads: usize) -> Self {

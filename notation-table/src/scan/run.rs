@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use notation_core::{Code, Diagnostic};
 
-use super::event::{Event, Keep};
-use super::indexed::GameSelection;
+use super::event::{Event, GameSelection, Keep};
 use super::pass::Pass;
 use super::state::Scan;
 use crate::columns::Row;

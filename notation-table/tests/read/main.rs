@@ -59,6 +59,12 @@ fn a_row_gives_the_game_that_the_serializer_writes_for_the_same_fields() {
 }
 
 #[test]
+fn a_column_that_does_not_follow_from_the_row_becomes_a_tag() {
+    let game: Game = pgn(open(b"moves,novelty_ply,match_ply,opponent\ne4,17,3,Ash\n", Format::Csv)).parse().unwrap();
+    assert_eq!(["NoveltyPly", "MatchPly", "Opponent"].map(|name| game.tag(name)), ["17", "3", "Ash"].map(Some));
+}
+
+#[test]
 fn a_gap_among_the_moves_is_an_error() {
     let error = open(br#"{"moves": ["e4", null, "e5"]}"#, Format::Json).games().next().unwrap().unwrap_err();
     assert_eq!(error.to_string(), "t:1: in `moves`: ply 2 has no move");

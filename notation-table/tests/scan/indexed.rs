@@ -89,9 +89,9 @@ fn random_games(random: &mut Rng, count: usize) -> Vec<u8> {
         let mut position = Position::new();
         for ply in 0..random.choice([0, 3, 12, 30, 60, 200]).unwrap() {
             let legal = position.legal_moves();
-            let captures = legal.iter().filter(|played| played.captured().is_some() && ply > 20);
+            let mut captures = legal.iter().filter(|played| played.captured().is_some() && ply > 20);
             let usual = legal.get(random.usize(..2)).filter(|_| ply < 4 && random.u8(..8) > 0);
-            let Some(&played) = usual.or(captures.last()).or_else(|| random.choice(&legal)) else { break };
+            let Some(&played) = usual.or(captures.next_back()).or_else(|| random.choice(&legal)) else { break };
             let san = position.san(played).unwrap().to_string();
             position.play(&san).unwrap();
             text += &format!("{}{san} ", if ply % 2 == 0 { format!("{}. ", ply / 2 + 1) } else { String::new() });
@@ -313,7 +313,10 @@ fn a_build_that_is_stopped_leaves_the_older_index_and_no_other_file() {
     for mut calls in [0, 1, 300] {
         // This is what a build leaves that is killed.
         fs::write(index_path(&path).join("half.unfinished"), "half").unwrap();
-        let stop = |_| if calls == 0 { Err(io::Error::other("stop")) } else { Ok(calls -= 1) };
+        let stop = |_| {
+            calls -= 1;
+            if calls < 0 { Err(io::Error::other("stop")) } else { Ok(()) }
+        };
         assert!(build(&path, &ReadOptions::new(), 1, stop).is_err());
         assert_eq!(files_of(&path).len(), before.len());
         agree(random, &path, &text, 3, true);
