@@ -1,6 +1,7 @@
 """The functions for collections of games, held against the commands of their names."""
 
 import gzip
+import inspect
 import io
 import json
 import re
@@ -42,7 +43,8 @@ def test_the_shell_and_python_have_the_same_commands_and_options():
     for name in names:
         found = re.findall(r"^ {2,6}(?:-\w, )?--([\w-]+)", command(name, "--help").stdout.decode(), re.MULTILINE)
         shell = {"from_" if flag == "from" else flag.replace("-", "_") for flag in found}
-        python = {"output", *getattr(_options, f"{name.title()}Options").__annotations__}
+        python = {*getattr(_options, f"{name.title()}Options").__annotations__}
+        python |= {"output"} & {*inspect.signature(getattr(notation, name)).parameters}
         assert shell - {"help", "quiet", "no_color"} == python - {"errors", "progress"}, name
 
 

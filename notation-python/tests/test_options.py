@@ -55,13 +55,14 @@ def test_a_selection_is_the_command_s(options):
 def test_each_column_is_the_command_s():
     Path("book.tsv").write_text("eco\tname\tpgn\nB20\tSicilian\t1. e4 c5\n")
     Path("mine.pgn").write_text("1. e4 c5 2. c3 *")
-    books = ["--openings", "book.tsv", "--repertoire", "mine.pgn"]
+    needs = {"openings": "book.tsv", "repertoire": "mine.pgn", "reference": "mine.pgn", "line": "1. e4"}
+    flags = [word for name, value in needs.items() for word in (f"--{name}", value)]
     listed = [json.loads(line) for line in command("columns", "--json").stdout.splitlines()]
     for per in ("game", "move", "player"):
         columns = [column for column in listed if column["per"] == per]
         names = [column["name"] for column in columns]
-        table = notation.read("games.pgn", names, per=per, openings="book.tsv", repertoire="mine.pgn", errors="ignore")
-        expected = command_rows("games.pgn", "--per", per, "--columns", ",".join(names), *books)
+        table = notation.read("games.pgn", names, per=per, errors="ignore", **needs)
+        expected = command_rows("games.pgn", "--per", per, "--columns", ",".join(names), *flags)
         for column in columns:
             name = column["name"]
             values = table.to_list(f"{name}_text" if column["type"] == "date" else name)

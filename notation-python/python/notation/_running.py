@@ -39,7 +39,8 @@ class Run:
         write = _discard if is_path else _writer(output)
         file = None if is_path else path_behind(output) or ""
         # The shell's name for standard output is a file like any other here.
-        command = start({"output": os.path.join(".", "-") if output == "-" else output} if is_path else {}, file)
+        path = os.path.join(".", "-") if output == "-" else output
+        command = start({"output": path} if is_path and path is not None else {}, file)
         command.reporter.is_stream = command.reporter.leaves_out = False
         self.problems, self.checked = command.reporter.problems, list[Problem]()
         with contextlib.closing(command):
