@@ -55,6 +55,7 @@ def declarations() -> str:
         doc = f'    """{DOCS[name]}"""\n\n' if name in DOCS else ""
         return f"\n\nclass {name}({base}, total=False):\n{doc}" + "".join(lines)
 
+    calls["index"] |= REPORTING
     text = HEAD + declare("Options", shared | REPORTING) + declare("TableOptions", calls.pop("read"), but="columns")
     text += declare("Layout", calls.pop("to_pgn")) + declare("WriteOptions", calls["convert"], but="columns")
     return text + "".join(declare(f"{call.title()}Options", keywords) for call, keywords in calls.items())

@@ -23,6 +23,35 @@ pub fn plies_to_analyse(game: &Game) -> usize {
     if missing == 1 && nodes.len() > 1 && nodes.last().is_some_and(is_only_mate) { 0 } else { missing }
 }
 
+/// Gives a game the evaluations and better lines that [`Engine::annotate`] gave another with the same moves.
+///
+/// Nothing else of that other game is taken: no tag, comment or variation of its own.
+pub fn copy_analysis(game: &mut Game, analysed: &Game) -> Result<(), Diagnostic> {
+    let (steps, theirs): (Vec<_>, Vec<_>) = (game.main_line()?.collect(), analysed.main_line()?.collect());
+    let is_same = steps.iter().map(Step::after).eq(theirs.iter().map(Step::after));
+    if !is_same || refuse_unfit(&steps).is_err() {
+        return Ok(());
+    }
+    let mut known = given_assessments(game, &steps);
+    for (own, other) in known.iter_mut().zip(given_assessments(analysed, &theirs)).filter(|(own, _)| !own.is_given) {
+        own.eval = other.eval;
+    }
+    for (ply, step) in theirs.iter().enumerate() {
+        let [before, after] = &mut known[ply..ply + 2] else { continue };
+        let mover = step.before().turn();
+        let judgment = before.eval.zip(after.eval).and_then(|(had, has)| Judgment::of(had, has, mover));
+        // An engine's line is the last variation, and its first move has an evaluation.
+        let line = step.node().variations().last().map(Line::nodes).filter(|_| judgment.is_some() && !after.is_given);
+        before.best = line.zip(before.eval).and_then(|(nodes, eval)| {
+            written_eval(nodes.first()?.comments())?;
+            Some(ScoredLine { eval, moves: nodes.iter().map(Node::san).collect() })
+        });
+        let has_glyph = |judgment: &Judgment| step.node().nags().contains(&judgment.nag());
+        after.judgment = judgment.filter(|judgment| before.best.is_some() || !after.is_given && has_glyph(judgment));
+    }
+    add_notes(game, &known)
+}
+
 fn comments_of(node: &Node) -> impl Iterator<Item = &Comment> {
     node.comments().iter().chain(node.variations().iter().flat_map(Line::comments_after))
 }
@@ -171,12 +200,12 @@ fn add_notes(game: &mut Game, assessments: &[Assessment]) -> Result<(), Diagnost
         if let Some(eval) = new_eval(after) {
             editor.eval(eval);
         }
-        let (Some(judgment), Some(best)) = (after.judgment, &before.best) else { continue };
+        let Some(judgment) = after.judgment else { continue };
         // An annotator's own opinion stands, and two would contradict each other.
         if !editor.node().is_some_and(|node| node.nags().iter().any(|nag| (Nag::GOOD..=Nag::DUBIOUS).contains(nag))) {
             editor.nag(judgment.nag());
         }
-        if !known_moves.contains(&best.moves[0]) {
+        if let Some(best) = before.best.as_ref().filter(|best| !known_moves.contains(&best.moves[0])) {
             editor.add_variation(best.moves.iter().take(MAX_LINE_PLIES).map(ToString::to_string))?;
             editor.back();
             editor.follow(known_moves.len());

@@ -37,12 +37,13 @@ mod session;
 mod suite;
 mod uci;
 
-pub use annotate::plies_to_analyse;
+pub use annotate::{copy_analysis, plies_to_analyse};
 pub use engine::{Engine, EngineOptions};
 pub use error::{EngineError, ErrorKind};
 pub use limit::Limit;
 pub use pool::Pool;
 pub use process::kill_engines;
+pub use puzzles::MissedChances;
 pub use search::{Reply, Search};
-pub use suite::{is_analysed, is_solved};
+pub use suite::{copy_answer, is_analysed, is_solved};
 pub use uci::{Bound, Declared, Info, OptionKind};

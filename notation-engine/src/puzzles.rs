@@ -17,6 +17,16 @@ const MIN_WIN_PERCENT: f64 = 30.0;
 /// What says where a puzzle is from.
 const SOURCE_TAGS: [&str; 9] = ["Event", "Site", "Date", "UTCDate", "Round", "White", "Black", "WhiteElo", "BlackElo"];
 
+/// The positions in which a player made a mistake or a blunder.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MissedChances {
+    /// Those with one clearly best move.
+    pub puzzles: Vec<Puzzle>,
+    /// The others. Their task is only to avoid the move that was played, and the engine's line is a comment.
+    pub others: Vec<Puzzle>,
+}
+
 /// The only good moves, with the best replies between them.
 struct Solution {
     moves: Vec<San>,
@@ -38,7 +48,7 @@ struct Choice {
 }
 
 impl Engine {
-    /// The positions in which one of `sides` made a mistake or a blunder, and one move was clearly best.
+    /// The positions in which one of `sides` made a mistake or a blunder.
     ///
     /// The game's own `[%eval]` tell where to look, and moves with none are analysed first. The engine checks each of the
     /// solver's moves against the next best, so it needs the option `MultiPV`. `progress` gets the number of moves
@@ -49,19 +59,30 @@ impl Engine {
         sides: &[Color],
         limit: Limit,
         progress: impl FnMut(usize),
-    ) -> Result<Vec<Puzzle>> {
-        let (known, mut puzzles) = (self.assess(game, limit, progress)?, Vec::new());
+    ) -> Result<MissedChances> {
+        let (known, mut missed) = (self.assess(game, limit, progress)?, MissedChances::default());
         for (step, pair) in game.main_line()?.zip(known.windows(2)) {
             let (mover, played) = (step.before().turn(), step.node().san());
             let judgment =
                 pair[0].eval.zip(pair[1].eval).and_then(|(before, after)| Judgment::of(before, after, mover));
             let is_missed = |judgment: &Judgment| *judgment >= Judgment::Mistake && !played.is_null();
             let Some(judgment) = judgment.filter(is_missed).filter(|_| sides.contains(&mover)) else { continue };
-            if let Some(solution) = self.solve(step.before(), limit)?.filter(|solution| solution.moves[0] != played) {
-                puzzles.push(of_missed_chance(game, &step, judgment, &solution)?);
+            let Some(first) = self.first_choice(step.before(), limit)?.filter(|first| first.line[0] != played) else {
+                continue;
+            };
+            let (mut puzzle, better) = (position_of(game, &step)?, first.line.clone());
+            puzzle.set_tag("am", &played.to_string())?;
+            if let Some(solution) = self.solve(step.before(), first, limit)? {
+                let mut puzzle = solution.add_to(puzzle)?;
+                puzzle.edit_from_start()?.play_san(played)?.nag(judgment.nag()).comment("was played.");
+                missed.puzzles.push(Puzzle::new(puzzle)?);
+            } else {
+                let better: Vec<_> = better.iter().take(2 * MAX_MOVES - 1).map(San::to_string).collect();
+                puzzle.set_tag("c0", &format!("It was a {}. Better is {}.", judgment.name(), better.join(" ")))?;
+                missed.others.push(Puzzle::new(puzzle)?);
             }
         }
-        Ok(puzzles)
+        Ok(missed)
     }
 
     /// Gives a puzzle that has no solution the engine's, or checks the best moves of one that has.
@@ -71,7 +92,8 @@ impl Engine {
         let (start, best_moves) = (puzzle.start().clone(), puzzle.best_moves());
         let unsound = |message: String| EngineError::from(Diagnostic::new(Code::UnsoundPuzzle, message));
         if !puzzle.has_solution() {
-            let solution = self.solve(&start, limit)?;
+            let solution =
+                self.first_choice(&start, limit)?.map_or(Ok(None), |first| self.solve(&start, first, limit))?;
             let solution = solution.ok_or_else(|| unsound("the engine finds no one clearly best move".into()))?;
             return Ok(Puzzle::new(solution.add_to(puzzle.into_game())?)?);
         }
@@ -93,13 +115,16 @@ impl Engine {
         Ok(puzzle)
     }
 
-    /// The solver is shown no earlier moves, so neither is the engine.
-    fn solve(&mut self, start: &Position, limit: Limit) -> Result<Option<Solution>> {
+    /// `None` if there is nothing to choose. The solver is shown no earlier moves, so neither is the engine.
+    fn first_choice(&mut self, start: &Position, limit: Limit) -> Result<Option<Choice>> {
         if start.ending().is_some() || start.count_legal_moves() < 2 {
             return Ok(None);
         }
         self.new_game();
-        let mut choice = self.choose(start, limit)?;
+        self.choose(start, limit).map(Some)
+    }
+
+    fn solve(&mut self, start: &Position, mut choice: Choice, limit: Limit) -> Result<Option<Solution>> {
         let eval = choice.eval;
         if eval.win_percent().is_none_or(|percent| percent < MIN_WIN_PERCENT) {
             return Ok(None);
@@ -173,18 +198,11 @@ impl Solution {
     }
 }
 
-fn of_missed_chance(
-    source: &Game,
-    step: &Step<'_>,
-    judgment: Judgment,
-    solution: &Solution,
-) -> Result<Puzzle, Diagnostic> {
+/// A game of only the position before a move, with the tags that say where it is from.
+fn position_of(source: &Game, step: &Step<'_>) -> Result<Game, Diagnostic> {
     let mut game = Game::from_position(step.before());
     for (name, value) in SOURCE_TAGS.into_iter().filter_map(|name| Some((name, source.tag(name)?))) {
         game.set_tag(name, value)?;
     }
-    let (mut game, played) = (solution.add_to(game)?, step.node().san());
-    game.set_tag("am", &played.to_string())?;
-    game.edit_from_start()?.play_san(played)?.nag(judgment.nag()).comment("was played.");
-    Puzzle::new(game)
+    Ok(game)
 }

@@ -11,9 +11,19 @@ use crate::search::Search;
 const MATE: i32 = 32_767;
 const MAX_CENTIPAWNS: i32 = 32_000;
 
+const ANSWER: [&str; 5] = ["acd", "acn", "ce", "pm", "pv"];
+
 /// Whether a line has an engine's answer already: a predicted move and an evaluation.
 pub fn is_analysed(line: &Epd) -> bool {
     line.get("pm").is_some() && line.get("ce").is_some()
+}
+
+/// Gives a line the answer that [`Engine::run_test`] gave another of the same position, unless it has a part of one.
+pub fn copy_answer(line: &mut Epd, analysed: &Epd) -> Result<(), Diagnostic> {
+    if line.position() != analysed.position() || ANSWER.iter().any(|opcode| line.get(opcode).is_some()) {
+        return Ok(());
+    }
+    ANSWER.iter().try_for_each(|opcode| analysed.get(opcode).map_or(Ok(()), |value| line.set(opcode, value)))
 }
 
 /// Whether the answer on a line that [is analysed](is_analysed) passes the line's test. `None` if it has no test.
@@ -59,14 +69,15 @@ impl Engine {
         let agrees = |opcode| {
             line.get(opcode).is_none() || line.moves(opcode).is_ok_and(|moves| moves.first() == chosen.as_ref())
         };
-        let operations = [
-            ("acd", reply.lines[0].depth.map(|depth| depth.to_string())),
-            ("acn", reply.lines[0].nodes.map(|nodes| nodes.to_string())),
-            ("ce", Some(ce.to_string())),
-            ("pm", chosen.filter(|_| agrees("pv")).map(|san| san.to_string())),
-            ("pv", agrees("pm").then(|| best.moves.iter().map(San::to_string).collect::<Vec<_>>().join(" "))),
+        let answer = [
+            reply.lines[0].depth.map(|depth| depth.to_string()),
+            reply.lines[0].nodes.map(|nodes| nodes.to_string()),
+            // Beside another move, the evaluation would pass for that move's.
+            agrees("pm").then(|| ce.to_string()),
+            chosen.filter(|_| agrees("pv")).map(|san| san.to_string()),
+            agrees("pm").then(|| best.moves.iter().map(San::to_string).collect::<Vec<_>>().join(" ")),
         ];
-        for (opcode, value) in operations {
+        for (opcode, value) in ANSWER.into_iter().zip(answer) {
             if let (None, Some(value)) = (line.get(opcode), value) {
                 line.set(opcode, &value)?;
             }

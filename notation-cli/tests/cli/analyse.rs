@@ -2,6 +2,7 @@
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -75,7 +76,7 @@ fn only_the_moves_without_an_evaluation_get_one() {
     let notes: Vec<_> = movetext.split(['{', '}']).skip(1).step_by(2).collect();
     assert_eq!(notes, ["[%eval 0.25]", "[%eval 0.00]", "[%eval soon]", "[%eval 0.00]", "+0.31/18 1.2s"]);
     let turned = folder.with("in.pgn", "1. e4 {[%eval 0.2]} e5 {[%eval -0.2]} 2. d3 *");
-    assert!(analyse(&turned, "in.pgn --mover-evals").exits(1).stderr.contains("from the mover's side"));
+    assert!(analyse(&turned, "in.pgn --mover-evals").exits(2).stderr.contains("from the mover's side"));
 }
 
 #[test]
@@ -99,6 +100,8 @@ fn an_engine_that_fails_costs_that_game_and_is_started_again() {
 
 #[test]
 fn a_stopped_run_keeps_what_is_done_and_loses_nothing() {
+    // In a background job SIGINT is ignored, and a child inherits that unless its parent has a handler.
+    signal_hook::flag::register_conditional_default(Signal::INT.as_raw(), Arc::new(true.into())).unwrap();
     for signal in [Signal::INT, Signal::TERM] {
         let pgn = format!("Club night\n\n{}", games("e4 d4 a3 c4"));
         let folder = folder(&pgn);
@@ -122,7 +125,7 @@ fn a_stopped_run_keeps_what_is_done_and_loses_nothing() {
 fn the_same_command_goes_on_from_an_unfinished_output() {
     let folder = folder(&games("e4 d4 c4"));
     let done = analyse(&folder, "in.pgn --limit 2").ok().replace("0.00", "0.07");
-    // The second game has gained a note since.
+    // The second game has gained a note since, which needs no new search.
     let folder = folder.with("in.pgn", games("e4 d4 c4").replace("d4 e5", "d4 {new} e5"));
     let kept = |folder: &Folder, flags| {
         analyse(folder, &format!("in.pgn -o out.pgn {flags}")).ok();
@@ -131,9 +134,51 @@ fn the_same_command_goes_on_from_an_unfinished_output() {
     };
     let unfinished = done + &games("c4");
     let folder = folder.with("out.pgn", &unfinished);
-    assert_eq!(kept(&folder, ""), [true, false, false]);
+    assert_eq!(kept(&folder, ""), [true, true, false]);
     assert_eq!(kept(&folder, ""), [false; 3], "a finished output is made anew");
     assert_eq!(kept(&folder.with("out.pgn", &unfinished), "--overwrite"), [false; 3]);
+}
+
+#[test]
+fn an_older_output_gives_its_analysis_and_nothing_else() {
+    let bare = "[White \"Ash\"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qf3 d6 4. d3 *\n\n";
+    let folder = folder(bare);
+    let (afresh, with_notes) = (analyse(&folder, "in.pgn").ok(), folder.pipe("analyse", TRAP).ok());
+    for (input, expected) in [(bare, &afresh), (TRAP, &with_notes)] {
+        let folder = self::folder(input).with("out.pgn", format!("{with_notes}{}", games("c4")));
+        analyse(&folder, "in.pgn -o out.pgn --engine nowhere").ok();
+        assert_eq!(&folder.read("out.pgn"), expected);
+    }
+}
+
+#[test]
+fn a_game_that_the_engine_fails_on_keeps_its_older_analysis() {
+    let folder = folder(&games("e4 h3")).with("out.pgn", "1. h3 {[%eval 0.07]} e5 {[%eval 0.07]} *\n");
+    analyse(&folder, "in.pgn -o out.pgn").exits(1);
+    assert_eq!((&*evaluated(&folder, "out.pgn"), folder.read("out.pgn").matches("0.07").count()), ("e4 h3", 2));
+}
+
+#[test]
+fn every_game_of_the_output_has_english_letters() {
+    let folder = folder("1. e4 e5 2. Sf3 *\n\n1. Sf3 {[%eval 0.1]} *\n");
+    assert_eq!(analyse(&folder, "in.pgn --pieces de").ok().matches("Nf3").count(), 2);
+}
+
+#[test]
+fn a_name_of_the_other_format_is_refused_before_any_search() {
+    let folder = folder(TRAP).with("in.epd", "4k3/8/8/8/8/8/8/R3K3 w - -\n");
+    for command in ["analyse in.pgn -o out.epd", "analyse in.epd -o out.pgn", "fmt in.epd -o out.epd"] {
+        assert!(folder.run(command).exits(2).stderr.contains("this output is"), "{command}");
+    }
+    assert_eq!(log(&folder).1, 0);
+}
+
+#[test]
+fn a_line_with_another_predicted_move_counts_the_same_each_time() {
+    let folder = folder("").with("in.epd", "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; pm Ra2;\n");
+    for _ in 0..2 {
+        assert!(analyse(&folder, "in.epd -o in.epd").stderr.contains("solved 1 of 1"));
+    }
 }
 
 #[test]

@@ -77,3 +77,13 @@ fn the_engine_solves_a_bare_position_and_checks_a_given_solution() {
     );
     assert_eq!(run.stdout, "");
 }
+
+#[test]
+fn a_mistake_with_several_answers_is_counted_and_kept_on_request() {
+    let two_mates = "[FEN \"6k1/5ppp/8/8/8/8/8/RR2K3 w - - 0 1\"] {[%eval 9]} 1. Ke2 {[%eval 0]} *\n";
+    let folder = Folder::new().with_engine().with("in.pgn", two_mates).with("old.html", "last week's");
+    assert!(folder.run("puzzles in.pgn -o old.html").exits(2).stderr.contains("left out 1 mistake"));
+    assert_eq!(folder.read("old.html"), "last week's");
+    let sheet = folder.run("puzzles in.pgn --all-mistakes --to html --piece-style en").ok();
+    assert!(sheet.contains("White to move and avoid Ke2") && sheet.contains("Better is"), "{sheet}");
+}

@@ -1,17 +1,18 @@
 //! `notation analyse`
 
+use std::fmt::Display;
 use std::io::Write;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use notation_core::{Code, Copier, Diagnostic, Epd};
+use notation_core::{Code, Copier, Diagnostic, Epd, PieceLetters, Record};
 use notation_engine::{EngineError, is_analysed, is_solved, plies_to_analyse};
 use notation_table::__private::plural;
 use notation_table::{Decoding, Keep, Row};
 
 use crate::context::Context;
 use crate::engines::{EarlierRun, EngineRun, Piece, Task};
-use crate::error::Result;
-use crate::guard::{holds_all_of_game, left_alone};
+use crate::error::{Result, refusal_with};
+use crate::guard::{holds_all_of_game, left_alone, refuse_name_for};
 use crate::job::Job;
 use crate::options::{Destination, EngineChoice, Input};
 use crate::report::{Counts, Report};
@@ -19,7 +20,7 @@ use crate::report::{Counts, Report};
 const EXAMPLES: &str = "\
 Examples:
   notation analyse games.pgn -o annotated.pgn
-  notation analyse games.pgn --nodes 100000 --engine-option Hash=256 --player 'Ash, Mira' -o mine.pgn
+  notation analyse games.pgn --nodes 100000 --player 'Ash, Mira' -o mine.pgn
   notation analyse annotated.pgn -o annotated.pgn
   notation analyse suite.epd --time 0.5 -o answers.epd";
 
@@ -40,6 +41,17 @@ pub struct Analyse {
     pub input: Input,
 }
 
+/// What decides the task of each game.
+struct Plan {
+    earlier: EarlierRun,
+    /// Whether a new text that would not hold all of its game is an error.
+    is_proved: bool,
+    /// Whether the input has other piece letters than the output, so that no game can be copied.
+    is_translated: bool,
+    /// Known once a game has been read.
+    is_epd: OnceLock<bool>,
+}
+
 /// What became of a game or a position.
 struct Analysed {
     text: Text,
@@ -50,7 +62,7 @@ struct Analysed {
 enum Text {
     New(String),
     /// From the output of a run that was stopped.
-    Earlier(String),
+    Earlier,
     /// The input has nothing left to analyse, and is copied.
     Unchanged,
 }
@@ -66,15 +78,32 @@ struct Totals {
 
 impl Analyse {
     pub(super) fn run(self, context: &Context<'_>) -> Result<Report> {
+        if self.input.mover_evals {
+            let advice =
+                "leave [[mover_evals]] out, after `fmt` has stripped the evals if they are from the mover's side";
+            return Err(refusal_with(
+                "new evaluations are from White's side, and would be mixed with the others",
+                advice,
+            ));
+        }
         let (mut job, file) = (Job::of(&self.input)?, self.destination.file());
         let (mut output, replaced) = context.create_for_additions(&job, &self.destination, &self.input)?;
         // An input that is replaced keeps the games that are not selected.
         let keep = if replaced.is_some() || job.scan.query().selects_all() { Keep::Text } else { Keep::Nothing };
         let is_proved = replaced.is_some() && !self.destination.overwrite;
         let older_output = file.filter(|_| replaced.is_none() && !self.destination.overwrite);
-        let earlier = Arc::new(older_output.map(EarlierRun::read).unwrap_or_default());
-        let step = move |row: &mut Row<'_>, text: &mut Vec<u8>| prepare(row, text, &earlier, is_proved);
+        let plan = Arc::new(Plan {
+            earlier: older_output.map(EarlierRun::read).unwrap_or_default(),
+            is_proved,
+            is_translated: self.input.pieces.is_some_and(|letters| letters != PieceLetters::English),
+            is_epd: OnceLock::new(),
+        });
+        let shared = plan.clone();
+        let step = move |row: &mut Row<'_>, text: &mut Vec<u8>| shared.prepare(row.record(), text);
         let run = EngineRun::measure(&mut job, context, keep, step)?;
+        if let Some((path, &is_epd)) = file.filter(|_| replaced.is_none()).zip(plan.is_epd.get()) {
+            refuse_name_for(is_epd, path)?;
+        }
         // The guard would refuse these too, but only after hours of work.
         if let Some(path) = replaced.filter(|_| is_proved) {
             if run.measured.is_incomplete() {
@@ -90,8 +119,8 @@ impl Analyse {
             match piece {
                 Piece::Unprocessed(kind, bytes) => kind.copy(bytes, &mut copier, &mut output)?,
                 Piece::Game(original, result) => match result.map(|result| totals.add(result)) {
-                    None | Some(Text::Unchanged) => copier.write(original, &mut output)?,
-                    Some(Text::New(text) | Text::Earlier(text)) => {
+                    None | Some(Text::Unchanged | Text::Earlier) => copier.write(original, &mut output)?,
+                    Some(Text::New(text)) => {
                         copier.write(text.as_bytes(), &mut output)?;
                         // Whoever reads a pipe gets each game when it is done.
                         if file.is_none() {
@@ -105,8 +134,12 @@ impl Analyse {
         context.finish(Some(&job), output)?;
         context.note(totals.in_words(&context.host.spell_option("overwrite", None)));
         if undone > 0 {
-            let way_on = if file.is_some() { "run the same command again" } else { "analyse the output" };
-            context.note(format_args!("stopped with {undone} to go, copied as they were; to go on, {way_on}"));
+            let rest = match file {
+                _ if plan.earlier.is_finished() => "which keep what analysis the older output had",
+                Some(_) => "copied as they were; to go on, run the same command again",
+                None => "copied as they were; to go on, analyse the output",
+            };
+            context.note(format_args!("stopped with {undone} to go, {rest}"));
         }
         let Totals { analysed, resumed, skipped, tests, solved } = totals;
         let counts = [("analysed", analysed), ("skipped", skipped + resumed), ("undone", undone)];
@@ -114,40 +147,46 @@ impl Analyse {
     }
 }
 
-/// Appends the game as it is. With `is_proved`, a new text that would not hold all of it is an error.
-fn prepare(
-    row: &mut Row<'_>,
-    text: &mut Vec<u8>,
-    earlier: &EarlierRun,
-    is_proved: bool,
-) -> Result<Task<Analysed>, Diagnostic> {
-    let record = row.record();
-    text.extend_from_slice(record.text().as_bytes());
-    let original = is_proved.then(|| record.text().to_owned());
-    if record.is_position() {
-        let mut line = record.to_epd()?;
-        let verdict = |line: &Epd| is_solved(line).map_err(|error| error.placed_as(&record.error(Code::BadValue, "")));
-        let is_solved = verdict(&line)?;
-        return Ok(if is_analysed(&line) || line.position().count_legal_moves() == 0 {
-            Task::Done(Analysed { text: Text::Unchanged, is_solved })
-        } else if let Some(text) = earlier.find(record) {
-            Task::Done(Analysed { text: Text::Earlier(text.into()), is_solved: verdict(&text.parse()?)? })
-        } else {
-            Task::for_engine(1, move |engine, limit, _| {
-                let is_solved = engine.run_test(&mut line, limit)?;
-                Ok(Analysed { text: in_place_of(original, line.to_string())?, is_solved })
-            })
-        });
+impl Plan {
+    /// Appends the text that stands for the game if the engine gives it nothing.
+    fn prepare(&self, record: &Record<'_>, text: &mut Vec<u8>) -> Result<Task<Analysed>, Diagnostic> {
+        let (original, earlier) =
+            (self.is_proved.then(|| record.text().to_owned()), self.earlier.with_analysis(record));
+        let resumed = earlier.as_ref().filter(|_| self.earlier.is_unfinished);
+        let mut fall_back = |written: &dyn Display, is_done: bool| match earlier.as_ref().filter(|_| !is_done) {
+            Some(earlier) => text.extend_from_slice(earlier.as_bytes()),
+            None if self.is_translated => text.extend_from_slice(written.to_string().trim_end().as_bytes()),
+            None => text.extend_from_slice(record.text().as_bytes()),
+        };
+        self.is_epd.get_or_init(|| record.is_position());
+        if record.is_position() {
+            let mut line = record.to_epd()?;
+            let verdict =
+                |line: &Epd| is_solved(line).map_err(|error| error.placed_as(&record.error(Code::BadValue, "")));
+            let (is_solved, is_done) =
+                (verdict(&line)?, is_analysed(&line) || line.position().count_legal_moves() == 0);
+            fall_back(&line, is_done);
+            return Ok(match resumed {
+                _ if is_done => Task::Done(Analysed { text: Text::Unchanged, is_solved }),
+                Some(text) => Task::Done(Analysed { text: Text::Earlier, is_solved: verdict(&text.parse()?)? }),
+                None => Task::for_engine(1, move |engine, limit, _| {
+                    let is_solved = engine.run_test(&mut line, limit)?;
+                    Ok(Analysed { text: in_place_of(original, line.to_string())?, is_solved })
+                }),
+            });
+        }
+        let (mut game, analysed) = (record.to_game()?, |text| Analysed { text, is_solved: None });
+        let plies = plies_to_analyse(&game);
+        fall_back(&game, plies == 0);
+        Ok(match resumed {
+            _ if plies == 0 => Task::Done(analysed(Text::Unchanged)),
+            Some(_) => Task::Done(analysed(Text::Earlier)),
+            None => Task::for_engine(plies, move |engine, limit, progress| {
+                engine.annotate(&mut game, limit, progress)?;
+                in_place_of(original, game.to_string().trim_end().into()).map(analysed)
+            }),
+        })
     }
-    let (mut game, analysed) = (record.to_game()?, |text| Analysed { text, is_solved: None });
-    Ok(match (plies_to_analyse(&game), earlier.find(record)) {
-        (0, _) => Task::Done(analysed(Text::Unchanged)),
-        (_, Some(text)) => Task::Done(analysed(Text::Earlier(text.into()))),
-        (plies, None) => Task::for_engine(plies, move |engine, limit, progress| {
-            engine.annotate(&mut game, limit, progress)?;
-            in_place_of(original, game.to_string().trim_end().into()).map(analysed)
-        }),
-    })
 }
 
 /// One game that cannot be rewritten whole must not make the guard refuse all the others.
@@ -163,7 +202,7 @@ impl Totals {
     fn add(&mut self, Analysed { text, is_solved }: Analysed) -> Text {
         match text {
             Text::New(_) => self.analysed += 1,
-            Text::Earlier(_) => self.resumed += 1,
+            Text::Earlier => self.resumed += 1,
             Text::Unchanged => self.skipped += 1,
         }
         self.tests += u64::from(is_solved.is_some());

@@ -12,7 +12,7 @@ use notation_table::{Format, Keep, Per, QueryBuilder, Row};
 use crate::context::Context;
 use crate::engines::{EngineRun, Piece, Task};
 use crate::error::{Result, refusal_with};
-use crate::guard::Content;
+use crate::guard::{Content, has_content, left_alone};
 use crate::job::Job;
 use crate::options::{Destination, EngineChoice, Input, format_parser, trimmed};
 use crate::report::{Counts, Report};
@@ -40,6 +40,10 @@ pub struct Puzzles {
     /// Where the result goes.
     #[command(flatten)]
     pub destination: Destination,
+
+    /// Also keep the mistakes that have several good answers, with the task to avoid the move that was played
+    #[arg(long)]
+    pub all_mistakes: bool,
 
     /// The heading of the sheet
     #[arg(long, value_name = "TEXT")]
@@ -75,12 +79,19 @@ impl Puzzles {
         let options = PageOptions::new().puzzles(true).title(self.title.as_deref().or(Some("Chess puzzles")));
         let options = options.piece_style(self.piece_style.unwrap_or(PieceLetters::Figurines));
         let (mut page, mut seen, mut count) = (Page::new(&options), HashSet::new(), 0);
+        let mut left_out = 0;
 
         let run = EngineRun::measure(&mut job, context, Keep::Nothing, move |row: &mut Row<'_>, _: &mut Vec<u8>| {
             prepare(row, checks_all)
         })?;
         let undone = run.run(&mut job, (&self.engine, &self.input), context, |piece| {
-            let Piece::Game(_, Some(Found { puzzles, are_new })) = piece else { return Ok(()) };
+            let Piece::Game(_, Some(Found { mut puzzles, others, are_new })) = piece else { return Ok(()) };
+            if self.all_mistakes {
+                puzzles.extend(others);
+                puzzles.sort_by_key(|puzzle| (puzzle.start().fullmove_number(), puzzle.start().turn() as u8));
+            } else {
+                left_out += others.len() as u64;
+            }
             // A player who falls for one trap in many games gets one puzzle of it.
             for puzzle in puzzles.iter().filter(|puzzle| !are_new || seen.insert(puzzle.start().key())) {
                 count += 1;
@@ -95,10 +106,14 @@ impl Puzzles {
         if format == Format::Html {
             page.write(&mut output)?;
         }
+        let summary = summary(count, left_out, undone, context);
+        let older = self.destination.file().filter(|path| has_content(path) && !self.destination.overwrite);
+        if let Some(path) = older.filter(|_| count == 0) {
+            return Err(left_alone(path, summary));
+        }
         context.finish(Some(&job), output)?;
-        let stop = if undone > 0 { format!("; stopped with {} to go", plural(undone, "game")) } else { String::new() };
-        context.note(format_args!("made {}{stop}", plural(count, "puzzle")));
-        Ok(Report::new(Counts(vec![("puzzles", count), ("undone", undone)])))
+        context.note(summary);
+        Ok(Report::new(Counts(vec![("puzzles", count), ("left_out", left_out), ("undone", undone)])))
     }
 
     fn format(&self) -> Result<Format> {
@@ -137,9 +152,30 @@ impl Puzzles {
     }
 }
 
+fn summary(puzzles: u64, left_out: u64, undone: u64, context: &Context<'_>) -> String {
+    let (mut words, option) =
+        (format!("made {}", plural(puzzles, "puzzle")), |name| context.host.spell_option(name, None));
+    if left_out > 0 {
+        let mistakes = plural(left_out, "mistake");
+        words += &format!(
+            ", and left out {mistakes} with no one clearly best move ({} keeps those)",
+            option("all_mistakes")
+        );
+    } else if puzzles == 0 && undone == 0 {
+        words += &format!(" (for games that are puzzles already, use `convert` with {})", option("puzzles"));
+    }
+    if undone > 0 {
+        words += &format!("; stopped with {} to go", plural(undone, "game"));
+    }
+    words
+}
+
 /// The puzzles of one game.
+#[derive(Default)]
 struct Found {
     puzzles: Vec<Puzzle>,
+    /// The mistakes that have several good answers.
+    others: Vec<Puzzle>,
     /// Whether they were found in its moves. Otherwise the game itself is the puzzle.
     are_new: bool,
 }
@@ -150,17 +186,18 @@ fn prepare(row: &mut Row<'_>, checks_all: bool) -> Result<Task<Found>, Diagnosti
     let game = record.to_game()?;
     if record.is_position() || Puzzle::is_stated(&game) {
         let puzzle = Puzzle::new(game).map_err(|error| error.placed_as(&record.error(Code::UnsoundPuzzle, "")))?;
-        let found = |puzzle| Found { puzzles: vec![puzzle], are_new: false };
+        let found = |puzzle| Found { puzzles: vec![puzzle], ..Found::default() };
         return Ok(match puzzle.has_solution() && !checks_all {
             true => Task::Done(found(puzzle)),
             false => Task::for_engine(2, move |engine, limit, _| engine.complete_puzzle(puzzle, limit).map(found)),
         });
     }
     if game.movetext().line().nodes().is_empty() {
-        return Ok(Task::Done(Found { puzzles: Vec::new(), are_new: true }));
+        return Ok(Task::Done(Found::default()));
     }
     Ok(Task::for_engine(plies_to_analyse(&game) + SEARCHES_PER_GAME, move |engine, limit, progress| {
-        Ok(Found { puzzles: engine.find_puzzles(&game, &sides, limit, progress)?, are_new: true })
+        let missed = engine.find_puzzles(&game, &sides, limit, progress)?;
+        Ok(Found { puzzles: missed.puzzles, others: missed.others, are_new: true })
     }))
 }
 

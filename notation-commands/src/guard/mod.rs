@@ -86,6 +86,9 @@ impl<'a> Context<'a> {
         rewrite: Option<&Rewrite>,
     ) -> Result<Guarded<'a>> {
         let Some(path) = destination.file().filter(|path| job.inputs.role_of(path) == Some(Role::Named)) else {
+            if rewrite.is_some() {
+                destination.file().map_or(Ok(()), |path| refuse_name_for(false, path))?;
+            }
             return self.create(Some(job), destination, Content::Games);
         };
         // `fmt` copies the games that it does not select.
@@ -207,7 +210,7 @@ impl<'a> Context<'a> {
     }
 }
 
-fn has_content(path: &Path) -> bool {
+pub fn has_content(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
 }
 
@@ -233,6 +236,18 @@ fn refuse_misleading_name(path: &Path, content: Content) -> Result<()> {
         _ => return Ok(()),
     };
     Err(refusal(format_args!("cannot write {}: {reason}", shown(path))))
+}
+
+/// Refuses PGN under a name of EPD, and the reverse.
+pub fn refuse_name_for(is_epd: bool, path: &Path) -> Result<()> {
+    match (format_extension(path).as_deref(), is_epd) {
+        (Some("epd" | "fen"), false) | (Some("pgn"), true) => {
+            let message =
+                format!("cannot write {}: this output is {}", shown(path), if is_epd { "EPD" } else { "PGN" });
+            Err(refusal_with(message, "`convert` turns one into the other"))
+        }
+        _ => Ok(()),
+    }
 }
 
 impl Guarded<'_> {

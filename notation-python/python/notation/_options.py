@@ -154,6 +154,8 @@ class IndexOptions(TypedDict, total=False):
     encoding: str | None
     pieces: str | None
     threads: int | None
+    errors: Literal["warn", "raise", "ignore"] | None
+    progress: bool | None
 
 
 class StandingsOptions(Options, total=False):
@@ -219,6 +221,7 @@ class AnalyseOptions(Options, total=False):
 class PuzzlesOptions(Options, total=False):
     to: Literal["pgn", "epd", "html"] | None
     overwrite: bool | None
+    all_mistakes: bool | None
     title: str | None
     piece_style: str | None
     rating: str | tuple[int, int] | None
