@@ -36,7 +36,7 @@ mod text;
 mod values;
 
 pub use build::{BuildProgress, Built, build};
-pub use manifest::index_path;
+pub use manifest::{index_path, indexed_file};
 
 /// What `notation-table` reads an index with. It may change in any release.
 #[doc(hidden)]

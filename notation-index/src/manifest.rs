@@ -16,6 +16,8 @@ use crate::values::FIELDS;
 /// Raise it with any change to the files, or to a value that is stored.
 const FORMAT: u32 = 1;
 
+/// A build holds a lock on this file. It is the first to be made, and so tells an index from a user's own folder.
+pub const LOCK: &str = "lock";
 pub const MANIFEST: &str = "manifest";
 pub const SEGMENT_ENDING: &str = ".segment";
 pub const UNFINISHED_ENDING: &str = ".unfinished";
@@ -25,6 +27,11 @@ pub fn index_path(file: impl AsRef<Path>) -> PathBuf {
     let mut path = file.as_ref().as_os_str().to_owned();
     path.push(".index");
     path.into()
+}
+
+/// The file that a folder is the index of, if it is one.
+pub fn indexed_file(folder: &Path) -> Option<PathBuf> {
+    Some(folder.with_extension("")).filter(|games| index_path(games) == folder && folder.join(LOCK).is_file())
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

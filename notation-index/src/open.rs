@@ -73,7 +73,7 @@ impl Index {
         options: &ReadOptions,
         tick: &mut dyn FnMut() -> io::Result<()>,
     ) -> Result<Index, Unusable> {
-        let key = answer_key(options).ok_or(Unusable::OtherOptions)?;
+        let key = answer_key(path, options).ok_or(Unusable::OtherOptions)?;
         let read_manifest = || fs::read(folder.join(MANIFEST)).map_err(|_| Unusable::Missing);
         let mut bytes = read_manifest()?;
         let file = File::open(path).map_err(|_| Unusable::Missing)?;

@@ -11,6 +11,7 @@ use notation_core::{Color, Date, Diagnostic, MainLine, Position, PositionKey, Re
 use notation_index::__private::{Field, Index, IndexedGame, Segment};
 
 use crate::columns::stored;
+use crate::error::invalid;
 use crate::source::Source;
 
 /// A game that comes back to known play within this many plies has only changed the order of its moves.
@@ -22,7 +23,7 @@ const MOST_APPENDED_BYTES: u64 = 4 << 20;
 /// A collection of known games, for `novelty_ply` and the columns like it.
 ///
 /// A file that has an [index](notation_index) opens at once. Any other is first indexed in a temporary folder. A broken
-/// game counts up to its error.
+/// game counts up to its error, but a reference in which most are broken is refused.
 ///
 /// ```
 /// use notation_table::{Format, Query, Reference, Source};
@@ -41,6 +42,8 @@ pub struct Reference {
     /// The games that no index holds, and by position their places here.
     others: Vec<OtherGame>,
     positions: HashMap<PositionKey, Vec<u32>>,
+    /// How many of the others are broken.
+    broken: usize,
 }
 
 struct OtherGame {
@@ -77,7 +80,7 @@ enum Found<'a> {
 impl Reference {
     /// Opens a file of games, or each PGN file under a folder.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Reference, Diagnostic> {
-        let mut reference = Reference { files: Vec::new(), others: Vec::new(), positions: HashMap::new() };
+        let mut reference = Reference { files: Vec::new(), others: Vec::new(), positions: HashMap::new(), broken: 0 };
         let mut unreadable = None;
         let sources = Source::find(path, |finding: crate::Finding| {
             unreadable = unreadable.take().or(finding.diagnostic().filter(|_| finding.concerns_whole_input()).cloned());
@@ -90,6 +93,12 @@ impl Reference {
             let index = own.map_or_else(|| Index::temporary(path, &options, 0), Ok)?;
             reference.add_others(&index)?;
             reference.files.push((source.name().into(), index));
+        }
+        let segments = reference.files.iter().flat_map(|(_, index)| index.segments());
+        let held: usize = segments.map(|segment| segment.games() - segment.listed().count_ones(..)).sum();
+        if 2 * reference.broken > held + reference.others.len() {
+            let error = invalid("most games of the reference are broken, so nearly every move would be a novelty");
+            return Err(error.with_hint("see `check`; `fmt` turns other piece letters into English ones"));
         }
         Ok(reference)
     }
@@ -108,7 +117,7 @@ impl Reference {
     }
 
     fn add_other(&mut self, record: &Record<'_>, line: &mut MainLine) {
-        line.read_until_error(record);
+        self.broken += usize::from(line.read_until_error(record).is_some());
         for position in line.start().cloned().into_iter().chain(line.positions()) {
             self.positions.entry(position.key()).or_default().push(self.others.len() as u32);
         }

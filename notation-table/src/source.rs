@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use notation_core::{Code, Diagnostic, is_pgn_file};
-use notation_index::index_path;
+use notation_index::indexed_file;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::io_failure;
@@ -57,10 +57,15 @@ impl Source {
 
     /// A file, or the [PGN files](is_pgn_file) under a folder in order of name, leaving out hidden ones and backups.
     ///
-    /// A subfolder that cannot be read is reported, and costs no other. A folder with no such file is an error.
+    /// A subfolder that cannot be read is reported, and costs no other. A folder with no such file is an error, but
+    /// an index gives no sources, since a wildcard such as `*` matches it beside its file.
     pub fn find(path: impl AsRef<Path>, observer: impl Observer) -> Result<Vec<Source>, Diagnostic> {
         let path = path.as_ref();
-        if path.is_dir() { pgn_files_under(path, observer) } else { Ok(vec![Source::file(path)?]) }
+        match path.is_dir() {
+            true if indexed_file(path).is_some() => Ok(Vec::new()),
+            true => pgn_files_under(path, observer),
+            false => Ok(vec![Source::file(path)?]),
+        }
     }
 
     /// Text or bytes in memory, which are not copied.
@@ -126,10 +131,7 @@ fn is_backup(path: &Path) -> bool {
 }
 
 fn pgn_files_under(folder: &Path, mut observer: impl Observer) -> Result<Vec<Source>, Diagnostic> {
-    let is_index = |entry: &DirEntry| {
-        let games = entry.path().with_extension("");
-        entry.file_type().is_dir() && index_path(&games) == entry.path() && games.is_file()
-    };
+    let is_index = |entry: &DirEntry| entry.file_type().is_dir() && indexed_file(entry.path()).is_some();
     let is_visible = |entry: &DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".") && !is_index(entry)
     };

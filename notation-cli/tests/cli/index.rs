@@ -55,3 +55,39 @@ fn the_reference_is_never_the_output() {
     let run = folder.run("filter games.pgn --reference known.pgn --where 'novelty_ply > 3' -o known.pgn");
     assert!(run.status == 2 && run.stderr.contains("it is the reference"), "{run}");
 }
+
+#[test]
+fn a_wildcard_passes_an_index_over() {
+    let folder = Folder::new();
+    folder.run("index games.pgn");
+    assert_eq!(folder.run("count games.pgn games.pgn.index").ok(), "3\n");
+    assert_eq!(folder.run("count 'games.*'").ok(), "3\n");
+    assert_eq!(folder.run("count games.pgn.index").status, 2);
+}
+
+#[test]
+fn a_users_own_folder_is_not_taken_for_an_index() {
+    let folder = Folder::new().with("games.pgn.index/manifest", "mine").with("games.pgn.index/more.pgn", GAMES);
+    assert_eq!(folder.run("index games.pgn").status, 2);
+    assert_eq!((&*folder.read("games.pgn.index/manifest"), &*folder.run("count .").stdout), ("mine", "6\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_index_becomes_as_private_as_its_games() {
+    use std::fs::{Permissions, metadata, set_permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    folder.run("index games.pgn");
+    set_permissions(folder.path("games.pgn"), Permissions::from_mode(0o600)).unwrap();
+    folder.run("index games.pgn");
+    assert_eq!(metadata(folder.path("games.pgn.index")).unwrap().permissions().mode() & 0o777, 0o700);
+}
+
+#[test]
+fn a_reference_in_other_piece_letters_is_refused() {
+    let folder = Folder::new().with("de.pgn", "1. e4 e5 2. Sf3 *\n");
+    let run = folder.run("convert de.pgn --pieces de --reference de.pgn -c novelty_ply");
+    assert!(run.status == 2 && run.stderr.contains("most games of the reference"), "{run}");
+}

@@ -16,7 +16,7 @@ use crate::report::{Counts, Report};
 const EXAMPLES: &str = "\
 Examples:
   notation index games.pgn
-  notation index downloads/";
+  notation index .";
 
 /// Make repeated questions quick: write FILE.index, which every command then uses
 #[derive(clap::Args, Clone, Debug, Default)]

@@ -10,7 +10,7 @@ use notation_table::{Finding, Observer, QueryBuilder, Scan, Source};
 
 pub(crate) use self::sources::expand;
 use self::tables::Tables;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refusal};
 use crate::guard::inputs::{Inputs, Role};
 use crate::guard::ledger::Reading;
 use crate::options::{Input, Origin};
@@ -34,6 +34,9 @@ impl Job {
         for origin in if input.files.is_empty() { &[Origin::StandardInput] } else { &input.files[..] } {
             sources.extend(sources::find(origin, input.files.is_empty(), &mut inputs, &mut findings)?);
             formats.resize(sources.len(), if let Origin::Stream(_, format) = origin { *format } else { None });
+        }
+        if sources.is_empty() {
+            return Err(refusal("an index holds no games: name the file that it is of"));
         }
         inputs.add(Role::Book, input.openings.as_deref().or(query.found_openings()));
         inputs.add(Role::Repertoire, input.repertoire.as_deref());

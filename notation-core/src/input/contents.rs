@@ -57,7 +57,7 @@ pub(super) fn is_named_pgn(path: &str) -> bool {
     Name::of(path).ends_in(&["pgn"])
 }
 
-pub(super) fn is_named_tar(path: &str) -> bool {
+pub(crate) fn is_named_tar(path: &str) -> bool {
     Name::of(path).ends_in(&TAR)
 }
 

@@ -4,7 +4,7 @@ mod archive;
 mod buffer;
 #[cfg(any(feature = "gzip", feature = "bzip2"))]
 mod concatenated;
-mod contents;
+pub(crate) mod contents;
 mod decompress;
 pub(crate) mod file;
 mod format;

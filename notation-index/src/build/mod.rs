@@ -20,12 +20,10 @@ use twox_hash::XxHash3_128;
 use self::batch::{Batch, GameEncoder};
 use self::segment::SegmentBuilder;
 use crate::manifest::{
-    MANIFEST, Manifest, SEGMENT_ENDING, SegmentEntry, UNFINISHED_ENDING, index_path, unfinished_file,
+    LOCK, MANIFEST, Manifest, SEGMENT_ENDING, SegmentEntry, UNFINISHED_ENDING, index_path, unfinished_file,
 };
 use crate::open::{Index, Unusable};
 use crate::stamp::{ALWAYS_HASHED, Content, Stamp, hash_start};
-
-const LOCK: &str = "lock";
 
 /// What [`build`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,7 +86,8 @@ fn build_in(
     let name = path.to_string_lossy();
     let cannot = |cause: &dyn std::fmt::Display| Diagnostic::new(Code::Io, format!("cannot index {name}: {cause}"));
     let metadata = fs::metadata(path).map_err(|cause| cannot(&cause))?;
-    let key = answer_key(options).filter(|_| metadata.is_file()).ok_or_else(|| cannot(&"only a whole file can be"))?;
+    let key =
+        answer_key(path, options).filter(|_| metadata.is_file()).ok_or_else(|| cannot(&"only a whole file can be"))?;
     let in_folder = |cause: io::Error| cannot(&format_args!("{}: {cause}", printable(&folder.to_string_lossy())));
     let lock = create_folder(folder, &metadata).and_then(|()| File::create(folder.join(LOCK))).map_err(in_folder)?;
     if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
@@ -107,14 +106,19 @@ fn build_in(
 
 /// Whoever may not read the games may not read their index.
 fn create_folder(folder: &Path, #[cfg_attr(not(unix), allow(unused))] games: &fs::Metadata) -> io::Result<()> {
-    #[cfg_attr(not(unix), allow(unused_mut))]
-    let mut builder = fs::DirBuilder::new();
+    let is_others = |mut entries: fs::ReadDir| entries.next().is_some() && !folder.join(LOCK).exists();
+    match fs::create_dir(folder) {
+        Err(error) if fs::read_dir(folder).map_or(true, is_others) => return Err(error),
+        _ => {}
+    }
     #[cfg(unix)]
     {
-        use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-        builder.mode(0o700 | games.mode() & 0o066 | (games.mode() & 0o044) >> 2);
+        use std::os::unix::fs::{MetadataExt, PermissionsExt};
+        let allowed = 0o7700 | games.mode() & 0o066 | (games.mode() & 0o044) >> 2;
+        // Only the folder's owner can change this, and a memory stick may have no permissions.
+        _ = fs::set_permissions(folder, fs::Permissions::from_mode(fs::metadata(folder)?.mode() & allowed));
     }
-    builder.create(folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })
+    Ok(())
 }
 
 /// Removes the index's files that its manifest does not name, and with no manifest the folder. It touches no others.

@@ -2,10 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::encoding::Encoding;
 use crate::input::Reader;
+use crate::input::contents::is_named_tar;
 use crate::options::ReadOptions;
 use crate::record::{Record, RecordDecoder};
 use crate::split::{Ending, Place, Segment, SegmentKind, Splitter, TagLayout, TagSpan, Window};
@@ -61,11 +63,12 @@ pub(super) fn name_of(member: &str, options: &ReadOptions) -> Option<Arc<str>> {
     options.name.as_ref().map(|file| if member.is_empty() { file.clone() } else { format!("{file}{member}").into() })
 }
 
-/// The options that can change what a game reads as. `None` if only a share of the file is read.
-pub fn answer_key(options: &ReadOptions) -> Option<String> {
+/// All but its bytes that can change what a file reads as. `None` if only a share of the file is read.
+pub fn answer_key(path: &Path, options: &ReadOptions) -> Option<String> {
     let ReadOptions { encoding, parse_options, max_game_bytes, shard, mover_evals, name: _, transcoded: _ } = options;
     let (pieces, depth) = (parse_options.pieces, parse_options.max_depth);
-    shard.is_none().then(|| format!("{encoding:?} {pieces:?} {depth} {max_game_bytes} {mover_evals}"))
+    let is_tar = is_named_tar(&path.to_string_lossy());
+    shard.is_none().then(|| format!("{encoding:?} {pieces:?} {depth} {max_game_bytes} {mover_evals} {is_tar}"))
 }
 
 /// Whether a game's [offset](Record::offset) is its place in the file: it is not compressed, and not in UTF-16.
