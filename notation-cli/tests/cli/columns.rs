@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use crate::support::Folder;
 
+const BOOKS: &str = "--openings book.tsv --repertoire mine.pgn --reference mine.pgn";
+
 fn columns() -> Vec<Value> {
     Folder::new().run("columns --json").ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -32,7 +34,7 @@ fn columns_hold_their_types(per: &str, row_count: usize) {
         columns().into_iter().filter(|column| column["per"] == "game" || column["per"] == per).collect();
     let names: Vec<_> = columns.iter().map(|column| column["name"].as_str().unwrap()).collect();
     let command = format!(
-        "convert games.pgn --to json --per {per} --openings book.tsv --repertoire mine.pgn --columns {}",
+        "convert games.pgn --to json --per {per} {BOOKS} --pattern */*/*/*/*/*/*/* --columns {}",
         names.join(",")
     );
     let rows: Vec<Value> = serde_json::from_str(&folder.run(&command).ok()).unwrap();
@@ -90,7 +92,8 @@ fn columns_of_games() -> Vec<String> {
     let (of_games, _) = page.split_once("## Columns of moves").unwrap();
     let names = columns().into_iter().filter(|column| column["work"] != "tags");
     let names = names.map(|column| column["name"].as_str().unwrap().to_owned());
-    let names = names.filter(|name| of_games.contains(&format!("`{name}`")));
+    // `match_ply` needs a search, which would leave games out.
+    let names = names.filter(|name| of_games.contains(&format!("`{name}`")) && name != "match_ply");
     names.chain(["result", "Hall", "hall"].map(String::from)).collect()
 }
 
@@ -101,8 +104,7 @@ fn a_column_never_depends_on_another() {
         .with("book.tsv", "eco\tname\tpgn\nB00\tKing's Pawn\t1. e4\n")
         .with("mine.pgn", "1. e4 c5 *");
     let rows = |flags: String| -> Vec<Value> {
-        let run =
-            folder.run(&format!("convert g.pgn --to jsonl -j 1 --openings book.tsv --repertoire mine.pgn {flags}"));
+        let run = folder.run(&format!("convert g.pgn --to jsonl -j 1 {BOOKS} {flags}"));
         run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     };
     let names = columns_of_games();

@@ -30,7 +30,10 @@ impl Column {
             Some(meant) => format!("write `{meant}`, or pass [[per={own}]]"),
             None if name == "player" => "use [[player]] or `white` and `black`, or pass [[per=player]]".into(),
             None if self.is_per_move() => "only the columns of a table with [[per=move]] can have it".into(),
-            None => format!("pass [[per=player]]; for a tag of this name, write tag:{}", self.name()),
+            None => format!(
+                "only a table with [[per=player]] has it, as `convert` writes; for a tag, write tag:{}",
+                self.name()
+            ),
         };
         Err(invalid(format_args!("`{}` is a column of {own}s, not of {}s", self.name(), per.name()))
             .with_option_hint(hint))

@@ -47,7 +47,8 @@ impl Inquiry<'_> {
                 Some(place) => self.by_value(place, column, test),
                 None => Bounds::unknown(segment),
             },
-            Expr::Columns(..) | Expr::Count(_) => Bounds::unknown(segment),
+            Expr::Count(count) => segment.search(&count.implied_search(), Bounds::unknown(segment)),
+            Expr::Columns(..) => Bounds::unknown(segment),
         }
     }
 

@@ -6,6 +6,7 @@
 use std::ops::RangeInclusive;
 
 use notation_core::Diagnostic;
+use notation_core::search::Search;
 
 use super::operand::Operand;
 use super::test::{Comparison, Scratch, Test};
@@ -175,6 +176,22 @@ impl MoveCount {
 
     pub fn needs(&self) -> Work {
         self.test.needs
+    }
+
+    /// A search of the board that every game matches for which this holds. An index answers that with little replay.
+    pub fn implied_search(&self) -> Search {
+        let required = match &self.test.expr {
+            _ if self.wanted.iter().any(|range| range.contains(&0)) => &[],
+            MoveExpr::All(parts) => &parts[..],
+            only => std::slice::from_ref(only),
+        };
+        required.iter().fold(Search::new(), |search, part| match part {
+            MoveExpr::Test(_, Test::Pattern(pattern)) => search.pattern((**pattern).clone()),
+            MoveExpr::Test(_, Test::Compare(Comparison::Equal, Operand::Material(material, _))) => {
+                search.material(material.clone())
+            }
+            _ => search,
+        })
     }
 
     pub fn holds(&mut self, row: &mut Row<'_>, scratch: &mut Scratch) -> Result<bool, Diagnostic> {

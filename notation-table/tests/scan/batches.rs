@@ -18,7 +18,9 @@ fn values_have_their_types() {
 
 #[test]
 fn every_column_is_the_same_in_batches_and_in_text() {
-    for built_in in BuiltIn::all().iter().filter(|column| !column.name().starts_with("book_")) {
+    let needs_more =
+        |name: &str| ["book_", "novelty_", "reference_", "match_"].iter().any(|start| name.starts_with(start));
+    for built_in in BuiltIn::all().iter().filter(|column| !needs_more(column.name())) {
         let (name, (per, rows)) =
             (built_in.name(), if built_in.per() == Per::Player { (Per::Player, 6) } else { (Per::Move, 3) });
         let query = Query::builder()

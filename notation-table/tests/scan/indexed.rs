@@ -30,7 +30,11 @@ const ODD_TAGS: [&str; 9] = [
 const NOTES: [&str; 6] = ["{a note} ", "{[%clk 0:02:59] [%eval 0.3]} ", "$2 ", "(1. h4) ", "(Ke5) ", "; rest\n"];
 const DAMAGE: [&[u8]; 10] =
     [b"{", b"}", b"(", b"[", b"\"", b"\n\nSome text\n\n", b"\xe9", b" 1-0 ", b"\n[Event \"x\"]\n", b" -- "];
-const CONDITIONS: [&str; 24] = [
+const CONDITIONS: [&str; 28] = [
+    "any(pattern('*/*/*/*/*/N*/*/*') and capture)",
+    "not any(pattern('*/*/*/*/P*/*/*/*'))",
+    "count(pattern('*/*/n*/*/*/*/*/*')) < 3",
+    "streak(material == 'KQ*R*B*N*P*-KR*B*N*P*' and not check) >= 2",
     "min_elo >= 2100",
     "white_elo > black_elo",
     "not (elo_diff < 0)",
