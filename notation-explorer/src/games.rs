@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use hyper::StatusCode;
-use notation_core::collection::{OpeningTree, TopGame, TreeOptions};
+use notation_core::collection::{OpeningTree, TopGame, TreeBuilder, TreeOptions};
 use notation_core::search::Search;
-use notation_core::{Copier, Diagnostic, MainLine, Position, Record};
+use notation_core::{Copier, Diagnostic, Position, Record};
 use notation_table::{Finding, Observer, QueryBuilder, Row, Scan, ScanProgress};
 
 use crate::id::GameId;
@@ -140,15 +140,20 @@ impl<'a> Selection<'a> {
         &self,
         position: &Position,
     ) -> Result<impl FnOnce(&mut dyn Write) -> Result<(), Diagnostic> + use<>, Refusal> {
-        let query = self.query.clone().search(Search::new().position(position)).build()?;
+        let query = self.query.clone().search(Search::new().position(position).variations(true)).build()?;
+        let mut tree = TreeBuilder::new(&TreeOptions::new().position(position).plies(1))?.reader();
         let source = self.snapshot.source.clone();
         Ok(move |mut out: &mut dyn Write| {
-            let (mut copier, mut line) = (Copier::new(), MainLine::new().replay(true));
-            // A broken game is not counted, and so is not saved either.
+            let mut copier = Copier::new();
+            // The search only narrows. A game is saved if the tree counts it, as for the list.
             let step = move |row: &mut Row<'_>, text: &mut Vec<u8>| {
-                line.read(row.record()).map(|()| text.extend(row.record().text().bytes()))
+                let is_counted = tree.read(row.record(), None)?.move_at_root().is_some();
+                Ok(is_counted.then(|| text.extend(row.record().text().bytes())))
             };
-            query.scan([source])?.for_each(step, |text, ()| Ok::<(), Diagnostic>(copier.write(text, &mut out)?), |_| {})
+            let save = |text: &[u8], counted: Option<()>| {
+                Ok::<(), Diagnostic>(counted.map_or(Ok(()), |()| copier.write(text, &mut out))?)
+            };
+            query.scan([source])?.for_each(step, save, |_| {})
         })
     }
 }

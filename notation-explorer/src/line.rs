@@ -39,7 +39,10 @@ impl Line {
             return Line::new(read_fen(&start.to_string(), variant)?).with_moves(game.movetext());
         }
         if text.split_whitespace().next().is_some_and(|board| board.matches('/').count() > 3) {
-            return read_fen(text, variant).map(Line::new);
+            // Diagrams are often given as the board alone, or with only the side to move.
+            let fields = text.split_whitespace().count();
+            let missing = ["", " w - -", " - -", " -"].get(fields).unwrap_or(&"");
+            return read_fen(&format!("{text}{missing}"), variant).map(Line::new);
         }
         let movetext =
             text.replace(',', " ").parse::<Movetext>().map_err(|error| Refusal::bad_request(error.message()))?;

@@ -163,6 +163,29 @@ fn filters_select_the_games_that_are_counted_listed_and_saved() {
 }
 
 #[test]
+fn the_saved_games_are_the_listed_ones() {
+    let server = Server::new(
+        "[Event \"Repertoire\"]\n\n1. d4 (1. e4 e5) d5 *\n\n\
+         [Event \"Notes\"]\n[White \"Ash\"]\n[Black \"Elm\"]\n\n1. d4 (1. e4 e5) d5 1-0\n\n\
+         [Event \"Atomic\"]\n[Variant \"Atomic\"]\n\n1. e4 e5 1-0\n\n\
+         [Event \"Played\"]\n\n1. e4 c5 0-1\n",
+    );
+    let saved = server.get("/games.pgn?play=e2e4").body;
+    let events: Vec<_> = saved.lines().filter_map(|line| line.strip_prefix("[Event \"")?.strip_suffix("\"]")).collect();
+    assert_eq!(events, ["Repertoire", "Played"]);
+    assert_eq!(column(&server.json("/api/played?play=e2e4")["games"], "event"), json!(events));
+}
+
+#[test]
+fn a_pasted_board_needs_no_other_fields() {
+    let server = Server::new(&games());
+    for (text, fen) in [("", "w - - 0 1"), (" b", "b - - 0 1"), (" w Q", "w Q - 0 1")] {
+        let board = "4k3/8/8/8/8/8/8/R3K3";
+        assert_eq!(server.json(&format!("/api/line?text={board}{text}"))["fen"], format!("{board} {fen}"));
+    }
+}
+
+#[test]
 fn pages_hold_each_game_once_with_the_best_rated_first() {
     let ratings = (0..30).map(|index| 1500 + index * 7 % 30);
     let server =

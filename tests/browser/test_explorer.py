@@ -161,6 +161,26 @@ def test_filters_select_say_what_a_name_matched_and_are_saved(visit, root):
     expect(page.locator("#range")).to_have_text("1–12 of 18")
 
 
+def test_the_board_takes_the_keys_back_from_the_filters(visit, root):
+    page = visit(root)
+    page.fill("[name=player]", "Elm")
+    page.click("#color label:has-text('White')", delay=300)
+    expect(page.locator("#range")).to_have_text("1–1 of 1")
+    press(page, "ArrowRight")
+    expect_moves(page, "c5")
+    page.focus("[name=player]")
+    drag(page, "c7c5")
+    expect(current(page)).to_have_text("c5")
+    page.keyboard.type("nf3\n")
+    expect(current(page)).to_have_text("2.♘f3")
+
+
+def test_on_a_phone_the_board_stays_in_view_above_the_moves(visit, root):
+    page = visit(root, **TOUCH)
+    page.locator("#games li").last.scroll_into_view_if_needed()
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_position_is_pasted_and_a_wrong_one_is_explained(visit, root):
     page = visit(root, "?play=e2e4,e2e4")
     expect(page.locator("#problem")).to_contain_text("cannot play `e2e4`")

@@ -59,16 +59,16 @@ function restart() {
 
 /** Fills the tables for a position, and asks for its legal moves unless they come with the line. */
 async function askAbout(where, hasLegalMoves = false) {
+  byId("save").href = `games.pgn${queryOf({ ...where, ...filters() })}`;
   if (!hasLegalMoves) ask("api/line", where).then(({ legal }) => stage.board.allow(legal), complain);
   try {
     const answer = await ask("api/played", { ...where, ...filters(), page: state().page });
     drawOpening(answer, !where.fen);
     drawNotes(answer, Object.values(filters()).some(Boolean));
-    drawSpellings(answer, (name) => visit({ player: `${state().player}; ${name}`, page: null }));
+    drawSpellings(answer, state().color, (name) => visit({ player: `${state().player}; ${name}`, page: null }));
     drawMoves(answer);
     drawGames(answer, (game) => addressWith({ ...where, game, at: null }));
     byId("games").querySelector(`[data-id="${CSS.escape(state().game)}"]`)?.setAttribute("aria-current", "true");
-    byId("save").href = `games.pgn${queryOf({ ...where, ...filters() })}`;
     byId("results").hidden = false;
   } catch (error) {
     if (error.name === "AbortError") return;
@@ -116,13 +116,16 @@ function visit(changes) {
 
 /** A move of the line or game is followed there, and any other starts a new line. */
 function play(uci) {
+  byId("results").scrollTo(0, 0);
   const next = stage.current.next.find((node) => uciOf(node) === uci);
   if (next) return visit({ at: atOf(next), page: null });
   const { fen, play } = position();
   visit({ fen, play: play ? `${play},${uci}` : uci, game: null, at: null, page: null });
 }
 
-async function enter(text) {
+async function enter(typed) {
+  // No pawn's move starts with one of these letters, so `nf3` can only be the knight's.
+  const text = typed.replace(/^[kqrn](?=[a-hx1-8]{2,4}[+#]?$)/, (letter) => letter.toUpperCase());
   try {
     const { fen, moves } = await ask("api/line", { ...position(), text });
     byId("typed").value = "";
@@ -148,6 +151,7 @@ function showFilters() {
 let shownFilters = {};
 
 function applyFilters() {
+  if (!byId("filters").reportValidity()) return;
   const typed = Object.fromEntries([...new FormData(byId("filters"))].map(([name, value]) => [name, value.trim()]));
   if (queryOf(filters()) !== queryOf({ ...filters(), ...typed })) visit({ ...typed, page: null });
 }
@@ -181,7 +185,7 @@ function startTyping(key) {
   byId("typed").value = key;
 }
 
-listenForKeys((key) => stage.current && (keys[key] ?? (/^[a-hKQRBNPOo0-9]$/.test(key) && (() => startTyping(key)))));
+listenForKeys((key) => stage.current && (keys[key] ?? (/^[a-z0-9]$/i.test(key) && (() => startTyping(key)))));
 
 // While the field is empty, the arrow keys still step through the line.
 byId("typed").onkeydown = ({ key, target }) => {
@@ -209,9 +213,9 @@ byId("results").onclick = (event) => {
   event.preventDefault();
   // Until the answer comes, the rows are those of the position before.
   if (isBusy()) return;
-  if (!id) return play(uci);
-  visit({ ...position(), game: id, at: null });
-  byId("stage").scrollIntoView({ block: "nearest" });
+  if (id) visit({ ...position(), game: id, at: null });
+  else play(uci);
+  scrollTo(0, 0);
 };
 
 const pointAt = (target) => stage.board.pointAt(isBusy() ? undefined : target?.closest("#results [data-uci]")?.dataset.uci);
@@ -220,6 +224,8 @@ byId("results").onpointerleave = () => pointAt();
 byId("moves").addEventListener("focusin", (event) => pointAt(event.target));
 
 byId("filters").onchange = applyFilters;
+// A colour that is clicked gives the arrow keys back to the board.
+byId("color").onclick = ({ target }) => target.control && setTimeout(() => target.control.blur());
 byId("filters").oninput = ({ target }) => target.type === "search" && !target.value && applyFilters();
 byId("filters").onsubmit = (event) => {
   event.preventDefault();

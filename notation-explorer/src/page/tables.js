@@ -56,12 +56,14 @@ function drawMoves({ moves, total, opening }) {
 function drawGames({ games, total, first }, addressOf) {
   const rows = games.map(({ id, players, result, year, event, uci, san }) => {
     const stacked = (className, texts) => element("span", { className }, ...texts.map((text) => element("bdi", { title: text }, String(text))));
+    // A study's chapter has no players, and is known by its event.
+    const hasPlayers = players.some(([name]) => name);
     const link = element(
       "a",
       { href: addressOf(id) },
       stacked("ratings", players.map(([, rating]) => rating ?? "")),
-      stacked("names", players.map(([name]) => name ?? "?")),
-      stacked("event", [event ?? "", year ?? ""]),
+      stacked("names", hasPlayers ? players.map(([name]) => name ?? "?") : [event ?? "?"]),
+      stacked("event", [(hasPlayers && event) || "", year ?? ""]),
       element("span", { className: "next" }, withFigurines(san ?? "")),
       element("span", { className: `outcome ${RESULTS[result][1]}` }, RESULTS[result][0]),
     );
@@ -78,7 +80,7 @@ function drawOpening({ opening, lastMove }, isUsualStart) {
   const code = opening?.eco ? [element("b", {}, opening.eco), " "] : [];
   const unnamed = lastMove ? `After ${withFigurines(lastMove)}` : isUsualStart ? "Starting position" : "Set position";
   const name = opening && opening.name !== opening.eco ? opening.name : unnamed;
-  byId("opening").replaceChildren(...code, name);
+  byId("opening").replaceChildren(element("span", {}, ...code, name));
 }
 
 function drawNotes({ notes, total }, isFiltered) {
@@ -89,9 +91,10 @@ function drawNotes({ notes, total }, isFiltered) {
 }
 
 /** The spellings that the player's name matched, and buttons that add the similar ones. */
-function drawSpellings({ spellings }, add) {
+function drawSpellings({ spellings }, color, add) {
   const { matched = [], similar = [], more = 0 } = spellings ?? {};
   const found = matched.length ? ["Matches ", ...matched.map((name) => element("bdi", {}, name)), more ? ` and ${counted(more)} more` : ""] : ["Matches nobody"];
   const buttons = similar.map((name) => element("button", { type: "button", title: "Add this spelling", onclick: () => add(name) }, `+ ${name}`));
-  byId("spellings").replaceChildren(...(spellings ? [element("p", {}, ...found)] : []), ...(buttons.length ? [element("p", {}, "Similar ", ...buttons)] : []));
+  const lines = [spellings ? found : color && ["The colour needs a player."], buttons.length && ["Similar ", ...buttons]];
+  byId("spellings").replaceChildren(...lines.filter(Boolean).map((line) => element("p", {}, ...line)));
 }

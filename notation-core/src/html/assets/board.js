@@ -147,6 +147,8 @@ class Board {
   }
 
   #press(event) {
+    // Otherwise the next keys would still go to the field that was last typed in.
+    document.activeElement.closest("input")?.blur();
     if (event.button !== 0 || !this.isMovable) return;
     const [point, chosen] = [this.#pointOf(event), this.#chosen];
     if (!this.#touch(point)) return;
