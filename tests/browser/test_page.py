@@ -293,6 +293,8 @@ def test_a_search_knows_initials_and_accents(show):
         "huebner": [3],
         "Tigran Levonovich Petrosian": [4],
         "richard": [5],
+        "round 3 Oslo": [0, 2, 4],
+        "round 5": [],
         "Carlsen": [],
     }.items():
         page.fill("#search", query)

@@ -5,7 +5,7 @@ fn each_file_of_a_folder_gets_an_index_that_is_not_taken_for_games() {
     let folder = Folder::new().with("club/a.pgn", GAMES).with("club/2024/b.pgn", GAMES);
     assert_eq!(folder.run("index club").stderr, "indexed 6 games in 0.0 MB\n");
     assert_eq!(folder.list("club"), ["2024", "a.pgn", "a.pgn.index"]);
-    assert_eq!(folder.run("index club").stderr, "indexed 6 games in 0.0 MB, of which 0 had to be read\n");
+    assert_eq!(folder.run("index club").stderr, "the index of 6 games is up to date\n");
     let counted = folder.run("count club --player Ash -j 1");
     assert_eq!((counted.status, &*counted.stdout, &*counted.stderr), (0, "4\n", ""));
 }

@@ -17,6 +17,12 @@ fn a_game_or_a_fen_is_drawn_as_text() {
 }
 
 #[test]
+fn a_chapter_for_black_is_drawn_from_blacks_side() {
+    let (folder, chapter) = (Folder::new(), "[Orientation \"black\"]\n\n1. e4 *");
+    assert_eq!(folder.pipe("show", chapter).ok(), folder.pipe("show --flip", "1. e4 *").ok());
+}
+
+#[test]
 fn colours_mark_the_last_move_and_the_arrows() {
     assert_snapshot!(Folder::new().pipe("show --to color", MARKED).ok().replace('\x1b', "^"));
 }

@@ -65,7 +65,7 @@ pub struct Show {
     #[arg(long = "move", value_name = "N", value_parser = parse_move, conflicts_with = "ply")]
     pub after_move: Option<(u32, Color)>,
 
-    /// Put Black at the bottom
+    /// Put Black at the bottom [default: White, or the side that an Orientation tag names]
     #[arg(long)]
     pub flip: bool,
 
@@ -97,7 +97,7 @@ impl Show {
         };
         let mut table = ReportTable::new(["drawing"]);
         let Some(mut scene) = scene else { return Ok(Report::new(table)) };
-        scene.diagram = scene.diagram.seen_by(self.viewer());
+        scene.diagram = self.turned(scene.diagram);
         let text = match drawing {
             Drawing::Color => scene.diagram.to_ansi(),
             Drawing::Svg => scene.diagram.to_svg(),
@@ -114,8 +114,8 @@ impl Show {
         Ok(Report::new(Printed { table, text }))
     }
 
-    fn viewer(&self) -> Color {
-        if self.flip { Color::Black } else { Color::White }
+    fn turned(&self, diagram: Diagram) -> Diagram {
+        if self.flip { diagram.seen_by(Color::Black) } else { diagram }
     }
 
     #[cfg(feature = "pictures")]
@@ -123,7 +123,7 @@ impl Show {
         Ok(match (drawing, &scene.game) {
             (Drawing::Gif, Some((game, ply))) => {
                 let diagrams = Diagram::all_of_game(game).take(ply + 1);
-                Diagram::write_gif(diagrams.map(|diagram| diagram.seen_by(self.viewer())), out)
+                Diagram::write_gif(diagrams.map(|diagram| self.turned(diagram)), out)
             }
             (Drawing::Gif, None) => Diagram::write_gif([scene.diagram], out),
             _ => scene.diagram.write_png(out),

@@ -42,6 +42,12 @@ pub struct Diagram {
     title: Option<String>,
 }
 
+/// The side that a game asks to have at the bottom, as a chapter of a Lichess study does.
+pub(crate) fn orientation(game: &Game) -> Option<Color> {
+    let name = game.tag("Orientation")?.trim();
+    Color::ALL.into_iter().find(|side| side.name().eq_ignore_ascii_case(name))
+}
+
 impl Diagram {
     /// A bare position, seen from White's side.
     pub fn new(position: &Position) -> Diagram {
@@ -70,7 +76,7 @@ impl Diagram {
     }
 
     /// A game after so many plies of its main line, with the last move, that move's `[%cal]` and
-    /// `[%csl]` marks, and a title that names the players.
+    /// `[%csl]` marks, and a title that names the players. It is seen from the side that an Orientation tag names.
     ///
     /// It is `None` if the game is shorter than that, or is not played. A teaching diagram, which has no
     /// moves and lacks a king, is drawn as a board alone.
@@ -88,6 +94,7 @@ impl Diagram {
             diagram = game.start_position().map(Diagram::new).or_else(board_alone)?;
             diagram = diagram.marked_by(game.movetext().line().comments());
         }
+        let diagram = diagram.seen_by(orientation(game).unwrap_or(Color::White));
         Some(diagram.title(match ["White", "Black"].map(|tag| game.tag(tag).filter(|name| !is_unknown(name))) {
             [None, None] => format!("Position {moment}"),
             [white, black] => format!("{} - {}, {moment}", white.unwrap_or("?"), black.unwrap_or("?")),
@@ -103,7 +110,9 @@ impl Diagram {
     /// ```
     pub fn all_of_game(game: &Game) -> impl Iterator<Item = Diagram> {
         let start = Diagram::from_game(game, 0).map(|start| Diagram { title: None, ..start });
-        start.into_iter().chain(game.main_line().into_iter().flatten().map(|step| Diagram::after(&step)))
+        let viewer = orientation(game).unwrap_or(Color::White);
+        let steps = game.main_line().into_iter().flatten();
+        start.into_iter().chain(steps.map(move |step| Diagram::after(&step).seen_by(viewer)))
     }
 
     /// Adds the `[%cal]` and `[%csl]` marks of comments.

@@ -28,6 +28,7 @@ pub(crate) use direct_writer::{DirectWriter, append_bare_game};
 pub use editor::{EditedGame, Editor};
 pub use history::History;
 pub use line::{Line, Movetext, Node};
+#[cfg(feature = "collection")]
 pub(crate) use line_wrapper::LineWrapper;
 pub(crate) use names::{ROSTER, goes_on_after, has_standard_spelling, is_placeholder, standard_spelling};
 pub use names::{known_tags, same_name, tag_name};

@@ -36,7 +36,7 @@ pub(super) struct Heading {
 }
 
 impl Heading {
-    /// A puzzle leaves out the opening, and its `id` is its name.
+    /// A puzzle leaves out the opening, and its id is its name.
     pub fn new(game: &Game, is_puzzle: bool) -> Heading {
         let [collection, chapter] = collection_and_chapter(game);
         // A broadcast's chapters only repeat the players.
@@ -45,7 +45,9 @@ impl Heading {
         };
         let markup = |text: &str| Escaped(text).to_string();
         let chapter = chapter.filter(|chapter| !names_players(chapter)).map(markup);
-        let mut names = [chapter, players(game), known(game, "id").map(markup)].into_iter().flatten();
+        let id = known(game, "id").or_else(|| known(game, "PuzzleId"));
+        let rating = known(game, "PuzzleId").and(known(game, "Rating")).map(|rating| format!("rated {rating}"));
+        let mut names = [chapter, players(game), id.map(markup), rating.as_deref().map(markup)].into_iter().flatten();
         let name = names.next();
 
         let round = known(game, "Round").map(|round| format!("round {round}"));

@@ -3,7 +3,7 @@ use std::fmt::{self, Write};
 use super::comments::{Notes, has_diagram_mark};
 use super::escape::{Escaped, push_json_string};
 use super::glyphs::Legend;
-use super::heading::{Heading, known, result};
+use super::heading::{Heading, result};
 use super::line_breaks::LineBreaks;
 use super::moves::{MoveList, figure};
 use super::options::PageOptions;
@@ -13,7 +13,7 @@ use super::state::{write_changes, write_check_and_hand};
 use crate::chess::{Board, Color, Position};
 use crate::code::Code;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::diagram::Diagram;
+use crate::diagram::{Diagram, orientation};
 use crate::game::puzzle::{after_opponents_move, task};
 use crate::game::{Game, Line, Movetext, WriteOptions};
 use crate::record::Record;
@@ -90,11 +90,7 @@ impl Section {
 
     fn lay_out(game: &Game, puzzle: Option<&Position>, options: &PageOptions, mut notes: Notes) -> Section {
         let mut section = Section { heading: Heading::new(game, puzzle.is_some()), ..Section::default() };
-        let viewer = match known(game, "Orientation").map(str::to_ascii_lowercase).as_deref() {
-            Some("black") => Color::Black,
-            Some("white") => Color::White,
-            _ => puzzle.map_or(Color::White, Position::turn),
-        };
+        let viewer = orientation(game).or(puzzle.map(Position::turn)).unwrap_or(Color::White);
         // Writing to a string cannot fail.
         _ = section.write_start(game, puzzle, viewer, &mut notes).and_then(|()| match puzzle {
             Some(start) => section.write_puzzle(game, start, options, viewer, &mut notes),

@@ -7,7 +7,8 @@ const PLAIN = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", 
 /** The words of a text without letter case and accents, so that Hübner, Huebner and HUBNER agree. */
 function wordsOf(text) {
   const plain = text.toLowerCase().normalize("NFD").replace(/\p{M}|['’]/gu, "").replace(/./g, (letter) => PLAIN[letter] ?? letter);
-  return plain.replace(/([aou])e/g, "$1").match(/[\p{L}\p{N}]+/gu) ?? [];
+  // A round and its number are one word, so that "round 3" does not find a 3 in a date.
+  return plain.replace(/([aou])e/g, "$1").replace(/\bround 0*(?=\d)/g, "round").match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
 function readHeading(article) {
@@ -38,7 +39,8 @@ class Search {
     return this.#headings.map(({ text, players }) => {
       const named = players.filter((name) => name.some((part) => part.length > 1 && words.includes(part)));
       const isShortened = (word) => named.some((name) => name.some((part) => !words.includes(part) && word.startsWith(part)));
-      return words.every((word) => text.includes(word) || (!this.#details.has(word) && isShortened(word)));
+      const has = (word) => `${text} `.includes(/^round\d/.test(word) ? `${word} ` : word);
+      return words.every((word) => has(word) || (!this.#details.has(word) && isShortened(word)));
     });
   }
 }
