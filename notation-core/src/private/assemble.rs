@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use crate::chess::San;
+use crate::chess::plain_san::whole_move;
 use crate::code::Code;
 use crate::diagnostic::Diagnostic;
 use crate::game::{Game, Line, Movetext, Node, Tags, WriteOptions, append_bare_game};
@@ -14,7 +15,7 @@ use crate::text::is_unknown;
 use crate::values::{Clock, Eval, Outcome};
 
 /// Room for the moves of most games, so that a list seldom has to grow.
-const USUAL_PLIES: usize = 128;
+const USUAL_PLIES: usize = 160;
 
 /// A field with an item for each ply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,14 +46,17 @@ impl Moves {
         items: impl Iterator<Item = Option<&'a str>> + Clone,
         as_movetext: impl FnOnce() -> Option<Result<Movetext, Diagnostic>>,
     ) -> Result<Option<Moves>, Diagnostic> {
-        let mut sans = Vec::with_capacity(160);
-        for item in items.clone() {
-            let Some(Ok(san)) = item.map(str::parse) else {
-                return Ok(parse_moves(items, as_movetext)?.map(Moves::Tree));
-            };
-            sans.push(san);
+        match parse_list(items.clone()) {
+            Ok(sans) => Ok((!sans.is_empty()).then_some(Moves::Bare(sans))),
+            Err(list_error) => match as_movetext() {
+                Some(Ok(movetext)) => Ok(Some(Moves::Tree(movetext))),
+                // Only in a plain list is an item's place its ply.
+                Some(Err(error)) if items.flatten().any(|item| item.contains(['.', '{', '(', ';', '$', '!'])) => {
+                    Err(error)
+                }
+                _ => Err(list_error),
+            },
         }
-        Ok((!sans.is_empty()).then_some(Moves::Bare(sans)))
     }
 
     fn into_movetext(self) -> Movetext {
@@ -133,10 +137,7 @@ impl GameFields {
 
     /// Sets a list from one string, with white space between its items.
     pub fn set_joined_list(&mut self, field: ListField, text: &str) -> Result<(), Diagnostic> {
-        if text.is_ascii() && !text.contains('\x0b') {
-            return self.set(field, text.split_ascii_whitespace().map(Some), || Some(text.parse()));
-        }
-        self.set(field, text.split_whitespace().map(Some), || Some(text.parse()))
+        self.set(field, words(text).map(Some), || Some(text.parse()))
     }
 
     /// Sets a list from its items. `None`, `?` and `-` each stand for a ply with no clock or evaluation.
@@ -201,6 +202,43 @@ pub fn with_both_results(game: Game, ending: Outcome) -> Game {
     game.with_closing_result(ending)
 }
 
+/// As [`str::split_whitespace`], but quicker for short words of ASCII with single spaces, which is how lists are written.
+#[inline]
+pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    Words(text)
+}
+
+#[derive(Clone)]
+struct Words<'a>(&'a str);
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a str;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'a str> {
+        // Eight bytes are tested at once, since a loop over them would mispredict each word's length.
+        let Some(&bytes) = self.0.as_bytes().first_chunk::<8>() else { return self.next_of_any_form() };
+        let word = u64::from_le_bytes(bytes);
+        let not_graphic = (word.wrapping_sub(u64::from_le_bytes([b'!'; 8])) | word) & u64::from_le_bytes([0x80; 8]);
+        let len = not_graphic.trailing_zeros() as usize / 8;
+        if len == 0 || bytes.get(len) != Some(&b' ') {
+            return self.next_of_any_form();
+        }
+        let found = self.0.get(..len);
+        self.0 = self.0.get(len + 1..)?;
+        found
+    }
+}
+
+impl<'a> Words<'a> {
+    #[inline(never)]
+    fn next_of_any_form(&mut self) -> Option<&'a str> {
+        let word = self.0.split_whitespace().next()?;
+        self.0 = self.0.trim_start()[word.len()..].trim_start();
+        Some(word)
+    }
+}
+
 #[inline]
 fn known(item: Option<&str>) -> Option<&str> {
     item.filter(|text| !is_unknown(text))
@@ -224,31 +262,21 @@ pub fn parse_moves<'a>(
     items: impl Iterator<Item = Option<&'a str>> + Clone,
     as_movetext: impl FnOnce() -> Option<Result<Movetext, Diagnostic>>,
 ) -> Result<Option<Movetext>, Diagnostic> {
-    match parse_list(items.clone()) {
-        Ok(line) => Ok((!line.nodes().is_empty()).then(|| Movetext::from_line(line, Outcome::Unknown))),
-        Err(list_error) => match as_movetext() {
-            Some(Ok(movetext)) => Ok(Some(movetext)),
-            // Only in a plain list is an item's place its ply.
-            Some(Err(error)) if items.flatten().any(|item| item.contains(['.', '{', '(', ';', '$', '!'])) => Err(error),
-            _ => Err(list_error),
-        },
-    }
+    Ok(Moves::read(items, as_movetext)?.map(Moves::into_movetext))
 }
 
-fn parse_list<'a>(mut items: impl Iterator<Item = Option<&'a str>>) -> Result<Line, Diagnostic> {
-    let mut line = Line::new();
-    let nodes = line.nodes_mut();
-    nodes.reserve(items.size_hint().0.max(USUAL_PLIES));
+fn parse_list<'a>(mut items: impl Iterator<Item = Option<&'a str>>) -> Result<Vec<San>, Diagnostic> {
+    let mut sans = Vec::with_capacity(items.size_hint().0.max(USUAL_PLIES));
     items.try_for_each(|item| {
-        let ply = nodes.len() + 1;
-        match known(item).map(str::parse::<San>) {
-            Some(Ok(san)) => nodes.push(Node::new(san)),
+        let ply = sans.len() + 1;
+        match item.and_then(whole_move).map(Ok).or_else(|| known(item).map(str::parse)) {
+            Some(Ok(san)) => sans.push(san),
             Some(Err(error)) => return Err(bad_value(format_args!("ply {ply}: {error}"))),
             None => return Err(bad_value(format_args!("ply {ply} has no move"))),
         }
         Ok(())
     })?;
-    Ok(line)
+    Ok(sans)
 }
 
 /// Sets the commands that the moves do not have already.
@@ -270,4 +298,19 @@ fn annotate<T: Copy + PartialEq>(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_those_between_any_white_space() {
+        let (mut random, parts) =
+            (fastrand::Rng::with_seed(1), ["e4", "Nbxd2+", "!", " ", " ", "\n", "\0", "é", "\u{a0}"]);
+        for _ in 0..5000 {
+            let text: String = (0..random.usize(..16)).map(|_| parts[random.usize(..parts.len())]).collect();
+            assert!(words(&text).eq(text.split_whitespace()), "{text:?}");
+        }
+    }
 }

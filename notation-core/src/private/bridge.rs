@@ -77,6 +77,7 @@ pub fn packed_san(san: San) -> u128 {
 }
 
 /// The move that prints as this text, unless it is of a rare form.
+#[inline(always)]
 pub fn plain_move(text: &str) -> Option<San> {
     crate::chess::plain_san::whole_move(text)
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
+use notation_core::__private::assemble::words;
 use notation_core::__private::delimited::is_missing;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -125,19 +126,6 @@ impl<'a> Cell<'a> {
             self.push(name, cell);
         }
     }
-}
-
-/// As [`str::split_whitespace`], but quicker for ASCII with single spaces, which is how lists are written.
-fn words(mut text: &str) -> impl Iterator<Item = &str> + Clone {
-    std::iter::from_fn(move || {
-        let end = text.bytes().position(|byte| !byte.is_ascii_graphic()).unwrap_or(text.len());
-        let word;
-        (word, text) = match text.as_bytes().get(end) {
-            Some(b' ') if end > 0 => (&text[..end], &text[end + 1..]),
-            _ => text.trim_start().split_once(char::is_whitespace).unwrap_or((text.trim_start(), "")),
-        };
-        (!word.is_empty()).then_some(word)
-    })
 }
 
 /// An item of a printed list without its quotes and comma, and without the point that NumPy leaves in `300.`.
