@@ -32,6 +32,8 @@ pub struct ReadOptions {
     pub(crate) shard: Option<Shard>,
     pub(crate) name: Option<Arc<str>>,
     pub(crate) mover_evals: bool,
+    /// False for text that was made from a table, whose lines the user has never seen.
+    pub(crate) has_lines: bool,
 }
 
 impl ReadOptions {
@@ -46,6 +48,7 @@ impl ReadOptions {
             shard: None,
             name: None,
             mover_evals: false,
+            has_lines: true,
         }
     }
 
@@ -65,6 +68,12 @@ impl ReadOptions {
     /// Evaluations are still given from White's side. The text of the comment stays as it is.
     pub fn mover_evals(self, mover_evals: bool) -> ReadOptions {
         ReadOptions { mover_evals, ..self }
+    }
+
+    /// Has diagnostics and the field `line` give no line.
+    #[doc(hidden)]
+    pub fn without_lines(self) -> ReadOptions {
+        ReadOptions { has_lines: false, ..self }
     }
 
     /// Refuses a game that is longer than this. The limit cannot exceed 1 GiB.

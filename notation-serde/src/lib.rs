@@ -78,8 +78,8 @@
 //!
 //! # Features
 //!
-//! `zstd`, `gzip`, `bzip2` and `zip` read compressed input, and are on by default. `arbitrary`
-//! generates positions, tag values and whole legal games for property tests.
+//! `zstd`, `gzip`, `bzip2` and `zip` read compressed input, and are on by default. `xz`, `7z` and `tar` are not.
+//! `arbitrary` generates positions, tag values and whole legal games for property tests.
 
 pub mod calendar_date;
 mod de;

@@ -85,7 +85,8 @@ impl Source {
         Source { name: name.into(), ..self }
     }
 
-    /// Marks the source as UTF-8 with English piece letters, so that the options of a query for other text pass it by.
+    /// Marks the source as PGN that a program has just written from something else. It is read as UTF-8 with English piece
+    /// letters whatever the query says, and its findings name a game but no line.
     #[must_use]
     pub fn in_export_format(self) -> Source {
         Source { is_export_format: true, ..self }

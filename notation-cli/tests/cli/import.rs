@@ -176,3 +176,15 @@ fn a_column_with_any_name_becomes_a_tag() {
     let pgn = Folder::new().pipe("convert --to pgn", "white,moves,Größe,Тур\nAsh,e4,big,first\n").ok();
     assert!(pgn.contains("[Gr_F6_DFe \"big\"]") && pgn.contains("[Column_422_443_440 \"first\"]"), "{pgn}");
 }
+
+#[test]
+fn a_finding_about_a_table_names_no_line_that_the_table_lacks() {
+    let folder = Folder::new().with("t.csv", "white,white_elo,moves\nAsh,2310,e4\nBirch,abc,d4\n");
+    let run = folder.run("convert t.csv --columns game,line,white_elo");
+    assert_eq!(run.stdout, "game,line,white_elo\n1,,2310\n2,,\n");
+    assert!(
+        run.stderr.contains("t.csv:3: ") && run.stderr.contains("t.csv: WhiteElo counts as null"),
+        "{}",
+        run.stderr
+    );
+}

@@ -3,7 +3,7 @@ use crate::support::{Folder, GAMES};
 #[test]
 fn each_file_of_a_folder_gets_an_index_that_is_not_taken_for_games() {
     let folder = Folder::new().with("club/a.pgn", GAMES).with("club/2024/b.pgn", GAMES);
-    assert_eq!(folder.run("index club").stderr, "indexed 6 games in 0.0 MB\n");
+    assert_eq!(folder.run("index club").stderr, "indexed 6 games (0.1 MB of index)\n");
     assert_eq!(folder.list("club"), ["2024", "a.pgn", "a.pgn.index"]);
     assert_eq!(folder.run("index club").stderr, "the index of 6 games is up to date\n");
     let counted = folder.run("count club --player Ash -j 1");

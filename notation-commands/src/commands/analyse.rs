@@ -27,6 +27,7 @@ Examples:
 /// Annotate games with an engine, or run a test suite of positions
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(before_help = EXAMPLES, alias = "analyze")]
+#[command(mut_arg("threads", |threads| threads.help("How many engines run [default: one for each core]")))]
 pub struct Analyse {
     /// Where the result goes.
     #[command(flatten)]

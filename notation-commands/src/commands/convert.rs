@@ -23,7 +23,7 @@ Examples:
 const WRITABLE: &[&str] = &["csv", "tsv", "jsonl", "json", "parquet", "pgn", "epd", "html"];
 const PAGE: &str = "Web page (--to html)";
 
-/// Turn games into a table or JSON, or those back into PGN
+/// Turn games into a table, JSON, EPD or a page, or back into PGN
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(before_help = EXAMPLES)]
 pub struct Convert {

@@ -87,7 +87,8 @@ fn index(mut source: Source, query: &Query, mut show: impl FnMut(u64, u64) -> st
 }
 
 fn summary(built: &Built) -> String {
-    let mut line = format!("indexed {} in {:.1} MB", plural(built.games, "game"), built.bytes as f64 / 1e6);
+    let mut line =
+        format!("indexed {} ({:.1} MB of index)", plural(built.games, "game"), (built.bytes as f64 / 1e6).max(0.1));
     if built.games_read == 0 && built.games > 0 {
         line = format!("the index of {} is up to date", plural(built.games, "game"));
     } else if built.games_read < built.games {

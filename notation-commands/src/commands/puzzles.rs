@@ -32,6 +32,7 @@ const SEARCHES_PER_GAME: usize = 8;
 /// Make puzzles of the chances that players missed, or a sheet of ready ones
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(before_help = EXAMPLES)]
+#[command(mut_arg("threads", |threads| threads.help("How many engines run [default: one for each core]")))]
 pub struct Puzzles {
     /// The format to write [default: by the extension of --output, else pgn]
     #[arg(short, long, value_name = "FORMAT", value_parser = format_parser(WRITABLE))]

@@ -37,7 +37,7 @@ fn locate_from(
     }
     let details = &mut *diagnostic.0;
     details.game = Some(record.number());
-    details.line_and_column = Some((cursor.1.line + 1, cursor.1.column + 1));
+    details.line_and_column = record.options.has_lines.then(|| (cursor.1.line + 1, cursor.1.column + 1));
     details.players = players;
     details.excerpt = Some(excerpt(record, start..boundary(record, problem.span.end).max(start)));
     diagnostic

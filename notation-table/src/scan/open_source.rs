@@ -38,7 +38,8 @@ struct Reading<T, S> {
 
 impl Scan {
     pub(super) fn options_for(&self, source: &Source) -> ReadOptions {
-        let options = if source.is_export_format { self.query.limits() } else { self.query.read_options() };
+        let options =
+            if source.is_export_format { self.query.limits().without_lines() } else { self.query.read_options() };
         options.name(source.name())
     }
 }

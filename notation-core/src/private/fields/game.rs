@@ -53,7 +53,7 @@ impl GameReader {
         Ok(match field {
             GameField::Game => Cell::Int(record.number() as i64),
             GameField::File => record.file().map_or(Cell::Null, Cell::Text),
-            GameField::Line => Cell::Int(record.line() as i64),
+            GameField::Line => Cell::integer(record.options.has_lines.then(|| record.line() as i64)),
             GameField::Date => date(tags, record).map_or(Cell::Null, Cell::Date),
             GameField::Year => Cell::integer(date(tags, record).and_then(Date::year)),
             GameField::Month => month(&mut self.month, date(tags, record)),
