@@ -4,6 +4,7 @@ use notation_core::collection::{Tally, TopGame};
 use notation_core::html::__private::{LegalMoves, article};
 use notation_core::html::{PageOptions, Section};
 use notation_core::{Date, Diagnostic, Game, Position};
+use notation_table::__private::plural;
 use serde_json::{Value, json};
 
 use crate::games::Selection;
@@ -78,6 +79,10 @@ pub fn played(site: &Site, request: &Request) -> Result<Reply, Refusal> {
         });
         let games = played.tree.top_games().unwrap_or_default().iter().skip(first);
         let ids = selection.ids(games.clone())?;
+        // It is the same at every move, so it is said only before the first.
+        let broken = Some(played.findings.broken_games).filter(|&count| count > 0 && line.last_move().is_none());
+        let left_out =
+            broken.map(|count| format!("Left out: {}. `notation check` says why.", plural(count, "broken game")));
         Ok(Reply::from(json!({
             "opening": opening(snapshot.names.of_line(line.positions())),
             "lastMove": line.last_move(),
@@ -86,7 +91,7 @@ pub fn played(site: &Site, request: &Request) -> Result<Reply, Refusal> {
             "games": games.map(|game| listed(game, ids.get(&game.game), position)).collect::<Vec<_>>(),
             "first": first,
             "spellings": request.text("player").map(|_| spellings(&played.spellings)),
-            "notes": played.warnings.iter().filter_map(note).collect::<Vec<_>>(),
+            "notes": played.findings.warnings.iter().filter_map(note).chain(left_out).collect::<Vec<_>>(),
         })))
     })
 }

@@ -27,16 +27,24 @@ pub struct Played {
     pub tree: OpeningTree,
     /// Those that the players' names matched, and the similar ones.
     pub spellings: [Vec<String>; 2],
-    pub warnings: Vec<Diagnostic>,
+    pub findings: Findings,
 }
 
-/// Gathers a scan's closing warnings, and stops it once nobody waits for it.
-struct Watcher<'a>(&'a Request, &'a mut Vec<Diagnostic>);
+#[derive(Default)]
+pub struct Findings {
+    pub warnings: Vec<Diagnostic>,
+    pub broken_games: u64,
+}
+
+/// Gathers a scan's findings, and stops it once nobody waits for it.
+struct Watcher<'a>(&'a Request, &'a mut Findings);
 
 impl Observer for Watcher<'_> {
     fn finding(&mut self, finding: Finding) {
-        if let Finding::Summary(warning) = finding {
-            self.1.push(warning);
+        match finding {
+            Finding::Summary(warning) => self.1.warnings.push(warning),
+            Finding::Error(_) => self.1.broken_games += 1,
+            _ => {}
         }
     }
 
@@ -85,10 +93,10 @@ impl<'a> Selection<'a> {
 
     pub fn played(&self, position: &Position, top_games: usize) -> Result<Played, Refusal> {
         let options = TreeOptions::new().position(position).plies(1).top_games(top_games);
-        let (mut scan, mut warnings) = (self.scan(self.query.clone())?, Vec::new());
-        let tree = scan.tree(&options, Watcher(self.request, &mut warnings))?;
+        let (mut scan, mut findings) = (self.scan(self.query.clone())?, Findings::default());
+        let tree = scan.tree(&options, Watcher(self.request, &mut findings))?;
         let spellings = scan.spellings().map(|names| names.into_iter().map(str::to_owned).collect());
-        Ok(Played { tree, spellings, warnings })
+        Ok(Played { tree, spellings, findings })
     }
 
     /// The ids of games, by their numbers.
@@ -129,7 +137,7 @@ impl<'a> Selection<'a> {
             self.scan(query)?.for_each(
                 move |row, _| Ok(read(row.record())),
                 add,
-                Watcher(self.request, &mut Vec::new()),
+                Watcher(self.request, &mut Findings::default()),
             )?;
         }
         Ok(games)

@@ -177,6 +177,13 @@ fn the_saved_games_are_the_listed_ones() {
 }
 
 #[test]
+fn the_first_page_says_that_broken_games_are_left_out() {
+    let server = Server::new(&games());
+    assert_eq!(server.json("/api/played")["notes"], json!(["Left out: 1 broken game. `notation check` says why."]));
+    assert_eq!(server.json("/api/played?play=e2e4")["notes"], json!([]));
+}
+
+#[test]
 fn a_pasted_board_needs_no_other_fields() {
     let server = Server::new(&games());
     for (text, fen) in [("", "w - - 0 1"), (" b", "b - - 0 1"), (" w Q", "w Q - 0 1")] {
