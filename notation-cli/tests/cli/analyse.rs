@@ -122,6 +122,19 @@ fn a_stopped_run_keeps_what_is_done_and_loses_nothing() {
 }
 
 #[test]
+fn a_stopped_search_for_puzzles_leaves_an_older_sheet() {
+    let folder = folder(&format!("{TRAP}{}", games("a3"))).with("sheet.html", "older");
+    let child = folder
+        .command("puzzles in.pgn -o sheet.html --engine bin/stockfish -j 1 --engine-timeout 9999")
+        .spawn()
+        .unwrap();
+    wait_until(|| folder.read("engine.log").contains("moves a2a3"));
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    child.wait_with_output().unwrap();
+    assert_eq!(folder.read("sheet.html"), "older");
+}
+
+#[test]
 fn the_same_command_goes_on_from_an_unfinished_output() {
     let folder = folder(&games("e4 d4 c4"));
     let done = analyse(&folder, "in.pgn --limit 2").ok().replace("0.00", "0.07");
@@ -140,20 +153,42 @@ fn the_same_command_goes_on_from_an_unfinished_output() {
 }
 
 #[test]
-fn an_older_output_gives_its_analysis_and_nothing_else() {
-    let bare = "[White \"Ash\"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qf3 d6 4. d3 *\n\n";
-    let folder = folder(bare);
-    let (afresh, with_notes) = (analyse(&folder, "in.pgn").ok(), folder.pipe("analyse", TRAP).ok());
-    for (input, expected) in [(bare, &afresh), (TRAP, &with_notes)] {
-        let folder = self::folder(input).with("out.pgn", format!("{with_notes}{}", games("c4")));
-        analyse(&folder, "in.pgn -o out.pgn --engine nowhere").ok();
-        assert_eq!(&folder.read("out.pgn"), expected);
+fn an_older_output_is_replaced_only_if_the_input_has_all_but_its_analysis() {
+    let folder = folder(&format!("{TRAP}{}", games("c4")));
+    let done = analyse(&folder, "in.pgn --limit 1").ok();
+    let unfinished = done.clone() + &games("c4");
+    for (older, flags, game) in [
+        (unfinished.replace("note", "later note"), "", 1),
+        (done.clone() + &games("c4").replace("e5", "e5 $1"), "", 2),
+        (unfinished.clone() + &games("d4"), "", 3),
+        (unfinished.clone(), "--white c4", 1),
+        (unfinished.clone(), "--limit 1", 2),
+        (done, "--player Nobody", 1),
+    ] {
+        let folder = self::folder(&folder.read("in.pgn")).with("out.pgn", &older);
+        let run = analyse(&folder, &format!("in.pgn -o out.pgn {flags}")).exits(2);
+        assert!(run.stderr.contains(&format!("its game {game} ")), "{}", run.stderr);
+        assert_eq!((folder.read("out.pgn"), log(&folder).1), (older, 0));
+        analyse(&folder, "in.pgn -o out.pgn --overwrite").ok();
+    }
+    let whole = analyse(&folder, "in.pgn").ok();
+    let folder = folder.with("out.pgn", unfinished);
+    assert!(analyse(&folder, "in.pgn -o out.pgn").stderr.contains("kept 1"));
+    assert_eq!(folder.read("out.pgn"), whole);
+}
+
+#[test]
+fn a_variant_that_the_engine_lacks_leaves_an_output_finished() {
+    let folder = folder(&format!("{}[Variant \"Atomic\"]\n\n1. e4 *\n", games("e4")));
+    for _ in 0..2 {
+        assert!(analyse(&folder, "in.pgn -o out.pgn").exits(1).stderr.contains("analysed 1 game"));
     }
 }
 
 #[test]
 fn a_game_that_the_engine_fails_on_keeps_its_older_analysis() {
-    let folder = folder(&games("e4 h3")).with("out.pgn", "1. h3 {[%eval 0.07]} e5 {[%eval 0.07]} *\n");
+    let folder =
+        folder(&games("e4 h3")).with("out.pgn", "[White \"h3\"]\n\n1. h3 {[%eval 0.07]} e5 {[%eval 0.07]} *\n");
     analyse(&folder, "in.pgn -o out.pgn").exits(1);
     assert_eq!((&*evaluated(&folder, "out.pgn"), folder.read("out.pgn").matches("0.07").count()), ("e4 h3", 2));
 }

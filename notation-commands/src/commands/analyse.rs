@@ -5,12 +5,12 @@ use std::io::Write;
 use std::sync::{Arc, OnceLock};
 
 use notation_core::{Code, Copier, Diagnostic, Epd, PieceLetters, Record};
-use notation_engine::{EngineError, is_analysed, is_solved, plies_to_analyse};
-use notation_table::__private::plural;
+use notation_engine::{EngineError, is_solved, plies_to_analyse};
+use notation_table::__private::{plural, shown};
 use notation_table::{Decoding, Keep, Row};
 
 use crate::context::Context;
-use crate::engines::{EarlierRun, EngineRun, Piece, Task};
+use crate::engines::{EarlierRun, EngineRun, Piece, Task, is_answered};
 use crate::error::{Result, refusal_with};
 use crate::guard::{holds_all_of_game, left_alone, refuse_name_for};
 use crate::job::Job;
@@ -101,9 +101,19 @@ impl Analyse {
         });
         let shared = plan.clone();
         let step = move |row: &mut Row<'_>, text: &mut Vec<u8>| shared.prepare(row.record(), text);
-        let run = EngineRun::measure(&mut job, context, keep, step)?;
+        let mut unheld = plan.earlier.numbers();
+        let run = EngineRun::measure(&mut job, context, keep, step, |text| plan.earlier.tick_off(text, &mut unheld))?;
         if let Some((path, &is_epd)) = file.filter(|_| replaced.is_none()).zip(plan.is_epd.get()) {
             refuse_name_for(is_epd, path)?;
+        }
+        if let Some((path, number)) = older_output.zip(unheld.first()) {
+            let path = shown(path);
+            return Err(refusal_with(
+                format_args!(
+                    "{path} is left as it was: its game {number} is not selected, or has notes that the input lacks"
+                ),
+                "to go on with that file, name it as the input too; else write to another file, or pass [[overwrite]]",
+            ));
         }
         // The guard would refuse these too, but only after hours of work.
         if let Some(path) = replaced.filter(|_| is_proved) {
@@ -164,8 +174,7 @@ impl Plan {
             let mut line = record.to_epd()?;
             let verdict =
                 |line: &Epd| is_solved(line).map_err(|error| error.placed_as(&record.error(Code::BadValue, "")));
-            let (is_solved, is_done) =
-                (verdict(&line)?, is_analysed(&line) || line.position().count_legal_moves() == 0);
+            let (is_solved, is_done) = (verdict(&line)?, is_answered(&line));
             fall_back(&line, is_done);
             return Ok(match resumed {
                 _ if is_done => Task::Done(Analysed { text: Text::Unchanged, is_solved }),

@@ -82,9 +82,8 @@ impl Puzzles {
         let (mut page, mut seen, mut count) = (Page::new(&options), HashSet::new(), 0);
         let mut left_out = 0;
 
-        let run = EngineRun::measure(&mut job, context, Keep::Nothing, move |row: &mut Row<'_>, _: &mut Vec<u8>| {
-            prepare(row, checks_all)
-        })?;
+        let step = move |row: &mut Row<'_>, _: &mut Vec<u8>| prepare(row, checks_all);
+        let run = EngineRun::measure(&mut job, context, Keep::Nothing, step, |_| {})?;
         let undone = run.run(&mut job, (&self.engine, &self.input), context, |piece| {
             let Piece::Game(_, Some(Found { mut puzzles, others, are_new })) = piece else { return Ok(()) };
             if self.all_mistakes {
@@ -109,7 +108,7 @@ impl Puzzles {
         }
         let summary = summary(count, left_out, undone, context);
         let older = self.destination.file().filter(|path| has_content(path) && !self.destination.overwrite);
-        if let Some(path) = older.filter(|_| count == 0) {
+        if let Some(path) = older.filter(|_| count == 0 || undone > 0) {
             return Err(left_alone(path, summary));
         }
         context.finish(Some(&job), output)?;

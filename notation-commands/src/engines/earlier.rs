@@ -1,65 +1,108 @@
 //! The analysis in an older output. A stopped run goes on from it, and a game that the engine fails on keeps it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-use notation_core::{Entry, Game, Reader, Record};
+use notation_core::{Color, Entry, Epd, Game, Reader, Record, Variant};
 use notation_engine::{copy_analysis, copy_answer, is_analysed, plies_to_analyse};
+
+use crate::guard::holds_all_of_game;
 
 /// The games are held in memory. Engines would need months to annotate this much.
 const MAX_BYTES: usize = 256 << 20;
 
+struct OlderGame {
+    number: u64,
+    text: String,
+    is_done: bool,
+}
+
 #[derive(Default)]
 pub struct EarlierRun {
-    /// The text of each game that is done, by its start and its moves.
-    done: HashMap<u64, String>,
+    /// By their players, start and moves. It is empty unless one of them is analysed.
+    games: HashMap<u64, Vec<OlderGame>>,
     /// Whether it has games still to do. A finished output is meant to be made anew, perhaps by a better engine.
     pub is_unfinished: bool,
 }
 
+/// Whether an engine has nothing to add to a position.
+pub fn is_answered(line: &Epd) -> bool {
+    is_analysed(line) || line.position().count_legal_moves() == 0
+}
+
 impl EarlierRun {
     pub fn read(path: &Path) -> EarlierRun {
-        let (mut earlier, mut bytes) = (EarlierRun::default(), 0);
+        let (mut games, mut bytes) = (HashMap::<_, Vec<_>>::new(), 0);
         // Opening a named pipe would wait for a writer.
-        let Some(mut reader) = path.is_file().then(|| Reader::from_path(path).ok()).flatten() else { return earlier };
+        let Some(mut reader) = path.is_file().then(|| Reader::from_path(path).ok()).flatten() else {
+            return EarlierRun::default();
+        };
+        let (mut analysed_rules, mut waiting_rules) = (HashSet::new(), HashSet::new());
         while let Some(Ok(entry)) = reader.next_entry().filter(|_| bytes < MAX_BYTES) {
             let Entry::Game(record) = entry else { continue };
             bytes += record.bytes().len();
             let Ok(game) = record.to_game() else { continue };
-            let is_done = match record.is_position() {
-                true => record.to_epd().is_ok_and(|line| is_analysed(&line)),
-                false => plies_to_analyse(&game) == 0,
+            let (is_done, has_work) = match record.to_epd().ok().filter(|_| record.is_position()) {
+                Some(line) => (is_answered(&line), line.position().count_legal_moves() > 0),
+                None => (plies_to_analyse(&game) == 0, !game.movetext().line().nodes().is_empty()),
             };
-            if is_done {
-                earlier.done.insert(key(&game), record.text().into());
+            if has_work {
+                let rules = game.variant().map(|own| if own == Variant::Chess960 { Variant::Standard } else { own });
+                (if is_done { &mut analysed_rules } else { &mut waiting_rules }).insert(rules);
             }
-            earlier.is_unfinished |= !is_done;
+            let older = OlderGame { number: record.number(), text: record.text().into(), is_done };
+            games.entry(key(&record, &game)).or_default().push(older);
         }
-        earlier
+        if analysed_rules.is_empty() {
+            return EarlierRun::default();
+        }
+        // The engine may not play a variant of which no game is analysed.
+        EarlierRun { games, is_unfinished: !analysed_rules.is_disjoint(&waiting_rules) }
     }
 
     pub fn is_finished(&self) -> bool {
-        !self.is_unfinished && !self.done.is_empty()
+        !self.is_unfinished && !self.games.is_empty()
     }
 
     /// The text of a game as it is now, with the analysis that it had in the older output.
     pub fn with_analysis(&self, record: &Record<'_>) -> Option<String> {
-        let mut game = (!self.done.is_empty()).then(|| record.to_game().ok())??;
-        let analysed = self.done.get(&key(&game))?;
+        let analysed = &self.like(record).iter().find(|game| game.is_done)?.text;
         if record.is_position() {
             let mut line = record.to_epd().ok()?;
             copy_answer(&mut line, &analysed.parse().ok()?).ok()?;
             return is_analysed(&line).then(|| line.to_string());
         }
+        let mut game = record.to_game().ok()?;
         copy_analysis(&mut game, &analysed.parse().ok()?).ok()?;
         (plies_to_analyse(&game) == 0).then(|| game.to_string().trim_end().into())
     }
+
+    /// The numbers of its games that can be read.
+    pub fn numbers(&self) -> BTreeSet<u64> {
+        self.games.values().flatten().map(|game| game.number).collect()
+    }
+
+    /// Takes out of `numbers` one game of which this text holds all.
+    pub fn tick_off(&self, text: &[u8], numbers: &mut BTreeSet<u64>) {
+        let mut reader = Reader::from_slice(if numbers.is_empty() { &[] } else { text });
+        let Some(Ok(record)) = reader.next_record() else { return };
+        let is_held =
+            |game: &&OlderGame| numbers.contains(&game.number) && holds_all_of_game(&game.text, record.text());
+        if let Some(game) = self.like(&record).iter().find(is_held) {
+            numbers.remove(&game.number);
+        }
+    }
+
+    fn like(&self, record: &Record<'_>) -> &[OlderGame] {
+        let games = (!self.games.is_empty()).then(|| self.games.get(&key(record, &record.to_game().ok()?)));
+        games.flatten().map_or(&[], Vec::as_slice)
+    }
 }
 
-fn key(game: &Game) -> u64 {
+fn key(record: &Record<'_>, game: &Game) -> u64 {
     let mut hasher = DefaultHasher::new();
-    game.start_position().hash(&mut hasher);
+    (Color::ALL.map(|side| record.player(side)), game.start_position()).hash(&mut hasher);
     game.movetext().line().nodes().iter().for_each(|node| node.san().hash(&mut hasher));
     hasher.finish()
 }

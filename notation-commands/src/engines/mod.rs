@@ -11,7 +11,7 @@ use notation_core::{Code, Diagnostic};
 use notation_engine::{Engine, EngineError, Limit};
 use notation_table::{Event, Keep, Observer, Row, Scan, Unprocessed};
 
-pub use self::earlier::EarlierRun;
+pub use self::earlier::{EarlierRun, is_answered};
 use self::queue::Queue;
 use crate::context::{AnalysisProgress, Context};
 use crate::error::Result;
@@ -65,7 +65,14 @@ pub struct EngineRun<F> {
 }
 
 impl<F> EngineRun<F> {
-    pub fn measure<T: 'static>(job: &mut Job, context: &Context<'_>, keep: Keep, prepare: F) -> Result<EngineRun<F>>
+    /// `inspect` gets the bytes that `prepare` appends for each game that is taken.
+    pub fn measure<T: 'static>(
+        job: &mut Job,
+        context: &Context<'_>,
+        keep: Keep,
+        prepare: F,
+        mut inspect: impl FnMut(&[u8]),
+    ) -> Result<EngineRun<F>>
     where
         F: Prepare<T>,
     {
@@ -79,7 +86,10 @@ impl<F> EngineRun<F> {
             move |row, bytes| Ok(if let Task::ForEngine(size, _) = step(row, bytes)? { Some(size) } else { None }),
             |event| {
                 match event {
-                    Event::Game(_, Some(of_game)) => (size, games) = (size + of_game as u64, games + 1),
+                    Event::Game(bytes, work) => {
+                        inspect(bytes);
+                        (size, games) = (size + work.unwrap_or(0) as u64, games + u64::from(work.is_some()));
+                    }
                     Event::Progress(progress) if !progress.is_done => context.host.progress(progress)?,
                     // The second reading reports the findings.
                     _ => {}

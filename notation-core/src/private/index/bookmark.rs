@@ -65,7 +65,16 @@ pub(super) fn name_of(member: &str, options: &ReadOptions) -> Option<Arc<str>> {
 
 /// All but its bytes that can change what a file reads as. `None` if only a share of the file is read.
 pub fn answer_key(path: &Path, options: &ReadOptions) -> Option<String> {
-    let ReadOptions { encoding, parse_options, max_game_bytes, shard, mover_evals, name: _, transcoded: _ } = options;
+    let ReadOptions {
+        encoding,
+        parse_options,
+        max_game_bytes,
+        shard,
+        mover_evals,
+        name: _,
+        transcoded: _,
+        has_lines: _,
+    } = options;
     let (pieces, depth) = (parse_options.pieces, parse_options.max_depth);
     let is_tar = is_named_tar(&path.to_string_lossy());
     shard.is_none().then(|| format!("{encoding:?} {pieces:?} {depth} {max_game_bytes} {mover_evals} {is_tar}"))
