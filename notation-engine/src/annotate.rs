@@ -42,8 +42,8 @@ pub fn copy_analysis(game: &mut Game, analysed: &Game) -> Result<(), Diagnostic>
         let judgment = before.eval.zip(after.eval).and_then(|(had, has)| Judgment::of(had, has, mover));
         // An engine's line is the last variation, and its first move has an evaluation.
         let line = step.node().variations().last().map(Line::nodes).filter(|_| judgment.is_some() && !after.is_given);
-        before.best = line.zip(before.eval).and_then(|(nodes, eval)| {
-            written_eval(nodes.first()?.comments())?;
+        before.best = line.and_then(|nodes| {
+            let eval = before_best_move(written_eval(nodes.first()?.comments())?.parse().ok()?, mover);
             Some(ScoredLine { eval, moves: nodes.iter().map(Node::san).collect() })
         });
         let has_glyph = |judgment: &Judgment| step.node().nags().contains(&judgment.nag());
@@ -222,5 +222,29 @@ fn after_best_move(eval: Eval, mover: Color) -> Eval {
     match eval.for_side(mover).mate() {
         Some(moves @ 1..) => Eval::from_mate(moves - 1).for_side(mover),
         _ => eval,
+    }
+}
+
+/// Undoes [`after_best_move`].
+fn before_best_move(eval: Eval, mover: Color) -> Eval {
+    match eval.for_side(mover).mate() {
+        Some(moves @ 0..) => Eval::from_mate(moves.saturating_add(1)).for_side(mover),
+        _ => eval,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_of_an_analysis_has_the_evaluations_of_its_lines() {
+        let analysed: Game = "1. f3 $2 {[%eval -1.20]} (1. d4 {[%eval 0.54]}) e5 {[%eval -1.10]} \
+                              2. g4 $4 {[%eval #-1]} (2. e4 {[%eval -1.10]}) a6 $4 {[%eval -1.00]} (2... Qh4# {[%eval #0]}) *"
+            .parse()
+            .unwrap();
+        let mut game: Game = "1. f3 e5 2. g4 a6 *".parse().unwrap();
+        copy_analysis(&mut game, &analysed).unwrap();
+        assert_eq!(game.to_string(), analysed.to_string());
     }
 }
