@@ -188,3 +188,11 @@ fn a_finding_about_a_table_names_no_line_that_the_table_lacks() {
         run.stderr
     );
 }
+
+#[test]
+fn a_lowered_size_limit_holds_for_the_columns_that_are_not_asked_for() {
+    let folder = Folder::new().with("long.pgn", format!("[White \"Ash\"]\n\n1. e4 {{{}}} *\n", "word ".repeat(999)));
+    folder.run("convert long.pgn --columns white,movetext -o t.parquet").ok();
+    assert_eq!(folder.run("convert t.parquet --columns white").ok(), "white\nAsh\n");
+    assert!(folder.run("convert t.parquet --columns white --max-game-size 1K").stderr.contains("more than 1024 bytes"));
+}

@@ -123,7 +123,9 @@ impl ReaderBuilder {
 
     #[cfg(feature = "parquet")]
     fn projected<'a>(&self, rows: super::parquet::Rows) -> Rows<'a> {
-        boxed(rows.only_tags(self.only_tags.as_deref()), Content::Parquet)
+        // A user who lowers the limit wants it held, which takes whole rows.
+        let tags = self.only_tags.as_deref().filter(|_| self.limits.bytes >= Limits::DEFAULT.bytes);
+        boxed(rows.only_tags(tags), Content::Parquet)
     }
 
     fn rows<'a>(&self, input: impl Read + Send + 'a, format: Format) -> Result<Rows<'a>, Diagnostic> {
