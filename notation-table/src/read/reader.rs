@@ -30,6 +30,7 @@ pub struct ReaderBuilder {
     limits: Limits,
     threads: usize,
     name: Option<String>,
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
     only_tags: Option<Vec<String>>,
 }
 
