@@ -4,12 +4,12 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::SystemTime;
 
 use notation_commands::{Command, Error, Host, Index, Input, Job};
 use notation_core::search::OpeningBook;
 use notation_core::{MainLine, Severity};
 use notation_table::__private::{invalid, io_failure, shown};
+use notation_table::notation_index::__private::Stamp;
 use notation_table::{Finding, Observer, QueryBuilder, Row, ScanProgress, Source, find_openings};
 
 use crate::names::{Label, Names};
@@ -42,27 +42,13 @@ pub struct Snapshot {
     _job: Mutex<Job>,
 }
 
-/// What differs once a file is written to or replaced: its size, its time, and on Unix its identity and time of change.
-#[derive(PartialEq)]
-struct Stamp(u64, Option<SystemTime>, [i64; 3]);
-
-impl Stamp {
-    fn of(path: &Path) -> Result<Stamp, Error> {
-        let file =
-            fs::metadata(path).map_err(|cause| io_failure(format_args!("cannot read {}", shown(path)), &cause))?;
-        if !file.is_file() {
-            let error = invalid(format_args!("{} is not a file", shown(path)));
-            return Err(Error::Refusal(error.with_hint("`notation filter` and `dedupe` gather games in one").into()));
-        }
-        #[cfg(unix)]
-        let identity = {
-            use std::os::unix::fs::MetadataExt;
-            [file.ino() as i64, file.ctime(), file.ctime_nsec()]
-        };
-        #[cfg(not(unix))]
-        let identity = [0; 3];
-        Ok(Stamp(file.len(), file.modified().ok(), identity))
+fn stamp_of(path: &Path) -> Result<Stamp, Error> {
+    let file = fs::metadata(path).map_err(|cause| io_failure(format_args!("cannot read {}", shown(path)), &cause))?;
+    if !file.is_file() {
+        let error = invalid(format_args!("{} is not a file", shown(path)));
+        return Err(Error::Refusal(error.with_hint("`notation filter` and `dedupe` gather games in one").into()));
     }
+    Ok(Stamp::of(&file))
 }
 
 #[derive(Clone, Copy)]
@@ -112,7 +98,7 @@ impl GameFile {
         if let Some(snapshot) = latest.as_ref().filter(|snapshot| snapshot.is_current()) {
             return Ok(snapshot.clone());
         }
-        let stamp = Stamp::of(&self.path)?;
+        let stamp = stamp_of(&self.path)?;
         let mut job = Job::new(&self.input, self.query.clone())?;
         let source = job.start(Watcher(host))?.sources()[0].clone();
         // Text that is no games fails here, and not at the first question.
@@ -148,6 +134,6 @@ impl GameFile {
 
 impl Snapshot {
     pub fn is_current(&self) -> bool {
-        Stamp::of(&self.path).is_ok_and(|stamp| stamp == self.stamp)
+        stamp_of(&self.path).is_ok_and(|stamp| stamp == self.stamp)
     }
 }

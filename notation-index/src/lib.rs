@@ -41,6 +41,7 @@ pub use manifest::{index_path, indexed_file};
 /// What `notation-table` reads an index with. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::stamp::Stamp;
     pub use fixedbitset::{FixedBitSet as GameSet, IntoOnes as Games};
 
     pub use crate::open::{Index, Unusable};
