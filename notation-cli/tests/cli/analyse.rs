@@ -163,6 +163,8 @@ fn an_older_output_is_replaced_only_if_the_input_has_all_but_its_analysis() {
         (unfinished.clone() + &games("d4"), "", 3),
         (unfinished.clone(), "--white c4", 1),
         (unfinished.clone(), "--limit 1", 2),
+        (done.clone() + &games("c4").replace("e5", "e5 {mine} 2. Ke3"), "", 2),
+        (done.clone() + &games("c4").replace("e5", "e5 {mine"), "", 2),
         (done, "--player Nobody", 1),
     ] {
         let folder = self::folder(&folder.read("in.pgn")).with("out.pgn", &older);
@@ -175,6 +177,13 @@ fn an_older_output_is_replaced_only_if_the_input_has_all_but_its_analysis() {
     let folder = folder.with("out.pgn", unfinished);
     assert!(analyse(&folder, "in.pgn -o out.pgn").stderr.contains("kept 1"));
     assert_eq!(folder.read("out.pgn"), whole);
+}
+
+#[test]
+fn the_broken_games_of_the_input_do_not_bar_a_second_run() {
+    let folder = folder(&format!("{TRAP}{MESSY}"));
+    let [first, second] = [1, 2].map(|_| (analyse(&folder, "in.pgn -o out.pgn").exits(1), folder.read("out.pgn")).1);
+    assert_eq!(first, second);
 }
 
 #[test]

@@ -12,6 +12,9 @@ use crate::guard::holds_all_of_game;
 /// The games are held in memory. Engines would need months to annotate this much.
 const MAX_BYTES: usize = 256 << 20;
 
+/// The key of all games that cannot be read, such as one that its user has mistyped a move in.
+const BROKEN: u64 = 0;
+
 struct OlderGame {
     number: u64,
     text: String,
@@ -40,10 +43,13 @@ impl EarlierRun {
         };
         let (mut analysed_rules, mut waiting_rules) = (HashSet::new(), HashSet::new());
         while let Some(Ok(entry)) = reader.next_entry().filter(|_| bytes < MAX_BYTES) {
-            let Entry::Game(record) = entry else { continue };
-            bytes += record.bytes().len();
-            let Ok(game) = record.to_game() else { continue };
-            let (is_done, has_work) = match record.to_epd().ok().filter(|_| record.is_position()) {
+            let Some((number, text)) = game_text(&entry) else { continue };
+            bytes += text.len();
+            let Some((record, game)) = readable(&entry) else {
+                games.entry(BROKEN).or_default().push(OlderGame { number, text, is_done: false });
+                continue;
+            };
+            let (is_done, has_work) = match record.is_position().then(|| record.to_epd().ok()).flatten() {
                 Some(line) => (is_answered(&line), line.position().count_legal_moves() > 0),
                 None => (plies_to_analyse(&game) == 0, !game.movetext().line().nodes().is_empty()),
             };
@@ -51,8 +57,7 @@ impl EarlierRun {
                 let rules = game.variant().map(|own| if own == Variant::Chess960 { Variant::Standard } else { own });
                 (if is_done { &mut analysed_rules } else { &mut waiting_rules }).insert(rules);
             }
-            let older = OlderGame { number: record.number(), text: record.text().into(), is_done };
-            games.entry(key(&record, &game)).or_default().push(older);
+            games.entry(key(&record, &game)).or_default().push(OlderGame { number, text, is_done });
         }
         if analysed_rules.is_empty() {
             return EarlierRun::default();
@@ -67,37 +72,50 @@ impl EarlierRun {
 
     /// The text of a game as it is now, with the analysis that it had in the older output.
     pub fn with_analysis(&self, record: &Record<'_>) -> Option<String> {
-        let analysed = &self.like(record).iter().find(|game| game.is_done)?.text;
+        let mut game = (!self.games.is_empty()).then(|| record.to_game().ok())??;
+        let analysed = &self.games.get(&key(record, &game))?.iter().find(|older| older.is_done)?.text;
         if record.is_position() {
             let mut line = record.to_epd().ok()?;
             copy_answer(&mut line, &analysed.parse().ok()?).ok()?;
             return is_analysed(&line).then(|| line.to_string());
         }
-        let mut game = record.to_game().ok()?;
         copy_analysis(&mut game, &analysed.parse().ok()?).ok()?;
         (plies_to_analyse(&game) == 0).then(|| game.to_string().trim_end().into())
     }
 
-    /// The numbers of its games that can be read.
+    /// The numbers of its games.
     pub fn numbers(&self) -> BTreeSet<u64> {
         self.games.values().flatten().map(|game| game.number).collect()
     }
 
     /// Takes out of `numbers` one game of which this text holds all.
     pub fn tick_off(&self, text: &[u8], numbers: &mut BTreeSet<u64>) {
-        let mut reader = Reader::from_slice(if numbers.is_empty() { &[] } else { text });
-        let Some(Ok(record)) = reader.next_record() else { return };
-        let is_held =
-            |game: &&OlderGame| numbers.contains(&game.number) && holds_all_of_game(&game.text, record.text());
-        if let Some(game) = self.like(&record).iter().find(is_held) {
+        if numbers.is_empty() {
+            return;
+        }
+        let mut reader = Reader::from_slice(text);
+        let Some(Ok(entry)) = reader.next_entry() else { return };
+        let Some((_, text)) = game_text(&entry) else { return };
+        let alike = self.games.get(&readable(&entry).map_or(BROKEN, |(record, game)| key(&record, &game)));
+        let is_held = |game: &&OlderGame| numbers.contains(&game.number) && holds_all_of_game(&game.text, &text);
+        if let Some(game) = alike.into_iter().flatten().find(is_held) {
             numbers.remove(&game.number);
         }
     }
+}
 
-    fn like(&self, record: &Record<'_>) -> &[OlderGame] {
-        let games = (!self.games.is_empty()).then(|| self.games.get(&key(record, &record.to_game().ok()?)));
-        games.flatten().map_or(&[], Vec::as_slice)
+/// The number and the text of a game, broken or not.
+fn game_text(entry: &Entry<'_>) -> Option<(u64, String)> {
+    match entry {
+        Entry::Game(record) => Some((record.number(), record.text().into())),
+        Entry::Unreadable(passage) => Some((passage.game()?, passage.to_text().into())),
+        Entry::Text(_) => None,
     }
+}
+
+fn readable<'a>(entry: &Entry<'a>) -> Option<(Record<'a>, Game)> {
+    let Entry::Game(record) = entry else { return None };
+    Some((*record, record.to_game().ok()?))
 }
 
 fn key(record: &Record<'_>, game: &Game) -> u64 {

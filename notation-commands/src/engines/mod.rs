@@ -65,7 +65,7 @@ pub struct EngineRun<F> {
 }
 
 impl<F> EngineRun<F> {
-    /// `inspect` gets the bytes that `prepare` appends for each game that is taken.
+    /// `inspect` gets the bytes that `prepare` appends for each game that is taken, and the text that is only copied.
     pub fn measure<T: 'static>(
         job: &mut Job,
         context: &Context<'_>,
@@ -90,6 +90,7 @@ impl<F> EngineRun<F> {
                         inspect(bytes);
                         (size, games) = (size + work.unwrap_or(0) as u64, games + u64::from(work.is_some()));
                     }
+                    Event::Unprocessed(_, bytes) => inspect(bytes),
                     Event::Progress(progress) if !progress.is_done => context.host.progress(progress)?,
                     // The second reading reports the findings.
                     _ => {}
